@@ -1,0 +1,96 @@
+#pragma once
+
+#include <clarion/detail/memory.hpp>
+#include <clarion/event.hpp>
+
+#include <bit>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace clarion {
+
+/// What can be copied to a device byte for byte.
+template <class T>
+concept Element = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> && !std::is_const_v<T> &&
+                  !std::is_same_v<T, bool> && !std::is_same_v<T, long double>;
+
+/// An array on a device, made by a Context. Copies share the array. Sizes and offsets count elements.
+/// Transfers to and from the host are complete when they return.
+template <Element T>
+class Buffer {
+public:
+    using value_type = T;
+
+    Buffer() = default;
+    explicit Buffer(detail::Memory memory) : memory_(std::move(memory)) {
+        memory_.require_multiple_of(sizeof(T));
+    }
+
+    [[nodiscard]] std::size_t size() const noexcept { return memory_.size() / sizeof(T); }
+    [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+
+    [[nodiscard]] std::vector<T> download() const {
+        std::vector<T> values(size());
+        read(values);
+        return values;
+    }
+
+    /// Fills `values` from the elements that start at `first`.
+    Event read(std::span<T> values, std::size_t first = 0) const {
+        return memory_.read(values.data(), values.size(), first, sizeof(T));
+    }
+
+    /// Overwrites the elements that start at `first`.
+    Event write(std::span<const T> values, std::size_t first = 0) const {
+        return memory_.write(values.data(), values.size(), first, sizeof(T));
+    }
+
+    /// As read(), for `rows` rows of `length` that are packed here and start `stride` apart in `values`.
+    Event read_rows(std::span<T> values, std::size_t length, std::size_t rows, std::size_t stride) const {
+        return memory_.read_rows(values.data(), values.size_bytes(),
+                                 {length * sizeof(T), rows, stride * sizeof(T)});
+    }
+
+    /// The reverse of read_rows().
+    Event write_rows(std::span<const T> values, std::size_t length, std::size_t rows,
+                     std::size_t stride) const {
+        return memory_.write_rows(values.data(), values.size_bytes(),
+                                  {length * sizeof(T), rows, stride * sizeof(T)});
+    }
+
+    Event fill(const T& value) const {
+        static_assert(std::has_single_bit(sizeof(T)) && sizeof(T) <= 128,
+                      "OpenCL fills only with elements of 1, 2, 4, ... 128 bytes");
+        return memory_.fill(&value, sizeof(T));
+    }
+
+    /// Copies every element to the start of `destination`, on the device.
+    Event copy_to(const Buffer& destination) const { return memory_.copy_to(destination.memory_); }
+
+    /// Waits for the device, and makes the host memory behind Context::borrow() current.
+    void sync_to_host() const { memory_.sync_to_host(); }
+
+    /// The same bytes under another element type, for a kernel that means to read them so.
+    template <Element U>
+    [[nodiscard]] Buffer<U> as() const {
+        return Buffer<U>(memory_);
+    }
+
+    /// Valid while a copy of this Buffer lives; null when empty.
+    [[nodiscard]] cl_mem handle() const noexcept { return memory_.handle(); }
+
+    friend const detail::Memory& memory_of(const Buffer& buffer) noexcept { return buffer.memory_; }
+
+private:
+    detail::Memory memory_;
+};
+
+/// The argument for a `local T*` parameter: `count` elements for each work-group.
+template <Element T>
+struct Local {
+    std::size_t count;
+};
+
+}  // namespace clarion

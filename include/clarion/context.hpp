@@ -1,0 +1,120 @@
+#pragma once
+
+#include <clarion/buffer.hpp>
+#include <clarion/device.hpp>
+#include <clarion/program.hpp>
+
+#include <filesystem>
+#include <memory>
+#include <ranges>
+#include <span>
+#include <string_view>
+#include <typeindex>
+
+namespace clarion {
+
+namespace detail {
+struct ContextState;
+}
+
+/// A contiguous array on the host: a vector, an array or a span.
+template <class R>
+concept HostArray =
+    std::ranges::contiguous_range<R> && std::ranges::sized_range<R> && Element<std::ranges::range_value_t<R>>;
+
+/// How much set-up a Context has done so far.
+struct SetupCounts {
+    std::size_t programs_compiled = 0;
+    std::size_t programs_loaded = 0;    ///< From the disk cache or a binary.
+    std::size_t buffers_allocated = 0;  ///< Borrowed and adopted buffers take no memory and do not count.
+};
+
+/// A device with its OpenCL context, its in-order queue and the programs built for it.
+///
+/// All Contexts constructed for one device share that state, which is made on first use and kept until
+/// the process ends. Every member may be called from any thread.
+class Context {
+public:
+    /// On default_device().
+    Context();
+    /// On find_device(choice).
+    explicit Context(std::string_view choice);
+    explicit Context(const Device& device);
+
+    /// A context that shares nothing but the disk cache, and is freed with the last object made from it.
+    static Context isolated(const Device& device);
+
+    /// Works in the context, on the device and in the order of an existing in-order queue.
+    /// Like every adopt, it retains the handle, so the caller keeps its own reference.
+    static Context adopt(cl_command_queue queue);
+
+    [[nodiscard]] const Device& device() const noexcept;
+
+    /// Compiles OpenCL C, or finds it in the memory or disk cache. `options` go to the compiler.
+    [[nodiscard]] Program build(std::string_view source, std::string_view options = {}) const;
+
+    /// As build(). Includes are also looked for beside the file.
+    [[nodiscard]] Program build_file(const std::filesystem::path& path, std::string_view options = {}) const;
+
+    /// Opens what Program::binary() gave on the same kind of device with the same driver.
+    [[nodiscard]] Program load(std::span<const std::byte> binary) const;
+    [[nodiscard]] Program load_file(const std::filesystem::path& path) const;
+
+    /// Gives checked launches to a program that other code built in this context.
+    [[nodiscard]] Program adopt_program(cl_program program) const;
+
+    /// `count` elements with unspecified contents.
+    template <Element T>
+    [[nodiscard]] Buffer<T> allocate(std::size_t count) const {
+        return Buffer<T>(detail::Memory::allocate(queue(), count, sizeof(T)));
+    }
+
+    template <HostArray R>
+    [[nodiscard]] auto upload(const R& values) const {
+        auto buffer = allocate<std::ranges::range_value_t<R>>(std::ranges::size(values));
+        buffer.write(values);
+        return buffer;
+    }
+
+    /// A buffer over the caller's memory, which a CPU device uses without a copy; read-only if T is const.
+    /// Leave the memory alone, and alive, until Buffer::sync_to_host() or finish(). Only sync_to_host()
+    /// makes a kernel's writes visible. Kernels must reach wide vectors in it through vload and vstore.
+    template <class T, std::size_t Extent>
+    [[nodiscard]] Buffer<std::remove_const_t<T>> borrow(std::span<T, Extent> values) const {
+        return Buffer<std::remove_const_t<T>>(
+            detail::Memory::borrow(queue(), values.data(), values.size_bytes(), !std::is_const_v<T>));
+    }
+
+    template <Element T>
+    [[nodiscard]] Buffer<T> adopt_buffer(cl_mem buffer) const {
+        return Buffer<T>(detail::Memory::adopt(queue(), buffer));
+    }
+
+    /// Waits for all queued work; throws if any of it failed.
+    void finish() const;
+
+    [[nodiscard]] SetupCounts setup_counts() const;
+
+    /// This context's one T, default-constructed on first use: where an operator keeps its kernels and
+    /// scratch buffers between calls. T does its own locking, and must not hold a Context.
+    template <std::default_initializable T>
+    [[nodiscard]] T& workspace() const {
+        return *static_cast<T*>(
+            find_workspace(typeid(T), [] { return std::shared_ptr<void>(std::make_shared<T>()); }));
+    }
+
+    /// Valid while a copy of this Context lives.
+    [[nodiscard]] cl_context handle() const noexcept;
+    [[nodiscard]] cl_command_queue queue_handle() const noexcept;
+
+private:
+    friend class Profiler;
+
+    explicit Context(std::shared_ptr<detail::ContextState> state) : state_(std::move(state)) {}
+    [[nodiscard]] const std::shared_ptr<detail::Queue>& queue() const noexcept;
+    void* find_workspace(std::type_index type, std::shared_ptr<void> (*make)()) const;
+
+    std::shared_ptr<detail::ContextState> state_;
+};
+
+}  // namespace clarion

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <clarion/event.hpp>
+
+#include <cstddef>
+#include <memory>
+
+namespace clarion::detail {
+
+/// The untyped bytes behind a Buffer. Every size here is in bytes.
+class Memory {
+public:
+    Memory() = default;
+    static Memory allocate(std::shared_ptr<Queue> queue, std::size_t count, std::size_t element_size);
+    static Memory borrow(std::shared_ptr<Queue> queue, const void* host, std::size_t size, bool writable);
+    static Memory adopt(std::shared_ptr<Queue> queue, cl_mem handle);
+
+    [[nodiscard]] std::size_t size() const noexcept { return state_ ? state_->size : 0; }
+    [[nodiscard]] cl_mem handle() const noexcept { return state_ ? state_->handle : nullptr; }
+    [[nodiscard]] bool writable() const noexcept { return !state_ || state_->writable; }
+    [[nodiscard]] const Queue* queue() const noexcept { return state_ ? state_->queue.get() : nullptr; }
+
+    /// `count` rows that follow one another in the buffer and lie `host_stride` apart on the host.
+    struct Rows {
+        std::size_t length;
+        std::size_t count;
+        std::size_t host_stride;
+    };
+
+    void require_multiple_of(std::size_t element_size) const;
+    Event read(void* host, std::size_t count, std::size_t first, std::size_t element_size) const;
+    Event write(const void* host, std::size_t count, std::size_t first, std::size_t element_size) const;
+    Event read_rows(void* host, std::size_t host_size, Rows rows) const;
+    Event write_rows(const void* host, std::size_t host_size, Rows rows) const;
+    Event fill(const void* element, std::size_t element_size) const;
+    Event copy_to(const Memory& destination) const;
+    void sync_to_host() const;
+
+private:
+    struct State {
+        std::shared_ptr<Queue> queue;
+        cl_mem handle;
+        std::size_t size;
+        bool writable;
+        bool borrowed;
+    };
+
+    explicit Memory(State state);
+    void require_writable(const char* call) const;
+
+    std::shared_ptr<const State> state_;
+};
+
+}  // namespace clarion::detail

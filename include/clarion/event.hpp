@@ -1,0 +1,48 @@
+#pragma once
+
+#include <clarion/opencl.hpp>
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+
+namespace clarion {
+
+namespace detail {
+class Queue;
+}
+
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+/// Work that was sent to a device. Dropping an Event neither waits for the work nor cancels it.
+class Event {
+public:
+    /// No work: complete, and took no time.
+    Event() = default;
+    Event(const Event& other);
+    Event(Event&& other) noexcept;
+    Event& operator=(Event other) noexcept;
+    ~Event();
+
+    /// Blocks until the work is done; throws if it, or work before it, failed.
+    void wait() const;
+
+    /// Waits, then gives the time from start to end on the device's clock.
+    [[nodiscard]] Milliseconds elapsed() const;
+
+    /// One Event from the start of this one to the end of `last`, for jobs of several commands.
+    [[nodiscard]] Event through(const Event& last) const;
+
+    /// The last command's event, or null for no work. Valid while this Event lives.
+    [[nodiscard]] cl_event handle() const noexcept { return last_; }
+
+private:
+    friend class detail::Queue;
+
+    std::shared_ptr<detail::Queue> queue_;
+    cl_event first_ = nullptr;  // Null unless made by through().
+    cl_event last_ = nullptr;
+    std::uint64_t launches_so_far_ = 0;
+};
+
+}  // namespace clarion

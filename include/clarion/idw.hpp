@@ -1,0 +1,67 @@
+#pragma once
+
+#include <clarion/context.hpp>
+#include <clarion/kernel_shape.hpp>
+#include <clarion/validate.hpp>
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace clarion {
+
+/// Known values at scattered places. Both arrays are the caller's, and hold one sample after another.
+struct Samples {
+    std::span<const double> coordinates;  ///< x, y[, z] of each sample.
+    std::span<const double> values;       ///< `columns` for each sample; NaN where one is missing.
+    std::size_t dimensions = 2;
+    std::size_t columns = 1;
+};
+
+/// Scattered places to interpolate at, with as many dimensions as the samples.
+struct Targets {
+    std::span<const double> coordinates;
+};
+
+/// A north-up raster over this extent, evaluated at its cell centres, top row first.
+struct Grid {
+    double x_min = 0;
+    double y_min = 0;
+    double x_max = 0;
+    double y_max = 0;
+    std::size_t width = 0;
+    std::size_t height = 0;
+};
+
+/// The error bound, as a share of a column's range: 1e-5 for float32, 1e-12 for float64.
+enum class Precision { float32, float64 };
+
+struct IdwOptions {
+    double power = 2;
+    double smoothing = 0;
+    Precision precision = Precision::float32;
+    KernelShape kernel_shape = KernelShape::automatic;
+};
+
+/// Shepard interpolation over all samples, with weight (distance^2 + smoothing^2)^(-power / 2). Without
+/// smoothing a target on a sample gets its value, and on several their mean. Gives `samples.columns`
+/// values for one target after another; a column with no value at all gives NaN.
+std::vector<double> idw(const Context& context, const Samples& samples, const Targets& targets,
+                        const IdwOptions& options = {});
+std::vector<double> idw(const Context& context, const Samples& samples, const Grid& grid,
+                        const IdwOptions& options = {});
+
+/// The error that idw() promises for one column, to give to validate().
+Tolerance idw_tolerance(const Samples& samples, std::size_t column, Precision precision);
+
+/// The coordinates of a grid's cells, in the order of idw()'s result.
+std::vector<double> cell_centres(const Grid& grid);
+
+namespace reference {
+
+/// The same result in plain C++ and extended precision, to validate against.
+std::vector<double> idw(const Samples& samples, const Targets& targets, const IdwOptions& options = {});
+
+}  // namespace reference
+
+}  // namespace clarion

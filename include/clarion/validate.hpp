@@ -1,0 +1,83 @@
+#pragma once
+
+#include <clarion/error.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <ranges>
+#include <string>
+#include <type_traits>
+
+#include <clarion/detail/type.hpp>
+
+namespace clarion {
+
+/// An element passes if it equals the expected one or meets any of the three bounds.
+struct Tolerance {
+    double absolute = 0;
+    double relative = 0;     ///< As a share of the expected value.
+    std::uint64_t ulps = 0;  ///< Steps between values of the actual array's type; 1 is one for integers.
+    /// NaN fails even against NaN unless this is set. An infinity matches only itself.
+    bool nan_matches_nan = false;
+};
+
+struct Comparison {
+    std::size_t count = 0;
+    std::size_t mismatches = 0;
+    std::size_t first_mismatch = 0;  ///< Meaningful when there are mismatches.
+    std::size_t worst_index = 0;
+    double worst_error = 0;  ///< Absolute, over all elements; infinite for a wrong NaN.
+    std::string summary;     ///< The above as a sentence, with the values.
+
+    [[nodiscard]] bool passed() const noexcept { return mismatches == 0; }
+};
+
+class ValidationError : public Error {
+public:
+    explicit ValidationError(Comparison comparison)
+        : Error("validation failed: " + comparison.summary), comparison_(std::move(comparison)) {}
+
+    [[nodiscard]] const Comparison& comparison() const noexcept { return comparison_; }
+
+private:
+    Comparison comparison_;
+};
+
+template <class R>
+concept NumberArray = std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
+                      std::is_arithmetic_v<std::ranges::range_value_t<R>> &&
+                      sizeof(std::ranges::range_value_t<R>) <= 8;
+
+namespace detail {
+
+struct Numbers {
+    const void* data;
+    std::size_t count;
+    Scalar scalar;
+};
+
+template <NumberArray R>
+Numbers numbers(const R& array) {
+    return {std::ranges::data(array), std::ranges::size(array), scalar_of<std::ranges::range_value_t<R>>()};
+}
+
+Comparison compare(Numbers actual, Numbers expected, const Tolerance& tolerance);
+
+}  // namespace detail
+
+/// Compares element by element; the reference may have a wider type. Unequal lengths throw.
+template <NumberArray Actual, NumberArray Expected>
+[[nodiscard]] Comparison compare(const Actual& actual, const Expected& expected,
+                                 const Tolerance& tolerance = {}) {
+    return detail::compare(detail::numbers(actual), detail::numbers(expected), tolerance);
+}
+
+/// As compare(), but a mismatch throws a ValidationError.
+template <NumberArray Actual, NumberArray Expected>
+Comparison validate(const Actual& actual, const Expected& expected, const Tolerance& tolerance = {}) {
+    Comparison comparison = compare(actual, expected, tolerance);
+    if (!comparison.passed()) throw ValidationError(std::move(comparison));
+    return comparison;
+}
+
+}  // namespace clarion

@@ -1,0 +1,1 @@
+clarion_add_part(runtime SOURCES placeholder.cpp)

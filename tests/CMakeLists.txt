@@ -1,0 +1,24 @@
+find_package(GTest REQUIRED)
+
+add_library(clarion_test_support STATIC support/support.cpp support/process.cpp)
+target_include_directories(clarion_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(clarion_test_support PUBLIC clarion fmt::fmt GTest::gmock GTest::gtest)
+target_compile_definitions(clarion_test_support PRIVATE CLARION_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# One executable, test_NAME, for each area: a driver takes too long to start for a process per test.
+function(clarion_add_test name)
+    add_executable(test_${name} ${ARGN})
+    target_link_libraries(test_${name} PRIVATE clarion_test_support GTest::gmock_main)
+    add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
+    set_tests_properties(${name} PROPERTIES
+        TIMEOUT 900 ENVIRONMENT CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
+endfunction()
+
+add_subdirectory(runtime)
+add_subdirectory(ops/map)
+add_subdirectory(ops/blur)
+add_subdirectory(ops/idw)
+if(CLARION_BUILD_CLI)
+    add_subdirectory(io)
+    add_subdirectory(cli)
+endif()
