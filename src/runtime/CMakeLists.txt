@@ -1,1 +1,1 @@
-clarion_add_part(runtime SOURCES placeholder.cpp)
+clarion_add_part(runtime SOURCES files.cpp)
