@@ -1,0 +1,10 @@
+# Each example checks its own result, so running it is a test.
+function(clarion_add_example name)
+    add_executable(example_${name} ${name}.cpp)
+    target_link_libraries(example_${name} PRIVATE clarion::clarion)
+    add_test(NAME example_${name} COMMAND example_${name})
+    set_tests_properties(example_${name} PROPERTIES ENVIRONMENT CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
+endfunction()
+
+clarion_add_example(hello)
+clarion_add_example(square)

@@ -26,7 +26,9 @@ struct ImageView {
     ImageShape shape;
     std::size_t stride = 0;  ///< Elements from one row's start to the next; 0 means packed.
 
-    [[nodiscard]] std::size_t row_stride() const noexcept { return stride != 0 ? stride : shape.row_length(); }
+    [[nodiscard]] std::size_t row_stride() const noexcept {
+        return stride != 0 ? stride : shape.row_length();
+    }
 
     operator ImageView<const T>() const { return {samples, shape, stride}; }
 };

@@ -38,7 +38,7 @@ public:
 
     /// False where a parameter's type is unknown and only the driver's own checks apply to it, as in
     /// an adopted program that has neither source nor argument information.
-    [[nodiscard]] bool fully_checked() const noexcept;
+    [[nodiscard]] bool fully_checked() const;
 
     /// The most work-items in one group that the driver promises for this kernel.
     [[nodiscard]] std::size_t max_group_size() const noexcept;

@@ -44,9 +44,9 @@ private:
 };
 
 template <class R>
-concept NumberArray = std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
-                      std::is_arithmetic_v<std::ranges::range_value_t<R>> &&
-                      sizeof(std::ranges::range_value_t<R>) <= 8;
+concept NumberArray =
+    std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
+    std::is_arithmetic_v<std::ranges::range_value_t<R>> && sizeof(std::ranges::range_value_t<R>) <= 8;
 
 namespace detail {
 

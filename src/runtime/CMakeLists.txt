@@ -1,1 +1,31 @@
-clarion_add_part(runtime SOURCES files.cpp)
+clarion_add_part(runtime
+    SOURCES
+        argument_check.cpp
+        build_message.cpp
+        builder.cpp
+        compile.cpp
+        context.cpp
+        device.cpp
+        device_choice.cpp
+        disk_cache.cpp
+        drivers.cpp
+        event.cpp
+        exit.cpp
+        files.cpp
+        group_check.cpp
+        includes.cpp
+        kernel.cpp
+        memory.cpp
+        profile_report.cpp
+        profiler.cpp
+        program.cpp
+        program_file.cpp
+        queue.cpp
+        range.cpp
+        reflection.cpp
+        signature.cpp
+        status.cpp
+        system_posix.cpp
+        validate.cpp
+    KERNELS
+        type_probe.cl)

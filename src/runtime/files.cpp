@@ -75,7 +75,8 @@ std::string read_file(const fs::path& path, std::size_t limit) {
     while (file.read(block.data(), block.size()) || file.gcount() > 0) {
         bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
         if (bytes.size() > limit) {
-            throw Error(fmt::format("cannot read '{}': it is over the limit of {} MiB", path.string(), limit >> 20));
+            throw Error(
+                fmt::format("cannot read '{}': it is over the limit of {} MiB", path.string(), limit >> 20));
         }
     }
     if (file.bad()) fail("read", path, last_error());

@@ -1,0 +1,1 @@
+clarion_add_part(map SOURCES map.cpp KERNELS map.cl)

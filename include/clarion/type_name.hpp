@@ -1,0 +1,25 @@
+#pragma once
+
+#include <clarion/detail/type.hpp>
+
+#include <string>
+
+namespace clarion {
+
+namespace detail {
+/// "uint" or "float4"; empty for a struct or an unknown type.
+std::string kernel_type_name(Type type);
+}  // namespace detail
+
+/// A number, or one of OpenCL's vectors such as cl_float4.
+template <class T>
+concept KernelNumber =
+    (std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8) || detail::OpenClVector<T>;
+
+/// What OpenCL C calls T, to specialise a kernel with: "uchar" for std::uint8_t.
+template <KernelNumber T>
+std::string kernel_type_name() {
+    return detail::kernel_type_name(detail::type_of<T>);
+}
+
+}  // namespace clarion

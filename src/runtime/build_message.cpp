@@ -1,0 +1,49 @@
+#include "runtime/build_message.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <regex>
+#include <sstream>
+
+#include "runtime/text.hpp"
+
+namespace clarion::detail {
+
+namespace {
+
+std::string line_of(std::istream&& text, int number) {
+    std::string line;
+    for (int i = 0; i < number; ++i) {
+        if (!std::getline(text, line)) return {};
+    }
+    if (line.ends_with('\r')) line.pop_back();
+    return line;
+}
+
+}  // namespace
+
+std::string quote_offending_line(const std::string& log, const std::string& name, const std::string& text) {
+    // Clang writes "FILE:3:5: error: why", and PoCL "error: FILE:3:5: why".
+    static const std::regex clang_form(R"(^(.+?):(\d{1,9}):(\d{1,9}): (?:fatal )?error)");
+    static const std::regex pocl_form(R"(^error: (.+?):(\d{1,9}):(\d{1,9})[: ])");
+    constexpr std::size_t longest_location = 1024;  // std::regex recurses once for each character.
+
+    for (const std::string& entry : split(log, "\n")) {
+        const std::string start = entry.substr(0, longest_location);
+        std::smatch location;
+        if (!std::regex_search(start, location, pocl_form) && !std::regex_search(start, location, clang_form))
+            continue;
+        const int number = std::stoi(location[2]);
+        const std::string line = location[1] == name ? line_of(std::istringstream(text), number)
+                                                     : line_of(std::ifstream(location[1]), number);
+        if (line.empty()) return {};
+        std::string indent = line.substr(0, std::max(std::stoi(location[3]), 1) - 1);
+        std::ranges::replace_if(
+            indent, [](char c) { return c != '\t'; }, ' ');
+        return fmt::format("\n{}\n{:>5} | {}\n      | {}^", entry, number, line, indent);
+    }
+    return {};
+}
+
+}  // namespace clarion::detail

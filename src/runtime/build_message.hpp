@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+
+namespace clarion::detail {
+
+/// The first error of a compiler's log with its source line and a caret, as lines to append to a message.
+/// The line comes from `text` if the log calls the file `name`, else from disk. Empty if there is none.
+std::string quote_offending_line(const std::string& log, const std::string& name, const std::string& text);
+
+}  // namespace clarion::detail

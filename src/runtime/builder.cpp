@@ -1,0 +1,135 @@
+#include "runtime/builder.hpp"
+
+#include <fmt/core.h>
+
+#include <random>
+
+#include "runtime/disk_cache.hpp"
+#include "runtime/includes.hpp"
+#include "runtime/info.hpp"
+#include "runtime/program_state.hpp"
+#include "runtime/reflection.hpp"
+#include "runtime/text.hpp"
+
+namespace clarion::detail {
+
+namespace {
+
+/// The source's options, and those that drivers add from the environment.
+std::string effective_options(const Source& source) {
+    return fmt::format("{} {} {} {}", source.options, environment("POCL_EXTRA_BUILD_FLAGS"),
+                       environment("AMD_OCL_BUILD_OPTIONS"), environment("AMD_OCL_BUILD_OPTIONS_APPEND"));
+}
+
+/// A driver's own cache may look at the text alone, so the text changes when a header does.
+Source stamped(Source source, std::uint64_t stamp) {
+    source.text += fmt::format("\n\n#define CLARION_INCLUDES_{:016x}", stamp);
+    return source;
+}
+
+}  // namespace
+
+Program Builder::build(const Source& source) {
+    return Program(cached(source));
+}
+
+Builder::State Builder::cached(const Source& source) {
+    const std::string options = effective_options(source);
+    const std::optional<std::string> includes = included_text(source.text, options);
+    if (!includes) {
+        std::random_device random;
+        return from_compiler(stamped(source, std::uniform_int_distribution<std::uint64_t>()(random)));
+    }
+    const std::string key =
+        fmt::format("{1}{0}{2}{0}{3}{0}{4}", '\0', source.name, options, source.text, *includes);
+    Slot& slot = slot_for(key);
+    const std::scoped_lock lock(slot.mutex);
+    if (slot.program) return slot.program;
+
+    const std::optional<DiskCache> disk = DiskCache::from_environment();
+    if (auto entry = disk ? disk->find(build_target(queue_->device()), key) : std::nullopt) {
+        try {
+            return slot.program = from_file(std::move(*entry));
+        } catch (const Error&) {
+            // The driver no longer takes its own code. The source is at hand, and replaces the entry.
+        }
+    }
+
+    State program = from_compiler(includes->empty() ? source : stamped(source, checksum(*includes)));
+    // A header that was edited during the build leaves it unknown which version went in.
+    if (included_text(source.text, options) != includes) return program;
+    if (disk) {
+        try {
+            ProgramFile entry = program->to_file();
+            entry.key = key;
+            disk->store(entry);
+        } catch (const Error&) {
+            // A driver need not give binaries. Its programs are then cached in memory only.
+        }
+    }
+    return slot.program = program;
+}
+
+Builder::Slot& Builder::slot_for(const std::string& key) {
+    const std::scoped_lock lock(mutex_);
+    return slots_[key];
+}
+
+Builder::State Builder::from_compiler(const Source& source) {
+    auto [program, log] = compile(*queue_, source);
+    std::vector<Signature> signatures = read_signatures(*queue_, program);
+    resolve_types(*queue_, source, signatures);
+    ++compiled;
+    return make_handle_owner<ProgramState>(queue_, std::move(program), std::move(signatures), std::move(log));
+}
+
+Builder::State Builder::from_file(ProgramFile file) {
+    cl::Program program = load_code(*queue_, file.code);
+    ++loaded;
+    return make_handle_owner<ProgramState>(queue_, std::move(program), std::move(file.signatures),
+                                           std::move(file.log), std::move(file.code));
+}
+
+Program Builder::load(std::string_view bytes, std::string_view name) {
+    ProgramFile file = decode(bytes, name);
+    const std::string target = build_target(queue_->device());
+    if (file.target != target) {
+        throw Error(fmt::format("{} was built for another device or driver; build it again from its source\n"
+                                "  built for: {}\n  this is:   {}",
+                                name, file.target, target),
+                    CL_INVALID_BINARY);
+    }
+    return Program(from_file(std::move(file)));
+}
+
+Program Builder::adopt(cl_program handle) {
+    constexpr std::string_view what = "an adopted program";
+    const cl::Program program(handle, true);
+    if (info<CL_PROGRAM_CONTEXT>(program, "clGetProgramInfo", what)() != queue_->context()()) {
+        throw ArgumentError(
+            "adopt_program(): the program belongs to another OpenCL context; use Context::adopt() "
+            "on a queue of that context",
+            CL_INVALID_CONTEXT);
+    }
+    const cl::Device device(queue_->device().handle, true);
+    if (program.getBuildInfo<CL_PROGRAM_BUILD_STATUS>(device) != CL_BUILD_SUCCESS) {
+        throw ArgumentError(
+            fmt::format("adopt_program(): the program has not been built for {}", queue_->device().label()),
+            CL_INVALID_PROGRAM_EXECUTABLE);
+    }
+    std::vector<Signature> signatures = read_signatures(*queue_, program);
+    const std::string text = program.getInfo<CL_PROGRAM_SOURCE>();
+    if (has_unresolved_types(signatures) && !trim(text).empty()) {
+        // A twin built our way has the argument information that this program lacks.
+        try {
+            signatures =
+                cached({"source", text, program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device)})->signatures;
+        } catch (const BuildError&) {
+            // Its headers are gone. Kernel::fully_checked() says so.
+        }
+    }
+    return Program(
+        make_handle_owner<ProgramState>(queue_, program, std::move(signatures), build_log(*queue_, program)));
+}
+
+}  // namespace clarion::detail

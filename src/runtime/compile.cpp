@@ -1,0 +1,76 @@
+#include "runtime/compile.hpp"
+
+#include <fmt/format.h>
+
+#include <iomanip>
+#include <sstream>
+
+#include "runtime/build_message.hpp"
+#include "runtime/info.hpp"
+#include "runtime/text.hpp"
+
+namespace clarion::detail {
+
+namespace {
+
+cl_int build(const Queue& queue, const cl::Program& program, const std::string& options) {
+    return clBuildProgram(program(), 1, &queue.device().handle, options.c_str(), nullptr, nullptr);
+}
+
+}  // namespace
+
+std::string build_log(const Queue& queue, const cl::Program& program) {
+    return trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(cl::Device(queue.device().handle, true)));
+}
+
+Compiled compile(const Queue& queue, const Source& source) {
+    if (source.text.find('\0') != std::string::npos) {
+        throw ArgumentError(
+            fmt::format("'{}' holds NUL bytes, so it is not OpenCL C: save source as UTF-8, and "
+                        "open a binary with load() or load_file()",
+                        source.name));
+    }
+    // Without the directive, logs name the driver's temporary file.
+    std::ostringstream text;
+    text << "#line 1 " << std::quoted(source.name) << '\n' << source.text << '\n';
+
+    cl_int status = CL_SUCCESS;
+    const cl::Program program(queue.context(), text.str(), false, &status);
+    if (status != CL_SUCCESS)
+        queue.fail(status, "clCreateProgramWithSource", fmt::format("'{}'", source.name));
+    status = build(queue, program, source.options + " -cl-kernel-arg-info");
+    std::string log = build_log(queue, program);
+    if (status == CL_SUCCESS) return {program, std::move(log)};
+
+    const std::string options =
+        source.options.empty() ? "" : fmt::format(" with options '{}'", trim(source.options));
+    const std::string object = fmt::format("'{}'{} on {}", source.name, options, queue.device().label());
+    const std::string message = describe_failure(status, "clBuildProgram", object) +
+                                quote_offending_line(log, source.name, source.text) +
+                                (log.empty() ? "" : "\nthe compiler's log:\n" + log);
+    throw BuildError(message, status, std::move(log));
+}
+
+cl::Program load_code(const Queue& queue, std::string_view code) {
+    const auto* bytes = reinterpret_cast<const unsigned char*>(code.data());
+    const std::size_t size = code.size();
+    cl_int status = CL_SUCCESS;
+    cl::Program program(clCreateProgramWithBinary(queue.context()(), 1, &queue.device().handle, &size, &bytes,
+                                                  nullptr, &status));
+    if (status != CL_SUCCESS) queue.fail(status, "clCreateProgramWithBinary", "a binary");
+    status = build(queue, program, "");
+    if (status != CL_SUCCESS) queue.fail(status, "clBuildProgram", "a binary");
+    return program;
+}
+
+std::string code_of(const Queue& queue, const cl::Program& program) {
+    const auto members = info<CL_PROGRAM_DEVICES>(program, "clGetProgramInfo", "a program");
+    const auto binaries = info<CL_PROGRAM_BINARIES>(program, "clGetProgramInfo", "a program's binary");
+    for (std::size_t i = 0; i < members.size() && i < binaries.size(); ++i) {
+        const bool is_ours = members.size() == 1 || members[i]() == queue.device().handle;
+        if (is_ours && !binaries[i].empty()) return {binaries[i].begin(), binaries[i].end()};
+    }
+    throw Error(fmt::format("the driver of {} gives no binary for this program", queue.device().label()));
+}
+
+}  // namespace clarion::detail

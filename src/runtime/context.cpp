@@ -1,0 +1,150 @@
+#include <fmt/core.h>
+
+#include <clarion/context.hpp>
+
+#include <map>
+
+#include "runtime/builder.hpp"
+#include "runtime/files.hpp"
+#include "runtime/includes.hpp"
+#include "runtime/info.hpp"
+
+namespace clarion {
+
+/// Nothing in here holds a Context, so an isolated or adopted one is freed when its users are.
+struct detail::ContextState {
+    explicit ContextState(std::shared_ptr<Queue> own_queue) : queue(std::move(own_queue)), builder(queue) {}
+
+    std::shared_ptr<Queue> queue;
+    Builder builder;
+    std::mutex workspaces_mutex;
+    std::map<std::type_index, std::shared_ptr<void>> workspaces;
+};
+
+using detail::check;
+using detail::ContextState;
+
+namespace {
+
+std::shared_ptr<ContextState> make_state(const Device& device, cl::Context context, cl::CommandQueue queue,
+                                         bool adopted) {
+    return std::make_shared<ContextState>(
+        detail::make_handle_owner<detail::Queue>(device, std::move(context), std::move(queue), adopted));
+}
+
+std::shared_ptr<ContextState> open(const Device& device) {
+    if (device.handle == nullptr) {
+        throw ArgumentError("Context: the Device has no handle; take one from devices() or find_device()",
+                            CL_INVALID_DEVICE);
+    }
+    const cl::Device handle(device.handle, true);
+    cl_int status = CL_SUCCESS;
+    const cl::Context context(handle, nullptr, nullptr, nullptr, &status);
+    check(status, "clCreateContext", device.label());
+    const cl::CommandQueue queue(context, handle, CL_QUEUE_PROFILING_ENABLE, &status);
+    check(status, "clCreateCommandQueue", device.label());
+    return make_state(device, context, queue, false);
+}
+
+std::shared_ptr<ContextState> shared_state(const Device& device) {
+    struct Registry {
+        std::mutex mutex;
+        std::map<cl_device_id, std::shared_ptr<ContextState>> states;
+    };
+    static auto* const registry = new Registry;  // Never destroyed: see exit.hpp.
+    const std::scoped_lock lock(registry->mutex);
+    std::shared_ptr<ContextState>& state = registry->states[device.handle];
+    if (!state) state = open(device);
+    return state;
+}
+
+std::string without_byte_order_mark(std::string_view text) {
+    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    return std::string(text.substr(text.starts_with(mark) ? mark.size() : 0));
+}
+
+}  // namespace
+
+Context::Context() : Context(default_device()) {}
+
+Context::Context(std::string_view choice) : Context(find_device(choice)) {}
+
+Context::Context(const Device& device) : state_(shared_state(device)) {}
+
+Context Context::isolated(const Device& device) {
+    return Context(open(device));
+}
+
+Context Context::adopt(cl_command_queue queue) {
+    constexpr std::string_view call = "clGetCommandQueueInfo";
+    constexpr std::string_view what = "an adopted queue";
+    const cl::CommandQueue adopted(queue, true);
+    if ((detail::info<CL_QUEUE_PROPERTIES>(adopted, call, what) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) !=
+        0) {
+        throw ArgumentError(
+            "Context::adopt(): the queue is out of order, and Clarion relies on commands running "
+            "in order; make a queue without that property",
+            CL_INVALID_QUEUE_PROPERTIES);
+    }
+    const Device device = Device::adopt(detail::info<CL_QUEUE_DEVICE>(adopted, call, what)());
+    return Context(make_state(device, detail::info<CL_QUEUE_CONTEXT>(adopted, call, what), adopted, true));
+}
+
+const Device& Context::device() const noexcept {
+    return queue()->device();
+}
+
+Program Context::build(std::string_view source, std::string_view options) const {
+    return state_->builder.build({"source", without_byte_order_mark(source), std::string(options)});
+}
+
+Program Context::build_file(const std::filesystem::path& path, std::string_view options) const {
+    const std::string text = detail::read_file(path, detail::max_source_size);
+    const std::string folder = std::filesystem::absolute(path).parent_path().string();
+    // Some drivers take quotes as part of the name, so they are used only where nothing else can work.
+    const std::string_view quote = folder.find(' ') != std::string::npos ? "\"" : "";
+    return state_->builder.build({path.string(), without_byte_order_mark(text),
+                                  fmt::format("-I {0}{1}{0} {2}", quote, folder, options)});
+}
+
+Program Context::load(std::span<const std::byte> binary) const {
+    return state_->builder.load({reinterpret_cast<const char*>(binary.data()), binary.size()}, "the binary");
+}
+
+Program Context::load_file(const std::filesystem::path& path) const {
+    return state_->builder.load(detail::read_file(path, detail::max_program_file_size),
+                                fmt::format("'{}'", path.string()));
+}
+
+Program Context::adopt_program(cl_program program) const {
+    return state_->builder.adopt(program);
+}
+
+void Context::finish() const {
+    queue()->finish();
+}
+
+SetupCounts Context::setup_counts() const {
+    return {state_->builder.compiled, state_->builder.loaded, queue()->buffers_allocated};
+}
+
+cl_context Context::handle() const noexcept {
+    return queue()->context()();
+}
+
+cl_command_queue Context::queue_handle() const noexcept {
+    return queue()->handle();
+}
+
+const std::shared_ptr<detail::Queue>& Context::queue() const noexcept {
+    return state_->queue;
+}
+
+void* Context::find_workspace(std::type_index type, std::shared_ptr<void> (*make)()) const {
+    const std::scoped_lock lock(state_->workspaces_mutex);
+    std::shared_ptr<void>& workspace = state_->workspaces[type];
+    if (!workspace) workspace = make();
+    return workspace.get();
+}
+
+}  // namespace clarion

@@ -1,0 +1,35 @@
+#pragma once
+
+// Drivers tear themselves down among the global destructors, and crash if they are busy or called then.
+// So queued work is finished just before those run, and whatever is dropped afterwards is left alone.
+
+#include <clarion/opencl.hpp>
+
+#include <memory>
+#include <utility>
+
+namespace clarion::detail {
+
+bool process_is_exiting() noexcept;
+
+/// Has a queue finished before the process exits, for as long as this object lives.
+class FinishAtExit {
+public:
+    explicit FinishAtExit(cl_command_queue queue);
+    FinishAtExit(const FinishAtExit&) = delete;
+    FinishAtExit& operator=(const FinishAtExit&) = delete;
+    ~FinishAtExit();
+
+private:
+    cl_command_queue queue_;
+};
+
+/// make_shared for an owner of OpenCL handles.
+template <class T, class... Arguments>
+std::shared_ptr<T> make_handle_owner(Arguments&&... arguments) {
+    return {new T(std::forward<Arguments>(arguments)...), [](T* owner) {
+                if (!process_is_exiting()) delete owner;
+            }};
+}
+
+}  // namespace clarion::detail

@@ -1,0 +1,212 @@
+#include <fmt/core.h>
+
+#include <clarion/detail/memory.hpp>
+
+#include "runtime/info.hpp"
+#include "runtime/queue.hpp"
+
+namespace clarion::detail {
+
+namespace {
+
+cl_mem create_buffer(const Queue& queue, cl_mem_flags flags, std::size_t count, std::size_t element_size,
+                     const void* host) {
+    if (count == 0) return nullptr;  // OpenCL has no empty buffers.
+    const Device& device = queue.device();
+    if (count > device.max_allocation / element_size) {
+        const std::string cause = fmt::format("the largest allocation on {} is {} bytes; work in pieces",
+                                              device.label(), device.max_allocation);
+        throw ArgumentError(
+            describe_failure(CL_INVALID_BUFFER_SIZE, "clCreateBuffer",
+                             fmt::format("{} elements of {} bytes", count, element_size), cause),
+            CL_INVALID_BUFFER_SIZE);
+    }
+    cl_int status = CL_SUCCESS;
+    cl_mem handle =
+        clCreateBuffer(queue.context()(), flags, count * element_size, const_cast<void*>(host), &status);
+    if (status != CL_SUCCESS)
+        queue.fail(status, "clCreateBuffer", fmt::format("{} bytes", count * element_size));
+    return handle;
+}
+
+void require_inside(const char* call, std::size_t count, std::size_t first, std::size_t size) {
+    if (first <= size && count <= size - first) return;
+    throw ArgumentError(fmt::format("Buffer::{}(): {} elements from index {} do not fit in a buffer of {}",
+                                    call, count, first, size),
+                        CL_INVALID_VALUE);
+}
+
+void require_inside(const char* call, Memory::Rows rows, std::size_t host_size, std::size_t size) {
+    if (rows.host_stride >= rows.length && rows.count <= size / rows.length && rows.length <= host_size &&
+        rows.count - 1 <= (host_size - rows.length) / rows.host_stride) {
+        return;
+    }
+    throw ArgumentError(
+        fmt::format("Buffer::{}(): {} rows of {} bytes, {} apart on the host, overlap or do not "
+                    "fit in {} bytes of buffer and {} of host memory",
+                    call, rows.count, rows.length, rows.host_stride, size, host_size),
+        CL_INVALID_VALUE);
+}
+
+/// Waiting again costs nothing, and learns of a failure that the blocking call did not pass on.
+Event completed(Event event) {
+    event.wait();
+    return event;
+}
+
+constexpr std::array<std::size_t, 3> origin{};
+
+}  // namespace
+
+Memory::Memory(State state)
+    : state_(new State(std::move(state)), [](const State* dropped) {
+          if (process_is_exiting()) return;
+          if (dropped->handle != nullptr) clReleaseMemObject(dropped->handle);
+          delete dropped;
+      }) {}
+
+Memory Memory::allocate(std::shared_ptr<Queue> queue, std::size_t count, std::size_t element_size) {
+    cl_mem handle = create_buffer(*queue, CL_MEM_READ_WRITE, count, element_size, nullptr);
+    if (handle != nullptr) ++queue->buffers_allocated;
+    return Memory({std::move(queue), handle, count * element_size, true, false});
+}
+
+Memory Memory::borrow(std::shared_ptr<Queue> queue, const void* host, std::size_t size, bool writable) {
+    const cl_mem_flags access = writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+    cl_mem handle = create_buffer(*queue, access | CL_MEM_USE_HOST_PTR, size, 1, host);
+    return Memory({std::move(queue), handle, size, writable, true});
+}
+
+Memory Memory::adopt(std::shared_ptr<Queue> queue, cl_mem handle) {
+    constexpr std::string_view call = "clGetMemObjectInfo";
+    constexpr std::string_view what = "an adopted buffer";
+    const cl::Buffer buffer(handle, true);
+    if (info<CL_MEM_CONTEXT>(buffer, call, what)() != queue->context()()) {
+        throw ArgumentError(
+            "adopt_buffer(): the buffer belongs to another OpenCL context; use Context::adopt() "
+            "on a queue of that context",
+            CL_INVALID_CONTEXT);
+    }
+    if (info<CL_MEM_TYPE>(buffer, call, what) != CL_MEM_OBJECT_BUFFER) {
+        throw ArgumentError(
+            "adopt_buffer(): this is an image or a pipe; pass its cl_mem straight to the kernel",
+            CL_INVALID_MEM_OBJECT);
+    }
+    const std::size_t size = info<CL_MEM_SIZE>(buffer, call, what);
+    const cl_mem_flags flags = info<CL_MEM_FLAGS>(buffer, call, what);
+    check(clRetainMemObject(handle), "clRetainMemObject", what);
+    // CL_MEM_READ_ONLY binds kernels only, and most of those that honour it never say const.
+    return Memory({std::move(queue), handle, size, true, (flags & CL_MEM_USE_HOST_PTR) != 0});
+}
+
+void Memory::require_multiple_of(std::size_t element_size) const {
+    if (size() % element_size == 0) return;
+    throw ArgumentError(fmt::format("a buffer of {} bytes does not hold a whole number of {}-byte elements",
+                                    size(), element_size));
+}
+
+void Memory::require_writable(const char* call) const {
+    if (writable()) return;
+    throw ArgumentError(fmt::format("Buffer::{}(): the destination borrows const memory", call),
+                        CL_INVALID_OPERATION);
+}
+
+Event Memory::read(void* host, std::size_t count, std::size_t first, std::size_t element_size) const {
+    require_inside("read", count, first, size() / element_size);
+    if (count == 0) return {};
+    const std::size_t bytes = count * element_size;
+    return completed(
+        state_->queue->transfer("download", "clEnqueueReadBuffer", bytes, [&](auto queue, auto event) {
+            return clEnqueueReadBuffer(queue, handle(), CL_TRUE, first * element_size, bytes, host, 0,
+                                       nullptr, event);
+        }));
+}
+
+Event Memory::write(const void* host, std::size_t count, std::size_t first, std::size_t element_size) const {
+    require_inside("write", count, first, size() / element_size);
+    require_writable("write");
+    if (count == 0) return {};
+    const std::size_t bytes = count * element_size;
+    return completed(
+        state_->queue->transfer("upload", "clEnqueueWriteBuffer", bytes, [&](auto queue, auto event) {
+            return clEnqueueWriteBuffer(queue, handle(), CL_TRUE, first * element_size, bytes, host, 0,
+                                        nullptr, event);
+        }));
+}
+
+Event Memory::read_rows(void* host, std::size_t host_size, Rows rows) const {
+    if (rows.length == 0 || rows.count == 0) return {};
+    require_inside("read_rows", rows, host_size, size());
+    const std::size_t bytes = rows.length * rows.count;
+    if (rows.host_stride == rows.length) return read(host, bytes, 0, 1);
+    const std::array<std::size_t, 3> region{rows.length, rows.count, 1};
+    return completed(
+        state_->queue->transfer("download", "clEnqueueReadBufferRect", bytes, [&](auto queue, auto event) {
+            return clEnqueueReadBufferRect(queue, handle(), CL_TRUE, origin.data(), origin.data(),
+                                           region.data(), rows.length, 0, rows.host_stride, 0, host, 0,
+                                           nullptr, event);
+        }));
+}
+
+Event Memory::write_rows(const void* host, std::size_t host_size, Rows rows) const {
+    if (rows.length == 0 || rows.count == 0) return {};
+    require_inside("write_rows", rows, host_size, size());
+    require_writable("write_rows");
+    const std::size_t bytes = rows.length * rows.count;
+    if (rows.host_stride == rows.length) return write(host, bytes, 0, 1);
+    const std::array<std::size_t, 3> region{rows.length, rows.count, 1};
+    return completed(
+        state_->queue->transfer("upload", "clEnqueueWriteBufferRect", bytes, [&](auto queue, auto event) {
+            return clEnqueueWriteBufferRect(queue, handle(), CL_TRUE, origin.data(), origin.data(),
+                                            region.data(), rows.length, 0, rows.host_stride, 0, host, 0,
+                                            nullptr, event);
+        }));
+}
+
+Event Memory::fill(const void* element, std::size_t element_size) const {
+    require_writable("fill");
+    if (size() == 0) return {};
+    return state_->queue->transfer("fill", "clEnqueueFillBuffer", size(), [&](auto queue, auto event) {
+        return clEnqueueFillBuffer(queue, handle(), element, element_size, 0, size(), 0, nullptr, event);
+    });
+}
+
+Event Memory::copy_to(const Memory& destination) const {
+    if (size() > destination.size()) {
+        throw ArgumentError(fmt::format("Buffer::copy_to(): {} bytes do not fit in a buffer of {}", size(),
+                                        destination.size()),
+                            CL_INVALID_VALUE);
+    }
+    destination.require_writable("copy_to");
+    if (size() == 0 || handle() == destination.handle()) return {};
+    if (queue()->handle() != destination.queue()->handle()) {
+        throw ArgumentError(
+            "Buffer::copy_to(): the buffers belong to different Contexts; download and upload",
+            CL_INVALID_CONTEXT);
+    }
+    return state_->queue->transfer("copy", "clEnqueueCopyBuffer", size(), [&](auto queue, auto event) {
+        return clEnqueueCopyBuffer(queue, handle(), destination.handle(), 0, 0, size(), 0, nullptr, event);
+    });
+}
+
+void Memory::sync_to_host() const {
+    if (size() == 0) return;
+    if (!state_->borrowed) {
+        throw ArgumentError(
+            "Buffer::sync_to_host(): this buffer borrows no host memory; use download() or read()");
+    }
+    // Mapping is what obliges a driver to update the host's copy; where there is only one, it is free.
+    Queue& queue = *state_->queue;
+    void* mapped = nullptr;
+    queue.transfer("map", "clEnqueueMapBuffer", size(), [&](auto raw_queue, auto event) {
+        cl_int status = CL_SUCCESS;
+        mapped = clEnqueueMapBuffer(raw_queue, handle(), CL_FALSE, CL_MAP_READ, 0, size(), 0, nullptr, event,
+                                    &status);
+        return status;
+    });
+    const cl_int status = clEnqueueUnmapMemObject(queue.handle(), handle(), mapped, 0, nullptr, nullptr);
+    if (status != CL_SUCCESS) queue.fail(status, "clEnqueueUnmapMemObject", "a borrowed buffer");
+    queue.finish();
+}
+
+}  // namespace clarion::detail

@@ -1,0 +1,41 @@
+#include <clarion/profiler.hpp>
+
+#include "runtime/event_time.hpp"
+#include "runtime/queue.hpp"
+
+namespace clarion {
+
+Profiler::Profiler(const Context& context)
+    : queue_(context.queue()), recording_(std::make_unique<detail::Recording>()) {
+    queue_->attach(*recording_);
+}
+
+Profiler::~Profiler() {
+    queue_->detach(*recording_);
+}
+
+std::vector<Timing> Profiler::timings() const {
+    const auto commands = [&] {
+        const detail::Queue::Lock lock = queue_->lock();
+        return recording_->commands;
+    }();
+    std::vector<Timing> timings;
+    std::chrono::nanoseconds origin{};
+    for (const auto& [event, kind, name, bytes] : commands) {
+        const Milliseconds duration = event.elapsed();
+        const auto start = detail::event_time(event.handle(), CL_PROFILING_COMMAND_START);
+        if (timings.empty()) origin = start;
+        timings.push_back({kind, name, queue_->device().label(), bytes, start - origin, duration});
+    }
+    return timings;
+}
+
+Milliseconds Profiler::total(Timing::Kind kind) const {
+    Milliseconds sum{};
+    for (const Timing& timing : timings()) {
+        if (timing.kind == kind) sum += timing.duration;
+    }
+    return sum;
+}
+
+}  // namespace clarion

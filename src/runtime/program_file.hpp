@@ -1,0 +1,35 @@
+#pragma once
+
+#include <clarion/device.hpp>
+
+#include <cstdint>
+
+#include "runtime/signature.hpp"
+
+namespace clarion::detail {
+
+inline constexpr std::size_t max_program_file_size = std::size_t{1} << 30U;
+
+/// A built program as it is saved and cached. docs/formats.md gives the layout.
+struct ProgramFile {
+    std::string target;  ///< build_target() of the device that it was built for.
+    std::string key;     ///< Everything that went into the build, in a cache entry; else empty.
+    std::string log;
+    std::vector<Signature> signatures;
+    std::string code;
+
+    bool operator==(const ProgramFile&) const = default;
+};
+
+/// The device and driver, by name and version: code runs where this text is the same.
+std::string build_target(const Device& device);
+
+std::string encode(const ProgramFile& file);
+
+/// Throws an Error, which calls the bytes `name`, if they are foreign, damaged or from a later release.
+ProgramFile decode(std::string_view bytes, std::string_view name);
+
+/// 64-bit FNV-1a.
+std::uint64_t checksum(std::string_view bytes);
+
+}  // namespace clarion::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <clarion/kernel.hpp>
+
+#include <map>
+#include <mutex>
+
+#include "runtime/program_file.hpp"
+#include "runtime/queue.hpp"
+
+namespace clarion::detail {
+
+class ProgramState {
+public:
+    ProgramState(std::shared_ptr<Queue> owner, cl::Program built, std::vector<Signature> declared,
+                 std::string said, std::string loaded_code = {})
+        : queue(std::move(owner)),
+          program(std::move(built)),
+          signatures(std::move(declared)),
+          log(std::move(said)),
+          code_(std::move(loaded_code)) {}
+
+    Kernel kernel(const Signature& signature);
+
+    /// The program as it is saved, with no cache key.
+    ProgramFile to_file();
+
+    const std::shared_ptr<Queue> queue;
+    const cl::Program program;
+    const std::vector<Signature> signatures;
+    const std::string log;
+
+private:
+    std::mutex mutex_;
+    std::map<std::string, Kernel> kernels_;
+    std::string code_;  // Empty until it is first asked for.
+};
+
+}  // namespace clarion::detail

@@ -1,0 +1,109 @@
+#include "runtime/queue.hpp"
+
+#include <fmt/core.h>
+
+#include "runtime/status.hpp"
+
+namespace clarion::detail {
+
+Queue::Queue(Device device, cl::Context context, cl::CommandQueue queue, bool adopted)
+    : device_(std::move(device)),
+      context_(std::move(context)),
+      queue_(std::move(queue)),
+      adopted_(adopted),
+      finish_at_exit_(queue_()) {}
+
+Queue::~Queue() {
+    // Nothing could finish this work later. An adopted queue's owner still can.
+    if (!adopted_) clFinish(handle());
+}
+
+Event Queue::own(cl_event event, std::uint64_t launches_so_far) {
+    Event owned;
+    owned.queue_ = shared_from_this();
+    owned.last_ = event;
+    owned.launches_so_far_ = launches_so_far;
+    return owned;
+}
+
+Event Queue::note_launch(const Lock& /*held*/, cl_event event,
+                         const std::shared_ptr<const std::string>& kernel, const Range& range) {
+    Launch& slot = recent_launches_[launches_ % recent_launches_.size()];
+    slot.kernel = kernel;
+    slot.range = range;
+    Event launch = own(event, ++launches_);
+    for (Recording* recording : recordings_) {
+        recording->commands.push_back({launch, Timing::Kind::kernel, *kernel, 0});
+    }
+    return launch;
+}
+
+Event Queue::note_transfer(cl_int status, cl_event event, std::uint64_t launches_before, const char* name,
+                           const char* call, std::size_t bytes) {
+    if (status != CL_SUCCESS) fail(status, call, fmt::format("the {} of {} bytes", name, bytes));
+    Event transfer = own(event, launches_before);
+    const Lock held = lock();
+    for (Recording* recording : recordings_) {
+        recording->commands.push_back({transfer, Timing::Kind::transfer, name, bytes});
+    }
+    return transfer;
+}
+
+void Queue::wait(cl_event event, std::uint64_t launches_before) {
+    const cl_int status = clWaitForEvents(1, &event);
+    cl_int outcome = CL_COMPLETE;
+    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof outcome, &outcome, nullptr);
+    // The wait's own status only says that something failed; the event's says how.
+    if (outcome < 0) fail_late(outcome, "clWaitForEvents", "a command");
+    if (status != CL_SUCCESS) fail_late(status, "clWaitForEvents", "a command");
+    confirm(launches_before);
+}
+
+void Queue::finish() {
+    const std::uint64_t launches_before = launches_;
+    const cl_int status = clFinish(handle());
+    if (status != CL_SUCCESS) fail_late(status, "clFinish", "the queue");
+    confirm(launches_before);
+}
+
+void Queue::confirm(std::uint64_t launches) {
+    const Lock held = lock();
+    confirmed_launches_ = std::max(confirmed_launches_, launches);
+}
+
+std::string Queue::unconfirmed_launches() const {
+    const Lock held = lock();
+    const std::uint64_t count = launches_ - confirmed_launches_;
+    if (count == 0) return {};
+    const std::uint64_t shown = std::min<std::uint64_t>(count, recent_launches_.size());
+    std::string text = "\nlaunched since the last good synchronisation:";
+    if (count > shown) text += fmt::format("\n  {} earlier launches, then", count - shown);
+    for (std::uint64_t number = launches_ - shown; number < launches_; ++number) {
+        const Launch& launch = recent_launches_[number % recent_launches_.size()];
+        text += fmt::format("\n  {}() over {}", *launch.kernel, to_string(launch.range));
+    }
+    return text;
+}
+
+void Queue::fail_late(cl_int status, std::string_view call, std::string_view object) const {
+    throw Error(describe_failure(status, call, fmt::format("{} on {}", object, device_.label())) +
+                    unconfirmed_launches(),
+                status);
+}
+
+void Queue::fail(cl_int status, std::string_view call, std::string_view object) const {
+    if (may_report_earlier_fault(status)) fail_late(status, call, object);
+    throw Error(describe_failure(status, call, fmt::format("{} on {}", object, device_.label())), status);
+}
+
+void Queue::attach(Recording& recording) {
+    const Lock held = lock();
+    recordings_.push_back(&recording);
+}
+
+void Queue::detach(Recording& recording) {
+    const Lock held = lock();
+    std::erase(recordings_, &recording);
+}
+
+}  // namespace clarion::detail

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <clarion/device.hpp>
+#include <clarion/event.hpp>
+#include <clarion/profiler.hpp>
+#include <clarion/range.hpp>
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+
+#include "runtime/exit.hpp"
+#include "runtime/khronos.hpp"
+
+namespace clarion::detail {
+
+/// The commands that a Profiler has seen.
+class Recording {
+public:
+    struct Command {
+        Event event;
+        Timing::Kind kind;
+        std::string name;
+        std::size_t bytes;
+    };
+    std::vector<Command> commands;
+};
+
+/// A command queue that remembers what was sent to it, so as to explain a late failure and to profile.
+/// Buffers, programs and events hold it, and through it their OpenCL context.
+class Queue : public std::enable_shared_from_this<Queue> {
+public:
+    using Lock = std::unique_lock<std::mutex>;
+
+    Queue(Device device, cl::Context context, cl::CommandQueue queue, bool adopted);
+    ~Queue();
+
+    [[nodiscard]] const Device& device() const noexcept { return device_; }
+    [[nodiscard]] const cl::Context& context() const noexcept { return context_; }
+    [[nodiscard]] cl_command_queue handle() const noexcept { return queue_(); }
+
+    /// Held from setting a kernel's arguments until note_launch(): a cl_kernel is not thread-safe.
+    [[nodiscard]] Lock lock() const { return Lock(mutex_); }
+
+    /// Takes over the event of a kernel that was just queued.
+    Event note_launch(const Lock& held, cl_event event, const std::shared_ptr<const std::string>& kernel,
+                      const Range& range);
+
+    /// Calls `enqueue(queue, &event)`, which is the OpenCL function named `call`, and records it as `name`.
+    template <class Enqueue>
+    Event transfer(const char* name, const char* call, std::size_t bytes, const Enqueue& enqueue) {
+        const std::uint64_t launches_before = launches_;
+        cl_event event = nullptr;
+        const cl_int status = enqueue(handle(), &event);
+        return note_transfer(status, event, launches_before, name, call, bytes);
+    }
+
+    void wait(cl_event event, std::uint64_t launches_before);
+    void finish();
+
+    /// Throws for a call on this queue, naming the unconfirmed launches where one may be to blame.
+    [[noreturn]] void fail(cl_int status, std::string_view call, std::string_view object) const;
+
+    void attach(Recording& recording);
+    void detach(Recording& recording);
+
+    std::atomic<std::size_t> buffers_allocated = 0;
+
+private:
+    struct Launch {
+        std::shared_ptr<const std::string> kernel;
+        Range range{0};
+    };
+
+    Event own(cl_event event, std::uint64_t launches_so_far);
+    Event note_transfer(cl_int status, cl_event event, std::uint64_t launches_before, const char* name,
+                        const char* call, std::size_t bytes);
+    void confirm(std::uint64_t launches);
+    [[nodiscard]] std::string unconfirmed_launches() const;
+    [[noreturn]] void fail_late(cl_int status, std::string_view call, std::string_view object) const;
+
+    Device device_;
+    cl::Context context_;
+    cl::CommandQueue queue_;
+    bool adopted_;
+    FinishAtExit finish_at_exit_;
+
+    mutable std::mutex mutex_;
+    std::atomic<std::uint64_t> launches_ = 0;
+    std::uint64_t confirmed_launches_ = 0;
+    std::array<Launch, 16> recent_launches_;  // Launch n is at n modulo the size.
+    std::vector<Recording*> recordings_;
+};
+
+}  // namespace clarion::detail

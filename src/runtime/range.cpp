@@ -1,0 +1,54 @@
+#include <fmt/format.h>
+
+#include <clarion/error.hpp>
+#include <clarion/range.hpp>
+
+#include <algorithm>
+#include <limits>
+#include <span>
+
+namespace clarion {
+
+bool Range::empty() const noexcept {
+    return std::find(items_.begin(), items_.begin() + dimensions_, 0) != items_.begin() + dimensions_;
+}
+
+void Range::refuse_negative(long long size) {
+    throw ArgumentError(fmt::format("Range: a size of {} is negative", size), CL_INVALID_GLOBAL_WORK_SIZE);
+}
+
+Range Range::with_group(const Range& group, bool round_up) const {
+    const auto refuse = [&](const std::string& reason) {
+        throw ArgumentError(fmt::format("a range of {} cannot run in groups of {}: {}", to_string(*this),
+                                        to_string(group), reason),
+                            CL_INVALID_WORK_GROUP_SIZE);
+    };
+    if (group.dimensions_ != dimensions_)
+        refuse(fmt::format("give the group {} dimension(s) too", dimensions_));
+    if (group.empty()) refuse("a group needs at least one work-item");
+
+    Range result = *this;
+    result.group_ = group.items_;
+    for (unsigned axis = 0; axis < dimensions_; ++axis) {
+        const std::size_t size = group.items_[axis];
+        const std::size_t missing = (size - items_[axis] % size) % size;
+        if (missing > std::numeric_limits<std::size_t>::max() - items_[axis]) refuse("it is too large");
+        result.items_[axis] += missing;
+        if (missing != 0 && !round_up) {
+            refuse(
+                fmt::format("{} does not divide {} in dimension {}; choose a divisor, or guard the index in "
+                            "the kernel and use rounded_up_to() to run {}",
+                            size, items_[axis], axis, result.items_[axis]));
+        }
+    }
+    return result;
+}
+
+std::string to_string(const Range& range) {
+    const auto product = [&](const Range::Sizes& sizes) {
+        return fmt::format("{}", fmt::join(std::span(sizes).first(range.dimensions()), "x"));
+    };
+    return product(range.items()) + (range.has_group() ? " in groups of " + product(range.group()) : "");
+}
+
+}  // namespace clarion

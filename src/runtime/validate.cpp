@@ -1,0 +1,117 @@
+#include <fmt/core.h>
+
+#include <clarion/validate.hpp>
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace clarion::detail {
+
+namespace {
+
+/// Holds every double, and on the tested systems every 64-bit integer, exactly.
+using Exact = long double;
+
+template <class Visitor>
+auto visit_scalar(Scalar scalar, const Visitor& visitor) {
+    switch (scalar) {
+        case Scalar::int8: return visitor(std::int8_t{});
+        case Scalar::int16: return visitor(std::int16_t{});
+        case Scalar::uint16: return visitor(std::uint16_t{});
+        case Scalar::int32: return visitor(std::int32_t{});
+        case Scalar::uint32: return visitor(std::uint32_t{});
+        case Scalar::int64: return visitor(std::int64_t{});
+        case Scalar::uint64: return visitor(std::uint64_t{});
+        case Scalar::float32: return visitor(float{});
+        case Scalar::float64: return visitor(double{});
+        case Scalar::byte: return visitor(char{});
+        default: return visitor(std::uint8_t{});
+    }
+}
+
+template <class T>
+T element(const Numbers& numbers, std::size_t index) {
+    T value;
+    std::memcpy(&value, static_cast<const char*>(numbers.data) + index * sizeof(T), sizeof(T));
+    return value;
+}
+
+Exact exact(const Numbers& numbers, std::size_t index) {
+    return visit_scalar(numbers.scalar,
+                        [&]<class T>(T) { return static_cast<Exact>(element<T>(numbers, index)); });
+}
+
+std::string spelt(const Numbers& numbers, std::size_t index) {
+    return visit_scalar(numbers.scalar,
+                        [&]<class T>(T) { return fmt::format("{}", +element<T>(numbers, index)); });
+}
+
+/// The position of a value among all those of type Float, with both zeros at 0.
+template <class Float, class Bits>
+Exact rank(Exact value) {
+    const auto magnitude = static_cast<Exact>(std::bit_cast<Bits>(std::abs(static_cast<Float>(value))));
+    return value < 0 ? -magnitude : magnitude;
+}
+
+Exact ulps_apart(Scalar scalar, Exact a, Exact b) {
+    if (scalar == Scalar::float32)
+        return std::abs(rank<float, std::uint32_t>(a) - rank<float, std::uint32_t>(b));
+    if (scalar == Scalar::float64)
+        return std::abs(rank<double, std::uint64_t>(a) - rank<double, std::uint64_t>(b));
+    return std::abs(a - b);
+}
+
+bool within(const Tolerance& tolerance, Scalar scalar, Exact actual, Exact expected) {
+    const Exact error = std::abs(actual - expected);
+    return error <= tolerance.absolute || error <= tolerance.relative * std::abs(expected) ||
+           (tolerance.ulps > 0 && ulps_apart(scalar, actual, expected) <= static_cast<Exact>(tolerance.ulps));
+}
+
+std::string summarise(const Comparison& result, const Numbers& actual, const Numbers& expected) {
+    if (result.passed())
+        return fmt::format("all {} values match; worst error {:.3g}", result.count, result.worst_error);
+    const auto place = [&](std::size_t index) {
+        return fmt::format("at index {}: got {}, expected {}", index, spelt(actual, index),
+                           spelt(expected, index));
+    };
+    return fmt::format("{} of {} values differ; first {}; worst error {:.3g} {}", result.mismatches,
+                       result.count, place(result.first_mismatch), result.worst_error,
+                       place(result.worst_index));
+}
+
+}  // namespace
+
+Comparison compare(Numbers actual, Numbers expected, const Tolerance& tolerance) {
+    if (actual.count != expected.count) {
+        throw ArgumentError(
+            fmt::format("cannot compare {} values with a reference of {}", actual.count, expected.count));
+    }
+    for (const double bound : {tolerance.absolute, tolerance.relative}) {
+        if (!std::isfinite(bound) || bound < 0) {
+            throw ArgumentError(
+                fmt::format("a tolerance must be finite and not negative, but got {}", bound));
+        }
+    }
+    Comparison result{.count = actual.count};
+    for (std::size_t index = 0; index < actual.count; ++index) {
+        const Exact got = exact(actual, index);
+        const Exact wanted = exact(expected, index);
+        if (got == wanted || (tolerance.nan_matches_nan && std::isnan(got) && std::isnan(wanted))) continue;
+
+        const bool finite = std::isfinite(got) && std::isfinite(wanted);
+        const double error =
+            finite ? static_cast<double>(std::abs(got - wanted)) : std::numeric_limits<double>::infinity();
+        if (error > result.worst_error) {
+            result.worst_error = error;
+            result.worst_index = index;
+        }
+        if (finite && within(tolerance, actual.scalar, got, wanted)) continue;
+        if (result.mismatches++ == 0) result.first_mismatch = index;
+    }
+    result.summary = summarise(result, actual, expected);
+    return result;
+}
+
+}  // namespace clarion::detail
