@@ -1,0 +1,46 @@
+add_library(clarion_io STATIC
+    cell.cpp
+    columns.cpp
+    csv.cpp
+    image_format.cpp
+    layout.cpp
+    module.cpp
+    points.cpp
+    table.cpp)
+target_include_directories(clarion_io PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(clarion_io PUBLIC clarion PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
+set_source_files_properties(module.cpp PROPERTIES
+    COMPILE_DEFINITIONS CLARION_MODULES_FROM_BIN="${bin_to_lib}/clarion")
+
+# Builds NAME_module.cpp as lib/clarion/NAME.so, which module.cpp loads on demand.
+function(clarion_add_module name library)
+    add_library(clarion_${name} MODULE ${name}_module.cpp)
+    target_include_directories(clarion_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(clarion_${name} PRIVATE ${library} OpenCL::OpenCL fmt::fmt)
+    set_target_properties(clarion_${name} PROPERTIES
+        PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/clarion
+        INSTALL_RPATH "" INSTALL_RPATH_USE_LINK_PATH ON)
+    add_dependencies(clarion_io clarion_${name})
+    install(TARGETS clarion_${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/clarion)
+endfunction()
+
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(VIPS IMPORTED_TARGET vips-cpp>=8.12)
+    pkg_check_modules(GDAL IMPORTED_TARGET gdal>=3.4)
+endif()
+option(CLARION_WITH_VIPS "Read and write image files through libvips" ${VIPS_FOUND})
+option(CLARION_WITH_GDAL "Write GeoTIFF through GDAL" ${GDAL_FOUND})
+
+if(CLARION_WITH_VIPS)
+    if(NOT VIPS_FOUND)
+        message(FATAL_ERROR "CLARION_WITH_VIPS needs pkg-config and libvips-dev 8.12 or later")
+    endif()
+    clarion_add_module(vips PkgConfig::VIPS)
+endif()
+if(CLARION_WITH_GDAL)
+    if(NOT GDAL_FOUND)
+        message(FATAL_ERROR "CLARION_WITH_GDAL needs pkg-config and libgdal-dev 3.4 or later")
+    endif()
+    clarion_add_module(gdal PkgConfig::GDAL)
+endif()

@@ -1,0 +1,79 @@
+#include "io/cell.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <string>
+
+#include "io/text.hpp"
+
+namespace clarion::io {
+
+namespace {
+
+bool means_missing(std::string_view text) {
+    constexpr std::array<std::string_view, 14> words{"",     "-",    "--",   ".",   "?",    "na",   "n/a",
+                                                     "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "none"};
+    return std::ranges::count(words, lower_case(text)) != 0;
+}
+
+bool take(std::string_view& text, std::string_view prefix) {
+    if (!text.starts_with(prefix)) return false;
+    text.remove_prefix(prefix.size());
+    return true;
+}
+
+std::string_view take_digits(std::string_view& text) {
+    const std::string_view digits(text.begin(), std::ranges::find_if_not(text, is_digit));
+    text.remove_prefix(digits.size());
+    return digits;
+}
+
+bool take_group_mark(std::string_view& text, DecimalMark mark) {
+    return take(text, mark == DecimalMark::point ? "," : ".") || take(text, " ") || take(text, "\u00a0") ||
+           take(text, "\u202f") || take(text, "'") || take(text, "\u2019");
+}
+
+std::optional<double> parse_plain(std::string_view text) {
+    double value = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (error != std::errc{} || stop != end || !std::isfinite(value)) return std::nullopt;
+    return value;
+}
+
+std::optional<double> parse(std::string_view text, DecimalMark mark) {
+    const bool negative = take(text, "-") || take(text, "\u2212");
+    if (!negative) take(text, "+");
+
+    std::string plain(take_digits(text));
+    // Nobody groups the digits before an exponent, so 1.234e5 has one meaning.
+    const bool may_group = !plain.empty() && plain.size() <= 3 && plain.front() != '0' &&
+                           text.find_first_of("eE") == std::string_view::npos;
+    while (may_group && take_group_mark(text, mark)) {
+        const std::string_view group = take_digits(text);
+        if (group.size() != 3) return std::nullopt;
+        plain += group;
+    }
+    if (take(text, mark == DecimalMark::point ? "." : ",")) (plain += '.') += take_digits(text);
+    if (!text.empty() && text.front() != 'e' && text.front() != 'E') return std::nullopt;
+
+    const std::optional<double> value = parse_plain(plain += text);
+    return value && negative ? -*value : value;
+}
+
+}  // namespace
+
+Cell::Cell(std::string_view text)
+    : with_point(parse(text, DecimalMark::point)),
+      with_comma(parse(text, DecimalMark::comma)),
+      missing(!is_number() && means_missing(text)) {}
+
+double Cell::value(DecimalMark mark) const {
+    if (with_comma && (!with_point || mark == DecimalMark::comma)) return *with_comma;
+    return with_point.value_or(std::numeric_limits<double>::quiet_NaN());
+}
+
+}  // namespace clarion::io

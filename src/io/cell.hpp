@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace clarion::io {
+
+enum class DecimalMark : char { point = '.', comma = ',' };
+
+/// What the text of one cell can mean.
+struct Cell {
+    /// Its finite value if decimals follow a point, and if they follow a comma. The other mark, a space or
+    /// an apostrophe may then group thousands, so "1,234" has both values and "12,5" only the second.
+    std::optional<double> with_point;
+    std::optional<double> with_comma;
+    bool missing = false;  ///< Empty, or a word such as NA.
+
+    explicit Cell(std::string_view text);
+
+    [[nodiscard]] bool is_number() const { return with_point || with_comma; }
+    [[nodiscard]] bool is_text() const { return !is_number() && !missing; }
+    [[nodiscard]] bool is_ambiguous() const { return with_point && with_comma && with_point != with_comma; }
+
+    /// NaN unless it is a number. `mark` settles an ambiguous one.
+    [[nodiscard]] double value(DecimalMark mark) const;
+};
+
+}  // namespace clarion::io

@@ -1,0 +1,18 @@
+#include "io/image_format.hpp"
+
+#include "io/text.hpp"
+
+namespace clarion::io {
+
+std::optional<ImageFormat> image_format_of(const std::filesystem::path& path) {
+    const std::string extension = lower_case(path.extension().string());
+    if (extension == ".png") return ImageFormat::png;
+    if (extension == ".jpg" || extension == ".jpeg") return ImageFormat::jpeg;
+    if (extension == ".tif" || extension == ".tiff") return ImageFormat::tiff;
+    if (extension == ".webp") return ImageFormat::webp;
+    if (extension == ".pgm") return ImageFormat::pgm;
+    if (extension == ".ppm") return ImageFormat::ppm;
+    return std::nullopt;
+}
+
+}  // namespace clarion::io

@@ -1,0 +1,32 @@
+#include "io/module.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <clarion/error.hpp>
+
+#include <filesystem>
+
+namespace clarion::io {
+
+namespace fs = std::filesystem;
+
+const void* load_module(const Module& module) {
+    const fs::path folder = fs::canonical("/proc/self/exe").parent_path() / CLARION_MODULES_FROM_BIN;
+    const fs::path file = (folder / fmt::format("{}.so", module.name)).lexically_normal();
+    if (!fs::exists(file)) {
+        throw Error(
+            fmt::format("this needs {0}, and Clarion was built without it (there is no '{1}'); install "
+                        "{2} and configure with -D{3}=ON",
+                        module.library, file.string(), module.package, module.option));
+    }
+    // Never closed: these libraries start threads and register exit handlers.
+    void* handle = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    void* entry = handle != nullptr ? dlsym(handle, "clarion_module") : nullptr;
+    if (entry == nullptr) {
+        throw Error(fmt::format("cannot load {}: {}; install {}", module.library, dlerror(), module.package));
+    }
+    return reinterpret_cast<const void* (*)()>(entry)();
+}
+
+}  // namespace clarion::io

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+
+namespace clarion::io {
+
+/// A shared object in lib/clarion that links one large library, so that only the commands that use the
+/// library wait for it to load. Its C function clarion_module() gives its interface.
+struct Module {
+    std::string_view name;
+    std::string_view library;
+    std::string_view package;  ///< Debian's and Ubuntu's, to build it.
+    std::string_view option;   ///< CMake's.
+};
+
+/// Gives the module's interface, which lives until the process ends. An Error names the missing package.
+const void* load_module(const Module& module);
+
+template <class Interface>
+const Interface& load() {
+    return *static_cast<const Interface*>(load_module(Interface::module));
+}
+
+}  // namespace clarion::io
