@@ -1,0 +1,13 @@
+find_package(CLI11 2.1 REQUIRED)
+
+add_executable(clarion_cli
+    compute.cpp
+    console.cpp
+    main.cpp
+    option.cpp
+    output_file.cpp)
+set_target_properties(clarion_cli PROPERTIES OUTPUT_NAME clarion)
+target_include_directories(clarion_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(clarion_cli PRIVATE clarion_io CLI11::CLI11 fmt::fmt Threads::Threads)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS CLARION_VERSION="${PROJECT_VERSION}")
+install(TARGETS clarion_cli)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/option.hpp"
+
+namespace clarion::cli {
+
+/// One word after `clarion`. It fails by throwing: a UsageError gives exit status 2, anything else 1.
+class Command {
+public:
+    virtual ~Command() = default;
+
+    [[nodiscard]] virtual std::string name() const = 0;
+    [[nodiscard]] virtual std::string summary() const = 0;
+
+    /// The options store what they read in this object, before run().
+    [[nodiscard]] virtual std::vector<Option> options() = 0;
+
+    virtual void run() = 0;
+};
+
+}  // namespace clarion::cli

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <clarion/context.hpp>
+#include <clarion/profiler.hpp>
+
+#include <filesystem>
+#include <list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/option.hpp"
+#include "cli/output_file.hpp"
+
+namespace clarion::cli {
+
+/// The options of every command that computes.
+struct ComputeOptions {
+    std::optional<std::string> device;
+    bool profile = false;
+    std::optional<std::filesystem::path> trace;
+    bool validate = false;
+
+    /// A command's own options, followed by these.
+    [[nodiscard]] std::vector<Option> after(std::vector<Option> own);
+
+    /// Whether --device or CLARION_DEVICE names a device.
+    [[nodiscard]] bool device_is_chosen() const;
+
+    /// The chosen device, else the default one, with a warning for each driver that may hide a GPU.
+    [[nodiscard]] const Device& choose_device() const;
+};
+
+/// Carries out --profile and --trace. Construct it before the work: it refuses an unwritable trace.
+class ProfileReport {
+public:
+    explicit ProfileReport(const ComputeOptions& options);
+
+    /// Records this context's work from now on. Watching one twice changes nothing.
+    void watch(const Context& context);
+
+    /// Prints the table and writes the trace.
+    void finish();
+
+private:
+    struct Watched {
+        explicit Watched(const Context& context) : queue(context.queue_handle()), profiler(context) {}
+
+        cl_command_queue queue;
+        Profiler profiler;
+    };
+
+    bool print_table_;
+    std::optional<OutputFile> trace_;
+    std::list<Watched> watched_;
+};
+
+}  // namespace clarion::cli

@@ -1,0 +1,87 @@
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include <new>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/output_file.hpp"
+
+namespace clarion::cli {
+
+namespace {
+
+enum ExitStatus { done = 0, failed = 1, bad_usage = 2 };
+
+std::vector<std::unique_ptr<Command>> all_commands() {
+    std::vector<std::unique_ptr<Command>> commands;
+    return commands;
+}
+
+void add_option(CLI::App& parser, const Option& option) {
+    if (option.value.empty()) {
+        parser.add_flag_callback(
+            option.names, [option] { option.read(""); }, option.help);
+        return;
+    }
+    const CLI::callback_t read_each = [option](const CLI::results_t& words) {
+        try {
+            for (const std::string& word : words) option.read(word);
+        } catch (const UsageError& error) {
+            throw UsageError(fmt::format("{}: {}", split(option.names, ',').back(), error.what()));
+        }
+        return true;
+    };
+    CLI::Option* added = parser.add_option(option.names, read_each, option.help);
+    added->type_name(option.value)->required(option.required);
+    if (option.repeated) added->expected(1, -1)->allow_extra_args();
+}
+
+void run(int argc, char** argv) {
+    CLI::App parser("Clarion: OpenCL, loud and clear", "clarion");
+    parser.set_version_flag("--version", "clarion " CLARION_VERSION);
+    parser.require_subcommand(0, 1);
+    const auto commands = all_commands();
+    for (const auto& command : commands) {
+        CLI::App* subparser = parser.add_subcommand(command->name(), command->summary());
+        for (const Option& option : command->options()) add_option(*subparser, option);
+    }
+
+    try {
+        parser.parse(argc, argv);
+    } catch (const CLI::CallForVersion& version) {
+        return print(fmt::format("{}\n", version.what()));
+    } catch (const CLI::Success&) {
+        return print(parser.help());
+    } catch (const CLI::ParseError& error) {
+        const auto chosen = parser.get_subcommands();
+        throw UsageError(fmt::format("{}; see 'clarion {}--help'", error.what(),
+                                     chosen.empty() ? "" : chosen.front()->get_name() + " "));
+    }
+    for (const auto& command : commands) {
+        if (parser.got_subcommand(command->name())) return command->run();
+    }
+    print_aside(parser.help());
+    throw UsageError("name a command");
+}
+
+}  // namespace
+
+}  // namespace clarion::cli
+
+int main(int argc, char** argv) {
+    using namespace clarion::cli;
+    remove_outputs_on_signals();
+    try {
+        run(argc, argv);
+        return done;
+    } catch (const UsageError& error) {
+        tell(error.what());
+        return bad_usage;
+    } catch (const std::bad_alloc&) {
+        tell("this job needs more memory than is free");
+    } catch (const std::exception& error) {
+        tell(error.what());
+    }
+    return failed;
+}

@@ -1,0 +1,54 @@
+#include "cli/option.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+
+namespace clarion::cli {
+
+namespace {
+
+template <class Number>
+bool parse_all(std::string_view text, Number& number) {
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    return error == std::errc{} && stop == end;
+}
+
+}  // namespace
+
+Option flag(std::string names, std::string help, bool& target) {
+    return {std::move(names), "", std::move(help), [&target](const std::string&) { target = true; }};
+}
+
+void reject(std::string_view expected, std::string_view text) {
+    throw UsageError(fmt::format("expected {}, but got '{}'", expected, text));
+}
+
+double to_number(std::string_view text) {
+    double number = 0;
+    if (!parse_all(text, number) || !std::isfinite(number)) reject("a number such as 2.5", text);
+    return number;
+}
+
+long long to_integer(std::string_view text, long long least, long long most) {
+    long long number = 0;
+    if (!parse_all(text, number) || number < least || number > most) {
+        reject(fmt::format("a whole number from {} to {}", least, most), text);
+    }
+    return number;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> parts;
+    for (;;) {
+        const std::size_t end = text.find(separator);
+        std::string& part = parts.emplace_back(text.substr(0, end));
+        part.erase(part.find_last_not_of(' ') + 1).erase(0, part.find_first_not_of(' '));
+        if (end == std::string_view::npos) return parts;
+        text.remove_prefix(end + 1);
+    }
+}
+
+}  // namespace clarion::cli

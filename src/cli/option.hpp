@@ -1,0 +1,70 @@
+#pragma once
+
+#include <clarion/error.hpp>
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace clarion::cli {
+
+/// The command line itself is wrong, whatever the files hold.
+class UsageError : public Error {
+public:
+    using Error::Error;
+};
+
+/// Takes an option's value. The option's name is put before the message of a UsageError that it throws.
+using Reader = std::function<void(const std::string&)>;
+
+/// An option as plain data, so that only main.cpp compiles CLI11.
+struct Option {
+    std::string names;  ///< "-o,--output", or a word without dashes for a positional argument.
+    std::string value;  ///< What the help calls the value; empty for a flag.
+    std::string help;
+    Reader read;
+    bool required = false;
+    bool repeated = false;  ///< For a positional argument: `read` gets each of any number of words.
+};
+
+Option flag(std::string names, std::string help, bool& target);
+
+/// Throws the UsageError "expected ..., but got ...".
+[[noreturn]] void reject(std::string_view expected, std::string_view text);
+
+/// A finite number with a decimal point.
+double to_number(std::string_view text);
+
+long long to_integer(std::string_view text, long long least, long long most);
+
+/// The parts between separators, without the spaces around them.
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// Stores any text but an empty one in a string, a path or an optional of either.
+template <class Target>
+Reader text_into(Target& target) {
+    return [&target](const std::string& text) {
+        if (text.empty()) reject("a name", text);
+        target = text;
+    };
+}
+
+/// Stores the meaning of one of a few words.
+template <class Meaning, class Target>
+Reader choice_into(Target& target, std::vector<std::pair<std::string, Meaning>> choices) {
+    return [&target, choices = std::move(choices)](const std::string& text) {
+        std::string words;
+        for (const auto& [word, meaning] : choices) {
+            if (word == text) {
+                target = meaning;
+                return;
+            }
+            words += (words.empty() ? "" : " or ") + word;
+        }
+        reject(words, text);
+    };
+}
+
+}  // namespace clarion::cli

@@ -1,0 +1,51 @@
+#include "cli/output_file.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <stdexcept>
+
+namespace clarion::cli {
+
+namespace {
+
+// Atomics in a fixed array, since a signal handler may neither lock nor allocate.
+std::array<std::atomic<const char*>, 16> staged_names{};
+
+void remove_staged_and_end(int signal) {
+    for (const auto& slot : staged_names) {
+        if (const char* name = slot.load()) unlink(name);
+    }
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const std::filesystem::path& destination)
+    : StagedFile(destination), staged_name_(path().string()) {
+    const bool is_pipe_or_device = path() == destination;
+    if (is_pipe_or_device) return;
+    for (auto& slot : staged_names) {
+        const char* vacant = nullptr;
+        if (slot.compare_exchange_strong(vacant, staged_name_.c_str())) {
+            slot_ = &slot;
+            return;
+        }
+    }
+    throw std::logic_error("too many outputs are open at once");
+}
+
+OutputFile::~OutputFile() {
+    if (slot_ != nullptr) slot_->store(nullptr);
+}
+
+void remove_outputs_on_signals() {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ}) {
+        // A signal that the caller ignores, as nohup does, stays ignored.
+        if (std::signal(signal, remove_staged_and_end) == SIG_IGN) std::signal(signal, SIG_IGN);
+    }
+}
+
+}  // namespace clarion::cli

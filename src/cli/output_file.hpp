@@ -1,0 +1,25 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <string>
+
+#include "runtime/files.hpp"
+
+namespace clarion::cli {
+
+/// A StagedFile that is also removed when a signal such as Ctrl-C ends the process.
+class OutputFile : public detail::StagedFile {
+public:
+    explicit OutputFile(const std::filesystem::path& destination);
+    ~OutputFile();
+
+private:
+    std::string staged_name_;
+    std::atomic<const char*>* slot_ = nullptr;
+};
+
+/// Call once, before any driver installs handlers of its own: those pass the signal on to ours.
+void remove_outputs_on_signals();
+
+}  // namespace clarion::cli
