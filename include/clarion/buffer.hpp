@@ -72,6 +72,11 @@ public:
     /// Waits for the device, and makes the host memory behind Context::borrow() current.
     void sync_to_host() const { memory_.sync_to_host(); }
 
+    /// Whether the first element lies on a multiple of `bytes`, up to 64. Only borrowed memory may not.
+    [[nodiscard]] bool is_aligned_to(std::size_t bytes) const noexcept {
+        return memory_.host_address() % bytes == 0;
+    }
+
     /// The same bytes under another element type, for a kernel that means to read them so.
     template <Element U>
     [[nodiscard]] Buffer<U> as() const {

@@ -68,13 +68,13 @@ Memory::Memory(State state)
 Memory Memory::allocate(std::shared_ptr<Queue> queue, std::size_t count, std::size_t element_size) {
     cl_mem handle = create_buffer(*queue, CL_MEM_READ_WRITE, count, element_size, nullptr);
     if (handle != nullptr) ++queue->buffers_allocated;
-    return Memory({std::move(queue), handle, count * element_size, true, false});
+    return Memory({std::move(queue), handle, count * element_size, true, nullptr});
 }
 
 Memory Memory::borrow(std::shared_ptr<Queue> queue, const void* host, std::size_t size, bool writable) {
     const cl_mem_flags access = writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
     cl_mem handle = create_buffer(*queue, access | CL_MEM_USE_HOST_PTR, size, 1, host);
-    return Memory({std::move(queue), handle, size, writable, true});
+    return Memory({std::move(queue), handle, size, writable, host});
 }
 
 Memory Memory::adopt(std::shared_ptr<Queue> queue, cl_mem handle) {
@@ -93,10 +93,10 @@ Memory Memory::adopt(std::shared_ptr<Queue> queue, cl_mem handle) {
             CL_INVALID_MEM_OBJECT);
     }
     const std::size_t size = info<CL_MEM_SIZE>(buffer, call, what);
-    const cl_mem_flags flags = info<CL_MEM_FLAGS>(buffer, call, what);
+    const void* host = info<CL_MEM_HOST_PTR>(buffer, call, what);
     check(clRetainMemObject(handle), "clRetainMemObject", what);
     // CL_MEM_READ_ONLY binds kernels only, and most of those that honour it never say const.
-    return Memory({std::move(queue), handle, size, true, (flags & CL_MEM_USE_HOST_PTR) != 0});
+    return Memory({std::move(queue), handle, size, true, host});
 }
 
 void Memory::require_multiple_of(std::size_t element_size) const {
@@ -191,7 +191,7 @@ Event Memory::copy_to(const Memory& destination) const {
 
 void Memory::sync_to_host() const {
     if (size() == 0) return;
-    if (!state_->borrowed) {
+    if (state_->host == nullptr) {
         throw ArgumentError(
             "Buffer::sync_to_host(): this buffer borrows no host memory; use download() or read()");
     }

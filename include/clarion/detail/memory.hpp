@@ -19,6 +19,9 @@ public:
     [[nodiscard]] cl_mem handle() const noexcept { return state_ ? state_->handle : nullptr; }
     [[nodiscard]] bool writable() const noexcept { return !state_ || state_->writable; }
     [[nodiscard]] const Queue* queue() const noexcept { return state_ ? state_->queue.get() : nullptr; }
+    [[nodiscard]] std::uintptr_t host_address() const noexcept {
+        return reinterpret_cast<std::uintptr_t>(state_ ? state_->host : nullptr);
+    }
 
     /// `count` rows that follow one another in the buffer and lie `host_stride` apart on the host.
     struct Rows {
@@ -42,7 +45,7 @@ private:
         cl_mem handle;
         std::size_t size;
         bool writable;
-        bool borrowed;
+        const void* host;  // Null unless borrowed.
     };
 
     explicit Memory(State state);
