@@ -5,10 +5,17 @@
 #include <clarion/validate.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
 namespace clarion {
+
+/// The largest size of a coordinate, a value or the smoothing.
+inline constexpr double max_idw_magnitude = 1e300;
+inline constexpr double max_idw_power = 1e6;
+/// The most targets times columns in one call.
+inline constexpr std::uint64_t max_idw_results = std::uint64_t{1} << 32;
 
 /// Known values at scattered places. Both arrays are the caller's, and hold one sample after another.
 struct Samples {
@@ -45,7 +52,8 @@ struct IdwOptions {
 
 /// Shepard interpolation over all samples, with weight (distance^2 + smoothing^2)^(-power / 2). Without
 /// smoothing a target on a sample gets its value, and on several their mean. Gives `samples.columns`
-/// values for one target after another; a column with no value at all gives NaN.
+/// values for one target after another; a column with no value at all gives NaN. Input that is
+/// not finite or passes the limits above throws an ArgumentError before any work is done.
 std::vector<double> idw(const Context& context, const Samples& samples, const Targets& targets,
                         const IdwOptions& options = {});
 std::vector<double> idw(const Context& context, const Samples& samples, const Grid& grid,

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <clarion/idw.hpp>
+
+#include <string_view>
+
+namespace clarion::detail::shepard {
+
+// Each throws an ArgumentError that starts with the name of `call`.
+void check_layout(std::string_view call, const Samples& samples);
+void check_samples(std::string_view call, const Samples& samples);
+void check_targets(std::string_view call, const Targets& targets, const Samples& samples);
+void check_grid(std::string_view call, const Grid& grid);
+void check_grid(std::string_view call, const Grid& grid, const Samples& samples);
+void check_dimensions(std::string_view call, std::size_t dimensions);
+void check_power(std::string_view call, double power);
+void check_options(std::string_view call, const IdwOptions& options);
+
+}  // namespace clarion::detail::shepard

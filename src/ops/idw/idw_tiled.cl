@@ -1,0 +1,211 @@
+// Shepard interpolation over tiles of nearby samples. Follows idw_weight.cl; tiles.hpp packs its input.
+//
+// DIMENSIONS, COLUMNS        coordinates and values of a sample
+// TILE_SIZE                  samples in every tile but the last
+// GRID                       1 where the targets' y goes by row, 0 where each target has its own
+// PATCH_WIDTH, PATCH_HEIGHT  Lanes of targets that one work-item takes, across and down
+// SHARE_RECIPROCAL           1 to take samples two at a time, for power 2
+// UNROLL                     samples in one turn of the hot loop
+
+#define PATCH_SIZE (PATCH_WIDTH * PATCH_HEIGHT)
+#define EACH(index, count) _Pragma("unroll") for (int index = 0; index < (count); ++index)
+
+typedef struct {
+    REAL origin[3];
+    REAL weight_limit;   // A tile that weighs no more than this has no sample too near the target,
+    REAL squared_reach;  // and neither has one whose origin is further off than this.
+} Tile;
+
+typedef struct __attribute__((aligned(4 * sizeof(REAL)))) {
+    REAL offset[DIMENSIONS];  // From the tile's origin.
+    REAL value[COLUMNS];
+} Sample;
+
+// Each coordinate is the sum of two parts, which have twice the digits of one.
+typedef struct {
+    REAL high[DIMENSIONS];
+    REAL low[DIMENSIONS];
+} Place;
+
+typedef struct {
+    Lanes high[DIMENSIONS];
+    Lanes low[DIMENSIONS];
+} Target;
+
+typedef struct {
+    Lanes along[DIMENSIONS];
+} Offset;
+
+// The weighted sum of each column, then the sum of the weights.
+#define WEIGHTS COLUMNS
+#define SUMS (COLUMNS + 1)
+typedef struct {
+    Lanes of[SUMS];
+} Sums;
+
+typedef struct {
+    REAL power;
+    REAL squared_smoothing;
+    REAL squared_resolution;
+} Weighting;
+
+INLINE Target load_target(global const REAL* planes, uint plane_size, uint x, uint y) {
+    Target target;
+    EACH(axis, DIMENSIONS) {
+        global const REAL* high = planes + 2 * axis * plane_size;
+        global const REAL* low = high + plane_size;
+        target.high[axis] = GRID && axis == 1 ? (Lanes)high[y] : LOAD_LANES(high + x);
+        target.low[axis] = GRID && axis == 1 ? (Lanes)low[y] : LOAD_LANES(low + x);
+    }
+    return target;
+}
+
+INLINE Offset offset_from(const Tile* tile, const Target* target) {
+    Offset offset;
+    EACH(axis, DIMENSIONS) offset.along[axis] = (target->high[axis] - tile->origin[axis]) + target->low[axis];
+    return offset;
+}
+
+// On a grid the compiler shares these differences between the targets of a row and of a column.
+INLINE Lanes squared_distance(const Offset* target, const Sample* sample, Weighting weighting) {
+    Lanes sum = weighting.squared_smoothing;
+    EACH(axis, DIMENSIONS) {
+        const Lanes difference = target->along[axis] - sample->offset[axis];
+        sum = difference * difference + sum;
+    }
+    return sum;
+}
+
+INLINE void add_sample(Sums* sums, Lanes weight, const Sample* sample) {
+    EACH(column, COLUMNS) sums->of[column] += weight * sample->value[column];
+    sums->of[WEIGHTS] += weight;
+}
+
+INLINE void add_two_samples(Sums* sums, const Offset* target, const Sample* first, const Sample* second,
+                            Weighting weighting) {
+    const Lanes a = squared_distance(target, first, weighting);
+    const Lanes b = squared_distance(target, second, weighting);
+#if SHARE_RECIPROCAL
+    // u / a + v / b = (u b + v a) / (a b)
+    const Lanes shared = reciprocal(a * b);
+    EACH(column, COLUMNS) sums->of[column] += (first->value[column] * b + second->value[column] * a) * shared;
+    sums->of[WEIGHTS] += (a + b) * shared;
+#else
+    add_sample(sums, weight_at(a, weighting.power), first);
+    add_sample(sums, weight_at(b, weighting.power), second);
+#endif
+}
+
+// Offsets are rounded in proportion to the tile's size, which is too coarse for a sample near the target.
+INLINE bool may_be_too_near(const Tile* tile, const Offset* target, Lanes tile_weight) {
+    if (!ANY_LANE(!(tile_weight <= tile->weight_limit))) return false;
+    Lanes squared_length = 0;
+    EACH(axis, DIMENSIONS) squared_length += target->along[axis] * target->along[axis];
+    return ANY_LANE(squared_length <= tile->squared_reach);
+}
+
+// A tile's sums from both parts of every coordinate. Where even those are too coarse the weight is NaN.
+INLINE Sums precise_sums(const Target* target, global const Place* places, global const Sample* samples,
+                         uint count, Weighting weighting) {
+    Sums sums;
+    EACH(sum, SUMS) sums.of[sum] = 0;
+    Lanes nearest = INFINITY;
+#pragma unroll 1
+    for (uint index = 0; index < count; ++index) {
+        Lanes squared = weighting.squared_smoothing;
+        EACH(axis, DIMENSIONS) {
+            const Lanes difference = (target->high[axis] - places[index].high[axis]) +
+                                     (target->low[axis] - places[index].low[axis]);
+            squared = difference * difference + squared;
+        }
+        nearest = squared < nearest ? squared : nearest;
+        const Sample sample = samples[index];
+        add_sample(&sums, weight_at(squared, weighting.power), &sample);
+    }
+    sums.of[WEIGHTS] = nearest < weighting.squared_resolution ? (Lanes)NAN : sums.of[WEIGHTS];
+    return sums;
+}
+
+// Adds `part` to `total`, and leaves in it what rounding left out, for the next tile to start from.
+INLINE void carry_over(Sums* total, Sums* part) {
+    EACH(sum, SUMS) {
+        const Lanes before = total->of[sum];
+        total->of[sum] = before + part->of[sum];
+        part->of[sum] -= total->of[sum] - before;
+    }
+}
+
+// Adds the samples from `first_sample` up to `end_sample` to a raster of targets, which is a whole number
+// of patches wide and high. Scattered targets are a raster of one row. The launch that takes the last
+// sample writes a plane of `means` for each column, with NaN for a target that it cannot vouch for; earlier
+// ones leave their sums in `unfinished`.
+kernel void idw_tiled(global const REAL* restrict tile_data, global const REAL* restrict sample_data,
+                      global const REAL* restrict place_data, uint first_sample, uint end_sample,
+                      uint sample_count, global const REAL* restrict target_planes, uint plane_size,
+                      uint width, uint height, REAL power, REAL squared_smoothing, REAL squared_resolution,
+                      global REAL* restrict unfinished, global REAL* restrict means) {
+    const uint patches_across = width / (PATCH_WIDTH * LANES);
+    const uint left = (uint)get_global_id(0) % patches_across * (PATCH_WIDTH * LANES);
+    const uint top = (uint)get_global_id(0) / patches_across * PATCH_HEIGHT;
+    if (top >= height) return;
+    const uint cells = width * height;
+    const Weighting weighting = {power, squared_smoothing, squared_resolution};
+
+#define X_OF(slot) (left + (slot) % PATCH_WIDTH * LANES)
+#define Y_OF(slot) (top + (slot) / PATCH_WIDTH)
+#define CELL(planes, plane, slot) ((planes) + ((plane)*cells + Y_OF(slot) * width + X_OF(slot)))
+
+    Target targets[PATCH_SIZE];
+    Sums totals[PATCH_SIZE];
+    Sums parts[PATCH_SIZE];
+    EACH(slot, PATCH_SIZE) {
+        targets[slot] = load_target(target_planes, plane_size, X_OF(slot), Y_OF(slot));
+        EACH(sum, SUMS) totals[slot].of[sum] = parts[slot].of[sum] = 0;
+    }
+    if (first_sample != 0) {
+        EACH(slot, PATCH_SIZE) EACH(sum, SUMS) {
+            totals[slot].of[sum] = LOAD_LANES(CELL(unfinished, sum, slot));
+            parts[slot].of[sum] = LOAD_LANES(CELL(unfinished, SUMS + sum, slot));
+        }
+    }
+
+    for (uint start = first_sample; start < end_sample; start += TILE_SIZE) {
+        const Tile tile = ((global const Tile*)tile_data)[start / TILE_SIZE];
+        global const Sample* samples = (global const Sample*)sample_data + start;
+        const uint count = min(end_sample - start, (uint)TILE_SIZE);
+        const bool full = count == TILE_SIZE;
+
+        Offset offsets[PATCH_SIZE];
+        EACH(slot, PATCH_SIZE) offsets[slot] = offset_from(&tile, &targets[slot]);
+        if (full) {
+#pragma unroll 1
+            for (global const Sample* turn = samples; turn != samples + TILE_SIZE; turn += UNROLL) {
+                EACH(pair, UNROLL / 2) {
+                    const Sample first = turn[2 * pair];
+                    const Sample second = turn[2 * pair + 1];
+                    EACH(slot, PATCH_SIZE) {
+                        add_two_samples(&parts[slot], &offsets[slot], &first, &second, weighting);
+                    }
+                }
+            }
+        }
+        EACH(slot, PATCH_SIZE) {
+            if (!full || may_be_too_near(&tile, &offsets[slot], parts[slot].of[WEIGHTS])) {
+                global const Place* places = (global const Place*)place_data + start;
+                parts[slot] = precise_sums(&targets[slot], places, samples, count, weighting);
+            }
+            carry_over(&totals[slot], &parts[slot]);
+        }
+    }
+
+    if (end_sample == sample_count) {
+        EACH(slot, PATCH_SIZE) EACH(column, COLUMNS) {
+            STORE_LANES(totals[slot].of[column] / totals[slot].of[WEIGHTS], CELL(means, column, slot));
+        }
+    } else {
+        EACH(slot, PATCH_SIZE) EACH(sum, SUMS) {
+            STORE_LANES(totals[slot].of[sum], CELL(unfinished, sum, slot));
+            STORE_LANES(parts[slot].of[sum], CELL(unfinished, SUMS + sum, slot));
+        }
+    }
+}

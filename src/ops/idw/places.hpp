@@ -1,0 +1,64 @@
+#pragma once
+
+#include <clarion/idw.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <limits>
+#include <span>
+
+namespace clarion::detail::shepard {
+
+/// In two dimensions z is 0.
+using Point = std::array<double, 3>;
+
+inline Point point_at(std::span<const double> coordinates, std::size_t dimensions, std::size_t index) {
+    const double* first = &coordinates[index * dimensions];
+    return {first[0], first[1], dimensions == 3 ? first[2] : 0};
+}
+
+/// The smallest box around the points that were added to it.
+struct Box {
+    static constexpr double far = std::numeric_limits<double>::infinity();
+
+    Point low{far, far, far};
+    Point high{-far, -far, -far};
+
+    void add(const Point& point) {
+        for (std::size_t axis = 0; axis < point.size(); ++axis) {
+            low[axis] = std::min(low[axis], point[axis]);
+            high[axis] = std::max(high[axis], point[axis]);
+        }
+    }
+
+    [[nodiscard]] double side(std::size_t axis) const { return high[axis] - low[axis]; }
+    [[nodiscard]] std::size_t longest_axis() const;
+    [[nodiscard]] double diagonal() const;
+};
+
+/// The targets as a raster, whichever way they were given: scattered ones make a single row.
+class Places {
+public:
+    explicit Places(const Grid& grid);
+    Places(const Targets& targets, std::size_t dimensions);
+
+    [[nodiscard]] bool is_grid() const { return dimensions_ == 0; }
+    [[nodiscard]] std::size_t width() const { return grid_.width; }
+    [[nodiscard]] std::size_t height() const { return grid_.height; }
+    [[nodiscard]] std::size_t size() const { return width() * height(); }
+    [[nodiscard]] Box bounds() const;
+    [[nodiscard]] Point operator[](std::size_t index) const;
+
+    /// Fills `coordinates` from position `first` on: down the rows for a grid's y, otherwise along a row.
+    void read_axis(std::size_t axis, std::size_t first, std::span<double> coordinates) const;
+
+private:
+    [[nodiscard]] double centre(std::size_t axis, std::size_t position) const;
+
+    Grid grid_;
+    std::span<const double> scattered_;
+    std::size_t dimensions_ = 0;
+};
+
+}  // namespace clarion::detail::shepard

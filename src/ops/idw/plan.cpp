@@ -1,0 +1,176 @@
+#include "ops/idw/plan.hpp"
+
+#include <clarion/error.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <map>
+
+namespace clarion::detail::shepard {
+namespace {
+
+/// The kernels count samples in 32 bits.
+constexpr std::size_t max_samples = std::size_t{1} << 31;
+
+/// The most that a buffer holds for each sample.
+constexpr std::size_t bytes_per_sample(std::size_t columns) {
+    return sizeof(double) * std::max<std::size_t>(6, round_up(3 + columns, 4));
+}
+
+/// What the tiled kernel's work-items look like.
+struct Shape {
+    std::size_t lanes;
+    std::size_t across;  ///< In vectors of `lanes` targets.
+    std::size_t down;
+    std::size_t unroll;
+    std::size_t group_size;
+    std::size_t targets_per_unit;  ///< In one launch, for each compute unit.
+};
+
+/// Each shape takes as many targets as leave their sums in registers.
+Shape choose_shape(const Device& device, const Job& job, std::size_t columns) {
+    const bool single = job.options.precision == Precision::float32;
+    const bool grid = job.targets.is_grid();
+    if (resolve(job.options.kernel_shape, device) == KernelShape::cpu) {
+        const std::size_t vectors = std::max<std::size_t>(1, (grid ? 4 : 2) / columns);
+        return {.lanes = single ? 8U : 4U,
+                .across = grid ? 1 : vectors,
+                .down = grid ? vectors : 1,
+                .unroll = 2,
+                .group_size = 1,
+                .targets_per_unit = 32768};
+    }
+    const std::size_t most = grid && single ? 16 : 8;
+    const std::size_t targets = std::clamp<std::size_t>((single ? 16 : 8) / columns, 2, most);
+    const std::size_t down = grid ? std::min<std::size_t>(targets, 4) : 1;
+    return {.lanes = 1,
+            .across = targets / down,
+            .down = down,
+            .unroll = 4,
+            .group_size = std::min<std::size_t>(128, device.max_group_size),
+            .targets_per_unit = 8192};
+}
+
+/// The work of one pair of sample and target, where power 2 in floats is 1, on the GPUs slowest at it.
+std::size_t pair_cost(Precision precision, bool whole_power, std::size_t columns) {
+    return (precision == Precision::float32 ? 1 : 8) * ((whole_power ? 1 : 4) + columns / 4);
+}
+
+bool is_nvidia_gpu(const Device& device) {
+    return device.type == DeviceType::gpu && device.has_extension("cl_nv_compiler_options");
+}
+
+}  // namespace
+
+ValueRange::ValueRange(const Samples& samples, std::size_t column)
+    : low(std::numeric_limits<double>::infinity()), high(-low) {
+    for (std::size_t index = column; index < samples.values.size(); index += samples.columns) {
+        low = std::fmin(low, samples.values[index]);
+        high = std::fmax(high, samples.values[index]);
+    }
+}
+
+std::vector<ColumnSet> column_sets(const Samples& samples) {
+    const std::size_t count = samples.values.size() / samples.columns;
+    std::map<std::vector<bool>, ColumnSet> by_presence;
+    for (std::size_t column = 0; column < samples.columns; ++column) {
+        std::vector<bool> present(count);
+        for (std::size_t row = 0; row < count; ++row) {
+            present[row] = !std::isnan(samples.values[row * samples.columns + column]);
+        }
+        by_presence[present].columns.push_back(column);
+    }
+    std::vector<ColumnSet> sets;
+    for (auto& [present, set] : by_presence) {
+        for (std::size_t row = 0; row < count; ++row) {
+            if (present[row]) set.rows.push_back(row);
+        }
+        if (!set.rows.empty()) sets.push_back(std::move(set));
+    }
+    return sets;
+}
+
+std::size_t columns_per_job(const Device& device, const Samples& samples, Precision precision) {
+    if (precision == Precision::float64 && !device.fp64) {
+        throw ArgumentError(fmt::format(
+            "idw(): {} has no double precision (cl_khr_fp64); use single precision, or another device",
+            device.label()));
+    }
+    const std::size_t count = samples.values.size() / samples.columns;
+    const auto capacity = [&](std::size_t columns) {
+        return std::min<std::uint64_t>(max_samples, device.max_allocation / bytes_per_sample(columns));
+    };
+    for (std::size_t columns = max_job_columns; columns != 0; columns /= 2) {
+        if (count <= capacity(columns)) return columns;
+    }
+    throw ArgumentError(
+        fmt::format("idw(): there are {} samples, but {} holds at most {}; thin them, or use another device",
+                    count, device.label(), capacity(1)));
+}
+
+std::optional<TiledPlan> plan_tiled_pass(const Device& device, const Job& job) {
+    const double power = job.options.power;
+    const bool single = job.options.precision == Precision::float32;
+    const int octaves = weight_octaves(job.options.precision);
+    // Beyond this, weights leave their range as soon as distances differ by a few thousand times.
+    if (power > octaves / 6.0 || !std::isnormal(job.longest_distance)) return std::nullopt;
+
+    // The longest distance gets the least weight allowed, short of overflowing a product of two squares.
+    const int longest_octave = static_cast<int>(octaves / std::max(power, 4.0));
+    const double scale = std::ldexp(1.0, longest_octave - std::ilogb(job.longest_distance) - 1);
+    if (!std::isnormal(scale)) return std::nullopt;
+
+    const std::size_t columns = std::bit_ceil(job.columns.size());
+    const int whole_power = power == std::floor(power) ? static_cast<int>(power) : 0;
+    Shape shape = choose_shape(device, job, columns);
+    bool share = power == 2 && columns <= 2;
+    const std::size_t patch_width = shape.across * shape.lanes;
+
+    const std::size_t bytes_per_target = sizeof(double) * std::max<std::size_t>(6, 2 * (columns + 1));
+    const std::size_t window_size = std::min<std::uint64_t>(device.compute_units * shape.targets_per_unit,
+                                                            device.max_allocation / bytes_per_target);
+    const std::size_t patches = std::max<std::size_t>(1, window_size / (patch_width * shape.down));
+    const std::size_t across = std::min(patches, round_up(job.targets.width(), patch_width) / patch_width);
+    const std::size_t down =
+        std::min(patches / across, round_up(job.targets.height(), shape.down) / shape.down);
+    const std::size_t cost = pair_cost(job.options.precision, whole_power != 0, columns);
+
+    return TiledPlan{
+        .build_options = fmt::format(
+            "-DREAL_BITS={} -DLANES={} -DWHOLE_POWER={} -DNVIDIA_PTX={:d} -DDIMENSIONS={} -DCOLUMNS={} "
+            "-DTILE_SIZE={} -DGRID={:d} -DPATCH_WIDTH={} -DPATCH_HEIGHT={} -DSHARE_RECIPROCAL={:d} "
+            "-DUNROLL={}",
+            single ? 32 : 64, shape.lanes, whole_power, single && shape.lanes == 1 && is_nvidia_gpu(device),
+            job.samples.dimensions, columns, tile_size, job.targets.is_grid(), shape.across, shape.down,
+            share, shape.unroll),
+        .columns = columns,
+        .group_size = shape.group_size,
+        .patch_width = patch_width,
+        .patch_height = shape.down,
+        .window_width = across * patch_width,
+        .window_height = down * shape.down,
+        .samples_per_launch = round_up(16384 / cost, tile_size),
+        .scale = scale};
+}
+
+std::optional<CarefulPlan> plan_careful_pass(const Device& device, const Job& job) {
+    const double error = job.options.power * std::numeric_limits<double>::epsilon();
+    if (!device.fp64 || error > error_bound(job.options.precision)) return std::nullopt;
+
+    const bool cpu = resolve(job.options.kernel_shape, device) == KernelShape::cpu;
+    const std::size_t group_size = cpu ? 1 : std::min<std::size_t>(64, device.max_group_size);
+    const std::size_t targets_per_unit = std::clamp<std::size_t>((1U << 22) / job.rows.size(), 1, 4096);
+    const std::size_t most_targets = device.max_allocation / (max_job_columns * sizeof(double));
+    return CarefulPlan{
+        .build_options = fmt::format("-DGROUP_SIZE={} -DMAX_COLUMNS={}", group_size, max_job_columns),
+        .group_size = group_size,
+        .targets_per_launch = std::min(device.compute_units * targets_per_unit, most_targets),
+        .scale =
+            std::ldexp(1.0, -std::ilogb(std::max(job.longest_distance, std::numeric_limits<double>::min())))};
+}
+
+}  // namespace clarion::detail::shepard

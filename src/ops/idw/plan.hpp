@@ -1,0 +1,101 @@
+#pragma once
+
+#include <clarion/device.hpp>
+#include <clarion/idw.hpp>
+
+#include "ops/idw/places.hpp"
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace clarion::detail::shepard {
+
+inline constexpr std::size_t tile_size = 64;
+inline constexpr std::size_t max_job_columns = 8;
+
+constexpr double error_bound(Precision precision) {
+    return precision == Precision::float32 ? 1e-5 : 1e-12;
+}
+
+constexpr std::size_t round_up(std::size_t count, std::size_t step) {
+    return (count + step - 1) / step * step;
+}
+
+/// The least and the greatest of a column's values, without the missing ones.
+struct ValueRange {
+    double low;
+    double high;
+
+    ValueRange(const Samples& samples, std::size_t column);
+    [[nodiscard]] bool empty() const { return low > high; }
+};
+
+/// Columns that the same samples have values for, and so the same weights.
+struct ColumnSet {
+    std::vector<std::size_t> rows;
+    std::vector<std::size_t> columns;
+};
+
+/// Columns with no value at all are in no set.
+std::vector<ColumnSet> column_sets(const Samples& samples);
+
+/// As many columns of a set as the kernels take at once, and what to do with them.
+struct Job {
+    const Samples& samples;
+    std::span<const std::size_t> rows;  ///< Every `tile_size` of them lie near one another.
+    std::span<const std::size_t> columns;
+    const Places& targets;
+    const IdwOptions& options;
+    double longest_distance;  ///< No smoothed distance from a sample to a target is longer.
+
+    [[nodiscard]] Point place(std::size_t index) const {
+        return point_at(samples.coordinates, samples.dimensions, rows[index]);
+    }
+
+    [[nodiscard]] double value(std::size_t index, std::size_t column) const {
+        return samples.values[rows[index] * samples.columns + columns[column]];
+    }
+
+    /// Where a target's value for one of `columns` belongs in idw()'s result.
+    [[nodiscard]] std::size_t result_index(std::size_t target, std::size_t column) const {
+        return target * samples.columns + columns[column];
+    }
+};
+
+/// Throws where the device lacks the precision, or cannot hold even one column of the samples.
+std::size_t columns_per_job(const Device& device, const Samples& samples, Precision precision);
+
+/// The tiled kernel keeps weights between 2 to the minus this and 2 to this, well clear of the type's limits.
+constexpr int weight_octaves(Precision precision) {
+    return precision == Precision::float32 ? 96 : 300;
+}
+
+struct TiledPlan {
+    std::string build_options;
+    std::size_t columns;  ///< The job's, rounded up so that few kernels serve all counts.
+    std::size_t group_size;
+    std::size_t patch_width;  ///< The targets of one work-item.
+    std::size_t patch_height;
+    std::size_t window_width;  ///< The targets of one launch: whole patches.
+    std::size_t window_height;
+    std::size_t samples_per_launch;  ///< Whole tiles.
+    double scale;                    ///< The power of two that lengths are multiplied by.
+};
+
+/// Nothing where the power is too high, or the distances too extreme, for one scale to serve all targets.
+std::optional<TiledPlan> plan_tiled_pass(const Device& device, const Job& job);
+
+struct CarefulPlan {
+    std::string build_options;
+    std::size_t group_size;
+    std::size_t targets_per_launch;
+    double scale;
+};
+
+/// Nothing where the device has no doubles, or the power magnifies their rounding past the error bound.
+std::optional<CarefulPlan> plan_careful_pass(const Device& device, const Job& job);
+
+}  // namespace clarion::detail::shepard

@@ -1,0 +1,118 @@
+#include "ops/idw/tiles.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace clarion::detail::shepard {
+namespace {
+
+struct Entry {
+    Point place;
+    std::size_t row;
+};
+
+void split_into_tiles(std::span<Entry> entries) {
+    if (entries.size() <= tile_size) return;
+    Box box;
+    for (const Entry& entry : entries) box.add(entry.place);
+    const std::size_t axis = box.longest_axis();
+    const std::span<Entry> lower = entries.first(round_up(entries.size() / 2, tile_size));
+    std::ranges::nth_element(entries, entries.begin() + std::ssize(lower), {},
+                             [axis](const Entry& entry) { return entry.place[axis]; });
+    split_into_tiles(lower);
+    split_into_tiles(entries.subspan(lower.size()));
+}
+
+template <class Real>
+constexpr double rounding = std::numeric_limits<Real>::epsilon() / 2;
+
+/// The shortest distance at which an error of this length changes a weight by no more than the error bound.
+/// A mean moves by at most half that share of the range, which leaves the other half to the arithmetic.
+double shortest_safe_distance(double error, const IdwOptions& options) {
+    return error * std::max(options.power, 1.0) / error_bound(options.precision);
+}
+
+}  // namespace
+
+void sort_into_tiles(const Samples& samples, std::vector<std::size_t>& rows) {
+    std::vector<Entry> entries;
+    entries.reserve(rows.size());
+    for (const std::size_t row : rows) {
+        entries.push_back({point_at(samples.coordinates, samples.dimensions, row), row});
+    }
+    split_into_tiles(entries);
+    std::ranges::transform(entries, rows.begin(), &Entry::row);
+}
+
+Frame::Frame(const Job& job, double scale) : scale_(scale) {
+    Box box;
+    for (std::size_t index = 0; index < job.rows.size(); ++index) box.add(job.place(index));
+    extent_ = box.side(box.longest_axis());
+    for (std::size_t axis = 0; axis < zero_.size(); ++axis) zero_[axis] = box.low[axis] - 2 * extent_;
+}
+
+template <std::floating_point Real>
+Tiles<Real>::Tiles(const Job& job, const Frame& frame, std::size_t padded_columns) {
+    // Two low parts and their difference are each rounded, on up to three axes, at three times the extent.
+    const double two_part_error = 20 * rounding<Real> * rounding<Real> * frame.sample_extent();
+    const double overflow =
+        std::exp2(-weight_octaves(job.options.precision) / std::max(job.options.power, 4.0));
+    resolution = std::max(shortest_safe_distance(two_part_error, job.options), overflow);
+
+    for (const std::size_t column : job.columns) value_scales.emplace_back(ValueRange(job.samples, column));
+    for (std::size_t first = 0; first < job.rows.size(); first += tile_size) {
+        add_tile(job, frame, first, padded_columns);
+    }
+}
+
+template <std::floating_point Real>
+void Tiles<Real>::add_tile(const Job& job, const Frame& frame, std::size_t first,
+                           std::size_t padded_columns) {
+    const std::size_t end = std::min(first + tile_size, job.rows.size());
+    const std::size_t dimensions = job.samples.dimensions;
+    Box box;
+    for (std::size_t index = first; index < end; ++index) box.add(job.place(index));
+    std::array<Real, 3> origin{};
+    for (std::size_t axis = 0; axis < dimensions; ++axis) {
+        origin[axis] = frame.convert<Real>(axis, std::midpoint(box.low[axis], box.high[axis])).high;
+    }
+
+    const std::size_t sample_size = round_up(dimensions + padded_columns, 4);
+    samples.resize(end * sample_size);
+    places.resize(end * 2 * dimensions);
+    double squared_radius = 0;
+    for (std::size_t index = first; index < end; ++index) {
+        Real* sample = &samples[index * sample_size];
+        Real* place = &places[index * 2 * dimensions];
+        double squared_offset = 0;
+        for (std::size_t axis = 0; axis < dimensions; ++axis) {
+            const auto [high, low] = frame.convert<Real>(axis, job.place(index)[axis]);
+            place[axis] = high;
+            place[dimensions + axis] = low;
+            sample[axis] = (high - origin[axis]) + low;
+            squared_offset += double{sample[axis]} * sample[axis];
+        }
+        squared_radius = std::max(squared_radius, squared_offset);
+        for (std::size_t column = 0; column < job.columns.size(); ++column) {
+            sample[dimensions + column] =
+                static_cast<Real>(value_scales[column].to_unit(job.value(index, column)));
+        }
+    }
+
+    // The offsets of a sample and of a target near it are rounded once each. Twice the resolution makes
+    // sure that no rounding hides a distance below it.
+    const double radius = std::sqrt(squared_radius);
+    const double too_near =
+        std::max(shortest_safe_distance(2 * rounding<Real> * radius, job.options), 2 * resolution);
+    const double reach = radius + too_near;
+    // A hair less, because at powers near 0 one rounding of a weight is a great change of distance.
+    const double weight_limit = 0.999 * std::pow(too_near, -job.options.power);
+    tiles.insert(tiles.end(), origin.begin(), origin.end());
+    tiles.insert(tiles.end(), {static_cast<Real>(weight_limit), static_cast<Real>(reach * reach)});
+}
+
+template struct Tiles<float>;
+template struct Tiles<double>;
+
+}  // namespace clarion::detail::shepard

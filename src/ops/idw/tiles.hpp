@@ -1,0 +1,81 @@
+#pragma once
+
+#include "ops/idw/plan.hpp"
+
+#include <concepts>
+#include <numeric>
+#include <vector>
+
+namespace clarion::detail::shepard {
+
+/// Orders rows as the leaves of a k-d tree, so that every `tile_size` of them lie near one another.
+void sort_into_tiles(const Samples& samples, std::vector<std::size_t>& rows);
+
+/// A number as the sum of two, with twice the digits of one.
+template <std::floating_point Real>
+struct TwoParts {
+    Real high;
+    Real low;
+};
+
+/// The coordinates that the tiled kernel works in. Samples lie between two and three times their extent
+/// from its zero, where the difference of any two high parts is exact.
+class Frame {
+public:
+    Frame(const Job& job, double scale);
+
+    [[nodiscard]] double scale() const { return scale_; }
+    [[nodiscard]] double sample_extent() const { return extent_ * scale_; }
+
+    template <std::floating_point Real>
+    [[nodiscard]] TwoParts<Real> convert(std::size_t axis, double coordinate) const {
+        const double zero = zero_[axis];
+        const double shifted = coordinate - zero;
+        const double taken = coordinate - shifted;
+        const double lost = (coordinate - (shifted + taken)) + (taken - zero);
+        const auto high = static_cast<Real>(shifted * scale_);
+        return {high, static_cast<Real>((shifted * scale_ - high) + lost * scale_)};
+    }
+
+private:
+    Point zero_{};
+    double extent_ = 0;
+    double scale_;
+};
+
+/// Maps a column's values onto -1 to 1, so that an offset or a unit costs no digits, and back.
+class ValueScale {
+public:
+    explicit ValueScale(const ValueRange& range)
+        : range_(range),
+          middle_(std::midpoint(range.low, range.high)),
+          half_(std::max(range.high - middle_, middle_ - range.low)) {}
+
+    [[nodiscard]] double to_unit(double value) const { return half_ == 0 ? 0 : (value - middle_) / half_; }
+
+    [[nodiscard]] double from_unit(double unit) const {
+        return std::min(std::max(middle_ + unit * half_, range_.low), range_.high);
+    }
+
+private:
+    ValueRange range_;
+    double middle_;
+    double half_;
+};
+
+/// A job's samples as the arrays of Tile, Sample and Place that idw_tiled.cl reads.
+template <std::floating_point Real>
+struct Tiles {
+    std::vector<Real> tiles;
+    std::vector<Real> samples;
+    std::vector<Real> places;
+    std::vector<ValueScale> value_scales;
+    double resolution;  ///< Shorter distances are beyond two-part coordinates, or overflow the weights.
+
+    Tiles(const Job& job, const Frame& frame, std::size_t padded_columns);
+
+private:
+    void add_tile(const Job& job, const Frame& frame, std::size_t first, std::size_t padded_columns);
+};
+
+}  // namespace clarion::detail::shepard
