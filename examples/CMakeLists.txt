@@ -8,3 +8,5 @@ endfunction()
 
 clarion_add_example(hello)
 clarion_add_example(square)
+clarion_add_example(idw)
+clarion_add_example(idw_stages)

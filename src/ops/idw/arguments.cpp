@@ -52,12 +52,20 @@ void check_dimensions(std::string_view call, std::size_t dimensions) {
     if (dimensions != 2 && dimensions != 3) refuse(call, "dimensions is {}, but must be 2 or 3", dimensions);
 }
 
+void check_columns(std::string_view call, std::size_t columns) {
+    if (columns == 0) refuse(call, "columns is 0, but a sample needs at least one value");
+}
+
+void check_sample_count(std::string_view call, std::size_t count) {
+    if (count == 0) refuse(call, "there are no samples; at least one is needed");
+}
+
 void check_layout(std::string_view call, const Samples& samples) {
     check_dimensions(call, samples.dimensions);
-    if (samples.columns == 0) refuse(call, "columns is 0, but a sample needs at least one value");
-    if (samples.coordinates.empty()) refuse(call, "there are no samples; at least one is needed");
+    check_columns(call, samples.columns);
     check_length(call, "sample", samples.coordinates, samples.dimensions);
     const std::size_t count = samples.coordinates.size() / samples.dimensions;
+    check_sample_count(call, count);
     if (samples.values.size() % count != 0 || samples.values.size() / count != samples.columns) {
         refuse(call, "{} samples have {} values, which is not {} for each", count, samples.values.size(),
                samples.columns);
@@ -116,6 +124,13 @@ void check_options(std::string_view call, const IdwOptions& options) {
     check_power(call, options.power);
     if (options.smoothing < 0 || !in_range(options.smoothing)) {
         refuse(call, "smoothing is {}, but must be from 0 to {}", options.smoothing, max_idw_magnitude);
+    }
+}
+
+void check_doubles(std::string_view call, const Device& device) {
+    if (!device.fp64) {
+        refuse(call, "{} has no double precision (cl_khr_fp64); use single precision, or another device",
+               device.label());
     }
 }
 

@@ -13,7 +13,10 @@ void check_targets(std::string_view call, const Targets& targets, const Samples&
 void check_grid(std::string_view call, const Grid& grid);
 void check_grid(std::string_view call, const Grid& grid, const Samples& samples);
 void check_dimensions(std::string_view call, std::size_t dimensions);
+void check_columns(std::string_view call, std::size_t columns);
+void check_sample_count(std::string_view call, std::size_t count);
 void check_power(std::string_view call, double power);
 void check_options(std::string_view call, const IdwOptions& options);
+void check_doubles(std::string_view call, const Device& device);
 
 }  // namespace clarion::detail::shepard

@@ -1,15 +1,18 @@
 #include "ops/idw/passes.hpp"
 
 #include "kernels/idw_careful.hpp"
+#include "kernels/idw_sum.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 namespace clarion::detail::shepard {
 
 TargetList run_careful_pass(const Context& context, const Job& job, const CarefulPlan& plan,
                             std::span<const std::size_t> targets, std::span<double> results) {
-    const Kernel kernel = context.build(kernels::idw_careful, plan.build_options).kernel("idw_careful");
+    const std::string source = std::string(kernels::idw_sum) + std::string(kernels::idw_careful);
+    const Kernel kernel = context.build(source, plan.build_options).kernel("idw_careful");
     const std::size_t columns = job.columns.size();
 
     std::vector<double> places;

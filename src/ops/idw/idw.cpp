@@ -54,7 +54,8 @@ void run_passes(const Context& context, const Device& device, const Job& job, st
 
 std::vector<double> interpolate(const Context& context, const Device& device, const Samples& samples,
                                 const Places& targets, const IdwOptions& options) {
-    const std::size_t most_columns = columns_per_job(device, samples, options.precision);
+    if (options.precision == Precision::float64) check_doubles("idw", device);
+    const std::size_t most_columns = columns_per_job(device, samples);
     std::vector<double> results(targets.size() * samples.columns, std::numeric_limits<double>::quiet_NaN());
     if (results.empty()) return results;
 

@@ -1,45 +1,14 @@
 // Shepard interpolation in double precision on the caller's own numbers, a work-group to a target. Weights
 // are relative to the nearest sample's, so that no power makes them overflow or all vanish.
+// Follows idw_sum.cl, with doubles.
 //
 // GROUP_SIZE   work-items that share a target's samples
 // MAX_COLUMNS  the most values that a sample has
-
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 // Below this a squared distance has lost digits to underflow.
 #define LEAST_SQUARED_DISTANCE 0x1p-900
 // All the samples that there can be, at this weight each, do not reach the last digit.
 #define LOG2_NEGLIGIBLE_WEIGHT (-80)
-
-typedef struct {
-    double total;
-    double lost;
-} Sum;
-
-static void add(Sum* sum, double term) {
-    const double owed = term + sum->lost;
-    const double total = sum->total + owed;
-    sum->lost = owed - (total - sum->total);
-    sum->total = total;
-}
-
-static void share(local double* shared, double own) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    shared[get_local_id(0)] = own;
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-static double sum_of(local const double* shared) {
-    double sum = 0;
-    for (int item = 0; item < GROUP_SIZE; ++item) sum += shared[item];
-    return sum;
-}
-
-static int least_of(local const double* shared) {
-    int least = 0;
-    for (int item = 1; item < GROUP_SIZE; ++item) least = shared[item] < shared[least] ? item : least;
-    return least;
-}
 
 // 0 only for an exact hit: a distance that merely underflows comes out as DBL_MIN.
 static double squared_distance(global const double* a, global const double* b, double smoothing,
@@ -73,8 +42,7 @@ kernel void idw_careful(global const double* places, global const double* values
         }
     }
     nearest_samples[item] = nearest_sample;
-    share(shared, nearest);
-    const int winner = least_of(shared);
+    const size_t winner = group_least(shared, nearest);
     nearest = shared[winner];
 
     // Summing differences from the nearest sample's values gives them back exactly at a hit.
@@ -92,10 +60,10 @@ kernel void idw_careful(global const double* places, global const double* values
         }
     }
 
-    share(shared, weights.total);
-    const double total_weight = nearest == 0 || nearest >= LEAST_SQUARED_DISTANCE ? sum_of(shared) : NAN;
+    const bool settled = nearest == 0 || nearest >= LEAST_SQUARED_DISTANCE;
+    const double total_weight = group_total(shared, weights);
     for (uint column = 0; column < columns; ++column) {
-        share(shared, sums[column].total);
-        if (item == 0) results[columns * get_group_id(0) + column] = base[column] + sum_of(shared) / total_weight;
+        const double mean = base[column] + group_total(shared, sums[column]) / total_weight;
+        if (item == 0) results[columns * get_group_id(0) + column] = settled ? mean : NAN;
     }
 }

@@ -94,12 +94,7 @@ std::vector<ColumnSet> column_sets(const Samples& samples) {
     return sets;
 }
 
-std::size_t columns_per_job(const Device& device, const Samples& samples, Precision precision) {
-    if (precision == Precision::float64 && !device.fp64) {
-        throw ArgumentError(fmt::format(
-            "idw(): {} has no double precision (cl_khr_fp64); use single precision, or another device",
-            device.label()));
-    }
+std::size_t columns_per_job(const Device& device, const Samples& samples) {
     const std::size_t count = samples.values.size() / samples.columns;
     const auto capacity = [&](std::size_t columns) {
         return std::min<std::uint64_t>(max_samples, device.max_allocation / bytes_per_sample(columns));
@@ -166,7 +161,8 @@ std::optional<CarefulPlan> plan_careful_pass(const Device& device, const Job& jo
     const std::size_t targets_per_unit = std::clamp<std::size_t>((1U << 22) / job.rows.size(), 1, 4096);
     const std::size_t most_targets = device.max_allocation / (max_job_columns * sizeof(double));
     return CarefulPlan{
-        .build_options = fmt::format("-DGROUP_SIZE={} -DMAX_COLUMNS={}", group_size, max_job_columns),
+        .build_options =
+            fmt::format("-DREAL=double -DGROUP_SIZE={} -DMAX_COLUMNS={}", group_size, max_job_columns),
         .group_size = group_size,
         .targets_per_launch = std::min(device.compute_units * targets_per_unit, most_targets),
         .scale =

@@ -65,8 +65,8 @@ struct Job {
     }
 };
 
-/// Throws where the device lacks the precision, or cannot hold even one column of the samples.
-std::size_t columns_per_job(const Device& device, const Samples& samples, Precision precision);
+/// Throws where the device cannot hold even one column of the samples.
+std::size_t columns_per_job(const Device& device, const Samples& samples);
 
 /// The tiled kernel keeps weights between 2 to the minus this and 2 to this, well clear of the type's limits.
 constexpr int weight_octaves(Precision precision) {

@@ -1,0 +1,27 @@
+#include <clarion/clarion.hpp>
+
+#include <vector>
+
+int main() {
+    const clarion::Context context;
+
+    // Rainfall at four gauges, onto a raster of 10 m cells.
+    const std::vector<double> gauges{500'100, 5'700'100, 500'900, 5'700'200,
+                                     500'500, 5'700'700, 500'200, 5'700'600};
+    const std::vector<double> rainfall{12.5, 3.0, 8.25, 20.0};
+    const clarion::Samples rain{gauges, rainfall};
+    const clarion::Grid grid{500'000, 5'700'000, 501'000, 5'700'800, 100, 80};
+    const auto raster = clarion::idw(context, rain, grid);
+    clarion::validate(raster, clarion::reference::idw(rain, {clarion::cell_centres(grid)}),
+                      clarion::idw_tolerance(rain, 0, clarion::Precision::float32));
+
+    // Temperature at three probes in a room, at two other places in it.
+    const std::vector<double> probes{0, 0, 0, 4, 0, 1, 2, 3, 2.5};
+    const std::vector<double> temperatures{18.5, 21, 23.5};
+    const std::vector<double> places{1, 1, 1, 4, 0, 1};
+    const clarion::Samples room{.coordinates = probes, .values = temperatures, .dimensions = 3};
+    const clarion::IdwOptions options{.power = 2.5};
+    const auto estimates = clarion::idw(context, room, clarion::Targets{places}, options);
+    clarion::validate(estimates, clarion::reference::idw(room, {places}, options),
+                      clarion::idw_tolerance(room, 0, options.precision));
+}
