@@ -1,8 +1,12 @@
 find_package(CLI11 2.1 REQUIRED)
 
 add_executable(clarion_cli
+    blur.cpp
     compute.cpp
     console.cpp
+    grid_options.cpp
+    idw.cpp
+    idw_accuracy.cpp
     main.cpp
     option.cpp
     output_file.cpp)

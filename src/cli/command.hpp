@@ -22,4 +22,7 @@ public:
     virtual void run() = 0;
 };
 
+std::unique_ptr<Command> blur_command();
+std::unique_ptr<Command> idw_command();
+
 }  // namespace clarion::cli

@@ -51,4 +51,11 @@ std::vector<std::string> split(std::string_view text, char separator) {
     }
 }
 
+Reader number_into(double& target, double least, double most) {
+    return [&target, least, most](const std::string& text) {
+        target = to_number(text);
+        if (target < least || target > most) reject(fmt::format("a number from {} to {}", least, most), text);
+    };
+}
+
 }  // namespace clarion::cli

@@ -42,6 +42,8 @@ long long to_integer(std::string_view text, long long least, long long most);
 /// The parts between separators, without the spaces around them.
 std::vector<std::string> split(std::string_view text, char separator);
 
+Reader number_into(double& target, double least, double most);
+
 /// Stores any text but an empty one in a string, a path or an optional of either.
 template <class Target>
 Reader text_into(Target& target) {

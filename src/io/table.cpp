@@ -66,10 +66,8 @@ std::vector<std::size_t> Table::for_each_row(const Visit& visit) const {
     return comments;
 }
 
-Table::Table(std::string_view text, const HeaderTest& is_header, Notify notify)
-    : text_(without_byte_order_mark(text)),
-      notify_(std::move(notify)),
-      layout_(find_layout(text_, is_header)) {
+Table::Table(std::string_view text, const HeaderTest& is_header, const Notify& notify)
+    : text_(without_byte_order_mark(text)), layout_(find_layout(text_, is_header)) {
     for (const std::string& name : layout_.header) columns_.push_back({name});
     while (columns_.size() > layout_.first_width && columns_.back().name.empty()) columns_.pop_back();
     if (!has_header()) columns_.resize(layout_.first_width);
@@ -81,8 +79,7 @@ Table::Table(std::string_view text, const HeaderTest& is_header, Notify notify)
         ++rows_;
     });
     skipped.insert(skipped.end(), comments.begin(), comments.end());
-    if (!skipped.empty())
-        notify_(fmt::format("skipped {}: a title, a comment or units", list_lines(skipped)));
+    if (!skipped.empty()) notify(fmt::format("skipped {}: a title, a comment or units", list_lines(skipped)));
 }
 
 void Table::check_width(std::span<const std::string_view> cells, std::size_t line) const {
@@ -115,12 +112,13 @@ DecimalMark Table::infer_mark(std::span<const std::size_t> chosen, std::string_v
     const bool comma = shown(&Column::shows_decimal_comma);
     // Reading a mark as thousands makes a number 1000 times larger, so it takes proof from the file.
     const bool thousands = point != comma && shown(&Column::shows_thousands);
+    // Spreadsheets that group thousands with points also separate cells with semicolons.
+    const bool points_may_group = comma || (!point && layout_.separator == ';');
 
-    std::optional<Sighting> unproven;
     for (const std::size_t index : chosen) {
         const Column& column = columns_[index];
         std::optional<Sighting> doubt;
-        if (comma) doubt = column.first_ambiguous_point;
+        if (points_may_group) doubt = column.first_ambiguous_point;
         if (!doubt && (point || !comma)) doubt = column.first_ambiguous_comma;
         if (doubt && !thousands) {
             const Cell cell(doubt->text);
@@ -130,14 +128,6 @@ DecimalMark Table::infer_mark(std::span<const std::size_t> chosen, std::string_v
                                         excerpt(doubt->text), label(index), *cell.with_point,
                                         *cell.with_comma, option, option));
         }
-        if (!unproven && !point && !comma) unproven = column.first_ambiguous_point;
-    }
-    // Semicolons are what spreadsheets write where points group thousands.
-    if (unproven && layout_.separator == ';') {
-        notify_(
-            fmt::format("line {}: read the point in {} as a decimal point; if it marks thousands, pass "
-                        "'{} comma'",
-                        unproven->line, excerpt(unproven->text), option));
     }
     return comma ? DecimalMark::comma : DecimalMark::point;
 }

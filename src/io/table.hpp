@@ -45,7 +45,7 @@ struct DecimalChoice {
 /// A CSV text with its columns surveyed. The text is the caller's.
 class Table {
 public:
-    Table(std::string_view text, const HeaderTest& is_header, Notify notify);
+    Table(std::string_view text, const HeaderTest& is_header, const Notify& notify);
 
     [[nodiscard]] bool has_header() const { return !layout_.header.empty(); }
     [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
@@ -64,7 +64,6 @@ private:
     [[nodiscard]] DecimalMark infer_mark(std::span<const std::size_t> chosen, std::string_view option) const;
 
     std::string_view text_;
-    Notify notify_;
     Layout layout_;
     std::vector<Column> columns_;
     std::size_t rows_ = 0;

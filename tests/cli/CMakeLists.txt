@@ -1,2 +1,18 @@
 clarion_add_test(cli main_test.cpp)
 add_dependencies(test_cli clarion_cli)
+
+target_sources(test_cli PRIVATE idw_test.cpp)
+set_source_files_properties(idw_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS CLARION_LIBRARY_FROM_BIN="${bin_to_lib}/$<TARGET_SONAME_FILE_NAME:clarion>")
+
+# These read the command's output back through the libraries themselves.
+if(CLARION_WITH_VIPS)
+    clarion_add_test(cli_blur blur_test.cpp)
+    target_link_libraries(test_cli_blur PRIVATE PkgConfig::VIPS)
+    add_dependencies(test_cli_blur clarion_cli)
+endif()
+if(CLARION_WITH_GDAL)
+    clarion_add_test(cli_geotiff idw_geotiff_test.cpp)
+    target_link_libraries(test_cli_geotiff PRIVATE PkgConfig::GDAL)
+    add_dependencies(test_cli_geotiff clarion_cli)
+endif()

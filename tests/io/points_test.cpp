@@ -128,11 +128,12 @@ TEST_F(PointFiles, TheRestOfTheFileOrTheUserSettlesAThousandsMark) {
     EXPECT_EQ(first_value("x;y;v\n1.000,5;2;1.234\n"), 1234);
     EXPECT_EQ(first_value("x;y;v\n1;2;1,234\n", DecimalMark::point), 1234);
     EXPECT_EQ(first_value("x;y;v\n1;2;1,234\n", DecimalMark::comma), 1.234);
-    EXPECT_EQ(first_value("x;y;v\n1;2;1.234\n"), 1.234);
-    EXPECT_THAT(notes, mentions("\"1.234\"", "--decimal comma"));
+    EXPECT_EQ(first_value("x;y;v\n0.5;2;1.234\n"), 1.234);
+    EXPECT_EQ(first_value("x,y,v\n1,2,1.234\n"), 1.234);
 
     EXPECT_THAT(refusal("x;y;v\n1;2;1,234\n"), mentions("line 2", "\"1,234\"", "1234 or 1.234", "--decimal"));
     EXPECT_THAT(refusal("x,y,v\n0.5,2,\"1,234\"\n"), mentions("\"1,234\"", "--decimal"));
+    EXPECT_THAT(refusal("x;y;v\n1;2;1.234\n"), mentions("\"1.234\"", "--decimal"));
     EXPECT_THAT(refusal("x;y;v\n0,5;2;1.234\n"), mentions("\"1.234\"", "--decimal"));
 }
 

@@ -1,0 +1,112 @@
+#include <gdal_priv.h>
+
+#include <array>
+#include <cmath>
+
+#include "cli/command_test.hpp"
+
+namespace clarion::test {
+namespace {
+
+using testing::DoubleNear;
+using testing::ElementsAre;
+using testing::Pointwise;
+
+std::vector<double> values_of(GDALDataset& file, int band) {
+    const int width = file.GetRasterXSize();
+    const int height = file.GetRasterYSize();
+    std::vector<double> values(static_cast<std::size_t>(width) * height);
+    EXPECT_EQ(file.GetRasterBand(band)->RasterIO(GF_Read, 0, 0, width, height, values.data(), width, height,
+                                                 GDT_Float64, 0, 0),
+              CE_None);
+    return values;
+}
+
+std::array<double, 6> transform_of(GDALDataset& file) {
+    std::array<double, 6> transform{};
+    EXPECT_EQ(file.GetGeoTransform(transform.data()), CE_None);
+    return transform;
+}
+
+class IdwGeoTiff : public testing::Test {
+protected:
+    static void SetUpTestSuite() { GDALAllRegister(); }
+
+    GDALDatasetUniquePtr interpolate(const std::string& samples, const Words& options) {
+        const Outcome outcome =
+            run_clarion(Words{"idw", folder.write("in.csv", samples), "-o", output} + options);
+        if (outcome.status != 0) throw std::runtime_error(outcome.err);
+        return GDALDatasetUniquePtr(GDALDataset::Open(output.c_str()));
+    }
+
+    TempDir folder;
+    std::string output = folder / "out.tif";
+    std::string corners = "x,y,v\n100,200,10\n110,205,30\n";
+};
+
+TEST_F(IdwGeoTiff, HoldsTheAnswersNorthUp) {
+    std::vector<double> expected;
+    for (const Words& row : rows_of(read_text(case_file("idw/north_up.expected.csv")), ',')) {
+        if (row[2] != "v") expected.push_back(std::stod(row[2]));
+    }
+    const std::string samples = read_text(case_file("idw/north_up.points.csv"));
+    for (const auto& [precision, bound] : {std::pair("single", 1e-3), std::pair("double", 1e-10)}) {
+        const auto file =
+            interpolate(samples, {"--size", "4x3", "--extent", "0,0,4,3", "--precision", precision});
+        EXPECT_THAT(transform_of(*file), ElementsAre(0, 1, 0, 3, 0, -1));
+        EXPECT_THAT(values_of(*file, 1), Pointwise(DoubleNear(bound), expected));
+        EXPECT_EQ(file->GetSpatialRef(), nullptr);
+    }
+}
+
+TEST_F(IdwGeoTiff, HasANamedBandForEachValueAndTagsNaN) {
+    const auto file = interpolate("x,y,zinc,Pb & <Cd>,none\n0.5,0.5,1,20,\n1.5,0.5,3,40,\n",
+                                  {"--cell", "1", "--extent", "0,0,2,1", "--values", "3,4,5"});
+    ASSERT_EQ(file->GetRasterCount(), 3);
+    EXPECT_STREQ(file->GetRasterBand(1)->GetDescription(), "zinc");
+    EXPECT_STREQ(file->GetRasterBand(2)->GetDescription(), "Pb & <Cd>");
+    EXPECT_THAT(values_of(*file, 1), ElementsAre(1, 3));
+    EXPECT_THAT(values_of(*file, 2), ElementsAre(20, 40));
+    EXPECT_THAT(values_of(*file, 3), testing::Each(testing::IsNan()));
+    int tagged = 0;
+    EXPECT_TRUE(std::isnan(file->GetRasterBand(3)->GetNoDataValue(&tagged)));
+    EXPECT_TRUE(tagged);
+}
+
+TEST_F(IdwGeoTiff, CoversTheSamplesBoundingBox) {
+    EXPECT_THAT(transform_of(*interpolate(corners, {"--size", "5x10"})),
+                ElementsAre(100, 2, 0, 205, 0, -0.5));
+    const auto file = interpolate(corners, {"--cell", "4"});
+    EXPECT_THAT(transform_of(*file), ElementsAre(100, 4, 0, 205, 0, -4));
+    EXPECT_EQ(file->GetRasterXSize(), 3);
+    EXPECT_EQ(file->GetRasterYSize(), 2);
+}
+
+TEST_F(IdwGeoTiff, IsFloat64OnlyWhereFloat32WouldBreakTheBound) {
+    const auto type = [this](const std::string& samples) {
+        return interpolate(samples, {"--size", "3x3"})->GetRasterBand(1)->GetRasterDataType();
+    };
+    EXPECT_EQ(type(corners), GDT_Float32);
+    EXPECT_EQ(type("0,0,5,980000.1\n1,1,6,980000.2\n"), GDT_Float64);
+    EXPECT_EQ(type("0,0,1e60\n1,1,2e60\n"), GDT_Float64);
+    EXPECT_EQ(type("0,0,1e-60\n1,1,2e-60\n"), GDT_Float64);
+}
+
+TEST_F(IdwGeoTiff, CarriesAProjectedSystemAndRefusesOthers) {
+    const auto file = interpolate(corners, {"--cell", "5", "--crs", "EPSG:28992"});
+    ASSERT_NE(file->GetSpatialRef(), nullptr);
+    EXPECT_STREQ(file->GetSpatialRef()->GetAuthorityCode(nullptr), "28992");
+    EXPECT_THAT(files_in(folder), testing::UnorderedElementsAre("in.csv", "out.tif"));
+
+    const Words job{"idw", folder / "in.csv", "--cell", "5", "--crs"};
+    expect_refusal(job + Words{"EPSG:4326"}, "out.tif", 2, mentions("--crs", "geographic"));
+    expect_refusal(job + Words{"EPSG:1"}, "out.tif", 2, mentions("--crs", "does not know"));
+}
+
+TEST_F(IdwGeoTiff, AnEarlierFilesSidecarDoesNotDescribeTheNewOne) {
+    folder.write("out.tif.aux.xml", "<PAMDataset><GeoTransform>7,1,0,7,0,-1</GeoTransform></PAMDataset>");
+    EXPECT_THAT(transform_of(*interpolate(corners, {"--cell", "5"})), ElementsAre(100, 5, 0, 205, 0, -5));
+}
+
+}  // namespace
+}  // namespace clarion::test

@@ -1,0 +1,216 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <csignal>
+#include <span>
+
+#include "cli/command_test.hpp"
+
+namespace clarion::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+double range_of(const std::vector<Words>& rows, const std::string& name) {
+    const std::size_t column = std::ranges::find(rows.front(), name) - rows.front().begin();
+    std::vector<double> values;
+    for (const Words& row : std::span(rows).subspan(1)) {
+        if (column < row.size()) values.push_back(std::stod(row[column]));
+    }
+    return std::ranges::max(values) - std::ranges::min(values);
+}
+
+/// Runs both precisions. `ranges_from` is a clean file with the samples' range, or a narrower one.
+void expect_answers(const Words& arguments, const fs::path& answers, const fs::path& ranges_from,
+                    std::size_t dimensions = 2) {
+    const auto expected = rows_of(read_text(answers), ',');
+    const auto samples = rows_of(read_text(ranges_from), ',');
+    for (const auto& [precision, share] : {std::pair("single", 1e-5), std::pair("double", 1e-12)}) {
+        SCOPED_TRACE(precision);
+        const Outcome outcome = run_clarion(Words{"idw", "-o", "-", "--precision", precision} + arguments);
+        ASSERT_EQ(outcome.status, 0) << outcome.err;
+        const auto actual = rows_of(outcome.out, ',');
+        ASSERT_EQ(actual.size(), expected.size());
+        ASSERT_EQ(actual.front(), expected.front());
+        for (std::size_t column = 0; column < expected.front().size(); ++column) {
+            const bool is_value = column >= dimensions;
+            const double bound = is_value ? share * range_of(samples, expected.front()[column]) : 0;
+            for (std::size_t row = 1; row < expected.size(); ++row) {
+                const double answer = std::stod(expected[row][column]);
+                const double last_digit = is_value ? 0x1p-52 * std::abs(answer) : 0;
+                ASSERT_NEAR(std::stod(actual[row].at(column)), answer, bound + last_digit) << "row " << row;
+            }
+        }
+    }
+}
+
+class IdwCommand : public testing::Test {
+protected:
+    TempDir folder;
+    std::string points = folder.write("points.csv", "x,y,v\n0,0,10\n4,0,20\n0,2,30\n");
+    std::string targets = folder.write("targets.csv", "x,y\n4,0\n0,2\n");
+    Words job{"idw", points, "--at", targets};
+};
+
+TEST_F(IdwCommand, GivesTheAnswerOfEachCaseOverAllSamples) {
+    const auto cases = rows_of(read_text(case_file("idw/index.tsv")), '\t');
+    ASSERT_GT(cases.size(), 1U);
+    for (const Words& row : std::span(cases).subspan(1)) {
+        SCOPED_TRACE(row[0]);
+        const std::string stem = case_file("idw") / row[0];
+        const fs::path samples = case_file("idw") / row[1];
+        const Words options = split_at(row[2], ' ');
+        const auto has = [&](const char* option) { return std::ranges::count(options, option) != 0; };
+        const Words arguments = Words{samples, "--at", stem + ".targets.csv"} + options;
+        if (has("--neighbors") || has("--lonlat")) {
+            expect_refusal(Words{"idw"} + arguments, "out.csv", 2, mentions("not expected"));
+        } else {
+            const fs::path answers = stem + ".expected.csv";
+            expect_answers(arguments, answers, row[1].ends_with(".raw.csv") ? answers : samples,
+                           has("--coords") ? 3 : 2);
+        }
+    }
+}
+
+TEST_F(IdwCommand, AgreesWithGstatOnTheMeuseSamples) {
+    const fs::path meuse = data_file("meuse/meuse.csv");
+    if (!fs::exists(meuse)) GTEST_SKIP() << meuse << " is absent";
+    const Words arguments{meuse, "--at", data_file("meuse/meuse_grid.csv")};
+    expect_answers(arguments, data_file("meuse/meuse_4metals_p2.expected.csv"), meuse);
+    expect_answers(arguments + Words{"--values", "zinc"}, data_file("meuse/meuse_zinc_p2.expected.csv"),
+                   meuse);
+}
+
+TEST_F(IdwCommand, AGridIsNorthUpAtCellCentres) {
+    const std::string stem = case_file("idw/north_up");
+    expect_answers({stem + ".points.csv", "--cell", "1", "--extent", "0,0,4,3"}, stem + ".expected.csv",
+                   stem + ".points.csv");
+}
+
+TEST_F(IdwCommand, CellsThatDivideTheExtentInDecimalsDivideIt) {
+    const Outcome outcome =
+        run_clarion({"idw", points, "-o", "-", "--cell", "0.1", "--extent", "0.1,-0.4,0.4,-0.1"});
+    EXPECT_EQ(rows_of(outcome.out, ',').size(), 1U + 3 * 3) << outcome.err;
+}
+
+TEST_F(IdwCommand, WritesAFileWithTheTargetsNames) {
+    const Outcome outcome =
+        run_clarion({"idw", folder.write("p.csv", "x;y;=v;w\n1,5;2;7;\n"), "--values", "=v,w", "--at-decimal",
+                     "point", "--at", folder.write("t.csv", "Y;X\n1;1,234\n"), "-o", folder / "out.csv"});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(read_text(folder / "out.csv"), "X,Y,'=v,w\n1234,1,7,\n");
+}
+
+TEST_F(IdwCommand, ValidatesEveryColumnAndSaysWhenItSamples) {
+    const Outcome small = run_clarion(job + Words{"-o", "-", "--validate"});
+    EXPECT_EQ(small.out, "x,y,v\n4,0,20\n0,2,30\n");
+    EXPECT_THAT(small.err, mentions("validated \"v\""));
+    EXPECT_THAT(small.err, testing::Not(mentions("evenly")));
+
+    std::string many = "x,y,a,b\n";
+    for (int i = 0; i < 1000; ++i) many += fmt::format("{},{},{},{}\n", i % 37, i / 37, i % 11, i % 7);
+    const Outcome large = run_clarion(
+        {"idw", folder.write("many.csv", many), "--size", "100x60", "-o", folder / "out.csv", "--validate"});
+    EXPECT_EQ(large.status, 0);
+    EXPECT_THAT(large.err, mentions("evenly spread targets of 6000", "validated \"a\"", "validated \"b\""));
+}
+
+TEST_F(IdwCommand, RefusesBadOptions) {
+    const std::initializer_list<Words> bad{
+        {"--power", "-1"},           {"--power", "nan"},    {"--power", "2,5"},      {"--power", "auto"},
+        {"--power", "1e9"},          {"--smoothing", "-1"}, {"--coords", "x"},       {"--values", "v,"},
+        {"--precision", "half"},     {"--size", "2x2"},     {"--extent", "0,0,1,1"}, {"--device", "all"},
+        {"--device", "no such name"}};
+    for (const Words& option : bad) expect_refusal(job + option, "out.csv", 2, mentions(option.front()));
+    expect_refusal(job, "out.tif", 2, mentions("--at", ".csv"));
+    expect_refusal({"idw", points}, "out.csv", 2, mentions("exactly one of"));
+
+    const Outcome overwrite = run_clarion(job + Words{"-o", points});
+    EXPECT_EQ(overwrite.status, 2);
+    EXPECT_THAT(overwrite.err, mentions("is an input"));
+}
+
+TEST_F(IdwCommand, RefusesImpossibleGrids) {
+    const auto refuse = [this](const Words& options, const std::string& reason) {
+        expect_refusal(Words{"idw", points} + options, "out.csv", 2, mentions(reason));
+    };
+    refuse({"--size", "0x5"}, "--size");
+    refuse({"--size", "500"}, "800x600");
+    refuse({"--cell", "0"}, "above 0");
+    refuse({"--size", "100000x100000"}, "limit");
+    refuse({"--cell", "1e-300"}, "limit");
+    refuse({"--cell", "1", "--extent", "5,0,1,1"}, "minimum below");
+    refuse({"--cell", "1", "--coords", "x,y,v"}, "two dimensions");
+    expect_refusal({"idw", points, "--cell", "1"}, "out.png", 2, mentions(".tif"));
+    expect_refusal({"idw", folder.write("line.csv", "0,1,5\n2,1,6\n"), "--size", "2x2"}, "out.csv", 2,
+                   mentions("--extent"));
+}
+
+TEST_F(IdwCommand, BadInputLeavesTheOutputAlone) {
+    const std::string bad = folder.write("bad.csv", "x,y,v\n0,0,1\n1,l,2\n");
+    expect_refusal({"idw", bad, "--at", targets}, "out.csv", 1, mentions("bad.csv: line 3", "\"l\""));
+    expect_refusal({"idw", points, "--at", bad}, "out.csv", 1, mentions("bad.csv: line 3"));
+    expect_refusal({"idw", folder / "absent.csv", "--at", targets}, "out.csv", 1, mentions("No such file"));
+}
+
+TEST_F(IdwCommand, ProfilesToStandardErrorAndTracesToAFile) {
+    const Outcome outcome =
+        run_clarion(job + Words{"-o", "-", "--profile", "--trace", folder / "trace.json"});
+    EXPECT_EQ(outcome.out, "x,y,v\n4,0,20\n0,2,30\n");
+    EXPECT_THAT(outcome.err, mentions("calls"));
+    EXPECT_THAT(read_text(folder / "trace.json"), mentions("traceEvents", "\"dur\""));
+    // Refused before the samples, which do not exist either, are read.
+    expect_refusal({"idw", "absent.csv", "--at", targets, "--trace", folder / "absent/trace.json"}, "out.csv",
+                   1, mentions("cannot write", "trace.json"));
+}
+
+TEST_F(IdwCommand, TheDeviceOptionWinsOverTheVariable) {
+    const Words environment{"CLARION_DEVICE=no such name"};
+    EXPECT_THAT(run_clarion(job + Words{"-o", "-"}, environment).err, mentions("no such name"));
+    EXPECT_EQ(run_clarion(job + Words{"-o", "-", "--device", "0"}, environment).status, 0);
+}
+
+TEST_F(IdwCommand, AFullDiskIsAnError) {
+    for (const char* script : {R"("$0" "$@" -o - > /dev/full)", R"("$0" "$@" -o /dev/full)"}) {
+        const Outcome outcome = run_script(script, job);
+        EXPECT_EQ(outcome.status, 1);
+        EXPECT_THAT(outcome.err, mentions("cannot write", "No space left"));
+    }
+}
+
+TEST_F(IdwCommand, ASignalLeavesNoFileBehind) {
+    // Opening the pipe returns once the command, with its outputs staged, waits for its samples.
+    const std::string script = R"(
+        cd "$1" && mkfifo samples
+        env --default-signal "$0" idw samples --cell 1 -o out.csv --trace trace.json &
+        exec 3> samples
+        ls -A | wc -l
+        kill -$2 $! && wait $!)";
+    for (const int signal : {SIGINT, SIGTERM}) {
+        const TempDir place;
+        const Outcome outcome = run_script(script, {place.path(), std::to_string(signal)});
+        EXPECT_EQ(outcome.out, "3\n");
+        EXPECT_EQ(outcome.status, 128 + signal);
+        EXPECT_THAT(files_in(place), testing::ElementsAre("samples"));
+    }
+}
+
+TEST_F(IdwCommand, WithoutItsModulesItNamesThePackagesAndStillWritesCsv) {
+    const fs::path built = built_program("clarion");
+    const fs::path library = fs::path(CLARION_LIBRARY_FROM_BIN);
+    const fs::path moved = folder / "bin/clarion";
+    fs::create_directories((moved.parent_path() / library).parent_path().lexically_normal());
+    fs::create_directories(moved.parent_path());
+    fs::copy_file(built, moved);
+    fs::copy_file(built.parent_path() / library, moved.parent_path() / library);
+
+    EXPECT_THAT(run_process({moved, "blur", "in.png", "-o", folder / "out.png", "--radius", "1"}).err,
+                mentions("libvips-dev"));
+    EXPECT_THAT(run_process({moved, "idw", points, "-o", folder / "out.tif", "--cell", "1"}).err,
+                mentions("libgdal-dev"));
+    EXPECT_EQ(run_process(Words{moved} + job + Words{"-o", "-"}).out, "x,y,v\n4,0,20\n0,2,30\n");
+}
+
+}  // namespace
+}  // namespace clarion::test
