@@ -34,15 +34,16 @@ VImage read_header(const fs::path& path) {
     if (!fs::is_other(path) && !std::ifstream(path)) {
         fail("read", path, std::generic_category().message(errno));
     }
-    try {
-        // Through a source, since new_from_file() takes a name's trailing [...] for options. Decoders only
-        // warn of damage, and fill in grey.
-        return VImage::new_from_source(
-            vips::VSource::new_from_file(path.c_str()), "",
-            VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", VIPS_FAIL_ON_WARNING));
-    } catch (const vips::VError&) {
+    // Through a source, since libvips takes a file name's trailing [...] for options; and through the C
+    // call, which unlike the C++ one also tries the loaders that need a buffer.
+    const vips::VSource source = vips::VSource::new_from_file(path.c_str());
+    // Decoders only warn of damage, and fill in grey.
+    VipsImage* image = vips_image_new_from_source(source.get_source(), "", "access", VIPS_ACCESS_SEQUENTIAL,
+                                                  "fail_on", VIPS_FAIL_ON_WARNING, nullptr);
+    if (image == nullptr) {
         fail("read", path, "it is damaged, or not an image that libvips reads (" + take_vips_error() + ")");
     }
+    return {image};
 }
 
 ImageShape shape_of(const VImage& image) {
@@ -61,6 +62,11 @@ std::string reason_to_refuse(const VImage& image) {
         return fmt::format("its samples are {}-bit ({}), and only unsigned 8-bit ones are supported",
                            8 * vips_format_sizeof(image.format()),
                            vips_enum_nick(VIPS_TYPE_BAND_FORMAT, image.format()));
+    }
+    // libvips does not scale these samples, so any output would be darker. Bitmaps, which it does, give 0.
+    if (const double white = has_field(image, "ppm-max-value") ? image.get_double("ppm-max-value") : 0;
+        white != 0 && white != 255) {
+        return fmt::format("its samples run up to {}, and only 255 is supported", white);
     }
     if (image.bands() > 4) return fmt::format("it has {} channels, and 1 to 4 are supported", image.bands());
     if (const int pages = vips_image_get_n_pages(image.get_image()); pages > 1) {
@@ -157,7 +163,9 @@ public:
             }
             write_image(image, path.c_str(), format);
         } catch (const vips::VError&) {
-            fail("write", name, take_vips_error());
+            const std::string cause = take_vips_error();
+            const std::string staged = path.string() + ": ";
+            fail("write", name, cause.starts_with(staged) ? cause.substr(staged.size()) : cause);
         }
     }
 
@@ -171,12 +179,15 @@ private:
     }
 
     void decode() {
-        try {
-            image_ = image_.write(VImage::new_memory());
-            decoded_ = true;
-        } catch (const vips::VError&) {
+        const VImage decoded = VImage::new_memory();
+        vips_error_clear();
+        // fail_on misses a JPEG warning in the last rows, where data lost anywhere shows; the log has it.
+        if (vips_image_write(image_.get_image(), decoded.get_image()) != 0 ||
+            std::string_view(vips_error_buffer()).starts_with("VipsJpeg")) {
             fail("read", path_, "it is damaged or cut short (" + take_vips_error() + ")");
         }
+        image_ = decoded;
+        decoded_ = true;
     }
 
     fs::path path_;

@@ -171,6 +171,7 @@ TEST_F(BlurCommand, RefusesOutputsThatWouldLoseData) {
     expect_failure(save(noise(9, 7, 3), "colour.png"), "out.pgm", mentions("PGM cannot hold the colours"));
     expect_failure(save(noise(16'384, 1, 3), "wide.png"), "out.webp", mentions("16384 x 1"));
     expect_failure(save(noise(9, 7, 5), "five.tif"), "out.tif", mentions("5 channels"));
+    expect_failure(folder.write("dim.pgm", "P2 2 1 15 15 15\n"), "out.png", mentions("up to 15"));
     noise(8, 16, 3).tiffsave((folder / "pages.tif").c_str(), VImage::option()->set("page_height", 8));
     expect_failure(folder / "pages.tif", "out.tif", mentions("2 pages"));
 }
@@ -181,6 +182,9 @@ TEST_F(BlurCommand, RefusesDamagedFiles) {
         fs::resize_file(file, fs::file_size(file) * 2 / 3);
         expect_failure(file, "out.png", mentions(name, "damaged"));
     }
+    const std::string jpeg = read_text(save(noise(200, 200, 3), "whole.jpg"));
+    expect_failure(folder.write("gap.jpg", std::string(jpeg).erase(jpeg.size() / 2, 1200)), "out.png",
+                   mentions("damaged"));
     expect_failure(folder.write("empty.png", ""), "out.png", mentions("empty.png"));
     expect_failure(folder / "absent.png", "out.png", mentions("absent.png", "No such file"));
     expect_failure(folder.path(), "out.png", mentions("folder"));

@@ -59,7 +59,7 @@ inline void expect_refusal(const Words& arguments, const std::string& output_nam
     EXPECT_THAT(outcome.err, testing::StartsWith("clarion: "));
     EXPECT_THAT(outcome.err, message);
     EXPECT_EQ(outcome.out, "");
-    EXPECT_EQ(read_text(output), "earlier result");
+    EXPECT_TRUE(read_text(output) == "earlier result");
     EXPECT_THAT(files_in(folder), testing::ElementsAre(output_name));
 }
 
