@@ -84,10 +84,16 @@ void check_samples(std::string_view call, const Samples& samples) {
     }
 }
 
-void check_targets(std::string_view call, const Targets& targets, const Samples& samples) {
+Places checked_places(std::string_view call, const Targets& targets, const Samples& samples) {
     check_length(call, "target", targets.coordinates, samples.dimensions);
     check_result_size(call, targets.coordinates.size() / samples.dimensions, samples.columns);
-    check_coordinates(call, "target", targets.coordinates, samples.dimensions);
+    Places places(targets, samples.dimensions);
+    // The bounds are needed anyway, and spare millions of good targets a second scan.
+    const Box& bounds = places.bounds();
+    if (!std::ranges::all_of(bounds.low, in_range) || !std::ranges::all_of(bounds.high, in_range)) {
+        check_coordinates(call, "target", targets.coordinates, samples.dimensions);
+    }
+    return places;
 }
 
 void check_grid(std::string_view call, const Grid& grid) {
@@ -106,12 +112,13 @@ void check_grid(std::string_view call, const Grid& grid) {
     }
 }
 
-void check_grid(std::string_view call, const Grid& grid, const Samples& samples) {
+Places checked_places(std::string_view call, const Grid& grid, const Samples& samples) {
     if (samples.dimensions != 2) {
         refuse(call, "a grid has 2 dimensions, but the samples have {}; pass Targets", samples.dimensions);
     }
     check_grid(call, grid);
     check_result_size(call, grid.width * grid.height, samples.columns);
+    return Places(grid);
 }
 
 void check_power(std::string_view call, double power) {

@@ -35,7 +35,7 @@ void run_on_host(const Job& job, std::span<const std::size_t> targets, std::span
     }
 }
 
-void run_passes(const Context& context, const Device& device, const Job& job, std::span<double> results) {
+void run_passes(const Context& context, const Device& device, const Job& job, Results& results) {
     TargetList unsettled;
     if (const auto plan = plan_tiled_pass(device, job)) {
         unsettled = run_tiled_pass(context, job, *plan, results);
@@ -45,9 +45,9 @@ void run_passes(const Context& context, const Device& device, const Job& job, st
     }
     if (unsettled.empty()) return;
     if (const auto plan = plan_careful_pass(device, job)) {
-        unsettled = run_careful_pass(context, job, *plan, unsettled, results);
+        unsettled = run_careful_pass(context, job, *plan, unsettled, results.all());
     }
-    if (!unsettled.empty()) run_on_host(job, unsettled, results);
+    if (!unsettled.empty()) run_on_host(job, unsettled, results.all());
 }
 
 }  // namespace
@@ -56,13 +56,12 @@ std::vector<double> interpolate(const Context& context, const Device& device, co
                                 const Places& targets, const IdwOptions& options) {
     if (options.precision == Precision::float64) check_doubles("idw", device);
     const std::size_t most_columns = columns_per_job(device, samples);
-    std::vector<double> results(targets.size() * samples.columns, std::numeric_limits<double>::quiet_NaN());
-    if (results.empty()) return results;
+    if (targets.size() == 0) return {};
 
-    const Box target_bounds = targets.bounds();
+    Results results(targets.size(), samples.columns);
     for (ColumnSet& set : column_sets(samples)) {
         sort_into_tiles(samples, set.rows);
-        Box bounds = target_bounds;
+        Box bounds = targets.bounds();
         for (const std::size_t row : set.rows)
             bounds.add(point_at(samples.coordinates, samples.dimensions, row));
         const double longest_distance = std::hypot(bounds.diagonal(), options.smoothing);
@@ -73,7 +72,7 @@ std::vector<double> interpolate(const Context& context, const Device& device, co
                        results);
         }
     }
-    return results;
+    return std::move(results).take();
 }
 
 }  // namespace detail::shepard
@@ -84,16 +83,16 @@ std::vector<double> idw(const Context& context, const Samples& samples, const Ta
                         const IdwOptions& options) {
     shepard::check_options("idw", options);
     shepard::check_samples("idw", samples);
-    shepard::check_targets("idw", targets, samples);
-    return shepard::interpolate(context, context.device(), samples, {targets, samples.dimensions}, options);
+    return shepard::interpolate(context, context.device(), samples,
+                                shepard::checked_places("idw", targets, samples), options);
 }
 
 std::vector<double> idw(const Context& context, const Samples& samples, const Grid& grid,
                         const IdwOptions& options) {
     shepard::check_options("idw", options);
     shepard::check_samples("idw", samples);
-    shepard::check_grid("idw", grid, samples);
-    return shepard::interpolate(context, context.device(), samples, shepard::Places(grid), options);
+    return shepard::interpolate(context, context.device(), samples,
+                                shepard::checked_places("idw", grid, samples), options);
 }
 
 Tolerance idw_tolerance(const Samples& samples, std::size_t column, Precision precision) {

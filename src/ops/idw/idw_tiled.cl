@@ -4,8 +4,8 @@
 // TILE_SIZE                  samples in every tile but the last
 // GRID                       1 where the targets' y goes by row, 0 where each target has its own
 // PATCH_WIDTH, PATCH_HEIGHT  Lanes of targets that one work-item takes, across and down
-// SHARE_RECIPROCAL           1 to take samples two at a time, for power 2
-// UNROLL                     samples in one turn of the hot loop
+// SHARE_RECIPROCAL           1 to divide once for two samples, at power 2
+// UNROLL                     samples in one turn of the hot loop: a multiple of 4
 
 #define PATCH_SIZE (PATCH_WIDTH * PATCH_HEIGHT)
 #define EACH(index, count) _Pragma("unroll") for (int index = 0; index < (count); ++index)
@@ -16,15 +16,21 @@ typedef struct {
     REAL squared_reach;  // and neither has one whose origin is further off than this.
 } Tile;
 
-typedef struct __attribute__((aligned(4 * sizeof(REAL)))) {
+typedef struct {
     REAL offset[DIMENSIONS];  // From the tile's origin.
     REAL value[COLUMNS];
 } Sample;
 
-// Each coordinate is the sum of two parts, which have twice the digits of one.
+// The samples of one turn of the hot loop, laid out so that a GPU fetches them in wide loads.
+#define QUADS (UNROLL * (DIMENSIONS + COLUMNS) / 4)
+typedef union {
+    Sample samples[UNROLL];
+    JOIN(REAL, 4) quads[QUADS];
+} Turn;
+
+// Each coordinate is the sum of a high and a low part, which have twice the digits of one.
 typedef struct {
-    REAL high[DIMENSIONS];
-    REAL low[DIMENSIONS];
+    JOIN(REAL, 2) parts[DIMENSIONS];
 } Place;
 
 typedef struct {
@@ -96,6 +102,23 @@ INLINE void add_two_samples(Sums* sums, const Offset* target, const Sample* firs
 #endif
 }
 
+// The hot loop.
+INLINE void add_tile(Sums* sums, const Offset* targets, global const Turn* turns, Weighting weighting) {
+#pragma unroll 1
+    for (int index = 0; index < TILE_SIZE / UNROLL; ++index) {
+        Turn turn;
+#if LANES == 1
+        EACH(quad, QUADS) turn.quads[quad] = turns[index].quads[quad];
+#else
+        EACH(sample, UNROLL) turn.samples[sample] = turns[index].samples[sample];
+#endif
+        EACH(pair, UNROLL / 2) EACH(slot, PATCH_SIZE) {
+            add_two_samples(&sums[slot], &targets[slot], &turn.samples[2 * pair], &turn.samples[2 * pair + 1],
+                            weighting);
+        }
+    }
+}
+
 // Offsets are rounded in proportion to the tile's size, which is too coarse for a sample near the target.
 INLINE bool may_be_too_near(const Tile* tile, const Offset* target, Lanes tile_weight) {
     if (!ANY_LANE(!(tile_weight <= tile->weight_limit))) return false;
@@ -110,12 +133,14 @@ INLINE Sums precise_sums(const Target* target, global const Place* places, globa
     Sums sums;
     EACH(sum, SUMS) sums.of[sum] = 0;
     Lanes nearest = INFINITY;
-#pragma unroll 1
+#if NVIDIA_PTX
+#pragma unroll 4
+#endif
     for (uint index = 0; index < count; ++index) {
         Lanes squared = weighting.squared_smoothing;
         EACH(axis, DIMENSIONS) {
-            const Lanes difference = (target->high[axis] - places[index].high[axis]) +
-                                     (target->low[axis] - places[index].low[axis]);
+            const JOIN(REAL, 2) parts = places[index].parts[axis];
+            const Lanes difference = (target->high[axis] - parts.s0) + (target->low[axis] - parts.s1);
             squared = difference * difference + squared;
         }
         nearest = squared < nearest ? squared : nearest;
@@ -177,18 +202,7 @@ kernel void idw_tiled(global const REAL* restrict tile_data, global const REAL* 
 
         Offset offsets[PATCH_SIZE];
         EACH(slot, PATCH_SIZE) offsets[slot] = offset_from(&tile, &targets[slot]);
-        if (full) {
-#pragma unroll 1
-            for (global const Sample* turn = samples; turn != samples + TILE_SIZE; turn += UNROLL) {
-                EACH(pair, UNROLL / 2) {
-                    const Sample first = turn[2 * pair];
-                    const Sample second = turn[2 * pair + 1];
-                    EACH(slot, PATCH_SIZE) {
-                        add_two_samples(&parts[slot], &offsets[slot], &first, &second, weighting);
-                    }
-                }
-            }
-        }
+        if (full) add_tile(parts, offsets, (global const Turn*)samples, weighting);
         EACH(slot, PATCH_SIZE) {
             if (!full || may_be_too_near(&tile, &offsets[slot], parts[slot].of[WEIGHTS])) {
                 global const Place* places = (global const Place*)place_data + start;

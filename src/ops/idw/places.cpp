@@ -1,35 +1,66 @@
 #include "ops/idw/places.hpp"
 
-#include <cmath>
+#include "ops/idw/parallel.hpp"
+
+#include <mutex>
 
 namespace clarion::detail::shepard {
+namespace {
+
+Box bounds_of(std::span<const double> coordinates, std::size_t dimensions) {
+    // Whole places in either dimension, and enough independent chains to keep up with memory.
+    constexpr std::size_t lanes = 6;
+    std::array<double, lanes> low{};
+    std::array<double, lanes> high{};
+    std::array<double, lanes> zero_if_finite{};
+    low.fill(Box::far);
+    high.fill(-Box::far);
+    const auto add = [&](std::size_t first, std::size_t count) {
+        for (std::size_t lane = 0; lane < count; ++lane) {
+            const double number = coordinates[first + lane];
+            low[lane] = number < low[lane] ? number : low[lane];
+            high[lane] = number > high[lane] ? number : high[lane];
+            zero_if_finite[lane] += 0 * number;
+        }
+    };
+    const std::size_t rest = coordinates.size() % lanes;
+    for (std::size_t first = 0; first + rest < coordinates.size(); first += lanes) add(first, lanes);
+    add(coordinates.size() - rest, rest);
+
+    Box box;
+    for (std::size_t place = 0; place * dimensions < std::min(lanes, coordinates.size()); ++place) {
+        box.add(point_at(low, dimensions, place));
+        box.add(point_at(high, dimensions, place));
+    }
+    if (std::ranges::count(zero_if_finite, 0.0) != lanes) box.add({Box::far, Box::far, Box::far});
+    return box;
+}
+
+}  // namespace
 
 std::size_t Box::longest_axis() const {
     const Point sides{side(0), side(1), side(2)};
     return static_cast<std::size_t>(std::ranges::max_element(sides) - sides.begin());
 }
 
-double Box::diagonal() const {
-    return std::hypot(side(0), side(1), side(2));
+Places::Places(const Grid& grid) : grid_(grid) {
+    bounds_.add((*this)[0]);
+    bounds_.add((*this)[size() - 1]);
 }
-
-Places::Places(const Grid& grid) : grid_(grid) {}
 
 Places::Places(const Targets& targets, std::size_t dimensions)
     : grid_{.width = targets.coordinates.size() / dimensions, .height = 1},
       scattered_(targets.coordinates),
-      dimensions_(dimensions) {}
-
-Box Places::bounds() const {
-    Box box;
-    if (is_grid()) {
-        box.add((*this)[0]);
-        box.add((*this)[size() - 1]);
-    } else {
-        for (std::size_t index = 0; index < size(); ++index)
-            box.add(point_at(scattered_, dimensions_, index));
-    }
-    return box;
+      dimensions_(dimensions) {
+    if (size() == 0) return;
+    std::mutex mutex;
+    in_parallel(size(), [&](std::size_t begin, std::size_t end) {
+        const Box part =
+            bounds_of(scattered_.subspan(begin * dimensions, (end - begin) * dimensions), dimensions);
+        const std::scoped_lock lock(mutex);
+        bounds_.add(part.low);
+        bounds_.add(part.high);
+    });
 }
 
 Point Places::operator[](std::size_t index) const {
@@ -38,8 +69,9 @@ Point Places::operator[](std::size_t index) const {
 }
 
 void Places::read_axis(std::size_t axis, std::size_t first, std::span<double> coordinates) const {
+    const std::size_t last = (is_grid() && axis == 1 ? height() : width()) - 1;
     for (std::size_t index = 0; index < coordinates.size(); ++index) {
-        const std::size_t position = first + index;
+        const std::size_t position = std::min(first + index, last);
         coordinates[index] = is_grid() ? centre(axis, position) : scattered_[position * dimensions_ + axis];
     }
 }

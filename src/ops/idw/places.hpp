@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <span>
@@ -12,6 +13,10 @@ namespace clarion::detail::shepard {
 
 /// In two dimensions z is 0.
 using Point = std::array<double, 3>;
+
+inline double length(const Point& vector) {
+    return std::hypot(vector[0], vector[1], vector[2]);
+}
 
 inline Point point_at(std::span<const double> coordinates, std::size_t dimensions, std::size_t index) {
     const double* first = &coordinates[index * dimensions];
@@ -34,7 +39,7 @@ struct Box {
 
     [[nodiscard]] double side(std::size_t axis) const { return high[axis] - low[axis]; }
     [[nodiscard]] std::size_t longest_axis() const;
-    [[nodiscard]] double diagonal() const;
+    [[nodiscard]] double diagonal() const { return length({side(0), side(1), side(2)}); }
 };
 
 /// The targets as a raster, whichever way they were given: scattered ones make a single row.
@@ -47,10 +52,13 @@ public:
     [[nodiscard]] std::size_t width() const { return grid_.width; }
     [[nodiscard]] std::size_t height() const { return grid_.height; }
     [[nodiscard]] std::size_t size() const { return width() * height(); }
-    [[nodiscard]] Box bounds() const;
     [[nodiscard]] Point operator[](std::size_t index) const;
 
+    /// Endless if any coordinate is not finite.
+    [[nodiscard]] const Box& bounds() const { return bounds_; }
+
     /// Fills `coordinates` from position `first` on: down the rows for a grid's y, otherwise along a row.
+    /// Past the end the last one repeats.
     void read_axis(std::size_t axis, std::size_t first, std::span<double> coordinates) const;
 
 private:
@@ -59,6 +67,7 @@ private:
     Grid grid_;
     std::span<const double> scattered_;
     std::size_t dimensions_ = 0;
+    Box bounds_;
 };
 
 }  // namespace clarion::detail::shepard

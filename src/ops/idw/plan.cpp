@@ -18,7 +18,7 @@ constexpr std::size_t max_samples = std::size_t{1} << 31;
 
 /// The most that a buffer holds for each sample.
 constexpr std::size_t bytes_per_sample(std::size_t columns) {
-    return sizeof(double) * std::max<std::size_t>(6, round_up(3 + columns, 4));
+    return sizeof(double) * std::max<std::size_t>(6, 3 + columns);
 }
 
 /// What the tiled kernel's work-items look like.
@@ -40,19 +40,21 @@ Shape choose_shape(const Device& device, const Job& job, std::size_t columns) {
         return {.lanes = single ? 8U : 4U,
                 .across = grid ? 1 : vectors,
                 .down = grid ? vectors : 1,
-                .unroll = 2,
+                .unroll = 4,
                 .group_size = 1,
                 .targets_per_unit = 32768};
     }
-    const std::size_t most = grid && single ? 16 : 8;
-    const std::size_t targets = std::clamp<std::size_t>((single ? 16 : 8) / columns, 2, most);
-    const std::size_t down = grid ? std::min<std::size_t>(targets, 4) : 1;
+    const bool light = single && columns == 1;
+    const std::size_t across = grid ? (light ? 3 : 2) : (single ? 4 : 2);
+    const std::size_t down = grid ? (single && columns <= 2 ? 4 : 2) : 1;
+    // A long turn hides a GPU's wait for samples; elsewhere it would only keep the compiler busy.
+    const bool long_turn = single && !grid && device.type == DeviceType::gpu;
     return {.lanes = 1,
-            .across = targets / down,
+            .across = across,
             .down = down,
-            .unroll = 4,
+            .unroll = long_turn ? (light ? 16U : 8U) : 4U,
             .group_size = std::min<std::size_t>(128, device.max_group_size),
-            .targets_per_unit = 8192};
+            .targets_per_unit = light ? 18432U : 8192U};
 }
 
 /// The work of one pair of sample and target, where power 2 in floats is 1, on the GPUs slowest at it.
@@ -121,8 +123,8 @@ std::optional<TiledPlan> plan_tiled_pass(const Device& device, const Job& job) {
 
     const std::size_t columns = std::bit_ceil(job.columns.size());
     const int whole_power = power == std::floor(power) ? static_cast<int>(power) : 0;
-    Shape shape = choose_shape(device, job, columns);
-    bool share = power == 2 && columns <= 2;
+    const Shape shape = choose_shape(device, job, columns);
+    const bool share_reciprocal = power == 2 && columns <= 2;
     const std::size_t patch_width = shape.across * shape.lanes;
 
     const std::size_t bytes_per_target = sizeof(double) * std::max<std::size_t>(6, 2 * (columns + 1));
@@ -141,7 +143,7 @@ std::optional<TiledPlan> plan_tiled_pass(const Device& device, const Job& job) {
             "-DUNROLL={}",
             single ? 32 : 64, shape.lanes, whole_power, single && shape.lanes == 1 && is_nvidia_gpu(device),
             job.samples.dimensions, columns, tile_size, job.targets.is_grid(), shape.across, shape.down,
-            share, shape.unroll),
+            share_reciprocal, shape.unroll),
         .columns = columns,
         .group_size = shape.group_size,
         .patch_width = patch_width,

@@ -52,7 +52,7 @@ double weighted_mean(const Samples& samples, std::size_t column, std::span<const
 
 std::vector<double> idw(const Samples& samples, const Targets& targets, const IdwOptions& options) {
     detail::shepard::check_samples("reference::idw", samples);
-    detail::shepard::check_targets("reference::idw", targets, samples);
+    detail::shepard::checked_places("reference::idw", targets, samples);
     detail::shepard::check_options("reference::idw", options);
 
     const std::size_t dimensions = samples.dimensions;

@@ -1,3 +1,4 @@
+#include "ops/idw/parallel.hpp"
 #include "ops/idw/passes.hpp"
 #include "ops/idw/tiles.hpp"
 
@@ -7,11 +8,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <optional>
+#include <mutex>
 #include <string>
+#include <utility>
 
 namespace clarion::detail::shepard {
 namespace {
+
+constexpr std::size_t block_size = 256;
 
 /// The rectangle of targets that is on the device at one time.
 struct Window {
@@ -44,10 +48,34 @@ Kernel build_kernel(const Context& context, const TiledPlan& plan) {
     return context.build(source, plan.build_options).kernel("idw_tiled");
 }
 
+/// The memory that windows pass through. Fresh memory costs more than the kernel's time on a fast GPU.
+template <std::floating_point Real>
+struct Scratch {
+    std::vector<Real> planes;
+    std::vector<Real> means;
+    Buffer<Real> device_planes;
+    Buffer<Real> device_means;
+    Buffer<Real> device_unfinished;
+};
+
+/// Keeps a context's Scratch between calls. A call that finds it taken starts from an empty one.
+template <std::floating_point Real>
+class ScratchStore {
+public:
+    Scratch<Real> exchange(Scratch<Real> scratch) {
+        const std::scoped_lock lock(mutex_);
+        return std::exchange(kept_, std::move(scratch));
+    }
+
+private:
+    std::mutex mutex_;
+    Scratch<Real> kept_;
+};
+
 template <std::floating_point Real>
 class TiledPass {
 public:
-    TiledPass(const Context& context, const Job& job, const TiledPlan& plan)
+    TiledPass(const Context& context, const Job& job, const TiledPlan& plan, Scratch<Real>& scratch)
         : context_(context),
           job_(job),
           plan_(plan),
@@ -55,57 +83,72 @@ public:
           windows_(cut_into_windows(job.targets, plan)),
           frame_(job, plan.scale),
           tiles_(job, frame_, plan.columns),
-          planes_(2 * job.samples.dimensions * windows_.front().plane_size()),
-          means_(plan.columns * windows_.front().cells()),
           device_tiles_(context.upload(tiles_.tiles)),
           device_samples_(context.upload(tiles_.samples)),
           device_places_(context.upload(tiles_.places)),
-          device_planes_(context.allocate<Real>(planes_.size())),
-          device_means_(context.allocate<Real>(means_.size())),
-          device_unfinished_(context.allocate<Real>(job.rows.size() > plan.samples_per_launch
-                                                        ? 2 * (plan.columns + 1) * windows_.front().cells()
-                                                        : 1)) {}
+          scratch_(scratch) {
+        const Window& largest = windows_.front();
+        const bool several_launches = job.rows.size() > plan.samples_per_launch;
+        grow(scratch.planes, scratch.device_planes, 2 * job.samples.dimensions * largest.plane_size());
+        grow(scratch.means, scratch.device_means, plan.columns * largest.cells());
+        grow(scratch.device_unfinished, several_launches ? 2 * (plan.columns + 1) * largest.cells() : 1);
+    }
 
     /// While the device works on one window, the host stores the last and prepares the next.
-    TargetList run(std::span<double> results) {
+    TargetList run(Results& results) {
         TargetList unsettled;
         prepare(windows_.front());
         for (std::size_t index = 0; index < windows_.size(); ++index) {
             launch(windows_[index]);
             if (index > 0) store(windows_[index - 1], results, unsettled);
             if (index + 1 < windows_.size()) prepare(windows_[index + 1]);
-            device_means_.read(std::span(means_).first(job_.columns.size() * windows_[index].cells()));
+            scratch_.device_means.read(
+                std::span(scratch_.means).first(job_.columns.size() * windows_[index].cells()));
         }
         store(windows_.back(), results, unsettled);
         return unsettled;
     }
 
 private:
-    /// Fills a plane of high parts and a plane of low parts for each axis.
+    void grow(Buffer<Real>& buffer, std::size_t size) const {
+        if (buffer.size() < size) buffer = context_.allocate<Real>(size);
+    }
+
+    void grow(std::vector<Real>& host, Buffer<Real>& buffer, std::size_t size) const {
+        if (host.size() < size) host.resize(size);
+        grow(buffer, size);
+    }
+
+    /// Fills a plane of high parts and a plane of low parts for each axis. Going block by block reads
+    /// scattered targets from memory only once.
     void prepare(const Window& window) {
-        std::array<double, 1024> block{};
-        for (std::size_t axis = 0; axis < job_.samples.dimensions; ++axis) {
-            const bool down = job_.targets.is_grid() && axis == 1;
-            const std::size_t first = down ? window.top : window.left;
-            const std::size_t count = down ? window.height : window.width;
-            Real* high = &planes_[2 * axis * window.plane_size()];
-            Real* low = high + window.plane_size();
-            for (std::size_t done = 0; done < count; done += block.size()) {
-                const auto coordinates = std::span(block).first(std::min(block.size(), count - done));
-                job_.targets.read_axis(axis, first + done, coordinates);
-                for (std::size_t index = 0; index < coordinates.size(); ++index) {
-                    const TwoParts<Real> parts = frame_.convert<Real>(axis, coordinates[index]);
-                    high[done + index] = parts.high;
-                    low[done + index] = parts.low;
+        in_parallel(window.plane_size(), [&](std::size_t begin, std::size_t end) {
+            for (std::size_t start = begin; start < end; start += block_size) {
+                for (std::size_t axis = 0; axis < job_.samples.dimensions; ++axis) {
+                    prepare_block(window, axis, start, std::min(block_size, end - start));
                 }
             }
-            std::fill(high + count, high + window.plane_size(), high[count - 1]);
-            std::fill(low + count, low + window.plane_size(), low[count - 1]);
+        });
+    }
+
+    void prepare_block(const Window& window, std::size_t axis, std::size_t start, std::size_t count) {
+        std::array<double, block_size> block;
+        const auto coordinates = std::span(block).first(count);
+        const bool down = job_.targets.is_grid() && axis == 1;
+        job_.targets.read_axis(axis, (down ? window.top : window.left) + start, coordinates);
+
+        Real* high = &scratch_.planes[2 * axis * window.plane_size() + start];
+        Real* low = high + window.plane_size();
+        for (std::size_t index = 0; index < coordinates.size(); ++index) {
+            const TwoParts<Real> parts = frame_.convert<Real>(axis, coordinates[index]);
+            high[index] = parts.high;
+            low[index] = parts.low;
         }
     }
 
     void launch(const Window& window) {
-        device_planes_.write(std::span(planes_).first(2 * job_.samples.dimensions * window.plane_size()));
+        scratch_.device_planes.write(
+            std::span(scratch_.planes).first(2 * job_.samples.dimensions * window.plane_size()));
         const Range range = Range{window.cells() / (plan_.patch_width * plan_.patch_height)}.rounded_up_to(
             std::min(plan_.group_size, kernel_.max_group_size()));
         const auto narrow = [](std::size_t count) { return static_cast<cl_uint>(count); };
@@ -113,28 +156,45 @@ private:
         const std::size_t count = job_.rows.size();
         for (std::size_t first = 0; first < count; first += plan_.samples_per_launch) {
             kernel_(range, device_tiles_, device_samples_, device_places_, narrow(first),
-                    narrow(std::min(first + plan_.samples_per_launch, count)), narrow(count), device_planes_,
-                    narrow(window.plane_size()), narrow(window.padded_width), narrow(window.padded_height),
-                    static_cast<Real>(job_.options.power), squared(job_.options.smoothing * plan_.scale),
-                    squared(tiles_.resolution), device_unfinished_, device_means_);
+                    narrow(std::min(first + plan_.samples_per_launch, count)), narrow(count),
+                    scratch_.device_planes, narrow(window.plane_size()), narrow(window.padded_width),
+                    narrow(window.padded_height), static_cast<Real>(job_.options.power),
+                    squared(job_.options.smoothing * plan_.scale), squared(tiles_.resolution),
+                    scratch_.device_unfinished, scratch_.device_means);
         }
         // Only a hint to start now: the read that follows reports any failure.
         clFlush(context_.queue_handle());
     }
 
-    void store(const Window& window, std::span<double> results, TargetList& unsettled) const {
-        for (std::size_t y = 0; y < window.height; ++y) {
-            const std::size_t first_target = (window.top + y) * job_.targets.width() + window.left;
-            const Real* row = &means_[y * window.padded_width];
-            for (std::size_t column = 0; column < job_.columns.size(); ++column) {
-                const ValueScale scale = tiles_.value_scales[column];
-                const Real* means = row + column * window.cells();
-                for (std::size_t x = 0; x < window.width; ++x) {
-                    results[job_.result_index(first_target + x, column)] = scale.from_unit(means[x]);
-                }
+    void store(const Window& window, Results& results, TargetList& unsettled) const {
+        const auto target_at = [&](std::size_t x, std::size_t y) {
+            return (window.top + y) * job_.targets.width() + window.left + x;
+        };
+        const std::span<double> values = results.up_to(target_at(window.width, window.height - 1));
+        std::mutex unsettled_mutex;
+        in_parallel(window.width * window.height, [&](std::size_t cell, std::size_t end) {
+            TargetList found;
+            while (cell < end) {
+                const std::size_t x = cell % window.width;
+                const std::size_t y = cell / window.width;
+                const std::size_t count = std::min(window.width - x, end - cell);
+                store_run(&scratch_.means[y * window.padded_width + x], window.cells(), target_at(x, y),
+                          count, values, found);
+                cell += count;
             }
-            for (std::size_t x = 0; x < window.width; ++x) {
-                if (std::isnan(row[x])) unsettled.push_back(first_target + x);
+            const std::scoped_lock lock(unsettled_mutex);
+            unsettled.insert(unsettled.end(), found.begin(), found.end());
+        });
+    }
+
+    /// Stores `count` neighbours in a row, whose means for each column lie `column_stride` apart.
+    void store_run(const Real* means, std::size_t column_stride, std::size_t first_target, std::size_t count,
+                   std::span<double> values, TargetList& unsettled) const {
+        for (std::size_t index = 0; index < count; ++index) {
+            if (std::isnan(means[index])) unsettled.push_back(first_target + index);
+            for (std::size_t column = 0; column < job_.columns.size(); ++column) {
+                values[job_.result_index(first_target + index, column)] =
+                    tiles_.value_scales[column].from_unit(means[column * column_stride + index]);
             }
         }
     }
@@ -143,25 +203,29 @@ private:
     const Job& job_;
     const TiledPlan& plan_;
     Kernel kernel_;
-    std::vector<Window> windows_;  // None is larger than the first.
+    std::vector<Window> windows_;
     Frame frame_;
     Tiles<Real> tiles_;
-    std::vector<Real> planes_;
-    std::vector<Real> means_;
     Buffer<Real> device_tiles_;
     Buffer<Real> device_samples_;
     Buffer<Real> device_places_;
-    Buffer<Real> device_planes_;
-    Buffer<Real> device_means_;
-    Buffer<Real> device_unfinished_;
+    Scratch<Real>& scratch_;
 };
+
+template <std::floating_point Real>
+TargetList run_in(const Context& context, const Job& job, const TiledPlan& plan, Results& results) {
+    auto& store = context.workspace<ScratchStore<Real>>();
+    Scratch<Real> scratch = store.exchange({});
+    TargetList unsettled = TiledPass<Real>(context, job, plan, scratch).run(results);
+    store.exchange(std::move(scratch));
+    return unsettled;
+}
 
 }  // namespace
 
-TargetList run_tiled_pass(const Context& context, const Job& job, const TiledPlan& plan,
-                          std::span<double> results) {
-    if (job.options.precision == Precision::float32) return TiledPass<float>(context, job, plan).run(results);
-    return TiledPass<double>(context, job, plan).run(results);
+TargetList run_tiled_pass(const Context& context, const Job& job, const TiledPlan& plan, Results& results) {
+    if (job.options.precision == Precision::float32) return run_in<float>(context, job, plan, results);
+    return run_in<double>(context, job, plan, results);
 }
 
 }  // namespace clarion::detail::shepard

@@ -33,6 +33,17 @@ double shortest_safe_distance(double error, const IdwOptions& options) {
     return error * std::max(options.power, 1.0) / error_bound(options.precision);
 }
 
+/// The distance below which rounding the offsets of a sample and a target from a tile's origin is unsafe.
+template <class Real>
+double too_near_for_offsets(const Point& half_sides, const IdwOptions& options) {
+    const double at_most = shortest_safe_distance(2 * rounding<Real> * length(half_sides), options);
+    // Within that, an offset is rounded only as coarsely as the power of two below it.
+    Point floors{};
+    std::ranges::transform(half_sides, floors.begin(),
+                           [&](double half_side) { return std::exp2(std::logb(half_side + at_most)); });
+    return std::min(at_most, shortest_safe_distance(2 * rounding<Real> * length(floors), options));
+}
+
 }  // namespace
 
 void sort_into_tiles(const Samples& samples, std::vector<std::size_t>& rows) {
@@ -78,34 +89,23 @@ void Tiles<Real>::add_tile(const Job& job, const Frame& frame, std::size_t first
         origin[axis] = frame.convert<Real>(axis, std::midpoint(box.low[axis], box.high[axis])).high;
     }
 
-    const std::size_t sample_size = round_up(dimensions + padded_columns, 4);
-    samples.resize(end * sample_size);
-    places.resize(end * 2 * dimensions);
-    double squared_radius = 0;
+    Point half_sides{};
     for (std::size_t index = first; index < end; ++index) {
-        Real* sample = &samples[index * sample_size];
-        Real* place = &places[index * 2 * dimensions];
-        double squared_offset = 0;
         for (std::size_t axis = 0; axis < dimensions; ++axis) {
             const auto [high, low] = frame.convert<Real>(axis, job.place(index)[axis]);
-            place[axis] = high;
-            place[dimensions + axis] = low;
-            sample[axis] = (high - origin[axis]) + low;
-            squared_offset += double{sample[axis]} * sample[axis];
+            places.insert(places.end(), {high, low});
+            samples.push_back((high - origin[axis]) + low);
+            half_sides[axis] = std::max<double>(half_sides[axis], std::abs(samples.back()));
         }
-        squared_radius = std::max(squared_radius, squared_offset);
         for (std::size_t column = 0; column < job.columns.size(); ++column) {
-            sample[dimensions + column] =
-                static_cast<Real>(value_scales[column].to_unit(job.value(index, column)));
+            samples.push_back(static_cast<Real>(value_scales[column].to_unit(job.value(index, column))));
         }
+        samples.resize(samples.size() + padded_columns - job.columns.size());
     }
 
-    // The offsets of a sample and of a target near it are rounded once each. Twice the resolution makes
-    // sure that no rounding hides a distance below it.
-    const double radius = std::sqrt(squared_radius);
-    const double too_near =
-        std::max(shortest_safe_distance(2 * rounding<Real> * radius, job.options), 2 * resolution);
-    const double reach = radius + too_near;
+    // Twice the resolution makes sure that no rounding hides a distance below it.
+    const double too_near = std::max(too_near_for_offsets<Real>(half_sides, job.options), 2 * resolution);
+    const double reach = length(half_sides) + too_near;
     // A hair less, because at powers near 0 one rounding of a weight is a great change of distance.
     const double weight_limit = 0.999 * std::pow(too_near, -job.options.power);
     tiles.insert(tiles.end(), origin.begin(), origin.end());

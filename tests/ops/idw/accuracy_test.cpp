@@ -139,6 +139,15 @@ TEST_P(IdwAccuracy, NearHitsOnAnOutlier) {
     expect_match_at_typical_powers(scene);
 }
 
+TEST_P(IdwAccuracy, NearHitsOnEvenlySpacedValues) {
+    Scene scene = Scene{}.add_samples(64);
+    for (std::size_t sample = 0; sample < 64; ++sample) {
+        scene.values[sample] = static_cast<double>(sample);
+        for (int step = 4; step < 24; ++step) scene.add_target_near(sample, std::pow(10.0, -step / 4.0));
+    }
+    expect_match_at_typical_powers(scene);
+}
+
 TEST_P(IdwAccuracy, AMillionSamples) {
     Scene scene = Scene{}.add_samples(1'000'000).add_targets(2).add_targets(1, 30).add_target_near(5, 1e-7);
     std::ranges::fill(scene.values, 0.7);

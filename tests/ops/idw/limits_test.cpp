@@ -129,6 +129,25 @@ TEST_F(IdwOnALesserDevice, WorkIsSplitToFitItsBuffers) {
                 mentions("400 samples", "at most 312"));
 }
 
+TEST(Idw, ManyTargetsComeBackInOrder) {
+    Scene scene = Scene{}.add_samples(3);
+    const Grid grid{0, 0, 1, 1, 701, 400};
+    scene.targets = cell_centres(grid);
+    std::copy_n(scene.targets.end() - 2, 2, scene.coordinates.begin());
+    const auto expected = reference::idw(scene.samples(), {scene.targets});
+
+    // So many compute units put all the targets in one launch, which the host's threads then share.
+    const Context context;
+    Device device = context.device();
+    device.compute_units = 64;
+    for (const Places& places : {Places(grid), Places({scene.targets}, 2)}) {
+        EXPECT_TRUE(within_bound(scene.samples(), interpolate(context, device, scene.samples(), places, {}),
+                                 expected, Precision::float32));
+    }
+    scene.targets[500'001] = not_a_number;
+    EXPECT_THAT(refusal(scene), mentions("target 250000 has y = nan"));
+}
+
 // The later passes give right answers too, so only this shows that the fast one does the work.
 TEST(Idw, OrdinaryTargetsNeedOnlyTheTiledKernel) {
     const Context context;
