@@ -19,7 +19,7 @@ struct Timing {
     enum class Kind { kernel, transfer };
 
     Kind kind = Kind::kernel;
-    std::string name;       ///< The kernel's, or "upload", "download", "copy", "fill" or "map".
+    std::string name;       ///< The kernel's, or "upload", "download", "copy", "fill" or "sync".
     std::string device;     ///< Device::label().
     std::size_t bytes = 0;  ///< 0 for a kernel.
     Milliseconds start{};   ///< From the start of the first command that the Profiler saw.

@@ -77,8 +77,7 @@ Builder::Slot& Builder::slot_for(const std::string& key) {
 
 Builder::State Builder::from_compiler(const Source& source) {
     auto [program, log] = compile(*queue_, source);
-    std::vector<Signature> signatures = read_signatures(*queue_, program);
-    resolve_types(*queue_, source, signatures);
+    std::vector<Signature> signatures = complete_signatures(*queue_, source, program);
     ++compiled;
     return make_handle_owner<ProgramState>(queue_, std::move(program), std::move(signatures), std::move(log));
 }

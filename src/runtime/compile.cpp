@@ -39,7 +39,11 @@ Compiled compile(const Queue& queue, const Source& source) {
     if (status != CL_SUCCESS)
         queue.fail(status, "clCreateProgramWithSource", fmt::format("'{}'", source.name));
     status = build(queue, program, source.options + " -cl-kernel-arg-info");
-    std::string log = build_log(queue, program);
+    // NVIDIA's assembler rejects the argument information of a kernel with no parameter.
+    if (status != CL_SUCCESS && build_log(queue, program).find("ptx input") != std::string::npos) {
+        status = build(queue, program, source.options);
+    }
+    std::string log = with_source_locations(build_log(queue, program), source.name);
     if (status == CL_SUCCESS) return {program, std::move(log)};
 
     const std::string options =

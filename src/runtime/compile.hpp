@@ -17,7 +17,7 @@ struct Compiled {
     std::string log;
 };
 
-/// Has the driver compile a source, with argument information. Throws a BuildError.
+/// Has the driver compile a source, with argument information where it can. Throws a BuildError.
 Compiled compile(const Queue& queue, const Source& source);
 
 /// Has the driver open code that it gave earlier.

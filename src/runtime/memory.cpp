@@ -198,7 +198,7 @@ void Memory::sync_to_host() const {
     // Mapping is what obliges a driver to update the host's copy; where there is only one, it is free.
     Queue& queue = *state_->queue;
     void* mapped = nullptr;
-    queue.transfer("map", "clEnqueueMapBuffer", size(), [&](auto raw_queue, auto event) {
+    queue.transfer("sync", "clEnqueueMapBuffer", size(), [&](auto raw_queue, auto event) {
         cl_int status = CL_SUCCESS;
         mapped = clEnqueueMapBuffer(raw_queue, handle(), CL_FALSE, CL_MAP_READ, 0, size(), 0, nullptr, event,
                                     &status);

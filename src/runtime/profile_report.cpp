@@ -67,8 +67,8 @@ std::string profile_table(std::span<const Timing> timings) {
             const double total = sum.duration.count();
             table += fmt::format("  {:<8}  {:<{}}  {:>7}  {:>11.3f}  {:>11.3f}", kind_name(sum.kind),
                                  sum.name, width, calls, total, total / static_cast<double>(calls));
-            // Mapping memory that the device shares moves nothing, so it has no rate.
-            if (sum.bytes > 0 && total > 0 && sum.name != "map") {
+            // Syncing memory that the device shares moves nothing, so it has no rate.
+            if (sum.bytes > 0 && total > 0 && sum.name != "sync") {
                 table += fmt::format("  {:>8.1f}", static_cast<double>(sum.bytes) / total / 1e6);
             }
             table += '\n';

@@ -91,6 +91,45 @@ std::map<std::string, Type> probe_what_can_be(const Queue& queue, const Source& 
     return answers;
 }
 
+void resolve_types(const Queue& queue, const Source& source, std::vector<Signature>& signatures) {
+    std::map<std::string, std::vector<Parameter*>> users;
+    for (Signature& signature : signatures) {
+        for (Parameter& parameter : signature.parameters) {
+            if (parameter.space != Space::unknown && is_unresolved(parameter)) {
+                users[element_type(parameter)].push_back(&parameter);
+            }
+        }
+    }
+    if (users.empty()) return;
+    std::vector<std::string> types;
+    types.reserve(users.size());
+    for (const auto& [type, parameters] : users) types.push_back(type);
+    for (const auto& [name, type] : probe_what_can_be(queue, source, types)) {
+        for (Parameter* parameter : users[name]) parameter->type = type;
+    }
+}
+
+/// One kernel with no parameter costs a whole NVIDIA program its argument information. A twin in which
+/// each such kernel has a parameter keeps it.
+void recover_argument_info(const Queue& queue, Source twin, std::vector<Signature>& signatures) {
+    std::string macros;
+    bool lost = false;
+    for (const auto& [name, parameters] : signatures) {
+        if (parameters.empty()) macros += fmt::format("#define {0}(none) {0}(int unused)\n", name);
+        lost = lost || (!parameters.empty() && parameters[0].space == Space::unknown);
+    }
+    if (macros.empty() || !lost) return;
+    twin.text.insert(0, macros);
+    try {
+        for (const Signature& known : read_signatures(queue, compile(queue, twin).program)) {
+            const auto same = std::ranges::find(signatures, known.name, &Signature::name);
+            if (same != signatures.end() && !same->parameters.empty()) *same = known;
+        }
+    } catch (const BuildError&) {
+        // The source calls such a kernel too. Kernel::fully_checked() says what that costs.
+    }
+}
+
 }  // namespace
 
 std::vector<Signature> read_signatures(const Queue& queue, const cl::Program& program) {
@@ -115,22 +154,12 @@ bool has_unresolved_types(const std::vector<Signature>& signatures) {
     });
 }
 
-void resolve_types(const Queue& queue, const Source& source, std::vector<Signature>& signatures) {
-    std::map<std::string, std::vector<Parameter*>> users;
-    for (Signature& signature : signatures) {
-        for (Parameter& parameter : signature.parameters) {
-            if (parameter.space != Space::unknown && is_unresolved(parameter)) {
-                users[element_type(parameter)].push_back(&parameter);
-            }
-        }
-    }
-    if (users.empty()) return;
-    std::vector<std::string> types;
-    types.reserve(users.size());
-    for (const auto& [type, parameters] : users) types.push_back(type);
-    for (const auto& [name, type] : probe_what_can_be(queue, source, types)) {
-        for (Parameter* parameter : users[name]) parameter->type = type;
-    }
+std::vector<Signature> complete_signatures(const Queue& queue, const Source& source,
+                                           const cl::Program& program) {
+    std::vector<Signature> signatures = read_signatures(queue, program);
+    recover_argument_info(queue, source, signatures);
+    resolve_types(queue, source, signatures);
+    return signatures;
 }
 
 }  // namespace clarion::detail

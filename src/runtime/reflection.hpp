@@ -12,7 +12,9 @@ std::vector<Signature> read_signatures(const Queue& queue, const cl::Program& pr
 /// Whether some parameter has a type that read_signatures() could not name.
 bool has_unresolved_types(const std::vector<Signature>& signatures);
 
-/// Asks the compiler what the typedefs and structs of `source` are. Those it cannot tell stay unknown.
-void resolve_types(const Queue& queue, const Source& source, std::vector<Signature>& signatures);
+/// read_signatures() for a program just compiled from `source`, with the compiler asked for the rest.
+/// Types that it cannot tell stay unknown.
+std::vector<Signature> complete_signatures(const Queue& queue, const Source& source,
+                                           const cl::Program& program);
 
 }  // namespace clarion::detail

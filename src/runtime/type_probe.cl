@@ -27,7 +27,7 @@
      10 * CLARION_IS(T, half) + 11 * CLARION_MADE_OF(T, float) + 12 * CLARION_MADE_OF_DOUBLE(T))
 
 #define CLARION_ANSWER(name, answer) \
-    __kernel __attribute__((reqd_work_group_size(1 + (answer), 1, 1))) void name(void) {}
+    __kernel __attribute__((reqd_work_group_size(1 + (answer), 1, 1))) void name(int unused) {}
 
 // The size goes a byte at a time, since a compiler may refuse a group larger than its device's.
 #define CLARION_PROBE(number, T)                                         \

@@ -1,0 +1,18 @@
+clarion_add_test(runtime
+    adopt_test.cpp
+    binary_test.cpp
+    buffer_test.cpp
+    build_test.cpp
+    cache_test.cpp
+    device_test.cpp
+    failure_test.cpp
+    launch_test.cpp
+    process_test.cpp
+    profiler_test.cpp
+    validate_test.cpp)
+find_package(nlohmann_json REQUIRED)
+target_link_libraries(test_runtime PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+add_executable(runtime_scenarios scenarios.cpp)
+target_link_libraries(runtime_scenarios PRIVATE clarion)
+add_dependencies(test_runtime runtime_scenarios)

@@ -35,12 +35,12 @@ bool overlap(std::span<const std::uint8_t> a, std::span<const std::uint8_t> b) {
 }
 
 BlurRows packed(const Buffer<std::uint8_t>& samples, const ImageShape& shape) {
-    return {samples, shape.row_length(), shape.row_length() % 16 == 0 && samples.is_aligned_to(16)};
+    return {samples, shape.row_length()};
 }
 
 template <class T>
 BlurRows borrowed(const Context& context, const ImageView<T>& view) {
-    return {context.borrow(extent(view)), view.row_stride(), false};
+    return {context.borrow(extent(view)), view.row_stride()};
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ void blur(const Context& context, ImageView<const std::uint8_t> input, ImageView
     };
 
     // Only a CPU device is sure to use borrowed memory where it lies, whatever its alignment.
-    if (context.device().type == DeviceType::cpu) {
+    if (context.device().type == DeviceType::cpu && options.kernel_shape != KernelShape::gpu) {
         const BlurRows source = overlap(extent(input), extent(output)) ? upload() : borrowed(context, input);
         const BlurRows target = borrowed(context, output);
         detail::launch_blur(context, workspace, source, target, shape, options);

@@ -34,27 +34,27 @@ struct Launcher {
 
     Event operator()(const GpuBlurPlan& plan) const {
         const std::string parameters = fmt::format(
-            "-DGROUP_SIZE={} -DSAMPLES_PER_ITEM={} -DALIGNED={:d} -DQUOTIENT_SHIFT={} -DNVIDIA_SHUFFLE={:d} "
-            "{}",
-            plan.group_size, plan.samples_per_item, plan.aligned, plan.quotient_shift,
-            context.device().has_extension("cl_nv_pragma_unroll"),
-            std::getenv("T_FLAGS") ? std::getenv("T_FLAGS") : "");
-        return program(kernels::blur_gpu, parameters)
-            .kernel("blur_gpu")(Range{plan.strips * plan.group_size, plan.bands}, input.samples,
-                                static_cast<unsigned>(input.stride), output.samples,
-                                static_cast<unsigned>(output.stride), width * channels, height,
-                                options.radius, plan.halo, plan.strip_length, plan.band_height, plan.bias,
-                                plan.reciprocal);
+            "-DRADIUS={} -DGROUP_SIZE={} -DSAMPLES_PER_ITEM={} -DALIGNED={:d} -DQUOTIENT_BYTE={} "
+            "-DNVIDIA={:d}",
+            options.radius, plan.group_size, plan.samples_per_item, plan.aligned, plan.quotient_byte,
+            context.device().has_extension("cl_nv_pragma_unroll"));
+        const Kernel kernel = program(kernels::blur_gpu, parameters).kernel("blur_gpu");
+        return kernel(Range{plan.strips * plan.group_size, plan.bands}, input.samples, output.samples,
+                      width * channels, height, plan.halo, plan.strip_length, plan.band_height, plan.bias,
+                      plan.reciprocal);
     }
 
     Event operator()(const CpuBlurPlan& plan) const {
-        const std::size_t sums = static_cast<std::size_t>(plan.bands) * plan.scratch_length;
-        const Buffer<int> scratch = workspace.sums.at_least(context, sums / 2).as<int>();
-        return program(kernels::blur_cpu, "")
-            .kernel("blur_cpu")(Range{plan.bands}.in_groups_of(1), input.samples, input.stride,
-                                output.samples, output.stride, scratch, plan.scratch_length, plan.margin,
-                                width * channels, height, options.radius, plan.band_height, plan.bias,
-                                plan.reciprocal);
+        const Kernel kernel = program(kernels::blur_cpu, fmt::format("-DSMALL_RADIUS={}", plan.small_radius))
+                                  .kernel("blur_cpu");
+        const auto launch = [&](const auto& scratch) {
+            return kernel(Range{plan.bands}.in_groups_of(1), input.samples, input.stride, output.samples,
+                          output.stride, scratch, plan.scratch_length, plan.margin, width * channels, height,
+                          options.radius, plan.band_height, plan.bias);
+        };
+        const auto& scratch =
+            workspace.sums.at_least(context, static_cast<std::size_t>(plan.bands) * plan.scratch_length / 2);
+        return plan.small_radius != 0 ? launch(scratch.as<std::uint16_t>()) : launch(scratch.as<int>());
     }
 
     Event operator()(const WideBlurPlan& plan) const {
@@ -93,7 +93,8 @@ Event launch_blur(const Context& context, BlurWorkspace& workspace, const BlurRo
                             static_cast<int>(shape.width),
                             static_cast<int>(shape.height),
                             static_cast<int>(shape.channels)};
-    return std::visit(launcher, plan_blur(context.device(), shape, options, input.aligned && output.aligned));
+    const bool aligned = input.samples.is_aligned_to(16) && output.samples.is_aligned_to(16);
+    return std::visit(launcher, plan_blur(context.device(), shape, options, aligned));
 }
 
 }  // namespace clarion::detail

@@ -11,7 +11,6 @@ namespace clarion::detail {
 struct BlurRows {
     Buffer<std::uint8_t> samples;
     std::size_t stride;
-    bool aligned;  ///< Every row starts on a multiple of 16 bytes.
 };
 
 /// A buffer that is kept between calls, and only ever grows.
@@ -41,6 +40,7 @@ struct BlurWorkspace {
 };
 
 /// Queues the kernels for a checked, non-empty job whose input and output do not overlap.
+/// For GPU-shaped kernels the rows must be packed.
 Event launch_blur(const Context& context, BlurWorkspace& workspace, const BlurRows& input,
                   const BlurRows& output, const ImageShape& shape, const BlurOptions& options);
 

@@ -12,11 +12,6 @@ namespace {
 
 constexpr std::size_t max_side = 100'000'000;  // Leaves the kernels' int indices room for any window.
 
-int tune(const char* name, int fallback) {
-    const char* v = std::getenv(name);
-    return v ? std::atoi(v) : fallback;
-}
-
 int divide_up(int value, int divisor) {
     return (value + divisor - 1) / divisor;
 }
@@ -38,32 +33,48 @@ struct Job {
     [[nodiscard]] int bias() const { return rounding == Rounding::nearest ? area() / 2 : 0; }
 };
 
-GpuBlurPlan plan_gpu(const Device& device, const Job& job, bool rows_aligned) {
-    GpuBlurPlan plan{.group_size = tune("T_GROUP", 128), .samples_per_item = tune("T_SAMPLES", 16)};
-    plan.aligned = rows_aligned && job.row_length() % plan.samples_per_item == 0;
-    plan.halo =
-        round_up((job.radius + 1) * job.channels, std::max(plan.samples_per_item, tune("T_ALIGN", 32)));
-    const int longest_strip = plan.group_size * plan.samples_per_item - 2 * plan.halo;
-    plan.strips = divide_up(job.row_length(), longest_strip);
-    plan.strip_length = round_up(divide_up(job.row_length(), plan.strips), std::max(32, tune("T_ALIGN", 32)));
+constexpr int gpu_group_size = 128;
+constexpr int gpu_samples_per_item = 32;
 
-    const int groups = static_cast<int>(device.compute_units) * tune("T_GROUPS", 8);
-    plan.band_height = std::max(divide_up(job.height, std::max(1, groups / plan.strips)), 8);
+bool suits_gpu_kernel(const Device& device, const Job& job) {
+    const std::size_t local_words = gpu_group_size * (gpu_samples_per_item + 1 + job.channels);
+    return job.radius >= 1 && job.radius <= max_gpu_blur_radius && job.radius < job.height &&
+           device.max_group_size >= gpu_group_size &&
+           device.local_memory >= local_words * sizeof(std::uint32_t);
+}
+
+GpuBlurPlan plan_gpu(const Device& device, const Job& job, bool buffers_aligned) {
+    constexpr int cache_line = 128;
+    GpuBlurPlan plan{
+        .group_size = gpu_group_size,
+        .samples_per_item = gpu_samples_per_item,
+        .aligned = buffers_aligned && job.row_length() % gpu_samples_per_item == 0,
+        .halo = round_up((job.radius + 1) * job.channels, cache_line),
+    };
+    plan.strips = divide_up(job.row_length(), gpu_group_size * gpu_samples_per_item - 2 * plan.halo);
+    plan.strip_length = round_up(divide_up(job.row_length(), plan.strips), cache_line);
+
+    // As many groups as run at once. Each band starts by summing a whole window of rows, so a large
+    // window is better off with fewer and taller ones.
+    const int groups = static_cast<int>(device.compute_units) * (job.radius <= 16 ? 4 : 3);
+    plan.band_height = std::max(divide_up(job.height, std::max(1, groups / plan.strips)), 4);
     plan.bands = divide_up(job.height, plan.band_height);
 
     // With M = ceil(2^k / area), sum * M >> k is exact while sum * area <= 2^k. A sum is under 256 * area,
     // so k = 32 serves up to an area of 4096, and k = 40 up to 65,536. The quotient is a whole byte of the
     // product either way, which costs nothing to pick out.
-    plan.quotient_shift = job.area() <= 4096 ? 0 : 8;
+    plan.quotient_byte = job.area() <= 4096 ? 0 : 1;
     plan.reciprocal =
-        static_cast<std::uint32_t>((std::uint64_t{1} << (32 + plan.quotient_shift)) / job.area() + 1);
+        static_cast<std::uint32_t>((std::uint64_t{1} << (32 + 8 * plan.quotient_byte)) / job.area() + 1);
     plan.bias = job.bias();
     return plan;
 }
 
 CpuBlurPlan plan_cpu(const Device& device, const Job& job) {
     constexpr int lanes = 16;
-    CpuBlurPlan plan{.margin = round_up((job.radius + 1) * job.channels, lanes), .bias = job.bias()};
+    CpuBlurPlan plan{.small_radius = job.radius <= 7 ? job.radius : 0,
+                     .margin = round_up((job.radius + 1) * job.channels, lanes),
+                     .bias = job.bias()};
     plan.scratch_length = round_up(job.row_length(), lanes) + 2 * plan.margin;
 
     // Several bands to a core even out a busy machine, but each starts by summing a whole window of rows.
@@ -71,9 +82,6 @@ CpuBlurPlan plan_cpu(const Device& device, const Job& job) {
     const int bands_per_core = std::clamp(job.height / cores / (8 * (2 * job.radius + 1)), 1, 4);
     plan.band_height = std::max(divide_up(job.height, cores * bands_per_core), 8);
     plan.bands = divide_up(job.height, plan.band_height);
-
-    // Short by more than three float roundings can make up, and by much less than one part in 256.
-    plan.reciprocal = static_cast<float>((1 - 1e-5) / job.area());
     return plan;
 }
 
@@ -128,16 +136,15 @@ void check_view(std::string_view role, const ImageView<const std::uint8_t>& view
 }
 
 BlurPlan plan_blur(const Device& device, const ImageShape& shape, const BlurOptions& options,
-                   bool rows_aligned) {
+                   bool buffers_aligned) {
     const Job job{static_cast<int>(shape.width), static_cast<int>(shape.height),
                   static_cast<int>(shape.channels), options.radius, options.rounding};
     const KernelShape kernel_shape = resolve(options.kernel_shape, device);
     if (options.alpha == Alpha::independent && job.radius < job.width) {
         if (kernel_shape == KernelShape::cpu && job.radius <= max_cpu_blur_radius)
             return plan_cpu(device, job);
-        if (kernel_shape == KernelShape::gpu && job.radius >= 1 && job.radius <= max_gpu_blur_radius &&
-            job.radius < job.height && device.max_group_size >= 256) {
-            return plan_gpu(device, job, rows_aligned);
+        if (kernel_shape == KernelShape::gpu && suits_gpu_kernel(device, job)) {
+            return plan_gpu(device, job, buffers_aligned);
         }
     }
     return plan_wide(device, job, kernel_shape);

@@ -8,7 +8,7 @@
 
 namespace clarion::detail {
 
-/// blur_gpu.cl. Lengths count samples.
+/// blur_gpu.cl. Lengths count samples, and rows are packed.
 struct GpuBlurPlan {
     int group_size;
     int samples_per_item;
@@ -20,17 +20,17 @@ struct GpuBlurPlan {
     int bands;
     std::uint32_t bias;
     std::uint32_t reciprocal;
-    int quotient_shift;
+    int quotient_byte;
 };
 
 /// blur_cpu.cl.
 struct CpuBlurPlan {
+    int small_radius;
     int margin;
     int scratch_length;
     int band_height;
     int bands;
     int bias;
-    float reciprocal;
 };
 
 /// blur_wide.cl. Runs count pixels.
@@ -52,8 +52,8 @@ void check_blur(const ImageShape& shape, const BlurOptions& options);
 /// Throws an ArgumentError unless the view's rows lie apart and inside its memory.
 void check_view(std::string_view role, const ImageView<const std::uint8_t>& view);
 
-/// `rows_aligned`: every row of the input and of the output starts on a multiple of 16 bytes.
+/// `buffers_aligned`: the input and the output start on a multiple of 16 bytes.
 BlurPlan plan_blur(const Device& device, const ImageShape& shape, const BlurOptions& options,
-                   bool rows_aligned);
+                   bool buffers_aligned);
 
 }  // namespace clarion::detail

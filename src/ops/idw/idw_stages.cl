@@ -3,7 +3,8 @@
 //
 // MAX_GROUP_SIZE  the most work-items in a group
 
-#define EACH_SAMPLE(sample) for (ulong sample = get_local_id(0); sample < samples; sample += get_local_size(0))
+#define EACH_SAMPLE(sample) \
+    for (ulong sample = get_local_id(0); sample < samples; sample += get_local_size(0))
 
 // Squaring shares of the longest side can neither overflow nor fake a hit by underflow.
 static REAL length_of(REAL x, REAL y, REAL z) {

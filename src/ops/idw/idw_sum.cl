@@ -36,6 +36,7 @@ static REAL group_total(local REAL* shared, Sum own) {
 static size_t group_least(local REAL* shared, REAL own) {
     share(shared, own);
     size_t least = 0;
-    for (size_t item = 1; item < get_local_size(0); ++item) least = shared[item] < shared[least] ? item : least;
+    for (size_t item = 1; item < get_local_size(0); ++item)
+        least = shared[item] < shared[least] ? item : least;
     return least;
 }

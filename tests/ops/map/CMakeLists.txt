@@ -1,0 +1,1 @@
+clarion_add_test(map map_test.cpp)

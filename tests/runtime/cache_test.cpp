@@ -1,0 +1,124 @@
+#include <clarion/context.hpp>
+
+#include "runtime/disk_cache.hpp"
+#include "runtime/files.hpp"
+#include "runtime/includes.hpp"
+#include "runtime/text.hpp"
+#include "support/support.hpp"
+
+namespace clarion::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Cache : public testing::Test {
+protected:
+    void SetUp() override { setenv("CLARION_CACHE_DIR", (folder / "cache").c_str(), 1); }
+    void TearDown() override { setenv("CLARION_CACHE_DIR", usual_cache.c_str(), 1); }
+
+    /// The kernel's answer, and where its program came from.
+    std::string build(const Context& context = Context::isolated(default_device())) const {
+        const SetupCounts before = context.setup_counts();
+        const auto answer = context.allocate<int>(1);
+        context.build_file(source).kernel("answer")(Range{1}, answer);
+        const SetupCounts after = context.setup_counts();
+        const char* origin = after.programs_loaded > before.programs_loaded ? " loaded" : " kept";
+        return std::to_string(answer.download()[0]) +
+               (after.programs_compiled > before.programs_compiled ? " compiled" : origin);
+    }
+
+    [[nodiscard]] fs::path entry() const { return *fs::directory_iterator(folder / "cache"); }
+
+    std::string usual_cache = detail::environment("CLARION_CACHE_DIR");
+    TempDir folder;
+    fs::path source = folder.write("answer.cl", "kernel void answer(global int* x) { *x = 42; }");
+};
+
+TEST_F(Cache, ServesFromMemoryThenFromDisk) {
+    const Context context = Context::isolated(default_device());
+    EXPECT_EQ(build(context), "42 compiled");
+    EXPECT_EQ(build(context), "42 kept");
+    EXPECT_EQ(build(), "42 loaded");
+}
+
+TEST_F(Cache, NoticesAnEditedHeaderAtAnyDepth) {
+    folder.write("answer.cl", "#include \"lib/outer.h\"\nkernel void answer(global int* x) { *x = VALUE; }");
+    folder.write("lib/outer.h", "#include \"inner.h\"\n");
+    const auto inner = folder.write("lib/inner.h", "#define VALUE 1\n");
+    const Context context = Context::isolated(default_device());
+    EXPECT_EQ(build(context), "1 compiled");
+    const auto written = fs::last_write_time(inner);
+    fs::last_write_time(folder.write("lib/inner.h", "#define VALUE 2\n"), written);
+    EXPECT_EQ(build(context), "2 compiled");
+    EXPECT_EQ(build(), "2 loaded");
+}
+
+TEST_F(Cache, IsBypassedForAComputedInclude) {
+    folder.write(
+        "answer.cl",
+        "#define NAME \"value.h\"\n#include NAME\nkernel void answer(global int* x) { *x = VALUE; }");
+    folder.write("value.h", "#define VALUE 1\n");
+    EXPECT_EQ(build(Context()), "1 compiled");
+    folder.write("value.h", "#define VALUE 2\n");
+    EXPECT_EQ(build(Context()), "2 compiled");
+}
+
+TEST_F(Cache, ReplacesAnEntryThatIsDamagedOrFromAnotherDriver) {
+    EXPECT_EQ(build(), "42 compiled");
+    const std::string good = read_text(entry());
+    std::string flipped = good;
+    flipped[good.size() / 2] ^= 1;
+    detail::ProgramFile old_driver = detail::decode(good, "");
+    old_driver.target += " 0.9";
+    for (const std::string& bad :
+         {good.substr(0, good.size() / 2), flipped, std::string(), encode(old_driver)}) {
+        detail::write_file(entry(), bad);
+        EXPECT_EQ(build(), "42 compiled");
+    }
+    EXPECT_EQ(build(), "42 loaded");
+}
+
+TEST_F(Cache, ThatCannotBeWrittenOnlyCostsTime) {
+    folder.write("cache", "a file where the folder should be");
+    EXPECT_EQ(build(), "42 compiled");
+}
+
+TEST_F(Cache, EvictsTheEntriesUsedLongestAgo) {
+    const detail::DiskCache cache(folder / "cache", 2500);
+    const auto store = [&](const char* key) {
+        cache.store({.key = key, .code = std::string(1000, 'x')});
+        for (const auto& file : fs::directory_iterator(folder / "cache")) {
+            fs::last_write_time(file, file.last_write_time() - std::chrono::hours(1));
+        }
+    };
+    const auto foreign = folder.write("cache/notes.txt", std::string(5000, 'x'));
+    store("a");
+    store("b");
+    EXPECT_TRUE(cache.find("", "a"));
+    store("c");
+    EXPECT_TRUE(cache.find("", "a"));
+    EXPECT_FALSE(cache.find("", "b"));
+    EXPECT_TRUE(cache.find("", "c"));
+    EXPECT_TRUE(fs::exists(foreign));
+}
+
+TEST(Includes, AreFoundHoweverTheyAreSpelt) {
+    const TempDir folder;
+    folder.write("a b/h.h", "#include \"../a b/h.h\"\nmarker");
+    const std::string path = (folder / "a b").string();
+    for (const char* directive : {"#include \"h.h\"", "  #  include<h.h>", "#/* x */include /* y */ \"h.h\"",
+                                  "#inc\\\r\nlude \"h.h\"", "%:include \"h.h\"", "#import \"h.h\""}) {
+        for (const std::string& options : {"-I \"" + path + '"', "-DX -I\"" + path + "\" -w"}) {
+            EXPECT_THAT(detail::included_text(directive, options).value_or(""), mentions("marker"))
+                << directive;
+        }
+    }
+    EXPECT_EQ(detail::included_text("int include = 1; // include h.h", ""), "");
+    for (const char* source : {"#include NAME", "#if __has_include(\"h.h\")", "__TIME__"}) {
+        EXPECT_FALSE(detail::included_text(source, "")) << source;
+    }
+    EXPECT_FALSE(detail::included_text("", "-include h.h"));
+}
+
+}  // namespace
+}  // namespace clarion::test

@@ -1,0 +1,102 @@
+#include <clarion/device.hpp>
+
+#include <future>
+
+#include "runtime/system.hpp"
+#include "support/process.hpp"
+#include "support/support.hpp"
+
+namespace clarion::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+Outcome scenario(const std::string& name, const std::vector<std::string>& environment = {},
+                 const std::string& argument = "") {
+    return run_process({"timeout", "120", built_program("runtime_scenarios"), name, argument}, environment);
+}
+
+/// Hides every driver but those registered in the folder.
+std::vector<std::string> only_drivers_in(const TempDir& folder) {
+    return {"-uOCL_ICD_FILENAMES", "-uCLARION_DEVICE", "OCL_ICD_VENDORS=" + folder.path().string()};
+}
+
+bool has_pocl() {
+    return !detail::library_load_error("libpocl.so.2");
+}
+
+TEST(Drivers, AnUnregisteredDriverIsNamedWithTheCure) {
+    if (!has_pocl()) GTEST_SKIP() << "PoCL is not installed";
+    const TempDir vendors;
+    const Outcome outcome = scenario("list", only_drivers_in(vendors));
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err,
+                mentions("CL_PLATFORM_NOT_FOUND_KHR", "PoCL's driver is installed but not registered",
+                         vendors.path().string(), "libpocl.so.2", "pocl.icd"));
+
+    vendors.write("pocl.icd", "libpocl.so.2\n");
+    EXPECT_THAT(scenario("list", only_drivers_in(vendors)).out, HasSubstr("device 0"));
+}
+
+TEST(Drivers, ADriverThatFailsToLoadIsNamedWithTheSystemsReason) {
+    const TempDir vendors;
+    const auto library = vendors.write("libbroken.so", "not a library");
+    vendors.write("broken.icd", library.string());
+    vendors.write("gone.icd", "libclarion-no-such-driver.so\n");
+    vendors.write("empty.icd", "");
+    EXPECT_THAT(scenario("list", only_drivers_in(vendors)).err,
+                mentions("broken.icd) fails to load", "too short", "gone.icd) fails to load", "No such file",
+                         "empty.icd is empty"));
+}
+
+TEST(Drivers, IdenticalDevicesAreToldApartByIndex) {
+    if (!has_pocl()) GTEST_SKIP() << "PoCL is not installed";
+    const TempDir vendors;
+    vendors.write("pocl.icd", "libpocl.so.2\n");
+    auto environment = only_drivers_in(vendors);
+    environment.emplace_back("POCL_DEVICES=pthread pthread");
+    EXPECT_THAT(scenario("list", environment).out, mentions("device 0 (", "device 1 ("));
+    environment.emplace_back("CLARION_DEVICE=1");
+    EXPECT_EQ(scenario("default", environment).out, "1");
+    environment.back() = "CLARION_DEVICE=2";
+    EXPECT_THAT(scenario("default", environment).err,
+                mentions("'2' (from CLARION_DEVICE)", "\n  0: ", "\n  1: "));
+}
+
+TEST(Exit, PendingWorkAndGlobalObjectsDoNotCrash) {
+    for (const char* name : {"exit", "exit-isolated"}) {
+        // With a cold cache PoCL is still compiling the kernel when main() returns.
+        const TempDir cold;
+        EXPECT_EQ(scenario(name, {"POCL_CACHE_DIR=" + cold.path().string(), "CLARION_NO_CACHE=1"}).status, 0)
+            << name;
+    }
+}
+
+TEST(Exit, AForkedChildDoesNotWaitForItsParentsWork) {
+    EXPECT_EQ(scenario("fork").status, 0);
+}
+
+TEST(Processes, SeveralShareOneColdCache) {
+    const TempDir folder;
+    const auto source = folder.write("answer.cl", "kernel void answer(global int* x) { *x = 42; }");
+    const auto build = [&] {
+        return scenario("build", {"CLARION_CACHE_DIR=" + (folder / "cache").string()}, source);
+    };
+    std::vector<std::future<Outcome>> racing(4);
+    for (auto& run : racing) run = std::async(std::launch::async, build);
+    for (auto& run : racing) EXPECT_THAT(run.get().out, testing::StartsWith("42 "));
+    EXPECT_EQ(build().out, "42 loaded");
+    EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder / "cache")), 1);
+}
+
+TEST(Processes, AFaultOnAGpuNamesTheKernel) {
+    if (default_device().type != DeviceType::gpu) GTEST_SKIP() << "on a CPU a wild access ends the process";
+    const Outcome outcome = scenario("fault");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, mentions("since the last good synchronisation", "wild() over 3"));
+    EXPECT_THAT(outcome.err, Not(HasSubstr("fine()")));
+}
+
+}  // namespace
+}  // namespace clarion::test

@@ -1,0 +1,76 @@
+// What can only be seen in a process of its own. The tests run it with one scenario's name.
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <clarion/clarion.hpp>
+
+#include <iostream>
+#include <optional>
+
+namespace {
+
+// Constructed before the driver starts, and so destroyed after it has gone.
+struct Globals {
+    std::optional<clarion::Context> context;
+    std::optional<clarion::Kernel> kernel;
+    clarion::Buffer<float> buffer;
+    clarion::Event event;
+} globals;
+
+void leave_work_pending(const clarion::Context& context) {
+    globals.context = context;
+    globals.kernel =
+        context
+            .build(
+                "kernel void spin(global float* x) {"
+                "  for (int n = 0; n < 20000; ++n) x[get_global_id(0)] = sin(x[get_global_id(0)] + n);"
+                "}")
+            .kernel("spin");
+    globals.buffer = context.upload(std::vector<float>(64));
+    for (int i = 0; i < 4; ++i) globals.event = (*globals.kernel)(clarion::Range{64}, globals.buffer);
+}
+
+int run(const std::string& scenario, const std::string& argument) {
+    if (scenario == "list") {
+        for (const clarion::Device& device : clarion::devices()) std::cout << device.label() << '\n';
+        return 0;
+    }
+    const clarion::Context context;
+    if (scenario == "default") std::cout << context.device().index;
+    if (scenario == "exit") leave_work_pending(context);
+    if (scenario == "exit-isolated") leave_work_pending(clarion::Context::isolated(context.device()));
+    if (scenario == "fork") {
+        leave_work_pending(context);
+        const pid_t child = fork();
+        if (child == 0) return 0;
+        int status = 0;
+        waitpid(child, &status, 0);
+        return status;
+    }
+    if (scenario == "build") {
+        const auto answer = context.allocate<int>(1);
+        context.build_file(argument).kernel("answer")(clarion::Range{1}, answer);
+        std::cout << answer.download()[0]
+                  << (context.setup_counts().programs_loaded > 0 ? " loaded" : " compiled");
+    }
+    if (scenario == "fault") {
+        const auto program = context.build(
+            "kernel void fine(global int* x) { x[0] = 1; }"
+            "kernel void wild(global int* x) { x[0] = x[1L << 40]; }");
+        const auto x = context.allocate<int>(1);
+        program.kernel("fine")(clarion::Range{1}, x).wait();
+        program.kernel("wild")(clarion::Range{3}, x);
+        std::cout << x.download()[0];
+    }
+    return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+    return run(argc > 1 ? argv[1] : "", argc > 2 ? argv[2] : "");
+} catch (const std::exception& error) {
+    std::cerr << error.what();
+    return 1;
+}
