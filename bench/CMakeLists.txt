@@ -4,5 +4,6 @@ function(clarion_add_bench name)
 endfunction()
 
 clarion_add_bench(blur)
+clarion_add_bench(idw)
 clarion_add_bench(launch)
 clarion_add_bench(square)

@@ -1,8 +1,9 @@
 #include <clarion/clarion.hpp>
 
+#include <iostream>
 #include <vector>
 
-int main() {
+int main() try {
     const clarion::Context context;
 
     // Rainfall at four gauges, onto a raster of 10 m cells.
@@ -24,4 +25,7 @@ int main() {
     const auto estimates = clarion::idw(context, room, clarion::Targets{places}, options);
     clarion::validate(estimates, clarion::reference::idw(room, {places}, options),
                       clarion::idw_tolerance(room, 0, options.precision));
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
 }
