@@ -8,5 +8,6 @@ endfunction()
 
 clarion_add_example(hello)
 clarion_add_example(square)
+clarion_add_example(blur)
 clarion_add_example(idw)
 clarion_add_example(idw_stages)

@@ -1,9 +1,13 @@
 find_package(CLI11 2.1 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 add_executable(clarion_cli
     blur.cpp
     compute.cpp
     console.cpp
+    demo.cpp
+    demo_programs.cpp
+    devices.cpp
     grid_options.cpp
     idw.cpp
     idw_accuracy.cpp
@@ -12,6 +16,6 @@ add_executable(clarion_cli
     output_file.cpp)
 set_target_properties(clarion_cli PROPERTIES OUTPUT_NAME clarion)
 target_include_directories(clarion_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(clarion_cli PRIVATE clarion_io CLI11::CLI11 fmt::fmt Threads::Threads)
+target_link_libraries(clarion_cli PRIVATE clarion_io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS CLARION_VERSION="${PROJECT_VERSION}")
 install(TARGETS clarion_cli)

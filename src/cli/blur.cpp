@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/compute.hpp"
 #include "cli/console.hpp"
+#include "cli/rounding_option.hpp"
 #include "io/image_file.hpp"
 
 namespace clarion::cli {
@@ -45,9 +46,7 @@ public:
             {"--alpha", "weighted|independent", "Whether alpha weights the colours (default: weighted)",
              choice_into<Alpha>(filter_.alpha,
                                 {{"weighted", Alpha::weighted}, {"independent", Alpha::independent}})},
-            {"--rounding", "nearest|down", "How a mean becomes a whole number (default: nearest)",
-             choice_into<Rounding>(filter_.rounding,
-                                   {{"nearest", Rounding::nearest}, {"down", Rounding::down}})},
+            rounding_option(filter_.rounding),
         });
     }
 

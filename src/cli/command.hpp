@@ -22,6 +22,8 @@ public:
     virtual void run() = 0;
 };
 
+std::unique_ptr<Command> devices_command();
+std::unique_ptr<Command> demo_command();
 std::unique_ptr<Command> blur_command();
 std::unique_ptr<Command> idw_command();
 

@@ -15,6 +15,8 @@ enum ExitStatus { done = 0, failed = 1, bad_usage = 2 };
 
 std::vector<std::unique_ptr<Command>> all_commands() {
     std::vector<std::unique_ptr<Command>> commands;
+    commands.push_back(devices_command());
+    commands.push_back(demo_command());
     commands.push_back(blur_command());
     commands.push_back(idw_command());
     return commands;

@@ -76,6 +76,8 @@ Context Context::isolated(const Device& device) {
 }
 
 Context Context::adopt(cl_command_queue queue) {
+    if (queue == nullptr)
+        throw ArgumentError("Context::adopt(): the queue is null", CL_INVALID_COMMAND_QUEUE);
     constexpr std::string_view call = "clGetCommandQueueInfo";
     constexpr std::string_view what = "an adopted queue";
     const cl::CommandQueue adopted(queue, true);
@@ -100,11 +102,15 @@ Program Context::build(std::string_view source, std::string_view options) const 
 
 Program Context::build_file(const std::filesystem::path& path, std::string_view options) const {
     const std::string text = detail::read_file(path, detail::max_source_size);
-    const std::string folder = std::filesystem::absolute(path).parent_path().string();
-    // Some drivers take quotes as part of the name, so they are used only where nothing else can work.
-    const std::string_view quote = folder.find(' ') != std::string::npos ? "\"" : "";
-    return state_->builder.build({path.string(), without_byte_order_mark(text),
-                                  fmt::format("-I {0}{1}{0} {2}", quote, folder, options)});
+    const std::filesystem::path whole = std::filesystem::absolute(path);
+    const std::string folder = whole.parent_path().string();
+    // Drivers split options at blanks, quoted or not. An included file finds its neighbours without -I.
+    if (folder.find_first_of(" \t") != std::string::npos) {
+        return state_->builder.build({fmt::format("include of {}", path.string()),
+                                      fmt::format("#include \"{}\"", whole.string()), std::string(options)});
+    }
+    return state_->builder.build(
+        {path.string(), without_byte_order_mark(text), fmt::format("-I {} {}", folder, options)});
 }
 
 Program Context::load(std::span<const std::byte> binary) const {

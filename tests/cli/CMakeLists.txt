@@ -1,7 +1,8 @@
-clarion_add_test(cli main_test.cpp)
-add_dependencies(test_cli clarion_cli)
+find_package(nlohmann_json REQUIRED)
 
-target_sources(test_cli PRIVATE idw_test.cpp)
+clarion_add_test(cli demo_test.cpp devices_test.cpp idw_test.cpp main_test.cpp)
+target_link_libraries(test_cli PRIVATE nlohmann_json::nlohmann_json)
+add_dependencies(test_cli clarion_cli)
 set_source_files_properties(idw_test.cpp PROPERTIES
     COMPILE_DEFINITIONS CLARION_LIBRARY_FROM_BIN="${bin_to_lib}/$<TARGET_SONAME_FILE_NAME:clarion>")
 

@@ -1,0 +1,17 @@
+#include <clarion/clarion.hpp>
+
+#include <numeric>
+
+int main() {
+    const clarion::Context context;
+    clarion::Image<std::uint8_t> frame{{.width = 640, .height = 480, .channels = 3}};
+    clarion::Image<std::uint8_t> blurred{frame.shape};
+    const clarion::BlurOptions options{.radius = 1, .rounding = clarion::Rounding::down};
+
+    // Only the first frame builds a kernel and allocates.
+    for (std::uint8_t number = 0; number < 25; ++number) {
+        std::iota(frame.samples.begin(), frame.samples.end(), number);
+        clarion::blur(context, frame, blurred, options);
+        clarion::validate(blurred.samples, clarion::reference::blur(frame, options).samples);
+    }
+}
