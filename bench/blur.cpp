@@ -1,6 +1,7 @@
 // Clarion's side of blur_gpu.py and blur_cpu.py: bench_blur gpu|cpu WIDTH HEIGHT FOLDER RADIUS...
 // Leaves the input and each result in FOLDER, for the peers to be run on and compared with.
 
+#include <future>
 #include <random>
 
 #include "harness.hpp"
@@ -22,12 +23,16 @@ void on_device(const Context& context, const Frame& frame, std::span<const int> 
                const std::string& folder) {
     const DeviceImage<std::uint8_t> input{frame.shape, context.upload(frame.samples)};
     const DeviceImage<std::uint8_t> output{frame.shape, context.allocate<std::uint8_t>(frame.shape.size())};
+    const auto job = [&](int radius) { return blur(context, input, output, {.radius = radius}); };
+    std::vector<std::future<void>> checks;  // The reference takes seconds at this size.
     for (const int radius : radii) {
-        const auto job = [&] { return blur(context, input, output, {.radius = radius}); };
-        job();
-        accept(frame, output.samples.download(), radius, folder);
-        bench::report(std::to_string(radius), bench::device_ms(job));
+        job(radius);
+        checks.push_back(std::async(std::launch::async, accept, std::cref(frame), output.samples.download(),
+                                    radius, folder));
     }
+    for (auto& check : checks) check.get();
+    for (const int radius : radii)
+        bench::report(std::to_string(radius), bench::device_ms([&] { return job(radius); }));
     bench::report("copy", bench::device_ms([&] { return input.samples.copy_to(output.samples); }));
 }
 

@@ -101,14 +101,13 @@ def main() -> None:
     job = run_blur(programs_folder(__doc__), "gpu", 7680, 4320)
     copy = float(job.figures["copy"])
     print(f"{job.figures['device']}; a copy takes {copy:.4f} ms; OpenCV {cv2.__version__}, CuPy {cupy.__version__}")
-    rows = []
-    for radius in RADII:
+
+    def row(radius: int) -> list[str]:
         ours = float(job.figures[str(radius)])
         peers = [peer_ms(job, radius) for peer_ms in (opencv_ms, npp_ms, cupy_ms)]
-        rows.append(
-            [str(radius), f"{ours:.3f}", f"{ours / copy:.2f}×", *(f"{ms:.2f} ({ms / ours:.1f}×)" for ms in peers)]
-        )
-    print_table(["Radius", "Clarion, ms", "Of a copy", "OpenCV, ms", "NPP, ms", "CuPy, ms"], rows)
+        return [str(radius), f"{ours:.3f}", f"{ours / copy:.2f}×", *(f"{ms:.2f} ({ms / ours:.1f}×)" for ms in peers)]
+
+    print_table(["Radius", "Clarion, ms", "Of a copy", "OpenCV, ms", "NPP, ms", "CuPy, ms"], map(row, RADII))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
 """What the benchmarks share: running Clarion's side, timing a peer, printing a table."""
 
 import argparse
+import itertools
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 WARM_UPS = 3
@@ -35,7 +36,7 @@ def host_ms(job: Callable[[], object], runs: int = 31, warm_ups: int = WARM_UPS)
     return statistics.median(times[warm_ups:])
 
 
-def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Prints Markdown, as docs/performance.md holds it."""
-    for cells in (header, ["---"] * len(header), *rows):
+    for cells in itertools.chain((header, ["---"] * len(header)), rows):
         print("|", " | ".join(cells), "|", flush=True)

@@ -1,5 +1,7 @@
 // The host's time for one checked launch on the default device, beside the bare C calls.
 
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+
 #include <functional>
 
 #include "harness.hpp"
@@ -24,8 +26,10 @@ void compare_launches(const std::vector<std::string>& /*arguments*/) {
     const int factor = 3;
     const float unused = 0;
 
-    const auto bare = [&, kernel = add.handle(), queue = context.queue_handle(),
-                       buffers = std::array{sum.handle(), term.handle()}](cl_event* event) {
+    cl_command_queue plain_queue =
+        clCreateCommandQueue(context.handle(), context.device().handle, 0, nullptr);
+    const auto bare = [&, kernel = add.handle(), buffers = std::array{sum.handle(), term.handle()}](
+                          cl_command_queue queue, cl_event* event) {
         const std::size_t one = 1;
         clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffers.front());
         clSetKernelArg(kernel, 1, sizeof(cl_mem), &buffers.back());
@@ -35,10 +39,11 @@ void compare_launches(const std::vector<std::string>& /*arguments*/) {
         if (event != nullptr) clReleaseEvent(*event);
     };
     cl_event event = nullptr;
-    const std::array<std::function<void()>, 3> ways{
+    const std::array<std::function<void()>, 4> ways{
         [&] { add(Range{1}.in_groups_of(1), sum, term, factor, unused); },
-        [&] { bare(&event); },
-        [&] { bare(nullptr); },
+        [&] { bare(context.queue_handle(), &event); },
+        [&] { add.submit(Range{1}.in_groups_of(1), sum, term, factor, unused); },
+        [&] { bare(plain_queue, nullptr); },
     };
 
     // The ways take turns, so that the machine's drift falls on all alike.
@@ -50,15 +55,20 @@ void compare_launches(const std::vector<std::string>& /*arguments*/) {
             });
             microseconds[way].push_back(1000 * ms / launches_per_round);
             context.finish();
+            clFinish(plain_queue);
         }
     }
     validate(sum.download(), std::array{factor * rounds * launches_per_round * ways.size()});
 
-    const double checked = bench::median(microseconds[0]);
-    const double with_event = bench::median(microseconds[1]);
-    const double without = bench::median(microseconds[2]);
-    fmt::print("{}: checked {:.2f} us; bare {:.2f} us ({:+.2f}); bare with no event {:.2f} us ({:+.2f})\n",
-               context.device().name, checked, with_event, checked - with_event, without, checked - without);
+    clReleaseCommandQueue(plain_queue);
+
+    for (const std::size_t way : {0, 2}) {
+        const double checked = bench::median(microseconds[way]);
+        const double unchecked = bench::median(microseconds[way + 1]);
+        fmt::print("{}, {}: checked {:.2f} us, bare {:.2f} us, difference {:+.2f}\n", context.device().name,
+                   way == 0 ? "with a timed event" : "with no event", checked, unchecked,
+                   checked - unchecked);
+    }
 }
 
 }  // namespace

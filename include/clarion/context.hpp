@@ -90,6 +90,9 @@ public:
         return Buffer<T>(detail::Memory::adopt(queue(), buffer));
     }
 
+    /// Has the device start on queued work now, while the host does something else.
+    void flush() const;
+
     /// Waits for all queued work; throws if any of it failed.
     void finish() const;
 

@@ -25,11 +25,16 @@ public:
     template <class... Arguments>
     Event operator()(const Range& range, const Arguments&... arguments) const {
         const std::array<detail::Argument, sizeof...(Arguments)> erased{detail::argument(arguments)...};
-        return launch(range, erased);
+        return launch(range, erased, true);
     }
 
-    /// The launch behind operator(), for code that assembles its arguments at run time.
-    Event launch(const Range& range, std::span<const detail::Argument> arguments) const;
+    /// The same launch with no Event. Timing a kernel can cost a driver more than launching it, so this
+    /// suits many short kernels. A Profiler still sees them.
+    template <class... Arguments>
+    void submit(const Range& range, const Arguments&... arguments) const {
+        const std::array<detail::Argument, sizeof...(Arguments)> erased{detail::argument(arguments)...};
+        launch(range, erased, false);
+    }
 
     [[nodiscard]] const std::string& name() const noexcept;
 
@@ -46,7 +51,15 @@ public:
     /// Valid while a copy of this Kernel lives.
     [[nodiscard]] cl_kernel handle() const noexcept;
 
+    /// Not for users: the launch of arguments that were assembled at run time.
+    friend Event launch_erased(const Kernel& kernel, const Range& range,
+                               std::span<const detail::Argument> arguments) {
+        return kernel.launch(range, arguments, true);
+    }
+
 private:
+    Event launch(const Range& range, std::span<const detail::Argument> arguments, bool timed) const;
+
     std::shared_ptr<detail::KernelState> state_;
 };
 

@@ -126,6 +126,11 @@ Program Context::adopt_program(cl_program program) const {
     return state_->builder.adopt(program);
 }
 
+void Context::flush() const {
+    const cl_int status = clFlush(queue_handle());
+    if (status != CL_SUCCESS) queue()->fail(status, "clFlush", "the queue");
+}
+
 void Context::finish() const {
     queue()->finish();
 }

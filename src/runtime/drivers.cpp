@@ -76,6 +76,10 @@ std::vector<std::string> find_problems() {
 
     const fs::path location = vendors_location();
     const std::vector<Registration> registered = registrations(location);
+    // The CUDA toolkit's loader joins the folder and the file's name with nothing between.
+    const std::string chosen = detail::environment("OCL_ICD_VENDORS");
+    std::error_code ignored;
+    const bool lacks_slash = fs::is_directory(chosen, ignored) && !chosen.ends_with('/');
     std::vector<std::string> problems;
     for (const auto& [source, library] : registered) {
         if (library.empty()) {
@@ -87,9 +91,9 @@ std::vector<std::string> find_problems() {
                 library, source.string(), *error));
         } else if (platform_count == 0) {
             problems.push_back(fmt::format(
-                "the driver {} (from {}) loads but offers no platform; check that its hardware is present, "
+                "the driver {} (from {}) loads but offers no platform; {}check that its hardware is present, "
                 "its kernel module is loaded, and you may open its files in /dev",
-                library, source.string()));
+                library, source.string(), lacks_slash ? "end OCL_ICD_VENDORS with a slash, or else " : ""));
         }
     }
     for (const KnownDriver& driver : known_drivers) {
@@ -98,7 +102,7 @@ std::vector<std::string> find_problems() {
         if (detail::library_load_error(library)) continue;
         problems.push_back(fmt::format(
             "{}'s driver is installed but not registered in {}; write the line '{}' into a file {} there, "
-            "or into a folder of your own that OCL_ICD_VENDORS names",
+            "or into a folder of your own with OCL_ICD_VENDORS=FOLDER/",
             driver.vendor, location.string(), library, driver.icd_file));
     }
     return problems;

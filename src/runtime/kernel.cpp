@@ -46,7 +46,7 @@ detail::KernelState::KernelState(std::shared_ptr<Queue> owner, const cl::Program
     ask(CL_KERNEL_LOCAL_MEM_SIZE, &limits.own_local_memory);
 }
 
-Event Kernel::launch(const Range& range, std::span<const Argument> arguments) const {
+Event Kernel::launch(const Range& range, std::span<const Argument> arguments, bool timed) const {
     const detail::KernelState& state = *state_;
     detail::Queue& queue = *state.queue;
     detail::check_arguments(state.signature, state.limits, queue, arguments);
@@ -61,9 +61,10 @@ Event Kernel::launch(const Range& range, std::span<const Argument> arguments) co
         queue.fail(status, "clSetKernelArg", fmt::format("argument {} of {}", index, signature()));
     }
     cl_event event = nullptr;
-    const cl_int status = clEnqueueNDRangeKernel(
-        queue.handle(), handle(), grouped.dimensions(), nullptr, grouped.items().data(),
-        grouped.has_group() ? grouped.group().data() : nullptr, 0, nullptr, &event);
+    const cl_int status =
+        clEnqueueNDRangeKernel(queue.handle(), handle(), grouped.dimensions(), nullptr,
+                               grouped.items().data(), grouped.has_group() ? grouped.group().data() : nullptr,
+                               0, nullptr, timed || queue.is_recorded(lock) ? &event : nullptr);
     if (status == CL_SUCCESS) return queue.note_launch(lock, event, state.name, grouped);
 
     lock.unlock();

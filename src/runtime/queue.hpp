@@ -42,7 +42,9 @@ public:
     /// Held from setting a kernel's arguments until note_launch(): a cl_kernel is not thread-safe.
     [[nodiscard]] Lock lock() const { return Lock(mutex_); }
 
-    /// Takes over the event of a kernel that was just queued.
+    [[nodiscard]] bool is_recorded(const Lock& /*held*/) const noexcept { return !recordings_.empty(); }
+
+    /// Takes over the event, if it has one, of a kernel that was just queued.
     Event note_launch(const Lock& held, cl_event event, const std::shared_ptr<const std::string>& kernel,
                       const Range& range);
 

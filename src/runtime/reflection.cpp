@@ -134,6 +134,9 @@ void recover_argument_info(const Queue& queue, Source twin, std::vector<Signatur
 
 std::vector<Signature> read_signatures(const Queue& queue, const cl::Program& program) {
     std::vector<Signature> signatures;
+    // NVIDIA's driver crashes when asked for the names of no kernels.
+    if (info<CL_PROGRAM_NUM_KERNELS>(program, "clGetProgramInfo", "a program's kernels") == 0)
+        return signatures;
     const std::string names =
         info<CL_PROGRAM_KERNEL_NAMES>(program, "clGetProgramInfo", "a program's kernels");
     for (const std::string& name : split(trim(names), ";")) {

@@ -35,8 +35,7 @@ TEST(DevicesCommand, StillListsWhenTheChosenDeviceIsMissing) {
 TEST(DevicesCommand, ExplainsBrokenDrivers) {
     const TempDir vendors;
     vendors.write("gone.icd", "libclarion-no-such-driver.so\n");
-    const Words environment{"-uOCL_ICD_FILENAMES", "-uCLARION_DEVICE",
-                            "OCL_ICD_VENDORS=" + vendors.path().string()};
+    const Words environment = only_drivers_in(vendors.path());
     const Outcome none = run_clarion({"devices"}, environment);
     EXPECT_EQ(none.status, 1);
     EXPECT_THAT(none.err, mentions("CL_PLATFORM_NOT_FOUND_KHR", "gone.icd"));

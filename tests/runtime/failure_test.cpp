@@ -53,7 +53,7 @@ TEST_F(LateFailure, LeavesOutLaunchesThatWereSeenToSucceed) {
 }
 
 TEST_F(LateFailure, CountsALongRunAndShowsItsEnd) {
-    for (int i = 0; i < 99; ++i) program.kernel("first")(Range{4}, i);
+    for (int i = 0; i < 99; ++i) program.kernel("first").submit(Range{4}, i);
     program.kernel("second")(Range{4}, 0);
     EXPECT_THAT(fail_with(CL_OUT_OF_RESOURCES),
                 testing::AllOf(HasSubstr("84 earlier launches"), testing::EndsWith("second() over 4")));

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <clarion/context.hpp>
+#include <clarion/profiler.hpp>
 
 #include <thread>
 
@@ -68,6 +69,16 @@ TEST_P(Launch, RunsWithTheRightArguments) {
     program.kernel("spaces")(Range{1}, context.upload(std::vector{5}), Local<int>{1}, ints);
     EXPECT_THAT(ints.download(), ElementsAre(5));
     program.kernel("anything")(Range{1}, shorts, floats, context.allocate<std::byte>(1)).wait();
+}
+
+TEST_P(Launch, WithNoEventIsStillRunCheckedAndProfiled) {
+    const Kernel scale = program.kernel("scale");
+    scale.submit(Range{1}, floats, 2.0F, 1);
+    const Profiler profiler(context);
+    scale.submit(Range{2}, floats, 3.0F, 1);
+    EXPECT_THROW(scale.submit(Range{1}, floats, 2, 1), ArgumentError);
+    EXPECT_EQ(profiler.timings().size(), 1);
+    EXPECT_THAT(floats.download(), ElementsAre(6, 6, 3, 4));
 }
 
 TEST_P(Launch, RefusesTheWrongCount) {

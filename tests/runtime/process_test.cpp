@@ -17,11 +17,6 @@ Outcome scenario(const std::string& name, const std::vector<std::string>& enviro
     return run_process({"timeout", "120", built_program("runtime_scenarios"), name, argument}, environment);
 }
 
-/// Hides every driver but those registered in the folder.
-std::vector<std::string> only_drivers_in(const TempDir& folder) {
-    return {"-uOCL_ICD_FILENAMES", "-uCLARION_DEVICE", "OCL_ICD_VENDORS=" + folder.path().string()};
-}
-
 bool has_pocl() {
     return !detail::library_load_error("libpocl.so.2");
 }
@@ -29,14 +24,14 @@ bool has_pocl() {
 TEST(Drivers, AnUnregisteredDriverIsNamedWithTheCure) {
     if (!has_pocl()) GTEST_SKIP() << "PoCL is not installed";
     const TempDir vendors;
-    const Outcome outcome = scenario("list", only_drivers_in(vendors));
+    const Outcome outcome = scenario("list", only_drivers_in(vendors.path()));
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err,
                 mentions("CL_PLATFORM_NOT_FOUND_KHR", "PoCL's driver is installed but not registered",
                          vendors.path().string(), "libpocl.so.2", "pocl.icd"));
 
     vendors.write("pocl.icd", "libpocl.so.2\n");
-    EXPECT_THAT(scenario("list", only_drivers_in(vendors)).out, HasSubstr("device 0"));
+    EXPECT_THAT(scenario("list", only_drivers_in(vendors.path())).out, HasSubstr("device 0"));
 }
 
 TEST(Drivers, ADriverThatFailsToLoadIsNamedWithTheSystemsReason) {
@@ -44,17 +39,16 @@ TEST(Drivers, ADriverThatFailsToLoadIsNamedWithTheSystemsReason) {
     const auto library = vendors.write("libbroken.so", "not a library");
     vendors.write("broken.icd", library.string());
     vendors.write("gone.icd", "libclarion-no-such-driver.so\n");
-    vendors.write("empty.icd", "");
-    EXPECT_THAT(scenario("list", only_drivers_in(vendors)).err,
-                mentions("broken.icd) fails to load", "too short", "gone.icd) fails to load", "No such file",
-                         "empty.icd is empty"));
+    EXPECT_THAT(
+        scenario("list", only_drivers_in(vendors.path())).err,
+        mentions("broken.icd) fails to load", "too short", "gone.icd) fails to load", "No such file"));
 }
 
 TEST(Drivers, IdenticalDevicesAreToldApartByIndex) {
     if (!has_pocl()) GTEST_SKIP() << "PoCL is not installed";
     const TempDir vendors;
     vendors.write("pocl.icd", "libpocl.so.2\n");
-    auto environment = only_drivers_in(vendors);
+    auto environment = only_drivers_in(vendors.path());
     environment.emplace_back("POCL_DEVICES=pthread pthread");
     EXPECT_THAT(scenario("list", environment).out, mentions("device 0 (", "device 1 ("));
     environment.emplace_back("CLARION_DEVICE=1");

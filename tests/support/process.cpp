@@ -9,14 +9,33 @@
 
 namespace clarion::test {
 
+namespace {
+
+/// Taken before main(): the CUDA toolkit's loader cuts OCL_ICD_FILENAMES short in place as it reads it.
+const std::vector<std::string> first_environment = [] {
+    std::vector<std::string> entries;
+    for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
+    return entries;
+}();
+
+std::vector<char*> c_strings(const std::vector<std::string>& words) {
+    std::vector<char*> pointers;
+    pointers.reserve(words.size() + 1);
+    for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+}  // namespace
+
+std::vector<std::string> only_drivers_in(const std::filesystem::path& folder) {
+    return {"-uOCL_ICD_FILENAMES", "-uCLARION_DEVICE", "OCL_ICD_VENDORS=" + (folder / "").string()};
+}
+
 Outcome run_process(const std::vector<std::string>& command, const std::vector<std::string>& environment) {
     std::vector<std::string> words{"env"};
     words.insert(words.end(), environment.begin(), environment.end());
     words.insert(words.end(), command.begin(), command.end());
-    std::vector<char*> argv;
-    argv.reserve(words.size() + 1);
-    for (std::string& word : words) argv.push_back(word.data());
-    argv.push_back(nullptr);
 
     const TempDir folder;
     const auto out = folder.write("out", "");
@@ -27,7 +46,8 @@ Outcome run_process(const std::vector<std::string>& command, const std::vector<s
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, out.c_str(), O_WRONLY, 0);
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, err.c_str(), O_WRONLY, 0);
     pid_t child = 0;
-    const int failure = posix_spawnp(&child, argv[0], &files, nullptr, argv.data(), environ);
+    const int failure = posix_spawnp(&child, "env", &files, nullptr, c_strings(words).data(),
+                                     c_strings(first_environment).data());
     posix_spawn_file_actions_destroy(&files);
     if (failure != 0) throw std::system_error(failure, std::generic_category(), command.front());
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -11,9 +12,12 @@ struct Outcome {
     std::string err;
 };
 
-/// Runs a program with no shell between. `environment` holds NAME=VALUE entries to add.
+/// Runs a program with no shell between. `environment` holds -uNAME to remove, then NAME=VALUE to add.
 Outcome run_process(const std::vector<std::string>& command,
                     const std::vector<std::string>& environment = {});
+
+/// An environment that hides every driver but those registered in the folder.
+std::vector<std::string> only_drivers_in(const std::filesystem::path& folder);
 
 /// A program of this build, such as "clarion", found beside the running test.
 std::string built_program(const std::string& name);

@@ -162,8 +162,7 @@ private:
                     squared(job_.options.smoothing * plan_.scale), squared(tiles_.resolution),
                     scratch_.device_unfinished, scratch_.device_means);
         }
-        // Only a hint to start now: the read that follows reports any failure.
-        clFlush(context_.queue_handle());
+        context_.flush();
     }
 
     void store(const Window& window, Results& results, TargetList& unsettled) const {

@@ -61,7 +61,8 @@ Event launch_map(const Context& context, std::string_view expression, const Argu
 
     std::vector<Argument> arguments{output, argument(count)};
     arguments.insert(arguments.end(), inputs.begin(), inputs.end());
-    return kernel.launch(Range{(count + per_item - 1) / per_item}.rounded_up_to(group_size), arguments);
+    return launch_erased(kernel, Range{(count + per_item - 1) / per_item}.rounded_up_to(group_size),
+                         arguments);
 }
 
 }  // namespace clarion::detail
