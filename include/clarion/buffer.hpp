@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clarion/detail/access.hpp>
 #include <clarion/detail/memory.hpp>
 #include <clarion/event.hpp>
 
@@ -86,9 +87,9 @@ public:
     /// Valid while a copy of this Buffer lives; null when empty.
     [[nodiscard]] cl_mem handle() const noexcept { return memory_.handle(); }
 
-    friend const detail::Memory& memory_of(const Buffer& buffer) noexcept { return buffer.memory_; }
-
 private:
+    friend struct detail::Access;
+
     detail::Memory memory_;
 };
 

@@ -39,6 +39,8 @@ public:
     Context();
     /// On find_device(choice).
     explicit Context(std::string_view choice);
+    template <std::integral Index>
+    explicit Context(Index index) : Context(find_device(index)) {}
     explicit Context(const Device& device);
 
     /// A context that shares nothing but the disk cache, and is freed with the last object made from it.
@@ -53,7 +55,7 @@ public:
     /// Compiles OpenCL C, or finds it in the memory or disk cache. `options` go to the compiler.
     [[nodiscard]] Program build(std::string_view source, std::string_view options = {}) const;
 
-    /// As build(). Includes are also looked for beside the file.
+    /// As build(). A quoted include is looked for beside the file first.
     [[nodiscard]] Program build_file(const std::filesystem::path& path, std::string_view options = {}) const;
 
     /// Opens what Program::binary() gave on the same kind of device with the same driver.
@@ -77,8 +79,8 @@ public:
     }
 
     /// A buffer over the caller's memory, which a CPU device uses without a copy; read-only if T is const.
-    /// Leave the memory alone, and alive, until Buffer::sync_to_host() or finish(). Only sync_to_host()
-    /// makes a kernel's writes visible. Kernels must reach wide vectors in it through vload and vstore.
+    /// Leave the memory alone until Buffer::sync_to_host(), which also makes a kernel's writes visible.
+    /// Dropping the last copy of the buffer waits for the device, so the memory may be freed after that.
     template <class T, std::size_t Extent>
     [[nodiscard]] Buffer<std::remove_const_t<T>> borrow(std::span<T, Extent> values) const {
         return Buffer<std::remove_const_t<T>>(

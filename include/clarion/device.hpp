@@ -3,6 +3,7 @@
 #include <clarion/opencl.hpp>
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -69,6 +70,11 @@ const std::vector<Device>& devices();
 /// `choice` is "gpu" or "cpu" (the best of that type), an index, or part of a name in any letter case.
 /// A choice that matches nothing throws an Error that lists the devices.
 const Device& find_device(std::string_view choice);
+
+template <std::integral Index>
+const Device& find_device(Index index) {
+    return find_device(std::to_string(index));
+}
 
 /// The device that CLARION_DEVICE chooses; without it the best GPU, else the best CPU.
 const Device& default_device();

@@ -51,13 +51,9 @@ public:
     /// Valid while a copy of this Kernel lives.
     [[nodiscard]] cl_kernel handle() const noexcept;
 
-    /// Not for users: the launch of arguments that were assembled at run time.
-    friend Event launch_erased(const Kernel& kernel, const Range& range,
-                               std::span<const detail::Argument> arguments) {
-        return kernel.launch(range, arguments, true);
-    }
-
 private:
+    friend struct detail::Access;
+
     Event launch(const Range& range, std::span<const detail::Argument> arguments, bool timed) const;
 
     std::shared_ptr<detail::KernelState> state_;

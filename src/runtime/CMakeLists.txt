@@ -24,6 +24,7 @@ clarion_add_part(runtime
         range.cpp
         reflection.cpp
         signature.cpp
+        source.cpp
         status.cpp
         system_posix.cpp
         validate.cpp

@@ -30,10 +30,17 @@ bool same_scalar(Scalar wanted, Scalar given) {
 
 /// Whether two plain integers differ in nothing but sign, as `5` does from a uint.
 bool differ_in_sign(Type wanted, Type given) {
-    const auto bytes = [](Scalar scalar) { return 1U << ((unsigned(scalar) - unsigned(Scalar::int8)) / 2); };
     return is_integer(wanted.scalar) && is_integer(given.scalar) && wanted.size == given.size &&
-           bytes(wanted.scalar) == wanted.size && bytes(given.scalar) == given.size &&
+           lanes_of(wanted) == 1 && lanes_of(given) == 1 &&
            is_signed(wanted.scalar) != is_signed(given.scalar);
+}
+
+/// A struct is known by its size alone, and may stand for a vector or an array but not for one number.
+bool same_layout(Type wanted, Type given) {
+    if (wanted.size != given.size) return false;
+    const bool has_struct = wanted.scalar == Scalar::record || given.scalar == Scalar::record;
+    return has_struct ? lanes_of(wanted) != 1 && lanes_of(given) != 1
+                      : same_scalar(wanted.scalar, given.scalar);
 }
 
 bool top_bit_set(const Argument& argument) {
@@ -42,18 +49,18 @@ bool top_bit_set(const Argument& argument) {
 }
 
 bool value_fits(Type wanted, const Argument& argument) {
-    const Type given = argument.type;
-    if (wanted.scalar == Scalar::unknown) return true;
-    if (wanted.size != given.size) return false;
-    if (same_scalar(wanted.scalar, given.scalar) || given.scalar == Scalar::record) return true;
-    return differ_in_sign(wanted, given) && !top_bit_set(argument);
+    return wanted.scalar == Scalar::unknown || same_layout(wanted, argument.type) ||
+           (differ_in_sign(wanted, argument.type) && !top_bit_set(argument));
 }
 
-/// Scalars may be read as vectors of themselves and the reverse. Structs are known by size alone.
-bool elements_fit(Type wanted, Type given) {
-    if (wanted.scalar == Scalar::unknown) return true;
-    if (given.scalar == Scalar::record) return wanted.size == given.size;
-    return same_scalar(wanted.scalar, given.scalar);
+/// Scalars may be read as vectors of themselves and the reverse, but not as vectors of three, which are
+/// padded.
+bool elements_fit(const Parameter& parameter, Type given) {
+    const Type wanted = parameter.type;
+    if (wanted.scalar == Scalar::unknown || same_layout(wanted, given)) return true;
+    if (!same_scalar(wanted.scalar, given.scalar)) return false;
+    const bool padded = lanes_of(wanted) == 4 && parameter.type_name.ends_with("3*");
+    return lanes_of(wanted) == 1 || (lanes_of(given) == 1 && !padded);
 }
 
 bool fits(const Parameter& parameter, const Argument& argument) {
@@ -64,8 +71,8 @@ bool fits(const Parameter& parameter, const Argument& argument) {
         case Space::global:
         case Space::constant:
             return argument.kind == Kind::null || argument.kind == Kind::raw_memory ||
-                   (argument.kind == Kind::buffer && elements_fit(parameter.type, argument.type));
-        case Space::local: return argument.kind == Kind::local && elements_fit(parameter.type, argument.type);
+                   (argument.kind == Kind::buffer && elements_fit(parameter, argument.type));
+        case Space::local: return argument.kind == Kind::local && elements_fit(parameter, argument.type);
         case Space::image: return argument.kind == Kind::raw_memory;
         case Space::sampler: return argument.kind == Kind::raw_sampler;
         case Space::unknown: break;
@@ -108,8 +115,8 @@ std::string describe(const Argument& argument) {
 }
 
 std::string cure(const Parameter& parameter, const Argument& argument) {
-    const bool is_number = !kernel_type_name(parameter.type).empty();
-    const std::string type = is_number ? host_type_name(parameter.type) : "T";
+    const bool is_number = lanes_of(parameter.type) != 0;
+    const std::string type = is_number ? host_type_name(parameter.type) : "YourStruct";
     switch (parameter.space) {
         case Space::value:
             if (!is_number) return "pass a struct with the kernel's layout";
@@ -151,6 +158,18 @@ void check_buffer(const Signature& signature, std::size_t index, const Queue& qu
     if (!memory.writable() && parameter.space == Space::global && !parameter.is_const) {
         refuse(signature, index, "got a buffer that borrows const memory; declare the parameter const");
     }
+    if (memory.size() != 0 && memory.size() < parameter.type.size) {
+        refuse(signature, index,
+               fmt::format("got a buffer of {}, less than one element", bytes(memory.size())));
+    }
+    // A CPU crashes on a vector that is not aligned to its size.
+    if (lanes_of(parameter.type) != 0 && memory.host_address() % parameter.type.size != 0) {
+        refuse(
+            signature, index,
+            fmt::format(
+                "got borrowed memory that is not aligned to {}; align it, upload it, or use vload on scalars",
+                bytes(parameter.type.size)));
+    }
     if (parameter.space == Space::constant && memory.size() > queue.device().constant_memory) {
         refuse(signature, index,
                fmt::format("got {} where {} allows {}; declare the parameter global const",
@@ -179,13 +198,15 @@ void check_arguments(const Signature& signature, const KernelLimits& limits, con
         if (argument.kind == Kind::buffer) check_buffer(signature, index, queue, *argument.memory);
         if (argument.kind != Kind::local) continue;
         const std::uint64_t left = device.local_memory - std::min(local_memory, device.local_memory);
-        if (argument.local_count == 0 || argument.local_count > left / argument.type.size) {
-            refuse(signature, index,
-                   fmt::format("got {} elements where 1 to {} fit: {} has {} of local memory, and the kernel "
-                               "already uses {}",
-                               argument.local_count, left / argument.type.size, device.label(),
-                               bytes(device.local_memory), local_memory),
-                   CL_INVALID_ARG_SIZE);
+        const std::size_t least = std::max<std::size_t>(1, parameter.type.size / argument.type.size);
+        if (argument.local_count < least || argument.local_count > left / argument.type.size) {
+            refuse(
+                signature, index,
+                fmt::format("got {} elements where {} to {} fit: {} has {} of local memory, and the kernel "
+                            "already uses {}",
+                            argument.local_count, least, left / argument.type.size, device.label(),
+                            bytes(device.local_memory), local_memory),
+                CL_INVALID_ARG_SIZE);
         }
         local_memory += argument.local_count * argument.type.size;
     }

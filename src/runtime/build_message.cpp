@@ -12,6 +12,8 @@ namespace clarion::detail {
 
 namespace {
 
+constexpr const char* name = "source";
+
 std::string line_of(std::istream&& text, int number) {
     std::string line;
     for (int i = 0; i < number; ++i) {
@@ -23,7 +25,11 @@ std::string line_of(std::istream&& text, int number) {
 
 }  // namespace
 
-std::string with_source_locations(const std::string& log, const std::string& name) {
+std::string with_line_directive(const std::string& text) {
+    return fmt::format("#line 1 \"{}\"\n{}\n", name, text);
+}
+
+std::string with_source_locations(const std::string& log) {
     static const std::regex location(R"(<kernel>:(\d{1,9}))");
     std::string result;
     auto rest = log.begin();
@@ -33,7 +39,7 @@ std::string with_source_locations(const std::string& log, const std::string& nam
     return result.append(rest, log.end());
 }
 
-std::string quote_offending_line(const std::string& log, const std::string& name, const std::string& text) {
+std::string quote_offending_line(const std::string& log, const std::string& text) {
     // Clang writes "FILE:3:5: error: why", and PoCL "error: FILE:3:5: why".
     static const std::regex clang_form(R"(^(.+?):(\d{1,9}):(\d{1,9}): (?:fatal )?error)");
     static const std::regex pocl_form(R"(^error: (.+?):(\d{1,9}):(\d{1,9})[: ])");

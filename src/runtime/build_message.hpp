@@ -4,11 +4,14 @@
 
 namespace clarion::detail {
 
-/// NVIDIA's logs ignore the #line in front of every source. This gives them its name and numbering.
-std::string with_source_locations(const std::string& log, const std::string& name);
+/// The text as the driver gets it, so that logs call it "source" and not by a temporary file's name.
+std::string with_line_directive(const std::string& text);
 
-/// The first error of a compiler's log with its source line and a caret, as lines to append to a message.
-/// The line comes from `text` if the log calls the file `name`, else from disk. Empty if there is none.
-std::string quote_offending_line(const std::string& log, const std::string& name, const std::string& text);
+/// NVIDIA's logs ignore that directive. This gives them its name and numbering.
+std::string with_source_locations(const std::string& log);
+
+/// The first error of a compiler's log with its line, from `text` or a file, and a caret: lines to append to
+/// a message. Empty if there is none.
+std::string quote_offending_line(const std::string& log, const std::string& text);
 
 }  // namespace clarion::detail

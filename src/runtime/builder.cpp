@@ -40,8 +40,7 @@ Builder::State Builder::cached(const Source& source) {
         std::random_device random;
         return from_compiler(stamped(source, std::uniform_int_distribution<std::uint64_t>()(random)));
     }
-    const std::string key =
-        fmt::format("{1}{0}{2}{0}{3}{0}{4}", '\0', source.name, options, source.text, *includes);
+    const std::string key = fmt::format("{1}{0}{2}{0}{3}", '\0', options, source.text, *includes);
     Slot& slot = slot_for(key);
     const std::scoped_lock lock(slot.mutex);
     if (slot.program) return slot.program;
@@ -122,7 +121,8 @@ Program Builder::adopt(cl_program handle) {
         // A twin built our way has the argument information that this program lacks.
         try {
             signatures =
-                cached({"source", text, program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device)})->signatures;
+                cached({"the adopted source", text, program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device)})
+                    ->signatures;
         } catch (const BuildError&) {
             // Its headers are gone. Kernel::fully_checked() says so.
         }

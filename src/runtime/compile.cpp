@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <iomanip>
-#include <sstream>
-
 #include "runtime/build_message.hpp"
 #include "runtime/info.hpp"
 #include "runtime/text.hpp"
@@ -14,7 +11,14 @@ namespace clarion::detail {
 namespace {
 
 cl_int build(const Queue& queue, const cl::Program& program, const std::string& options) {
-    return clBuildProgram(program(), 1, &queue.device().handle, options.c_str(), nullptr, nullptr);
+    const auto attempt = [&](const std::string& all) {
+        return clBuildProgram(program(), 1, &queue.device().handle, all.c_str(), nullptr, nullptr);
+    };
+    const cl_int status = attempt(options + " -cl-kernel-arg-info");
+    // NVIDIA's assembler rejects the argument information of a kernel with no parameter.
+    const bool retry =
+        status != CL_SUCCESS && build_log(queue, program).find("ptx input") != std::string::npos;
+    return retry ? attempt(options) : status;
 }
 
 }  // namespace
@@ -24,33 +28,18 @@ std::string build_log(const Queue& queue, const cl::Program& program) {
 }
 
 Compiled compile(const Queue& queue, const Source& source) {
-    if (source.text.find('\0') != std::string::npos) {
-        throw ArgumentError(
-            fmt::format("'{}' holds NUL bytes, so it is not OpenCL C: save source as UTF-8, and "
-                        "open a binary with load() or load_file()",
-                        source.name));
-    }
-    // Without the directive, logs name the driver's temporary file.
-    std::ostringstream text;
-    text << "#line 1 " << std::quoted(source.name) << '\n' << source.text << '\n';
-
     cl_int status = CL_SUCCESS;
-    const cl::Program program(queue.context(), text.str(), false, &status);
-    if (status != CL_SUCCESS)
-        queue.fail(status, "clCreateProgramWithSource", fmt::format("'{}'", source.name));
-    status = build(queue, program, source.options + " -cl-kernel-arg-info");
-    // NVIDIA's assembler rejects the argument information of a kernel with no parameter.
-    if (status != CL_SUCCESS && build_log(queue, program).find("ptx input") != std::string::npos) {
-        status = build(queue, program, source.options);
-    }
-    std::string log = with_source_locations(build_log(queue, program), source.name);
+    const cl::Program program(queue.context(), with_line_directive(source.text), false, &status);
+    if (status != CL_SUCCESS) queue.fail(status, "clCreateProgramWithSource", source.name);
+    status = build(queue, program, source.options);
+    std::string log = with_source_locations(build_log(queue, program));
     if (status == CL_SUCCESS) return {program, std::move(log)};
 
     const std::string options =
         source.options.empty() ? "" : fmt::format(" with options '{}'", trim(source.options));
-    const std::string object = fmt::format("'{}'{} on {}", source.name, options, queue.device().label());
+    const std::string object = fmt::format("{}{} on {}", source.name, options, queue.device().label());
     const std::string message = describe_failure(status, "clBuildProgram", object) +
-                                quote_offending_line(log, source.name, source.text) +
+                                quote_offending_line(log, source.text) +
                                 (log.empty() ? "" : "\nthe compiler's log:\n" + log);
     throw BuildError(message, status, std::move(log));
 }

@@ -3,14 +3,9 @@
 #include <string>
 
 #include "runtime/queue.hpp"
+#include "runtime/source.hpp"
 
 namespace clarion::detail {
-
-struct Source {
-    std::string name;  ///< The file's path, or "source" for a string.
-    std::string text;
-    std::string options;
-};
 
 struct Compiled {
     cl::Program program;

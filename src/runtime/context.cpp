@@ -6,7 +6,6 @@
 
 #include "runtime/builder.hpp"
 #include "runtime/files.hpp"
-#include "runtime/includes.hpp"
 #include "runtime/info.hpp"
 
 namespace clarion {
@@ -58,11 +57,6 @@ std::shared_ptr<ContextState> shared_state(const Device& device) {
     return state;
 }
 
-std::string without_byte_order_mark(std::string_view text) {
-    constexpr std::string_view mark = "\xEF\xBB\xBF";
-    return std::string(text.substr(text.starts_with(mark) ? mark.size() : 0));
-}
-
 }  // namespace
 
 Context::Context() : Context(default_device()) {}
@@ -97,20 +91,11 @@ const Device& Context::device() const noexcept {
 }
 
 Program Context::build(std::string_view source, std::string_view options) const {
-    return state_->builder.build({"source", without_byte_order_mark(source), std::string(options)});
+    return state_->builder.build(detail::Source::from_text("the source", source, options));
 }
 
 Program Context::build_file(const std::filesystem::path& path, std::string_view options) const {
-    const std::string text = detail::read_file(path, detail::max_source_size);
-    const std::filesystem::path whole = std::filesystem::absolute(path);
-    const std::string folder = whole.parent_path().string();
-    // Drivers split options at blanks, quoted or not. An included file finds its neighbours without -I.
-    if (folder.find_first_of(" \t") != std::string::npos) {
-        return state_->builder.build({fmt::format("include of {}", path.string()),
-                                      fmt::format("#include \"{}\"", whole.string()), std::string(options)});
-    }
-    return state_->builder.build(
-        {path.string(), without_byte_order_mark(text), fmt::format("-I {} {}", folder, options)});
+    return state_->builder.build(detail::Source::from_file(path, options));
 }
 
 Program Context::load(std::span<const std::byte> binary) const {

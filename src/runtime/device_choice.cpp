@@ -45,6 +45,7 @@ const Device& require_device(std::string_view choice, std::string_view origin) {
                                    platform.name, device.available ? "" : ", unavailable");
         }
     }
+    if (choice == "all") message += "\nnote: one job cannot be shared among devices";
     for (const std::string& problem : driver_problems()) message += "\nnote: " + problem;
     throw Error(message, CL_DEVICE_NOT_FOUND);
 }

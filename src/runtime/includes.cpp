@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/files.hpp"
+#include "runtime/source.hpp"
 #include "runtime/text.hpp"
 
 namespace clarion::detail {
@@ -59,23 +60,39 @@ bool depends_on_more_than_files(std::string_view text) {
     return std::ranges::any_of(names, [&](const char* name) { return text.find(name) != none; });
 }
 
-/// The names in a file's include directives, those in comments too. Nothing if one is computed.
+/// Whether a # after this text could begin a directive.
+bool ends_at_line_start(std::string_view before) {
+    before = before.substr(0, before.find_last_not_of(" \t\f\v") + 1);
+    return before.empty() || before.ends_with('\n') || before.ends_with('\r') || before.ends_with("*/") ||
+           before.ends_with("\xEF\xBB\xBF");
+}
+
+/// What follows each include directive, those that a comment or a condition hides among them.
+std::vector<std::string_view> include_operands(std::string_view text) {
+    std::vector<std::string_view> operands;
+    for (const std::string_view hash : {"#", "%:", "?\?="}) {
+        for (std::size_t at = text.find(hash); at != none; at = text.find(hash, at + 1)) {
+            const std::string_view rest = skip_blanks_and_comments(text.substr(at + hash.size()));
+            const std::string_view word =
+                rest.substr(0, rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz_"));
+            if ((word == "include" || word == "include_next" || word == "import") &&
+                ends_at_line_start(text.substr(0, at))) {
+                operands.push_back(skip_blanks_and_comments(rest.substr(word.size())));
+            }
+        }
+    }
+    return operands;
+}
+
+/// The names that a file includes. Nothing if one is computed.
 std::optional<std::vector<std::string>> included_names(std::string_view source) {
     const std::string text = join_continued_lines(source);
     if (depends_on_more_than_files(text)) return std::nullopt;
     std::vector<std::string> names;
-    // The digraph %: and the trigraph ??= are other spellings of #.
-    for (std::size_t at = text.find_first_of("#:="); at != none; at = text.find_first_of("#:=", at + 1)) {
-        const std::string_view head = std::string_view(text).substr(0, at + 1);
-        if (!head.ends_with('#') && !head.ends_with("%:") && !head.ends_with("?\?=")) continue;
-        std::string_view rest = skip_blanks_and_comments(std::string_view(text).substr(at + 1));
-        for (const std::string_view directive : {"include_next", "include", "import"}) {
-            if (!rest.starts_with(directive)) continue;
-            rest = skip_blanks_and_comments(rest.substr(directive.size()));
-            if (!rest.starts_with('"') && !rest.starts_with('<')) return std::nullopt;
-            names.emplace_back(rest.substr(1, rest.find_first_of(rest[0] == '"' ? "\"\n" : ">\n", 1) - 1));
-            break;
-        }
+    for (const std::string_view operand : include_operands(text)) {
+        if (!operand.starts_with('"') && !operand.starts_with('<')) return std::nullopt;
+        names.emplace_back(
+            operand.substr(1, operand.find_first_of(operand[0] == '"' ? "\"\n" : ">\n", 1) - 1));
     }
     return names;
 }

@@ -6,8 +6,6 @@
 
 namespace clarion::detail {
 
-inline constexpr std::size_t max_source_size = std::size_t{256} << 20U;
-
 /// The path and text of every file that a build might include, as one string for a cache key.
 ///
 /// Drivers differ in where they look first, and conditions are not evaluated, so this takes every file

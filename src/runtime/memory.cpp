@@ -61,6 +61,8 @@ constexpr std::array<std::size_t, 3> origin{};
 Memory::Memory(State state)
     : state_(new State(std::move(state)), [](const State* dropped) {
           if (process_is_exiting()) return;
+          // The lender may free the memory next, as when an exception unwinds.
+          if (dropped->host != nullptr && !dropped->adopted) clFinish(dropped->queue->handle());
           if (dropped->handle != nullptr) clReleaseMemObject(dropped->handle);
           delete dropped;
       }) {}
@@ -96,7 +98,7 @@ Memory Memory::adopt(std::shared_ptr<Queue> queue, cl_mem handle) {
     const void* host = info<CL_MEM_HOST_PTR>(buffer, call, what);
     check(clRetainMemObject(handle), "clRetainMemObject", what);
     // CL_MEM_READ_ONLY binds kernels only, and most of those that honour it never say const.
-    return Memory({std::move(queue), handle, size, true, host});
+    return Memory({std::move(queue), handle, size, true, host, true});
 }
 
 void Memory::require_multiple_of(std::size_t element_size) const {

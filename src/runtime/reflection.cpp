@@ -56,8 +56,14 @@ bool is_unresolved(const Parameter& parameter) {
 /// Builds the source again with type_probe.cl behind it, and reads the answers. Nothing is launched.
 std::map<std::string, Type> probe(const Queue& queue, Source source, const std::vector<std::string>& types) {
     source.text += fmt::format("\n\n{}", kernels::type_probe);
-    for (std::size_t i = 0; i < types.size(); ++i)
+    for (std::size_t i = 0; i < types.size(); ++i) {
+        // A macro from further down the source must not stand in for the typedef.
+        for (const std::string& word : split(types[i], " *()[]")) {
+            if (std::isalpha(static_cast<unsigned char>(word[0])) != 0)
+                source.text += fmt::format("#undef {}\n", word);
+        }
         source.text += fmt::format("CLARION_PROBE({}, {})\n", i, types[i]);
+    }
     const cl::Program program = compile(queue, source).program;
     const cl::Device device(queue.device().handle, true);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace clarion::detail {
 
@@ -40,6 +41,7 @@ const ScalarNames* find_names(Scalar scalar) {
 
 std::optional<Type> builtin_type(std::string_view name) {
     if (name == "void") return Type{};
+    if (name == "bool") return Type{Scalar::uint8, 1};
     if (name.starts_with("atomic_")) name.remove_prefix(std::string_view("atomic_").size());
     // A vector of three takes the room of four.
     constexpr std::array<std::pair<std::string_view, std::size_t>, 6> widths{
@@ -53,17 +55,25 @@ std::optional<Type> builtin_type(std::string_view name) {
     return std::nullopt;
 }
 
+std::size_t lanes_of(Type type) {
+    const ScalarNames* names = find_names(type.scalar);
+    return names != nullptr ? type.size / names->size : 0;
+}
+
 std::string kernel_type_name(Type type) {
     const ScalarNames* names = find_names(type.scalar);
     if (names == nullptr) return {};
-    const std::size_t lanes = type.size / names->size;
+    const std::size_t lanes = lanes_of(type);
     return lanes == 1 ? std::string(names->in_kernel) : fmt::format("{}{}", names->in_kernel, lanes);
 }
 
 std::string host_type_name(Type type) {
     const ScalarNames* names = find_names(type.scalar);
     if (names == nullptr) return "a struct";
-    return type.size == names->size ? std::string(names->on_host) : "cl_" + kernel_type_name(type);
+    const std::size_t lanes = lanes_of(type);
+    if (lanes == 1) return std::string(names->on_host);
+    const bool is_vector = std::has_single_bit(lanes) && lanes <= 16;
+    return is_vector ? "cl_" + kernel_type_name(type) : fmt::format("{}[{}]", names->on_host, lanes);
 }
 
 std::string declared_type(const Parameter& parameter) {

@@ -40,6 +40,9 @@ struct Signature {
 /// The Type of "float", "uchar4", "atomic_int" or "void"; nothing for a typedef or a struct.
 std::optional<Type> builtin_type(std::string_view name);
 
+/// How many scalars a type holds; 0 for a struct or an unknown type.
+std::size_t lanes_of(Type type);
+
 /// "unsigned long", "cl_float4" or "a struct".
 std::string host_type_name(Type type);
 

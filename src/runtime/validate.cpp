@@ -51,6 +51,8 @@ std::string spelt(const Numbers& numbers, std::size_t index) {
 /// The position of a value among all those of type Float, with both zeros at 0.
 template <class Float, class Bits>
 Exact rank(Exact value) {
+    if (std::abs(value) > std::numeric_limits<Float>::max())
+        return value * std::numeric_limits<Exact>::infinity();
     const auto magnitude = static_cast<Exact>(std::bit_cast<Bits>(std::abs(static_cast<Float>(value))));
     return value < 0 ? -magnitude : magnitude;
 }

@@ -40,6 +40,11 @@ TEST_F(Adopt, GivesCheckedLaunchesToOtherCodesObjects) {
     EXPECT_THAT(message_of([&] { return done.elapsed(); }), mentions("CL_QUEUE_PROFILING_ENABLE"));
 }
 
+TEST_F(Adopt, ChecksAProgramThatCameFromABinary) {
+    const Program loaded = context.load(context.build("kernel void k(global float* x) {}").binary());
+    EXPECT_EQ(context.adopt_program(loaded.handle()).kernel("k").signature(), "k(global float* x)");
+}
+
 TEST_F(Adopt, GivesBackEveryReferenceItTook) {
     const cl::Buffer own_buffer(own_context, CL_MEM_READ_WRITE, 16);
     const cl::CommandQueue other_queue(own_context, device);

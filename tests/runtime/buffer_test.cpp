@@ -96,5 +96,19 @@ TEST(Buffer, BorrowsHostMemory) {
     EXPECT_FALSE(context.borrow(std::span(output).subspan(1)).is_aligned_to(8));
 }
 
+TEST(Buffer, ThatBorrowsWaitsBeforeItLetsGo) {
+    const Context context;
+    const Kernel slow = context
+                            .build(
+                                "kernel void slow(volatile global uint* x) { for (int n = 0; n < 100000; "
+                                "++n) *x = *x * 3 + 1; }")
+                            .kernel("slow");
+    std::vector<unsigned> host(1);
+    const Event launch = slow(Range{1}, context.borrow(std::span(host)));
+    cl_int state = CL_QUEUED;
+    clGetEventInfo(launch.handle(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
+    EXPECT_EQ(state, CL_COMPLETE);
+}
+
 }  // namespace
 }  // namespace clarion::test

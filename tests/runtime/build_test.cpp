@@ -32,6 +32,7 @@ TEST(Build, AKernelWithNoParametersLeavesTheOthersChecked) {
         Context().build("kernel void idle() {} kernel void answer(global int* x) { *x = 1; }");
     program.kernel("idle")(Range{1}).wait();
     EXPECT_EQ(program.kernel("answer").signature(), "answer(global int* x)");
+    EXPECT_EQ(answer_of(Context().load(program.binary())), 1);
 }
 
 TEST(Build, AFailureQuotesTheLineAndTheLog) {
@@ -56,9 +57,28 @@ TEST(Build, AFailureInAHeaderQuotesTheHeader) {
 
 TEST(Build, ReadsNvidiasLog) {
     const std::string log =
-        detail::with_source_locations("<kernel>:2:1: warning: odd\n<kernel>:3:3: error: bad\n", "a.cl");
-    EXPECT_EQ(detail::quote_offending_line(log, "a.cl", "one\n\ttwo\r\n"),
-              "\na.cl:2:3: error: bad\n    2 | \ttwo\n      | \t ^");
+        detail::with_source_locations("<kernel>:2:1: warning: odd\n<kernel>:3:3: error: bad\n");
+    EXPECT_EQ(detail::quote_offending_line(log, "one\n\ttwo\r\n"),
+              "\nsource:2:3: error: bad\n    2 | \ttwo\n      | \t ^");
+}
+
+TEST(Build, AFailureInAFileQuotesItsLine) {
+    const TempDir folder;
+    const auto file = folder.write("main.cl", "\nkernel void k(int n) { m = n; }\n");
+    EXPECT_THAT(message_of<BuildError>([&] { return Context().build_file(file); }),
+                mentions("main.cl:2", "2 | kernel void k"));
+}
+
+TEST(Build, PrefersTheHeaderBesideTheFile) {
+    const TempDir folder;
+    folder.write("value.h", "#define VALUE 1\n");
+    folder.write("kernels/value.h", "#define VALUE 2\n");
+    folder.write("kernels/answer.cl",
+                 "#include \"value.h\"\nkernel void answer(global int* x) { *x = VALUE; }");
+    const auto usual = std::filesystem::current_path();
+    std::filesystem::current_path(folder.path());
+    EXPECT_NO_THROW(EXPECT_EQ(answer_of(Context().build_file("kernels/answer.cl")), 2));
+    std::filesystem::current_path(usual);
 }
 
 TEST(Build, ExplainsWhatIsMissing) {

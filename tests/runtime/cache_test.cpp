@@ -107,13 +107,14 @@ TEST(Includes, AreFoundHoweverTheyAreSpelt) {
     folder.write("a b/h.h", "#include \"../a b/h.h\"\nmarker");
     const std::string path = (folder / "a b").string();
     for (const char* directive : {"#include \"h.h\"", "  #  include<h.h>", "#/* x */include /* y */ \"h.h\"",
-                                  "#inc\\\r\nlude \"h.h\"", "%:include \"h.h\"", "#import \"h.h\""}) {
+                                  "#inc\\\r\nlude \"h.h\"", "%:include \"h.h\"", "#import \"h.h\"",
+                                  "/* x */ #include \"h.h\"", "\xEF\xBB\xBF#include \"h.h\""}) {
         for (const std::string& options : {"-I \"" + path + '"', "-DX -I\"" + path + "\" -w"}) {
             EXPECT_THAT(detail::included_text(directive, options).value_or(""), mentions("marker"))
                 << directive;
         }
     }
-    EXPECT_EQ(detail::included_text("int include = 1; // include h.h", ""), "");
+    EXPECT_EQ(detail::included_text("int include = 1; // no #include needed\n#important", ""), "");
     for (const char* source : {"#include NAME", "#if __has_include(\"h.h\")", "__TIME__"}) {
         EXPECT_FALSE(detail::included_text(source, "")) << source;
     }

@@ -85,6 +85,11 @@ TEST(Device, AChoiceThatDoesNotExistListsThoseThatDo) {
                 mentions("'abacus'", "0: " + devices()[0].name));
 }
 
+TEST(Device, ALiteralZeroIsAnIndex) {
+    EXPECT_EQ(find_device(0).index, 0);
+    EXPECT_EQ(Context(0).device().index, 0);
+}
+
 TEST(Context, IsMadeOnceForEachDevice) {
     const Context context;
     EXPECT_EQ(context.handle(), Context().handle());

@@ -3,6 +3,7 @@
 #include <clarion/context.hpp>
 #include <clarion/profiler.hpp>
 
+#include <complex>
 #include <thread>
 
 #include "support/support.hpp"
@@ -27,10 +28,12 @@ constexpr auto source = R"(
     kernel void spaces(constant int* c, local int* l, global int* g) { *l = *c; *g = *l; }
     kernel void unsign(global uint* out, uint value) { *out = value; }
     kernel void anything(global void* x, global float4* vectors, global uchar* bytes) {}
+    kernel void vectors(global float3* points, global double* numbers, double number, float2 pair, global bool* flags) {}
     kernel void count(global int* visits) {
         atomic_inc(visits + (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0));
     }
     kernel __attribute__((reqd_work_group_size(4, 2, 1))) void fixed(global int* size) { *size = get_local_size(0); }
+    #define real double
 )";
 
 struct Table {
@@ -125,10 +128,39 @@ TEST_P(Launch, SeesThroughTypedefs) {
 TEST_P(Launch, ChecksStructsBySize) {
     using Shorter = std::array<int, 7>;  // 28 bytes, as the low byte of Table's 284 is.
     EXPECT_THAT(refusal("records", context.allocate<Shorter>(1), Table{}, nullptr),
-                mentions("284 bytes", "28 bytes"));
+                mentions("284 bytes", "int[7]"));
     EXPECT_THAT(refusal("records", context.allocate<Table>(1), Shorter{}, nullptr),
                 mentions("'table'", "284 bytes"));
     EXPECT_FALSE(program.kernel("records").fully_checked());
+}
+
+TEST_P(Launch, LooksInsideArraysAndComplexNumbers) {
+    using Complex = std::complex<float>;
+    const auto points = context.allocate<cl_float3>(3);
+    const auto numbers = floats.as<double>();
+    const auto flags = context.allocate<std::uint8_t>(1);
+    program.kernel("vectors")(Range{1}, points, numbers, 1.0, Complex(), flags).wait();
+    program.kernel("scale")(Range{2}, floats.as<Complex>(), 2.0F, 1);
+    EXPECT_THAT(floats.download(), ElementsAre(2, 4, 3, 4));
+
+    EXPECT_THAT(refusal("vectors", points.as<std::array<double, 2>>(), numbers, 1.0, Complex(), flags),
+                mentions("'points'"));
+    EXPECT_THAT(refusal("vectors", points.as<std::array<float, 3>>(), numbers, 1.0, Complex(), flags),
+                mentions("float[3]"));
+    EXPECT_THAT(refusal("vectors", points.as<float>(), numbers, 1.0, Complex(), flags), mentions("'points'"));
+    EXPECT_THAT(refusal("vectors", points, floats.as<Complex>(), 1.0, Complex(), flags),
+                mentions("'numbers'"));
+    EXPECT_THAT(refusal("vectors", points, numbers, std::chrono::seconds(5), Complex(), flags),
+                mentions("'number'"));
+}
+
+TEST_P(Launch, RefusesVectorsThatTheMemoryCannotHold) {
+    const auto bytes = context.allocate<std::uint8_t>(1);
+    alignas(16) std::array<float, 8> host{};
+    EXPECT_THAT(refusal("anything", nullptr, context.allocate<float>(3), bytes),
+                mentions("less than one element"));
+    EXPECT_THAT(refusal("anything", nullptr, context.borrow(std::span(host).subspan(1)), bytes),
+                mentions("not aligned to 16"));
 }
 
 TEST_P(Launch, RefusesTheWrongAddressSpace) {

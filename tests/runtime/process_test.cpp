@@ -62,8 +62,10 @@ TEST(Exit, PendingWorkAndGlobalObjectsDoNotCrash) {
     for (const char* name : {"exit", "exit-isolated"}) {
         // With a cold cache PoCL is still compiling the kernel when main() returns.
         const TempDir cold;
-        EXPECT_EQ(scenario(name, {"POCL_CACHE_DIR=" + cold.path().string(), "CLARION_NO_CACHE=1"}).status, 0)
-            << name;
+        const Outcome outcome =
+            scenario(name, {"POCL_CACHE_DIR=" + cold.path().string(), "CLARION_NO_CACHE=1"});
+        EXPECT_EQ(outcome.status, 0) << name;
+        EXPECT_EQ(outcome.out, "finished") << name;
     }
 }
 

@@ -31,6 +31,13 @@ void leave_work_pending(const clarion::Context& context) {
     for (int i = 0; i < 4; ++i) globals.event = (*globals.kernel)(clarion::Range{64}, globals.buffer);
 }
 
+/// Registered last, this runs before every global destructor, and so while the driver still answers.
+void report_pending_work() {
+    cl_int state = CL_QUEUED;
+    clGetEventInfo(globals.event.handle(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
+    std::cout << (state == CL_COMPLETE ? "finished" : "pending");
+}
+
 int run(const std::string& scenario, const std::string& argument) {
     if (scenario == "list") {
         for (const clarion::Device& device : clarion::devices()) std::cout << device.label() << '\n';
@@ -40,6 +47,7 @@ int run(const std::string& scenario, const std::string& argument) {
     if (scenario == "default") std::cout << context.device().index;
     if (scenario == "exit") leave_work_pending(context);
     if (scenario == "exit-isolated") leave_work_pending(clarion::Context::isolated(context.device()));
+    if (scenario.starts_with("exit")) return std::atexit(report_pending_work);
     if (scenario == "fork") {
         leave_work_pending(context);
         const pid_t child = fork();

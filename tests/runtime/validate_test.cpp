@@ -46,6 +46,7 @@ TEST(Validate, UlpsCountTheStepsOfNextafter) {
         EXPECT_TRUE(passes(end, start, {.ulps = steps})) << start;
         EXPECT_FALSE(passes(end, start, {.ulps = steps - 1})) << start;
     }
+    EXPECT_FALSE(passes(std::numeric_limits<float>::max(), 1e300, {.ulps = 1}));
     EXPECT_TRUE(passes(std::nextafter(1.0, 0.0), 1.0, {.ulps = 1}));
 }
 

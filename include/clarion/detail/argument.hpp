@@ -30,7 +30,7 @@ Argument argument(const T& value) {
 
 template <class T>
 Argument argument(const Buffer<T>& buffer) {
-    return {.kind = Argument::Kind::buffer, .type = type_of<T>, .memory = &memory_of(buffer)};
+    return {.kind = Argument::Kind::buffer, .type = type_of<T>, .memory = &Access::memory(buffer)};
 }
 
 template <class T>

@@ -45,7 +45,8 @@ private:
         cl_mem handle;
         std::size_t size;
         bool writable;
-        const void* host;  // Null unless borrowed.
+        const void* host;  // Null unless the buffer lies over host memory.
+        bool adopted = false;
     };
 
     explicit Memory(State state);

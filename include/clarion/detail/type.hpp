@@ -24,7 +24,8 @@ enum class Scalar : std::uint8_t {
     byte = 13,  // `char` or `std::byte` on the host, which stand for either sign
 };
 
-/// A host or kernel type, as far as launches compare them. A vector is its scalar with a larger size.
+/// A host or kernel type, as far as launches compare them. A vector or array is its scalar with a larger
+/// size.
 struct Type {
     Scalar scalar = Scalar::unknown;
     std::size_t size = 0;
@@ -35,6 +36,12 @@ struct Type {
 template <class T>
 concept OpenClVector = std::is_union_v<T> && std::is_array_v<decltype(T::s)>;
 
+/// std::array and std::complex, which hold nothing but their value_type.
+template <class T>
+concept Lanes = requires { typename T::value_type; } &&
+                (
+                    requires(T value) { value.imag(); } || requires(T value) { value.fill(value[0]); });
+
 template <class T>
 constexpr Scalar scalar_of() {
     if constexpr (std::is_same_v<T, char> || std::is_same_v<T, std::byte>) {
@@ -43,6 +50,8 @@ constexpr Scalar scalar_of() {
         return scalar_of<std::underlying_type_t<T>>();
     } else if constexpr (OpenClVector<T>) {
         return scalar_of<std::remove_extent_t<decltype(T::s)>>();
+    } else if constexpr (Lanes<T>) {
+        return scalar_of<typename T::value_type>();
     } else if constexpr (std::is_same_v<T, float>) {
         return Scalar::float32;
     } else if constexpr (std::is_same_v<T, double>) {

@@ -30,7 +30,7 @@ std::string map_source(std::string_view expression, Type result, std::span<const
         at_index += fmt::format(", {}{}", input_names[n], is_array ? "[i]" : "");
     }
     return fmt::format(
-        "{0} evaluate(size_t i{1}) {{ return (\n{2}\n); }}\n"
+        "{0} evaluate(long i{1}) {{ return (\n{2}\n); }}\n"
         "#define RESULT {0}\n#define INPUT_PARAMETERS {3}\n#define INPUTS_AT(i) {4}\n{5}",
         kernel_type_name(result), values, expression, parameters, at_index, kernels::map);
 }
@@ -61,8 +61,8 @@ Event launch_map(const Context& context, std::string_view expression, const Argu
 
     std::vector<Argument> arguments{output, argument(count)};
     arguments.insert(arguments.end(), inputs.begin(), inputs.end());
-    return launch_erased(kernel, Range{(count + per_item - 1) / per_item}.rounded_up_to(group_size),
-                         arguments);
+    return Access::launch(kernel, Range{(count + per_item - 1) / per_item}.rounded_up_to(group_size),
+                          arguments);
 }
 
 }  // namespace clarion::detail

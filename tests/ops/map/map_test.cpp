@@ -38,6 +38,10 @@ TEST(Map, StaysOnTheDeviceAndWorksInPlace) {
     EXPECT_THAT(bytes.download(), ElementsAre(1, 2, 3));
 }
 
+TEST(Map, TheIndexIsSigned) {
+    EXPECT_THAT(map<float>(Context(), "x * (i - 2)", std::vector{1, 2, 3}), ElementsAre(-2, -2, 0));
+}
+
 TEST(Map, TakesVectorElements) {
     const std::vector<cl_float2> points{{{3, 4}}, {{5, 12}}};
     EXPECT_THAT(map<float>(Context(), "dot(x, x)", points), ElementsAre(25, 169));
