@@ -17,6 +17,18 @@ std::vector<Option> ComputeOptions::after(std::vector<Option> own) {
     return own;
 }
 
+void ComputeOptions::check_trace_spares(std::span<const std::filesystem::path> inputs,
+                                        const std::filesystem::path& output) const {
+    if (!trace) return;
+    const auto refuse = [name = trace->string()](const std::string& role) {
+        throw UsageError("--trace: '" + name + "' is " + role + " and would be lost; name another file");
+    };
+    for (const std::filesystem::path& input : inputs) {
+        if (would_replace(*trace, input)) refuse("an input");
+    }
+    if (would_replace(*trace, output)) refuse("the output");
+}
+
 bool ComputeOptions::device_is_chosen() const {
     const char* variable = std::getenv("CLARION_DEVICE");
     return device || (variable != nullptr && *variable != '\0');

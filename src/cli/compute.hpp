@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <list>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,10 @@ struct ComputeOptions {
 
     /// A command's own options, followed by these.
     [[nodiscard]] std::vector<Option> after(std::vector<Option> own);
+
+    /// Throws a UsageError if the trace would replace one of the command's own files.
+    void check_trace_spares(std::span<const std::filesystem::path> inputs,
+                            const std::filesystem::path& output) const;
 
     /// Whether --device or CLARION_DEVICE names a device.
     [[nodiscard]] bool device_is_chosen() const;

@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "cli/option.hpp"
-#include "io/text.hpp"
+#include "runtime/text.hpp"
 
 namespace clarion::cli {
 
@@ -35,7 +35,7 @@ double cells_to_cover(double low, double high, double cell) {
 }  // namespace
 
 void GridOptions::read_size(const std::string& text) {
-    const auto parts = split(io::lower_case(text), 'x');
+    const auto parts = split(detail::lowercase(text), 'x');
     if (parts.size() != 2) reject("a width and a height such as 800x600", text);
     size = {static_cast<std::size_t>(to_integer(parts[0], 1, max_grid_values)),
             static_cast<std::size_t>(to_integer(parts[1], 1, max_grid_values))};

@@ -13,7 +13,7 @@
 #include "cli/idw_accuracy.hpp"
 #include "io/points.hpp"
 #include "io/raster_file.hpp"
-#include "io/text.hpp"
+#include "runtime/text.hpp"
 
 namespace clarion::cli {
 
@@ -86,6 +86,9 @@ public:
     void run() override {
         check_targets();
         check_output();
+        compute_.check_trace_spares(inputs(), output_ == "-" ? "/dev/stdout" : output_);
+        if (crs_ && !writes_geotiff())
+            tell("warning: --crs is not stored, since CSV has no place for it, and nothing is reprojected");
         std::optional<OutputFile> output;
         if (output_ != "-") output.emplace(output_);
         ProfileReport report(compute_);
@@ -98,7 +101,7 @@ public:
         io::Points result{{known.coordinates.names}, {known.values.names}};
         std::optional<Grid> grid;
         if (targets_) {
-            result.coordinates = io::read_targets(*targets_, known.coordinates.names, targets_decimal_, tell);
+            result.coordinates = io::read_targets(*targets_, known.source, targets_decimal_, tell);
         } else {
             grid = grid_.grid_for(samples);
             if (compute_.validate || !writes_geotiff()) result.coordinates.numbers = cell_centres(*grid);
@@ -127,8 +130,15 @@ public:
     }
 
 private:
-    [[nodiscard]] std::string extension() const { return io::lower_case(output_.extension().string()); }
+    [[nodiscard]] std::string extension() const { return detail::lowercase(output_.extension().string()); }
     [[nodiscard]] bool writes_geotiff() const { return extension() == ".tif" || extension() == ".tiff"; }
+
+    [[nodiscard]] std::vector<fs::path> inputs() const {
+        std::vector<fs::path> files{points_};
+        if (targets_) files.push_back(*targets_);
+        if (crs_) files.emplace_back(*crs_);  // It may name a .prj file.
+        return files;
+    }
 
     void check_targets() const {
         if (std::ranges::count(
@@ -150,9 +160,8 @@ private:
                                          targets_ ? "the values for --at are" : "a grid is",
                                          targets_ ? "" : ".tif, ", output_.string()));
         }
-        for (const fs::path& input : {points_, targets_.value_or(points_)}) {
-            std::error_code missing;
-            if (fs::is_regular_file(output_, missing) && fs::equivalent(input, output_, missing)) {
+        for (const fs::path& input : inputs()) {
+            if (output_ != "-" && would_replace(output_, input)) {
                 throw UsageError(fmt::format("--output: '{}' is an input and would be lost", input.string()));
             }
         }

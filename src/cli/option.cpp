@@ -3,20 +3,10 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <cmath>
+
+#include "io/cell.hpp"
 
 namespace clarion::cli {
-
-namespace {
-
-template <class Number>
-bool parse_all(std::string_view text, Number& number) {
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    return error == std::errc{} && stop == end;
-}
-
-}  // namespace
 
 Option flag(std::string names, std::string help, bool& target) {
     return {std::move(names), "", std::move(help), [&target](const std::string&) { target = true; }};
@@ -27,14 +17,16 @@ void reject(std::string_view expected, std::string_view text) {
 }
 
 double to_number(std::string_view text) {
-    double number = 0;
-    if (!parse_all(text, number) || !std::isfinite(number)) reject("a number such as 2.5", text);
-    return number;
+    const std::optional<double> number = io::parse_number(text);
+    if (!number) reject("a number such as 2.5", text);
+    return *number;
 }
 
 long long to_integer(std::string_view text, long long least, long long most) {
     long long number = 0;
-    if (!parse_all(text, number) || number < least || number > most) {
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    if (error != std::errc{} || stop != end || number < least || number > most) {
         reject(fmt::format("a whole number from {} to {}", least, most), text);
     }
     return number;

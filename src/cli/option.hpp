@@ -39,7 +39,7 @@ double to_number(std::string_view text);
 
 long long to_integer(std::string_view text, long long least, long long most);
 
-/// The parts between separators, without the spaces around them.
+/// The parts between separators, empty ones too, without the spaces around them.
 std::vector<std::string> split(std::string_view text, char separator);
 
 Reader number_into(double& target, double least, double most);

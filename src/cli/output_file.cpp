@@ -48,4 +48,13 @@ void remove_outputs_on_signals() {
     }
 }
 
+bool would_replace(const std::filesystem::path& output, const std::filesystem::path& other) {
+    namespace fs = std::filesystem;
+    std::error_code error;
+    if (fs::exists(output, error))
+        return fs::is_regular_file(output, error) && fs::equivalent(output, other, error);
+    const auto folder = [&error](const fs::path& file) { return fs::absolute(file, error).parent_path(); };
+    return output.filename() == other.filename() && fs::equivalent(folder(output), folder(other), error);
+}
+
 }  // namespace clarion::cli

@@ -22,4 +22,7 @@ private:
 /// Call once, before any driver installs handlers of its own: those pass the signal on to ours.
 void remove_outputs_on_signals();
 
+/// Whether writing to `output` would replace `other`, by any spelling or link. Neither need exist yet.
+bool would_replace(const std::filesystem::path& output, const std::filesystem::path& other);
+
 }  // namespace clarion::cli

@@ -1,12 +1,15 @@
 add_library(clarion_io STATIC
+    axis_name.cpp
     cell.cpp
+    column_lookup.cpp
     columns.cpp
     csv.cpp
     image_format.cpp
     layout.cpp
     module.cpp
     points.cpp
-    table.cpp)
+    table.cpp
+    target_columns.cpp)
 target_include_directories(clarion_io PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_io PUBLIC clarion PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
 set_source_files_properties(module.cpp PROPERTIES

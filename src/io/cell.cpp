@@ -5,9 +5,12 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <locale>
+#include <sstream>
 #include <string>
 
 #include "io/text.hpp"
+#include "runtime/text.hpp"
 
 namespace clarion::io {
 
@@ -16,7 +19,7 @@ namespace {
 bool means_missing(std::string_view text) {
     constexpr std::array<std::string_view, 14> words{"",     "-",    "--",   ".",   "?",    "na",   "n/a",
                                                      "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "none"};
-    return std::ranges::count(words, lower_case(text)) != 0;
+    return std::ranges::count(words, detail::lowercase(std::string(text))) != 0;
 }
 
 bool take(std::string_view& text, std::string_view prefix) {
@@ -36,14 +39,6 @@ bool take_group_mark(std::string_view& text, DecimalMark mark) {
            take(text, "\u202f") || take(text, "'") || take(text, "\u2019");
 }
 
-std::optional<double> parse_plain(std::string_view text) {
-    double value = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
-    if (error != std::errc{} || stop != end || !std::isfinite(value)) return std::nullopt;
-    return value;
-}
-
 std::optional<double> parse(std::string_view text, DecimalMark mark) {
     const bool negative = take(text, "-") || take(text, "\u2212");
     if (!negative) take(text, "+");
@@ -60,11 +55,27 @@ std::optional<double> parse(std::string_view text, DecimalMark mark) {
     if (take(text, mark == DecimalMark::point ? "." : ",")) (plain += '.') += take_digits(text);
     if (!text.empty() && text.front() != 'e' && text.front() != 'E') return std::nullopt;
 
-    const std::optional<double> value = parse_plain(plain += text);
+    const std::optional<double> value = parse_number(plain += text);
     return value && negative ? -*value : value;
 }
 
 }  // namespace
+
+std::optional<double> parse_number(std::string_view text) {
+    double value = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (stop != end) return std::nullopt;
+    if (error == std::errc::result_out_of_range) {
+        // from_chars does not tell too small from too large; a stream does.
+        std::istringstream stream{std::string(text)};
+        stream.imbue(std::locale::classic());
+        stream >> value;
+        return std::abs(value) < 1 ? std::optional(value) : std::nullopt;
+    }
+    if (error != std::errc{} || !std::isfinite(value)) return std::nullopt;
+    return value;
+}
 
 Cell::Cell(std::string_view text)
     : with_point(parse(text, DecimalMark::point)),

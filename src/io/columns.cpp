@@ -4,144 +4,40 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
+#include "io/axis_name.hpp"
 #include "io/csv.hpp"
-#include "io/text.hpp"
 
 namespace clarion::io {
 
 namespace {
 
-using Names = std::vector<std::string>;
-using NameSpan = std::span<const std::string>;
-using Indices = std::vector<std::size_t>;
-
 constexpr std::array<std::string_view, 3> axes{"x", "y", "z"};
 
-/// In order of preference, spelled as key() gives them.
-constexpr std::array<std::array<std::string_view, 2>, 12> usual_names{{
-    {"x", "y"},
-    {"easting", "northing"},
-    {"east", "north"},
-    {"xcoord", "ycoord"},
-    {"xcoordinate", "ycoordinate"},
-    {"coordx", "coordy"},
-    {"pointx", "pointy"},
-    {"utmx", "utmy"},
-    {"lon", "lat"},
-    {"long", "lat"},
-    {"lng", "lat"},
-    {"longitude", "latitude"},
-}};
-
-/// A name without its letter case, word breaks and unit: "X_Coord (m)" gives "xcoord".
-std::string key(std::string_view name) {
-    std::string letters = lower_case(name.substr(0, name.find_first_of("([", 1)));
-    std::erase_if(letters, [](char c) { return c == ' ' || c == '_' || c == '.'; });
-    return letters;
+Selection unnamed_coordinates(const Table& table, NameSpan wanted) {
+    Names names = header_of(table);
+    Indices indices = leading_columns(table, std::max<std::size_t>(2, wanted.size()));
+    for (std::size_t i = 0; i < indices.size(); ++i) names[indices[i]] = axes.at(i);
+    if (!wanted.empty()) indices = find_columns(names, wanted);
+    return {indices, Names(axes.begin(), axes.begin() + indices.size())};
 }
 
-/// The columns spelled exactly so, else those that match more loosely.
-Indices matches(NameSpan names, std::string_view wanted) {
-    Indices exact;
-    Indices loose;
-    const std::string wanted_key = key(wanted);
-    const bool has_unit = wanted.find_first_of("([", 1) != std::string_view::npos;
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        if (names[i] == wanted) exact.push_back(i);
-        if (has_unit ? lower_case(names[i]) == lower_case(wanted) : key(names[i]) == wanted_key) {
-            loose.push_back(i);
-        }
+bool has_y_first(const Selection& coordinates) {
+    const std::optional<AxisPair> pair = axes_among(coordinates.names);
+    return pair && pair->y == 0;
+}
+
+Selection default_coordinates(const Table& table, const Notify& notify) {
+    const Names names = header_of(table);
+    const std::optional<Selection> usual = select_usual_pair(names);
+    Selection found = usual ? *usual : select(names, leading_columns(table, 2));
+    if (has_y_first(found)) found = select(names, {found.indices[1], found.indices[0]});
+    // E and N also name measurements, such as nitrogen.
+    const std::optional<AxisName> x = axis_name(found.names.front());
+    if (!usual || (x && x->vocabulary == Vocabulary::e_n)) {
+        notify(fmt::format("took {} for the coordinates; --coords chooses others", list_names(found.names)));
     }
-    return exact.empty() ? loose : exact;
-}
-
-std::size_t count_present(NameSpan names, NameSpan wanted) {
-    return std::ranges::count_if(wanted, [&](const auto& name) { return !matches(names, name).empty(); });
-}
-
-/// Empty where the header has no usual pair.
-Names usual_pair(NameSpan names) {
-    Names keys(names.size());
-    std::ranges::transform(names, keys.begin(), key);
-    for (const auto& [x, y] : usual_names) {
-        if (std::ranges::count(keys, x) != 0 && std::ranges::count(keys, y) != 0) {
-            return {std::string(x), std::string(y)};
-        }
-    }
-    return {};
-}
-
-std::string list(NameSpan names) {
-    constexpr std::size_t most = 20;
-    Names shown(std::min(most, names.size()));
-    std::ranges::transform(names.first(shown.size()), shown.begin(), excerpt);
-    return fmt::format("{}{}", fmt::join(shown, ", "), names.size() > most ? ", ..." : "");
-}
-
-Names header_of(const Table& table) {
-    Names names;
-    for (const Column& column : table.columns()) names.push_back(column.name);
-    return names;
-}
-
-std::size_t find_column(NameSpan names, const std::string& wanted) {
-    const Indices found = matches(names, wanted);
-    if (found.size() == 1) return found.front();
-    if (found.size() > 1) {
-        throw Error(fmt::format("columns {} and {} are both named {}; rename one", found[0] + 1, found[1] + 1,
-                                excerpt(wanted)));
-    }
-    std::size_t number = 0;
-    if (std::ranges::all_of(wanted, is_digit)) {
-        std::from_chars(wanted.data(), wanted.data() + wanted.size(), number);
-    }
-    if (number < 1 || number > names.size()) {
-        throw Error(fmt::format("there is no column {}; the columns are {}", excerpt(wanted), list(names)));
-    }
-    return number - 1;
-}
-
-Indices find_columns(NameSpan names, NameSpan wanted) {
-    Indices indices;
-    for (const std::string& name : wanted) {
-        const std::size_t index = find_column(names, name);
-        if (std::ranges::count(indices, index) != 0) {
-            throw Error(fmt::format("column {} is asked for twice", excerpt(name)));
-        }
-        indices.push_back(index);
-    }
-    return indices;
-}
-
-Selection select(NameSpan names, Indices indices) {
-    Selection selection{std::move(indices)};
-    for (const std::size_t index : selection.indices) {
-        selection.names.push_back(names[index].empty() ? fmt::format("column{}", index + 1) : names[index]);
-    }
-    return selection;
-}
-
-/// R and pandas write row numbers as a first column without a name.
-bool holds_row_numbers(const Table& table, std::size_t index) {
-    return index == 0 && table.has_header() && table.columns().front().name.empty();
-}
-
-/// Passes over labels, but not over "12 m" or "5°30'": those are coordinates that need correcting.
-Indices leading_columns(const Table& table, std::size_t count) {
-    Indices indices;
-    for (std::size_t i = 0; i < table.columns().size() && indices.size() < count; ++i) {
-        const Column& column = table.columns()[i];
-        const char initial = column.first_text ? lower_case(column.first_text->text).front() : 'a';
-        const bool holds_labels =
-            column.numbers == 0 && ((initial >= 'a' && initial <= 'z') || initial == '#');
-        if (!indices.empty() || !(holds_labels || holds_row_numbers(table, i))) indices.push_back(i);
-    }
-    if (indices.size() < count) {
-        throw Error(fmt::format("expected {} columns of coordinates, but found {}", count, indices.size()));
-    }
-    return indices;
+    return found;
 }
 
 /// The header, or for a file without one: x, y, z for the coordinates and v, or v1, v2, ..., for the rest.
@@ -178,46 +74,28 @@ HeaderTest names_coordinates(Names names) {
         return Cell(name).is_number();
     });
     return [names = std::move(names), by_name](NameSpan cells) {
-        return (by_name && count_present(cells, names) == names.size()) || !usual_pair(cells).empty();
+        return (by_name && count_present(cells, names) == names.size()) || is_usual_header(cells);
     };
 }
 
-Selection sample_coordinates(const Table& table, NameSpan wanted, const Notify& notify) {
-    Names names = header_of(table);
-    if (!table.has_header()) {
-        Indices indices = leading_columns(table, std::max<std::size_t>(2, wanted.size()));
-        for (std::size_t i = 0; i < indices.size(); ++i) names[indices[i]] = axes.at(i);
-        if (!wanted.empty()) indices = find_columns(names, wanted);
-        return {indices, Names(axes.begin(), axes.begin() + indices.size())};
+SampleCoordinates sample_coordinates(const Table& table, NameSpan wanted, const Notify& notify) {
+    SampleCoordinates found{.has_header = table.has_header(), .chosen_by_user = !wanted.empty()};
+    if (!found.has_header) {
+        found.columns = unnamed_coordinates(table, wanted);
+    } else if (found.chosen_by_user) {
+        const Names names = header_of(table);
+        found.columns = select(names, find_columns(names, wanted));
+    } else {
+        found.columns = default_coordinates(table, notify);
     }
-    if (!wanted.empty()) return select(names, find_columns(names, wanted));
-    if (const Names usual = usual_pair(names); !usual.empty())
-        return select(names, find_columns(names, usual));
-    Selection first = select(names, leading_columns(table, 2));
-    notify(fmt::format("took {} for the coordinates; --coords chooses others", list(first.names)));
-    return first;
-}
-
-Selection target_coordinates(const Table& table, NameSpan sample_names, const Notify& notify) {
-    const std::size_t dimensions = sample_names.size();
-    if (!table.has_header()) {
-        const Names names(sample_names.begin(), sample_names.end());
-        if (key(names.front()) != "x") notify(fmt::format("no header; took the columns for {}", list(names)));
-        return {leading_columns(table, dimensions), names};
+    const std::string& first = found.columns.names.front();
+    if (has_y_first(found.columns)) {
+        notify(
+            fmt::format("--coords makes {} the x axis, which runs left to right in a grid", excerpt(first)));
     }
-    const Names names = header_of(table);
-    const std::size_t present = count_present(names, sample_names);
-    if (present == dimensions) return select(names, find_columns(names, sample_names));
-
-    Names usual = usual_pair(names);
-    if (!usual.empty() && dimensions == 3) {
-        usual.emplace_back(matches(names, "z").empty() ? sample_names.back() : "z");
+    if (const auto name = axis_name(first); name && name->unit == Unit::degrees) {
+        notify("degrees are treated as plane coordinates; project them first for true distances");
     }
-    // With some of the samples' names present, the missing one is a slip that find_columns() reports.
-    if (usual.empty() && present > 0) usual.assign(sample_names.begin(), sample_names.end());
-    Selection found =
-        select(names, usual.empty() ? leading_columns(table, dimensions) : find_columns(names, usual));
-    notify(fmt::format("took {} for the samples' {}", list(found.names), list(sample_names)));
     return found;
 }
 
@@ -239,14 +117,9 @@ Selection sample_values(const Table& table, const Selection& coordinates, NameSp
     }
     if (indices.empty()) {
         throw Error(fmt::format("there is no column of numbers to interpolate beside the coordinates {}",
-                                list(coordinates.names)));
+                                list_names(coordinates.names)));
     }
     return select(names, indices);
-}
-
-bool names_longitude(std::string_view name) {
-    return std::ranges::any_of(
-        usual_names, [name](const auto& pair) { return pair[1].starts_with("lat") && pair[0] == key(name); });
 }
 
 }  // namespace clarion::io

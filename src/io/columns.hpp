@@ -1,36 +1,25 @@
 #pragma once
 
-#include <cstddef>
-#include <span>
-#include <string>
-#include <vector>
-
-#include "io/table.hpp"
+#include "io/column_lookup.hpp"
 
 namespace clarion::io {
 
-/// Some columns of a table, with the names that the output gives them.
-struct Selection {
-    std::vector<std::size_t> indices;
-    std::vector<std::string> names;
+/// The samples' coordinate columns, and how they came to be chosen.
+struct SampleCoordinates {
+    Selection columns;
+    bool has_header = false;
+    bool chosen_by_user = false;
 };
 
 /// Knows a header by these coordinate names, or by the usual ones.
-HeaderTest names_coordinates(std::vector<std::string> names);
+HeaderTest names_coordinates(Names names);
 
 /// The columns that `wanted` gives by name or number. Without any: those with usual names, else the first
 /// two.
-Selection sample_coordinates(const Table& table, std::span<const std::string> wanted, const Notify& notify);
-
-/// The columns named as the samples' coordinates are, else those with usual names, else the first.
-Selection target_coordinates(const Table& table, std::span<const std::string> sample_names,
-                             const Notify& notify);
+SampleCoordinates sample_coordinates(const Table& table, NameSpan wanted, const Notify& notify);
 
 /// The columns that `wanted` gives by name or number. Without any: every other numeric column.
-Selection sample_values(const Table& table, const Selection& coordinates, std::span<const std::string> wanted,
+Selection sample_values(const Table& table, const Selection& coordinates, NameSpan wanted,
                         const Notify& notify);
-
-/// Whether a name is one of the usual ones for longitude.
-bool names_longitude(std::string_view name);
 
 }  // namespace clarion::io

@@ -40,12 +40,14 @@ bool CsvReader::next() {
 void CsvReader::read_row() {
     line_ = next_line_++;
     cells_.clear();
+    quoted_.clear();
     unquoted_.clear();
     skip_padding();
     for (;;) {
         if (cells_.size() == max_csv_columns) {
             throw LineError(line_, fmt::format("it is over the limit of {} columns", max_csv_columns));
         }
+        quoted_.push_back(rest_.starts_with('"'));
         cells_.push_back(trim(read_cell()));
         if (separator_ == ' ') skip_padding();
         if (rest_.empty()) return;

@@ -34,6 +34,8 @@ public:
     /// The row's cells, unquoted and trimmed. They are valid until the next call of next().
     [[nodiscard]] const std::vector<std::string_view>& cells() const { return cells_; }
 
+    [[nodiscard]] bool is_quoted(std::size_t cell) const { return quoted_[cell]; }
+
     /// Where the row starts, counted from 1 as an editor does.
     [[nodiscard]] std::size_t line() const { return line_; }
 
@@ -51,6 +53,7 @@ private:
     std::size_t line_ = 0;
     std::size_t next_line_ = 1;
     std::vector<std::string_view> cells_;
+    std::vector<bool> quoted_;
     std::deque<std::string> unquoted_;
 };
 

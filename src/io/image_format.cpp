@@ -1,11 +1,11 @@
 #include "io/image_format.hpp"
 
-#include "io/text.hpp"
+#include "runtime/text.hpp"
 
 namespace clarion::io {
 
 std::optional<ImageFormat> image_format_of(const std::filesystem::path& path) {
-    const std::string extension = lower_case(path.extension().string());
+    const std::string extension = detail::lowercase(path.extension().string());
     if (extension == ".png") return ImageFormat::png;
     if (extension == ".jpg" || extension == ".jpeg") return ImageFormat::jpeg;
     if (extension == ".tif" || extension == ".tiff") return ImageFormat::tiff;

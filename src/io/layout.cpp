@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <tuple>
 
 #include "io/cell.hpp"
@@ -21,6 +22,8 @@ struct Row {
     std::vector<std::string> cells;
     std::size_t numbers = 0;
     std::size_t texts = 0;
+    bool starts_quoted = false;
+    bool has_bare_number = false;
     bool is_comment = false;
     bool is_header = false;
 };
@@ -34,8 +37,10 @@ struct Reading {
 
 Row describe(const CsvReader& reader, const HeaderTest& is_header) {
     Row row{reader.line(), {reader.cells().begin(), reader.cells().end()}};
-    for (const std::string& text : row.cells) {
-        const Cell cell(text);
+    row.starts_quoted = reader.is_quoted(0);
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+        const Cell cell(row.cells[i]);
+        row.has_bare_number |= cell.is_number() && !reader.is_quoted(i);
         row.numbers += cell.is_number() ? 1 : 0;
         row.texts += cell.is_text() ? 1 : 0;
     }
@@ -92,6 +97,28 @@ bool may_be_data(const Row& row, std::size_t table_width) {
            (row.cells.size() == table_width && (row.numbers == 1 || (row.texts == 0 && row.cells[0] != "-")));
 }
 
+/// R's write.table quotes names, and starts each row with one that has no cell in the header.
+bool omits_row_names(const Row& header, const Row& data) {
+    return header.cells.size() + 1 == data.cells.size() && header.starts_quoted && data.starts_quoted &&
+           data.has_bare_number && !data.cells.back().empty();
+}
+
+/// Whether the first row is a header such as "E,N,2019,2020": it has words above two columns of numbers.
+bool starts_with_names(std::span<const Row> rows) {
+    if (rows.size() < 2) return false;
+    const std::vector<std::string>& cells = rows.front().cells;
+    std::set<std::string_view> names;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        const auto has_number = [&](const Row& row) {
+            const std::size_t at = i + (omits_row_names(rows.front(), row) ? 1 : 0);
+            return row.is_comment || (at < row.cells.size() && Cell(row.cells[at]).is_number());
+        };
+        const bool is_word = Cell(cells[i]).is_text() && std::ranges::none_of(cells[i], is_digit);
+        if (is_word && std::ranges::all_of(rows.subspan(1), has_number)) names.insert(cells[i]);
+    }
+    return names.size() >= 2;
+}
+
 }  // namespace
 
 Layout find_layout(std::string_view text, const HeaderTest& is_header) {
@@ -108,7 +135,7 @@ Layout find_layout(std::string_view text, const HeaderTest& is_header) {
     };
     if (std::any_of(rows.begin(), header, is_full)) header = rows.end();
 
-    const auto first = std::find_if(header == rows.end() ? rows.begin() : header, rows.end(), is_data);
+    auto first = std::find_if(header == rows.end() ? rows.begin() : header, rows.end(), is_data);
     if (first == rows.end()) {
         if (reading.fault) throw Error(*reading.fault);
         throw Error(fmt::format(
@@ -119,10 +146,13 @@ Layout find_layout(std::string_view text, const HeaderTest& is_header) {
     if (header == rows.end()) {
         const auto names = [&](const Row& row) {
             const bool is_prose = row.is_comment || reading.separator == ' ';
-            return is_prose && row.cells.size() != first->cells.size() ? 0 : row.texts;
+            const bool fits = row.cells.size() == first->cells.size() || omits_row_names(row, *first);
+            return is_prose && !fits ? 0 : row.texts;
         };
         header = std::ranges::max_element(rows.begin(), first, {}, names);
         if (header == first || names(*header) < 2) header = rows.end();
+        const bool lacks_header = header == rows.end() || header->cells.size() + 1 < first->cells.size();
+        if (lacks_header && starts_with_names({first, rows.end()})) header = first++;
     }
 
     Layout layout{
@@ -130,6 +160,7 @@ Layout find_layout(std::string_view text, const HeaderTest& is_header) {
     for (auto row = rows.begin(); row != first; ++row) {
         if (row == header) {
             layout.header = row->cells;
+            if (omits_row_names(*row, *first)) layout.header.emplace(layout.header.begin());
             layout.header_line = row->line;
         } else {
             layout.skipped.push_back(row->line);

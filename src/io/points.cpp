@@ -5,8 +5,8 @@
 #include <cmath>
 #include <iterator>
 
-#include "io/columns.hpp"
 #include "io/csv.hpp"
+#include "io/target_columns.hpp"
 #include "runtime/files.hpp"
 
 namespace clarion::io {
@@ -62,21 +62,18 @@ void append_row(std::string& text, const NumberColumns& columns, std::size_t row
 Points read_samples(const fs::path& path, const ColumnChoice& choice, const DecimalChoice& decimal,
                     const Notify& notify) {
     return with_table(path, choice.coordinates, notify, [&](const Table& table, const Notify& note) {
-        const Selection coordinates = sample_coordinates(table, choice.coordinates, note);
-        Points samples{read_coordinates(table, coordinates, decimal)};
-        const Selection values = sample_values(table, coordinates, choice.values, note);
+        const SampleCoordinates source = sample_coordinates(table, choice.coordinates, note);
+        Points samples{.coordinates = read_coordinates(table, source.columns, decimal), .source = source};
+        const Selection values = sample_values(table, source.columns, choice.values, note);
         samples.values = {values.names, table.numbers(values.indices, decimal)};
-        if (names_longitude(coordinates.names.front())) {
-            note("degrees are treated as plane coordinates; project them first for true distances");
-        }
         return samples;
     });
 }
 
-NumberColumns read_targets(const fs::path& path, std::span<const std::string> sample_names,
+NumberColumns read_targets(const fs::path& path, const SampleCoordinates& samples,
                            const DecimalChoice& decimal, const Notify& notify) {
-    return with_table(path, sample_names, notify, [&](const Table& table, const Notify& note) {
-        return read_coordinates(table, target_coordinates(table, sample_names, note), decimal);
+    return with_table(path, samples.columns.names, notify, [&](const Table& table, const Notify& note) {
+        return read_coordinates(table, target_coordinates(table, samples, note), decimal);
     });
 }
 

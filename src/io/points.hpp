@@ -3,12 +3,11 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "io/table.hpp"
+#include "io/columns.hpp"
 
 namespace clarion::io {
 
@@ -25,6 +24,7 @@ struct NumberColumns {
 struct Points {
     NumberColumns coordinates;
     NumberColumns values;
+    SampleCoordinates source;  ///< Of samples: what read_targets() pairs its columns with.
 };
 
 /// Columns by name or by number from 1. An empty list leaves the choice to the reader.
@@ -38,7 +38,7 @@ Points read_samples(const std::filesystem::path& path, const ColumnChoice& choic
                     const DecimalChoice& decimal, const Notify& notify);
 
 /// Reads the coordinates that correspond to the samples' from a CSV file.
-NumberColumns read_targets(const std::filesystem::path& path, std::span<const std::string> sample_names,
+NumberColumns read_targets(const std::filesystem::path& path, const SampleCoordinates& samples,
                            const DecimalChoice& decimal, const Notify& notify);
 
 /// Hands `write` a comma-separated file, piece by piece, with digits that read back to the same numbers.

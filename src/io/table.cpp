@@ -90,13 +90,16 @@ void Table::check_width(std::span<const std::string_view> cells, std::size_t lin
         std::ranges::all_of(cells.subspan(columns_.size()), &std::string_view::empty)) {
         return;
     }
+    std::string advice = is_long ? "put quotes around a cell that holds the separator, or name every column"
+                                 : "give it every cell, with NA for a missing value, or delete it";
+    if (line == layout_.first_line && cells.size() == columns_.size() + 1) {
+        advice = "if the rows start with a name or number, add a name for it to the header; else " + advice;
+    }
     throw LineError(
         line,
         fmt::format("the row that starts with {} has {} cell{}, but {} {} has {}; {}", excerpt(cells.front()),
                     cells.size(), cells.size() == 1 ? "" : "s", has_header() ? "the header on line" : "line",
-                    has_header() ? layout_.header_line : layout_.first_line, columns_.size(),
-                    is_long ? "put quotes around a cell that holds the separator, or name every column"
-                            : "give it every cell, with NA for a missing value, or delete it"));
+                    has_header() ? layout_.header_line : layout_.first_line, columns_.size(), advice));
 }
 
 std::string Table::label(std::size_t column) const {

@@ -165,10 +165,33 @@ TEST_F(IdwCommand, ProfilesToStandardErrorAndTracesToAFile) {
                    1, mentions("cannot write", "trace.json"));
 }
 
+TEST_F(IdwCommand, TheTraceMayNotReplaceAnInputOrTheOutput) {
+    fs::create_symlink(targets, folder / "link");
+    for (const fs::path& trace : {fs::path(points), folder / "link", folder / "./out.csv"}) {
+        const Outcome outcome = run_clarion(job + Words{"-o", folder / "out.csv", "--trace", trace});
+        EXPECT_EQ(outcome.status, 2);
+        EXPECT_THAT(outcome.err, mentions("--trace", "would be lost"));
+    }
+    EXPECT_FALSE(fs::exists(folder / "out.csv"));
+    EXPECT_EQ(run_clarion(job + Words{"-o", "-"}).out, "x,y,v\n4,0,20\n0,2,30\n");
+}
+
+TEST_F(IdwCommand, PairsTargetsWithSamplesByAxis) {
+    const Outcome outcome =
+        run_clarion({"idw", folder.write("p.csv", "lat,lon,v\n50,4,1\n4,50,2\n"), "--coords", "lat,lon",
+                     "--at", folder.write("t.csv", "latitude,longitude\n50,4\n"), "-o", "-"});
+    EXPECT_EQ(outcome.out, "latitude,longitude,v\n50,4,1\n");
+}
+
 TEST_F(IdwCommand, TheDeviceOptionWinsOverTheVariable) {
     const Words environment{"CLARION_DEVICE=no such name"};
     EXPECT_THAT(run_clarion(job + Words{"-o", "-"}, environment).err, mentions("no such name"));
     EXPECT_EQ(run_clarion(job + Words{"-o", "-", "--device", "0"}, environment).status, 0);
+}
+
+TEST_F(IdwCommand, SaysThatCsvDoesNotStoreTheCrs) {
+    EXPECT_THAT(run_clarion(job + Words{"-o", "-", "--crs", "EPSG:28992"}).err,
+                mentions("--crs is not stored"));
 }
 
 TEST_F(IdwCommand, AFullDiskIsAnError) {

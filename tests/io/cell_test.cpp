@@ -11,7 +11,7 @@ TEST(Cell, ReadsNumbersThatHaveOneMeaning) {
         {"12,5", 12.5},      {"0,125", 0.125},     {"1234,567", 1234.567}, {"1.234e2", 123.4},
         {"1,5E-3", 0.0015},  {"1,234.5", 1234.5},  {"1.234,5", 1234.5},    {"1,234,567", 1234567},
         {"1 234,5", 1234.5}, {"1\u00a0234", 1234}, {"1'234.5", 1234.5},    {"\u22128.6", -8.6},
-        {"007", 7}};
+        {"007", 7},          {"1e-400", 0},        {"-1,5e-99999", 0}};
     for (const auto& [text, value] : cases) {
         EXPECT_FALSE(Cell(text).is_ambiguous()) << text;
         EXPECT_EQ(Cell(text).value(DecimalMark::point), value) << text;

@@ -21,11 +21,6 @@ protected:
         return read_samples(folder.write("in.csv", text), choice, decimal, keep_note);
     }
 
-    NumberColumns targets(std::string_view text, const std::vector<std::string>& names = {"x", "y"}) {
-        notes.clear();
-        return read_targets(folder.write("at.csv", text), names, {}, keep_note);
-    }
-
     std::string refusal(std::string_view text, const ColumnChoice& choice = {}) {
         return test::message_of([&] { return samples(text, choice); });
     }
@@ -54,6 +49,9 @@ TEST_F(PointFiles, EveryWayOfSavingGivesTheCleanFilesNumbers) {
              "v,Northing (m),site,Easting (m)\n30,2,\"a, \"\"b\"\"\nc\",1.5\n-6.25,5,5\" pipe,4\n",
              "\"\",\"x\",\"y\",\"v\"\n\"1\",1.5,2,30\n\"2\",4,5,-6.25\n",
              "#1,1.5,2,30\n#2,4,5,-6.25\n",
+             "\"x\" \"y\" \"v\"\n\"1\" 1.5 2 30\n\"2\" 4 5 -6.25\n",
+             "\"a\" \"b\" \"v\"\n\"7\" 1.5 2 30\n\"9\" 4 5 -6.25\n",
+             "\"x\"\t\"y\"\t\"v\"\n\"p\"\t1.5\t2\t30\n\"q\"\t4\t5\t-6.25\n",
              "x,y,2020\n1.5,2,30\n4,5,-6.25\n",
          }) {
         SCOPED_TRACE(text);
@@ -154,17 +152,37 @@ TEST_F(PointFiles, NamesTheColumnsOfAFileWithoutAHeader) {
     EXPECT_THAT(samples("1,2,3,4\n", {{"3", "2"}, {"v2"}}).values.numbers, ElementsAre(4));
 }
 
-TEST_F(PointFiles, TargetsFollowTheSamplesNames) {
-    EXPECT_THAT(targets("id,Y,X\n9,2,1\n").numbers, ElementsAre(1, 2));
-    EXPECT_THAT(targets("x,y,n,e\n8,9,2,1\n", {"e", "n"}).numbers, ElementsAre(1, 2));
-    EXPECT_THAT(targets("northing,easting\n2,1\n").numbers, ElementsAre(1, 2));
-    EXPECT_THAT(notes, mentions("took \"easting\", \"northing\""));
-    EXPECT_THAT(targets("1,2\n", {"e", "n"}).names, ElementsAre("e", "n"));
-    EXPECT_THAT(test::message_of([&] {
-                    return targets("x,y,id\n1,2,3\n", {"x", "y", "z"});
-                }),
-                mentions("at.csv", "no column \"z\""));
-    EXPECT_THAT(test::message_of([&] { return targets("id,x,yy\n1,2,3\n"); }), mentions("no column \"y\""));
+TEST_F(PointFiles, FindsCoordinatesByAxisAndPassesOverIdentifiers) {
+    for (const char* header :
+         {"id,y_m,x_m,v", "id,N,E,v", "FID,Lat,Longitude,v", "k,lat_dd,lon_dd,v",
+          "k,decimalLatitude,decimalLongitude,v", "k,UTM_N,UTM_E,v", "k,Y-coord,X-coord,v",
+          "OBJECTID,site_lat,site_lon,v", "well_id,StartY,StartX,v", "X,y,x,v"}) {
+        EXPECT_THAT(samples(header + std::string("\n9,2,1,3\n")).coordinates.numbers, ElementsAre(1, 2))
+            << header;
+    }
+    for (const char* header : {"id,a,b,N,v", "Station,a,b,vel_x,vel_y", "X,lon,lat,E,N", "k,x,y,x_m,y_m"}) {
+        EXPECT_THAT(samples(header + std::string("\n9,1,2,3,4\n")).coordinates.numbers, ElementsAre(1, 2))
+            << header;
+    }
+    EXPECT_THAT(refusal("x,x,y,v\n1,2,3,4\n"), mentions("1 and 2", "rename"));
+}
+
+TEST_F(PointFiles, HemispheresDoNotMakeARowAHeader) {
+    EXPECT_THAT(samples("lat,ns,lon,ew,v\n2,N,1,E,3\n5,N,4,W,6\n").values.numbers, ElementsAre(3, 6));
+}
+
+TEST_F(PointFiles, ValuesMayBeNamedByNumbers) {
+    for (const char* header : {"E,N,2019,2020", "a,b,2019,2020", "Rainfall\nE,N,2019,2020"}) {
+        const Points read = samples(header + std::string("\n1,2,3,4\n"));
+        EXPECT_THAT(read.values.names, ElementsAre("2019", "2020"));
+        EXPECT_THAT(read.values.numbers, ElementsAre(3, 4));
+    }
+}
+
+TEST_F(PointFiles, AShortHeaderIsShiftedOnlyOverQuotedRowNames) {
+    EXPECT_THAT(refusal("x y v\n1 5 6 7\n"), mentions("line 2", "add a name"));
+    EXPECT_THAT(refusal("site,x,y,v\n\"A\",1,2,3,5\n"), mentions("line 2", "5 cells"));
+    EXPECT_THAT(samples("\"site\",\"x\",\"y\",\"v\"\n\"A\",1,2,3,\n").values.numbers, ElementsAre(3));
 }
 
 TEST(WriteCsv, KeepsNamesAsTextAndLeavesMissingValuesEmpty) {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "io/columns.hpp"
+
+namespace clarion::io {
+
+/// The targets' column for each of the samples' coordinates: by name, else by axis, or without a header by
+/// position. A pairing that cannot be known, or names in different units, are an Error.
+Selection target_coordinates(const Table& table, const SampleCoordinates& samples, const Notify& notify);
+
+}  // namespace clarion::io
