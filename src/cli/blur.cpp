@@ -44,18 +44,25 @@ public:
             {"--radius", "R", "The window is 2R + 1 pixels square", read_radius, /*required=*/true},
             {"--border", "mirror", "What lies past the edges: cb|abcd", read_border},
             {"--alpha", "weighted|independent", "Whether alpha weights the colours (default: weighted)",
-             choice_into<Alpha>(filter_.alpha,
+             choice_into<Alpha>(alpha_,
                                 {{"weighted", Alpha::weighted}, {"independent", Alpha::independent}})},
             rounding_option(filter_.rounding),
         });
     }
 
     void run() override {
+        compute_.check_trace_spares({&input_, 1}, output_);
         OutputFile output(output_);
         ProfileReport report(compute_);
         const auto image = io::load<io::ImageCodecs>().open(input_);
         image->check_fits(format_);
-        if (!image->has_alpha()) filter_.alpha = Alpha::independent;
+        check_losses(*image);
+        filter_.alpha = image->has_alpha() ? alpha_.value_or(Alpha::weighted) : Alpha::independent;
+        if (!alpha_ && image->alpha_is_assumed()) {
+            tell(
+                "took the last band for alpha, since a piped TIFF's tags cannot be read; if it is data, pass "
+                "--alpha independent");
+        }
 
         const Context context(compute_.choose_device());
         report.watch(context);
@@ -66,6 +73,16 @@ public:
     }
 
 private:
+    void check_losses(const io::ImageFile& image) const {
+        for (const std::string& part : image.unsaved_parts()) {
+            if (would_replace(output_, input_)) {
+                throw Error(fmt::format("replacing '{}' would lose its {}; write to another file",
+                                        input_.string(), part));
+            }
+            tell(fmt::format("warning: the {} of '{}' is not carried over", part, input_.string()));
+        }
+    }
+
     void filter_in_place(const Context& context, ImageView<std::uint8_t> pixels) const {
         std::optional<Image<std::uint8_t>> expected;
         if (compute_.validate) expected = reference::blur(pixels, filter_);
@@ -76,7 +93,8 @@ private:
     std::filesystem::path input_;
     std::filesystem::path output_;
     io::ImageFormat format_{};
-    BlurOptions filter_{.alpha = Alpha::weighted};
+    std::optional<Alpha> alpha_;
+    BlurOptions filter_;
     ComputeOptions compute_;
 };
 

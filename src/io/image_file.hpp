@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "io/image_format.hpp"
 #include "io/module.hpp"
@@ -19,6 +21,12 @@ public:
     virtual ~ImageFile() = default;
 
     [[nodiscard]] virtual bool has_alpha() const = 0;
+
+    /// True of a TIFF from a pipe, whose last band is taken for alpha although its tags may say otherwise.
+    [[nodiscard]] virtual bool alpha_is_assumed() const = 0;
+
+    /// What the file holds and save() leaves out, such as "georeferencing".
+    [[nodiscard]] virtual std::vector<std::string> unsaved_parts() const = 0;
 
     /// Throws an Error if the format has no place for this image's channels, size, orientation or profile.
     virtual void check_fits(ImageFormat format) const = 0;

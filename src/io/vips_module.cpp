@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "io/image_file.hpp"
+#include "io/tiff_tags.hpp"
 
 namespace clarion::io {
 
@@ -55,8 +56,13 @@ bool has_field(const VImage& image, const char* name) {
     return image.get_typeof(name) != 0;
 }
 
+bool is_tiff(const VImage& image) {
+    return has_field(image, VIPS_META_LOADER) &&
+           std::string_view(image.get_string(VIPS_META_LOADER)).starts_with("tiff");
+}
+
 /// Empty for an image that can be filtered as it is.
-std::string reason_to_refuse(const VImage& image) {
+std::string reason_to_refuse(const VImage& image, const std::optional<TiffTags>& tiff) {
     if (image.coding() != VIPS_CODING_NONE) return "its pixels are Lab or high dynamic range, not 8-bit";
     if (image.format() != VIPS_FORMAT_UCHAR) {
         return fmt::format("its samples are {}-bit ({}), and only unsigned 8-bit ones are supported",
@@ -69,7 +75,7 @@ std::string reason_to_refuse(const VImage& image) {
         return fmt::format("its samples run up to {}, and only 255 is supported", white);
     }
     if (image.bands() > 4) return fmt::format("it has {} channels, and 1 to 4 are supported", image.bands());
-    if (const int pages = vips_image_get_n_pages(image.get_image()); pages > 1) {
+    if (const int pages = tiff ? tiff->pages : vips_image_get_n_pages(image.get_image()); pages > 1) {
         return fmt::format("it has {} pages or frames, and all but the first would be lost; split it", pages);
     }
     if (shape_of(image).size() > max_image_bytes) {
@@ -124,12 +130,30 @@ void write_image(const VImage& image, const char* path, ImageFormat format) {
 class VipsImageFile final : public ImageFile {
 public:
     explicit VipsImageFile(fs::path path) : path_(std::move(path)), image_(read_header(path_)) {
-        if (const std::string reason = reason_to_refuse(image_); !reason.empty()) fail("use", path_, reason);
+        if (is_tiff(image_)) tiff_ = read_tiff_tags(path_);
+        if (const std::string reason = reason_to_refuse(image_, tiff_); !reason.empty())
+            fail("use", path_, reason);
     }
 
-    [[nodiscard]] bool has_alpha() const override { return image_.bands() % 2 == 0 && !is_cmyk(); }
+    [[nodiscard]] bool has_alpha() const override {
+        return has_extra_band() && (!tiff_ || tiff_->last_band_is_alpha);
+    }
+
+    [[nodiscard]] bool alpha_is_assumed() const override { return has_alpha() && is_tiff(image_) && !tiff_; }
+
+    [[nodiscard]] std::vector<std::string> unsaved_parts() const override {
+        std::vector<std::string> parts;
+        if (tiff_ && tiff_->is_georeferenced) parts.emplace_back("georeferencing");
+        if (tiff_ && tiff_->has_mask) parts.emplace_back("mask");
+        return parts;
+    }
 
     void check_fits(ImageFormat format) const override {
+        if (has_data_band() && format != ImageFormat::tiff) {
+            throw Error(
+                fmt::format("band {} of '{}' is not alpha, and only TIFF can hold it; write a .tif file",
+                            image_.bands(), path_.string()));
+        }
         const Capacity capacity = capacity_of(format);
         const auto require = [&](bool fits, std::string_view what) {
             if (fits) return;
@@ -167,10 +191,17 @@ public:
             const std::string staged = path.string() + ": ";
             fail("write", name, cause.starts_with(staged) ? cause.substr(staged.size()) : cause);
         }
+        if (has_data_band() && !unmark_tiff_alpha(path))
+            fail("write", name, "its last band could not be marked as data");
     }
 
 private:
     [[nodiscard]] bool is_cmyk() const { return image_.interpretation() == VIPS_INTERPRETATION_CMYK; }
+
+    [[nodiscard]] bool has_extra_band() const { return image_.bands() % 2 == 0 && !is_cmyk(); }
+
+    /// Such as near infrared, where other files have alpha.
+    [[nodiscard]] bool has_data_band() const { return has_extra_band() && !has_alpha(); }
 
     /// One that every saver takes without converting the pixels.
     [[nodiscard]] VipsInterpretation colour_space() const {
@@ -192,6 +223,7 @@ private:
 
     fs::path path_;
     VImage image_;
+    std::optional<TiffTags> tiff_;
     bool decoded_ = false;
 };
 

@@ -208,6 +208,18 @@ TEST_F(BlurCommand, RefusesBadUsage) {
     expect_refusal({"blur", input, "--radius", "1", "--alpha", "no"}, "out.png", 2, mentions("weighted or"));
 }
 
+TEST_F(BlurCommand, TheTraceMayNotReplaceTheInputOrTheOutput) {
+    const fs::path input = save(noise(9, 7, 3), "in.png");
+    for (const fs::path& trace : {input, folder / "out.png"}) {
+        const Outcome outcome =
+            run_clarion({"blur", input, "-o", folder / "out.png", "--radius", "1", "--trace", trace});
+        EXPECT_EQ(outcome.status, 2);
+        EXPECT_THAT(outcome.err, mentions("--trace", "would be lost"));
+    }
+    expect_pixels(input, pixels_of(noise(9, 7, 3)));
+    EXPECT_THAT(files_in(folder), testing::ElementsAre("in.png"));
+}
+
 TEST_F(BlurCommand, ValidatesAndProfiles) {
     const Outcome outcome = run_clarion({"blur", save(noise(40, 30, 4), "in.png"), "-o", folder / "out.png",
                                          "--radius", "3", "--validate", "--trace", folder / "trace.json"});
