@@ -89,6 +89,7 @@ std::string declared_type(const Parameter& parameter) {
 
 std::string to_string(const Signature& signature) {
     std::vector<std::string> declarations;
+    declarations.reserve(signature.parameters.size());
     for (const Parameter& parameter : signature.parameters) {
         declarations.push_back(declared_type(parameter) +
                                (parameter.name.empty() ? "" : " " + parameter.name));

@@ -42,6 +42,13 @@ concept Lanes = requires { typename T::value_type; } &&
                 (
                     requires(T value) { value.imag(); } || requires(T value) { value.fill(value[0]); });
 
+constexpr Scalar integer_scalar(std::size_t size, bool is_signed) {
+    if (size == 1) return is_signed ? Scalar::int8 : Scalar::uint8;
+    if (size == 2) return is_signed ? Scalar::int16 : Scalar::uint16;
+    if (size == 4) return is_signed ? Scalar::int32 : Scalar::uint32;
+    return is_signed ? Scalar::int64 : Scalar::uint64;
+}
+
 template <class T>
 constexpr Scalar scalar_of() {
     if constexpr (std::is_same_v<T, char> || std::is_same_v<T, std::byte>) {
@@ -57,11 +64,7 @@ constexpr Scalar scalar_of() {
     } else if constexpr (std::is_same_v<T, double>) {
         return Scalar::float64;
     } else if constexpr (std::is_integral_v<T>) {
-        constexpr bool is_signed = std::is_signed_v<T>;
-        if (sizeof(T) == 1) return is_signed ? Scalar::int8 : Scalar::uint8;
-        if (sizeof(T) == 2) return is_signed ? Scalar::int16 : Scalar::uint16;
-        if (sizeof(T) == 4) return is_signed ? Scalar::int32 : Scalar::uint32;
-        return is_signed ? Scalar::int64 : Scalar::uint64;
+        return integer_scalar(sizeof(T), std::is_signed_v<T>);
     } else {
         return Scalar::record;
     }
