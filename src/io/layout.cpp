@@ -119,6 +119,17 @@ bool starts_with_names(std::span<const Row> rows) {
     return names.size() >= 2;
 }
 
+/// The row above `first` with the most names, if it has two; else the end of the rows.
+auto likeliest_header(const Reading& reading, std::vector<Row>::const_iterator first) {
+    const auto names = [&](const Row& row) {
+        const bool is_prose = row.is_comment || reading.separator == ' ';
+        const bool fits = row.cells.size() == first->cells.size() || omits_row_names(row, *first);
+        return is_prose && !fits ? 0 : row.texts;
+    };
+    const auto header = std::ranges::max_element(reading.rows.begin(), first, {}, names);
+    return header == first || names(*header) < 2 ? reading.rows.end() : header;
+}
+
 }  // namespace
 
 Layout find_layout(std::string_view text, const HeaderTest& is_header) {
@@ -144,13 +155,7 @@ Layout find_layout(std::string_view text, const HeaderTest& is_header) {
             rows.front().line, excerpt(rows.front().cells.empty() ? "#" : rows.front().cells.front())));
     }
     if (header == rows.end()) {
-        const auto names = [&](const Row& row) {
-            const bool is_prose = row.is_comment || reading.separator == ' ';
-            const bool fits = row.cells.size() == first->cells.size() || omits_row_names(row, *first);
-            return is_prose && !fits ? 0 : row.texts;
-        };
-        header = std::ranges::max_element(rows.begin(), first, {}, names);
-        if (header == first || names(*header) < 2) header = rows.end();
+        header = likeliest_header(reading, first);
         const bool lacks_header = header == rows.end() || header->cells.size() + 1 < first->cells.size();
         if (lacks_header && starts_with_names({first, rows.end()})) header = first++;
     }

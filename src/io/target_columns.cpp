@@ -23,11 +23,11 @@ Selection pair_by_position(const Table& table, const SampleCoordinates& samples,
     const Indices leading = leading_columns(table, names.size());
     Selection found{.names = names};
     Names in_file_order(names.size());
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        const std::size_t place = std::ranges::count_if(
-            sample_indices, [own = sample_indices[i]](std::size_t other) { return other < own; });
+    for (const std::size_t own : sample_indices) {
+        const std::size_t place =
+            std::ranges::count_if(sample_indices, [own](std::size_t other) { return other < own; });
+        in_file_order[place] = names[found.indices.size()];
         found.indices.push_back(leading[place]);
-        in_file_order[place] = names[i];
     }
     if (name_key(in_file_order.front()) != "x") {
         notify(fmt::format("no header; took the columns for {}, as in the samples' file",
