@@ -30,8 +30,10 @@ void run_on_host(const Job& job, std::span<const std::size_t> targets, std::span
         std::copy_n(job.targets[target].begin(), dimensions, std::back_inserter(places));
     }
     const auto means = reference::idw({coordinates, values, dimensions, columns}, {places}, job.options);
-    for (std::size_t index = 0; index < means.size(); ++index) {
-        results[job.result_index(targets[index / columns], index % columns)] = means[index];
+    auto mean = means.begin();
+    for (const std::size_t target : targets) {
+        for (std::size_t column = 0; column < columns; ++column)
+            results[job.result_index(target, column)] = *mean++;
     }
 }
 
