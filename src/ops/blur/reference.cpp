@@ -9,10 +9,10 @@ namespace {
 /// Replaces `size` values that lie `step` apart by the sums of their mirrored windows.
 void sum_windows(std::uint64_t* values, std::size_t size, std::size_t step, std::int64_t radius) {
     // The mirrored axis repeats abcdcb, so one period's running totals give the sum up to anywhere.
-    const std::size_t period = size > 1 ? 2 * (size - 1) : 1;
-    std::vector<std::uint64_t> totals(period + 1);
-    for (std::size_t i = 0; i < period; ++i)
-        totals[i + 1] = totals[i] + values[(i < size ? i : period - i) * step];
+    std::vector<std::uint64_t> totals{0};
+    for (std::size_t i = 0; i < size; ++i) totals.push_back(totals.back() + values[i * step]);
+    for (std::size_t i = 2; i < size; ++i) totals.push_back(totals.back() + values[(size - i) * step]);
+    const std::size_t period = totals.size() - 1;
     const auto total_before = [&](std::size_t i) { return i / period * totals[period] + totals[i % period]; };
 
     const std::size_t shift = (radius / period + 1) * period;  // Whole periods keep every index positive.
