@@ -1,9 +1,9 @@
 #include "cli/compute.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "cli/console.hpp"
+#include "runtime/text.hpp"
 
 namespace clarion::cli {
 
@@ -30,8 +30,7 @@ void ComputeOptions::check_trace_spares(std::span<const std::filesystem::path> i
 }
 
 bool ComputeOptions::device_is_chosen() const {
-    const char* variable = std::getenv("CLARION_DEVICE");
-    return device || (variable != nullptr && *variable != '\0');
+    return device || !detail::environment("CLARION_DEVICE").empty();
 }
 
 const Device& ComputeOptions::choose_device() const {

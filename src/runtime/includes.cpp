@@ -2,14 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <filesystem>
 #include <set>
 #include <vector>
 
 #include "runtime/files.hpp"
 #include "runtime/source.hpp"
-#include "runtime/text.hpp"
 
 namespace clarion::detail {
 

@@ -7,6 +7,7 @@
 #include "kernels/blur_wide.hpp"
 #include "kernels/mirror.hpp"
 #include "ops/blur/plan.hpp"
+#include "ops/vendor.hpp"
 
 namespace clarion::detail {
 
@@ -37,7 +38,7 @@ struct Launcher {
             "-DRADIUS={} -DGROUP_SIZE={} -DSAMPLES_PER_ITEM={} -DALIGNED={:d} -DQUOTIENT_BYTE={} "
             "-DNVIDIA={:d}",
             options.radius, plan.group_size, plan.samples_per_item, plan.aligned, plan.quotient_byte,
-            context.device().has_extension("cl_nv_pragma_unroll"));
+            is_nvidia_gpu(context.device()));
         const Kernel kernel = program(kernels::blur_gpu, parameters).kernel("blur_gpu");
         return kernel(Range{plan.strips * plan.group_size, plan.bands}, input.samples, output.samples,
                       width * channels, height, plan.halo, plan.strip_length, plan.band_height, plan.bias,

@@ -10,6 +10,8 @@
 #include <limits>
 #include <map>
 
+#include "ops/vendor.hpp"
+
 namespace clarion::detail::shepard {
 namespace {
 
@@ -60,10 +62,6 @@ Shape choose_shape(const Device& device, const Job& job, std::size_t columns) {
 /// The work of one pair of sample and target, where power 2 in floats is 1, on the GPUs slowest at it.
 std::size_t pair_cost(Precision precision, bool whole_power, std::size_t columns) {
     return (precision == Precision::float32 ? 1 : 8) * ((whole_power ? 1 : 4) + columns / 4);
-}
-
-bool is_nvidia_gpu(const Device& device) {
-    return device.type == DeviceType::gpu && device.has_extension("cl_nv_compiler_options");
 }
 
 }  // namespace
