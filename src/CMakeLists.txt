@@ -27,6 +27,7 @@ install(TARGETS clarion)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/clarion TYPE INCLUDE)
 
 if(CLARION_BUILD_CLI)
+    add_subdirectory(check)
     add_subdirectory(io)
     add_subdirectory(cli)
 endif()

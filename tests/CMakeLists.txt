@@ -19,6 +19,7 @@ add_subdirectory(ops/map)
 add_subdirectory(ops/blur)
 add_subdirectory(ops/idw)
 if(CLARION_BUILD_CLI)
+    add_subdirectory(check)
     add_subdirectory(io)
     add_subdirectory(cli)
     add_test(NAME install COMMAND ${CMAKE_COMMAND}

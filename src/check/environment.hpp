@@ -1,0 +1,16 @@
+#pragma once
+
+// The variables through which `clarion check` speaks to the layer in the program and its children.
+
+namespace clarion::check::variable {
+
+/// A folder that lasts for one run and holds the journals.
+constexpr const char* run_folder = "CLARION_CHECK_RUN";
+
+/// An existing folder for rewritten kernels, which may outlast the run.
+constexpr const char* cache_folder = "CLARION_CHECK_CACHE";
+
+/// The rewriter's executable. Unset where Clarion was built without Clang.
+constexpr const char* rewriter = "CLARION_CHECK_REWRITER";
+
+}  // namespace clarion::check::variable

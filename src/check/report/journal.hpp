@@ -1,0 +1,39 @@
+#pragma once
+
+// What a checked process tells `clarion check`. Whatever a function here was given is safe once it returns,
+// even if the process is then killed. All may be called from any thread, after fork() and during exit.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "check/report/call_stack.hpp"
+#include "check/report/finding.hpp"
+
+namespace clarion::check {
+
+/// A place in the host program: "ROLE at filter.cpp:88".
+struct HostPlace {
+    std::string role;  ///< "launched", "called", "buffer created", "released"
+    CallStack stack;
+};
+
+namespace journal {
+
+/// Says that this process has called OpenCL.
+void begin();
+
+/// Findings of one site, in any process, are merged: the first gives the words, and the counts add up.
+/// A site is the kind, the title, the kernel and the kernel's line with its text; where there is no line,
+/// the first host place stands in for it. `variant` tells apart what those would merge, such as two
+/// arguments set by one call in a loop. Repeats take no further space.
+void record(const Finding& finding, const std::vector<HostPlace>& places, std::string_view variant = {});
+
+void count_checked_launch();
+
+/// `reason` completes "not checked, because ...".
+void count_unchecked_launch(std::string_view kernel, std::string_view reason);
+
+}  // namespace journal
+
+}  // namespace clarion::check

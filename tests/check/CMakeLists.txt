@@ -1,0 +1,3 @@
+add_subdirectory(tool)
+add_subdirectory(host)
+add_subdirectory(kernel)
