@@ -1,0 +1,1 @@
+clarion_add_check_part(twin twin.cpp)
