@@ -3,6 +3,8 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(clarion_cli
     blur.cpp
+    check.cpp
+    check_environment.cpp
     compute.cpp
     console.cpp
     demo.cpp
@@ -13,9 +15,16 @@ add_executable(clarion_cli
     idw_accuracy.cpp
     main.cpp
     option.cpp
-    output_file.cpp)
+    output_file.cpp
+    supervisor.cpp)
 set_target_properties(clarion_cli PROPERTIES OUTPUT_NAME clarion)
 target_include_directories(clarion_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(clarion_cli PRIVATE clarion_io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(clarion_cli PRIVATE
+    clarion_check_reader clarion_io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS CLARION_VERSION="${PROJECT_VERSION}")
+foreach(part IN ITEMS layer rewriter)
+    if(TARGET clarion_check_${part})
+        add_dependencies(clarion_cli clarion_check_${part})
+    endif()
+endforeach()
 install(TARGETS clarion_cli)

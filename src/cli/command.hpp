@@ -20,11 +20,15 @@ public:
     [[nodiscard]] virtual std::vector<Option> options() = 0;
 
     virtual void run() = 0;
+
+    /// After a run() that did not throw.
+    [[nodiscard]] virtual int exit_status() const { return 0; }
 };
 
 std::unique_ptr<Command> devices_command();
 std::unique_ptr<Command> demo_command();
 std::unique_ptr<Command> blur_command();
 std::unique_ptr<Command> idw_command();
+std::unique_ptr<Command> check_command();
 
 }  // namespace clarion::cli

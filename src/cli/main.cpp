@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <new>
 
 #include "cli/command.hpp"
@@ -19,6 +20,7 @@ std::vector<std::unique_ptr<Command>> all_commands() {
     commands.push_back(demo_command());
     commands.push_back(blur_command());
     commands.push_back(idw_command());
+    commands.push_back(check_command());
     return commands;
 }
 
@@ -41,29 +43,50 @@ void add_option(CLI::App& parser, const Option& option) {
     if (option.repeated) added->expected(1, -1)->allow_extra_args();
 }
 
-void run(int argc, char** argv) {
+/// Hands the rest of the line to the option that takes it, if there is one, and gives the number of words
+/// before it. CLI11 would read options and lists such as [a,b] in them.
+int hand_over_the_rest(const std::vector<Option>& options, int argc, char** argv) {
+    const auto rest = std::ranges::find_if(options, &Option::takes_the_rest);
+    if (rest == options.end()) return argc;
+    int own = 2;
+    while (own < argc && argv[own][0] == '-' && argv[own] != std::string_view("--")) {
+        const auto option = std::ranges::find(options, argv[own], &Option::names);
+        own += option != options.end() && !option->value.empty() ? 2 : 1;
+    }
+    if (own >= argc) return argc;
+    for (int i = argv[own] == std::string_view("--") ? own + 1 : own; i < argc; ++i) rest->read(argv[i]);
+    return own;
+}
+
+int run(int argc, char** argv) {
     CLI::App parser("Clarion: OpenCL, loud and clear", "clarion");
     parser.set_version_flag("--version", "clarion " CLARION_VERSION);
     parser.require_subcommand(0, 1);
     const auto commands = all_commands();
     for (const auto& command : commands) {
         CLI::App* subparser = parser.add_subcommand(command->name(), command->summary());
-        for (const Option& option : command->options()) add_option(*subparser, option);
+        const std::vector<Option> options = command->options();
+        for (const Option& option : options) add_option(*subparser, option);
+        if (argc > 1 && argv[1] == command->name()) argc = hand_over_the_rest(options, argc, argv);
     }
 
     try {
         parser.parse(argc, argv);
     } catch (const CLI::CallForVersion& version) {
-        return print(fmt::format("{}\n", version.what()));
+        print(fmt::format("{}\n", version.what()));
+        return done;
     } catch (const CLI::Success&) {
-        return print(parser.help());
+        print(parser.help());
+        return done;
     } catch (const CLI::ParseError& error) {
         const auto chosen = parser.get_subcommands();
         throw UsageError(fmt::format("{}; see 'clarion {}--help'", error.what(),
                                      chosen.empty() ? "" : chosen.front()->get_name() + " "));
     }
     for (const auto& command : commands) {
-        if (parser.got_subcommand(command->name())) return command->run();
+        if (!parser.got_subcommand(command->name())) continue;
+        command->run();
+        return command->exit_status();
     }
     print_aside(parser.help());
     throw UsageError("name a command");
@@ -77,8 +100,7 @@ int main(int argc, char** argv) {
     using namespace clarion::cli;
     remove_outputs_on_signals();
     try {
-        run(argc, argv);
-        return done;
+        return run(argc, argv);
     } catch (const UsageError& error) {
         tell(error.what());
         return bad_usage;

@@ -26,7 +26,11 @@ struct Option {
     std::string help;
     Reader read;
     bool required = false;
-    bool repeated = false;  ///< For a positional argument: `read` gets each of any number of words.
+    bool repeated = false;  ///< `read` gets each of any number of words.
+
+    /// For a positional argument: it starts at "--" or its own first word, and gets every word from there
+    /// untouched.
+    bool takes_the_rest = false;
 };
 
 Option flag(std::string names, std::string help, bool& target);

@@ -5,15 +5,16 @@
 
 #include <clarion/error.hpp>
 
-#include <filesystem>
-
 namespace clarion::io {
 
 namespace fs = std::filesystem;
 
+fs::path module_folder() {
+    return (fs::canonical("/proc/self/exe").parent_path() / CLARION_MODULES_FROM_BIN).lexically_normal();
+}
+
 const void* load_module(const Module& module) {
-    const fs::path folder = fs::canonical("/proc/self/exe").parent_path() / CLARION_MODULES_FROM_BIN;
-    const fs::path file = (folder / fmt::format("{}.so", module.name)).lexically_normal();
+    const fs::path file = module_folder() / fmt::format("{}.so", module.name);
     if (!fs::exists(file)) {
         throw Error(
             fmt::format("this needs {0}, and Clarion was built without it (there is no '{1}'); install "

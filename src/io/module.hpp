@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 
 namespace clarion::io {
@@ -12,6 +13,9 @@ struct Module {
     std::string_view package;  ///< Debian's and Ubuntu's, to build it.
     std::string_view option;   ///< CMake's.
 };
+
+/// lib/clarion of the prefix that the command runs from.
+std::filesystem::path module_folder();
 
 /// Gives the module's interface, which lives until the process ends. An Error names the missing package.
 const void* load_module(const Module& module);

@@ -18,6 +18,8 @@ public:
     /// In CLARION_CACHE_DIR or the user's cache folder; nothing under CLARION_NO_CACHE.
     static std::optional<DiskCache> from_environment();
 
+    [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+
     [[nodiscard]] std::optional<ProgramFile> find(const std::string& target, const std::string& key) const;
     void store(const ProgramFile& entry) const;
 

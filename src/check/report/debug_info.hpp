@@ -1,0 +1,10 @@
+#pragma once
+
+#include "check/report/report.hpp"
+
+namespace clarion::check {
+
+/// Gives every frame the function, file and line that binutils' addr2line finds for it.
+void add_debug_info(Report& report);
+
+}  // namespace clarion::check

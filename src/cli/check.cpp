@@ -1,0 +1,161 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <optional>
+
+#include "check/report/debug_info.hpp"
+#include "check/report/journal_file.hpp"
+#include "check/report/suppressions.hpp"
+#include "cli/check_environment.hpp"
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/output_file.hpp"
+#include "cli/supervisor.hpp"
+#include "runtime/text.hpp"
+
+namespace clarion::cli {
+
+namespace {
+
+constexpr std::size_t max_suppression_file_size = std::size_t{16} << 20;
+
+bool wants_colour() {
+    return isatty(STDERR_FILENO) == 1 && detail::environment("NO_COLOR").empty() &&
+           detail::environment("TERM") != "dumb";
+}
+
+void add_ending(check::Report& report, const Ending& ending) {
+    report.program_status = ending.status();
+    if (ending.signal != 0) {
+        report.warnings.push_back(
+            fmt::format("the program was ended by signal {} ({})", ending.signal, strsignal(ending.signal)));
+    } else if (ending.exit_code != 0) {
+        report.warnings.push_back(fmt::format("the program exited with status {}", ending.exit_code));
+    }
+    if (ending.left_children) {
+        report.warnings.emplace_back(
+            "the program left processes running; what they do from now is not checked");
+    }
+}
+
+/// Silence must not pass for a clean result.
+void add_blind_spots(check::Report& report) {
+    if (!has_rewriter()) {
+        report.warnings.emplace_back(
+            "checks inside kernels need Clang, and Clarion was built without it; install libclang-16-dev, "
+            "libclang-cpp16-dev and llvm-16-dev, and configure with -DCLARION_WITH_CLANG=ON");
+    }
+    if (!report.saw_opencl) {
+        report.failures.emplace_back(
+            "no OpenCL call was seen, so nothing was checked. If the program makes some, see that it keeps "
+            "its "
+            "environment and that 'clarion devices' lists a device; if it brings a loader of its own "
+            "('readelf -d' shows an RPATH), link it with -Wl,--enable-new-dtags");
+    } else if (report.launches_checked == 0 && report.launches_unchecked > 0) {
+        report.failures.emplace_back("none of the launches could be checked");
+    }
+}
+
+/// It must not call OpenCL: the CUDA toolkit's loader would cut OCL_ICD_FILENAMES short for the program.
+class Check : public Command {
+public:
+    [[nodiscard]] std::string name() const override { return "check"; }
+    [[nodiscard]] std::string summary() const override {
+        return "Run any OpenCL program and report its faults, in kernels and on the host";
+    }
+
+    [[nodiscard]] std::vector<Option> options() override {
+        return {
+            {"--json", "FILE", "Also write the report as JSON", text_into(json_path_)},
+            {.names = "--suppress",
+             .value = "FILE",
+             .help = "Leave out the findings that this file's rules match; may be repeated",
+             .read = [this](const std::string& text) { text_into(suppression_files_.emplace_back())(text); },
+             .repeated = true},
+            {.names = "program",
+             .value = "PROGRAM [ARG...]",
+             .help = "The program to run, after --",
+             .read = [this](const std::string& word) { program_.push_back(word); },
+             .takes_the_rest = true},
+        };
+    }
+
+    void run() override {
+        if (program_.empty()) throw UsageError("name a program to check, as in 'clarion check -- ./app'");
+        const std::vector<check::Suppression> rules = read_rules();
+        std::optional<OutputFile> json;
+        if (json_path_) {
+            refuse_json_over_an_input();
+            json.emplace(*json_path_);
+        }
+
+        check::Report report = run_program();
+        check::add_debug_info(report);
+        check::suppress(report, rules);
+        for (auto* sites : {&report.findings, &report.notes, &report.suppressed})
+            check::merge_same_sites(*sites);
+        if (json) write_json(report, *json);
+        print_aside(check::to_text(report, wants_colour()));
+        status_ = report.exit_status();
+    }
+
+    [[nodiscard]] int exit_status() const override { return status_; }
+
+private:
+    [[nodiscard]] std::vector<check::Suppression> read_rules() const {
+        std::vector<check::Suppression> rules;
+        for (const std::string& file : suppression_files_) {
+            const auto more =
+                check::parse_suppressions(detail::read_file(file, max_suppression_file_size), file);
+            rules.insert(rules.end(), more.begin(), more.end());
+        }
+        return rules;
+    }
+
+    void refuse_json_over_an_input() const {
+        std::vector<std::string> inputs = suppression_files_;
+        inputs.push_back(program_.front());
+        for (const std::string& input : inputs) {
+            if (would_replace(*json_path_, input))
+                throw UsageError(fmt::format("--json would replace '{}'", input));
+        }
+    }
+
+    [[nodiscard]] check::Report run_program() const {
+        Supervisor supervisor;
+        const RunFolder folder;
+        const check::JournalFile journal(folder.path());
+        const Ending ending = supervisor.run(program_, checking_environment(folder),
+                                             [&journal] { return journal.is_in_use(); });
+        check::Report report = journal.read();
+        if (journal.is_in_use())
+            report.failures.emplace_back("a process was still using OpenCL when the run ended");
+        add_ending(report, ending);
+        if (report.failures.empty()) add_blind_spots(report);
+        return report;
+    }
+
+    /// A failure here must not cost the text, or the status that findings give.
+    static void write_json(check::Report& report, OutputFile& file) {
+        try {
+            file.write(check::to_json(report));
+            file.commit();
+        } catch (const Error& error) {
+            report.failures.emplace_back(error.what());
+        }
+    }
+
+    std::optional<std::filesystem::path> json_path_;
+    std::vector<std::string> suppression_files_;
+    std::vector<std::string> program_;
+    int status_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> check_command() {
+    return std::make_unique<Check>();
+}
+
+}  // namespace clarion::cli

@@ -1,0 +1,108 @@
+#include "cli/check_environment.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <clarion/error.hpp>
+
+#include <cstdlib>
+#include <map>
+
+#include "check/environment.hpp"
+#include "io/module.hpp"
+#include "runtime/disk_cache.hpp"
+#include "runtime/text.hpp"
+
+namespace clarion::cli {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+fs::path rewriter_file() {
+    return io::module_folder() / "check_rewriter";
+}
+
+fs::path installed_part(const fs::path& name) {
+    fs::path file = io::module_folder() / name;
+    if (!fs::exists(file)) throw Error(fmt::format("there is no '{}'; install Clarion again", file.string()));
+    if (file.string().find_first_of(":;") != std::string::npos) {
+        throw Error(fmt::format(
+            "a loader's list of paths cannot hold '{}'; move Clarion to a path without ':' or ';'",
+            file.string()));
+    }
+    return file;
+}
+
+/// The last layer is the nearest to the program. An enclosing run's checker is replaced.
+std::string layers() {
+    const fs::path checker = installed_part("check_layer.so");
+    std::vector<std::string> files = detail::split(detail::environment("OPENCL_LAYERS"), ":");
+    std::erase_if(files, [&checker](const fs::path& file) { return file.filename() == checker.filename(); });
+    files.push_back(checker);
+    return fmt::to_string(fmt::join(files, ":"));
+}
+
+/// It holds users' source, so only they may read it.
+bool make_private_folder(const fs::path& folder) {
+    std::error_code error;
+    if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
+    return fs::is_directory(folder, error);
+}
+
+fs::path cache_folder(const RunFolder& run) {
+    if (const auto cache = detail::DiskCache::from_environment()) {
+        fs::path folder = fs::absolute(cache->folder() / "check");
+        const bool exists = make_private_folder(folder.parent_path()) && make_private_folder(folder);
+        if (exists && access(folder.c_str(), R_OK | W_OK | X_OK) == 0) return folder;
+    }
+    fs::path folder = run.path() / "cache";
+    fs::create_directory(folder);
+    return folder;
+}
+
+}  // namespace
+
+RunFolder::RunFolder() {
+    const std::string chosen = detail::environment("TMPDIR");
+    const fs::path parent = fs::absolute(chosen.empty() ? "/tmp" : chosen);
+    std::string pattern = parent / "clarion-check-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) {
+        throw Error(fmt::format("cannot create a folder in '{}': {}; set TMPDIR to another", parent.string(),
+                                std::generic_category().message(errno)));
+    }
+    path_ = pattern;
+}
+
+RunFolder::~RunFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+bool has_rewriter() {
+    return fs::exists(rewriter_file());
+}
+
+std::vector<std::string> checking_environment(const RunFolder& run) {
+    const std::map<std::string, std::string, std::less<>> changes{
+        {"OPENCL_LAYERS", layers()},
+        {check::variable::run_folder, run.path()},
+        {check::variable::cache_folder, cache_folder(run)},
+        {check::variable::rewriter, has_rewriter() ? rewriter_file() : ""},
+        // A program that reloads a binary from its own cache hides the source.
+        {"CLARION_NO_CACHE", "1"},
+        {"OPENCV_OPENCL_CACHE_ENABLE", "0"},
+        {"PYOPENCL_NO_CACHE", "1"},
+    };
+    std::vector<std::string> entries;
+    for (char** next = environ; *next != nullptr; ++next) {
+        const std::string_view entry = *next;
+        if (!changes.contains(entry.substr(0, entry.find('=')))) entries.emplace_back(entry);
+    }
+    for (const auto& [name, value] : changes) {
+        if (!value.empty()) entries.push_back(fmt::format("{}={}", name, value));
+    }
+    return entries;
+}
+
+}  // namespace clarion::cli

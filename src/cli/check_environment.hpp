@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace clarion::cli {
+
+/// A private folder that lasts for one run of the checker.
+class RunFolder {
+public:
+    RunFolder();
+    RunFolder(const RunFolder&) = delete;
+    RunFolder& operator=(const RunFolder&) = delete;
+    ~RunFolder();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+/// False where Clarion was built without Clang.
+bool has_rewriter();
+
+/// The command's own environment, changed so that a program and its children load the checker.
+std::vector<std::string> checking_environment(const RunFolder& run);
+
+}  // namespace clarion::cli
