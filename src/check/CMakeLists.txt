@@ -13,6 +13,7 @@ function(clarion_add_check_part name)
 endfunction()
 
 add_subdirectory(report)
+add_subdirectory(front)
 add_subdirectory(twin)
 add_subdirectory(instrument)
 add_subdirectory(layer)

@@ -20,9 +20,10 @@ add_executable(clarion_cli
 set_target_properties(clarion_cli PROPERTIES OUTPUT_NAME clarion)
 target_include_directories(clarion_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_cli PRIVATE
-    clarion_check_reader clarion_io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+    clarion_check_reader clarion_io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+    ${CMAKE_DL_LIBS})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS CLARION_VERSION="${PROJECT_VERSION}")
-foreach(part IN ITEMS layer rewriter)
+foreach(part IN ITEMS front layer rewriter)
     if(TARGET clarion_check_${part})
         add_dependencies(clarion_cli clarion_check_${part})
     endif()

@@ -47,11 +47,11 @@ void add_blind_spots(check::Report& report) {
             "libclang-cpp16-dev and llvm-16-dev, and configure with -DCLARION_WITH_CLANG=ON");
     }
     if (!report.saw_opencl) {
-        report.failures.emplace_back(
-            "no OpenCL call was seen, so nothing was checked. If the program makes some, see that it keeps "
-            "its "
-            "environment and that 'clarion devices' lists a device; if it brings a loader of its own "
-            "('readelf -d' shows an RPATH), link it with -Wl,--enable-new-dtags");
+        report.failures.push_back(fmt::format(
+            "no OpenCL call was seen, so nothing was checked. If the program makes some, it may clear its "
+            "environment, or pick a loader that ignores layers through an RPATH or its own LD_LIBRARY_PATH: "
+            "link it with -Wl,--enable-new-dtags, or set LD_PRELOAD={}",
+            front_file().string()));
     } else if (report.launches_checked == 0 && report.launches_unchecked > 0) {
         report.failures.emplace_back("none of the launches could be checked");
     }

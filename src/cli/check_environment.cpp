@@ -1,6 +1,8 @@
 #include "cli/check_environment.hpp"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
+#include <link.h>
 #include <unistd.h>
 
 #include <clarion/error.hpp>
@@ -9,6 +11,7 @@
 #include <map>
 
 #include "check/environment.hpp"
+#include "check/front/front.hpp"
 #include "io/module.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/text.hpp"
@@ -36,11 +39,27 @@ fs::path installed_part(const fs::path& name) {
 
 /// The last layer is the nearest to the program. An enclosing run's checker is replaced.
 std::string layers() {
-    const fs::path checker = installed_part("check_layer.so");
+    const fs::path checker = installed_part(check::layer_name);
     std::vector<std::string> files = detail::split(detail::environment("OPENCL_LAYERS"), ":");
     std::erase_if(files, [&checker](const fs::path& file) { return file.filename() == checker.filename(); });
     files.push_back(checker);
     return fmt::to_string(fmt::join(files, ":"));
+}
+
+std::string library_path() {
+    const std::string front = front_file().parent_path();
+    const std::string usual = detail::environment("LD_LIBRARY_PATH");
+    return usual.empty() ? front : front + ":" + usual;
+}
+
+std::string usual_loader() {
+    void* handle = dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    link_map* loader = nullptr;
+    const bool is_real = handle != nullptr && dlinfo(handle, RTLD_DI_LINKMAP, &loader) == 0 &&
+                         !check::is_front(loader->l_name);
+    // Inside another run, that one knows.
+    return is_real ? fs::absolute(loader->l_name).string()
+                   : detail::environment(check::variable::usual_loader);
 }
 
 /// It holds users' source, so only they may read it.
@@ -79,6 +98,10 @@ RunFolder::~RunFolder() {
     fs::remove_all(path_, ignored);
 }
 
+fs::path front_file() {
+    return installed_part(check::front_name);
+}
+
 bool has_rewriter() {
     return fs::exists(rewriter_file());
 }
@@ -86,6 +109,8 @@ bool has_rewriter() {
 std::vector<std::string> checking_environment(const RunFolder& run) {
     const std::map<std::string, std::string, std::less<>> changes{
         {"OPENCL_LAYERS", layers()},
+        {"LD_LIBRARY_PATH", library_path()},
+        {check::variable::usual_loader, usual_loader()},
         {check::variable::run_folder, run.path()},
         {check::variable::cache_folder, cache_folder(run)},
         {check::variable::rewriter, has_rewriter() ? rewriter_file() : ""},

@@ -20,6 +20,9 @@ private:
     std::filesystem::path path_;
 };
 
+/// The libOpenCL.so.1 that adds the layer to loaders that do not know layers.
+std::filesystem::path front_file();
+
 /// False where Clarion was built without Clang.
 bool has_rewriter();
 

@@ -1,3 +1,4 @@
+enable_language(C)
 find_package(nlohmann_json REQUIRED)
 
 add_library(clarion_check_test_support STATIC support/checked_run.cpp)

@@ -1,0 +1,24 @@
+include(functions.cmake)
+foreach(version IN LISTS opencl_versions)
+    list(TRANSFORM opencl_${version} REPLACE "(.+)" " \\\\\n    FUNCTION(\\1)" OUTPUT_VARIABLE entries)
+    list(JOIN entries "" entries)
+    string(APPEND function_list "${entries}")
+    string(APPEND version_nodes "OPENCL_${version} { global: ${opencl_${version}}; local: *; };\n")
+endforeach()
+file(CONFIGURE OUTPUT opencl_functions.hpp
+     CONTENT "#pragma once\n#define CLARION_FOR_EACH_OPENCL_FUNCTION(FUNCTION)@function_list@\n" @ONLY)
+file(CONFIGURE OUTPUT exports.map CONTENT "@version_nodes@" @ONLY)
+
+# Makes a library that defines dispatch_for() into a libOpenCL.so.1.
+add_library(clarion_check_exports OBJECT exports.cpp)
+target_include_directories(clarion_check_exports
+    PUBLIC ${PROJECT_SOURCE_DIR}/src ${OpenCL_INCLUDE_DIRS} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(clarion_check_exports PUBLIC ${CMAKE_DL_LIBS})
+target_link_options(clarion_check_exports
+    INTERFACE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map LINKER:-z,nodelete)
+
+add_library(clarion_check_front SHARED front.cpp loader_search.cpp)
+target_link_libraries(clarion_check_front PRIVATE clarion_check_exports clarion_check_report Threads::Threads)
+set_target_properties(clarion_check_front PROPERTIES
+    OUTPUT_NAME OpenCL SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${check_folder}/front INSTALL_RPATH "")
+install(TARGETS clarion_check_front LIBRARY DESTINATION ${check_install_folder}/front)

@@ -1,0 +1,30 @@
+#pragma once
+
+// Some loaders, such as the CUDA toolkit's, ignore OPENCL_LAYERS. The front is a libOpenCL.so.1 that comes
+// first on the library path, opens the loader that the program would have got, and adds the layer where
+// that one does not. Another loader in its place would list other platforms, or in another order.
+
+#include <filesystem>
+
+namespace clarion::check {
+
+namespace variable {
+
+/// The loader that the command itself was given, which is how the front learns what ld.so.cache says.
+constexpr const char* usual_loader = "CLARION_CHECK_LOADER";
+
+}  // namespace variable
+
+/// Both lie in lib/clarion.
+constexpr const char* layer_name = "check_layer.so";
+constexpr const char* front_name = "front/libOpenCL.so.1";
+
+/// Of this or any other installation.
+inline bool is_front(const std::filesystem::path& library) {
+    const std::filesystem::path folder = library.parent_path();
+    std::error_code ignored;
+    return std::filesystem::exists(folder / ".." / layer_name, ignored) &&
+           std::filesystem::equivalent(library, folder / ".." / front_name, ignored);
+}
+
+}  // namespace clarion::check
