@@ -5,6 +5,7 @@
 // that one does not. Another loader in its place would list other platforms, or in another order.
 
 #include <filesystem>
+#include <string>
 
 namespace clarion::check {
 
@@ -21,10 +22,10 @@ constexpr const char* front_name = "front/libOpenCL.so.1";
 
 /// Of this or any other installation.
 inline bool is_front(const std::filesystem::path& library) {
-    const std::filesystem::path folder = library.parent_path();
     std::error_code ignored;
-    return std::filesystem::exists(folder / ".." / layer_name, ignored) &&
-           std::filesystem::equivalent(library, folder / ".." / front_name, ignored);
+    return std::filesystem::canonical(library, ignored)
+        .string()
+        .ends_with(std::string("/clarion/") + front_name);
 }
 
 }  // namespace clarion::check

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <string_view>
+#include <utility>
 
 #include "check/report/loaded_module.hpp"
 
@@ -15,6 +16,7 @@ struct Walk {
     std::string_view checker;
     CallStack stack;
     std::size_t depth = 0;
+    bool is_past_here = false;
 };
 
 bool is_between_program_and_checker(std::string_view module, std::string_view checker) {
@@ -27,6 +29,7 @@ _Unwind_Reason_Code take_frame(_Unwind_Context* frame, void* state) {
     Walk& walk = *static_cast<Walk*>(state);
     auto* address = reinterpret_cast<void*>(_Unwind_GetIP(frame));  // NOLINT(performance-no-int-to-ptr)
     if (address == nullptr) return _URC_END_OF_STACK;
+    if (!std::exchange(walk.is_past_here, true)) return _URC_NO_REASON;
     if (walk.depth == 0 && is_between_program_and_checker(locate(address).module, walk.checker)) {
         return _URC_NO_REASON;
     }
@@ -36,7 +39,7 @@ _Unwind_Reason_Code take_frame(_Unwind_Context* frame, void* state) {
 
 }  // namespace
 
-CallStack CallStack::here() {
+[[gnu::noinline]] CallStack CallStack::here() {
     Walk walk{.checker = locate(reinterpret_cast<void*>(&take_frame)).module};
     _Unwind_Backtrace(take_frame, &walk);
     return walk.stack;

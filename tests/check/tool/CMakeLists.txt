@@ -1,0 +1,72 @@
+clarion_add_check_test(tool command_test.cpp front_test.cpp journal_test.cpp report_test.cpp suppression_test.cpp)
+target_link_libraries(test_check_tool PRIVATE clarion_check_reader)
+target_compile_definitions(test_check_tool PRIVATE
+    CLARION_LIBRARY_FROM_BIN="${bin_to_lib}/$<TARGET_SONAME_FILE_NAME:clarion>")
+
+# A program for the tests to check, bin/check_NAME, linked from objects with the options that follow.
+function(clarion_link_subject name objects)
+    add_executable(check_${name})
+    target_link_libraries(check_${name} PRIVATE ${objects})
+    target_link_options(check_${name} PRIVATE ${ARGN})
+    add_dependencies(test_check_tool check_${name})
+endfunction()
+
+add_library(reporter_objects OBJECT reporter.cpp)
+target_compile_options(reporter_objects PRIVATE -g -O2)
+target_link_libraries(reporter_objects PUBLIC clarion_check_report Threads::Threads)
+clarion_link_subject(reporter reporter_objects -pie)
+clarion_link_subject(reporter_fixed_address reporter_objects -no-pie)
+clarion_link_subject(reporter_without_lines reporter_objects LINKER:--strip-debug)
+
+set(stand_in_folder ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/stand-in)
+add_library(stand_in_loader SHARED stand_in_loader.cpp)
+target_link_libraries(stand_in_loader PRIVATE clarion_check_exports)
+target_compile_definitions(stand_in_loader PRIVATE SYSTEM_LOADER="${OpenCL_LIBRARY}")
+set_target_properties(stand_in_loader PROPERTIES
+    OUTPUT_NAME OpenCL SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${stand_in_folder})
+add_library(users_layer MODULE users_layer.cpp)
+target_include_directories(users_layer PRIVATE ${PROJECT_SOURCE_DIR}/src ${OpenCL_INCLUDE_DIRS})
+set_target_properties(users_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${stand_in_folder})
+add_dependencies(test_check_tool stand_in_loader users_layer)
+
+add_library(linking_objects OBJECT empty_buffer.c)
+target_link_libraries(linking_objects PUBLIC OpenCL::OpenCL)
+add_library(opening_objects OBJECT empty_buffer.c)
+target_include_directories(opening_objects PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(opening_objects PRIVATE OPENS_THE_LOADER)
+target_link_libraries(opening_objects PUBLIC ${CMAKE_DL_LIBS})
+clarion_link_subject(linking linking_objects)
+clarion_link_subject(linking_runpath linking_objects LINKER:--enable-new-dtags,-rpath,${stand_in_folder})
+clarion_link_subject(linking_rpath linking_objects LINKER:--disable-new-dtags,-rpath,${stand_in_folder})
+clarion_link_subject(opening opening_objects)
+
+# Each program of tests/cases/check, as bin/cases/NAME and, with its fault mended, NAME_fixed.
+clarion_add_check_test(cases cases_test.cpp)
+set(cases ${PROJECT_SOURCE_DIR}/tests/cases/check)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${cases}/index.tsv)
+file(STRINGS ${cases}/index.tsv rows)
+list(POP_FRONT rows)
+foreach(row IN LISTS rows)
+    string(REGEX MATCH "^[^\t]+" name "${row}")
+    set(programs ${name})
+    if(NOT row MATCHES "\tnone\t")
+        list(APPEND programs ${name}_fixed)
+    endif()
+    foreach(program IN LISTS programs)
+        add_executable(case_${program} ${cases}/${name}.c)
+        target_compile_options(case_${program} PRIVATE -g -O0 -w $<$<NOT:$<STREQUAL:${program},${name}>>:-DFIXED>)
+        target_link_libraries(case_${program} PRIVATE OpenCL::OpenCL m)
+        set_target_properties(case_${program} PROPERTIES
+            OUTPUT_NAME ${program} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cases)
+        add_dependencies(test_check_cases case_${program})
+    endforeach()
+endforeach()
+
+# Clarion's own operator tests once more, after their plain run has filled the build cache.
+foreach(name IN ITEMS map blur idw)
+    add_test(NAME checked_${name} COMMAND ${CMAKE_COMMAND}
+        -DCLARION=$<TARGET_FILE:clarion_cli> -DPROGRAM=$<TARGET_FILE:test_${name}>
+        -DREPORT=${CMAKE_CURRENT_BINARY_DIR}/checked_${name}.json -P ${CMAKE_CURRENT_SOURCE_DIR}/clean_run.cmake)
+    set_tests_properties(checked_${name} PROPERTIES
+        DEPENDS ${name} TIMEOUT 900 ENVIRONMENT CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
+endforeach()

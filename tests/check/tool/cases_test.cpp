@@ -1,0 +1,62 @@
+#include <algorithm>
+
+#include "check/support/checked_run.hpp"
+#include "cli/command_test.hpp"
+
+namespace clarion::test {
+namespace {
+
+struct CheckCase {
+    std::string program;
+    std::string kind;  ///< "none" for a correct program.
+    int line = 0;      ///< 0 where any will do.
+};
+
+std::ostream& operator<<(std::ostream& stream, const CheckCase& check_case) {
+    return stream << check_case.program;
+}
+
+std::vector<CheckCase> check_cases(bool faulty) {
+    const Words not_yet_checked{"uninitialized", "data-race", "barrier-divergence"};
+    std::vector<Words> rows = rows_of(read_text(case_file("check/index.tsv")), '\t');
+    rows.erase(rows.begin());
+    std::vector<CheckCase> cases;
+    for (const Words& row : rows) {
+        const std::string& kind = row.at(1);
+        if (!faulty) {
+            cases.push_back({kind == "none" ? row[0] : row[0] + "_fixed", "none"});
+        } else if (kind != "none" && std::ranges::count(not_yet_checked, kind) == 0) {
+            cases.push_back({row[0], kind, row.at(2) == "-" ? 0 : std::stoi(row[2])});
+        }
+    }
+    return cases;
+}
+
+class FaultyCase : public testing::TestWithParam<CheckCase> {};
+class CorrectCase : public testing::TestWithParam<CheckCase> {};
+
+TEST_P(FaultyCase, GivesItsKindAndLine) {
+    const CheckCase& expected = GetParam();
+    const CheckedRun run = run_checked({built_program("cases/" + expected.program)});
+    EXPECT_EQ(run.status, 66) << run.err;
+    const auto line = expected.line == 0 ? testing::A<int>() : testing::Matcher<int>(expected.line);
+    EXPECT_THAT(run.findings, testing::Contains(testing::AllOf(testing::Field(&Reported::kind, expected.kind),
+                                                               testing::Field(&Reported::line, line))));
+    EXPECT_THAT(run.err, mentions(expected.program + ".c:"));
+}
+
+TEST_P(CorrectCase, IsSilentAndRight) {
+    const CheckedRun run = run_checked({built_program("cases/" + GetParam().program)});
+    EXPECT_EQ(run.status, 0) << run.err;
+    EXPECT_THAT(run.findings, testing::IsEmpty());
+    EXPECT_EQ(run.out, "ok\n");
+    EXPECT_EQ(run.launches_unchecked, 0U) << run.err;
+}
+
+INSTANTIATE_TEST_SUITE_P(Index, FaultyCase, testing::ValuesIn(check_cases(true)),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Index, CorrectCase, testing::ValuesIn(check_cases(false)),
+                         testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace clarion::test

@@ -1,0 +1,8 @@
+# Runs a test program under the checker. It must pass, with no finding and every launch checked.
+execute_process(COMMAND ${CLARION} check --json ${REPORT} -- ${PROGRAM} --gtest_brief=1 COMMAND_ERROR_IS_FATAL ANY)
+file(READ ${REPORT} report)
+string(JSON checked GET "${report}" launches_checked)
+string(JSON unchecked GET "${report}" launches_unchecked)
+if(checked EQUAL 0 OR unchecked GREATER 0)
+    message(FATAL_ERROR "${checked} launches were checked and ${unchecked} were not")
+endif()

@@ -1,0 +1,122 @@
+#include <csignal>
+
+#include "check/tool/reporter.hpp"
+
+namespace clarion::test {
+namespace {
+
+TEST(CheckCommand, ExitsWithTheProgramsStatusWhenAllIsWell) {
+    EXPECT_EQ(run_reporter({}).status, 0);
+    EXPECT_EQ(run_reporter({"checked", "unchecked", "note"}).status, 0);
+    EXPECT_EQ(run_reporter({"checked", "exit"}).status, 3);
+    const CheckedRun killed = run_reporter({"checked", "kill"});
+    EXPECT_EQ(killed.status, 128 + SIGKILL);
+    EXPECT_THAT(killed.err, mentions("ended by signal 9"));
+}
+
+TEST(CheckCommand, SilenceIsNotClean) {
+    const CheckedRun without_opencl = run_checked({"true"});
+    EXPECT_EQ(without_opencl.status, 1);
+    EXPECT_THAT(without_opencl.err, mentions("no OpenCL call was seen"));
+
+    const CheckedRun blind = run_reporter({"unchecked", "unchecked"});
+    EXPECT_EQ(blind.status, 1);
+    EXPECT_THAT(blind.unchecked_reasons, testing::ElementsAre("it came as SPIR-V"));
+    EXPECT_THAT(blind.err, mentions("2 launches of 'fft' not checked, because it came as SPIR-V\n"));
+    EXPECT_THAT(blind.err, testing::EndsWith("clarion: no findings; 0 launches checked, 2 unchecked\n"));
+}
+
+TEST(CheckCommand, TheProgramKeepsItsWordsAndStreams) {
+    const Words program{"printf", "<%s>", "[a,b]", "", "--json", "--", "$HOME *", "blur"};
+    for (const Words& start :
+         {Words{"check", "--"}, Words{"check"}, Words{"check", "--suppress", "/dev/null"}}) {
+        EXPECT_EQ(run_clarion(start + program).out, "<[a,b]><><--json><--><$HOME *><blur>");
+    }
+    const Outcome piped = run_script(R"(echo in | "$0" check -- sh -c 'cat; echo aside >&2')");
+    EXPECT_EQ(piped.out, "in\n");
+    EXPECT_THAT(piped.err, testing::StartsWith("aside\n"));
+}
+
+TEST(CheckCommand, RefusesBeforeAnythingRuns) {
+    const TempDir folder;
+    const std::string rules = folder.write("rules", "clarion-suppressions 1\n");
+    const auto expect_refused = [](const Words& options, int status, const std::string& message) {
+        const Outcome outcome = run_clarion(Words{"check"} + options + Words{"--", "echo", "ran"});
+        EXPECT_EQ(outcome.status, status) << message;
+        EXPECT_EQ(outcome.out, "");
+        EXPECT_THAT(outcome.err, mentions("clarion: ", message));
+    };
+    expect_refused({"--json", folder / "absent/report.json"}, 1, "cannot write");
+    expect_refused({"--suppress", folder / "absent"}, 1, "cannot read");
+    expect_refused({"--suppress", folder.write("bad", "kind=leak")}, 1, "bad:1: ");
+    expect_refused({"--suppress", rules, "--json", rules}, 2, "would replace");
+    expect_refused({"--loud"}, 2, "--loud");
+    EXPECT_EQ(run_clarion({"check"}).status, 2);
+    EXPECT_EQ(run_clarion({"check", "--"}).status, 2);
+    EXPECT_EQ(run_clarion({"check", "--json"}).status, 2);
+}
+
+TEST(CheckCommand, AMissingProgramLeavesAnEarlierReportAlone) {
+    const TempDir folder;
+    const auto report = folder.write("report.json", "earlier");
+    const Outcome outcome = run_clarion({"check", "--json", report, "--", "./no-such-program"});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, mentions("cannot run './no-such-program'"));
+    EXPECT_EQ(read_text(report), "earlier");
+    EXPECT_THAT(files_in(folder), testing::ElementsAre("report.json"));
+}
+
+TEST(CheckCommand, AFailedJsonWriteStillGivesTheReport) {
+    const Words start{"check", "--json", "/dev/full", built_program("check_reporter")};
+    EXPECT_EQ(run_clarion(start).status, 1);
+    const Outcome outcome = run_clarion(start + Words{"finding"});
+    EXPECT_EQ(outcome.status, 66);
+    EXPECT_THAT(outcome.err, mentions("out-of-bounds read", "cannot write '/dev/full'"));
+}
+
+TEST(CheckCommand, ASignalEndsTheProgramAndStillGivesTheReport) {
+    // A test that was started in the background inherits an ignored SIGINT.
+    std::signal(SIGINT, SIG_DFL);
+    const CheckedRun interrupted = run_reporter({"finding", "interrupt"});
+    EXPECT_EQ(interrupted.status, 66);
+    EXPECT_EQ(interrupted.program_status, 128 + SIGINT);
+    EXPECT_EQ(run_reporter({"checked", "disobey"}).status, 128 + SIGKILL);
+
+    const CheckedRun script = run_checked_script(R"("$0" checked; sleep 30 & sleep 0.2; kill $PPID; wait)");
+    EXPECT_EQ(script.status, 128 + SIGTERM);
+    EXPECT_THAT(script.err, testing::Not(mentions("left processes running")));
+}
+
+TEST(CheckCommand, WaitsForAChildThatOutlivesTheProgramAndUsesOpenCl) {
+    const CheckedRun run = run_reporter({"outlive", "finding"});
+    EXPECT_EQ(run.status, 66);
+    EXPECT_THAT(run.err, mentions("waiting for them"));
+}
+
+TEST(CheckCommand, DoesNotWaitForAServer) {
+    const CheckedRun run = run_checked_script(R"("$0" checked; sleep 60 & echo $!)");
+    EXPECT_EQ(run.status, 0);
+    EXPECT_THAT(run.err, mentions("left processes running"));
+    EXPECT_EQ(kill(std::stoi(run.out), SIGTERM), 0);
+}
+
+TEST(CheckCommand, TurnsOffTheCachesThatHideSource) {
+    EXPECT_EQ(run_checked_script("echo $PYOPENCL_NO_CACHE $OPENCV_OPENCL_CACHE_ENABLE $CLARION_NO_CACHE").out,
+              "1 0 1\n");
+}
+
+TEST(CheckCommand, KeepsItsOwnCacheWhereItMay) {
+    const TempDir folder;
+    const std::string script =
+        R"(test -w "$CLARION_CHECK_CACHE" && echo "${CLARION_CHECK_CACHE#"$CLARION_CHECK_RUN"}")";
+    const std::string chosen = "CLARION_CACHE_DIR=" + (folder / "new").string();
+    EXPECT_EQ(run_checked_script(script, {chosen, "CLARION_NO_CACHE=1"}).out, "/cache\n");
+    EXPECT_THAT(files_in(folder), testing::IsEmpty());
+    EXPECT_EQ(run_checked_script(script, {"-uCLARION_NO_CACHE", chosen}).out,
+              (folder / "new/check\n").string());
+    EXPECT_EQ(run_checked_script(script, {"CLARION_CACHE_DIR=" + folder.write("file", "").string()}).out,
+              "/cache\n");
+}
+
+}  // namespace
+}  // namespace clarion::test

@@ -1,0 +1,107 @@
+#include "check/report/report.hpp"
+
+#include "check/tool/reporter.hpp"
+
+namespace clarion::test {
+namespace {
+
+check::Frame frame_at(const std::string& file, int line) {
+    return {.module = "/work/app", .file = file, .line = line};
+}
+
+check::Report report_of(const check::Finding& finding, const std::vector<check::Place>& places = {}) {
+    return {.findings = {{.finding = finding, .places = places}}, .saw_opencl = true};
+}
+
+std::string text_of_call(const std::vector<check::Frame>& stack) {
+    return to_text(report_of({}, {{"called", stack}}), false);
+}
+
+TEST(ReportText, ShowsAFindingThenNotesThenTheLaunches) {
+    check::Report report = report_of({.title = "out-of-bounds read",
+                                      .kernel = "average",
+                                      .line = {"", 23, "  temp += src[i];\r"},
+                                      .message = "work-item (0, 0, 0) read element -1923",
+                                      .count = 20'149},
+                                     {{"launched", {frame_at("/work/filter.cpp", 88)}},
+                                      {"buffer created", {frame_at("/work/filter.cpp", 61)}}});
+    report.notes = {{{.title = "probe", .message = "there is no GPU"}}};
+    report.launches_checked = 1200;
+    report.launches_unchecked = 5;
+    report.unchecked = {{"it came as SPIR-V", 5, {"a", "b", "c", "d"}}};
+    EXPECT_EQ(to_text(report, false), R"(
+out-of-bounds read in kernel 'average', line 23
+   23 |   temp += src[i];
+  work-item (0, 0, 0) read element -1923; 20,148 more like it
+  launched at filter.cpp:88; buffer created at filter.cpp:61
+
+note: probe: there is no GPU
+clarion: 5 launches of 'a', 'b', 'c' and 1 other kernel not checked, because it came as SPIR-V
+clarion: 1 finding; 1,200 launches checked, 5 unchecked
+)");
+}
+
+TEST(ReportText, UsersTextCannotSteerTheTerminalOrBreakTheJson) {
+    const check::Report report = report_of(
+        {.kernel = "a\nb", .line = {"", 1, "\x1b[2J \xc2\x9b caf\xe9 café"}, .log = "one\n\atwo\xf0\x9f"});
+    EXPECT_THAT(to_text(report, false), mentions(R"('a\x0ab')", R"(\x1b[2J \xc2\x9b caf\xe9 café)",
+                                                 "    one\n    \\x07two\\xf0\\x9f\n"));
+    EXPECT_THAT(to_json(report), mentions(R"(\u001b[2J)", "caf\uFFFD café"));
+}
+
+TEST(ReportText, HasColourOnlyOnATerminalThatWantsIt) {
+    const auto on_terminal = [](const Words& environment) {
+        const std::string command = R"("$CLARION" check -- "$REPORTER" finding)";
+        return run_process({"script", "-qec", command, "/dev/null"},
+                           environment + Words{"TERM=xterm", "CLARION=" + built_program("clarion"),
+                                               "REPORTER=" + built_program("check_reporter")})
+            .out;
+    };
+    const auto is_plain = testing::AllOf(mentions("out-of-bounds read"), testing::Not(mentions("\x1b")));
+    EXPECT_THAT(on_terminal({"-uNO_COLOR"}), mentions("\x1b[1;31mout-of-bounds read"));
+    EXPECT_THAT(on_terminal({"NO_COLOR=1"}), is_plain);
+    EXPECT_THAT(run_reporter({"finding"}).err, is_plain);
+}
+
+TEST(ReportJson, KeepsNotesApartAndGivesNullForWhatIsAbsent) {
+    const CheckedRun run = run_reporter({"note"});
+    EXPECT_THAT(run.notes, testing::ElementsAre(testing::Field(&Reported::message, "no GPU")));
+    EXPECT_THAT(run.json,
+                mentions(R"("version": 1,)", R"("findings": [])", R"("kernel": null)", R"("line": null)"));
+}
+
+TEST(HostPlace, IsTheUsersOwnLine) {
+    EXPECT_THAT(text_of_call({{.module = "/lib/libOpenCL.so.1.0.0", .file = "/build/loader.c", .line = 1},
+                              frame_at("/opt/sdk/CL/opencl.hpp", 2),
+                              frame_at("/opt/include/clarion/kernel.hpp", 3),
+                              frame_at("/usr/include/c++/12/functional", 4),
+                              {.module = "/lib/libopencv_core.so", .function = "cv::blur"},
+                              frame_at("/work/main.cpp", 5),
+                              frame_at("/work/main.cpp", 6)}),
+                mentions("  called at main.cpp:5\n"));
+    EXPECT_THAT(text_of_call({frame_at("/work/helpers.h", 7), frame_at("/work/main.c", 8)}),
+                mentions("  called at helpers.h:7 from main.c:8\n"));
+}
+
+TEST(HostPlace, ComesFromDebugInformationThroughInlining) {
+    for (const char* program : {"check_reporter", "check_reporter_fixed_address"}) {
+        const CheckedRun run = run_checked({built_program(program), "host"});
+        EXPECT_THAT(run.err, mentions("called at reporter.cpp:" + run.out)) << program;
+        EXPECT_EQ(run.findings.at(0).places.at(0).module, built_program(program));
+    }
+}
+
+TEST(HostPlace, IsTheModuleAndFunctionWithoutDebugInformation) {
+    const CheckedRun run = run_checked({built_program("check_reporter_without_lines"), "two-calls"});
+    EXPECT_THAT(run.findings, testing::SizeIs(2));
+    EXPECT_THAT(run.err, mentions("called at check_reporter_without_lines+0x", "record_from_two_calls"));
+}
+
+TEST(HostPlace, SaysWhatToInstallWithoutAddr2line) {
+    const Outcome outcome = run_clarion({"check", built_program("check_reporter"), "host"}, {"PATH=/absent"});
+    EXPECT_EQ(outcome.status, 66);
+    EXPECT_THAT(outcome.err, mentions("called at check_reporter+0x", "install binutils"));
+}
+
+}  // namespace
+}  // namespace clarion::test
