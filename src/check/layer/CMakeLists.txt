@@ -1,0 +1,15 @@
+add_library(clarion_check_layer MODULE
+    arguments.cpp build_callback.cpp build_log.cpp bypass.cpp call.cpp entry.cpp events.cpp explain.cpp
+    explain_kernel.cpp explain_memory.cpp explain_platform.cpp explain_transfer.cpp float_bits.cpp
+    intercept.cpp launch.cpp leaks.cpp lifetimes.cpp mirror.cpp parameters.cpp programs.cpp ranges.cpp
+    registry.cpp routes.cpp screen.cpp svm.cpp transfers.cpp wording.cpp
+    ${PROJECT_SOURCE_DIR}/src/runtime/status.cpp)
+target_include_directories(clarion_check_layer PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(clarion_check_layer PRIVATE clarion_check_twin clarion_check_report Threads::Threads)
+
+# It is never unloaded: drivers hold its callbacks, and it judges leaks at the very end of the process.
+target_link_options(clarion_check_layer PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete LINKER:--no-undefined)
+set_target_properties(clarion_check_layer PROPERTIES
+    OUTPUT_NAME check_layer PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${check_folder})
+install(TARGETS clarion_check_layer LIBRARY DESTINATION ${check_install_folder})
