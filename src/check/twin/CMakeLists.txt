@@ -1,1 +1,14 @@
-clarion_add_check_part(twin twin.cpp)
+clarion_add_check_part(twin
+    arguments.cpp
+    build_options.cpp
+    context.cpp
+    dimensions.cpp
+    driver_macros.cpp
+    faults.cpp
+    launch.cpp
+    program.cpp
+    rewrite.cpp
+    store.cpp
+    twin_build.cpp)
+clarion_embed_kernels(clarion_check_twin checks.cl macro_probe.cl)
+target_link_libraries(clarion_check_twin PRIVATE clarion_check_report clarion_check_unit)

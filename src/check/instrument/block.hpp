@@ -1,0 +1,39 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+
+namespace clarion::check {
+
+/// Builds a statement expression, `({ ...; value; })`, which every Clang-based driver accepts. Types are
+/// always spelt with __typeof__, so they are the driver's own, and need not have a name.
+class Block {
+public:
+    /// Gives the name of a new variable. Blocks nest, but an inner one never refers to an outer one's.
+    std::string declare(const std::string& type, const std::string& value = {}) {
+        std::string name = fmt::format("__clarion_{}", variables_++);
+        run(value.empty() ? fmt::format("{} {}", type, name) : fmt::format("{} {} = {}", type, name, value));
+        return name;
+    }
+
+    void assign(const std::string& variable, const std::string& value) { run(variable + " = " + value); }
+
+    void run(const std::string& statement) { statements_ += statement + "; "; }
+
+    /// The keyword keeps a cast before the block from taking it for a vector literal.
+    [[nodiscard]] std::string giving(const std::string& value) const {
+        return fmt::format(" __extension__({{ {}{}; }})", statements_, value);
+    }
+
+    /// The type of an expression's value: no qualifiers, no address space, and a pointer for an array.
+    static std::string type_of(const std::string& expression) {
+        return fmt::format("__typeof__((void)0, {})", expression);
+    }
+
+private:
+    std::string statements_;
+    int variables_ = 0;
+};
+
+}  // namespace clarion::check

@@ -1,0 +1,29 @@
+#include "check/instrument/bounds_check.hpp"
+
+#include <fmt/core.h>
+
+namespace clarion::check {
+
+std::string BoundsCheck::identify(const Site& site) {
+    unit_.sites.push_back(site);
+    return fmt::format("__CLARION_SITE({})", unit_.sites.size() - 1);
+}
+
+std::string BoundsCheck::guard(const PointerAccess& access) {
+    std::string flags = access.site.writes ? "__CLARION_WRITES" : "__CLARION_READS";
+    if (access.by_whole_group) flags += " | __CLARION_BY_GROUP";
+    if (survey_.knows_all_of(access.space)) flags += " | __CLARION_SPACE_IS_KNOWN";
+    const std::string misalignment =
+        survey_.may_be_misaligned(access.space, access.alignment)
+            ? fmt::format("({}) & {}", access.aligned_address, access.alignment - 1)
+            : "0";
+    return fmt::format("__CLARION_ALLOWS({}, {}, {}, {}, {}, {})", identify(access.site), access.origin.text,
+                       access.address, access.size, misalignment, flags);
+}
+
+std::string BoundsCheck::guard(const IndexAccess& access) {
+    return fmt::format("__clarion_allows_index(__clarion, {}, {}, {}, {}, {})", identify(access.site),
+                       origins_.identify(access.array), access.index, access.length, access.array.element_size);
+}
+
+}  // namespace clarion::check

@@ -1,0 +1,59 @@
+#include "check/instrument/builtins.hpp"
+
+namespace clarion::check {
+
+namespace {
+
+/// vload4, vstore_half, vloada_half3, vstore_half8_rte and their like.
+std::vector<BuiltinSpan> vector_transfer(llvm::StringRef name) {
+    const bool writes = name.consume_front("vstore");
+    if (!writes && !name.consume_front("vload")) return {};
+    const bool aligned = name.consume_front("a");
+    name.consume_front("_half");
+    std::uint64_t lanes = 1;
+    if (name.consumeInteger(10, lanes)) lanes = 1;
+    const std::uint64_t step = aligned && lanes == 3 ? 4 : lanes;
+    const unsigned offset = writes ? 1 : 0;
+    return {{.pointer = offset + 1,
+             .writes = writes,
+             .length = lanes,
+             .aligned_to = aligned ? step : 1,
+             .offset = offset,
+             .offset_step = step}};
+}
+
+std::vector<BuiltinSpan> group_copy(const clang::CallExpr& call, bool strided) {
+    std::vector<BuiltinSpan> spans{{.pointer = 0, .writes = true, .count = 2}, {.pointer = 1, .count = 2}};
+    if (strided) {
+        const clang::LangAS destination = call.getArg(0)->getType()->getPointeeType().getAddressSpace();
+        spans[destination == clang::LangAS::opencl_local ? 1 : 0].stride = 3;  // On the global side.
+    }
+    return spans;
+}
+
+std::vector<BuiltinSpan> candidate_spans(const clang::CallExpr& call, llvm::StringRef name) {
+    if (name.startswith("atomic_compare_exchange"))
+        return {{.pointer = 0, .writes = true}, {.pointer = 1, .writes = true}};
+    if (name.startswith("atomic_") || name.startswith("atom_"))
+        return {{.pointer = 0, .writes = !name.startswith("atomic_load")}};
+    if (name == "async_work_group_copy") return group_copy(call, false);
+    if (name == "async_work_group_strided_copy") return group_copy(call, true);
+    if (llvm::is_contained(std::array{"fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"}, name))
+        return {{.pointer = call.getNumArgs() - 1, .writes = true}};
+    return vector_transfer(name);
+}
+
+}  // namespace
+
+std::vector<BuiltinSpan> spans_of(const clang::CallExpr& call) {
+    const clang::FunctionDecl* callee = call.getDirectCallee();
+    if (callee == nullptr || callee->getIdentifier() == nullptr) return {};
+    std::vector<BuiltinSpan> spans = candidate_spans(call, callee->getName());
+    // Such as atomic_work_item_fence(), which only sounds like the others.
+    std::erase_if(spans, [&](const BuiltinSpan& span) {
+        return span.pointer >= call.getNumArgs() || !call.getArg(span.pointer)->getType()->isPointerType();
+    });
+    return spans;
+}
+
+}  // namespace clarion::check

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "check/instrument/tree.hpp"
+
+namespace clarion::check {
+
+/// The memory that a built-in function touches through one of its arguments, in elements of that pointer.
+/// Arguments are given by position.
+struct BuiltinSpan {
+    unsigned pointer = 0;
+    bool writes = false;
+
+    std::uint64_t length = 1;
+    std::uint64_t aligned_to = 1;
+    std::optional<unsigned> offset;  ///< It starts this many times `offset_step` past the pointer.
+    std::uint64_t offset_step = 0;
+
+    /// For a copy by the whole work-group: replaces `length`.
+    std::optional<unsigned> count;
+    std::optional<unsigned> stride;
+};
+
+/// Empty for a built-in that touches nothing, or may point anywhere, as prefetch() may.
+std::vector<BuiltinSpan> spans_of(const clang::CallExpr& call);
+
+}  // namespace clarion::check

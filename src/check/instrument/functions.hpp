@@ -1,0 +1,16 @@
+#pragma once
+
+#include "check/instrument/tree.hpp"
+
+namespace clarion::check {
+
+/// Fills in the unit's source, sites, objects and kernels. Throws Unsupported.
+void rewrite_functions(const Tree& tree, Unit& unit);
+
+/// Appends the checker's parameters to a declaration of one of the user's functions.
+///
+/// A kernel gains the report, a flag and a ulong4 for each pointer, which twin/arguments.cpp sets. Any other
+/// function gains the kernel's state, an origin for each pointer, and a place for the origin of its result.
+Edit add_parameters(const clang::FunctionDecl& function, const Tree& tree);
+
+}  // namespace clarion::check

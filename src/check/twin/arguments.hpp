@@ -1,0 +1,11 @@
+#pragma once
+
+#include "check/twin/twin.hpp"
+
+namespace clarion::check {
+
+/// Sets the program's arguments on a twin's kernel, and after them those that the rewriter added.
+/// Throws Uncheckable.
+void set_arguments(cl_kernel kernel, const Launch& launch, const Signature& signature, cl_mem report);
+
+}  // namespace clarion::check

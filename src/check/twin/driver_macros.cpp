@@ -1,0 +1,82 @@
+#include "check/twin/driver_macros.hpp"
+
+#include <fmt/core.h>
+
+#include "check/twin/store.hpp"
+#include "kernels/macro_probe.hpp"
+#include "runtime/text.hpp"
+
+namespace clarion::check {
+
+namespace {
+
+std::string probe_source(const std::vector<std::string>& names) {
+    std::string source = fmt::format("{}__constant char __clarion_answers[] = \"\"\n", kernels::macro_probe);
+    for (const std::string& name : names)
+        source += fmt::format("#ifdef {0}\n\"{0}=\" __CLARION_EXPANSION({0}) \"\\n\"\n#endif\n", name);
+    return source + ";\n__CLARION_PROBE\n";
+}
+
+/// A line NAME=VALUE for each name that is defined.
+std::string run_probe(TwinContext& context, cl_device_id device, const std::string& options,
+                      const std::vector<std::string>& names) {
+    const Owned<cl_program> program = context.program_from(probe_source(names));
+    require(driver.clBuildProgram(program.get(), 1, &device, (options + " -w").c_str(), nullptr, nullptr),
+            "clBuildProgram of a probe for macros");
+    cl_int status = CL_SUCCESS;
+    const Owned<cl_kernel> kernel(driver.clCreateKernel(program.get(), "clarion_probe", &status));
+    require(status, "clCreateKernel");
+
+    constexpr cl_uint capacity = 1 << 16;  // The least constant memory that a device has.
+    const Owned<cl_mem> buffer = context.zeroed_buffer(capacity);
+    cl_mem handle = buffer.get();
+    require(driver.clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &handle), "clSetKernelArg");
+    require(driver.clSetKernelArg(kernel.get(), 1, sizeof capacity, &capacity), "clSetKernelArg");
+    cl_command_queue queue = context.own_queue(device);
+    require(driver.clEnqueueTask(queue, kernel.get(), 0, nullptr, nullptr), "clEnqueueTask");
+    std::string answers(capacity, '\0');
+    require(driver.clEnqueueReadBuffer(queue, handle, CL_TRUE, 0, capacity, answers.data(), 0, nullptr, nullptr),
+            "clEnqueueReadBuffer");
+    return answers.substr(0, answers.find('\0'));
+}
+
+std::string compiler_identity(cl_device_id device, const std::string& options) {
+    std::string identity = options;
+    for (const cl_device_info name : {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION, CL_DEVICE_EXTENSIONS})
+        identity += "\n" + text_from(driver.clGetDeviceInfo, device, name);
+    return identity;
+}
+
+}  // namespace
+
+DriverMacros ask_driver(TwinContext& context, cl_device_id device, const std::string& options,
+                        const std::vector<std::string>& names) {
+    const std::string key = compiler_identity(device, options);
+    DriverMacros known;
+    decode(store::load("macros", key), known);
+    std::vector<std::string> unknown;
+    for (const std::string& name : names) {
+        if (known.try_emplace(name).second) unknown.push_back(name);
+    }
+    if (!unknown.empty()) {
+        for (const std::string& line : detail::split(run_probe(context, device, options, unknown), "\n")) {
+            const std::size_t equals = line.find('=');
+            known[line.substr(0, equals)] = {true, line.substr(equals + 1)};
+        }
+        store::save("macros", key, encode(known));
+    }
+    DriverMacros answers;
+    for (const std::string& name : names) answers[name] = known[name];
+    return answers;
+}
+
+std::vector<std::string> usual_macro_names(cl_device_id device) {
+    return detail::split(
+        "__OPENCL_C_VERSION__ __OPENCL_VERSION__ __opencl_c_generic_address_space CL_VERSION_1_0 CL_VERSION_1_1 "
+        "CL_VERSION_1_2 CL_VERSION_2_0 CL_VERSION_3_0 __ENDIAN_LITTLE__ __IMAGE_SUPPORT__ __FAST_RELAXED_MATH__ "
+        "__clang__ __cplusplus cl_khr_fp16 cl_khr_fp64 cl_amd_fp64 " +
+            text_from(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_EXTENSIONS}),
+        " ");
+}
+
+}  // namespace clarion::check

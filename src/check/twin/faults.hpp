@@ -1,0 +1,11 @@
+#pragma once
+
+#include "check/twin/launched.hpp"
+#include "check/twin/report.hpp"
+
+namespace clarion::check {
+
+/// Records a finding for each tally that counted anything.
+void record_faults(const Launched& launch, const report::Head& head, std::span<const report::Tally> tallies);
+
+}  // namespace clarion::check

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "check/driver.hpp"
+
+namespace clarion::check {
+
+/// A launch cannot be checked. The text completes "not checked, because ...".
+class Uncheckable : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Throws Uncheckable if one of the checker's own calls failed.
+void require(cl_int status, std::string_view call);
+
+struct Release {
+    void operator()(cl_command_queue queue) const { driver.clReleaseCommandQueue(queue); }
+    void operator()(cl_mem buffer) const { driver.clReleaseMemObject(buffer); }
+    void operator()(cl_program program) const { driver.clReleaseProgram(program); }
+    void operator()(cl_kernel kernel) const { driver.clReleaseKernel(kernel); }
+    void operator()(cl_event event) const { driver.clReleaseEvent(event); }
+};
+
+/// One of the checker's own OpenCL objects.
+template <class Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release>;
+
+template <class Value>
+Value device_value(cl_device_id device, cl_device_info name) {
+    Value value{};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): some values are handles.
+    driver.clGetDeviceInfo(device, name, sizeof value, &value, nullptr);
+    return value;
+}
+
+/// The answer to a query such as clGetDeviceInfo, whose last three arguments are left out. Empty if it fails.
+template <class Query, class... Subject>
+std::string text_from(Query query, Subject... subject) {
+    std::size_t size = 0;
+    query(subject..., 0, nullptr, &size);
+    std::string text(size, '\0');
+    query(subject..., size, text.data(), nullptr);
+    return text.substr(0, text.find('\0'));
+}
+
+}  // namespace clarion::check

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include "check/twin/twin.hpp"
+#include "check/unit.hpp"
+
+namespace clarion::check {
+
+/// What the findings of a launch are worded from, once it has run.
+struct Launched {
+    const Recipe* recipe = nullptr;
+    const KernelFacts* facts = nullptr;
+    std::string kernel;
+    std::vector<Argument> arguments;
+    std::vector<std::size_t> global;  ///< One size for each dimension.
+    CallStack stack;
+
+    /// "'pixels' (argument 2".
+    [[nodiscard]] std::string opening_for(std::size_t position) const {
+        return fmt::format("'{}' (argument {}", facts->signature[position].name, position);
+    }
+};
+
+}  // namespace clarion::check

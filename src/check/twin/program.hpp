@@ -1,0 +1,58 @@
+#pragma once
+
+#include "check/twin/twin.hpp"
+#include "check/twin/twin_build.hpp"
+
+namespace clarion::check {
+
+/// A kernel of a twin. Hold the mutex from setting its arguments until it is queued.
+struct TwinKernel {
+    Owned<cl_kernel> handle;
+    std::mutex mutex;
+};
+
+/// Rewritten when the program is built, while its headers are there; compiled when it is first launched.
+class TwinProgram : public std::enable_shared_from_this<TwinProgram> {
+public:
+    /// Asks `recipe_for` about each device, and keeps the reason where it throws Uncheckable.
+    template <class RecipeFor>
+    TwinProgram(std::shared_ptr<TwinContext> context, std::span<const cl_device_id> devices, RecipeFor recipe_for)
+        : context_(std::move(context)) {
+        for (std::size_t i = 0; i < devices.size(); ++i) {
+            try {
+                recipes_[devices[i]] = recipe_for(i);
+            } catch (const Uncheckable& reason) {
+                failure_ = reason.what();
+            }
+        }
+    }
+
+    explicit TwinProgram(std::string failure) : failure_(std::move(failure)) {}
+
+    [[nodiscard]] TwinContext& context() const { return *context_; }
+    [[nodiscard]] const std::map<cl_device_id, Recipe>& recipes() const { return recipes_; }
+
+    /// These throw Uncheckable.
+    [[nodiscard]] const Recipe& recipe(cl_device_id device) const { return entry_for(device).second; }
+    TwinKernel& kernel(cl_device_id device, const std::string& name, Variant variant);
+
+private:
+    struct Built {
+        Owned<cl_program> program;
+        std::string failure;
+        std::map<std::string, TwinKernel> kernels;
+    };
+
+    [[nodiscard]] const std::pair<const cl_device_id, Recipe>& entry_for(cl_device_id device) const;
+
+    std::shared_ptr<TwinContext> context_;
+    std::map<cl_device_id, Recipe> recipes_;
+    std::string failure_ = "its program was not built for that device";
+    std::mutex mutex_;
+    std::map<std::pair<cl_device_id, Variant>, Built> built_;
+};
+
+/// Null if no unit defines that kernel.
+const KernelFacts* find_kernel(const Recipe& recipe, const std::string& name);
+
+}  // namespace clarion::check

@@ -1,0 +1,46 @@
+#pragma once
+
+// The buffer in which a twin's kernel leaves what it found. checks.cl has the same layout and numbers.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace clarion::check::report {
+
+constexpr std::uint32_t max_arguments = 1024;  ///< Variables are numbered from here.
+constexpr std::uint32_t null_object = 0xffffff;
+constexpr std::uint32_t guessed_bit = 0x1000000;  ///< The pointer's origin was unknown; this is the nearest.
+
+enum Fault : std::uint32_t { out_of_bounds, misaligned, read_only_write, fault_kinds };
+
+struct Offender {
+    std::uint32_t tally;
+    std::uint32_t object;
+    std::int64_t offset;  ///< This and the sizes are in bytes.
+    std::uint64_t object_size;
+    std::uint64_t size;
+    std::array<std::uint64_t, 3> item;
+};
+
+struct Tally {
+    std::uint32_t count_low;
+    std::uint32_t count_high;
+    std::uint32_t best_rank;
+    std::uint32_t unused;
+    Offender first;
+};
+
+/// Followed by `fault_kinds` tallies for each site.
+struct Head {
+    std::uint32_t has_faults;
+    std::uint32_t spares_taken;
+    std::array<std::uint32_t, max_arguments> written;  ///< Bytes; it stops a little past INT32_MAX.
+    std::array<Offender, 512> spares;
+};
+
+constexpr std::size_t size_for(std::size_t sites) {
+    return sizeof(Head) + sites * fault_kinds * sizeof(Tally);
+}
+
+}  // namespace clarion::check::report
