@@ -1,0 +1,248 @@
+#include <fmt/format.h>
+
+#include <map>
+#include <random>
+#include <regex>
+
+#include "check/support/checked_run.hpp"
+
+namespace clarion::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::Field;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using Words = std::vector<std::string>;
+
+Words runner(Words arguments) {
+    arguments.insert(arguments.begin(), built_program("check_kernel_runner"));
+    return arguments;
+}
+
+std::string kernels(const std::string& name) {
+    return case_file("check-kernels") / name;
+}
+
+testing::Matcher<Reported> finding(const std::string& kind, int line, std::uint64_t count, const std::string& words) {
+    return AllOf(Field("line", &Reported::line, line), Field("kind", &Reported::kind, kind),
+                 Field("count", &Reported::count, count), Field("message", &Reported::message, HasSubstr(words)));
+}
+
+/// Every `//! KIND COUNT WORDS` of the file must be found on its line, and nothing else.
+void expect_marked_findings(const std::string& file, const CheckedRun& run) {
+    std::map<int, std::vector<Reported>> found;
+    for (const Reported& reported : run.findings) found[reported.line].push_back(reported);
+    const std::regex mark(R"(//! (\S+) (\d+) (.*?)(?= //!|$))");
+    std::istringstream lines(read_text(file));
+    int number = 1;
+    for (std::string line; std::getline(lines, line); ++number) {
+        std::vector<testing::Matcher<Reported>> marked;
+        for (std::sregex_iterator at(line.begin(), line.end(), mark), end; at != end; ++at)
+            marked.push_back(finding((*at)[1], number, std::stoul((*at)[2]), (*at)[3]));
+        EXPECT_THAT(found[number], testing::UnorderedElementsAreArray(marked)) << line;
+    }
+    EXPECT_THAT(found[0], IsEmpty());
+    EXPECT_EQ(run.program_status, 0) << run.err;
+    EXPECT_THAT(run.unchecked_reasons, IsEmpty());
+}
+
+/// What the runner printed of `out` for its only kernel.
+std::vector<int> values_of(const Outcome& run) {
+    std::istringstream text(run.out.substr(run.out.find(':') + 1));
+    return {std::istream_iterator<int>(text), {}};
+}
+
+void expect_as_unchecked(const Words& arguments) {
+    const Outcome plain = run_process(runner(arguments));
+    ASSERT_EQ(plain.status, 0) << plain.err;
+    const CheckedRun checked = run_checked(runner(arguments));
+    EXPECT_EQ(checked.status, 0) << checked.err;
+    EXPECT_THAT(checked.unchecked_reasons, IsEmpty());
+    EXPECT_EQ(checked.out, plain.out);
+}
+
+TEST(KernelCheck, FindsEachFaultOnItsLine) {
+    expect_marked_findings(kernels("faults.cl"), run_checked(runner({kernels("faults.cl")})));
+}
+
+TEST(KernelCheck, ChecksOpenClC3) {
+    expect_marked_findings(kernels("modern.cl"), run_checked(runner({"--options", "-cl-std=CL3.0", kernels("modern.cl")})));
+}
+
+TEST(KernelCheck, LeavesCorrectKernelsAsTheyWere) {
+    expect_as_unchecked({kernels("correct.cl")});
+}
+
+TEST(KernelCheck, ReadsOptionsAsTheDriverDoes) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl",
+                                   "\xEF\xBB\xBF// caf\xE9\r\nkernel void k(global int* out) {\r\n"
+                                   "  out[0] = ONE + TWO + sizeof(TEXT) + __OPENCL_C_VERSION__;\r\n"
+                                   "#ifdef __FAST_RELAXED_MATH__\r\n  out[1] = 9;\r\n#endif\r\n}");
+    expect_as_unchecked({"--options", "-cl-std=CL1.1 -Werror -D ONE -DTWO=2 -DTEXT='x' -cl-fast-relaxed-math", file});
+}
+
+TEST(KernelCheck, NamesTheHeaderAndSeesItChange) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl",
+                                   "#include \"get.h\"\n"
+                                   "kernel void k(global int* out, global int* in) { out[0] = get(in); }");
+    const Words command = runner({"--options", "-I " + (folder / "include").string(), file});
+    folder.write("include/get.h", "int get(global int* p) {\n    return p[63];\n}\n");
+    EXPECT_EQ(run_checked(command).status, 0);
+
+    folder.write("include/get.h", "int get(global int* p) {\n    return p[64];\n}\n");
+    EXPECT_THAT(run_checked(command).findings,
+                ElementsAre(AllOf(finding("out-of-bounds", 2, 16, "element 64 of 'in'"),
+                                  Field(&Reported::file, testing::EndsWith("include/get.h")),
+                                  Field(&Reported::source, "    return p[64];"))));
+}
+
+TEST(KernelCheck, FollowsPointersBetweenLinkedUnits) {
+    const TempDir folder;
+    const auto library = folder.write("library.cl",
+                                      "constant int few[2] = {1, 2};\n"
+                                      "global int* past(global int* p, int n) { return p + n; }\n"
+                                      "int get(global int* p, int i) { return p[i]; }\n"
+                                      "int pick(int i) { return few[i]; }\n");
+    const auto caller = folder.write("caller.cl",
+                                     "global int* past(global int*, int);\nint get(global int*, int);\n"
+                                     "int pick(int);\nkernel void k(global int* out, global int* in, int n) {\n"
+                                     "  int own[2] = {get(past(in, n), 0), pick(n)};\n"
+                                     "  out[0] = own[n] + own[0] + own[1] + past(in, n)[-1];\n}\n");
+    const CheckedRun run = run_checked(runner({library, caller}));
+    EXPECT_THAT(run.findings, testing::UnorderedElementsAre(finding("out-of-bounds", 3, 16, "element 64 of 'in'"),
+                                                            finding("out-of-bounds", 4, 16, "element 64 of 'few'"),
+                                                            finding("out-of-bounds", 6, 16, "element 64 of 'own'")));
+    EXPECT_EQ(values_of(run).at(0), 163);
+}
+
+TEST(KernelCheck, ChecksAReloadedBinaryAndAddsUpLaunches) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl",
+                                   "kernel void k(global int* out) {\n"
+                                   "  out[get_global_id(0) + 64 * get_global_id(1)] = 1;\n}");
+    const CheckedRun run = run_checked(runner({"--reload", "--repeat", "3", "--global", "64,100", file}));
+    EXPECT_THAT(run.findings, ElementsAre(finding("out-of-bounds", 2, 3UL * 64 * 99, "of 'out'")));
+    EXPECT_EQ(run.launches_checked, 3);
+}
+
+TEST(KernelCheck, AMissingDimensionIsAFindingOnlyWithEvidence) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl",
+                                   "int row(void) { return get_global_id(1); }\n"
+                                   "kernel void k(global int* out) { out[16 * row() + get_global_id(0)] = 1; }");
+    const CheckedRun slip = run_checked(runner({file}));
+    EXPECT_THAT(slip.findings, ElementsAre(finding("launch-dims", 1, 1, "at most 64 bytes of 'out'")));
+
+    const CheckedRun covered = run_checked(runner({"--global", "64", file}));
+    EXPECT_EQ(covered.status, 0);
+    EXPECT_THAT(covered.notes, testing::Contains(finding("launch-dims", 1, 1, "get_global_id(1) is always 0")));
+}
+
+TEST(KernelCheck, SaysWhyItCouldNotCheck) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl",
+                                   "typedef int Function(int);\nFunction next;\nint next(int x) { return x + 1; }\n"
+                                   "kernel void k(global int* out) { out[0] = next(41); }");
+    const CheckedRun run = run_checked(runner({file}));
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.unchecked_reasons, ElementsAre(HasSubstr("through a typedef")));
+    EXPECT_EQ(values_of(run).at(0), 42);
+}
+
+/// Writes random reads, writes and pointer moves, a statement a line, and works out what they must do.
+class RandomProgram {
+public:
+    explicit RandomProgram(unsigned seed) : random_(seed) {
+        for (int i = 0; i < 64; ++i) {
+            memory_[0].push_back(i);
+            memory_[1].push_back(200 + i);
+        }
+        for (int statement = 0; statement < 150; ++statement) add_statement();
+        source += "out[0] = sum; }";
+        memory_[0][0] = sum_;
+    }
+
+    [[nodiscard]] const std::vector<int>& out() const { return memory_[0]; }
+
+    std::string source =
+        "global int* moved(global int* p, int by) { return p + by; } "
+        "kernel void k(global int* out, global int* other, int n) { global int *p0 = out, *p1 = other; int sum = 0;\n";
+    std::vector<testing::Matcher<Reported>> findings;
+
+private:
+    struct Pointer {
+        int buffer;
+        int offset;
+    };
+
+    int below(int limit) { return static_cast<int>(random_() % limit); }
+
+    std::string random_pointer(Pointer& pointer, int depth) {
+        const int form = depth == 0 ? 0 : below(6);
+        if (form == 0) {
+            const int which = below(2);
+            pointer = variables_[which];
+            return fmt::format("p{}", which);
+        }
+        const std::string inner = random_pointer(pointer, depth - 1);
+        if (form == 1) {
+            Pointer unchosen{};
+            return fmt::format("(n < 0 ? {} : {})", random_pointer(unchosen, depth - 1), inner);
+        }
+        const int step = below(84) - 10 - pointer.offset;
+        pointer.offset += step;
+        const std::array<std::string, 4> forms{
+            fmt::format("({} + {})", inner, step), fmt::format("(&{}[{}])", inner, step),
+            fmt::format("moved({}, {})", inner, step),
+            fmt::format("((global int*)((global char*){} + {}))", inner, 4 * step)};
+        return forms[form - 2];
+    }
+
+    void add_statement() {
+        ++line_;
+        Pointer pointer{};
+        const std::string expression = random_pointer(pointer, 3);
+        const int action = below(4);
+        if (action == 0) {
+            variables_[pointer.buffer] = pointer;
+            const bool swaps = below(2) == 0;
+            source += fmt::format("p{} = {};", pointer.buffer, expression);
+            source += swaps ? "{ global int* t = p0; p0 = p1; p1 = t; t = p1; p1 = p0; p0 = t; }\n" : "\n";
+            return;
+        }
+        const bool inside = pointer.offset >= 0 && pointer.offset < 64;
+        int dropped = 0;
+        int& cell = inside ? memory_[pointer.buffer][pointer.offset] : dropped;
+        source += fmt::format(fmt::runtime(std::array{"sum += *{};\n", "*{} = 7;\n", "{}[0] += 3;\n"}[action - 1]), expression);
+        if (action == 1) sum_ += cell;
+        if (action > 1) cell = action == 2 ? 7 : cell + 3;
+        if (inside) return;
+        findings.push_back(finding("out-of-bounds", line_, 1,
+                                   fmt::format("{} element {} of '{}'", action == 1 ? "read" : "wrote", pointer.offset,
+                                               pointer.buffer == 0 ? "out" : "other")));
+    }
+
+    std::mt19937 random_;
+    std::array<std::vector<int>, 2> memory_;
+    std::array<Pointer, 2> variables_{{{0, 0}, {1, 0}}};
+    int sum_ = 0;
+    int line_ = 1;
+};
+
+TEST(KernelCheck, AgreesWithAModelOnRandomPrograms) {
+    const TempDir folder;
+    for (const unsigned seed : {1, 2}) {
+        const RandomProgram program(seed);
+        ASSERT_GT(program.findings.size(), 10U);
+        const CheckedRun run = run_checked(runner({"--global", "1", folder.write("a.cl", program.source)}));
+        EXPECT_THAT(run.findings, testing::UnorderedElementsAreArray(program.findings)) << "seed " << seed;
+        EXPECT_EQ(values_of(run), program.out()) << "seed " << seed;
+    }
+}
+
+}  // namespace
+}  // namespace clarion::test
