@@ -11,3 +11,8 @@ clarion_add_example(square)
 clarion_add_example(blur)
 clarion_add_example(idw)
 clarion_add_example(idw_stages)
+
+# The README shows the checker's report on this one, with host lines.
+add_executable(example_faulty_filter faulty_filter.cpp)
+target_compile_options(example_faulty_filter PRIVATE -g)
+target_link_libraries(example_faulty_filter PRIVATE OpenCL::OpenCL)
