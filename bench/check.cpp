@@ -16,7 +16,8 @@ constexpr int group = 256;
 
 class Benchmark {
 public:
-    Benchmark(int side, int runs) : side_(side), runs_(runs), count_(side * side), values_(random_bytes(count_)) {
+    Benchmark(int side, int runs)
+        : side_(side), runs_(runs), count_(side * side), values_(random_bytes(count_)) {
         bench::report("device", context_.device().name);
         bench::report("gpu", context_.device().type == DeviceType::gpu);
     }
@@ -52,12 +53,14 @@ public:
 
     void reduction() {
         time(program_.kernel("reduction"), Range(count_).in_groups_of(group), in_, out_, Local<float>{group});
-        expect(count_ / group, [&](int i) { return std::reduce(&values_[i * group], &values_[i * group] + group); });
+        expect(count_ / group,
+               [&](int i) { return std::reduce(&values_[i * group], &values_[i * group] + group); });
     }
 
     void histogram() {
         const auto counts = context_.upload(std::vector<unsigned>(group));
-        time(program_.kernel("histogram"), Range(std::max(count_ / 64, group)).in_groups_of(group), in_, counts, count_);
+        time(program_.kernel("histogram"), Range(std::max(count_ / 64, group)).in_groups_of(group), in_,
+             counts, count_);
         std::vector<unsigned> expected(group);
         for (const float value : values_) expected[static_cast<int>(value)] += bench::warm_ups + runs_;
         validate(counts.download(), expected);
@@ -70,7 +73,8 @@ public:
             double force = 0;
             for (int j = 0; j < 4 * n; j += 4) {
                 const auto apart = [&](int along) { return double{values_[j + along] - values_[along]}; };
-                force += apart(axis) * values_[j + 3] / std::pow(std::hypot(std::hypot(apart(0), apart(1), apart(2)), 1), 3);
+                force += apart(axis) * values_[j + 3] /
+                         std::pow(std::hypot(std::hypot(apart(0), apart(1), apart(2)), 1), 3);
             }
             return force;
         });
@@ -81,7 +85,8 @@ public:
         const Kernel kernel = program_.kernel("saxpy");
         constexpr int launches = 100;
         const auto burst = [&] {
-            for (int i = 0; i < launches; ++i) kernel.submit(Range(group).in_groups_of(group), in_, in_, out_, 2.0F);
+            for (int i = 0; i < launches; ++i)
+                kernel.submit(Range(group).in_groups_of(group), in_, in_, out_, 2.0F);
             context_.finish();
         };
         bench::report("launch", bench::host_ms(burst, runs_) / launches);
@@ -105,7 +110,8 @@ private:
     void expect(int count, const Answer& answer) {
         std::vector<double> expected(count);
         for (int i = 0; i < count; ++i) expected[i] = answer(i);
-        validate(std::span<const float>(out_.download()).first(count), expected, {.absolute = 1e-2, .relative = 1e-4});
+        validate(std::span<const float>(out_.download()).first(count), expected,
+                 {.absolute = 1e-2, .relative = 1e-4});
     }
 
     int side_;

@@ -28,7 +28,7 @@ public:
 
     /// The type of an expression's value: no qualifiers, no address space, and a pointer for an array.
     static std::string type_of(const std::string& expression) {
-        return fmt::format("__typeof__((void)0, {})", expression);
+        return fmt::format("__typeof__(({{ {}; }}))", expression);
     }
 
 private:

@@ -50,10 +50,12 @@ void BodyRewriter::collect_declaration(const clang::Decl* declaration, const cla
     const clang::Expr* value = variable->getInit();
     if (space == clang::LangAS::opencl_local) {
         const std::size_t end = tree_.extent_of(group.getSourceRange()).end;
-        edits.push_back({{end, end}, fmt::format(" __CLARION_KNOW({}, {});", entries_++, origins_.of(*variable).text)});
+        edits.push_back(
+            {{end, end}, fmt::format(" __CLARION_KNOW({}, {});", entries_++, origins_.of(*variable).text)});
     } else if (value != nullptr && origins_.follows(variable) && !only_type_matters_) {
-        edits.push_back({tree_.extent_of(value->getSourceRange()),
-                         keep_origin(value, Block::type_of(variable->getNameAsString()), origins_.shadow(variable))});
+        edits.push_back(
+            {tree_.extent_of(value->getSourceRange()),
+             keep_origin(value, Block::type_of(variable->getNameAsString()), origins_.shadow(variable))});
     } else if (variable->hasLocalStorage() && space != clang::LangAS::opencl_constant) {
         collect(value, edits);
     }
@@ -74,7 +76,8 @@ std::optional<std::string> BodyRewriter::replacement(const clang::Expr* expressi
     const std::optional<Access> access = access_by(expression);
     if (!access) return std::nullopt;
     const clang::VarDecl* variable = origins_.followed_variable(access->lvalue);
-    if (variable == nullptr || access->form != Access::Form::store) return guard_operator(expression, *access);
+    if (variable == nullptr || access->form != Access::Form::store)
+        return guard_operator(expression, *access);
     const std::string name = variable->getNameAsString();
     return name + " =" +
            keep_origin(llvm::cast<clang::BinaryOperator>(expression)->getRHS(), Block::type_of(name),
@@ -108,11 +111,12 @@ std::string BodyRewriter::keep_origin(const clang::Expr* pointer, const std::str
 std::string BodyRewriter::choose_pointer(const clang::ConditionalOperator& choice) {
     Block block;
     const std::string first = block.declare("int", fmt::format("!!({})", text(choice.getCond())));
-    const std::string value =
-        block.declare(type_of(&choice), fmt::format("{} ? ({}) : ({})", first, text(choice.getTrueExpr()),
-                                                    text(choice.getFalseExpr())));
-    block.assign(origins_.shadow(&choice), fmt::format("{} ? {} : {}", first, origins_.of(choice.getTrueExpr()).text,
-                                                       origins_.of(choice.getFalseExpr()).text));
+    const std::string value = block.declare(
+        type_of(&choice),
+        fmt::format("{} ? ({}) : ({})", first, text(choice.getTrueExpr()), text(choice.getFalseExpr())));
+    block.assign(origins_.shadow(&choice),
+                 fmt::format("{} ? {} : {}", first, origins_.of(choice.getTrueExpr()).text,
+                             origins_.of(choice.getFalseExpr()).text));
     return block.giving(value);
 }
 

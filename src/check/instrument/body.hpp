@@ -23,7 +23,8 @@ public:
 
 private:
     void collect(const clang::Stmt* statement, std::vector<Edit>& edits);
-    void collect_declaration(const clang::Decl* declaration, const clang::DeclStmt& group, std::vector<Edit>& edits);
+    void collect_declaration(const clang::Decl* declaration, const clang::DeclStmt& group,
+                             std::vector<Edit>& edits);
     std::optional<std::string> replacement(const clang::Expr* expression);
 
     /// The rewritten text. Call it once for each expression, since it makes sites.

@@ -15,8 +15,9 @@ bool is_plain_data(clang::QualType type) {
 
 MemoryObject describe_indexed(const Path::Step& step, const Tree& tree) {
     const clang::QualType type = step.array->getType();
-    const clang::QualType element = step.within_vector ? type->castAs<clang::VectorType>()->getElementType()
-                                                       : tree.context().getAsArrayType(type)->getElementType();
+    const clang::QualType element = step.within_vector
+                                        ? type->castAs<clang::VectorType>()->getElementType()
+                                        : tree.context().getAsArrayType(type)->getElementType();
     std::string name = tree.text_of(tree.extent_of(step.array->getSourceRange()));
     std::ranges::replace(name, '\n', ' ');
     MemoryObject array = tree.describe(std::move(name), element);
@@ -59,7 +60,8 @@ BodyRewriter::Place BodyRewriter::place_of(const Path& path, const Site& site, B
             const std::string index = block.declare("long");
             place.parts.emplace_back(index, "(" + text(step.index) + ")");
             place.lvalue += "[" + index + "]";
-            guards.push_back(bounds_.guard(IndexAccess{site, describe_indexed(step, tree_), index, step.length}));
+            guards.push_back(
+                bounds_.guard(IndexAccess{site, describe_indexed(step, tree_), index, step.length}));
         }
         if (!step.within_vector) addressable = place.lvalue;
     }
@@ -102,8 +104,10 @@ std::optional<std::string> BodyRewriter::guard_operator(const clang::Expr* expre
     const auto* assignment = llvm::dyn_cast<clang::BinaryOperator>(expression);
 
     // Compilers evaluate the right side of an assignment first.
-    const std::string value = block.declare(
-        type, access.form == Form::store ? "(" + text(assignment->getRHS()) + ")" : is_record ? "{}" : "0");
+    const std::string value =
+        block.declare(type, access.form == Form::store ? "(" + text(assignment->getRHS()) + ")"
+                            : is_record                ? "{}"
+                                                       : "0");
     std::string action = value + " = " + place.lvalue;
     if (access.form == Form::store) {
         action = place.lvalue + " = " + value;

@@ -49,12 +49,15 @@ std::string BodyRewriter::guard_span(const clang::CallExpr& call, const BuiltinS
     const clang::QualType element = pointee_of(pointer);
     const std::uint64_t size = tree_.size_of(element);
     std::string address = tree_.address_of(arguments[span.pointer], element.getAddressSpace());
-    if (span.offset) address += fmt::format(" + (size_t)({}) * {}", arguments[*span.offset], span.offset_step * size);
-    std::string length = span.count ? "(size_t)(" + arguments[*span.count] + ")" : std::to_string(span.length);
+    if (span.offset)
+        address += fmt::format(" + (size_t)({}) * {}", arguments[*span.offset], span.offset_step * size);
+    std::string length =
+        span.count ? "(size_t)(" + arguments[*span.count] + ")" : std::to_string(span.length);
     if (span.stride) length = fmt::format("(({} - 1) * ({}) + 1)", length, arguments[*span.stride]);
 
     const std::string builtin = call.getDirectCallee()->getNameAsString();
-    const std::string type = tree_.name_of(element) + (span.aligned_to > 1 ? std::to_string(span.length) : "");
+    const std::string type =
+        tree_.name_of(element) + (span.aligned_to > 1 ? std::to_string(span.length) : "");
     return bounds_.guard(PointerAccess{{tree_.line_of(call.getBeginLoc()), span.writes, builtin, type},
                                        origins_.of(pointer),
                                        element.getAddressSpace(),
@@ -82,7 +85,8 @@ std::string BodyRewriter::guard_builtin(const clang::CallExpr& call, const std::
 
     // The whole group has to make the call and wait for its event, so a bad copy becomes an empty one.
     if (const std::optional<unsigned> count = spans.front().count) {
-        arguments[*count] = block.declare("size_t", fmt::format("({0}) != 0 && {1} ? ({0}) : 0", arguments[*count], guard));
+        arguments[*count] =
+            block.declare("size_t", fmt::format("({0}) != 0 && {1} ? ({0}) : 0", arguments[*count], guard));
         return block.giving(call_text(call, arguments));
     }
     const std::string made = call_text(call, arguments);

@@ -23,7 +23,8 @@ std::string BoundsCheck::guard(const PointerAccess& access) {
 
 std::string BoundsCheck::guard(const IndexAccess& access) {
     return fmt::format("__clarion_allows_index(__clarion, {}, {}, {}, {}, {})", identify(access.site),
-                       origins_.identify(access.array), access.index, access.length, access.array.element_size);
+                       origins_.identify(access.array), access.index, access.length,
+                       access.array.element_size);
 }
 
 }  // namespace clarion::check

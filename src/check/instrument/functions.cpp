@@ -25,9 +25,10 @@ std::string receive_origins(const clang::FunctionDecl& function, const Tree& tre
         const std::string shadow = origins.shadow(parameter);
         if (is_kernel(&function)) {
             const std::string name = parameter->getName().empty() ? "0" : parameter->getNameAsString();
-            text += fmt::format("{0} = __clarion_from_argument({1}, __clarion_passed_{2}); __CLARION_KNOW({2}, {0});\n",
-                                shadow, tree.address_of(name, parameter->getType()->getPointeeType().getAddressSpace()),
-                                position);
+            text += fmt::format(
+                "{0} = __clarion_from_argument({1}, __clarion_passed_{2}); __CLARION_KNOW({2}, {0});\n",
+                shadow, tree.address_of(name, parameter->getType()->getPointeeType().getAddressSpace()),
+                position);
         } else {
             text += fmt::format("{} = __clarion_passed_{};\n", shadow, position);
         }
@@ -37,13 +38,14 @@ std::string receive_origins(const clang::FunctionDecl& function, const Tree& tre
     return text;
 }
 
-void rewrite_definition(const clang::FunctionDecl& function, const Tree& tree, Origins& origins, BoundsCheck& bounds,
-                        std::vector<Edit>& edits) {
+void rewrite_definition(const clang::FunctionDecl& function, const Tree& tree, Origins& origins,
+                        BoundsCheck& bounds, std::vector<Edit>& edits) {
     origins.enter(function);
     BodyRewriter body(tree, origins, bounds, function, pointer_parameters(function).size());
     const std::vector<Edit> inner = body.rewrite();
     const std::string received = receive_origins(function, tree, origins);
-    const std::string state = is_kernel(&function) ? fmt::format("__CLARION_ENTER({});\n", body.entries()) : "";
+    const std::string state =
+        is_kernel(&function) ? fmt::format("__CLARION_ENTER({});\n", body.entries()) : "";
     const std::size_t start = tree.extent_of(function.getBody()->getBeginLoc()).end;
     edits.push_back({{start, start}, "\n" + state + origins.declarations() + received});
     edits.insert(edits.end(), inner.begin(), inner.end());

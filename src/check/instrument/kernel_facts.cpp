@@ -13,18 +13,16 @@ Parameter::Role role_of(clang::QualType type) {
     if (type->isOpenCLSpecificType()) return Role::other;
     if (!type->isPointerType()) return Role::value;
     switch (type->getPointeeType().getAddressSpace()) {
-        case clang::LangAS::opencl_local:
-            return Role::local_pointer;
-        case clang::LangAS::opencl_constant:
-            return Role::constant_pointer;
-        default:
-            return Role::global_pointer;
+        case clang::LangAS::opencl_local: return Role::local_pointer;
+        case clang::LangAS::opencl_constant: return Role::constant_pointer;
+        default: return Role::global_pointer;
     }
 }
 
 Parameter parameter_of(const clang::ParmVarDecl& declaration, const Tree& tree) {
     const clang::QualType type = declaration.getType();
-    Parameter parameter{.name = declaration.getNameAsString(), .type = tree.name_of(type), .role = role_of(type)};
+    Parameter parameter{
+        .name = declaration.getNameAsString(), .type = tree.name_of(type), .role = role_of(type)};
     if (parameter.role != Parameter::Role::value) return parameter;
     parameter.size = tree.size_of(type);
     const auto* vector = type->getAs<clang::VectorType>();
@@ -48,7 +46,8 @@ std::vector<DimensionUse> dimension_uses(const clang::FunctionDecl& kernel, cons
         const std::string name = callee->getNameAsString();
         adapts |= name == "get_work_dim";
         if (name != "get_global_id" && name != "get_local_id" && name != "get_group_id") return;
-        const std::int64_t dimension = call->getNumArgs() == 1 ? tree.constant_value(call->getArg(0)).value_or(0) : 0;
+        const std::int64_t dimension =
+            call->getNumArgs() == 1 ? tree.constant_value(call->getArg(0)).value_or(0) : 0;
         if (dimension == 1 || dimension == 2)
             uses.push_back({static_cast<unsigned>(dimension), name, tree.line_of(call->getExprLoc())});
     };
@@ -62,9 +61,9 @@ KernelFacts facts_of(const clang::FunctionDecl& kernel, const Tree& tree) {
     KernelFacts facts{.dimension_uses = dimension_uses(kernel, tree)};
     for (const clang::ParmVarDecl* declaration : kernel.parameters()) {
         const Parameter& parameter = facts.signature.emplace_back(parameter_of(*declaration, tree));
-        facts.arguments.push_back(parameter.is_pointer()
-                                      ? tree.describe(parameter.name, declaration->getType()->getPointeeType())
-                                      : MemoryObject{});
+        facts.arguments.push_back(
+            parameter.is_pointer() ? tree.describe(parameter.name, declaration->getType()->getPointeeType())
+                                   : MemoryObject{});
     }
     return facts;
 }

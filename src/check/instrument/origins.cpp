@@ -45,7 +45,8 @@ bool Origins::follows(const clang::VarDecl* variable) const {
     if (variable == nullptr || !variable->getType()->isPointerType() || !variable->hasLocalStorage())
         return false;
     return variable->getType().getAddressSpace() != clang::LangAS::opencl_local &&
-           !llvm::isa_and_nonnull<clang::InitListExpr>(variable->getInit()) && !unfollowed_.contains(variable);
+           !llvm::isa_and_nonnull<clang::InitListExpr>(variable->getInit()) &&
+           !unfollowed_.contains(variable);
 }
 
 const clang::VarDecl* Origins::followed_variable(const clang::Expr* expression) const {
@@ -105,16 +106,12 @@ Origin Origins::of(const clang::Expr* pointer) {
 Origin Origins::of_cast(const clang::CastExpr& cast) {
     const clang::Expr* operand = cast.getSubExpr();
     switch (cast.getCastKind()) {
-        case clang::CK_LValueToRValue:
-            return held_in(operand);
-        case clang::CK_ArrayToPointerDecay:
-            return of_object_at(operand);
-        case clang::CK_NullToPointer:
-            return {"__clarion_null()"};
+        case clang::CK_LValueToRValue: return held_in(operand);
+        case clang::CK_ArrayToPointerDecay: return of_object_at(operand);
+        case clang::CK_NullToPointer: return {"__clarion_null()"};
         case clang::CK_IntegralToPointer:
             return pointers_cast_within(operand) == 1 ? of_integer(operand) : unknown();
-        default:
-            return operand->getType()->isPointerType() ? of(operand) : unknown();
+        default: return operand->getType()->isPointerType() ? of(operand) : unknown();
     }
 }
 

@@ -10,7 +10,7 @@ namespace clarion::check {
 
 struct Parsed {
     std::unique_ptr<clang::ASTUnit> tree;
-    std::string error;                        ///< The first, if any.
+    std::string error;                       ///< The first, if any.
     std::set<std::string> undeclared_names;  ///< They may be the driver's macros.
 };
 

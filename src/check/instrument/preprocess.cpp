@@ -44,7 +44,8 @@ public:
         if (line != line_) {
             start_line(line_at(place));
             line_ = line;
-        } else if (token.hasLeadingSpace() || concatenation_.AvoidConcat(before_previous_, previous_, token)) {
+        } else if (token.hasLeadingSpace() ||
+                   concatenation_.AvoidConcat(before_previous_, previous_, token)) {
             append(" ");
         }
         append(preprocessor_.getSpelling(token));
@@ -79,8 +80,9 @@ private:
         file.consume_front("./");
         const char* start = sources.getCharacterData(place) - (sources.getSpellingColumnNumber(place) - 1);
         const llvm::StringRef text(start, std::strcspn(start, "\r\n"));
-        return {file.str(), static_cast<int>(presumed.getLine()),
-                text.take_front(longest_quoted_line).str() + (text.size() > longest_quoted_line ? "..." : "")};
+        return {
+            file.str(), static_cast<int>(presumed.getLine()),
+            text.take_front(longest_quoted_line).str() + (text.size() > longest_quoted_line ? "..." : "")};
     }
 
     clang::Preprocessor& preprocessor_;
@@ -124,7 +126,9 @@ public:
 
     void Ifdef(Location, const clang::Token& name, const Definition& macro) override { tested(name, macro); }
     void Ifndef(Location, const clang::Token& name, const Definition& macro) override { tested(name, macro); }
-    void Elifdef(Location, const clang::Token& name, const Definition& macro) override { tested(name, macro); }
+    void Elifdef(Location, const clang::Token& name, const Definition& macro) override {
+        tested(name, macro);
+    }
     void Elifndef(Location, const clang::Token& name, const Definition& macro) override {
         tested(name, macro);
     }
@@ -179,7 +183,8 @@ private:
 
 class PreprocessAction : public clang::PreprocessorFrontendAction {
 public:
-    PreprocessAction(const RewriteRequest& request, Preprocessed& result) : request_(request), result_(result) {}
+    PreprocessAction(const RewriteRequest& request, Preprocessed& result)
+        : request_(request), result_(result) {}
 
 private:
     void ExecuteAction() override {
@@ -215,9 +220,20 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk_with_texts(const RewriteReq
 
 Preprocessed preprocess(const RewriteRequest& request) {
     // Drivers look in the working directory before the -I folders.
-    std::vector<const char*> arguments{
-        "-triple", "spir64",  "-x", "cl", "-cl-std=CL1.2", "-nostdsysteminc", "-nobuiltininc", "-Wno-everything",
-        "-Wundef", "-I", headers_folder.data(), "-I", ".", source_path.data()};
+    std::vector<const char*> arguments{"-triple",
+                                       "spir64",
+                                       "-x",
+                                       "cl",
+                                       "-cl-std=CL1.2",
+                                       "-nostdsysteminc",
+                                       "-nobuiltininc",
+                                       "-Wno-everything",
+                                       "-Wundef",
+                                       "-I",
+                                       headers_folder.data(),
+                                       "-I",
+                                       ".",
+                                       source_path.data()};
     for (const std::string& folder : request.include_folders)
         arguments.insert(arguments.end(), {"-I", folder.c_str()});
 

@@ -18,7 +18,8 @@ Survey::Survey(const Tree& tree) : tree_(tree) {
     };
     for (const clang::Decl* declaration : tree.context().getTranslationUnitDecl()->decls()) {
         note_variable(declaration);
-        if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) walk(variable->getInit(), visit);
+        if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration))
+            walk(variable->getInit(), visit);
     }
     for (const clang::FunctionDecl* function : tree.functions()) {
         if (function->doesThisDeclarationHaveABody()) walk(function->getBody(), visit);
@@ -51,7 +52,8 @@ bool Survey::may_be_misaligned(clang::LangAS space, std::uint64_t alignment) con
     const bool may_be_buffer = space != clang::LangAS::opencl_local && space != clang::LangAS::opencl_private;
     if (tree_.is_linked_later() || (may_be_buffer && alignment >= 16)) return true;
     return std::ranges::any_of(casts_, [&](const RaisedAlignment& cast) {
-        const bool same_space = cast.space == space || tree_.context().getLangOpts().OpenCLGenericAddressSpace;
+        const bool same_space =
+            cast.space == space || tree_.context().getLangOpts().OpenCLGenericAddressSpace;
         return same_space && cast.from < alignment && alignment <= cast.to;
     });
 }
@@ -59,15 +61,12 @@ bool Survey::may_be_misaligned(clang::LangAS space, std::uint64_t alignment) con
 bool Survey::knows_all_of(clang::LangAS space) const {
     const bool has_variables = spaces_with_variables_.contains(space);
     switch (space) {
-        case clang::LangAS::opencl_local:
-            return true;
-        case clang::LangAS::opencl_constant:
-            return !has_variables && !tree_.is_linked_later();
+        case clang::LangAS::opencl_local: return true;
+        case clang::LangAS::opencl_constant: return !has_variables && !tree_.is_linked_later();
         case clang::LangAS::opencl_global:
             return !has_variables &&
                    !(tree_.is_linked_later() && tree_.context().getLangOpts().OpenCLVersion >= 200);
-        default:
-            return false;
+        default: return false;
     }
 }
 

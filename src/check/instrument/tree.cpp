@@ -43,7 +43,8 @@ std::string Tree::text_of(Extent extent, std::vector<Edit> edits) const {
     std::string text;
     std::size_t copied = extent.begin;
     for (const Edit& edit : edits) {
-        if (edit.extent.begin < copied) continue;  // An initialiser for a range of elements recurs in the tree.
+        if (edit.extent.begin < copied)
+            continue;  // An initialiser for a range of elements recurs in the tree.
         text.append(source_.text, copied, edit.extent.begin - copied).append(edit.text);
         copied = edit.extent.end;
     }
@@ -74,7 +75,8 @@ std::uint64_t Tree::alignment_of(clang::QualType type) const {
 
 MemoryObject Tree::describe(std::string name, clang::QualType element) const {
     return {std::move(name), check::name_of(element.getAddressSpace()),
-            element->isIncompleteType() ? "bytes" : name_of(element), size_of(element), element.isConstQualified() || element.getAddressSpace() == clang::LangAS::opencl_constant};
+            element->isIncompleteType() ? "bytes" : name_of(element), size_of(element),
+            element.isConstQualified() || element.getAddressSpace() == clang::LangAS::opencl_constant};
 }
 
 std::optional<std::int64_t> Tree::constant_value(const clang::Expr* expression) const {
@@ -84,8 +86,8 @@ std::optional<std::int64_t> Tree::constant_value(const clang::Expr* expression) 
 }
 
 bool Tree::is_null(const clang::Expr* pointer) const {
-    return pointer->IgnoreParenCasts()->isNullPointerConstant(context_, clang::Expr::NPC_NeverValueDependent) !=
-           clang::Expr::NPCK_NotNull;
+    return pointer->IgnoreParenCasts()->isNullPointerConstant(
+               context_, clang::Expr::NPC_NeverValueDependent) != clang::Expr::NPCK_NotNull;
 }
 
 std::string Tree::address_of(const std::string& pointer, clang::LangAS space) const {
@@ -107,16 +109,11 @@ bool is_kernel(const clang::FunctionDecl* function) {
 
 std::string name_of(clang::LangAS space) {
     switch (space) {
-        case clang::LangAS::opencl_global:
-            return "global";
-        case clang::LangAS::opencl_constant:
-            return "constant";
-        case clang::LangAS::opencl_local:
-            return "local";
-        case clang::LangAS::opencl_generic:
-            return "generic";
-        default:
-            return "private";
+        case clang::LangAS::opencl_global: return "global";
+        case clang::LangAS::opencl_constant: return "constant";
+        case clang::LangAS::opencl_local: return "local";
+        case clang::LangAS::opencl_generic: return "generic";
+        default: return "private";
     }
 }
 

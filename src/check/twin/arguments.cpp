@@ -12,15 +12,15 @@ cl_int set_own(cl_kernel kernel, cl_uint position, const Argument& argument) {
             return driver.clSetKernelArg(kernel, position, argument.size, nullptr);
         case Argument::Form::svm_pointer:
             return driver.clSetKernelArgSVMPointer(kernel, position, argument.svm_pointer);
-        default:
-            return driver.clSetKernelArg(kernel, position, argument.bytes.size(), argument.bytes.data());
+        default: return driver.clSetKernelArg(kernel, position, argument.bytes.size(), argument.bytes.data());
     }
 }
 
 /// As __clarion_from_argument() reads it: bytes before the pointer, in all, and writable; and the position.
 cl_ulong4 origin_of(const Argument& argument, cl_uint position) {
     if (argument.svm_pointer != nullptr && argument.size == 0)  // Any of the host's memory.
-        return {{reinterpret_cast<std::uintptr_t>(argument.svm_pointer), CL_ULONG_MAX, CL_ULONG_MAX, position}};
+        return {
+            {reinterpret_cast<std::uintptr_t>(argument.svm_pointer), CL_ULONG_MAX, CL_ULONG_MAX, position}};
     return {{argument.svm_offset, argument.size, argument.read_only ? 0 : argument.size, position}};
 }
 
@@ -30,7 +30,8 @@ void set_arguments(cl_kernel kernel, const Launch& launch, const Signature& sign
     if (launch.arguments.size() != signature.size())
         throw Uncheckable("the driver and the rewriter disagree on its parameters");
     cl_uint next = 0;
-    for (const Argument& argument : launch.arguments) require(set_own(kernel, next++, argument), "clSetKernelArg");
+    for (const Argument& argument : launch.arguments)
+        require(set_own(kernel, next++, argument), "clSetKernelArg");
     for (const auto& [name, value] : launch.exec_info)
         require(driver.clSetKernelExecInfo(kernel, name, value.size(), value.data()), "clSetKernelExecInfo");
 

@@ -28,13 +28,14 @@ std::vector<std::string> words_of(std::string_view options) {
 void add_definition(BuildOptions& options, const std::string& definition) {
     const std::size_t equals = definition.find('=');
     const std::string name = definition.substr(0, equals);
-    if (definition.find_first_of("\"'\\") != std::string::npos && name.find_first_of("(\"'") == std::string::npos) {
+    if (definition.find_first_of("\"'\\") != std::string::npos &&
+        name.find_first_of("(\"'") == std::string::npos) {
         options.quoted_definitions += " -D" + definition;
         options.quoted_names.push_back(name);
         return;
     }
-    options.directives +=
-        fmt::format("#define {} {}\n", name, equals == std::string::npos ? "1" : definition.substr(equals + 1));
+    options.directives += fmt::format("#define {} {}\n", name,
+                                      equals == std::string::npos ? "1" : definition.substr(equals + 1));
 }
 
 }  // namespace
@@ -44,7 +45,9 @@ BuildOptions sort_options(std::string_view options) {
     const std::vector<std::string> words = words_of(options);
     for (std::size_t i = 0; i < words.size(); ++i) {
         const std::string& word = words[i];
-        const auto operand = [&] { return word.size() == 2 && i + 1 < words.size() ? words[++i] : word.substr(2); };
+        const auto operand = [&] {
+            return word.size() == 2 && i + 1 < words.size() ? words[++i] : word.substr(2);
+        };
         if (word.starts_with("-D")) {
             add_definition(sorted, operand());
         } else if (word.starts_with("-U")) {

@@ -79,8 +79,8 @@ __CLARION_INLINE ulong4 __clarion_to_argument(__clarion_origin origin, size_t ad
                     (ulong)origin.object);
 }
 
-#define __CLARION_ENTER(count)                                                                              \
-    __clarion_origin __clarion_known[__CLARION_ANY_UNKNOWN && count ? count : 1] = {{0}};                    \
+#define __CLARION_ENTER(count)                                                                           \
+    __clarion_origin __clarion_known[__CLARION_ANY_UNKNOWN && count ? count : 1] = {{0}};                \
     const __clarion_state __clarion_own = {__clarion_report, __clarion_known, count, __clarion_has_svm}; \
     __private const __clarion_state* __clarion = &__clarion_own
 
@@ -94,9 +94,11 @@ __CLARION_INLINE bool __clarion_fits(size_t offset, size_t size, size_t object_s
 
 // It takes values only: a pointer to the kernel's variables would force them into memory. The earliest
 // work-item is the one to show, so one that outranks all before it also leaves a record.
-__CLARION_FUNCTION __attribute__((noinline)) void __clarion_record(
-    __global uint* report, uint site, uint object, size_t offset, size_t size, size_t object_size,
-    uint misalignment, size_t x, size_t y, size_t z, size_t order) {
+__CLARION_FUNCTION __attribute__((noinline)) void __clarion_record(__global uint* report, uint site,
+                                                                   uint object, size_t offset, size_t size,
+                                                                   size_t object_size, uint misalignment,
+                                                                   size_t x, size_t y, size_t z,
+                                                                   size_t order) {
     const uint kind = !__clarion_fits(offset, size, object_size) ? 0 : misalignment != 0 ? 1 : 2;
     const uint number = site * __CLARION_FAULT_KINDS + kind;
     __global __clarion_report_head* head = (__global __clarion_report_head*)report;
@@ -118,8 +120,8 @@ __CLARION_FUNCTION __attribute__((noinline)) void __clarion_record(
     head->has_faults = 1;
 }
 
-__CLARION_INLINE void __clarion_fault(__private const __clarion_state* state, uint site, uint object, size_t offset,
-                                      size_t size, size_t object_size, uint misalignment) {
+__CLARION_INLINE void __clarion_fault(__private const __clarion_state* state, uint site, uint object,
+                                      size_t offset, size_t size, size_t object_size, uint misalignment) {
     const size_t x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
     __clarion_record(state->report, site, object, offset, size, object_size, misalignment, x, y, z,
                      x + get_global_size(0) * (y + get_global_size(1) * z));
@@ -129,8 +131,9 @@ __CLARION_INLINE bool __clarion_speaks_for(uint flags) {
     return !(flags & __CLARION_BY_GROUP) || (get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0;
 }
 
-__CLARION_INLINE bool __clarion_allows(__private const __clarion_state* state, uint site, __clarion_origin origin,
-                                       size_t address, size_t size, uint misalignment, uint flags) {
+__CLARION_INLINE bool __clarion_allows(__private const __clarion_state* state, uint site,
+                                       __clarion_origin origin, size_t address, size_t size,
+                                       uint misalignment, uint flags) {
     const size_t offset = address - origin.start;
     const size_t usable = flags & __CLARION_WRITES ? origin.writable_size : origin.size;
     if (__builtin_expect(!__clarion_fits(offset, size, usable) | (misalignment != 0), 0)) {
@@ -151,14 +154,15 @@ __CLARION_INLINE bool __clarion_allows(__private const __clarion_state* state, u
 __CLARION_INLINE bool __clarion_allows_index(__private const __clarion_state* state, uint site, uint object,
                                              long index, ulong length, size_t element_size) {
     if (__builtin_expect((ulong)index < length, 1)) return true;
-    __clarion_fault(state, site, object, (size_t)clamp(index, -(1L << 40), 1L << 40) * element_size, element_size,
-                    length * element_size, 0);
+    __clarion_fault(state, site, object, (size_t)clamp(index, -(1L << 40), 1L << 40) * element_size,
+                    element_size, length * element_size, 0);
     return false;
 }
 
 // For a pointer of unknown origin: an object of this launch that admits the access, or else the nearest.
-__CLARION_INLINE __clarion_origin __clarion_guess(__private const __clarion_state* state, __clarion_origin origin,
-                                                  size_t address, size_t size, uint flags) {
+__CLARION_INLINE __clarion_origin __clarion_guess(__private const __clarion_state* state,
+                                                  __clarion_origin origin, size_t address, size_t size,
+                                                  uint flags) {
     if (origin.object != __CLARION_UNKNOWN) return origin;
     size_t least_distance = (size_t)-1;
     for (uint entry = 0; entry < state->known_count; ++entry) {
@@ -180,6 +184,7 @@ __CLARION_INLINE __clarion_origin __clarion_guess(__private const __clarion_stat
 }
 
 #define __CLARION_ALLOWS(site, origin, address, size, misalignment, flags)                                  \
-    __clarion_allows(__clarion, site,                                                                       \
-                     __CLARION_ANY_UNKNOWN ? __clarion_guess(__clarion, origin, address, size, flags) : origin, \
-                     address, size, misalignment, flags)
+    __clarion_allows(                                                                                       \
+        __clarion, site,                                                                                    \
+        __CLARION_ANY_UNKNOWN ? __clarion_guess(__clarion, origin, address, size, flags) : origin, address, \
+        size, misalignment, flags)

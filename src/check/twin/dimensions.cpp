@@ -24,8 +24,8 @@ std::shared_ptr<WriteHistory> make_write_history() {
 }
 
 const DimensionUse* missing_dimension(const KernelFacts& kernel, std::size_t dimensions) {
-    const auto found = std::ranges::find_if(kernel.dimension_uses,
-                                            [&](const DimensionUse& use) { return use.dimension >= dimensions; });
+    const auto found = std::ranges::find_if(
+        kernel.dimension_uses, [&](const DimensionUse& use) { return use.dimension >= dimensions; });
     return found != kernel.dimension_uses.end() ? &*found : nullptr;
 }
 
@@ -37,11 +37,13 @@ void record_partial_writes(const Launched& launch, const report::Head& head) {
         .title = "use of a dimension that the launch lacks",
         .kernel = launch.kernel,
         .line = use.line,
-        .message = fmt::format("{}({}) is always 0, since the launch has work_dim {} (global size {})", use.builtin,
-                               use.dimension, launch.global.size(), fmt::join(launch.global, " x "))};
+        .message =
+            fmt::format("{}({}) is always 0, since the launch has work_dim {} (global size {})", use.builtin,
+                        use.dimension, launch.global.size(), fmt::join(launch.global, " x "))};
     journal::record(note, {{"launched", launch.stack}});
 
-    for (std::size_t position = 0; position < std::min(launch.arguments.size(), head.written.size()); ++position) {
+    for (std::size_t position = 0; position < std::min(launch.arguments.size(), head.written.size());
+         ++position) {
         const Argument& argument = launch.arguments[position];
         if (!argument.history || head.written[position] == 0) continue;
         WriteHistory& history = *argument.history;
@@ -69,8 +71,8 @@ void note_host_read(WriteHistory& history, std::size_t bytes) {
     Finding finding = history.suspicion;
     finding.is_note = false;
     finding.title = "launch lacks a dimension";
-    finding.message += fmt::format("; it wrote at most {} bytes of {}, and the host then read {}", history.written,
-                                   history.buffer, bytes);
+    finding.message += fmt::format("; it wrote at most {} bytes of {}, and the host then read {}",
+                                   history.written, history.buffer, bytes);
     journal::record(finding, history.places);
     history.written = 0;
 }

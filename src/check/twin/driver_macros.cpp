@@ -35,14 +35,16 @@ std::string run_probe(TwinContext& context, cl_device_id device, const std::stri
     cl_command_queue queue = context.own_queue(device);
     require(driver.clEnqueueTask(queue, kernel.get(), 0, nullptr, nullptr), "clEnqueueTask");
     std::string answers(capacity, '\0');
-    require(driver.clEnqueueReadBuffer(queue, handle, CL_TRUE, 0, capacity, answers.data(), 0, nullptr, nullptr),
-            "clEnqueueReadBuffer");
+    require(
+        driver.clEnqueueReadBuffer(queue, handle, CL_TRUE, 0, capacity, answers.data(), 0, nullptr, nullptr),
+        "clEnqueueReadBuffer");
     return answers.substr(0, answers.find('\0'));
 }
 
 std::string compiler_identity(cl_device_id device, const std::string& options) {
     std::string identity = options;
-    for (const cl_device_info name : {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION, CL_DEVICE_EXTENSIONS})
+    for (const cl_device_info name :
+         {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION, CL_DEVICE_EXTENSIONS})
         identity += "\n" + text_from(driver.clGetDeviceInfo, device, name);
     return identity;
 }
@@ -72,8 +74,10 @@ DriverMacros ask_driver(TwinContext& context, cl_device_id device, const std::st
 
 std::vector<std::string> usual_macro_names(cl_device_id device) {
     return detail::split(
-        "__OPENCL_C_VERSION__ __OPENCL_VERSION__ __opencl_c_generic_address_space CL_VERSION_1_0 CL_VERSION_1_1 "
-        "CL_VERSION_1_2 CL_VERSION_2_0 CL_VERSION_3_0 __ENDIAN_LITTLE__ __IMAGE_SUPPORT__ __FAST_RELAXED_MATH__ "
+        "__OPENCL_C_VERSION__ __OPENCL_VERSION__ __opencl_c_generic_address_space CL_VERSION_1_0 "
+        "CL_VERSION_1_1 "
+        "CL_VERSION_1_2 CL_VERSION_2_0 CL_VERSION_3_0 __ENDIAN_LITTLE__ __IMAGE_SUPPORT__ "
+        "__FAST_RELAXED_MATH__ "
         "__clang__ __cplusplus cl_khr_fp16 cl_khr_fp64 cl_amd_fp64 " +
             text_from(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_EXTENSIONS}),
         " ");

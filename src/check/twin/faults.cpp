@@ -47,8 +47,9 @@ std::string part_touched(const Offender& offender, const MemoryObject& object) {
     const std::int64_t count = in_elements ? std::max<std::int64_t>(size / element, 1) : size;
     const char* unit = in_elements ? "element" : "byte";
     if (size < 0) return fmt::format("{} bytes from {} {}", offender.size, unit, first);
-    return count == 1 ? fmt::format("{} {}", unit, first)
-                      : fmt::format("{}s {} to {}", unit, first, static_cast<std::int64_t>(first + (count - 1ULL)));
+    return count == 1
+               ? fmt::format("{} {}", unit, first)
+               : fmt::format("{}s {} to {}", unit, first, static_cast<std::int64_t>(first + (count - 1ULL)));
 }
 
 /// "'pixels' (argument 0, 921600 uchar)".
@@ -72,13 +73,12 @@ std::string describe(const Offender& offender, const Site& site, const Target& t
                            static_cast<std::uint64_t>(offender.offset), means);
     }
     const std::string part = part_touched(offender, *target.object);
-    std::string message = fmt::format("{} {} of {}{}", who, part,
-                                      describe(target, offender.object_size, part.starts_with("byte")), means);
+    std::string message = fmt::format(
+        "{} {} of {}{}", who, part, describe(target, offender.object_size, part.starts_with("byte")), means);
     switch (offender.tally % report::fault_kinds) {
         case report::misaligned:
             return fmt::format("{}, at an address that is not aligned for {}", message, site.type);
-        case report::read_only_write:
-            return message + ", which was created with CL_MEM_READ_ONLY";
+        case report::read_only_write: return message + ", which was created with CL_MEM_READ_ONLY";
         default:
             if ((offender.object & report::guessed_bit) == 0) return message;
             return message + ", the nearest object to a pointer of unknown origin";
@@ -90,7 +90,8 @@ Offender earliest_offender(const report::Head& head, const report::Tally& tally)
         return std::array{offender.item[2], offender.item[1], offender.item[0]};
     };
     Offender earliest = tally.first;
-    for (const Offender& spare : std::span(head.spares).first(std::min<std::size_t>(head.spares_taken, head.spares.size()))) {
+    for (const Offender& spare :
+         std::span(head.spares).first(std::min<std::size_t>(head.spares_taken, head.spares.size()))) {
         if (spare.tally == earliest.tally && order(spare) < order(earliest)) earliest = spare;
     }
     return earliest;

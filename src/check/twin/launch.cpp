@@ -28,9 +28,10 @@ struct Running {
 void read_report(Running& running, cl_command_queue queue) {
     cl_event event = running.event.get();
     const auto read = [&](std::size_t offset, std::size_t size, void* into) {
-        const cl_int status =
-            driver.clEnqueueReadBuffer(queue, running.report.memory.get(), CL_TRUE, offset, size, into, 1, &event, nullptr);
-        if (status != CL_SUCCESS) throw Uncheckable(fmt::format("it failed on the device with status {}", status));
+        const cl_int status = driver.clEnqueueReadBuffer(queue, running.report.memory.get(), CL_TRUE, offset,
+                                                         size, into, 1, &event, nullptr);
+        if (status != CL_SUCCESS)
+            throw Uncheckable(fmt::format("it failed on the device with status {}", status));
     };
     std::uint32_t has_faults = 0;
     read(0, sizeof has_faults, &has_faults);
@@ -88,11 +89,13 @@ public:
 private:
     static bool finish_if_ended(Running& running) {
         cl_int state = CL_COMPLETE;
-        driver.clGetEventInfo(running.event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
+        driver.clGetEventInfo(running.event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+                              nullptr);
         if (state == CL_COMPLETE) finish(running, nullptr);
         if (state < 0) {
-            journal::count_unchecked_launch(running.launch.kernel,
-                                            fmt::format("it, or what it waited for, failed with status {}", state));
+            journal::count_unchecked_launch(
+                running.launch.kernel,
+                fmt::format("it, or what it waited for, failed with status {}", state));
         }
         return state <= CL_COMPLETE;
     }
@@ -101,7 +104,8 @@ private:
         if (owner_ != getpid()) return;
         const std::lock_guard lock(mutex_);
         for (const Running& running : waiting_)
-            journal::count_unchecked_launch(running.launch.kernel, "the program ended without waiting for it");
+            journal::count_unchecked_launch(running.launch.kernel,
+                                            "the program ended without waiting for it");
     }
 
     std::once_flag watches_exit_;
@@ -118,8 +122,8 @@ TwinKernel& kernel_for(const Launch& launch, Running& running) {
     std::size_t wanted = 1;
     for (const std::size_t size : std::span(launch.local, launch.dimensions)) wanted *= size;
     std::size_t largest = 0;
-    driver.clGetKernelWorkGroupInfo(kernel.handle.get(), launch.device, CL_KERNEL_WORK_GROUP_SIZE, sizeof largest,
-                                    &largest, nullptr);
+    driver.clGetKernelWorkGroupInfo(kernel.handle.get(), launch.device, CL_KERNEL_WORK_GROUP_SIZE,
+                                    sizeof largest, &largest, nullptr);
     if (wanted <= largest || wanted > device_value<std::size_t>(launch.device, CL_DEVICE_MAX_WORK_GROUP_SIZE))
         return kernel;
     running.variant.group_size = wanted;
@@ -133,11 +137,15 @@ Running start(TwinProgram& program, const Launch& launch) {
     const KernelFacts* facts = find_kernel(recipe, launch.kernel);
     if (facts == nullptr) throw Uncheckable("the rewriter found no such kernel in its program");
 
-    Running running{
-        .program = program.shared_from_this(),
-        .device = launch.device,
-        .launch = {&recipe, facts, launch.kernel, launch.arguments, {launch.global, launch.global + launch.dimensions}, launch.stack},
-        .variant = {.counts_writes = missing_dimension(*facts, launch.dimensions) != nullptr}};
+    Running running{.program = program.shared_from_this(),
+                    .device = launch.device,
+                    .launch = {&recipe,
+                               facts,
+                               launch.kernel,
+                               launch.arguments,
+                               {launch.global, launch.global + launch.dimensions},
+                               launch.stack},
+                    .variant = {.counts_writes = missing_dimension(*facts, launch.dimensions) != nullptr}};
     for (const Unit& unit : recipe.units) running.sites += unit.sites.size();
     TwinKernel& kernel = kernel_for(launch, running);
     running.report = program.context().take_report(report::size_for(running.sites));
@@ -145,9 +153,10 @@ Running start(TwinProgram& program, const Launch& launch) {
     const std::lock_guard lock(kernel.mutex);
     set_arguments(kernel.handle.get(), launch, facts->signature, running.report.memory.get());
     cl_event event = nullptr;
-    require(driver.clEnqueueNDRangeKernel(launch.queue, kernel.handle.get(), launch.dimensions, launch.offset,
-                                          launch.global, launch.local, static_cast<cl_uint>(launch.wait_list.size()),
-                                          launch.wait_list.empty() ? nullptr : launch.wait_list.data(), &event),
+    require(driver.clEnqueueNDRangeKernel(
+                launch.queue, kernel.handle.get(), launch.dimensions, launch.offset, launch.global,
+                launch.local, static_cast<cl_uint>(launch.wait_list.size()),
+                launch.wait_list.empty() ? nullptr : launch.wait_list.data(), &event),
             "clEnqueueNDRangeKernel");
     running.event.reset(event);
     return running;

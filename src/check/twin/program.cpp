@@ -29,7 +29,8 @@ TwinKernel& TwinProgram::kernel(cl_device_id device, const std::string& name, Va
 
     TwinKernel& kernel = built.kernels[name];
     cl_int status = CL_SUCCESS;
-    if (!kernel.handle) kernel.handle.reset(driver.clCreateKernel(built.program.get(), name.c_str(), &status));
+    if (!kernel.handle)
+        kernel.handle.reset(driver.clCreateKernel(built.program.get(), name.c_str(), &status));
     require(status, "clCreateKernel");
     return kernel;
 }
@@ -80,7 +81,8 @@ std::shared_ptr<TwinProgram> no_twin(std::string reason) {
 
 void remember_binary(const TwinProgram& program, cl_device_id device, std::string_view binary) {
     const auto found = program.recipes().find(device);
-    if (found != program.recipes().end() && !binary.empty()) store::save("binary", binary, encode(found->second));
+    if (found != program.recipes().end() && !binary.empty())
+        store::save("binary", binary, encode(found->second));
 }
 
 const Signature* signature_of(const TwinProgram& program, std::string_view kernel) {

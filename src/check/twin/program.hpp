@@ -16,7 +16,8 @@ class TwinProgram : public std::enable_shared_from_this<TwinProgram> {
 public:
     /// Asks `recipe_for` about each device, and keeps the reason where it throws Uncheckable.
     template <class RecipeFor>
-    TwinProgram(std::shared_ptr<TwinContext> context, std::span<const cl_device_id> devices, RecipeFor recipe_for)
+    TwinProgram(std::shared_ptr<TwinContext> context, std::span<const cl_device_id> devices,
+                RecipeFor recipe_for)
         : context_(std::move(context)) {
         for (std::size_t i = 0; i < devices.size(); ++i) {
             try {

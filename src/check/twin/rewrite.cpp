@@ -81,7 +81,8 @@ Unit cached_rewrite(const RewriteRequest& request) {
 std::string quoted_definitions(TwinContext& context, cl_device_id device, const BuildOptions& options) {
     if (options.quoted_names.empty()) return {};
     std::string lines;
-    for (const auto& [name, macro] : ask_driver(context, device, options.quoted_definitions, options.quoted_names))
+    for (const auto& [name, macro] :
+         ask_driver(context, device, options.quoted_definitions, options.quoted_names))
         lines += fmt::format("#define {} {}\n", name, macro.value);
     return lines;
 }

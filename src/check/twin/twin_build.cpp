@@ -14,10 +14,13 @@ void require_built(cl_int status, cl_program program, cl_device_id device) {
     if (status == CL_SUCCESS) return;
     std::string cause = fmt::format("status {}", status);
     if (program != nullptr) {
-        const std::vector<std::string> log = detail::split(
-            text_from(driver.clGetProgramBuildInfo, program, device, cl_program_build_info{CL_PROGRAM_BUILD_LOG}), "\n");
-        const auto error = std::ranges::find_if(
-            log, [](const std::string& line) { return detail::lowercase(line).find("error") != std::string::npos; });
+        const std::vector<std::string> log =
+            detail::split(text_from(driver.clGetProgramBuildInfo, program, device,
+                                    cl_program_build_info{CL_PROGRAM_BUILD_LOG}),
+                          "\n");
+        const auto error = std::ranges::find_if(log, [](const std::string& line) {
+            return detail::lowercase(line).find("error") != std::string::npos;
+        });
         if (error != log.end()) cause = *error;
     }
     throw Uncheckable("the driver did not build its program with the checks in: " + cause);
@@ -28,20 +31,23 @@ std::string register_limit(cl_device_id device, std::size_t group_size) {
     const std::size_t registers = device_value<cl_uint>(device, CL_DEVICE_REGISTERS_PER_BLOCK_NV);
     if (group_size == 0 || registers == 0) return {};
     constexpr std::size_t warp_per_scheduler = 128;
-    const std::size_t threads = (group_size + warp_per_scheduler - 1) / warp_per_scheduler * warp_per_scheduler;
+    const std::size_t threads =
+        (group_size + warp_per_scheduler - 1) / warp_per_scheduler * warp_per_scheduler;
     return fmt::format(" -cl-nv-maxrregcount={}", registers / threads / 8 * 8);
 }
 
 }  // namespace
 
-Owned<cl_program> build_twin(const TwinContext& context, cl_device_id device, const Recipe& recipe, Variant variant) {
+Owned<cl_program> build_twin(const TwinContext& context, cl_device_id device, const Recipe& recipe,
+                             Variant variant) {
     std::vector<Owned<cl_program>> programs;
     std::vector<cl_program> handles;
     std::size_t sites = 0;
     std::size_t objects = 0;
     for (const Unit& unit : recipe.units) {
         const std::string source = fmt::format(
-            "#define __CLARION_FIRST_SITE {}\n#define __CLARION_FIRST_OBJECT {}\n#define __CLARION_COUNTS_WRITES "
+            "#define __CLARION_FIRST_SITE {}\n#define __CLARION_FIRST_OBJECT {}\n#define "
+            "__CLARION_COUNTS_WRITES "
             "{:d}\n{}{}",
             sites, objects, variant.counts_writes, kernels::checks, unit.source);
         sites += unit.sites.size();
@@ -49,7 +55,8 @@ Owned<cl_program> build_twin(const TwinContext& context, cl_device_id device, co
         cl_program program = handles.emplace_back(programs.emplace_back(context.program_from(source)).get());
         const std::string options = "-w" + unit.options + register_limit(device, variant.group_size);
         require_built(recipe.separately_compiled
-                          ? driver.clCompileProgram(program, 1, &device, options.c_str(), 0, nullptr, nullptr, nullptr, nullptr)
+                          ? driver.clCompileProgram(program, 1, &device, options.c_str(), 0, nullptr, nullptr,
+                                                    nullptr, nullptr)
                           : driver.clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr),
                       program, device);
     }
@@ -57,8 +64,8 @@ Owned<cl_program> build_twin(const TwinContext& context, cl_device_id device, co
 
     cl_int status = CL_SUCCESS;
     Owned<cl_program> linked(driver.clLinkProgram(context.handle(), 1, &device, recipe.link_options.c_str(),
-                                                  static_cast<cl_uint>(handles.size()), handles.data(), nullptr,
-                                                  nullptr, &status));
+                                                  static_cast<cl_uint>(handles.size()), handles.data(),
+                                                  nullptr, nullptr, &status));
     require_built(status, linked.get(), device);
     return linked;
 }

@@ -14,6 +14,7 @@ struct Variant {
 };
 
 /// Throws Uncheckable.
-Owned<cl_program> build_twin(const TwinContext& context, cl_device_id device, const Recipe& recipe, Variant variant);
+Owned<cl_program> build_twin(const TwinContext& context, cl_device_id device, const Recipe& recipe,
+                             Variant variant);
 
 }  // namespace clarion::check

@@ -25,9 +25,11 @@ std::string kernels(const std::string& name) {
     return case_file("check-kernels") / name;
 }
 
-testing::Matcher<Reported> finding(const std::string& kind, int line, std::uint64_t count, const std::string& words) {
+testing::Matcher<Reported> finding(const std::string& kind, int line, std::uint64_t count,
+                                   const std::string& words) {
     return AllOf(Field("line", &Reported::line, line), Field("kind", &Reported::kind, kind),
-                 Field("count", &Reported::count, count), Field("message", &Reported::message, HasSubstr(words)));
+                 Field("count", &Reported::count, count),
+                 Field("message", &Reported::message, HasSubstr(words)));
 }
 
 /// Every `//! KIND COUNT WORDS` of the file must be found on its line, and nothing else.
@@ -68,7 +70,8 @@ TEST(KernelCheck, FindsEachFaultOnItsLine) {
 }
 
 TEST(KernelCheck, ChecksOpenClC3) {
-    expect_marked_findings(kernels("modern.cl"), run_checked(runner({"--options", "-cl-std=CL3.0", kernels("modern.cl")})));
+    expect_marked_findings(kernels("modern.cl"),
+                           run_checked(runner({"--options", "-cl-std=CL3.0", kernels("modern.cl")})));
 }
 
 TEST(KernelCheck, LeavesCorrectKernelsAsTheyWere) {
@@ -81,7 +84,8 @@ TEST(KernelCheck, ReadsOptionsAsTheDriverDoes) {
                                    "\xEF\xBB\xBF// caf\xE9\r\nkernel void k(global int* out) {\r\n"
                                    "  out[0] = ONE + TWO + sizeof(TEXT) + __OPENCL_C_VERSION__;\r\n"
                                    "#ifdef __FAST_RELAXED_MATH__\r\n  out[1] = 9;\r\n#endif\r\n}");
-    expect_as_unchecked({"--options", "-cl-std=CL1.1 -Werror -D ONE -DTWO=2 -DTEXT='x' -cl-fast-relaxed-math", file});
+    expect_as_unchecked(
+        {"--options", "-cl-std=CL1.1 -Werror -D ONE -DTWO=2 -DTEXT='x' -cl-fast-relaxed-math", file});
 }
 
 TEST(KernelCheck, NamesTheHeaderAndSeesItChange) {
@@ -107,15 +111,17 @@ TEST(KernelCheck, FollowsPointersBetweenLinkedUnits) {
                                       "global int* past(global int* p, int n) { return p + n; }\n"
                                       "int get(global int* p, int i) { return p[i]; }\n"
                                       "int pick(int i) { return few[i]; }\n");
-    const auto caller = folder.write("caller.cl",
-                                     "global int* past(global int*, int);\nint get(global int*, int);\n"
-                                     "int pick(int);\nkernel void k(global int* out, global int* in, int n) {\n"
-                                     "  int own[2] = {get(past(in, n), 0), pick(n)};\n"
-                                     "  out[0] = own[n] + own[0] + own[1] + past(in, n)[-1];\n}\n");
+    const auto caller =
+        folder.write("caller.cl",
+                     "global int* past(global int*, int);\nint get(global int*, int);\n"
+                     "int pick(int);\nkernel void k(global int* out, global int* in, int n) {\n"
+                     "  int own[2] = {get(past(in, n), 0), pick(n)};\n"
+                     "  out[0] = own[n] + own[0] + own[1] + past(in, n)[-1];\n}\n");
     const CheckedRun run = run_checked(runner({library, caller}));
-    EXPECT_THAT(run.findings, testing::UnorderedElementsAre(finding("out-of-bounds", 3, 16, "element 64 of 'in'"),
-                                                            finding("out-of-bounds", 4, 16, "element 64 of 'few'"),
-                                                            finding("out-of-bounds", 6, 16, "element 64 of 'own'")));
+    EXPECT_THAT(run.findings,
+                testing::UnorderedElementsAre(finding("out-of-bounds", 3, 16, "element 64 of 'in'"),
+                                              finding("out-of-bounds", 4, 16, "element 64 of 'few'"),
+                                              finding("out-of-bounds", 6, 16, "element 64 of 'own'")));
     EXPECT_EQ(values_of(run).at(0), 163);
 }
 
@@ -131,22 +137,25 @@ TEST(KernelCheck, ChecksAReloadedBinaryAndAddsUpLaunches) {
 
 TEST(KernelCheck, AMissingDimensionIsAFindingOnlyWithEvidence) {
     const TempDir folder;
-    const auto file = folder.write("a.cl",
-                                   "int row(void) { return get_global_id(1); }\n"
-                                   "kernel void k(global int* out) { out[16 * row() + get_global_id(0)] = 1; }");
+    const auto file =
+        folder.write("a.cl",
+                     "int row(void) { return get_global_id(1); }\n"
+                     "kernel void k(global int* out) { out[16 * row() + get_global_id(0)] = 1; }");
     const CheckedRun slip = run_checked(runner({file}));
     EXPECT_THAT(slip.findings, ElementsAre(finding("launch-dims", 1, 1, "at most 64 bytes of 'out'")));
 
     const CheckedRun covered = run_checked(runner({"--global", "64", file}));
     EXPECT_EQ(covered.status, 0);
-    EXPECT_THAT(covered.notes, testing::Contains(finding("launch-dims", 1, 1, "get_global_id(1) is always 0")));
+    EXPECT_THAT(covered.notes,
+                testing::Contains(finding("launch-dims", 1, 1, "get_global_id(1) is always 0")));
 }
 
 TEST(KernelCheck, SaysWhyItCouldNotCheck) {
     const TempDir folder;
-    const auto file = folder.write("a.cl",
-                                   "typedef int Function(int);\nFunction next;\nint next(int x) { return x + 1; }\n"
-                                   "kernel void k(global int* out) { out[0] = next(41); }");
+    const auto file =
+        folder.write("a.cl",
+                     "typedef int Function(int);\nFunction next;\nint next(int x) { return x + 1; }\n"
+                     "kernel void k(global int* out) { out[0] = next(41); }");
     const CheckedRun run = run_checked(runner({file}));
     EXPECT_EQ(run.status, 1);
     EXPECT_THAT(run.unchecked_reasons, ElementsAre(HasSubstr("through a typedef")));
@@ -170,7 +179,8 @@ public:
 
     std::string source =
         "global int* moved(global int* p, int by) { return p + by; } "
-        "kernel void k(global int* out, global int* other, int n) { global int *p0 = out, *p1 = other; int sum = 0;\n";
+        "kernel void k(global int* out, global int* other, int n) { global int *p0 = out, *p1 = other; int "
+        "sum = 0;\n";
     std::vector<testing::Matcher<Reported>> findings;
 
 private:
@@ -217,13 +227,14 @@ private:
         const bool inside = pointer.offset >= 0 && pointer.offset < 64;
         int dropped = 0;
         int& cell = inside ? memory_[pointer.buffer][pointer.offset] : dropped;
-        source += fmt::format(fmt::runtime(std::array{"sum += *{};\n", "*{} = 7;\n", "{}[0] += 3;\n"}[action - 1]), expression);
+        source += fmt::format(
+            fmt::runtime(std::array{"sum += *{};\n", "*{} = 7;\n", "{}[0] += 3;\n"}[action - 1]), expression);
         if (action == 1) sum_ += cell;
         if (action > 1) cell = action == 2 ? 7 : cell + 3;
         if (inside) return;
         findings.push_back(finding("out-of-bounds", line_, 1,
-                                   fmt::format("{} element {} of '{}'", action == 1 ? "read" : "wrote", pointer.offset,
-                                               pointer.buffer == 0 ? "out" : "other")));
+                                   fmt::format("{} element {} of '{}'", action == 1 ? "read" : "wrote",
+                                               pointer.offset, pointer.buffer == 0 ? "out" : "other")));
     }
 
     std::mt19937 random_;

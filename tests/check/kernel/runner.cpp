@@ -5,6 +5,7 @@
 // it gets; see argument_for().
 
 #include <clarion/context.hpp>
+#include <clarion/error.hpp>
 
 #include <array>
 #include <fstream>
@@ -40,23 +41,29 @@ public:
         for (const std::string& file : files) {
             const std::string source = (std::ostringstream() << std::ifstream(file).rdbuf()).str();
             const char* text = source.c_str();
-            cl_program unit = units.emplace_back(clCreateProgramWithSource(context_.handle(), 1, &text, nullptr, nullptr));
-            const cl_int status = files.size() == 1 ? clBuildProgram(unit, 1, &device_, all.c_str(), nullptr, nullptr)
-                                                    : clCompileProgram(unit, 1, &device_, all.c_str(), 0, nullptr, nullptr, nullptr, nullptr);
+            cl_program unit =
+                units.emplace_back(clCreateProgramWithSource(context_.handle(), 1, &text, nullptr, nullptr));
+            const cl_int status =
+                files.size() == 1
+                    ? clBuildProgram(unit, 1, &device_, all.c_str(), nullptr, nullptr)
+                    : clCompileProgram(unit, 1, &device_, all.c_str(), 0, nullptr, nullptr, nullptr, nullptr);
             require(status, text_from(clGetProgramBuildInfo, unit, device_, CL_PROGRAM_BUILD_LOG));
         }
         if (units.size() == 1) return units[0];
-        return clLinkProgram(context_.handle(), 1, &device_, "", static_cast<cl_uint>(units.size()), units.data(),
-                             nullptr, nullptr, nullptr);
+        return clLinkProgram(context_.handle(), 1, &device_, "", static_cast<cl_uint>(units.size()),
+                             units.data(), nullptr, nullptr, nullptr);
     }
 
     cl_program reload(cl_program program) const {
         std::size_t size = 0;
-        require(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr), "clGetProgramInfo");
+        require(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr),
+                "clGetProgramInfo");
         std::vector<unsigned char> binary(size);
         const unsigned char* bytes = binary.data();
-        require(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, nullptr), "clGetProgramInfo");
-        cl_program copy = clCreateProgramWithBinary(context_.handle(), 1, &device_, &size, &bytes, nullptr, nullptr);
+        require(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, nullptr),
+                "clGetProgramInfo");
+        cl_program copy =
+            clCreateProgramWithBinary(context_.handle(), 1, &device_, &size, &bytes, nullptr, nullptr);
         require(clBuildProgram(copy, 1, &device_, "-cl-kernel-arg-info", nullptr, nullptr), "clBuildProgram");
         return copy;
     }
@@ -115,9 +122,10 @@ private:
             require(set_argument(kernel, position, out), "clSetKernelArg");
         const std::array<std::size_t, 3> local{std::min<std::size_t>(global[0], 16), 1, 1};
         for (int launch = 0; launch < repeats; ++launch) {
-            require(clEnqueueNDRangeKernel(context_.queue_handle(), kernel, static_cast<cl_uint>(global.size()),
-                                           nullptr, global.data(), local.data(), 0, nullptr, nullptr),
-                    "clEnqueueNDRangeKernel");
+            require(
+                clEnqueueNDRangeKernel(context_.queue_handle(), kernel, static_cast<cl_uint>(global.size()),
+                                       nullptr, global.data(), local.data(), 0, nullptr, nullptr),
+                "clEnqueueNDRangeKernel");
         }
         std::array<cl_int, length> values{};
         require(clEnqueueReadBuffer(context_.queue_handle(), out, CL_TRUE, 0, sizeof values, values.data(), 0,
