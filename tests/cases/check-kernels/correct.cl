@@ -28,31 +28,17 @@ constant int squares[] = {0, 1, 4, 9};
 constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 int forward(global const int*, int);
-int no_parameters(void) {
-    return squares[get_local_id(0) & 3];
-}
+int no_parameters(void) { return squares[get_local_id(0) & 3]; }
 global const int* or_null(global const int* values, int wanted) {
     if (!wanted) return 0;
     return wanted > 1 ? values + 1 : values;
 }
-int first_or(global const int* values, int otherwise) {
-    return values ? *values : otherwise;
-}
-int forward(global const int values[], int index) {
-    return index[values];
-}
-int through(const Views* views, int i) {
-    return views->table[i & 3] + views->tile[15 - i] + views->own[i & 1];
-}
-int4 quad(global const int* values) {
-    return vload4(0, values);
-}
-int __attribute__((overloadable)) twice(global const int* value) {
-    return 2 * *value;
-}
-int __attribute__((overloadable)) twice(int value) {
-    return 2 * value;
-}
+int first_or(global const int* values, int otherwise) { return values ? *values : otherwise; }
+int forward(global const int values[], int index) { return index[values]; }
+int through(const Views* views, int i) { return views->table[i & 3] + views->tile[15 - i] + views->own[i & 1]; }
+int4 quad(global const int* values) { return vload4(0, values); }
+int __attribute__((overloadable)) twice(global const int* value) { return 2 * *value; }
+int __attribute__((overloadable)) twice(int value) { return 2 * value; }
 
 kernel void pointers(global int* out, global const int* in, global int* other, global int* absent, int n) {
     local int tile[16];
@@ -73,7 +59,9 @@ kernel void pointers(global int* out, global const int* in, global int* other, g
     prefetch(in + n, 100);
     switch (i & 1) {
         global const int* skipped;
-        case 0: skipped = aligned; sum += *skipped;
+        case 0:
+            skipped = aligned;
+            sum += *skipped;
     }
     out[i] = sum + "text"[i & 3] + (&out[n] - out);
 }
@@ -136,7 +124,7 @@ kernel void macros(global int* out) {
     out[2] = __ENDIAN_LITTLE__ + CHAR_BIT;
 #endif
 #pragma unroll TURNS
-    for (int k = 0; k < TURNS; ++k) out[8 + k] = - -k + isnan(NAN);
+    for (int k = 0; k < TURNS; ++k) out[8 + k] = -  -k + isnan(NAN);
 #undef MAXFLOAT
     const int MAXFLOAT = 5;
     out[3] = MAXFLOAT;

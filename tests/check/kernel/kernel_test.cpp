@@ -117,7 +117,7 @@ TEST(KernelCheck, FollowsPointersBetweenLinkedUnits) {
                      "int pick(int);\nkernel void k(global int* out, global int* in, int n) {\n"
                      "  int own[2] = {get(past(in, n), 0), pick(n)};\n"
                      "  out[0] = own[n] + own[0] + own[1] + past(in, n)[-1];\n}\n");
-    const CheckedRun run = run_checked(runner({library, caller}));
+    const CheckedRun run = run_checked(runner({"--names", "out,in,n", library, caller}));
     EXPECT_THAT(run.findings,
                 testing::UnorderedElementsAre(finding("out-of-bounds", 3, 16, "element 64 of 'in'"),
                                               finding("out-of-bounds", 4, 16, "element 64 of 'few'"),

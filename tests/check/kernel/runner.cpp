@@ -1,8 +1,8 @@
-// check_kernel_runner [--options TEXT] [--global N[,N]] [--repeat N] [--reload] FILE.cl...
+// check_kernel_runner [--options TEXT] [--global N[,N]] [--repeat N] [--reload] [--names A,B] FILE.cl...
 //
 // Launches every kernel of a program on the default device, as one group of 16 unless told otherwise, and
 // prints what each left in `out`. Several files are compiled apart and linked. A parameter's name says what
-// it gets; see argument_for().
+// it gets; see argument_for(). --names gives them where the driver does not, as after a link.
 
 #include <clarion/context.hpp>
 #include <clarion/error.hpp>
@@ -29,10 +29,18 @@ std::string text_from(Query query, Subject... subject) {
     return text.substr(0, text.find('\0'));
 }
 
+std::vector<std::string> split(const std::string& text, char separator) {
+    std::vector<std::string> parts;
+    std::istringstream stream(text);
+    for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+    return parts;
+}
+
 class Runner {
 public:
     std::string options;
     std::vector<std::size_t> global{16};
+    std::vector<std::string> names;
     int repeats = 1;
 
     cl_program build(const std::vector<std::string>& files) const {
@@ -70,8 +78,8 @@ public:
 
     void run_all(cl_program program) {
         std::map<std::string, std::string> results;
-        std::istringstream names(text_from(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES));
-        for (std::string name; std::getline(names, name, ';');) {
+        for (const std::string& name :
+             split(text_from(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), ';')) {
             cl_kernel kernel = clCreateKernel(program, name.c_str(), nullptr);
             results[name] = run(kernel);
             clReleaseKernel(kernel);
@@ -107,7 +115,9 @@ private:
     }
 
     cl_int set_argument(cl_kernel kernel, cl_uint position, cl_mem out) {
-        const std::string name = text_from(clGetKernelArgInfo, kernel, position, CL_KERNEL_ARG_NAME);
+        const std::string name = names.empty()
+                                     ? text_from(clGetKernelArgInfo, kernel, position, CL_KERNEL_ARG_NAME)
+                                     : names.at(position);
         if (name == "n") return clSetKernelArg(kernel, position, sizeof length, &length);
         if (name == "scratch") return clSetKernelArg(kernel, position, 16 * sizeof(cl_int), nullptr);
         cl_mem memory = name == "out" ? out : argument_for(name);
@@ -157,8 +167,9 @@ int main(int argc, char** argv) try {
             runner.repeats = std::stoi(argv[++i]);
         } else if (word == "--global") {
             runner.global.clear();
-            std::istringstream sizes(argv[++i]);
-            for (std::string size; std::getline(sizes, size, ',');) runner.global.push_back(std::stoul(size));
+            for (const std::string& size : split(argv[++i], ',')) runner.global.push_back(std::stoul(size));
+        } else if (word == "--names") {
+            runner.names = split(argv[++i], ',');
         } else if (word == "--reload") {
             reloads = true;
         } else {
