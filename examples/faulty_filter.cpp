@@ -1,4 +1,4 @@
-// A plain OpenCL program with a common fault, which no driver reports. Run it under `clarion check`.
+// A plain OpenCL program with a common fault: no border handling. Run it under `clarion check`.
 
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120

@@ -21,6 +21,9 @@ struct DriverMacro {
 };
 using DriverMacros = std::map<std::string, DriverMacro>;
 
+/// Defined among a driver's macros, as if it were one, where unqualified pointers are generic.
+constexpr const char* generic_pointers_name = "__clarion_generic_pointers";
+
 struct RewriteRequest {
     std::string source;
     std::string directives;  ///< The -D and -U options, as lines of source.

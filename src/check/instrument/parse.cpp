@@ -43,9 +43,8 @@ std::vector<std::string> language_arguments(const DriverMacros& macros) {
         return found != macros.end() ? found->second : DriverMacro{};
     };
     const std::string version = find("__OPENCL_C_VERSION__").value;
-    if (version == "200") return {"-cl-std=CL2.0"};
-    if (version != "300") return {"-cl-std=CL1.2"};
-    if (find("__opencl_c_generic_address_space").defined) return {"-cl-std=CL3.0"};
+    if (find(generic_pointers_name).defined) return {version == "300" ? "-cl-std=CL3.0" : "-cl-std=CL2.0"};
+    if (version != "200" && version != "300") return {"-cl-std=CL1.2"};
     return {"-cl-std=CL3.0",
             "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue"};
 }

@@ -38,7 +38,8 @@ std::string run_probe(TwinContext& context, cl_device_id device, const std::stri
     require(
         driver.clEnqueueReadBuffer(queue, handle, CL_TRUE, 0, capacity, answers.data(), 0, nullptr, nullptr),
         "clEnqueueReadBuffer");
-    return answers.substr(0, answers.find('\0'));
+    const std::string generic = answers[0] == '1' ? std::string(generic_pointers_name) + "=1\n" : "";
+    return generic + answers.substr(1, answers.find('\0') - 1);
 }
 
 std::string compiler_identity(cl_device_id device, const std::string& options) {
@@ -73,14 +74,14 @@ DriverMacros ask_driver(TwinContext& context, cl_device_id device, const std::st
 }
 
 std::vector<std::string> usual_macro_names(cl_device_id device) {
-    return detail::split(
-        "__OPENCL_C_VERSION__ __OPENCL_VERSION__ __opencl_c_generic_address_space CL_VERSION_1_0 "
-        "CL_VERSION_1_1 "
-        "CL_VERSION_1_2 CL_VERSION_2_0 CL_VERSION_3_0 __ENDIAN_LITTLE__ __IMAGE_SUPPORT__ "
-        "__FAST_RELAXED_MATH__ "
-        "__clang__ __cplusplus cl_khr_fp16 cl_khr_fp64 cl_amd_fp64 " +
-            text_from(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_EXTENSIONS}),
-        " ");
+    std::vector<std::string> names =
+        detail::split(text_from(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_EXTENSIONS}), " ");
+    names.insert(names.end(),
+                 {generic_pointers_name, "__OPENCL_C_VERSION__", "__OPENCL_VERSION__", "CL_VERSION_1_0",
+                  "CL_VERSION_1_1", "CL_VERSION_1_2", "CL_VERSION_2_0", "CL_VERSION_3_0", "__ENDIAN_LITTLE__",
+                  "__IMAGE_SUPPORT__", "__FAST_RELAXED_MATH__", "__clang__", "__cplusplus", "cl_khr_fp16",
+                  "cl_khr_fp64", "cl_amd_fp64"});
+    return names;
 }
 
 }  // namespace clarion::check

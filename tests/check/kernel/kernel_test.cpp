@@ -78,6 +78,15 @@ TEST(KernelCheck, LeavesCorrectKernelsAsTheyWere) {
     expect_as_unchecked({kernels("correct.cl")});
 }
 
+TEST(KernelCheck, TakesOpenClC2WithOrWithoutGenericPointers) {
+    const TempDir folder;
+    const auto file =
+        folder.write("a.cl",
+                     "void set(int* p) { *p = 4; }\n"
+                     "kernel void k(global int* out) { int x; set(&x); out[get_global_linear_id()] = x; }");
+    expect_as_unchecked({"--options", "-cl-std=CL2.0", file});
+}
+
 TEST(KernelCheck, ReadsOptionsAsTheDriverDoes) {
     const TempDir folder;
     const auto file = folder.write("a.cl",
