@@ -5,7 +5,7 @@ add_library(clarion_check_layer MODULE
     registry.cpp routes.cpp screen.cpp svm.cpp transfers.cpp wording.cpp
     ${PROJECT_SOURCE_DIR}/src/runtime/status.cpp)
 target_include_directories(clarion_check_layer PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(clarion_check_layer PRIVATE clarion_check_twin clarion_check_report Threads::Threads)
+target_link_libraries(clarion_check_layer PRIVATE clarion_check_twin clarion_check_report Threads::Threads ${CMAKE_DL_LIBS})
 
 # It is never unloaded: drivers hold its callbacks, and it judges leaks at the very end of the process.
 target_link_options(clarion_check_layer PRIVATE

@@ -37,16 +37,20 @@ void allow_for(std::string_view function) {
         return function.find(word) != std::string_view::npos;
     };
     if (mentions("SetKernelArg") || mentions("SetKernelExecInfo")) unseen_arguments = true;
-    if (mentions("Enqueue")) unseen_types |= bit_of(ObjectType::event);
-    if (mentions("Alloc")) unseen_types |= bit_of(ObjectType::svm);
+    if (mentions("Enqueue")) allow_unseen(ObjectType::event);
+    if (mentions("Alloc")) allow_unseen(ObjectType::svm);
     if (mentions("CommandBuffer") || !(mentions("Create") || mentions("Import") || mentions("Retain")))
         return;
     for (const auto& [word, type] : products) {
-        if (mentions(word)) unseen_types |= bit_of(type);
+        if (mentions(word)) allow_unseen(type);
     }
 }
 
 }  // namespace
+
+void allow_unseen(ObjectType type) {
+    unseen_types |= bit_of(type);
+}
 
 bool may_be_created_unseen(ObjectType type) {
     return (unseen_types & bit_of(type)) != 0;
@@ -65,6 +69,7 @@ void get_extension_function(Call& call) {
     } else {
         call.report({.title = "missing extension function",
                      .cause = fmt::format("the driver has no '{}'", name),
+                     .variant = name,
                      .is_note = true});
     }
 }

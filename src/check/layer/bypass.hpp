@@ -7,6 +7,8 @@
 
 namespace clarion::check {
 
+void allow_unseen(ObjectType type);
+
 bool may_be_created_unseen(ObjectType type);
 
 bool may_arguments_be_set_unseen();

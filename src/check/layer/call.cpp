@@ -103,7 +103,7 @@ void Call::record(const Fault& fault, std::string message) {
     places.insert(places.end(), fault.places.begin(), fault.places.end());
     journal::record({.kind = fault.kind,
                      .is_note = fault.is_note,
-                     .title = fault.title.empty() ? fmt::format("failed {}", function.name) : fault.title,
+                     .title = fault.title.empty() ? "failed call" : fault.title,
                      .kernel = kernel,
                      .line = fault.line,
                      .message = std::move(message),

@@ -55,7 +55,7 @@ struct Slot {
 /// What is wrong with a call.
 struct Fault {
     Kind kind = Kind::api_error;
-    std::string title;  ///< Empty for "failed clFinish".
+    std::string title;  ///< Empty for "failed call".
     std::string cause;  ///< Empty where nothing was found.
     std::vector<HostPlace> places;
     std::string variant;  ///< Tells it from other faults of the same call.

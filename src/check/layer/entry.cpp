@@ -3,14 +3,17 @@
 #include "check/driver.hpp"
 
 #include <CL/cl_layer.h>
+#include <dlfcn.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <exception>
+#include <new>
 
 #include "check/environment.hpp"
+#include "check/layer/bypass.hpp"
 #include "check/layer/leaks.hpp"
 #include "check/layer/routes.hpp"
 #include "check/report/journal.hpp"
@@ -36,6 +39,30 @@ void start_checking() {
     install_routes(layer_table);
     journal::begin();
     is_checking = true;
+}
+
+bool is_same_library(const void* one, const void* other) {
+    Dl_info first{};
+    Dl_info second{};
+    return dladdr(one, &first) != 0 && dladdr(other, &second) != 0 && first.dli_fbase == second.dli_fbase;
+}
+
+/// Python packages bring loaders of their own. A handle leads to its driver through any loader, so the calls
+/// of a further one can share the first one's routes; only its list of platforms is its own.
+const cl_icd_dispatch* table_for_further_loader(const cl_icd_dispatch* target, const void* loader) {
+    // Routing the calls of a loader that lies below the layer would go round in a circle.
+    if (!is_checking || is_same_library(loader, reinterpret_cast<const void*>(driver.clFinish)))
+        return target;
+    auto* table = new (std::nothrow) cl_icd_dispatch(layer_table);
+    if (table == nullptr) return target;
+    table->clGetPlatformIDs = target->clGetPlatformIDs;
+    table->clGetPlatformInfo = target->clGetPlatformInfo;
+    table->clGetDeviceIDs = target->clGetDeviceIDs;
+    table->clCreateContext = target->clCreateContext;
+    table->clCreateContextFromType = target->clCreateContextFromType;
+    for (const ObjectType type : {ObjectType::platform, ObjectType::device, ObjectType::context})
+        allow_unseen(type);
+    return table;
 }
 
 void judge_leaks(int /*exit_status*/, void* /*unused*/) {
@@ -77,9 +104,8 @@ extern "C" cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target
         return CL_INVALID_VALUE;
     }
     *num_entries_ret = std::min(num_entries, table_entries);
-    // A second loader may lie above or below the first, so it is given back its own functions.
     if (is_initialised.exchange(true)) {
-        *layer_dispatch_ret = target_dispatch;
+        *layer_dispatch_ret = table_for_further_loader(target_dispatch, __builtin_return_address(0));
         return CL_SUCCESS;
     }
     std::memcpy(&driver, target_dispatch, *num_entries_ret * sizeof(void*));

@@ -137,6 +137,7 @@ Fault explain_query(const Call& call) {
     if (needed == 0) {
         return {.title = "unsupported query",
                 .cause = fmt::format("the driver does not answer query {:#x} for {}", name, subject),
+                .variant = std::to_string(name),
                 .is_note = true};
     }
     if (needed <= call.get("param_value_size")) return {};

@@ -125,7 +125,7 @@ struct KernelArgument {
 
 struct Kernel : Object {
     std::string name;
-    std::shared_ptr<const Code> code;
+    std::shared_ptr<const Code> code = std::make_shared<Code>();
     Signature parameters;                   ///< One for each, nameless where nothing is known of it.
     std::vector<KernelArgument> arguments;  ///< Guarded.
     std::vector<std::pair<cl_kernel_exec_info, std::string>> exec_info;  ///< Guarded.

@@ -65,7 +65,10 @@ bool admit_list(Call& call, std::size_t index, cl_context& context) {
 Screening screen(const HandleUse& use) {
     auto object = find_object(use.handle);
     const Verdict verdict = judge(use, object.get());
-    if ((verdict == Verdict::never_created || verdict == Verdict::released) && use.handle != nullptr) {
+    // An adopted object may have ended unseen too, and left its address to another.
+    const bool is_unknown = verdict == Verdict::never_created || verdict == Verdict::released ||
+                            (verdict == Verdict::wrong_type && object->origin == Origin::adopted);
+    if (is_unknown && use.handle != nullptr) {
         if (may_be_created_unseen(use.type)) {
             object = known_object(use.type, use.handle);
         } else if (use.type == ObjectType::platform || use.type == ObjectType::device) {

@@ -28,7 +28,19 @@ bool is_constant(std::string_view name) {
            name.ends_with("_mode") || name == "properties";
 }
 
+/// Names and values alternate up to a zero, which the program may have forgotten.
+std::string describe_properties(const std::uintptr_t* list) {
+    constexpr std::size_t most_shown = 4;
+    std::vector<std::string> pairs;
+    for (; pairs.size() < most_shown && *list != 0; list += 2)
+        pairs.push_back(fmt::format("{:#x}: {:#x}", list[0], list[1]));
+    return fmt::format("{{{}}}", join(pairs));
+}
+
 std::string describe_pointer(const Call& call, std::string_view name, Word value) {
+    if (name.ends_with("properties") && name != "old_properties" && !call.has("in_device")) {
+        return describe_properties(from_word<const std::uintptr_t*>(value));
+    }
     if (name.ends_with("origin") || name == "region") {
         return describe_sizes({from_word<const std::size_t*>(value), 3});
     }
