@@ -69,7 +69,7 @@ void get_extension_function(Call& call) {
     } else {
         call.report({.title = "missing extension function",
                      .cause = fmt::format("the driver has no '{}'", name),
-                     .variant = name,
+
                      .is_note = true});
     }
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <stdexcept>
 
 #include "check/layer/wording.hpp"
@@ -26,6 +27,19 @@ void set_status(Call& call, cl_int status) {
     } else if (call.function.result.form == Slot::Form::signed_number) {
         call.result = to_word(status);
     }
+}
+
+/// A program that wraps OpenCL makes all its calls from a few places, so faults of one place are told apart
+/// by their words. Numbers change from one turn of a loop to the next.
+std::string without_numbers(std::string_view text) {
+    std::string words;
+    bool is_in_number = false;
+    for (const char letter : text) {
+        const auto code = static_cast<unsigned char>(letter);
+        is_in_number = std::isdigit(code) != 0 || (is_in_number && std::isalpha(code) != 0);
+        if (!is_in_number) words += letter;
+    }
+    return words;
 }
 
 std::string kernel_of(const Call& call) {
@@ -101,14 +115,16 @@ void Call::record(const Fault& fault, std::string message) {
     const bool is_launch = function.name == "clEnqueueNDRangeKernel" || function.name == "clEnqueueTask";
     std::vector<HostPlace> places{{is_launch ? "launched" : "called", stack()}};
     places.insert(places.end(), fault.places.begin(), fault.places.end());
-    journal::record({.kind = fault.kind,
-                     .is_note = fault.is_note,
-                     .title = fault.title.empty() ? "failed call" : fault.title,
-                     .kernel = kernel,
-                     .line = fault.line,
-                     .message = std::move(message),
-                     .log = fault.log},
-                    places, fmt::format("{} {} {} {}", function.name, status, fault.is_note, fault.variant));
+    journal::record(
+        {.kind = fault.kind,
+         .is_note = fault.is_note,
+         .title = fault.title.empty() ? "failed call" : fault.title,
+         .kernel = kernel,
+         .line = fault.line,
+         .message = std::move(message),
+         .log = fault.log},
+        places,
+        fmt::format("{} {} {} {}", function.name, status, without_numbers(fault.cause), fault.variant));
 }
 
 }  // namespace clarion::check

@@ -58,7 +58,7 @@ struct Fault {
     std::string title;  ///< Empty for "failed call".
     std::string cause;  ///< Empty where nothing was found.
     std::vector<HostPlace> places;
-    std::string variant;  ///< Tells it from other faults of the same call.
+    std::string variant;  ///< Tells it from a fault whose cause differs only in its numbers.
     bool is_note = false;
     SourceLine line;
     std::string log;

@@ -145,10 +145,12 @@ Fault explain_kernel(const Call& call) {
     const char* wanted = call.get<const char*>("kernel_name");
     if (wanted == nullptr) return {.cause = "'kernel_name' is null"};
     if (call.status != CL_INVALID_KERNEL_NAME) return {};
+    // PyOpenCL looks up any attribute that a program lacks, such as _source, as a kernel.
+    const bool is_probe = wanted[0] == '_';
     return {.cause = fmt::format("the program has no kernel '{}'; it has {}", wanted,
                                  names.empty() ? "none" : join(names)),
             .places = places_of(*program),
-            .variant = wanted};
+            .is_note = is_probe};
 }
 
 Fault explain_argument(const Call& call) {

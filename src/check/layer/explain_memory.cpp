@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "check/layer/explain.hpp"
@@ -110,6 +111,25 @@ std::vector<Axis> axes_of(const cl_image_desc& image) {
     }
 }
 
+bool lacks_format(const Call& call, const cl_image_format& format) {
+    if (call.status == CL_IMAGE_FORMAT_NOT_SUPPORTED) return true;
+    // PoCL answers so, and then only its list of formats tells.
+    if (call.status != CL_INVALID_OPERATION) return false;
+    const auto list = [&](cl_uint room, cl_image_format* formats, cl_uint* count) {
+        return driver.clGetSupportedImageFormats(
+                   call.get<cl_context>("context"), call.get<cl_mem_flags>("flags") & kernel_access,
+                   image_description(call).image_type, room, formats, count) == CL_SUCCESS;
+    };
+    cl_uint count = 0;
+    if (!list(0, nullptr, &count)) return false;
+    std::vector<cl_image_format> offered(count);
+    if (count != 0 && !list(count, offered.data(), nullptr)) return false;
+    return std::ranges::none_of(offered, [&](const cl_image_format& each) {
+        return each.image_channel_order == format.image_channel_order &&
+               each.image_channel_data_type == format.image_channel_data_type;
+    });
+}
+
 Fault image_shape_fault(const Call& call) {
     const cl_image_desc image = image_description(call);
     const std::vector<Axis> axes = axes_of(image);
@@ -160,7 +180,7 @@ Fault explain_image(const Call& call) {
     if (call.has("image_desc") && call.get("image_desc") == 0) return {.cause = "'image_desc' is null"};
     const std::string channels = fmt::format("channel order {:#x} with data type {:#x}",
                                              format->image_channel_order, format->image_channel_data_type);
-    if (call.status == CL_IMAGE_FORMAT_NOT_SUPPORTED) {
+    if (lacks_format(call, *format)) {
         return {.title = "unsupported image format",
                 .cause = "the device does not offer " + channels,
                 .is_note = true};

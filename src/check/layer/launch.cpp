@@ -23,8 +23,10 @@ Fault unset_fault(const Kernel& kernel, const Arguments& arguments) {
                         (arguments[index].was_refused ? ", whose clSetKernelArg failed" : ""));
     }
     if (unset.empty()) return {};
-    return {
-        .kind = Kind::arg_unset, .title = "unset argument", .cause = "no value was set for " + join(unset)};
+    return {.kind = Kind::arg_unset,
+            .title = "unset argument",
+            .cause = "no value was set for " + join(unset),
+            .variant = join(unset)};
 }
 
 /// Refuses the launch if an argument is unset, or was released after it was set.

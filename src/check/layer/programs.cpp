@@ -105,7 +105,7 @@ void report_failed_build(Call& call, const std::string& log, const SourceBuild& 
     const Fault fault{.kind = Kind::build_failed,
                       .title = call.has("input_programs") ? "failed link" : "failed build",
                       .cause = error.message,
-                      .variant = error.message,
+
                       .line = error.line,
                       .log = log};
     if (call.status == CL_SUCCESS) {

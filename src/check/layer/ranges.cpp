@@ -107,8 +107,7 @@ Fault range_fault(const Call& call) {
         return {.kind = Kind::transfer_range,
                 .title = fmt::format("transfer past the end of {}", with_article(memory->noun)),
                 .cause = fmt::format("{}, but '{}' is {}", range, side.memory, describe_object(*memory)),
-                .places = places_of(*memory),
-                .variant = std::string(side.memory)};
+                .places = places_of(*memory)};
     }
     return {};
 }

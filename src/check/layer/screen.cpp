@@ -41,7 +41,7 @@ std::shared_ptr<Object> admit(Call& call, const Slot& slot, void* handle, std::s
     const std::string subject = slot.form == Slot::Form::handle ? fmt::format("'{}'", slot.name)
                                                                 : fmt::format("{}[{}]", slot.name, position);
     Fault fault = handle_fault(use, screening, subject);
-    fault.variant = slot.name;
+    fault.variant.clear();  // A list that is wrong in many places is one fault.
     if (screening.verdict == Verdict::released && call.function.name.starts_with("clRelease")) {
         fault.title = fmt::format("{} released too often", screening.object->noun);
     }

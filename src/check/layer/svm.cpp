@@ -94,8 +94,7 @@ void transfer_svm(Call& call) {
                      .title = "transfer past the end of an SVM allocation",
                      .cause = fmt::format("size is {}, but '{}' points {} into {}", size, name,
                                           count_of(offset, "byte"), describe_object(*allocation)),
-                     .places = places_of(*allocation),
-                     .variant = name});
+                     .places = places_of(*allocation)});
         return;
     }
     wait_for_device(call);

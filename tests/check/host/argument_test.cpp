@@ -112,14 +112,16 @@ SCENARIO(Launch, UnsetArgument,
     EXPECT_STATUS(launch(kernel), CL_INVALID_KERNEL_ARGS);
 }
 
-SCENARIO(Launch, CloneHasTheArgumentsOfItsMoment, finding("arg-unset", "argument 1 'out'")) {
+SCENARIO(Launch, CloneHasTheArgumentsOfItsMoment, finding("arg-unset", "argument 0 'in'")) {
     cl_mem in = new_buffer();
     cl_mem out = new_buffer();
     write_seven(in);
     cl_kernel original = new_kernel("copy");
-    set(original, 0, in);
-    if (!faulty) set(original, 1, out);
+    if (!faulty) set(original, 0, in);
+    set(original, 1, out);
     cl_kernel clone = clCloneKernel(original, nullptr);
+    set(original, 0, in);
+
     set(original, 1, new_buffer());
     EXPECT_STATUS(launch(clone), CL_INVALID_KERNEL_ARGS);
     EXPECT_EQ(first_int(out), faulty ? 0 : 7);

@@ -214,9 +214,11 @@ SCENARIO(Probe, UnsupportedImageFormat, note(error, "unsupported image format"))
     const cl_image_format format =
         faulty ? cl_image_format{CL_RGBx, CL_UNORM_SHORT_555} : cl_image_format{CL_RGBA, CL_FLOAT};
     const cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, 4, 4};
-    cl_int status = 1;
-    clCreateImage(context(), 0, &format, &shape, nullptr, &status);
-    EXPECT_STATUS(status, CL_IMAGE_FORMAT_NOT_SUPPORTED);
+    EXPECT_EQ(clCreateImage(context(), 0, &format, &shape, nullptr, nullptr) == nullptr, faulty);
+}
+
+SCENARIO(Probe, PythonAttributeAsKernel, note(error, "no kernel '_source'")) {
+    EXPECT_EQ(clCreateKernel(program(), faulty ? "_source" : "copy", nullptr) == nullptr, faulty);
 }
 
 SCENARIO(Probe, MissingExtension, note(error, "the driver has no 'clNothingEXT'")) {

@@ -1,5 +1,6 @@
 #include "check/host/scenario.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 
@@ -85,7 +86,8 @@ bool matches(const Reported& reported, const Expected& expected) {
 void verify(const Scenario& scenario, const std::string& role) {
     SCOPED_TRACE("the " + role + " run");
     const CheckedRun& run = run_of(scenario, role);
-    ASSERT_THAT(run.out, testing::HasSubstr("OK ] " + scenario.name + " ")) << run.err;
+    ASSERT_NE(run.out.find("OK ] " + scenario.name + " "), std::string::npos)
+        << run.out.substr(std::min(run.out.find("] " + scenario.name + "\n"), run.out.size()), 1000);
     const Expected& expected = scenario.expected;
     const bool is_due = role == "faulty" && !expected.kind.empty();
     const auto findings = reports_of(scenario, run.findings);
