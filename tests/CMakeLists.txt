@@ -1,14 +1,28 @@
 find_package(GTest REQUIRED)
 
+# Compiling a test takes far longer than running its own code. One precompiled header serves them all, which
+# needs the same flags throughout.
+function(clarion_compile_quickly target)
+    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang>:-O0;-pthread;-Wno-error=invalid-pch>")
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    if(target STREQUAL clarion_test_support)
+        target_precompile_headers(${target} PRIVATE <gmock/gmock.h> <filesystem>)
+    else()
+        target_precompile_headers(${target} REUSE_FROM clarion_test_support)
+    endif()
+endfunction()
+
 add_library(clarion_test_support STATIC support/support.cpp support/process.cpp)
 target_include_directories(clarion_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_test_support PUBLIC clarion fmt::fmt GTest::gmock GTest::gtest)
-target_compile_definitions(clarion_test_support PRIVATE CLARION_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(support/support.cpp PROPERTIES COMPILE_DEFINITIONS CLARION_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+clarion_compile_quickly(clarion_test_support)
 
 # One executable, test_NAME, for each area: a driver takes too long to start for a process per test.
 function(clarion_add_test name)
     add_executable(test_${name} ${ARGN})
     target_link_libraries(test_${name} PRIVATE clarion_test_support GTest::gmock_main)
+    clarion_compile_quickly(test_${name})
     add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
     set_tests_properties(${name} PROPERTIES
         TIMEOUT 900 ENVIRONMENT CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)

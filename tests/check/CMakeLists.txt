@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(clarion_check_test_support STATIC support/checked_run.cpp)
 target_link_libraries(clarion_check_test_support PUBLIC clarion_test_support PRIVATE nlohmann_json::nlohmann_json)
+clarion_compile_quickly(clarion_check_test_support)
 
 # A test, test_check_NAME, that runs programs under the checker. The command brings the checker's parts with it.
 function(clarion_add_check_test name)

@@ -1,5 +1,4 @@
 clarion_add_test(runtime
-    adopt_test.cpp
     binary_test.cpp
     buffer_test.cpp
     build_test.cpp
@@ -12,6 +11,9 @@ clarion_add_test(runtime
     validate_test.cpp)
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(test_runtime PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+# Apart from the rest, because it configures the OpenCL headers for version 1.2.
+clarion_add_test(adopt adopt_test.cpp)
 
 add_executable(runtime_scenarios scenarios.cpp)
 target_link_libraries(runtime_scenarios PRIVATE clarion)

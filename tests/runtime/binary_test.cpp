@@ -11,11 +11,11 @@ namespace {
 using detail::Scalar;
 using detail::Space;
 
-constexpr auto source = "kernel void answer(global int* x) { *x = 42; }";
+constexpr auto answer_source = "kernel void answer(global int* x) { *x = 42; }";
 
 TEST(Binary, RunsInAnotherContext) {
     const TempDir folder;
-    Context().build(source).save(folder / "answer.bin");
+    Context().build(answer_source).save(folder / "answer.bin");
     const Context other = Context::isolated(default_device());
     const auto answer = other.allocate<int>(1);
     other.load_file(folder / "answer.bin").kernel("answer")(Range{1}, answer);
@@ -25,7 +25,7 @@ TEST(Binary, RunsInAnotherContext) {
 
 TEST(Binary, DamageNeverReachesTheDriver) {
     const Context context;
-    const std::vector<std::byte> good = context.build(source).binary();
+    const std::vector<std::byte> good = context.build(answer_source).binary();
     std::mt19937 random(1);
     for (std::size_t trial = 0; trial < 100; ++trial) {
         const std::size_t place = trial < 40 ? trial : random() % good.size();

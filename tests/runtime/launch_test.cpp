@@ -14,7 +14,7 @@ namespace {
 using testing::Each;
 using testing::ElementsAre;
 
-constexpr auto source = R"(
+constexpr auto launch_source = R"(
     typedef float real;
     typedef real really;
     typedef uint2 pair;
@@ -47,8 +47,8 @@ enum class Origin { compiler, binary };
 class Launch : public testing::TestWithParam<Origin> {
 protected:
     Context context;
-    Program program =
-        GetParam() == Origin::compiler ? context.build(source) : context.load(context.build(source).binary());
+    Program program = GetParam() == Origin::compiler ? context.build(launch_source)
+                                                     : context.load(context.build(launch_source).binary());
     Buffer<float> floats = context.upload(std::vector{1.0F, 2.0F, 3.0F, 4.0F});
     Buffer<int> ints = context.upload(std::vector{7});
     Buffer<short> shorts = context.allocate<short>(1);
@@ -188,7 +188,7 @@ TEST_P(Launch, RefusesMemoryThatCannotWork) {
 
 TEST(Range, RunsExactlyTheWorkItemsAskedFor) {
     const Context context;
-    const Kernel count = context.build(source).kernel("count");
+    const Kernel count = context.build(launch_source).kernel("count");
     const std::vector<std::pair<Range, int>> cases{{Range{101}, 101},
                                                    {Range{7, 13}, 91},
                                                    {Range{3, 5, 7}, 105},
@@ -219,7 +219,8 @@ TEST(Range, ExplainsAGroupThatCannotWork) {
     const Context context;
     const Device& device = context.device();
     const auto launch = [&](const Range& range) {
-        return message_of([&] { context.build(source).kernel("count")(range, context.allocate<int>(1)); });
+        return message_of(
+            [&] { context.build(launch_source).kernel("count")(range, context.allocate<int>(1)); });
     };
     const std::size_t longest = device.max_group_extent[0];
     EXPECT_THAT(launch(Range{1}.rounded_up_to(longest + 1)),
@@ -232,7 +233,7 @@ TEST(Range, ExplainsAGroupThatCannotWork) {
 
 TEST(Range, FollowsAKernelsRequiredGroup) {
     const Context context;
-    const Kernel fixed = context.build(source).kernel("fixed");
+    const Kernel fixed = context.build(launch_source).kernel("fixed");
     const auto size = context.allocate<int>(1);
     fixed(Range{16, 4}, size);
     EXPECT_THAT(size.download(), ElementsAre(4));

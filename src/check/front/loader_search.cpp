@@ -23,12 +23,9 @@ bool needs(const link_map& module, const fs::path& library) {
     }
     // A dynamic section that is read-only has not been relocated.
     if (names < module.l_addr) names += module.l_addr;
+    const auto* text = reinterpret_cast<const char*>(names);  // NOLINT(performance-no-int-to-ptr)
     for (const auto* entry = module.l_ld; entry != nullptr && entry->d_tag != DT_NULL; ++entry) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        if (entry->d_tag == DT_NEEDED &&
-            library == reinterpret_cast<const char*>(names + entry->d_un.d_val)) {
-            return true;
-        }
+        if (entry->d_tag == DT_NEEDED && library == text + entry->d_un.d_val) return true;
     }
     return false;
 }
