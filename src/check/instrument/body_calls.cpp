@@ -22,7 +22,8 @@ std::string BodyRewriter::call_users(const clang::CallExpr& call) {
     Block block;
     bool needs_block = false;
     std::vector<std::string> arguments;
-    std::vector<std::string> added{to_kernel ? "__clarion->report, __clarion->has_svm" : "__clarion"};
+    std::vector<std::string> added{to_kernel ? "__clarion->report, __clarion->launch, __clarion->has_svm"
+                                             : "__clarion"};
     for (const clang::Expr* argument : call.arguments()) {
         if (!argument->getType()->isPointerType()) {
             arguments.push_back(text(argument));

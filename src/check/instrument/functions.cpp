@@ -57,8 +57,9 @@ Edit add_parameters(const clang::FunctionDecl& function, const Tree& tree) {
     const clang::FunctionTypeLoc written = function.getFunctionTypeLoc();
     if (!written) throw Unsupported("its program declares a function through a typedef");
     const bool kernel = is_kernel(&function);
-    std::string added = kernel ? "__global uint* __clarion_report, uint __clarion_has_svm"
-                               : "__private const __clarion_state* __clarion";
+    std::string added = kernel
+                            ? "__global uint* __clarion_report, uint __clarion_launch, uint __clarion_has_svm"
+                            : "__private const __clarion_state* __clarion";
     for (std::size_t i = 0; i < pointer_parameters(function).size(); ++i)
         added += fmt::format(", {} __clarion_passed_{}", kernel ? "ulong4" : "__clarion_origin", i);
     if (function.getReturnType()->isPointerType()) added += ", __private __clarion_origin* __clarion_result";

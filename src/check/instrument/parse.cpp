@@ -35,15 +35,23 @@ private:
     Parsed& result_;
 };
 
+/// Inline assembly and intrinsics parse only for the processor that they are written for.
+constexpr std::array<std::pair<const char*, const char*>, 3> own_targets{
+    {{"__NV_CL_C_VERSION", "nvptx64-nvidia-nvcl"},
+     {"__AMDGCN__", "amdgcn-amd-amdhsa"},
+     {"__x86_64__", "x86_64"}}};
+
+DriverMacro driver_macro(const DriverMacros& macros, const char* name) {
+    const auto found = macros.find(name);
+    return found != macros.end() ? found->second : DriverMacro{};
+}
+
 /// The language that the driver compiles this program as. Every extension is on: the driver has already
 /// accepted the source, and only the generic address space changes what it means.
 std::vector<std::string> language_arguments(const DriverMacros& macros) {
-    const auto find = [&](const char* name) {
-        const auto found = macros.find(name);
-        return found != macros.end() ? found->second : DriverMacro{};
-    };
-    const std::string version = find("__OPENCL_C_VERSION__").value;
-    if (find(generic_pointers_name).defined) return {version == "300" ? "-cl-std=CL3.0" : "-cl-std=CL2.0"};
+    const std::string version = driver_macro(macros, "__OPENCL_C_VERSION__").value;
+    if (driver_macro(macros, generic_pointers_name).defined)
+        return {version == "300" ? "-cl-std=CL3.0" : "-cl-std=CL2.0"};
     if (version != "200" && version != "300") return {"-cl-std=CL1.2"};
     return {"-cl-std=CL3.0",
             "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue"};
@@ -73,16 +81,33 @@ Parsed parse_with(const Preprocessed& source, const std::vector<std::string>& wo
 }  // namespace
 
 Parsed parse(const Preprocessed& source, const RewriteRequest& request, const std::string& header_folder) {
-    std::vector<std::string> words = language_arguments(request.macros);
-    words.insert(words.end(), {"-triple", request.address_bits == 32 ? "spir" : "spir64", "-fgnu-keywords",
-                               "-finclude-default-header", "-nostdsysteminc", "-nobuiltininc", "-isystem",
-                               header_folder, "-Wno-everything", "-fno-spell-checking", "-fbracket-depth",
-                               "4096", "-fdeclare-opencl-builtins"});
-    Parsed quick = parse_with(source, words);
-    if (quick.error.empty()) return quick;
+    const auto attempt = [&](const std::string& target, bool from_table) {
+        std::vector<std::string> words{"-triple",
+                                       target,
+                                       "-cl-ext=+all",
+                                       "-fgnu-keywords",
+                                       "-finclude-default-header",
+                                       "-nostdsysteminc",
+                                       "-nobuiltininc",
+                                       "-isystem",
+                                       header_folder,
+                                       "-Wno-everything",
+                                       "-fno-spell-checking",
+                                       "-fbracket-depth",
+                                       "4096"};
+        if (from_table) words.emplace_back("-fdeclare-opencl-builtins");
+        for (std::string& word : language_arguments(request.macros)) words.push_back(std::move(word));
+        return parse_with(source, words);
+    };
     // Clang's table of built-ins is quick to load, but some vendors' are only in its long header.
-    words.pop_back();
-    return parse_with(source, words);
+    const std::string portable = request.address_bits == 32 ? "spir" : "spir64";
+    Parsed parsed = attempt(portable, true);
+    if (parsed.error.empty()) return parsed;
+    for (const auto& [macro, target] : own_targets) {
+        if (!driver_macro(request.macros, macro).defined) continue;
+        if (Parsed own = attempt(target, true); own.error.empty()) return own;
+    }
+    return attempt(portable, false);
 }
 
 }  // namespace clarion::check

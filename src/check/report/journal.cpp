@@ -185,6 +185,10 @@ void record(const Finding& finding, const std::vector<HostPlace>& places, std::s
     }
 }
 
+void count_open_launches(int change) {
+    if (Header* header = mapped()) header->launches_open += change;
+}
+
 void count_checked_launch() {
     if (Header* header = mapped()) ++header->launches_checked;
 }

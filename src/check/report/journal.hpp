@@ -29,6 +29,9 @@ void begin();
 /// arguments set by one call in a loop. Repeats take no further space.
 void record(const Finding& finding, const std::vector<HostPlace>& places, std::string_view variant = {});
 
+/// Launches that are queued and not yet counted below. Those left open are reported as unchecked.
+void count_open_launches(int change);
+
 void count_checked_launch();
 
 /// `reason` completes "not checked, because ...".

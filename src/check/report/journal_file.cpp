@@ -86,6 +86,10 @@ void read_into(Report& report, int file) {
     report.saw_opencl = header->processes > 0;
     report.launches_checked = header->launches_checked;
     report.launches_unchecked = header->launches_unchecked;
+    if (const std::uint64_t open = header->launches_open; open > 0) {
+        report.launches_unchecked += open;
+        report.unchecked.push_back({"the program ended before it had waited for the device", open});
+    }
     if (const std::uint64_t lost = header->lost_findings; lost > 0) {
         report.failures.push_back(fmt::format("the journal filled up, and findings were lost: {}", lost));
     }

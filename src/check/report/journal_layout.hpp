@@ -26,6 +26,7 @@ struct Header {
     std::uint64_t magic;
     Counter used;  ///< Bytes given out, this header's included.
     Counter processes;
+    Counter launches_open;
     Counter launches_checked;
     Counter launches_unchecked;
     Counter lost_findings;  ///< Occurrences for which there was no room.

@@ -44,7 +44,11 @@ std::string message_with_count(const Finding& finding) {
 std::string frame_text(const Frame& frame) {
     if (frame.line != 0) return fmt::format("{}:{}", base_name(frame.file), frame.line);
     const std::string address = fmt::format("{}+{:#x}", base_name(frame.module), frame.offset);
-    return frame.function.empty() ? address : fmt::format("{} ({})", address, frame.function);
+    if (frame.function.empty()) return address;
+    // A stripped library gives only some exported symbol before the place, often a template of many lines.
+    constexpr std::size_t longest_name = 100;
+    return frame.function.size() > longest_name ? address
+                                                : fmt::format("{} (near {})", address, frame.function);
 }
 
 std::string places_text(std::span<const Place> places) {
@@ -65,11 +69,12 @@ std::string source_text(const SourceLine& line) {
 }
 
 std::string unchecked_text(const UncheckedLaunches& launches) {
+    const std::string count = counted(launches.count, "launch", "launches");
+    if (launches.kernels.empty()) return fmt::format("{} not checked, because {}", count, launches.reason);
     const auto named =
         std::span(launches.kernels).first(std::min(launches.kernels.size(), most_kernel_names));
     const std::size_t others = launches.kernels.size() - named.size();
-    return fmt::format("{} of '{}'{} not checked, because {}", counted(launches.count, "launch", "launches"),
-                       fmt::join(named, "', '"),
+    return fmt::format("{} of '{}'{} not checked, because {}", count, fmt::join(named, "', '"),
                        others == 0 ? "" : " and " + counted(others, "other kernel", "other kernels"),
                        launches.reason);
 }

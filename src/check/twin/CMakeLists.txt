@@ -1,5 +1,6 @@
 clarion_add_check_part(twin
     arguments.cpp
+    batch.cpp
     build_options.cpp
     context.cpp
     dimensions.cpp

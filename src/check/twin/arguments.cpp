@@ -26,7 +26,8 @@ cl_ulong4 origin_of(const Argument& argument, cl_uint position) {
 
 }  // namespace
 
-void set_arguments(cl_kernel kernel, const Launch& launch, const Signature& signature, cl_mem report) {
+void set_arguments(cl_kernel kernel, const Launch& launch, const Signature& signature, cl_mem report,
+                   cl_uint number_in_batch) {
     if (launch.arguments.size() != signature.size())
         throw Uncheckable("the driver and the rewriter disagree on its parameters");
     cl_uint next = 0;
@@ -40,6 +41,7 @@ void set_arguments(cl_kernel kernel, const Launch& launch, const Signature& sign
     };
     const cl_uint has_svm = launch.context_has_svm || !launch.exec_info.empty() ? 1 : 0;
     add(&report, sizeof(cl_mem));
+    add(&number_in_batch, sizeof number_in_batch);
     add(&has_svm, sizeof has_svm);
     for (cl_uint position = 0; position < signature.size(); ++position) {
         if (!signature[position].is_pointer()) continue;

@@ -36,11 +36,11 @@ typedef struct {
 typedef struct {
     __global uint* report;
     __private const __clarion_origin* known;
-    uint known_count, has_svm;
+    uint known_count, launch, has_svm;
 } __clarion_state;
 
 typedef struct {
-    uint tally, object;
+    uint tally, object, launch, unused;
     long offset;
     ulong object_size, size, item[3];
 } __clarion_offender;
@@ -79,9 +79,10 @@ __CLARION_INLINE ulong4 __clarion_to_argument(__clarion_origin origin, size_t ad
                     (ulong)origin.object);
 }
 
-#define __CLARION_ENTER(count)                                                                           \
-    __clarion_origin __clarion_known[__CLARION_ANY_UNKNOWN && count ? count : 1] = {{0}};                \
-    const __clarion_state __clarion_own = {__clarion_report, __clarion_known, count, __clarion_has_svm}; \
+#define __CLARION_ENTER(count)                                                                         \
+    __clarion_origin __clarion_known[__CLARION_ANY_UNKNOWN && count ? count : 1] = {{0}};              \
+    const __clarion_state __clarion_own = {__clarion_report, __clarion_known, count, __clarion_launch, \
+                                           __clarion_has_svm};                                         \
     __private const __clarion_state* __clarion = &__clarion_own
 
 #define __CLARION_KNOW(entry, origin) \
@@ -94,11 +95,11 @@ __CLARION_INLINE bool __clarion_fits(size_t offset, size_t size, size_t object_s
 
 // It takes values only: a pointer to the kernel's variables would force them into memory. The earliest
 // work-item is the one to show, so one that outranks all before it also leaves a record.
-__CLARION_FUNCTION __attribute__((noinline)) void __clarion_record(__global uint* report, uint site,
-                                                                   uint object, size_t offset, size_t size,
-                                                                   size_t object_size, uint misalignment,
-                                                                   size_t x, size_t y, size_t z,
-                                                                   size_t order) {
+__CLARION_FUNCTION __attribute__((noinline)) void __clarion_record(__global uint* report, uint launch,
+                                                                   uint site, uint object, size_t offset,
+                                                                   size_t size, size_t object_size,
+                                                                   uint misalignment, size_t x, size_t y,
+                                                                   size_t z, size_t order) {
     const uint kind = !__clarion_fits(offset, size, object_size) ? 0 : misalignment != 0 ? 1 : 2;
     const uint number = site * __CLARION_FAULT_KINDS + kind;
     __global __clarion_report_head* head = (__global __clarion_report_head*)report;
@@ -115,7 +116,8 @@ __CLARION_FUNCTION __attribute__((noinline)) void __clarion_record(__global uint
         if (spare >= __CLARION_SPARE_OFFENDERS) return;
         offender = &head->spares[spare];
     }
-    const __clarion_offender found = {number, object, (ptrdiff_t)offset, object_size, size, {x, y, z}};
+    const __clarion_offender found = {number,      object, launch,   0, (ptrdiff_t)offset,
+                                      object_size, size,   {x, y, z}};
     *offender = found;
     head->has_faults = 1;
 }
@@ -123,8 +125,8 @@ __CLARION_FUNCTION __attribute__((noinline)) void __clarion_record(__global uint
 __CLARION_INLINE void __clarion_fault(__private const __clarion_state* state, uint site, uint object,
                                       size_t offset, size_t size, size_t object_size, uint misalignment) {
     const size_t x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
-    __clarion_record(state->report, site, object, offset, size, object_size, misalignment, x, y, z,
-                     x + get_global_size(0) * (y + get_global_size(1) * z));
+    __clarion_record(state->report, state->launch, site, object, offset, size, object_size, misalignment, x,
+                     y, z, x + get_global_size(0) * (y + get_global_size(1) * z));
 }
 
 __CLARION_INLINE bool __clarion_speaks_for(uint flags) {

@@ -79,8 +79,8 @@ std::vector<std::string> usual_macro_names(cl_device_id device) {
     names.insert(names.end(),
                  {generic_pointers_name, "__OPENCL_C_VERSION__", "__OPENCL_VERSION__", "CL_VERSION_1_0",
                   "CL_VERSION_1_1", "CL_VERSION_1_2", "CL_VERSION_2_0", "CL_VERSION_3_0", "__ENDIAN_LITTLE__",
-                  "__IMAGE_SUPPORT__", "__FAST_RELAXED_MATH__", "__clang__", "__cplusplus", "cl_khr_fp16",
-                  "cl_khr_fp64", "cl_amd_fp64"});
+                  "__IMAGE_SUPPORT__", "__FAST_RELAXED_MATH__", "__clang__", "__NV_CL_C_VERSION",
+                  "__AMDGCN__", "__x86_64__", "__cplusplus", "cl_khr_fp16", "cl_khr_fp64", "cl_amd_fp64"});
     return names;
 }
 

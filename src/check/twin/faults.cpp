@@ -87,7 +87,7 @@ std::string describe(const Offender& offender, const Site& site, const Target& t
 
 Offender earliest_offender(const report::Head& head, const report::Tally& tally) {
     const auto order = [](const Offender& offender) {
-        return std::array{offender.item[2], offender.item[1], offender.item[0]};
+        return std::tuple{offender.launch, offender.item[2], offender.item[1], offender.item[0]};
     };
     Offender earliest = tally.first;
     for (const Offender& spare :
@@ -99,13 +99,16 @@ Offender earliest_offender(const report::Head& head, const report::Tally& tally)
 
 }  // namespace
 
-void record_faults(const Launched& launch, const report::Head& head, std::span<const report::Tally> tallies) {
+void record_faults(std::span<const Launched> launches, const report::Head& head,
+                   std::span<const report::Tally> tallies) {
     for (std::size_t number = 0; number < tallies.size(); ++number) {
         const report::Tally& tally = tallies[number];
         const std::uint64_t count = std::uint64_t{tally.count_high} << 32U | tally.count_low;
         if (count == 0) continue;
-        const Site& site = *numbered(*launch.recipe, &Unit::sites, number / report::fault_kinds);
         const Offender offender = earliest_offender(head, tally);
+        // What no check guards, such as inline assembly, can write over the report.
+        const Launched& launch = launches[offender.launch < launches.size() ? offender.launch : 0];
+        const Site& site = *numbered(*launch.recipe, &Unit::sites, number / report::fault_kinds);
         const Target target = target_of(offender, launch);
 
         const std::string verb = site.writes ? "write" : "read";

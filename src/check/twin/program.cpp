@@ -28,11 +28,19 @@ TwinKernel& TwinProgram::kernel(cl_device_id device, const std::string& name, Va
     if (!built.program) throw Uncheckable(built.failure);
 
     TwinKernel& kernel = built.kernels[name];
+    if (kernel.handle) return kernel;
     cl_int status = CL_SUCCESS;
-    if (!kernel.handle)
-        kernel.handle.reset(driver.clCreateKernel(built.program.get(), name.c_str(), &status));
+    kernel.handle.reset(driver.clCreateKernel(built.program.get(), name.c_str(), &status));
     require(status, "clCreateKernel");
+    driver.clGetKernelWorkGroupInfo(kernel.handle.get(), built_for, CL_KERNEL_WORK_GROUP_SIZE,
+                                    sizeof kernel.largest_group, &kernel.largest_group, nullptr);
     return kernel;
+}
+
+std::size_t count_sites(const Recipe& recipe) {
+    std::size_t sites = 0;
+    for (const Unit& unit : recipe.units) sites += unit.sites.size();
+    return sites;
 }
 
 const KernelFacts* find_kernel(const Recipe& recipe, const std::string& name) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "check/twin/twin.hpp"
 #include "check/twin/twin_build.hpp"
 
@@ -8,6 +10,8 @@ namespace clarion::check {
 /// A kernel of a twin. Hold the mutex from setting its arguments until it is queued.
 struct TwinKernel {
     Owned<cl_kernel> handle;
+    std::size_t largest_group = 0;
+    std::atomic<std::uint64_t> launches = 0;
     std::mutex mutex;
 };
 
@@ -52,6 +56,8 @@ private:
     std::mutex mutex_;
     std::map<std::pair<cl_device_id, Variant>, Built> built_;
 };
+
+std::size_t count_sites(const Recipe& recipe);
 
 /// Null if no unit defines that kernel.
 const KernelFacts* find_kernel(const Recipe& recipe, const std::string& name);

@@ -17,6 +17,8 @@ enum Fault : std::uint32_t { out_of_bounds, misaligned, read_only_write, fault_k
 struct Offender {
     std::uint32_t tally;
     std::uint32_t object;
+    std::uint32_t launch;  ///< Its number among those that share the report.
+    std::uint32_t unused;
     std::int64_t offset;  ///< This and the sizes are in bytes.
     std::uint64_t object_size;
     std::uint64_t size;

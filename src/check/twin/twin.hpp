@@ -24,7 +24,7 @@ namespace clarion::check {
 class TwinContext;
 std::shared_ptr<TwinContext> make_twin_context(cl_context context);
 
-/// Reports on the launches that were left to run behind a user event and have ended since. Call it after
+/// Reports on the launches that were left to run and have ended since. Call it after
 /// every call that waits for the device or asks for an event's state. Quick where there are none.
 void collect_finished_launches();
 
@@ -111,7 +111,8 @@ struct LaunchOutcome {
     std::string reason;
 };
 
-/// Queues the twin's kernel, waits for it where it may, counts the launch and records what it finds.
+/// Queues the twin's kernel. The launch is counted and its findings are recorded, now or once it is
+/// collected.
 LaunchOutcome launch_twin(TwinProgram& program, const Launch& launch);
 
 }  // namespace clarion::check

@@ -87,6 +87,19 @@ TEST(KernelCheck, TakesOpenClC2WithOrWithoutGenericPointers) {
     expect_as_unchecked({"--options", "-cl-std=CL2.0", file});
 }
 
+TEST(KernelCheck, TakesTheDevicesOwnAssembly) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", R"(kernel void k(global float* out) {
+        float x = get_global_id(0);
+#if defined(__NV_CL_C_VERSION)
+        asm("add.f32 %0, %0, %0;" : "+f"(x));
+#elif defined(__x86_64__)
+        __asm__("addss %0, %0" : "+x"(x));
+#endif
+        out[get_global_id(0)] = x; })");
+    expect_as_unchecked({file});
+}
+
 TEST(KernelCheck, ReadsOptionsAsTheDriverDoes) {
     const TempDir folder;
     const auto file = folder.write("a.cl",
@@ -94,7 +107,7 @@ TEST(KernelCheck, ReadsOptionsAsTheDriverDoes) {
                                    "  out[0] = ONE + TWO + sizeof(TEXT) + __OPENCL_C_VERSION__;\r\n"
                                    "#ifdef __FAST_RELAXED_MATH__\r\n  out[1] = 9;\r\n#endif\r\n}");
     expect_as_unchecked(
-        {"--options", "-cl-std=CL1.1 -Werror -D ONE -DTWO=2 -DTEXT='x' -cl-fast-relaxed-math", file});
+        {"--options", "-cl-std=CL1.1 -Werror -D ONE -DTWO=2 -DTEXT=\"1\" -cl-fast-relaxed-math", file});
 }
 
 TEST(KernelCheck, NamesTheHeaderAndSeesItChange) {
@@ -139,9 +152,27 @@ TEST(KernelCheck, ChecksAReloadedBinaryAndAddsUpLaunches) {
     const auto file = folder.write("a.cl",
                                    "kernel void k(global int* out) {\n"
                                    "  out[get_global_id(0) + 64 * get_global_id(1)] = 1;\n}");
-    const CheckedRun run = run_checked(runner({"--reload", "--repeat", "3", "--global", "64,100", file}));
-    EXPECT_THAT(run.findings, ElementsAre(finding("out-of-bounds", 2, 3UL * 64 * 99, "of 'out'")));
-    EXPECT_EQ(run.launches_checked, 3);
+    const CheckedRun run = run_checked(runner({"--reload", "--repeat", "300", "--global", "64,100", file}));
+    EXPECT_THAT(run.findings, ElementsAre(finding("out-of-bounds", 2, 300UL * 64 * 99, "of 'out'")));
+    EXPECT_EQ(run.launches_checked, 300);
+}
+
+TEST(KernelCheck, AccountsForLaunchesThatWereNeverAwaited) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", "kernel void k(global int* out) { out[-1] = 1; }");
+    const CheckedRun run = run_checked(runner({"--abandon", "--repeat", "20", file}));
+    EXPECT_THAT(run.findings,
+                ElementsAre(finding("out-of-bounds", 1, 16 * run.launches_checked, "of 'out'")));
+    EXPECT_EQ(run.launches_checked + run.launches_unchecked, 20);
+    EXPECT_THAT(run.unchecked_reasons, ElementsAre(HasSubstr("ended before it had waited")));
+}
+
+TEST(KernelCheck, AFaultInALaterLaunchIsFound) {
+    const TempDir folder;
+    const auto file =
+        folder.write("a.cl", "kernel void k(global int* out) { const int at = ++out[0]; out[at] = 1; }");
+    const CheckedRun run = run_checked(runner({"--global", "1", "--repeat", "70", file}));
+    EXPECT_THAT(run.findings, ElementsAre(finding("out-of-bounds", 1, 7, "wrote element 64 of 'out'")));
 }
 
 TEST(KernelCheck, AMissingDimensionIsAFindingOnlyWithEvidence) {
@@ -162,12 +193,10 @@ TEST(KernelCheck, AMissingDimensionIsAFindingOnlyWithEvidence) {
 TEST(KernelCheck, SaysWhyItCouldNotCheck) {
     const TempDir folder;
     const auto file =
-        folder.write("a.cl",
-                     "typedef int Function(int);\nFunction next;\nint next(int x) { return x + 1; }\n"
-                     "kernel void k(global int* out) { out[0] = next(41); }");
+        folder.write("a.cl", "kernel void k(global int* out) { int __clarion = 42; out[0] = __clarion; }");
     const CheckedRun run = run_checked(runner({file}));
     EXPECT_EQ(run.status, 1);
-    EXPECT_THAT(run.unchecked_reasons, ElementsAre(HasSubstr("through a typedef")));
+    EXPECT_THAT(run.unchecked_reasons, ElementsAre(HasSubstr("redefinition of '__clarion'")));
     EXPECT_EQ(values_of(run).at(0), 42);
 }
 

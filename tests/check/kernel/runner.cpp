@@ -1,4 +1,5 @@
-// check_kernel_runner [--options TEXT] [--global N[,N]] [--repeat N] [--reload] [--names A,B] FILE.cl...
+// check_kernel_runner [--options TEXT] [--global N[,N]] [--repeat N] [--reload] [--abandon] [--names A,B]
+// FILE.cl...
 //
 // Launches every kernel of a program on the default device, as one group of 16 unless told otherwise, and
 // prints what each left in `out`. Several files are compiled apart and linked. A parameter's name says what
@@ -42,6 +43,7 @@ public:
     std::vector<std::size_t> global{16};
     std::vector<std::string> names;
     int repeats = 1;
+    bool abandons = false;  ///< Ends the process without waiting for the launches.
 
     cl_program build(const std::vector<std::string>& files) const {
         const std::string all = options + " -cl-kernel-arg-info";
@@ -137,6 +139,7 @@ private:
                                        nullptr, global.data(), local.data(), 0, nullptr, nullptr),
                 "clEnqueueNDRangeKernel");
         }
+        if (abandons) std::_Exit(0);
         std::array<cl_int, length> values{};
         require(clEnqueueReadBuffer(context_.queue_handle(), out, CL_TRUE, 0, sizeof values, values.data(), 0,
                                     nullptr, nullptr),
@@ -170,6 +173,8 @@ int main(int argc, char** argv) try {
             for (const std::string& size : split(argv[++i], ',')) runner.global.push_back(std::stoul(size));
         } else if (word == "--names") {
             runner.names = split(argv[++i], ',');
+        } else if (word == "--abandon") {
+            runner.abandons = true;
         } else if (word == "--reload") {
             reloads = true;
         } else {

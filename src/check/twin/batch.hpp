@@ -1,0 +1,33 @@
+#pragma once
+
+#include "check/twin/launched.hpp"
+#include "check/twin/program.hpp"
+
+namespace clarion::check {
+
+/// Launches of one kernel on one queue whose common report is yet to be read. Reading it takes a trip to the
+/// device, which would otherwise cost each short kernel several times its own time.
+struct Batch {
+    static constexpr std::size_t max_launches = 256;
+
+    std::shared_ptr<TwinProgram> program;
+    const TwinKernel* kernel = nullptr;
+    cl_command_queue queue = nullptr;  ///< It may be gone.
+    cl_device_id device = nullptr;
+    bool counts_writes = false;  ///< Then it has one launch.
+    bool may_wait = true;        ///< If not, it has one launch.
+    ReportBuffer report;
+    std::vector<Launched> launches;
+    std::vector<Owned<cl_event>> events;
+};
+
+/// Waits for the launches, records what they found, and counts them.
+void finish(Batch batch);
+
+/// Leaves the batch to collect_finished_launches(), or to be extended.
+void set_aside(Batch batch);
+
+/// A batch that was set aside and can take more launches, or else an empty one.
+Batch take_back(const TwinKernel& kernel, cl_command_queue queue);
+
+}  // namespace clarion::check
