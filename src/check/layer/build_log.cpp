@@ -72,10 +72,11 @@ std::vector<SourceLine> number_lines(std::string_view text, const std::string& f
 
 std::optional<SourceLine> find_line(const std::vector<SourceLine>& lines, std::string_view file, int number) {
     // The last, since a directive that counts from 1 again usually follows a generated preamble.
-    for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-        if (line->file == file && line->number == number) return *line;
+    std::optional<SourceLine> found;
+    for (const SourceLine& line : lines) {
+        if (line.file == file && line.number == number) found = line;
     }
-    return std::nullopt;
+    return found;
 }
 
 /// Whether this is a driver's own name for the text that it was handed.
