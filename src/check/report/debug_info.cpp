@@ -56,12 +56,23 @@ Frame named(Frame frame, const std::string& function, const std::string& locatio
     return frame;
 }
 
+/// LLVM's comes first: for a function in a header, binutils 2.40 can pair the header's line with the name of
+/// the file that includes it.
+std::optional<std::string> run_addr2line(const std::vector<std::string>& arguments) {
+    using Words = std::vector<std::string>;
+    for (Words command : {Words{"llvm-addr2line-16", "--no-debuginfod"}, Words{"addr2line"}}) {
+        command.insert(command.end(), arguments.begin(), arguments.end());
+        if (auto output = output_of(command)) return output;
+    }
+    return std::nullopt;
+}
+
 /// False where there is no addr2line.
 bool look_up(const std::string& module, FramesByOffset& frames) {
-    std::vector<std::string> command{"addr2line", "--addresses", "--functions",
-                                     "--inlines", "--demangle",  "--exe=" + module};
-    for (const auto& entry : frames) command.push_back(fmt::format("{:#x}", entry.first));
-    const std::optional<std::string> output = output_of(command);
+    std::vector<std::string> arguments{"--addresses", "--functions", "--inlines", "--demangle",
+                                       "--exe=" + module};
+    for (const auto& entry : frames) arguments.push_back(fmt::format("{:#x}", entry.first));
+    const std::optional<std::string> output = run_addr2line(arguments);
     if (!output) return false;
 
     // Each address is followed by pairs of lines: a function, then its location.
@@ -97,7 +108,7 @@ void add_debug_info(Report& report) {
     }
     for (auto& [module, frames] : modules) {
         if (look_up(module, frames)) continue;
-        report.warnings.emplace_back("host files and lines need addr2line; install binutils");
+        report.warnings.emplace_back("host files and lines need addr2line; install llvm-16 or binutils");
         return;
     }
     for (Place* place : places) {

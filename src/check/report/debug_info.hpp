@@ -4,7 +4,7 @@
 
 namespace clarion::check {
 
-/// Gives every frame the function, file and line that binutils' addr2line finds for it.
+/// Gives every frame the function, file and line that addr2line finds for it.
 void add_debug_info(Report& report);
 
 }  // namespace clarion::check

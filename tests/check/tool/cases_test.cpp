@@ -53,6 +53,11 @@ TEST_P(CorrectCase, IsSilentAndRight) {
     EXPECT_EQ(run.launches_unchecked, 0U) << run.err;
 }
 
+TEST(CasePlaces, NameAHelpersHeaderAndItsCaller) {
+    EXPECT_THAT(run_checked({built_program("cases/oob_stencil_border")}).err,
+                mentions("launched at common.h:108 from oob_stencil_border.c:30"));
+}
+
 INSTANTIATE_TEST_SUITE_P(Index, FaultyCase, testing::ValuesIn(check_cases(true)),
                          testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Index, CorrectCase, testing::ValuesIn(check_cases(false)),

@@ -97,10 +97,19 @@ TEST(HostPlace, IsTheModuleAndFunctionWithoutDebugInformation) {
     EXPECT_THAT(run.err, mentions("called at check_reporter_without_lines+0x", "record_from_two_calls"));
 }
 
+TEST(HostPlace, ComesFromBinutilsWithoutLlvm) {
+    const TempDir folder;
+    ASSERT_EQ(run_process({"sh", "-c", R"sh(ln -s "$(command -v addr2line)" "$0")sh", folder.path()}).status,
+              0);
+    const Outcome outcome =
+        run_clarion({"check", built_program("check_reporter"), "host"}, {"PATH=" + folder.path().string()});
+    EXPECT_THAT(outcome.err, mentions("called at reporter.cpp:" + outcome.out));
+}
+
 TEST(HostPlace, SaysWhatToInstallWithoutAddr2line) {
     const Outcome outcome = run_clarion({"check", built_program("check_reporter"), "host"}, {"PATH=/absent"});
     EXPECT_EQ(outcome.status, 66);
-    EXPECT_THAT(outcome.err, mentions("called at check_reporter+0x", "install binutils"));
+    EXPECT_THAT(outcome.err, mentions("called at check_reporter+0x", "install llvm-16 or binutils"));
 }
 
 }  // namespace
