@@ -1,5 +1,6 @@
 # Runs a test program under the checker. It must pass, with no finding and every launch checked.
-execute_process(COMMAND ${CLARION} check --json ${REPORT} -- ${PROGRAM} --gtest_brief=1 COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${CLARION} check --json ${REPORT} -- ${PROGRAM} --gtest_brief=1 --gtest_filter=${FILTER}
+                COMMAND_ERROR_IS_FATAL ANY)
 file(READ ${REPORT} report)
 string(JSON checked GET "${report}" launches_checked)
 string(JSON unchecked GET "${report}" launches_unchecked)
