@@ -46,7 +46,7 @@ std::string compiler_identity(cl_device_id device, const std::string& options) {
     std::string identity = options;
     for (const cl_device_info name :
          {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION, CL_DEVICE_EXTENSIONS})
-        identity += "\n" + text_from(driver.clGetDeviceInfo, device, name);
+        identity.append("\n").append(text_from(driver.clGetDeviceInfo, device, name));
     return identity;
 }
 

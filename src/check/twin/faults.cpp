@@ -57,8 +57,11 @@ std::string describe(const Target& target, std::uint64_t size, bool in_bytes) {
     const MemoryObject& object = *target.object;
     if (size == 0) return target.opening + ", a null buffer)";
     std::string extent = fmt::format("{} {}", size / object.element_size, object.element_type);
-    if (object.element_size > 1 && (in_bytes || size % object.element_size != 0))
+    if (size < object.element_size) {
+        extent = fmt::format("{} bytes, less than one {}", size, object.element_type);
+    } else if (object.element_size > 1 && (in_bytes || size % object.element_size != 0)) {
         extent += fmt::format(" in {} bytes", size);
+    }
     if (target.argument != nullptr && target.argument->is_sub_buffer) extent = "a sub-buffer of " + extent;
     if (target.argument != nullptr && object.space == "local") extent = "local, " + extent;
     return fmt::format("{}, {})", target.opening, extent);
