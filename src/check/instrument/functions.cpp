@@ -1,5 +1,6 @@
 #include "check/instrument/functions.hpp"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/TypeLoc.h>
 
 #include "check/instrument/body.hpp"
@@ -38,8 +39,19 @@ std::string receive_origins(const clang::FunctionDecl& function, const Tree& tre
     return text;
 }
 
+/// Origins fold away only once helpers are inlined, which their guards make them too long for. Left apart, a
+/// helper may also be specialised on a kernel's local array, whose address PoCL then changes in the kernel
+/// alone.
+Edit demand_inlining(const clang::FunctionDecl& helper, const Tree& tree) {
+    const std::size_t start = tree.extent_of(helper.getBeginLoc()).begin;
+    return {
+        {start, start},
+        helper.hasAttr<clang::NoInlineAttr>() ? "__attribute__((used)) " : "__attribute__((always_inline)) "};
+}
+
 void rewrite_definition(const clang::FunctionDecl& function, const Tree& tree, Origins& origins,
                         BoundsCheck& bounds, std::vector<Edit>& edits) {
+    if (!is_kernel(&function)) edits.push_back(demand_inlining(function, tree));
     origins.enter(function);
     BodyRewriter body(tree, origins, bounds, function, pointer_parameters(function).size());
     const std::vector<Edit> inner = body.rewrite();

@@ -88,6 +88,24 @@ kernel void shapes(global int* out, global const int* in, global int* other) {
     out[i] = sum + steps[i % 3] + k + other[4 * i + 3];
 }
 
+static void put(local int* cells, int value) {
+    cells[get_local_id(0)] = value;
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+static __attribute__((noinline)) int get(local int* cells, int index) { return cells[index]; }
+
+// A compiler may specialise a static helper on the one local array that it ever gets.
+kernel void specialised(global int* out) {
+    local int cells[16];
+    const int i = get_global_id(0);
+    put(cells, i);
+    const int mirrored = cells[15 - i] + get(cells, i) * 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    put(cells, mirrored * 2);
+    out[i] = cells[i / 2];
+}
+
 // The last bit shows whether the product was fused with the sum.
 kernel void rounding(global int* out, global const int* in) {
     const int i = get_global_id(0);
