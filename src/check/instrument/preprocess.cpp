@@ -108,7 +108,10 @@ public:
             line += " " + preprocessor.getSpelling(token);
             takes_macros ? preprocessor.Lex(token) : preprocessor.LexUnexpandedToken(token);
         }
+        const bool unrolls = first == "unroll";
+        if (unrolls) writer_.write_directive("#if __CLARION_UNROLLS", false);
         writer_.write_directive(line, first == "OPENCL");
+        if (unrolls) writer_.write_directive("#endif", false);
     }
 
 private:

@@ -103,6 +103,13 @@ void retain_object(Call& call) {
 }
 
 void release_object(Call& call) {
+    // Clean-up code does this on purpose, as it would free(NULL).
+    if (call.arguments[0] == 0) {
+        if (!call.forward())
+            call.report_failure(
+                {.title = "release of a null handle", .cause = "it does nothing", .is_note = true});
+        return;
+    }
     // The record goes first: once the driver has freed the object, another thread may be given its address.
     const auto& object = call.objects[0];
     if (!object || release_reference(object)) {

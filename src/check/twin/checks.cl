@@ -3,6 +3,7 @@
 //
 // __CLARION_FIRST_SITE, __CLARION_FIRST_OBJECT  what the units linked before this one have numbered
 // __CLARION_COUNTS_WRITES                       also add up the bytes written to each argument
+// __CLARION_UNROLLS                             keep the user's #pragma unroll
 // __CLARION_ANY_UNKNOWN                         from the unit: it has a pointer of unknown origin
 
 #if __OPENCL_C_VERSION__ >= 120

@@ -29,6 +29,10 @@ SCENARIO(Handle, ReleasedTwice, finding(dead, "kernel released too often")) {
     EXPECT_STATUS(clReleaseKernel(kernel), CL_INVALID_KERNEL);
 }
 
+SCENARIO(Handle, ReleasedNull, note("api-error", "release of a null handle")) {
+    EXPECT_STATUS(clReleaseMemObject(faulty ? nullptr : new_buffer()), CL_INVALID_MEM_OBJECT);
+}
+
 SCENARIO(Handle, ReleasedFromUnderItsChild,
          finding(dead, "context released too often", "holds no reference")) {
     cl_context owner = new_context();

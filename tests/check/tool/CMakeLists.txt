@@ -65,22 +65,13 @@ if(NOT CLARION_WITH_CLANG)
     set_tests_properties(check_cases PROPERTIES DISABLED ON)
 endif()
 
-# Runs those of an operator's tests that the filter picks once more, after their plain run has filled the build
-# cache. Further arguments go to add_test().
-function(clarion_add_checked_run name operator filter)
-    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND}
-        -DCLARION=$<TARGET_FILE:clarion_cli> -DPROGRAM=$<TARGET_FILE:test_${operator}> -DFILTER=${filter}
-        -DREPORT=${CMAKE_CURRENT_BINARY_DIR}/${name}.json -P ${CMAKE_CURRENT_SOURCE_DIR}/clean_run.cmake ${ARGN})
-    set_tests_properties(${name} PROPERTIES
-        DEPENDS ${operator} TIMEOUT 1800 ENVIRONMENT CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
-endfunction()
-
 if(CLARION_WITH_CLANG)
-    # The GPU-shaped blur is built for each radius, and PoCL 3.1 takes over 20 seconds for each checked build.
-    # The tests that sweep the radius are left to `ctest -C slow`; the others still run that kernel.
-    set(radius_sweeps *IsExact*/ForGpu:*HoldsAtTheLimits*/ForGpu)
-    clarion_add_checked_run(checked_map map *)
-    clarion_add_checked_run(checked_idw idw *)
-    clarion_add_checked_run(checked_blur blur *-${radius_sweeps})
-    clarion_add_checked_run(checked_blur_sweeps blur ${radius_sweeps} CONFIGURATIONS slow)
+    # Clarion's own operator tests once more, after their plain run has filled the build cache.
+    foreach(name IN ITEMS map blur idw)
+        add_test(NAME checked_${name} COMMAND ${CMAKE_COMMAND}
+            -DCLARION=$<TARGET_FILE:clarion_cli> -DPROGRAM=$<TARGET_FILE:test_${name}>
+            -DREPORT=${CMAKE_CURRENT_BINARY_DIR}/checked_${name}.json -P ${CMAKE_CURRENT_SOURCE_DIR}/clean_run.cmake)
+        set_tests_properties(checked_${name} PROPERTIES
+            DEPENDS ${name} TIMEOUT 900 ENVIRONMENT CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
+    endforeach()
 endif()
