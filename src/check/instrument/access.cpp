@@ -64,6 +64,7 @@ const clang::Expr* take_step(const clang::Expr* lvalue, Path& path, const Tree& 
         path.steps.push_back({.member = "." + lanes->getAccessor().getName().str(), .within_vector = true});
         return through(lanes->getBase(), lanes->isArrow());
     }
+    path.literal = llvm::dyn_cast<clang::StringLiteral>(lvalue);
     if (const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(lvalue)) {
         if (unary->getOpcode() == clang::UO_Deref) path.pointer = unary->getSubExpr();
     } else if (const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(lvalue)) {
@@ -77,7 +78,7 @@ const clang::Expr* take_step(const clang::Expr* lvalue, Path& path, const Tree& 
 std::optional<Path> path_of(const clang::Expr* lvalue, const Tree& tree) {
     Path path;
     while (lvalue != nullptr) lvalue = take_step(lvalue->IgnoreParens(), path, tree);
-    if (path.variable == nullptr && path.pointer == nullptr) return std::nullopt;
+    if (path.variable == nullptr && path.literal == nullptr && path.pointer == nullptr) return std::nullopt;
     std::ranges::reverse(path.steps);
     return path;
 }

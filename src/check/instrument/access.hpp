@@ -4,7 +4,8 @@
 
 namespace clarion::check {
 
-/// An lvalue taken apart: a variable or a pointer, and the steps from there to what is read or written.
+/// An lvalue taken apart: a variable, a string or a pointer, and the steps from there to what is read or
+/// written.
 struct Path {
     struct Step {
         std::string member;                  ///< ".weights" or ".xy"; empty for an index.
@@ -15,12 +16,13 @@ struct Path {
     };
 
     const clang::VarDecl* variable = nullptr;
+    const clang::StringLiteral* literal = nullptr;
     const clang::Expr* pointer = nullptr;
     const clang::Expr* pointer_index = nullptr;  ///< For pointer[index].
     std::vector<Step> steps;                     ///< From the root outwards.
 };
 
-/// Nothing for an lvalue that is rooted in neither, such as a compound literal.
+/// Nothing for an lvalue that is rooted in none of them, such as a compound literal.
 std::optional<Path> path_of(const clang::Expr* lvalue, const Tree& tree);
 
 /// An operator that reads or writes an lvalue.

@@ -67,6 +67,7 @@ std::optional<std::string> BodyRewriter::replacement(const clang::Expr* expressi
     if (only_type_matters_) return std::nullopt;
 
     if (call != nullptr) {
+        if (is_barrier(*call)) return mark_barrier(*call);
         const std::vector<BuiltinSpan> spans = spans_of(*call);
         if (!spans.empty()) return guard_builtin(*call, spans);
     }

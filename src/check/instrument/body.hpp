@@ -48,6 +48,7 @@ private:
     std::string hold_operand(Block& block, const clang::BinaryOperator& update);
 
     std::string call_users(const clang::CallExpr& call);
+    std::string mark_barrier(const clang::CallExpr& call);
     std::string guard_builtin(const clang::CallExpr& call, const std::vector<BuiltinSpan>& spans);
     std::string guard_span(const clang::CallExpr& call, const BuiltinSpan& span,
                            const std::vector<std::string>& arguments);

@@ -46,8 +46,10 @@ BodyRewriter::Place BodyRewriter::place_of(const Path& path, const Site& site, B
         std::string value = "(" + text(path.pointer) + ")";
         if (path.pointer_index != nullptr) value += " + (" + text(path.pointer_index) + ")";
         place.parts.emplace_back(pointer, value);
+        place.lvalue = "(*" + pointer + ")";
     }
-    place.lvalue = path.pointer != nullptr ? "(*" + pointer + ")" : path.variable->getNameAsString();
+    if (path.pointer == nullptr)
+        place.lvalue = path.literal != nullptr ? text(path.literal) : path.variable->getNameAsString();
 
     std::string addressable = place.lvalue;
     std::vector<std::string> guards;

@@ -44,6 +44,14 @@ std::string BodyRewriter::call_users(const clang::CallExpr& call) {
     return needs_block ? block.giving(call_text(call, arguments)) : call_text(call, arguments);
 }
 
+std::string BodyRewriter::mark_barrier(const clang::CallExpr& call) {
+    std::vector<std::string> arguments;
+    for (const clang::Expr* argument : call.arguments()) arguments.push_back(text(argument));
+    Block block;
+    block.run(call_text(call, arguments));
+    return block.giving("__CLARION_AFTER_BARRIER");
+}
+
 std::string BodyRewriter::guard_span(const clang::CallExpr& call, const BuiltinSpan& span,
                                      const std::vector<std::string>& arguments) {
     const clang::Expr* pointer = call.getArg(span.pointer);

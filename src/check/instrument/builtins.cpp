@@ -56,4 +56,11 @@ std::vector<BuiltinSpan> spans_of(const clang::CallExpr& call) {
     return spans;
 }
 
+bool is_barrier(const clang::CallExpr& call) {
+    const clang::FunctionDecl* callee = call.getDirectCallee();
+    return callee != nullptr && llvm::is_contained(std::array{"barrier", "work_group_barrier",
+                                                              "sub_group_barrier", "wait_group_events"},
+                                                   callee->getNameAsString());
+}
+
 }  // namespace clarion::check

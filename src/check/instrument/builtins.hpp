@@ -23,4 +23,7 @@ struct BuiltinSpan {
 /// Empty for a built-in that touches nothing, or may point anywhere, as prefetch() may.
 std::vector<BuiltinSpan> spans_of(const clang::CallExpr& call);
 
+/// Whether the call has no result and waits for the other work-items of its group.
+bool is_barrier(const clang::CallExpr& call);
+
 }  // namespace clarion::check

@@ -42,23 +42,24 @@ std::string receive_origins(const clang::FunctionDecl& function, const Tree& tre
 /// Origins fold away only once helpers are inlined, which their guards make them too long for. Left apart, a
 /// helper may also be specialised on a kernel's local array, whose address PoCL then changes in the kernel
 /// alone.
-Edit demand_inlining(const clang::FunctionDecl& helper, const Tree& tree) {
+void demand_inlining(const clang::FunctionDecl& helper, const Tree& tree, std::vector<Edit>& edits) {
     const std::size_t start = tree.extent_of(helper.getBeginLoc()).begin;
-    return {
-        {start, start},
-        helper.hasAttr<clang::NoInlineAttr>() ? "__attribute__((used)) " : "__attribute__((always_inline)) "};
+    edits.push_back({{start, start}, "__attribute__((always_inline)) "});
+    for (const clang::NoInlineAttr* refusal : helper.specific_attrs<clang::NoInlineAttr>()) {
+        if (!refusal->isInherited() && !refusal->isImplicit())
+            edits.push_back({tree.extent_of(refusal->getRange()), ""});
+    }
 }
 
 void rewrite_definition(const clang::FunctionDecl& function, const Tree& tree, Origins& origins,
                         BoundsCheck& bounds, std::vector<Edit>& edits) {
-    if (!is_kernel(&function)) edits.push_back(demand_inlining(function, tree));
     origins.enter(function);
     BodyRewriter body(tree, origins, bounds, function, pointer_parameters(function).size());
     const std::vector<Edit> inner = body.rewrite();
     const std::string received = receive_origins(function, tree, origins);
     const std::string state =
         is_kernel(&function) ? fmt::format("__CLARION_ENTER({});\n", body.entries()) : "";
-    const std::size_t start = tree.extent_of(function.getBody()->getBeginLoc()).end;
+    const std::size_t start = tree.start_of(*function.getBody());
     edits.push_back({{start, start}, "\n" + state + origins.declarations() + received});
     edits.insert(edits.end(), inner.begin(), inner.end());
 }
@@ -77,7 +78,7 @@ Edit add_parameters(const clang::FunctionDecl& function, const Tree& tree) {
     if (function.getReturnType()->isPointerType()) added += ", __private __clarion_origin* __clarion_result";
 
     const std::size_t close = tree.extent_of(written.getRParenLoc()).begin;
-    if (function.param_empty()) return {{tree.extent_of(written.getLParenLoc()).end, close}, added};
+    if (function.param_empty()) return {{tree.extent_of(written.getLParenLoc()).begin + 1, close}, added};
     return {{close, close}, ", " + added};
 }
 
@@ -87,6 +88,7 @@ void rewrite_functions(const Tree& tree, Unit& unit) {
     BoundsCheck bounds(survey, origins, unit);
     std::vector<Edit> edits;
     for (const clang::FunctionDecl* function : tree.functions()) {
+        if (!is_kernel(function)) demand_inlining(*function, tree, edits);
         edits.push_back(add_parameters(*function, tree));
         if (!function->doesThisDeclarationHaveABody()) continue;
         rewrite_definition(*function, tree, origins, bounds, edits);

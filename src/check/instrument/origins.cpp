@@ -135,7 +135,7 @@ Origin Origins::of_integer(const clang::Expr* integer) {
 /// A pointer to a member or a row may roam over the whole object, as C programs expect.
 Origin Origins::of_object_at(const clang::Expr* lvalue) {
     const std::optional<Path> path = path_of(lvalue, tree_);
-    if (!path) return {"__clarion_unbounded()"};
+    if (!path || path->literal != nullptr) return {"__clarion_unbounded()"};
     return path->variable != nullptr ? of(*path->variable) : of(path->pointer);
 }
 

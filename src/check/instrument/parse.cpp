@@ -5,6 +5,8 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <fmt/core.h>
 
+#include "check/instrument/target.hpp"
+
 namespace clarion::check {
 
 namespace {
@@ -35,22 +37,11 @@ private:
     Parsed& result_;
 };
 
-/// Inline assembly and intrinsics parse only for the processor that they are written for.
-constexpr std::array<std::pair<const char*, const char*>, 3> own_targets{
-    {{"__NV_CL_C_VERSION", "nvptx64-nvidia-nvcl"},
-     {"__AMDGCN__", "amdgcn-amd-amdhsa"},
-     {"__x86_64__", "x86_64"}}};
-
-DriverMacro driver_macro(const DriverMacros& macros, const char* name) {
-    const auto found = macros.find(name);
-    return found != macros.end() ? found->second : DriverMacro{};
-}
-
 /// The language that the driver compiles this program as. Every extension is on: the driver has already
 /// accepted the source, and only the generic address space changes what it means.
-std::vector<std::string> language_arguments(const DriverMacros& macros) {
-    const std::string version = driver_macro(macros, "__OPENCL_C_VERSION__").value;
-    if (driver_macro(macros, generic_pointers_name).defined)
+std::vector<std::string> language_arguments(const RewriteRequest& request) {
+    const std::string version = driver_macro(request, "__OPENCL_C_VERSION__").value;
+    if (driver_macro(request, generic_pointers_name).defined)
         return {version == "300" ? "-cl-std=CL3.0" : "-cl-std=CL2.0"};
     if (version != "200" && version != "300") return {"-cl-std=CL1.2"};
     return {"-cl-std=CL3.0",
@@ -96,18 +87,14 @@ Parsed parse(const Preprocessed& source, const RewriteRequest& request, const st
                                        "-fbracket-depth",
                                        "4096"};
         if (from_table) words.emplace_back("-fdeclare-opencl-builtins");
-        for (std::string& word : language_arguments(request.macros)) words.push_back(std::move(word));
+        for (std::string& word : language_arguments(request)) words.push_back(std::move(word));
         return parse_with(source, words);
     };
     // Clang's table of built-ins is quick to load, but some vendors' are only in its long header.
-    const std::string portable = request.address_bits == 32 ? "spir" : "spir64";
-    Parsed parsed = attempt(portable, true);
-    if (parsed.error.empty()) return parsed;
-    for (const auto& [macro, target] : own_targets) {
-        if (!driver_macro(request.macros, macro).defined) continue;
-        if (Parsed own = attempt(target, true); own.error.empty()) return own;
-    }
-    return attempt(portable, false);
+    Parsed parsed = attempt(portable_target(request), true);
+    if (!parsed.error.empty()) parsed = attempt(own_target(request), true);
+    if (!parsed.error.empty()) parsed = attempt(portable_target(request), false);
+    return parsed;
 }
 
 }  // namespace clarion::check

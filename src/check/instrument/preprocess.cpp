@@ -9,6 +9,8 @@
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include "check/instrument/target.hpp"
+
 namespace clarion::check {
 
 namespace {
@@ -102,16 +104,14 @@ public:
                       clang::Token& token) override {
         if (token.is(clang::tok::eod)) return;
         const std::string first = preprocessor.getSpelling(token);
-        const bool takes_macros = first == "unroll" || first == "loop";
         std::string line = prefix_;
         while (token.isNot(clang::tok::eod)) {
-            line += " " + preprocessor.getSpelling(token);
-            takes_macros ? preprocessor.Lex(token) : preprocessor.LexUnexpandedToken(token);
+            line.append(" ").append(preprocessor.getSpelling(token));
+            first == "pack" ? preprocessor.Lex(token) : preprocessor.LexUnexpandedToken(token);
         }
-        const bool unrolls = first == "unroll";
-        if (unrolls) writer_.write_directive("#if __CLARION_UNROLLS", false);
-        writer_.write_directive(line, first == "OPENCL");
-        if (unrolls) writer_.write_directive("#endif", false);
+        // Unrolling multiplies the guards, until drivers take minutes to build them.
+        if (first == "unroll" || first == "nounroll" || first == "loop") return;
+        writer_.write_directive(line, first == "OPENCL" || first == "pack");
     }
 
 private:
@@ -224,7 +224,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk_with_texts(const RewriteReq
 Preprocessed preprocess(const RewriteRequest& request) {
     // Drivers look in the working directory before the -I folders.
     std::vector<const char*> arguments{"-triple",
-                                       "spir64",
+                                       own_target(request),
                                        "-x",
                                        "cl",
                                        "-cl-std=CL1.2",

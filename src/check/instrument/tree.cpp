@@ -8,6 +8,25 @@
 
 namespace clarion::check {
 
+namespace {
+
+/// Clang ends `(float4)(x)`, and whatever ends with that, before its last parenthesis.
+std::size_t balanced_end(const std::string& text, std::size_t begin, std::size_t end,
+                         const clang::ASTContext& context) {
+    clang::Lexer lexer({}, context.getLangOpts(), text.data(), text.data() + begin,
+                       text.data() + text.size());
+    const auto position = [&] { return static_cast<std::size_t>(lexer.getBufferLocation() - text.data()); };
+    clang::Token token;
+    int open = 0;
+    for (bool is_last = false; !is_last && (position() < end || open > 0);) {
+        is_last = lexer.LexFromRawLexer(token);
+        open += (token.is(clang::tok::l_paren) ? 1 : 0) - (token.is(clang::tok::r_paren) ? 1 : 0);
+    }
+    return position();
+}
+
+}  // namespace
+
 std::vector<const clang::FunctionDecl*> Tree::functions() const {
     std::vector<const clang::FunctionDecl*> found;
     for (const clang::Decl* declaration : context_.getTranslationUnitDecl()->decls()) {
@@ -35,7 +54,16 @@ Extent Tree::extent_of(clang::SourceRange range) const {
         throw Unsupported(fmt::format("the rewriter cannot edit a built-in macro on line {}",
                                       line_of(range.getBegin()).number));
     }
-    return {sources.getFileOffset(characters.getBegin()), sources.getFileOffset(characters.getEnd())};
+    const std::size_t begin = sources.getFileOffset(characters.getBegin());
+    return {begin,
+            balanced_end(source_.text_to_parse, begin, sources.getFileOffset(characters.getEnd()), context_)};
+}
+
+std::size_t Tree::start_of(const clang::Stmt& block) const {
+    std::size_t start = extent_of(block.getBeginLoc()).end;
+    while (std::string_view(source_.text).substr(start).starts_with("\n#"))
+        start = source_.text.find('\n', start + 1);
+    return start;
 }
 
 std::string Tree::text_of(Extent extent, std::vector<Edit> edits) const {

@@ -42,6 +42,8 @@ public:
     [[nodiscard]] bool is_users(const clang::FunctionDecl* function) const;
 
     [[nodiscard]] Extent extent_of(clang::SourceRange range) const;
+    /// Where statements can be put first in a block: behind the pragmas that have to open it.
+    [[nodiscard]] std::size_t start_of(const clang::Stmt& block) const;
     [[nodiscard]] Extent whole() const { return {0, source_.text.size()}; }
     [[nodiscard]] std::string text_of(Extent extent, std::vector<Edit> edits = {}) const;
     [[nodiscard]] SourceLine line_of(clang::SourceLocation location) const;

@@ -9,6 +9,7 @@
 #include "check/layer/query.hpp"
 #include "check/layer/registry.hpp"
 #include "check/layer/screen.hpp"
+#include "check/layer/svm.hpp"
 #include "check/layer/wording.hpp"
 
 namespace clarion::check {
@@ -145,15 +146,6 @@ Kernel* kernel_with_index(Call& call) {
     return nullptr;
 }
 
-/// The host's own memory may lie where a freed allocation did, and such a device can use it.
-bool shares_host_memory(cl_context context) {
-    for (cl_device_id device : devices_of(context)) {
-        const auto abilities = ask_device<cl_device_svm_capabilities>(device, CL_DEVICE_SVM_CAPABILITIES);
-        if ((abilities & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0) return true;
-    }
-    return false;
-}
-
 }  // namespace
 
 void set_kernel_argument(Call& call) {
@@ -178,11 +170,10 @@ void set_kernel_svm_argument(Call& call) {
     if (kernel == nullptr) return;
     const std::size_t index = call.get("arg_index");
     auto* pointer = call.get<void*>("arg_value");
-    auto allocation = find_svm(pointer);
-    if (allocation && !allocation->alive &&
-        (may_be_created_unseen(ObjectType::svm) || shares_host_memory(kernel->context))) {
-        allocation.reset();
-    }
+    auto allocation = find_svm_for_use(pointer, kernel->context);
+    // A pointer to an allocation's very end is still that allocation's.
+    if (!allocation && pointer != nullptr && !shares_host_memory(kernel->context))
+        allocation = find_svm_for_use(static_cast<char*>(pointer) - 1, kernel->context);
     KernelArgument argument{.is_set = true,
                             .value = {.form = Argument::Form::svm_pointer, .svm_pointer = pointer}};
     if (allocation && !allocation->alive) {

@@ -14,6 +14,7 @@ struct EventCallback {
 };
 
 std::atomic<int> unset_user_events = 0;
+std::atomic<int> pending_callbacks = 0;
 thread_local int running_callbacks = 0;
 
 void stop_counting_as_unset(Event& event) {
@@ -25,6 +26,7 @@ void CL_CALLBACK run_event_callback(cl_event event, cl_int status, void* data) {
     ++running_callbacks;
     callback->function(event, status, callback->user_data);
     --running_callbacks;
+    --pending_callbacks;
     try {
         remove_keeper(callback->event);
     } catch (const std::bad_alloc&) {
@@ -65,9 +67,11 @@ void set_event_callback(Call& call) {
     const auto given = call.arguments;
     call.arguments[call.index_of("pfn_notify")] = to_word(&run_event_callback);
     call.arguments[call.index_of("user_data")] = to_word(callback);
+    ++pending_callbacks;
     const bool is_registered = call.forward();
     call.arguments = given;
     if (is_registered) return;  // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): the callback deletes it.
+    --pending_callbacks;
     delete callback;
     remove_keeper(event);
 }
@@ -78,7 +82,7 @@ void wait_for_device(Call& call) {
 }
 
 bool may_wait_for_device() {
-    return !is_any_user_event_unset() && running_callbacks == 0;
+    return !is_any_user_event_unset() && pending_callbacks == 0;
 }
 
 bool is_any_user_event_unset() {

@@ -16,6 +16,7 @@ void create_kernels_in_program(Call& call);
 void clone_kernel(Call& call);
 void retain_object(Call& call);
 void release_object(Call& call);
+void release_queue(Call& call);
 
 /// Registers the handle that the call returned, unless that is done. Null where there is none.
 std::shared_ptr<Object> mirror_result(Call& call, std::vector<std::shared_ptr<Object>> parents = {});
@@ -30,7 +31,8 @@ void release_event(Call& call);
 void set_event_callback(Call& call);
 void wait_for_device(Call& call);
 
-/// False where waiting for a new command could hang: behind an unset user event, or inside a callback.
+/// False where waiting for a new command could hang: behind an unset user event, or while a callback, which
+/// may want a lock that the caller holds, has yet to end.
 bool may_wait_for_device();
 
 bool is_any_user_event_unset();

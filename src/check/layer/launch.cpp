@@ -97,12 +97,20 @@ Fault local_memory_fault(const Kernel& kernel, const Arguments& arguments, cl_de
         if (kernel.parameters[index].role == Parameter::Role::local_pointer)
             total += arguments[index].value.size;
     }
+    // A CPU's driver counts the kernel's own arrays exactly; others add a reserve, and fail the launch
+    // themselves.
+    if ((ask_device<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0) {
+        cl_ulong with_arrays = 0;
+        driver.clGetKernelWorkGroupInfo(static_cast<cl_kernel>(kernel.handle), device,
+                                        CL_KERNEL_LOCAL_MEM_SIZE, sizeof with_arrays, &with_arrays, nullptr);
+        total = std::max(total, with_arrays);
+    }
     if (total == 0) return {};
     const auto limit = ask_device<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
     if (total <= limit) return {};
     return {.kind = Kind::launch_size,
             .title = "too much local memory",
-            .cause = fmt::format("the arguments ask for {} bytes of local memory, but {} has {}", total,
+            .cause = fmt::format("the launch asks for {} bytes of local memory, but {} has {}", total,
                                  describe_device(device), limit)};
 }
 
@@ -169,6 +177,9 @@ void launch_kernel(Call& call) {
     }
     if (outcome.queued) {
         call.is_done = true;
+        // A program that waits only through callbacks must not pile up reports.
+        static std::atomic<unsigned> launches = 0;
+        if (++launches % 256 == 0) after_waiting();
     } else if (call.forward()) {
         journal::count_unchecked_launch(kernel->name, outcome.reason);
     }

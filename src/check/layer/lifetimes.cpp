@@ -125,4 +125,12 @@ void release_object(Call& call) {
                  .places = places_of(*object)});
 }
 
+/// After the last release, the program has no way left to wait for the queue.
+void release_queue(Call& call) {
+    const auto* queue = call.object<Queue>("command_queue");
+    release_object(call);
+    if (queue == nullptr || queue->references > 0) return;
+    may_wait_for_device() ? await_launches(static_cast<cl_command_queue>(queue->handle)) : after_waiting();
+}
+
 }  // namespace clarion::check

@@ -48,7 +48,7 @@ void route_contexts_and_queues(cl_icd_dispatch& table) {
     ROUTE(clCreateCommandQueueWithProperties, "context device properties errcode_ret", create_queue,
           explain_queue);
     ROUTE(clRetainCommandQueue, "command_queue", retain_object);
-    ROUTE(clReleaseCommandQueue, "command_queue", release_object);
+    ROUTE(clReleaseCommandQueue, "command_queue", release_queue);
     ROUTE(clGetCommandQueueInfo, "command_queue" INFO, nullptr, explain_query);
     ROUTE(clSetCommandQueueProperty, "command_queue properties enable old_properties");
     ROUTE(clSetDefaultDeviceCommandQueue, "context device command_queue", nullptr, explain_optional_feature);

@@ -1,9 +1,14 @@
+#include "check/layer/svm.hpp"
+
 #include <fmt/core.h>
+
+#include <algorithm>
 
 #include "check/layer/bypass.hpp"
 #include "check/layer/explain.hpp"
 #include "check/layer/handlers.hpp"
 #include "check/layer/mirror.hpp"
+#include "check/layer/query.hpp"
 #include "check/layer/registry.hpp"
 #include "check/layer/screen.hpp"
 #include "check/layer/wording.hpp"
@@ -33,7 +38,30 @@ void release_allocation(const std::shared_ptr<SvmAllocation>& allocation, const 
     if (allocation && allocation->handle == pointer) release_reference(allocation);
 }
 
+/// One side of a copy may be the host's own memory, at an address that was once SVM.
+bool touches_living_svm(const Call& call) {
+    return std::ranges::any_of(std::array{"dst_ptr", "src_ptr"}, [&](const char* name) {
+        const auto allocation = call.has(name) ? find_svm(call.get<void*>(name)) : nullptr;
+        return allocation && allocation->alive;
+    });
+}
+
 }  // namespace
+
+bool shares_host_memory(cl_context context) {
+    for (cl_device_id device : devices_of(context)) {
+        const auto abilities = ask_device<cl_device_svm_capabilities>(device, CL_DEVICE_SVM_CAPABILITIES);
+        if ((abilities & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0) return true;
+    }
+    return false;
+}
+
+std::shared_ptr<SvmAllocation> find_svm_for_use(const void* address, cl_context context) {
+    auto allocation = find_svm(address);
+    const bool may_be_reused = allocation && !allocation->alive &&
+                               (may_be_created_unseen(ObjectType::svm) || shares_host_memory(context));
+    return may_be_reused ? nullptr : allocation;
+}
 
 void allocate_svm(Call& call) {
     call.forward();
@@ -82,9 +110,18 @@ void enqueue_svm_free(Call& call) {
 
 void transfer_svm(Call& call) {
     const std::size_t size = call.get("size");
+    const auto* queue = call.object<Queue>("command_queue");
     for (const char* name : {"svm_ptr", "dst_ptr", "src_ptr"}) {
-        const auto allocation = call.has(name) ? find_svm(call.get<void*>(name)) : nullptr;
-        if (!allocation || !allocation->alive) continue;
+        if (queue == nullptr || !call.has(name)) continue;
+        auto* pointer = call.get<void*>(name);
+        const auto allocation = find_svm_for_use(pointer, queue->context);
+        if (!allocation || (!allocation->alive && touches_living_svm(call))) continue;
+        if (!allocation->alive) {
+            call.refuse(CL_INVALID_VALUE,
+                        handle_fault({pointer, ObjectType::svm}, {Verdict::released, allocation},
+                                     fmt::format("'{}'", name)));
+            return;
+        }
         mark_used(*allocation);
         const std::size_t offset = call.get(name) - to_word(allocation->handle);
         if (size <= allocation->size - offset) continue;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <list>
+#include <ranges>
 
 #include "check/report/journal.hpp"
 #include "check/twin/dimensions.hpp"
@@ -57,6 +58,15 @@ void read_report(Batch& batch) {
     record_faults(batch.launches, *head, tallies);
 }
 
+template <class IsDue>
+void collect(IsDue is_due) {
+    const std::lock_guard collecting(backlog().collecting);
+    std::list<Batch> taken;
+    if (const std::lock_guard lock(backlog().mutex); !backlog().batches.empty())
+        taken.swap(backlog().batches);
+    for (Batch& batch : taken) is_due(batch) ? finish(std::move(batch)) : set_aside(std::move(batch));
+}
+
 }  // namespace
 
 void finish(Batch batch) {
@@ -80,6 +90,8 @@ void finish(Batch batch) {
 }
 
 void set_aside(Batch batch) {
+    // Registered after the driver's own handlers, so it runs before them.
+    [[maybe_unused]] static const int watches_exit = std::atexit(collect_finished_launches);
     const std::lock_guard lock(backlog().mutex);
     backlog().batches.push_back(std::move(batch));
 }
@@ -88,7 +100,7 @@ Batch take_back(const TwinKernel& kernel, cl_command_queue queue) {
     const std::lock_guard lock(backlog().mutex);
     std::list<Batch>& batches = backlog().batches;
     const auto found = std::ranges::find_if(batches, [&](const Batch& batch) {
-        return batch.kernel == &kernel && batch.queue == queue && batch.may_wait;
+        return batch.kernel == &kernel && batch.queue == queue && !batch.is_closed;
     });
     if (found == batches.end()) return {};
     Batch batch = std::move(*found);
@@ -96,17 +108,18 @@ Batch take_back(const TwinKernel& kernel, cl_command_queue queue) {
     return batch;
 }
 
-/// Whatever the program could know to have run is examined now, even if that means waiting for the rest.
 void collect_finished_launches() {
-    const std::lock_guard collecting(backlog().collecting);
-    std::list<Batch> taken;
-    if (const std::lock_guard lock(backlog().mutex); !backlog().batches.empty())
-        taken.swap(backlog().batches);
-    for (Batch& batch : taken) {
-        const bool is_due =
-            std::ranges::any_of(batch.events, [](const auto& event) { return state_of(event) <= 0; });
-        is_due ? finish(std::move(batch)) : set_aside(std::move(batch));
-    }
+    collect([](Batch& batch) {
+        const auto has_ended = [](const Owned<cl_event>& event) { return state_of(event) <= CL_COMPLETE; };
+        if (std::ranges::all_of(batch.events | std::views::reverse, has_ended)) return true;
+        // A program that always keeps a launch in flight would otherwise never be examined.
+        batch.is_closed |= has_ended(batch.events.front());
+        return false;
+    });
+}
+
+void await_launches(cl_command_queue queue) {
+    collect([queue](const Batch& batch) { return batch.queue == queue; });
 }
 
 }  // namespace clarion::check

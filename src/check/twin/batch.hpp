@@ -15,13 +15,13 @@ struct Batch {
     cl_command_queue queue = nullptr;  ///< It may be gone.
     cl_device_id device = nullptr;
     bool counts_writes = false;  ///< Then it has one launch.
-    bool may_wait = true;        ///< If not, it has one launch.
+    bool is_closed = false;      ///< It takes no more launches, and so is sure to end.
     ReportBuffer report;
     std::vector<Launched> launches;
     std::vector<Owned<cl_event>> events;
 };
 
-/// Waits for the launches, records what they found, and counts them.
+/// Waits for the launches if they have not ended, records what they found, and counts them.
 void finish(Batch batch);
 
 /// Leaves the batch to collect_finished_launches(), or to be extended.

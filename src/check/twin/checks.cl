@@ -3,15 +3,23 @@
 //
 // __CLARION_FIRST_SITE, __CLARION_FIRST_OBJECT  what the units linked before this one have numbered
 // __CLARION_COUNTS_WRITES                       also add up the bytes written to each argument
-// __CLARION_UNROLLS                             keep the user's #pragma unroll
+// __CLARION_POCL_CPU                            the driver is PoCL, and the device a CPU
 // __CLARION_ANY_UNKNOWN                         from the unit: it has a pointer of unknown origin
 
 #if __OPENCL_C_VERSION__ >= 120
 #define __CLARION_FUNCTION static
 #else
-#define __CLARION_FUNCTION
+#define __CLARION_FUNCTION __attribute__((internal_linkage))
 #endif
 #define __CLARION_INLINE __CLARION_FUNCTION __attribute__((always_inline))
+
+// PoCL takes a branch that directly follows a barrier to be the same for all work-items, and guards make the
+// compiler reuse earlier conditions so. This is an instruction that stays between the two.
+#if __CLARION_POCL_CPU
+#define __CLARION_AFTER_BARRIER __asm__ volatile("")
+#else
+#define __CLARION_AFTER_BARRIER (void)0
+#endif
 
 // An object's number is an argument's position, a variable's, or one of these.
 #define __CLARION_MAX_ARGUMENTS 1024
@@ -54,7 +62,7 @@ typedef struct {
 // A tally for each site and kind of fault follows it.
 typedef struct {
     uint has_faults, spares_taken;
-    uint written[__CLARION_MAX_ARGUMENTS];
+    uint written[__CLARION_MAX_ARGUMENTS], written_end[__CLARION_MAX_ARGUMENTS];
     __clarion_offender spares[__CLARION_SPARE_OFFENDERS];
 } __clarion_report_head;
 
@@ -147,8 +155,10 @@ __CLARION_INLINE bool __clarion_allows(__private const __clarion_state* state, u
 #if __CLARION_COUNTS_WRITES
     const uint argument = origin.object & ~__CLARION_GUESSED;
     if ((flags & __CLARION_WRITES) && argument < __CLARION_MAX_ARGUMENTS && __clarion_speaks_for(flags)) {
-        __global uint* written = &((__global __clarion_report_head*)state->report)->written[argument];
-        if (*written < INT_MAX) atomic_add(written, (uint)size);
+        __global __clarion_report_head* head = (__global __clarion_report_head*)state->report;
+        const uint end = min(offset + size, (size_t)UINT_MAX);
+        if (head->written[argument] < INT_MAX) atomic_add(&head->written[argument], (uint)size);
+        if (head->written_end[argument] < end) atomic_max(&head->written_end[argument], end);
     }
 #endif
     return true;

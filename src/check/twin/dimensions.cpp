@@ -12,8 +12,9 @@ namespace clarion::check {
 class WriteHistory {
 public:
     std::mutex mutex;
-    bool may_be_complete = false;  ///< A launch with all its dimensions could write to it.
-    std::uint64_t written = 0;     ///< Bytes, by the launches that lacked one.
+    bool may_be_complete = false;   ///< A launch with all its dimensions could write to it.
+    std::uint64_t written = 0;      ///< Bytes, by the launches that lacked one.
+    std::uint64_t written_end = 0;  ///< A second bound, which repeating a launch does not raise.
     Finding suspicion;
     std::string buffer;
     std::vector<HostPlace> places;
@@ -48,8 +49,10 @@ void record_partial_writes(const Launched& launch, const report::Head& head) {
         if (!argument.history || head.written[position] == 0) continue;
         WriteHistory& history = *argument.history;
         const std::lock_guard lock(history.mutex);
-        history.may_be_complete |= head.written[position] >= INT32_MAX;
+        history.may_be_complete |=
+            head.written[position] >= INT32_MAX || head.written_end[position] == UINT32_MAX;
         history.written += head.written[position];
+        history.written_end = std::max<std::uint64_t>(history.written_end, head.written_end[position]);
         history.suspicion = note;
         history.buffer = launch.opening_for(position) + ")";
         history.places = {{"launched", launch.stack}, {"buffer created", argument.created}};
@@ -67,12 +70,13 @@ void record_possible_writes(const Launched& launch) {
 
 void note_host_read(WriteHistory& history, std::size_t bytes) {
     const std::lock_guard lock(history.mutex);
-    if (history.may_be_complete || history.written == 0 || history.written > bytes / 2) return;
+    const std::uint64_t at_most = std::min(history.written, history.written_end);
+    if (history.may_be_complete || at_most == 0 || at_most > bytes / 2) return;
     Finding finding = history.suspicion;
     finding.is_note = false;
     finding.title = "launch lacks a dimension";
-    finding.message += fmt::format("; it wrote at most {} bytes of {}, and the host then read {}",
-                                   history.written, history.buffer, bytes);
+    finding.message += fmt::format("; it wrote at most {} bytes of {}, and the host then read {}", at_most,
+                                   history.buffer, bytes);
     journal::record(finding, history.places);
     history.written = 0;
 }

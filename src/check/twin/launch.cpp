@@ -65,14 +65,13 @@ LaunchOutcome launch_twin(TwinProgram& program, const Launch& launch) {
         const Variant variant{.counts_writes =
                                   missing_dimension(*launched.facts, launch.dimensions) != nullptr};
         TwinKernel& kernel = kernel_for(program, launch, variant);
-        if (launch.may_wait) batch = take_back(kernel, launch.queue);
+        batch = take_back(kernel, launch.queue);
         if (batch.launches.empty())
-            batch = {program.shared_from_this(), &kernel,        launch.queue, launch.device,
-                     variant.counts_writes,      launch.may_wait};
+            batch = {program.shared_from_this(), &kernel, launch.queue, launch.device, variant.counts_writes};
         add_launch(batch, kernel, launch, std::move(launched));
+        batch.is_closed = variant.counts_writes || batch.launches.size() == Batch::max_launches;
 
-        const bool is_due = kernel.launches++ < launches_examined_at_once || variant.counts_writes ||
-                            batch.launches.size() == Batch::max_launches;
+        const bool is_due = kernel.launches++ < launches_examined_at_once || variant.counts_writes;
         is_due&& launch.may_wait ? finish(std::move(batch)) : set_aside(std::move(batch));
         return {.queued = true};
     } catch (const Uncheckable& reason) {

@@ -38,6 +38,8 @@ struct Head {
     std::uint32_t has_faults;
     std::uint32_t spares_taken;
     std::array<std::uint32_t, max_arguments> written;  ///< Bytes; it stops a little past INT32_MAX.
+    std::array<std::uint32_t, max_arguments>
+        written_end;  ///< Past the furthest byte; it stops at UINT32_MAX.
     std::array<Offender, 512> spares;
 };
 

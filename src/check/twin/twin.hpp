@@ -28,6 +28,9 @@ std::shared_ptr<TwinContext> make_twin_context(cl_context context);
 /// every call that waits for the device or asks for an event's state. Quick where there are none.
 void collect_finished_launches();
 
+/// Waits for the queue's launches and reports on them.
+void await_launches(cl_command_queue queue);
+
 class TwinProgram;
 
 /// What a successful clBuildProgram or clCompileProgram was given.
@@ -100,7 +103,7 @@ struct Launch {
     std::span<const cl_event> wait_list;
     cl_event* event = nullptr;
     bool context_has_svm = false;  ///< Kernels may then follow pointers that are not arguments.
-    bool may_wait = true;          ///< False while a user event is unset, for the launch may be behind it.
+    bool may_wait = true;          ///< False where waiting for the launch could hang the program.
     CallStack stack;
 };
 

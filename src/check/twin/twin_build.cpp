@@ -14,6 +14,12 @@ std::string define(std::string_view name, std::size_t value) {
     return fmt::format("#define __CLARION_{} {}\n", name, value);
 }
 
+bool is_pocl_cpu(cl_device_id device) {
+    const std::string version = text_from(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_VERSION});
+    return (device_value<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0 &&
+           detail::lowercase(version).find("pocl") != std::string::npos;
+}
+
 void require_built(cl_int status, cl_program program, cl_device_id device) {
     if (status == CL_SUCCESS) return;
     std::string cause = fmt::format("status {}", status);
@@ -44,17 +50,15 @@ std::string register_limit(cl_device_id device, std::size_t group_size) {
 
 Owned<cl_program> build_twin(const TwinContext& context, cl_device_id device, const Recipe& recipe,
                              Variant variant) {
-    // Unrolling multiplies the guards, and PoCL copies each again for every path between barriers. A GPU
-    // needs it to keep arrays in registers.
-    const bool unrolls = (device_value<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0;
     std::vector<Owned<cl_program>> programs;
     std::vector<cl_program> handles;
     std::size_t sites = 0;
     std::size_t objects = 0;
     for (const Unit& unit : recipe.units) {
         const std::string source = define("FIRST_SITE", sites) + define("FIRST_OBJECT", objects) +
+                                   define("POCL_CPU", is_pocl_cpu(device)) +
                                    define("COUNTS_WRITES", variant.counts_writes) +
-                                   define("UNROLLS", unrolls) + std::string(kernels::checks) + unit.source;
+                                   std::string(kernels::checks) + unit.source;
         sites += unit.sites.size();
         objects += unit.objects.size();
         cl_program program = handles.emplace_back(programs.emplace_back(context.program_from(source)).get());

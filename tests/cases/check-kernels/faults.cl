@@ -24,6 +24,7 @@ kernel void odd_buffers(global int* out, global int* absent, global int* part, g
     part[1009 + i]++;          //! out-of-bounds 1 wrote element 1024 of 'part'
     in[i] = 0;                 //! read-only-write 16 wrote element 0 of 'in' (argument 3, 64 int), which was created with
     sum += primes[i];          //! out-of-bounds 13 read element 3 of 'primes' (constant, 3 int)
+    sum += "0123456789"[i];    //! out-of-bounds 5 read element 11 of '"0123456789"' (constant, 11 char)
     sum += out[other - out];   //! out-of-bounds 16 of 'out' (argument 0, 64 int)
     sum += other[1L << 40];    //! out-of-bounds 16 read element 1099511627776 of 'other'
     global int* nowhere = 0;

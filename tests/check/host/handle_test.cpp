@@ -151,6 +151,14 @@ SCENARIO(Handle, ImageOfAReleasedBuffer, finding(dead, "image_desc->buffer")) {
     EXPECT_STATUS(status, CL_INVALID_IMAGE_DESCRIPTOR);
 }
 
+SCENARIO(Handle, SvmCopiedAfterFree, finding(dead, "clEnqueueSVMMemcpy was stopped", "'src_ptr'")) {
+    void* memory = clSVMAlloc(context(), CL_MEM_READ_WRITE, 1 << 20, 0);
+    if (faulty) clSVMFree(context(), memory);
+    int value = 0;
+    EXPECT_STATUS(clEnqueueSVMMemcpy(queue(), CL_TRUE, &value, memory, sizeof value, 0, nullptr, nullptr),
+                  CL_INVALID_VALUE);
+}
+
 SCENARIO(Handle, SvmFreedTwice, finding(dead, "clSVMFree was stopped", "already released")) {
     void* memory = clSVMAlloc(context(), CL_MEM_READ_WRITE, 64, 0);
     ASSERT_NE(memory, nullptr);

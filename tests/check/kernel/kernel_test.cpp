@@ -139,7 +139,8 @@ TEST(KernelCheck, FollowsPointersBetweenLinkedUnits) {
                      "int pick(int);\nkernel void k(global int* out, global int* in, int n) {\n"
                      "  int own[2] = {get(past(in, n), 0), pick(n)};\n"
                      "  out[0] = own[n] + own[0] + own[1] + past(in, n)[-1];\n}\n");
-    const CheckedRun run = run_checked(runner({"--names", "out,in,n", library, caller}));
+    const CheckedRun run =
+        run_checked(runner({"--options", "-cl-std=CL1.1", "--names", "out,in,n", library, caller}));
     EXPECT_THAT(run.findings,
                 testing::UnorderedElementsAre(finding("out-of-bounds", 3, 16, "element 64 of 'in'"),
                                               finding("out-of-bounds", 4, 16, "element 64 of 'few'"),
@@ -181,7 +182,7 @@ TEST(KernelCheck, AMissingDimensionIsAFindingOnlyWithEvidence) {
         folder.write("a.cl",
                      "int row(void) { return get_global_id(1); }\n"
                      "kernel void k(global int* out) { out[16 * row() + get_global_id(0)] = 1; }");
-    const CheckedRun slip = run_checked(runner({file}));
+    const CheckedRun slip = run_checked(runner({"--repeat", "5", file}));
     EXPECT_THAT(slip.findings, ElementsAre(finding("launch-dims", 1, 1, "at most 64 bytes of 'out'")));
 
     const CheckedRun covered = run_checked(runner({"--global", "64", file}));
