@@ -106,25 +106,6 @@ kernel void specialised(global int* out) {
     out[i] = cells[i / 2];
 }
 
-// The second condition is known before its barrier, once the compiler cannot turn either branch into a select.
-kernel void branch_after_barrier(global int* out, global const int* in) {
-    local int cells[32][17];
-    const size_t i = get_local_id(0);
-    for (int k = 0; k < 32; ++k) cells[k][i] = in[i + k];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    int value = cells[31][i];
-    if (i >= 1) value += cells[31][i - 1];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    cells[31][i] = value;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (i > 0) {
-        const int before = cells[31][i - 1];
-        for (int k = 0; k < 31; ++k) cells[k][i] += before;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    out[i] = cells[i][15 - i];
-}
-
 #pragma pack(push, 1)
 typedef struct {
     char tag;

@@ -6,3 +6,8 @@ add_executable(check_kernel_runner runner.cpp)
 target_link_libraries(check_kernel_runner PRIVATE clarion)
 clarion_add_check_test(kernel kernel_test.cpp)
 add_dependencies(test_check_kernel check_kernel_runner)
+
+add_test(NAME check_readme COMMAND ${CMAKE_COMMAND}
+    -DCLARION=$<TARGET_FILE:clarion_cli> -DEXAMPLE=$<TARGET_FILE:example_faulty_filter>
+    -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/readme_test.cmake)
+set_tests_properties(check_readme PROPERTIES ENVIRONMENT CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
