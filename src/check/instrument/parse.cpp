@@ -55,15 +55,15 @@ Parsed parse_with(const Preprocessed& source, const std::vector<std::string>& wo
 
     Parsed result;
     ParserDiagnostics consumer(source, result);
-    const auto diagnostics =
-        clang::CompilerInstance::createDiagnostics(new clang::DiagnosticOptions, &consumer, false);
+    const auto options = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
+    const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions{});
+    const auto diagnostics = clang::CompilerInstance::createDiagnostics(options.get(), &consumer, false);
     const auto invocation = std::make_shared<clang::CompilerInvocation>();
     clang::CompilerInvocation::CreateFromArgs(*invocation, arguments, *diagnostics);
     invocation->getPreprocessorOpts().addRemappedFile(
         name, llvm::MemoryBuffer::getMemBuffer(source.text_to_parse).release());
     result.tree = clang::ASTUnit::LoadFromCompilerInvocation(
-        invocation, std::make_shared<clang::PCHContainerOperations>(), diagnostics,
-        new clang::FileManager(clang::FileSystemOptions{}));
+        invocation, std::make_shared<clang::PCHContainerOperations>(), diagnostics, files.get());
     diagnostics->setClient(new clang::IgnoringDiagConsumer);  // The tree outlives `consumer`.
     if (!result.tree && result.error.empty()) result.error = "the parser did not start";
     return result;

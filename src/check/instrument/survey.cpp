@@ -65,7 +65,7 @@ bool Survey::knows_all_of(clang::LangAS space) const {
         case clang::LangAS::opencl_constant: return !has_variables && !tree_.is_linked_later();
         case clang::LangAS::opencl_global:
             return !has_variables &&
-                   !(tree_.is_linked_later() && tree_.context().getLangOpts().OpenCLVersion >= 200);
+                   (!tree_.is_linked_later() || tree_.context().getLangOpts().OpenCLVersion < 200);
         default: return false;
     }
 }

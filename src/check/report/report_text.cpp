@@ -43,7 +43,7 @@ std::string message_with_count(const Finding& finding) {
 
 std::string frame_text(const Frame& frame) {
     if (frame.line != 0) return fmt::format("{}:{}", base_name(frame.file), frame.line);
-    const std::string address = fmt::format("{}+{:#x}", base_name(frame.module), frame.offset);
+    std::string address = fmt::format("{}+{:#x}", base_name(frame.module), frame.offset);
     if (frame.function.empty()) return address;
     // A stripped library gives only some exported symbol before the place, often a template of many lines.
     constexpr std::size_t longest_name = 100;

@@ -21,7 +21,7 @@ Words runner(Words arguments) {
     return arguments;
 }
 
-std::string kernels(const std::string& name) {
+std::string kernel_case(const std::string& name) {
     return case_file("check-kernels") / name;
 }
 
@@ -66,16 +66,16 @@ void expect_as_unchecked(const Words& arguments) {
 }
 
 TEST(KernelCheck, FindsEachFaultOnItsLine) {
-    expect_marked_findings(kernels("faults.cl"), run_checked(runner({kernels("faults.cl")})));
+    expect_marked_findings(kernel_case("faults.cl"), run_checked(runner({kernel_case("faults.cl")})));
 }
 
 TEST(KernelCheck, ChecksOpenClC3) {
-    expect_marked_findings(kernels("modern.cl"),
-                           run_checked(runner({"--options", "-cl-std=CL3.0", kernels("modern.cl")})));
+    expect_marked_findings(kernel_case("modern.cl"),
+                           run_checked(runner({"--options", "-cl-std=CL3.0", kernel_case("modern.cl")})));
 }
 
 TEST(KernelCheck, LeavesCorrectKernelsAsTheyWere) {
-    expect_as_unchecked({kernels("correct.cl")});
+    expect_as_unchecked({kernel_case("correct.cl")});
 }
 
 TEST(KernelCheck, TakesOpenClC2WithOrWithoutGenericPointers) {
