@@ -23,7 +23,7 @@ target_link_libraries(clarion_cli PRIVATE
     clarion_check_reader clarion_io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
     ${CMAKE_DL_LIBS})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS CLARION_VERSION="${PROJECT_VERSION}")
-foreach(part IN ITEMS front layer rewriter)
+foreach(part IN ITEMS front layer lines rewriter)
     if(TARGET clarion_check_${part})
         add_dependencies(clarion_cli clarion_check_${part})
     endif()

@@ -12,6 +12,7 @@
 #include "cli/console.hpp"
 #include "cli/output_file.hpp"
 #include "cli/supervisor.hpp"
+#include "io/module.hpp"
 #include "runtime/text.hpp"
 
 namespace clarion::cli {
@@ -91,7 +92,7 @@ public:
         }
 
         check::Report report = run_program();
-        check::add_debug_info(report);
+        check::add_debug_info(report, io::module_folder() / "check_lines");
         check::suppress(report, rules);
         for (auto* sites : {&report.findings, &report.notes, &report.suppressed})
             check::merge_same_sites(*sites);

@@ -8,10 +8,12 @@ namespace clarion::check {
 
 namespace {
 
-/// The range is judged first, so that the finding survives a driver that takes the call and crashes.
+/// NVIDIA's driver crashes on an offset so large that the range wraps round.
 bool forward_transfer(Call& call) {
-    if (const Fault fault = range_fault(call)) call.report(fault);
-    return call.forward();
+    const Fault fault = range_fault(call);
+    if (!fault) return call.forward();
+    call.refuse(CL_INVALID_VALUE, fault);
+    return false;
 }
 
 void note_read(const Call& call) {

@@ -56,23 +56,16 @@ Frame named(Frame frame, const std::string& function, const std::string& locatio
     return frame;
 }
 
-/// LLVM's comes first: for a function in a header, binutils 2.40 can pair the header's line with the name of
-/// the file that includes it.
-std::optional<std::string> run_addr2line(const std::vector<std::string>& arguments) {
-    using Words = std::vector<std::string>;
-    for (Words command : {Words{"llvm-addr2line-16", "--no-debuginfod"}, Words{"addr2line"}}) {
-        command.insert(command.end(), arguments.begin(), arguments.end());
-        if (auto output = output_of(command)) return output;
-    }
-    return std::nullopt;
-}
-
-/// False where there is no addr2line.
-bool look_up(const std::string& module, FramesByOffset& frames) {
-    std::vector<std::string> arguments{"--addresses", "--functions", "--inlines", "--demangle",
-                                       "--exe=" + module};
-    for (const auto& entry : frames) arguments.push_back(fmt::format("{:#x}", entry.first));
-    const std::optional<std::string> output = run_addr2line(arguments);
+/// False where there is neither Clarion's own tool nor addr2line.
+bool look_up(const std::string& own_tool, const std::string& module, FramesByOffset& frames) {
+    const auto run = [&](std::vector<std::string> command) {
+        for (const auto& entry : frames) command.push_back(fmt::format("{:#x}", entry.first));
+        return output_of(command);
+    };
+    std::optional<std::string> output = run({own_tool, module});
+    if (!output)
+        output =
+            run({"addr2line", "--addresses", "--functions", "--inlines", "--demangle", "--exe=" + module});
     if (!output) return false;
 
     // Each address is followed by pairs of lines: a function, then its location.
@@ -100,15 +93,15 @@ std::vector<Place*> places_in(Report& report) {
 
 }  // namespace
 
-void add_debug_info(Report& report) {
+void add_debug_info(Report& report, const std::string& own_tool) {
     const std::vector<Place*> places = places_in(report);
     std::map<std::string, FramesByOffset> modules;
     for (const Place* place : places) {
         for (const Frame& frame : place->stack) modules[frame.module].try_emplace(frame.offset);
     }
     for (auto& [module, frames] : modules) {
-        if (look_up(module, frames)) continue;
-        report.warnings.emplace_back("host files and lines need addr2line; install llvm-16 or binutils");
+        if (look_up(own_tool, module, frames)) continue;
+        report.warnings.emplace_back("host files and lines need addr2line; install binutils");
         return;
     }
     for (Place* place : places) {

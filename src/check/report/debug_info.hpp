@@ -4,7 +4,7 @@
 
 namespace clarion::check {
 
-/// Gives every frame the function, file and line that addr2line finds for it.
-void add_debug_info(Report& report);
+/// Gives every frame the function, file and line that `own_tool` finds for it, or else addr2line.
+void add_debug_info(Report& report, const std::string& own_tool);
 
 }  // namespace clarion::check

@@ -1,5 +1,7 @@
 #include "check/report/report.hpp"
 
+#include "check/report/debug_info.hpp"
+#include "check/report/loaded_module.hpp"
 #include "check/tool/reporter.hpp"
 
 namespace clarion::test {
@@ -97,19 +99,11 @@ TEST(HostPlace, IsTheModuleAndFunctionWithoutDebugInformation) {
     EXPECT_THAT(run.err, mentions("called at check_reporter_without_lines+0x", "record_from_two_calls"));
 }
 
-TEST(HostPlace, ComesFromBinutilsWithoutLlvm) {
-    const TempDir folder;
-    ASSERT_EQ(run_process({"sh", "-c", R"sh(ln -s "$(command -v addr2line)" "$0")sh", folder.path()}).status,
-              0);
-    const Outcome outcome =
-        run_clarion({"check", built_program("check_reporter"), "host"}, {"PATH=" + folder.path().string()});
-    EXPECT_THAT(outcome.err, mentions("called at reporter.cpp:" + outcome.out));
-}
-
-TEST(HostPlace, SaysWhatToInstallWithoutAddr2line) {
-    const Outcome outcome = run_clarion({"check", built_program("check_reporter"), "host"}, {"PATH=/absent"});
-    EXPECT_EQ(outcome.status, 66);
-    EXPECT_THAT(outcome.err, mentions("called at check_reporter+0x", "install llvm-16 or binutils"));
+TEST(HostPlace, ComesFromBinutilsWithoutClarionsOwnTool) {
+    const std::uint64_t offset = check::locate(reinterpret_cast<const void*>(&text_of_call)).offset;
+    check::Report report = report_of({}, {{"called", {{built_program("test_check_tool"), offset}}}});
+    add_debug_info(report, "/absent");
+    EXPECT_THAT(report.findings[0].places[0].stack.at(0).function, mentions("text_of_call"));
 }
 
 }  // namespace
