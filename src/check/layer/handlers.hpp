@@ -58,6 +58,7 @@ void launch_kernel(Call& call);
 
 // transfers.cpp
 void transfer(Call& call);
+void create_sub_buffer(Call& call);
 void map_memory(Call& call);
 void unmap_memory(Call& call);
 

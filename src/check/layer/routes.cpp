@@ -60,8 +60,8 @@ void route_memory(cl_icd_dispatch& table) {
     ROUTE(clCreateBuffer, "context flags size host_ptr errcode_ret", nullptr, explain_buffer);
     ROUTE(clCreateBufferWithProperties, "context properties flags size host_ptr errcode_ret", nullptr,
           explain_buffer);
-    ROUTE(clCreateSubBuffer, "buffer flags buffer_create_type buffer_create_info errcode_ret", nullptr,
-          explain_sub_buffer);
+    ROUTE(clCreateSubBuffer, "buffer flags buffer_create_type buffer_create_info errcode_ret",
+          create_sub_buffer, explain_sub_buffer);
     ROUTE(clCreateImage, "context flags image_format image_desc host_ptr errcode_ret", create_image,
           explain_image);
     ROUTE(clCreateImageWithProperties,

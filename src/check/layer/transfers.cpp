@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "check/layer/explain.hpp"
 #include "check/layer/handlers.hpp"
 #include "check/layer/ranges.hpp"
 #include "check/layer/registry.hpp"
@@ -28,6 +29,15 @@ void transfer(Call& call) {
     const bool is_read = call.has("blocking_read");
     if (succeeded && is_read) note_read(call);
     if (is_read || call.has("blocking_write")) after_waiting();
+}
+
+/// NVIDIA's driver makes a sub-buffer that reaches past its parent.
+void create_sub_buffer(Call& call) {
+    if (const Fault fault = explain_sub_buffer(call); fault.kind == Kind::transfer_range) {
+        call.refuse(CL_INVALID_VALUE, fault);
+    } else {
+        call.forward();
+    }
 }
 
 void map_memory(Call& call) {

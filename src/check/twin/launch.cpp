@@ -10,16 +10,26 @@ namespace {
 /// Most faults show at once, and a program may crash before it ever waits.
 constexpr unsigned launches_examined_at_once = 8;
 
+/// What a kernel object does not forget: NVIDIA's refuses a buffer where it once had an SVM pointer.
+std::string usage_of(const Launch& launch) {
+    std::string usage;
+    for (const Argument& argument : launch.arguments)
+        usage += argument.form == Argument::Form::svm_pointer ? 's' : '-';
+    for (const auto& setting : launch.exec_info) usage += std::to_string(setting.first);
+    return usage;
+}
+
 /// The checks take registers, which can leave too few for a work-group that the program's own kernel fits.
 TwinKernel& kernel_for(TwinProgram& program, const Launch& launch, Variant variant) {
-    TwinKernel& kernel = program.kernel(launch.device, launch.kernel, variant);
+    const std::string usage = usage_of(launch);
+    TwinKernel& kernel = program.kernel(launch.device, launch.kernel, usage, variant);
     if (launch.local == nullptr) return kernel;
     variant.group_size = 1;
     for (const std::size_t size : std::span(launch.local, launch.dimensions)) variant.group_size *= size;
     const bool needs_fewer =
         variant.group_size > kernel.largest_group &&
         variant.group_size <= device_value<std::size_t>(launch.device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
-    return needs_fewer ? program.kernel(launch.device, launch.kernel, variant) : kernel;
+    return needs_fewer ? program.kernel(launch.device, launch.kernel, usage, variant) : kernel;
 }
 
 /// Throws Uncheckable, and then leaves the batch's launches as they were.

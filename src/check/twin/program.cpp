@@ -14,7 +14,8 @@ const std::pair<const cl_device_id, Recipe>& TwinProgram::entry_for(cl_device_id
     throw Uncheckable(failure_);
 }
 
-TwinKernel& TwinProgram::kernel(cl_device_id device, const std::string& name, Variant variant) {
+TwinKernel& TwinProgram::kernel(cl_device_id device, const std::string& name, const std::string& usage,
+                                Variant variant) {
     const auto& [built_for, recipe] = entry_for(device);
     const std::lock_guard lock(mutex_);
     Built& built = built_[{built_for, variant}];
@@ -27,7 +28,7 @@ TwinKernel& TwinProgram::kernel(cl_device_id device, const std::string& name, Va
     }
     if (!built.program) throw Uncheckable(built.failure);
 
-    TwinKernel& kernel = built.kernels[name];
+    TwinKernel& kernel = built.kernels[{name, usage}];
     if (kernel.handle) return kernel;
     cl_int status = CL_SUCCESS;
     kernel.handle.reset(driver.clCreateKernel(built.program.get(), name.c_str(), &status));

@@ -39,13 +39,15 @@ public:
 
     /// These throw Uncheckable.
     [[nodiscard]] const Recipe& recipe(cl_device_id device) const { return entry_for(device).second; }
-    TwinKernel& kernel(cl_device_id device, const std::string& name, Variant variant);
+    /// Launches share a kernel object only if they have the same `usage`.
+    TwinKernel& kernel(cl_device_id device, const std::string& name, const std::string& usage,
+                       Variant variant);
 
 private:
     struct Built {
         Owned<cl_program> program;
         std::string failure;
-        std::map<std::string, TwinKernel> kernels;
+        std::map<std::pair<std::string, std::string>, TwinKernel> kernels;
     };
 
     [[nodiscard]] const std::pair<const cl_device_id, Recipe>& entry_for(cl_device_id device) const;

@@ -1,6 +1,7 @@
 #include "check/host/scenario.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <map>
 
@@ -137,10 +138,17 @@ bool add_scenario(const char* suite, const char* name, bool is_alone, const Expe
     return true;
 }
 
+/// PoCL's if it is there: drivers differ in which bad calls they refuse, and the scenarios expect its
+/// answers.
 cl_platform_id platform() {
-    cl_platform_id first = nullptr;
-    clGetPlatformIDs(1, &first, nullptr);
-    return made(first);
+    std::array<cl_platform_id, 16> all{};
+    clGetPlatformIDs(all.size(), all.data(), nullptr);
+    const auto* pocl = std::ranges::find_if(all, [](cl_platform_id each) {
+        std::array<char, 256> name{};
+        if (each != nullptr) clGetPlatformInfo(each, CL_PLATFORM_NAME, name.size(), name.data(), nullptr);
+        return std::string_view(name.data()) == "Portable Computing Language";
+    });
+    return made(pocl != all.end() ? *pocl : all[0]);
 }
 
 cl_device_id device() {
