@@ -3,6 +3,7 @@
 
 #include <cstring>
 #include <optional>
+#include <thread>
 
 #include "check/report/debug_info.hpp"
 #include "check/report/journal_file.hpp"
@@ -129,6 +130,9 @@ private:
         const check::JournalFile journal(folder.path());
         const Ending ending = supervisor.run(program_, checking_environment(folder),
                                              [&journal] { return journal.is_in_use(); });
+        // Some sandboxes drop a process's lock a moment after it was reaped.
+        for (int attempt = 0; attempt < 100 && journal.is_in_use(); ++attempt)
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
         check::Report report = journal.read();
         if (journal.is_in_use())
             report.failures.emplace_back("a process was still using OpenCL when the run ended");

@@ -14,9 +14,9 @@
 #define __CLARION_INLINE __CLARION_FUNCTION __attribute__((always_inline))
 
 // PoCL takes a branch that directly follows a barrier to be the same for all work-items, and guards make the
-// compiler reuse earlier conditions so. This is an instruction that stays between the two.
+// compiler reuse earlier conditions so. This store stays between the two; empty assembly crashes PoCL 5.
 #if __CLARION_POCL_CPU
-#define __CLARION_AFTER_BARRIER __asm__ volatile("")
+#define __CLARION_AFTER_BARRIER volatile int __clarion_spacer = 0
 #else
 #define __CLARION_AFTER_BARRIER (void)0
 #endif

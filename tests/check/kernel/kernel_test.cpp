@@ -65,6 +65,12 @@ void expect_as_unchecked(const Words& arguments) {
     EXPECT_EQ(checked.out, plain.out);
 }
 
+void expect_as_unchecked_if_supported(const Words& arguments) {
+    if (run_process(runner(arguments)).status != 0)
+        GTEST_SKIP() << "the driver fails on this program by itself";
+    expect_as_unchecked(arguments);
+}
+
 TEST(KernelCheck, FindsEachFaultOnItsLine) {
     expect_marked_findings(kernel_case("faults.cl"), run_checked(runner({kernel_case("faults.cl")})));
 }
@@ -84,7 +90,7 @@ TEST(KernelCheck, TakesOpenClC2WithOrWithoutGenericPointers) {
         folder.write("a.cl",
                      "void set(int* p) { *p = 4; }\n"
                      "kernel void k(global int* out) { int x; set(&x); out[get_global_linear_id()] = x; }");
-    expect_as_unchecked({"--options", "-cl-std=CL2.0", file});
+    expect_as_unchecked_if_supported({"--options", "-cl-std=CL2.0", file});
 }
 
 TEST(KernelCheck, TakesTheDevicesOwnAssembly) {
@@ -97,7 +103,7 @@ TEST(KernelCheck, TakesTheDevicesOwnAssembly) {
         __asm__("addss %0, %0" : "+x"(x));
 #endif
         out[get_global_id(0)] = x; })");
-    expect_as_unchecked({file});
+    expect_as_unchecked_if_supported({file});
 }
 
 TEST(KernelCheck, ReadsOptionsAsTheDriverDoes) {
