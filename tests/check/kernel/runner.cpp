@@ -147,7 +147,7 @@ private:
         for (cl_mem buffer : buffers_) clReleaseMemObject(buffer);
         buffers_.clear();
         std::string text;
-        for (const cl_int value : values) text += " " + std::to_string(value);
+        for (const cl_int value : values) text.append(" ").append(std::to_string(value));
         return text;
     }
 
