@@ -6,11 +6,11 @@
 #include "check/layer/float_bits.hpp"
 #include "check/layer/handlers.hpp"
 #include "check/layer/parameters.hpp"
-#include "check/layer/query.hpp"
 #include "check/layer/registry.hpp"
 #include "check/layer/screen.hpp"
 #include "check/layer/svm.hpp"
 #include "check/layer/wording.hpp"
+#include "check/query.hpp"
 
 namespace clarion::check {
 

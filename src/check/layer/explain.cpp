@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "check/layer/mirror.hpp"
-#include "check/layer/query.hpp"
 #include "check/layer/registry.hpp"
 #include "check/layer/screen.hpp"
 #include "check/layer/wording.hpp"
+#include "check/query.hpp"
 
 namespace clarion::check {
 

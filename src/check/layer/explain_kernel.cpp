@@ -6,9 +6,9 @@
 
 #include "check/layer/explain.hpp"
 #include "check/layer/parameters.hpp"
-#include "check/layer/query.hpp"
 #include "check/layer/registry.hpp"
 #include "check/layer/wording.hpp"
+#include "check/query.hpp"
 #include "runtime/text.hpp"
 
 namespace clarion::check {

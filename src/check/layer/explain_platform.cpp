@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "check/layer/explain.hpp"
-#include "check/layer/query.hpp"
 #include "check/layer/registry.hpp"
 #include "check/layer/wording.hpp"
+#include "check/query.hpp"
 
 namespace clarion::check {
 

@@ -4,10 +4,10 @@
 #include "check/layer/handlers.hpp"
 #include "check/layer/mirror.hpp"
 #include "check/layer/parameters.hpp"
-#include "check/layer/query.hpp"
 #include "check/layer/registry.hpp"
 #include "check/layer/screen.hpp"
 #include "check/layer/wording.hpp"
+#include "check/query.hpp"
 
 namespace clarion::check {
 
@@ -100,9 +100,9 @@ Fault local_memory_fault(const Kernel& kernel, const Arguments& arguments, cl_de
     // A CPU's driver counts the kernel's own arrays exactly; others add a reserve, and fail the launch
     // themselves.
     if ((ask_device<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0) {
-        cl_ulong with_arrays = 0;
-        driver.clGetKernelWorkGroupInfo(static_cast<cl_kernel>(kernel.handle), device,
-                                        CL_KERNEL_LOCAL_MEM_SIZE, sizeof with_arrays, &with_arrays, nullptr);
+        const auto with_arrays =
+            ask<cl_ulong>(driver.clGetKernelWorkGroupInfo, static_cast<cl_kernel>(kernel.handle), device,
+                          CL_KERNEL_LOCAL_MEM_SIZE);
         total = std::max(total, with_arrays);
     }
     if (total == 0) return {};

@@ -1,8 +1,8 @@
 #include "check/layer/mirror.hpp"
 
 #include "check/layer/parameters.hpp"
-#include "check/layer/query.hpp"
 #include "check/layer/registry.hpp"
+#include "check/query.hpp"
 
 namespace clarion::check {
 

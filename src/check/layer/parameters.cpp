@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "check/layer/query.hpp"
+#include "check/query.hpp"
 
 namespace clarion::check {
 

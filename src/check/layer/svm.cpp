@@ -8,10 +8,10 @@
 #include "check/layer/explain.hpp"
 #include "check/layer/handlers.hpp"
 #include "check/layer/mirror.hpp"
-#include "check/layer/query.hpp"
 #include "check/layer/registry.hpp"
 #include "check/layer/screen.hpp"
 #include "check/layer/wording.hpp"
+#include "check/query.hpp"
 
 namespace clarion::check {
 

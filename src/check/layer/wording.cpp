@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "check/layer/query.hpp"
+#include "check/query.hpp"
 
 namespace clarion::check {
 

@@ -10,6 +10,8 @@ clarion_add_check_part(twin
     program.cpp
     rewrite.cpp
     store.cpp
-    twin_build.cpp)
+    twin_build.cpp
+    ${PROJECT_SOURCE_DIR}/src/runtime/files.cpp)
+target_include_directories(clarion_check_twin PRIVATE ${PROJECT_SOURCE_DIR}/include)
 clarion_embed_kernels(clarion_check_twin checks.cl macro_probe.cl)
 target_link_libraries(clarion_check_twin PRIVATE clarion_check_report clarion_check_unit)

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <stdexcept>
-#include <string>
 #include <string_view>
 
 #include "check/driver.hpp"
@@ -29,23 +28,5 @@ struct Release {
 /// One of the checker's own OpenCL objects.
 template <class Handle>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release>;
-
-template <class Value>
-Value device_value(cl_device_id device, cl_device_info name) {
-    Value value{};
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): some values are handles.
-    driver.clGetDeviceInfo(device, name, sizeof value, &value, nullptr);
-    return value;
-}
-
-/// The answer to a query such as clGetDeviceInfo, whose last three arguments are left out. Empty if it fails.
-template <class Query, class... Subject>
-std::string text_from(Query query, Subject... subject) {
-    std::size_t size = 0;
-    query(subject..., 0, nullptr, &size);
-    std::string text(size, '\0');
-    query(subject..., size, text.data(), nullptr);
-    return text.substr(0, text.find('\0'));
-}
 
 }  // namespace clarion::check

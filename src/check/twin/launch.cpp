@@ -1,3 +1,4 @@
+#include "check/query.hpp"
 #include "check/report/journal.hpp"
 #include "check/twin/arguments.hpp"
 #include "check/twin/batch.hpp"
@@ -28,7 +29,7 @@ TwinKernel& kernel_for(TwinProgram& program, const Launch& launch, Variant varia
     for (const std::size_t size : std::span(launch.local, launch.dimensions)) variant.group_size *= size;
     const bool needs_fewer =
         variant.group_size > kernel.largest_group &&
-        variant.group_size <= device_value<std::size_t>(launch.device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+        variant.group_size <= ask_device<std::size_t>(launch.device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     return needs_fewer ? program.kernel(launch.device, launch.kernel, usage, variant) : kernel;
 }
 
@@ -82,7 +83,11 @@ LaunchOutcome launch_twin(TwinProgram& program, const Launch& launch) {
         batch.is_closed = variant.counts_writes || batch.launches.size() == Batch::max_launches;
 
         const bool is_due = kernel.launches++ < launches_examined_at_once || variant.counts_writes;
-        is_due&& launch.may_wait ? finish(std::move(batch)) : set_aside(std::move(batch));
+        if (is_due && launch.may_wait) {
+            finish(std::move(batch));
+        } else {
+            set_aside(std::move(batch));
+        }
         return {.queued = true};
     } catch (const Uncheckable& reason) {
         if (!batch.launches.empty()) set_aside(std::move(batch));

@@ -1,5 +1,6 @@
 #include "check/twin/program.hpp"
 
+#include "check/query.hpp"
 #include "check/twin/build_options.hpp"
 #include "check/twin/rewrite.hpp"
 #include "check/twin/store.hpp"
@@ -8,7 +9,7 @@ namespace clarion::check {
 
 /// A sub-device runs what was built for its parent.
 const std::pair<const cl_device_id, Recipe>& TwinProgram::entry_for(cl_device_id device) const {
-    for (; device != nullptr; device = device_value<cl_device_id>(device, CL_DEVICE_PARENT_DEVICE)) {
+    for (; device != nullptr; device = ask_device<cl_device_id>(device, CL_DEVICE_PARENT_DEVICE)) {
         if (const auto found = recipes_.find(device); found != recipes_.end()) return *found;
     }
     throw Uncheckable(failure_);
@@ -33,8 +34,8 @@ TwinKernel& TwinProgram::kernel(cl_device_id device, const std::string& name, co
     cl_int status = CL_SUCCESS;
     kernel.handle.reset(driver.clCreateKernel(built.program.get(), name.c_str(), &status));
     require(status, "clCreateKernel");
-    driver.clGetKernelWorkGroupInfo(kernel.handle.get(), built_for, CL_KERNEL_WORK_GROUP_SIZE,
-                                    sizeof kernel.largest_group, &kernel.largest_group, nullptr);
+    kernel.largest_group = ask<std::size_t>(driver.clGetKernelWorkGroupInfo, kernel.handle.get(), built_for,
+                                            CL_KERNEL_WORK_GROUP_SIZE);
     return kernel;
 }
 

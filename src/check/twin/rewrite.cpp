@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "check/environment.hpp"
+#include "check/query.hpp"
 #include "check/twin/build_options.hpp"
 #include "check/twin/driver_macros.hpp"
 #include "check/twin/store.hpp"
@@ -100,7 +101,7 @@ Unit rewrite(TwinContext& context, cl_device_id device, const SourceBuild& build
                            options.include_folders,
                            build.headers,
                            build.compile_only,
-                           device_value<cl_uint>(device, CL_DEVICE_ADDRESS_BITS),
+                           ask_device<cl_uint>(device, CL_DEVICE_ADDRESS_BITS),
                            ask_driver(context, device, options.for_compiler, usual_macro_names(device))};
     // Each round learns of more names, and the source has only so many.
     for (;;) {

@@ -1,13 +1,13 @@
 #include "check/twin/store.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 
 #include "check/environment.hpp"
+#include "runtime/files.hpp"
 #include "runtime/text.hpp"
 
 namespace clarion::check::store {
@@ -33,14 +33,11 @@ std::string load(std::string_view subject, std::string_view key) {
 }
 
 void save(std::string_view subject, std::string_view key, std::string_view value) {
-    const fs::path entry = entry_for(subject, key);
-    const fs::path staged = fmt::format("{}.{}", entry.string(), gettid());
-    std::ofstream file(staged, std::ios::binary);
-    file << value;
-    file.close();
-    std::error_code ignored;
-    if (file) fs::rename(staged, entry, ignored);
-    fs::remove(staged, ignored);
+    try {
+        detail::write_file(entry_for(subject, key), value);
+    } catch (const std::runtime_error&) {
+        // The entry is then made again when it is next needed.
+    }
 }
 
 }  // namespace clarion::check::store

@@ -3,6 +3,7 @@
 #include <CL/cl_ext.h>
 #include <fmt/core.h>
 
+#include "check/query.hpp"
 #include "kernels/checks.hpp"
 #include "runtime/text.hpp"
 
@@ -15,8 +16,8 @@ std::string define(std::string_view name, std::size_t value) {
 }
 
 bool is_pocl_cpu(cl_device_id device) {
-    const std::string version = text_from(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_VERSION});
-    return (device_value<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0 &&
+    const std::string version = ask_text(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_VERSION});
+    return (ask_device<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0 &&
            detail::lowercase(version).find("pocl") != std::string::npos;
 }
 
@@ -25,8 +26,8 @@ void require_built(cl_int status, cl_program program, cl_device_id device) {
     std::string cause = fmt::format("status {}", status);
     if (program != nullptr) {
         const std::vector<std::string> log =
-            detail::split(text_from(driver.clGetProgramBuildInfo, program, device,
-                                    cl_program_build_info{CL_PROGRAM_BUILD_LOG}),
+            detail::split(ask_text(driver.clGetProgramBuildInfo, program, device,
+                                   cl_program_build_info{CL_PROGRAM_BUILD_LOG}),
                           "\n");
         const auto error = std::ranges::find_if(log, [](const std::string& line) {
             return detail::lowercase(line).find("error") != std::string::npos;
@@ -38,7 +39,7 @@ void require_built(cl_int status, cl_program program, cl_device_id device) {
 
 /// Only NVIDIA's compiler takes a limit. It allots registers to whole warps, eight a thread at a time.
 std::string register_limit(cl_device_id device, std::size_t group_size) {
-    const std::size_t registers = device_value<cl_uint>(device, CL_DEVICE_REGISTERS_PER_BLOCK_NV);
+    const std::size_t registers = ask_device<cl_uint>(device, CL_DEVICE_REGISTERS_PER_BLOCK_NV);
     if (group_size == 0 || registers == 0) return {};
     constexpr std::size_t warp_per_scheduler = 128;
     const std::size_t threads =
