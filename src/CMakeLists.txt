@@ -3,7 +3,9 @@ add_library(clarion::clarion ALIAS clarion)
 target_compile_features(clarion PUBLIC cxx_std_20)
 target_include_directories(clarion PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(clarion PUBLIC OpenCL::OpenCL PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
-set_target_properties(clarion PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# A minor release keeps programs' source working, but may add members to the structs that they pass.
+set_target_properties(clarion PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     target_link_options(clarion PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 endif()

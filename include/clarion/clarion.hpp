@@ -13,6 +13,7 @@
 #include <clarion/map.hpp>
 #include <clarion/profiler.hpp>
 #include <clarion/program.hpp>
+#include <clarion/progress.hpp>
 #include <clarion/range.hpp>
 #include <clarion/type_name.hpp>
 #include <clarion/validate.hpp>

@@ -38,6 +38,31 @@ void check_coordinates(std::string_view call, std::string_view owner, std::span<
            "xyz"[index % dimensions], *bad, max_idw_magnitude);
 }
 
+void check_on_globe(std::string_view call, std::string_view owner, std::size_t index, const Point& place) {
+    if (std::abs(place[0]) > max_idw_longitude || std::abs(place[1]) > 90) {
+        refuse(
+            call,
+            "{} {} is at longitude {}, latitude {}, but these must be degrees within +-{} and +-90; are the "
+            "coordinates projected, or the wrong way round?",
+            owner, index, place[0], place[1], max_idw_longitude);
+    }
+}
+
+void check_on_globe(std::string_view call, const Samples& samples, const Places& targets) {
+    if (samples.dimensions != 2) {
+        refuse(call, "lonlat needs 2 dimensions, but the samples have {}", samples.dimensions);
+    }
+    for (std::size_t index = 0; index < samples.coordinates.size() / 2; ++index) {
+        check_on_globe(call, "sample", index, point_at(samples.coordinates, 2, index));
+    }
+    const std::size_t step = targets.is_grid() ? std::max<std::size_t>(1, targets.size() - 1) : 1;
+    for (std::size_t index = 0; index < targets.size(); index += step) {
+        check_on_globe(call, targets.is_grid() ? "the centre of cell" : "target", index, targets[index]);
+    }
+}
+
+}  // namespace
+
 void check_result_size(std::string_view call, std::size_t targets, std::size_t columns) {
     if (targets > max_idw_results / columns) {
         refuse(call,
@@ -45,8 +70,6 @@ void check_result_size(std::string_view call, std::size_t targets, std::size_t c
                targets, columns, max_idw_results);
     }
 }
-
-}  // namespace
 
 void check_dimensions(std::string_view call, std::size_t dimensions) {
     if (dimensions != 2 && dimensions != 3) refuse(call, "dimensions is {}, but must be 2 or 3", dimensions);
@@ -84,7 +107,10 @@ void check_samples(std::string_view call, const Samples& samples) {
     }
 }
 
-Places checked_places(std::string_view call, const Targets& targets, const Samples& samples) {
+Places checked_call(std::string_view call, const Samples& samples, const Targets& targets,
+                    const IdwOptions& options) {
+    check_options(call, options);
+    check_samples(call, samples);
     check_length(call, "target", targets.coordinates, samples.dimensions);
     check_result_size(call, targets.coordinates.size() / samples.dimensions, samples.columns);
     Places places(targets, samples.dimensions);
@@ -93,6 +119,7 @@ Places checked_places(std::string_view call, const Targets& targets, const Sampl
     if (!std::ranges::all_of(bounds.low, in_range) || !std::ranges::all_of(bounds.high, in_range)) {
         check_coordinates(call, "target", targets.coordinates, samples.dimensions);
     }
+    if (options.lonlat) check_on_globe(call, samples, places);
     return places;
 }
 
@@ -112,13 +139,17 @@ void check_grid(std::string_view call, const Grid& grid) {
     }
 }
 
-Places checked_places(std::string_view call, const Grid& grid, const Samples& samples) {
+Places checked_call(std::string_view call, const Samples& samples, const Grid& grid,
+                    const IdwOptions& options) {
+    check_options(call, options);
+    check_samples(call, samples);
     if (samples.dimensions != 2) {
         refuse(call, "a grid has 2 dimensions, but the samples have {}; pass Targets", samples.dimensions);
     }
     check_grid(call, grid);
-    check_result_size(call, grid.width * grid.height, samples.columns);
-    return Places(grid);
+    const Places places(grid);
+    if (options.lonlat) check_on_globe(call, samples, places);
+    return places;
 }
 
 void check_power(std::string_view call, double power) {
@@ -131,6 +162,13 @@ void check_options(std::string_view call, const IdwOptions& options) {
     check_power(call, options.power);
     if (options.smoothing < 0 || !in_range(options.smoothing)) {
         refuse(call, "smoothing is {}, but must be from 0 to {}", options.smoothing, max_idw_magnitude);
+    }
+    if (std::isnan(options.radius) || options.radius < 0) {
+        refuse(call, "radius is {}, but must be 0 or more; infinity sets no limit", options.radius);
+    }
+    if (options.neighbors != 0 && options.min_points > options.neighbors) {
+        refuse(call, "min_points is {} but neighbors is {}, so no target could get a value",
+               options.min_points, options.neighbors);
     }
 }
 

@@ -18,9 +18,12 @@ void check_sample_count(std::string_view call, std::size_t count);
 void check_power(std::string_view call, double power);
 void check_options(std::string_view call, const IdwOptions& options);
 void check_doubles(std::string_view call, const Device& device);
+void check_result_size(std::string_view call, std::size_t targets, std::size_t columns);
 
-// The same for targets, once the samples have been checked.
-Places checked_places(std::string_view call, const Targets& targets, const Samples& samples);
-Places checked_places(std::string_view call, const Grid& grid, const Samples& samples);
+// Everything that a call is given, but for the size of a grid's result.
+Places checked_call(std::string_view call, const Samples& samples, const Targets& targets,
+                    const IdwOptions& options);
+Places checked_call(std::string_view call, const Samples& samples, const Grid& grid,
+                    const IdwOptions& options);
 
 }  // namespace clarion::detail::shepard

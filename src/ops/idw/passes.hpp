@@ -3,9 +3,11 @@
 #include <clarion/context.hpp>
 
 #include "ops/idw/plan.hpp"
+#include "ops/progress_meter.hpp"
 
 #include <algorithm>
 #include <limits>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -16,7 +18,9 @@ namespace clarion::detail::shepard {
 /// enough to be worth doing while the device works.
 class Results {
 public:
-    Results(std::size_t targets, std::size_t columns) : targets_(targets), columns_(columns) {
+    Results(std::size_t targets, std::size_t columns, std::vector<double> spare_memory = {})
+        : targets_(targets), columns_(columns), values_(std::move(spare_memory)) {
+        values_.clear();
         values_.reserve(targets * columns);
     }
 
@@ -39,18 +43,43 @@ private:
     std::vector<double> values_;
 };
 
-// A pass writes the results that it can keep within the error bound, and returns the other targets.
+/// The targets that are worked on at one time: all of a job's, or some whole rows of its grid.
+struct Batch {
+    const Places& targets;
+    Results& results;
+    ProgressMeter& meter;  ///< Counts targets. A pass adds to it between launches, and so may be stopped.
+};
+
+/// Indices into a batch's targets.
 using TargetList = std::vector<std::size_t>;
 
-/// The fast way, for every target.
-TargetList run_tiled_pass(const Context& context, const Job& job, const TiledPlan& plan, Results& results);
+// A pass prepares a job's samples once, and then takes one batch after another. It keeps references to the
+// arguments that it was made from.
 
-/// For exact hits, near hits and high powers.
-TargetList run_careful_pass(const Context& context, const Job& job, const CarefulPlan& plan,
-                            std::span<const std::size_t> targets, std::span<double> results);
+/// A quick way to sum all samples, which not every target need suit.
+class SumPass {
+public:
+    virtual ~SumPass() = default;
 
-/// idw() on checked arguments, within the abilities of `device`: the context's own, or a lesser one's.
-std::vector<double> interpolate(const Context& context, const Device& device, const Samples& samples,
-                                const Places& targets, const IdwOptions& options);
+    /// Writes the results that it can keep within the error bound, and returns the other targets. The meter
+    /// counts both.
+    virtual TargetList run(const Batch& batch) = 0;
+};
+
+/// Nothing where plan_tiled_pass() has no plan.
+std::unique_ptr<SumPass> make_tiled_pass(const Context& context, const Device& device, const Job& job);
+
+/// Finds the samples that count for each target, and settles any target under any options.
+class SearchPass {
+public:
+    virtual ~SearchPass() = default;
+
+    virtual void run(const Batch& batch) = 0;
+
+    /// For the targets that a SumPass has left.
+    virtual void run(const Batch& batch, std::span<const std::size_t> targets) = 0;
+};
+
+std::unique_ptr<SearchPass> make_search_pass(const Context& context, const Device& device, const Job& job);
 
 }  // namespace clarion::detail::shepard

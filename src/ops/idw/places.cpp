@@ -63,6 +63,17 @@ Places::Places(const Targets& targets, std::size_t dimensions)
     });
 }
 
+Places Places::rows(std::size_t top, std::size_t height) const {
+    if (!is_grid()) return *this;
+    Places part = *this;
+    part.top_ += top;
+    part.height_ = height;
+    part.bounds_ = {};
+    part.bounds_.add(part[0]);
+    part.bounds_.add(part[part.size() - 1]);
+    return part;
+}
+
 Point Places::operator[](std::size_t index) const {
     if (!is_grid()) return point_at(scattered_, dimensions_, index);
     return {centre(0, index % width()), centre(1, index / width()), 0};
@@ -77,9 +88,9 @@ void Places::read_axis(std::size_t axis, std::size_t first, std::span<double> co
 }
 
 double Places::centre(std::size_t axis, std::size_t position) const {
-    const double cells = static_cast<double>(position) + 0.5;
+    const double cells = static_cast<double>(axis == 0 ? position : top_ + position) + 0.5;
     if (axis == 0) return grid_.x_min + cells * ((grid_.x_max - grid_.x_min) / static_cast<double>(width()));
-    return grid_.y_max - cells * ((grid_.y_max - grid_.y_min) / static_cast<double>(height()));
+    return grid_.y_max - cells * ((grid_.y_max - grid_.y_min) / static_cast<double>(grid_.height));
 }
 
 }  // namespace clarion::detail::shepard

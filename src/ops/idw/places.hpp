@@ -7,9 +7,12 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <numbers>
 #include <span>
 
 namespace clarion::detail::shepard {
+
+inline constexpr double metres_per_degree = earth_radius * std::numbers::pi / 180;
 
 /// In two dimensions z is 0.
 using Point = std::array<double, 3>;
@@ -48,9 +51,12 @@ public:
     explicit Places(const Grid& grid);
     Places(const Targets& targets, std::size_t dimensions);
 
+    /// Some rows of a grid, with the very same cell centres; or the one row of scattered targets.
+    [[nodiscard]] Places rows(std::size_t top, std::size_t height) const;
+
     [[nodiscard]] bool is_grid() const { return dimensions_ == 0; }
     [[nodiscard]] std::size_t width() const { return grid_.width; }
-    [[nodiscard]] std::size_t height() const { return grid_.height; }
+    [[nodiscard]] std::size_t height() const { return height_; }
     [[nodiscard]] std::size_t size() const { return width() * height(); }
     [[nodiscard]] Point operator[](std::size_t index) const;
 
@@ -65,6 +71,8 @@ private:
     [[nodiscard]] double centre(std::size_t axis, std::size_t position) const;
 
     Grid grid_;
+    std::size_t top_ = 0;
+    std::size_t height_ = grid_.height;
     std::span<const double> scattered_;
     std::size_t dimensions_ = 0;
     Box bounds_;

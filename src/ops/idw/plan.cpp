@@ -108,6 +108,7 @@ std::size_t columns_per_job(const Device& device, const Samples& samples) {
 }
 
 std::optional<TiledPlan> plan_tiled_pass(const Device& device, const Job& job) {
+    if (job.options.lonlat || job.leave_one_out) return std::nullopt;
     const double power = job.options.power;
     const bool single = job.options.precision == Precision::float32;
     const int octaves = weight_octaves(job.options.precision);
@@ -150,23 +151,6 @@ std::optional<TiledPlan> plan_tiled_pass(const Device& device, const Job& job) {
         .window_height = down * shape.down,
         .samples_per_launch = round_up(16384 / cost, tile_size),
         .scale = scale};
-}
-
-std::optional<CarefulPlan> plan_careful_pass(const Device& device, const Job& job) {
-    const double error = job.options.power * std::numeric_limits<double>::epsilon();
-    if (!device.fp64 || error > error_bound(job.options.precision)) return std::nullopt;
-
-    const bool cpu = resolve(job.options.kernel_shape, device) == KernelShape::cpu;
-    const std::size_t group_size = cpu ? 1 : std::min<std::size_t>(64, device.max_group_size);
-    const std::size_t targets_per_unit = std::clamp<std::size_t>((1U << 22) / job.rows.size(), 1, 4096);
-    const std::size_t most_targets = device.max_allocation / (max_job_columns * sizeof(double));
-    return CarefulPlan{
-        .build_options =
-            fmt::format("-DREAL=double -DGROUP_SIZE={} -DMAX_COLUMNS={}", group_size, max_job_columns),
-        .group_size = group_size,
-        .targets_per_launch = std::min(device.compute_units * targets_per_unit, most_targets),
-        .scale =
-            std::ldexp(1.0, -std::ilogb(std::max(job.longest_distance, std::numeric_limits<double>::min())))};
 }
 
 }  // namespace clarion::detail::shepard

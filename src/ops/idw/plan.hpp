@@ -45,11 +45,19 @@ std::vector<ColumnSet> column_sets(const Samples& samples);
 /// As many columns of a set as the kernels take at once, and what to do with them.
 struct Job {
     const Samples& samples;
-    std::span<const std::size_t> rows;  ///< Every `tile_size` of them lie near one another.
+    std::span<const std::size_t> rows;  ///< Those with values in these columns, in rising order.
     std::span<const std::size_t> columns;
-    const Places& targets;
+    const Places& targets;  ///< Of all batches together.
     const IdwOptions& options;
     double longest_distance;  ///< No smoothed distance from a sample to a target is longer.
+    bool leave_one_out;       ///< The targets are the places of all samples, and each ignores its own row.
+
+    /// Whether every sample counts for every target, and they are enough.
+    [[nodiscard]] bool takes_all_samples() const {
+        const std::size_t fewest = rows.size() - (leave_one_out ? 1 : 0);
+        return (options.neighbors == 0 || options.neighbors >= rows.size()) && std::isinf(options.radius) &&
+               fewest >= std::max<std::size_t>(1, options.min_points);
+    }
 
     [[nodiscard]] Point place(std::size_t index) const {
         return point_at(samples.coordinates, samples.dimensions, rows[index]);
@@ -85,17 +93,8 @@ struct TiledPlan {
     double scale;                    ///< The power of two that lengths are multiplied by.
 };
 
-/// Nothing where the power is too high, or the distances too extreme, for one scale to serve all targets.
+/// Nothing on a sphere, with one left out, or where the power is too high, or the distances too extreme, for
+/// one scale to serve all targets.
 std::optional<TiledPlan> plan_tiled_pass(const Device& device, const Job& job);
-
-struct CarefulPlan {
-    std::string build_options;
-    std::size_t group_size;
-    std::size_t targets_per_launch;
-    double scale;
-};
-
-/// Nothing where the device has no doubles, or the power magnifies their rounding past the error bound.
-std::optional<CarefulPlan> plan_careful_pass(const Device& device, const Job& job);
 
 }  // namespace clarion::detail::shepard

@@ -72,44 +72,59 @@ private:
     Scratch<Real> kept_;
 };
 
+/// The same job with its rows in the order of the tiles.
+Job with_rows(Job job, std::span<const std::size_t> rows) {
+    job.rows = rows;
+    return job;
+}
+
 template <std::floating_point Real>
-class TiledPass {
+class TiledPass final : public SumPass {
 public:
-    TiledPass(const Context& context, const Job& job, const TiledPlan& plan, Scratch<Real>& scratch)
+    TiledPass(const Context& context, const Job& job, const TiledPlan& plan)
         : context_(context),
-          job_(job),
+          rows_(sort_into_tiles(job.samples, job.rows)),
+          job_(with_rows(job, rows_)),
           plan_(plan),
           kernel_(build_kernel(context, plan)),
-          windows_(cut_into_windows(job.targets, plan)),
-          frame_(job, plan.scale),
-          tiles_(job, frame_, plan.columns),
+          frame_(job_, plan.scale),
+          tiles_(job_, frame_, plan.columns),
           device_tiles_(context.upload(tiles_.tiles)),
           device_samples_(context.upload(tiles_.samples)),
-          device_places_(context.upload(tiles_.places)),
-          scratch_(scratch) {
-        const Window& largest = windows_.front();
-        const bool several_launches = job.rows.size() > plan.samples_per_launch;
-        grow(scratch.planes, scratch.device_planes, 2 * job.samples.dimensions * largest.plane_size());
-        grow(scratch.means, scratch.device_means, plan.columns * largest.cells());
-        grow(scratch.device_unfinished, several_launches ? 2 * (plan.columns + 1) * largest.cells() : 1);
-    }
+          device_places_(context.upload(tiles_.places)) {}
 
-    /// While the device works on one window, the host stores the last and prepares the next.
-    TargetList run(Results& results) {
-        TargetList unsettled;
-        prepare(windows_.front());
-        for (std::size_t index = 0; index < windows_.size(); ++index) {
-            launch(windows_[index]);
-            if (index > 0) store(windows_[index - 1], results, unsettled);
-            if (index + 1 < windows_.size()) prepare(windows_[index + 1]);
-            scratch_.device_means.read(
-                std::span(scratch_.means).first(job_.columns.size() * windows_[index].cells()));
-        }
-        store(windows_.back(), results, unsettled);
+    TargetList run(const Batch& batch) override {
+        auto& store = context_.workspace<ScratchStore<Real>>();
+        scratch_ = store.exchange({});
+        TargetList unsettled = run_windows(batch, cut_into_windows(batch.targets, plan_));
+        store.exchange(std::move(scratch_));
         return unsettled;
     }
 
 private:
+    /// While the device works on one window, the host stores the last and prepares the next.
+    TargetList run_windows(const Batch& batch, std::span<const Window> windows) {
+        make_room_for(windows.front());
+        TargetList unsettled;
+        prepare(batch.targets, windows.front());
+        for (std::size_t index = 0; index < windows.size(); ++index) {
+            launch(windows[index], batch.meter);
+            if (index > 0) store(batch, windows[index - 1], unsettled);
+            if (index + 1 < windows.size()) prepare(batch.targets, windows[index + 1]);
+            scratch_.device_means.read(
+                std::span(scratch_.means).first(job_.columns.size() * windows[index].cells()));
+        }
+        store(batch, windows.back(), unsettled);
+        return unsettled;
+    }
+
+    void make_room_for(const Window& largest) {
+        const bool several_launches = job_.rows.size() > plan_.samples_per_launch;
+        grow(scratch_.planes, scratch_.device_planes, 2 * job_.samples.dimensions * largest.plane_size());
+        grow(scratch_.means, scratch_.device_means, plan_.columns * largest.cells());
+        grow(scratch_.device_unfinished, several_launches ? 2 * (plan_.columns + 1) * largest.cells() : 1);
+    }
+
     void grow(Buffer<Real>& buffer, std::size_t size) const {
         if (buffer.size() < size) buffer = context_.allocate<Real>(size);
     }
@@ -121,21 +136,22 @@ private:
 
     /// Fills a plane of high parts and a plane of low parts for each axis. Going block by block reads
     /// scattered targets from memory only once.
-    void prepare(const Window& window) {
+    void prepare(const Places& targets, const Window& window) {
         in_parallel(window.plane_size(), [&](std::size_t begin, std::size_t end) {
             for (std::size_t start = begin; start < end; start += block_size) {
                 for (std::size_t axis = 0; axis < job_.samples.dimensions; ++axis) {
-                    prepare_block(window, axis, start, std::min(block_size, end - start));
+                    prepare_block(targets, window, axis, start, std::min(block_size, end - start));
                 }
             }
         });
     }
 
-    void prepare_block(const Window& window, std::size_t axis, std::size_t start, std::size_t count) {
+    void prepare_block(const Places& targets, const Window& window, std::size_t axis, std::size_t start,
+                       std::size_t count) {
         std::array<double, block_size> block;
         const auto coordinates = std::span(block).first(count);
-        const bool down = job_.targets.is_grid() && axis == 1;
-        job_.targets.read_axis(axis, (down ? window.top : window.left) + start, coordinates);
+        const bool down = targets.is_grid() && axis == 1;
+        targets.read_axis(axis, (down ? window.top : window.left) + start, coordinates);
 
         Real* high = &scratch_.planes[2 * axis * window.plane_size() + start];
         Real* low = high + window.plane_size();
@@ -146,7 +162,8 @@ private:
         }
     }
 
-    void launch(const Window& window) {
+    /// Stays one launch ahead of the device: enough to keep it busy, and soon over if the caller stops.
+    void launch(const Window& window, ProgressMeter& meter) {
         scratch_.device_planes.write(
             std::span(scratch_.planes).first(2 * job_.samples.dimensions * window.plane_size()));
         const Range range = Range{window.cells() / (plan_.patch_width * plan_.patch_height)}.rounded_up_to(
@@ -154,22 +171,28 @@ private:
         const auto narrow = [](std::size_t count) { return static_cast<cl_uint>(count); };
         const auto squared = [](double length) { return static_cast<Real>(length * length); };
         const std::size_t count = job_.rows.size();
+        Event previous;
         for (std::size_t first = 0; first < count; first += plan_.samples_per_launch) {
-            kernel_(range, device_tiles_, device_samples_, device_places_, narrow(first),
-                    narrow(std::min(first + plan_.samples_per_launch, count)), narrow(count),
-                    scratch_.device_planes, narrow(window.plane_size()), narrow(window.padded_width),
-                    narrow(window.padded_height), static_cast<Real>(job_.options.power),
-                    squared(job_.options.smoothing * plan_.scale), squared(tiles_.resolution),
-                    scratch_.device_unfinished, scratch_.device_means);
+            const std::size_t end = std::min(first + plan_.samples_per_launch, count);
+            const Event launched =
+                kernel_(range, device_tiles_, device_samples_, device_places_, narrow(first), narrow(end),
+                        narrow(count), scratch_.device_planes, narrow(window.plane_size()),
+                        narrow(window.padded_width), narrow(window.padded_height),
+                        static_cast<Real>(job_.options.power), squared(job_.options.smoothing * plan_.scale),
+                        squared(tiles_.resolution), scratch_.device_unfinished, scratch_.device_means);
+            context_.flush();
+            if (first != 0) previous.wait();
+            previous = launched;
+            meter.add(static_cast<double>(window.width * window.height) * static_cast<double>(end - first) /
+                      static_cast<double>(count));
         }
-        context_.flush();
     }
 
-    void store(const Window& window, Results& results, TargetList& unsettled) const {
+    void store(const Batch& batch, const Window& window, TargetList& unsettled) const {
         const auto target_at = [&](std::size_t x, std::size_t y) {
-            return (window.top + y) * job_.targets.width() + window.left + x;
+            return (window.top + y) * batch.targets.width() + window.left + x;
         };
-        const std::span<double> values = results.up_to(target_at(window.width, window.height - 1));
+        const std::span<double> values = batch.results.up_to(target_at(window.width, window.height - 1));
         std::mutex unsettled_mutex;
         in_parallel(window.width * window.height, [&](std::size_t cell, std::size_t end) {
             TargetList found;
@@ -199,32 +222,27 @@ private:
     }
 
     const Context& context_;
-    const Job& job_;
-    const TiledPlan& plan_;
+    std::vector<std::size_t> rows_;
+    Job job_;
+    TiledPlan plan_;
     Kernel kernel_;
-    std::vector<Window> windows_;
     Frame frame_;
     Tiles<Real> tiles_;
     Buffer<Real> device_tiles_;
     Buffer<Real> device_samples_;
     Buffer<Real> device_places_;
-    Scratch<Real>& scratch_;
+    Scratch<Real> scratch_;
 };
-
-template <std::floating_point Real>
-TargetList run_in(const Context& context, const Job& job, const TiledPlan& plan, Results& results) {
-    auto& store = context.workspace<ScratchStore<Real>>();
-    Scratch<Real> scratch = store.exchange({});
-    TargetList unsettled = TiledPass<Real>(context, job, plan, scratch).run(results);
-    store.exchange(std::move(scratch));
-    return unsettled;
-}
 
 }  // namespace
 
-TargetList run_tiled_pass(const Context& context, const Job& job, const TiledPlan& plan, Results& results) {
-    if (job.options.precision == Precision::float32) return run_in<float>(context, job, plan, results);
-    return run_in<double>(context, job, plan, results);
+std::unique_ptr<SumPass> make_tiled_pass(const Context& context, const Device& device, const Job& job) {
+    const std::optional<TiledPlan> plan = plan_tiled_pass(device, job);
+    if (!plan) return nullptr;
+    if (job.options.precision == Precision::float32) {
+        return std::make_unique<TiledPass<float>>(context, job, *plan);
+    }
+    return std::make_unique<TiledPass<double>>(context, job, *plan);
 }
 
 }  // namespace clarion::detail::shepard

@@ -46,14 +46,16 @@ double too_near_for_offsets(const Point& half_sides, const IdwOptions& options) 
 
 }  // namespace
 
-void sort_into_tiles(const Samples& samples, std::vector<std::size_t>& rows) {
+std::vector<std::size_t> sort_into_tiles(const Samples& samples, std::span<const std::size_t> rows) {
     std::vector<Entry> entries;
     entries.reserve(rows.size());
     for (const std::size_t row : rows) {
         entries.push_back({point_at(samples.coordinates, samples.dimensions, row), row});
     }
     split_into_tiles(entries);
-    std::ranges::transform(entries, rows.begin(), &Entry::row);
+    std::vector<std::size_t> sorted(rows.size());
+    std::ranges::transform(entries, sorted.begin(), &Entry::row);
+    return sorted;
 }
 
 Frame::Frame(const Job& job, double scale) : scale_(scale) {

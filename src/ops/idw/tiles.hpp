@@ -9,7 +9,7 @@
 namespace clarion::detail::shepard {
 
 /// Orders rows as the leaves of a k-d tree, so that every `tile_size` of them lie near one another.
-void sort_into_tiles(const Samples& samples, std::vector<std::size_t>& rows);
+std::vector<std::size_t> sort_into_tiles(const Samples& samples, std::span<const std::size_t> rows);
 
 /// A number as the sum of two, with twice the digits of one.
 template <std::floating_point Real>

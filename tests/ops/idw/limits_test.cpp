@@ -1,4 +1,4 @@
-#include "ops/idw/passes.hpp"
+#include "ops/idw/interpolation.hpp"
 #include "ops/idw/scene.hpp"
 #include "support/support.hpp"
 
@@ -11,7 +11,7 @@
 namespace clarion::test {
 namespace {
 
-using detail::shepard::interpolate;
+using detail::shepard::Interpolation;
 using detail::shepard::Places;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -83,7 +83,8 @@ class IdwOnALesserDevice : public testing::Test {
 protected:
     [[nodiscard]] testing::AssertionResult matches_reference(const Scene& scene, const Places& places,
                                                              const IdwOptions& options = {}) const {
-        return within_bound(scene.samples(), interpolate(context, device, scene.samples(), places, options),
+        return within_bound(scene.samples(),
+                            Interpolation({context, device, scene.samples(), places, options, {}}).run(),
                             reference::idw(scene.samples(), {scene.targets}, options), options.precision);
     }
 
@@ -141,7 +142,8 @@ TEST(Idw, ManyTargetsComeBackInOrder) {
     Device device = context.device();
     device.compute_units = 64;
     for (const Places& places : {Places(grid), Places({scene.targets}, 2)}) {
-        EXPECT_TRUE(within_bound(scene.samples(), interpolate(context, device, scene.samples(), places, {}),
+        EXPECT_TRUE(within_bound(scene.samples(),
+                                 Interpolation({context, device, scene.samples(), places, {}}).run(),
                                  expected, Precision::float32));
     }
     scene.targets[500'001] = not_a_number;
