@@ -7,6 +7,7 @@
 #include <clarion/error.hpp>
 #include <clarion/event.hpp>
 #include <clarion/idw.hpp>
+#include <clarion/idw_cross_validation.hpp>
 #include <clarion/idw_stages.hpp>
 #include <clarion/image.hpp>
 #include <clarion/kernel.hpp>
