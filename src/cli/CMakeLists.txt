@@ -13,6 +13,7 @@ add_executable(clarion_cli
     grid_options.cpp
     idw.cpp
     idw_accuracy.cpp
+    idw_weights.cpp
     main.cpp
     option.cpp
     output_file.cpp

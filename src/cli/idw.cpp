@@ -11,6 +11,7 @@
 #include "cli/console.hpp"
 #include "cli/grid_options.hpp"
 #include "cli/idw_accuracy.hpp"
+#include "cli/idw_weights.hpp"
 #include "io/points.hpp"
 #include "io/raster_file.hpp"
 #include "runtime/text.hpp"
@@ -55,7 +56,7 @@ public:
             const std::size_t count = columns_.coordinates.size();
             if (count != 2 && count != 3) reject("two or three columns", text);
         };
-        return compute_.after({
+        std::vector<Option> own{
             {"POINTS", "FILE", "A CSV file of samples", text_into(points_), /*required=*/true},
             {"-o,--output", "FILE", "The result: .csv, - for standard output, or .tif for a grid",
              text_into(output_), /*required=*/true},
@@ -68,22 +69,18 @@ public:
             {"--coords", "X,Y[,Z]", "Coordinate columns, by name or number", read_coordinates},
             {"--values", "A,B", "Value columns (default: every other numeric one)",
              [this](const std::string& text) { columns_.values = to_names(text); }},
-            {"--power", "P", "The weight is (d^2 + S^2)^(-P/2) (default: 2)",
-             number_into(weights_.power, 0, max_idw_power)},
-            {"--smoothing", "S", "S in that weight (default: 0)",
-             number_into(weights_.smoothing, 0, max_idw_magnitude)},
-            {"--precision", "single|double", "Error of 1e-5 or 1e-12 of a column's range (default: single)",
-             choice_into<Precision>(weights_.precision,
-                                    {{"single", Precision::float32}, {"double", Precision::float64}})},
             {"--crs", "CRS", "The projected system of the coordinates, such as EPSG:28992", text_into(crs_)},
             {points_decimal_.option, "point|comma", "The decimal mark in POINTS, where 1,234 leaves it open",
              decimal_into(points_decimal_)},
             {targets_decimal_.option, "point|comma", "The same for the file of --at",
              decimal_into(targets_decimal_)},
-        });
+        };
+        std::ranges::move(weights_.options(), std::back_inserter(own));
+        return compute_.after(std::move(own));
     }
 
     void run() override {
+        weights_.check();
         check_targets();
         check_output();
         compute_.check_trace_spares(inputs(), output_ == "-" ? "/dev/stdout" : output_);
@@ -112,11 +109,12 @@ public:
         report.watch(context);
         const Targets targets{result.coordinates.numbers};
         std::vector<double>& values = result.values.numbers;
-        values = grid ? idw(context, samples, *grid, weights_) : idw(context, samples, targets, weights_);
-        if (compute_.validate) validate_idw(samples, known.values.names, targets, weights_, values);
+        values =
+            grid ? idw(context, samples, *grid, weights_.idw) : idw(context, samples, targets, weights_.idw);
+        if (compute_.validate) validate_idw(samples, known.values.names, targets, weights_.idw, values);
 
         if (writes_geotiff()) {
-            const Precision storage = storage_for(samples, weights_.precision, values);
+            const Precision storage = storage_for(samples, weights_.idw.precision, values);
             io::load<io::RasterWriter>().write_geotiff(
                 output->path(), {*grid, known.values.names, values, storage, crs_wkt}, output_);
         } else if (output) {
@@ -185,7 +183,7 @@ private:
     io::ColumnChoice columns_;
     io::DecimalChoice points_decimal_;
     io::DecimalChoice targets_decimal_{.option = "--at-decimal"};
-    IdwOptions weights_;
+    WeightOptions weights_;
     std::optional<std::string> crs_;
     ComputeOptions compute_;
 };

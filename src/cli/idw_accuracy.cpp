@@ -52,9 +52,10 @@ void validate_idw(const Samples& samples, std::span<const std::string> column_na
         tell(fmt::format("validating {} evenly spread targets of {}", most, result.size() / samples.columns));
     }
     for (std::size_t column = 0; column < samples.columns; ++column) {
-        const Comparison comparison =
-            compare(column_of(actual, samples.columns, column), column_of(expected, samples.columns, column),
-                    idw_tolerance(samples, column, options.precision));
+        Tolerance tolerance = idw_tolerance(samples, column, options.precision);
+        tolerance.nan_matches_nan = true;
+        const Comparison comparison = compare(column_of(actual, samples.columns, column),
+                                              column_of(expected, samples.columns, column), tolerance);
         const std::string finding = io::excerpt(column_names[column]) + ": " + comparison.summary;
         if (!comparison.passed()) throw Error("validation failed for " + finding);
         tell("validated " + finding);

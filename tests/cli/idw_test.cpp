@@ -53,7 +53,7 @@ protected:
     Words job{"idw", points, "--at", targets};
 };
 
-TEST_F(IdwCommand, GivesTheAnswerOfEachCaseOverAllSamples) {
+TEST_F(IdwCommand, GivesTheAnswerOfEachCase) {
     const auto cases = rows_of(read_text(case_file("idw/index.tsv")), '\t');
     ASSERT_GT(cases.size(), 1U);
     for (const Words& row : std::span(cases).subspan(1)) {
@@ -63,13 +63,9 @@ TEST_F(IdwCommand, GivesTheAnswerOfEachCaseOverAllSamples) {
         const Words options = split_at(row[2], ' ');
         const auto has = [&](const char* option) { return std::ranges::count(options, option) != 0; };
         const Words arguments = Words{samples, "--at", stem + ".targets.csv"} + options;
-        if (has("--neighbors") || has("--lonlat")) {
-            expect_refusal(Words{"idw"} + arguments, "out.csv", 2, mentions("not expected"));
-        } else {
-            const fs::path answers = stem + ".expected.csv";
-            expect_answers(arguments, answers, row[1].ends_with(".raw.csv") ? answers : samples,
-                           has("--coords") ? 3 : 2);
-        }
+        const fs::path answers = stem + ".expected.csv";
+        expect_answers(arguments, answers, row[1].ends_with(".raw.csv") ? answers : samples,
+                       has("--coords") ? 3 : 2);
     }
 }
 
