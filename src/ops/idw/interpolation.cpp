@@ -10,7 +10,14 @@ namespace {
 
 std::unique_ptr<SumPass> choose_sum_pass(const Context& context, const Device& device, const Job& job) {
     if (!job.takes_all_samples()) return nullptr;
-    return make_tiled_pass(context, device, job);
+    const IdwMethod method = job.options.method;
+    std::unique_ptr<SumPass> pass;
+    if (method == IdwMethod::fast || (method == IdwMethod::automatic && fast_pass_is_quicker(device, job))) {
+        pass = make_fast_pass(context, device, job, /*approximate=*/true);
+    }
+    if (!pass) pass = make_tiled_pass(context, device, job);
+    if (!pass) pass = make_fast_pass(context, device, job, /*approximate=*/false);
+    return pass;
 }
 
 }  // namespace
@@ -27,15 +34,19 @@ Interpolation::Interpolation(const Request& request) : request_(request) {
 void Interpolation::add_jobs(const ColumnSet& set, std::size_t most_columns) {
     const Samples& samples = request_.samples;
     const IdwOptions& options = request_.options;
+    Box sample_bounds;
+    for (const std::size_t row : set.rows)
+        sample_bounds.add(point_at(samples.coordinates, samples.dimensions, row));
     Box bounds = request_.targets.bounds();
-    for (const std::size_t row : set.rows) bounds.add(point_at(samples.coordinates, samples.dimensions, row));
+    bounds.add(sample_bounds.low);
+    bounds.add(sample_bounds.high);
     const double longest_distance =
         std::hypot(options.lonlat ? 180 * metres_per_degree : bounds.diagonal(), options.smoothing);
     for (std::size_t first = 0; first < set.columns.size(); first += most_columns) {
         const auto columns =
             std::span(set.columns).subspan(first, std::min(most_columns, set.columns.size() - first));
         jobs_.push_back({{samples, set.rows, columns, request_.targets, options, longest_distance,
-                          request_.leave_one_out}});
+                          request_.leave_one_out, sample_bounds}});
     }
 }
 

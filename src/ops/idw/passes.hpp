@@ -69,6 +69,13 @@ public:
 /// Nothing where plan_tiled_pass() has no plan.
 std::unique_ptr<SumPass> make_tiled_pass(const Context& context, const Device& device, const Job& job);
 
+/// Fast summation; or, unless it may approximate, every pair in the ways that the tiled pass lacks. Nothing
+/// where fast::make_plan() has no plan.
+std::unique_ptr<SumPass> make_fast_pass(const Context& context, const Device& device, const Job& job,
+                                        bool approximate);
+
+bool fast_pass_is_quicker(const Device& device, const Job& job);
+
 /// Finds the samples that count for each target, and settles any target under any options.
 class SearchPass {
 public:

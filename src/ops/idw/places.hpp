@@ -60,6 +60,9 @@ public:
     [[nodiscard]] std::size_t size() const { return width() * height(); }
     [[nodiscard]] Point operator[](std::size_t index) const;
 
+    /// Empty for a grid.
+    [[nodiscard]] std::span<const double> scattered() const { return scattered_; }
+
     /// Endless if any coordinate is not finite.
     [[nodiscard]] const Box& bounds() const { return bounds_; }
 

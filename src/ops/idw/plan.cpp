@@ -59,18 +59,18 @@ Shape choose_shape(const Device& device, const Job& job, std::size_t columns) {
             .targets_per_unit = light ? 18432U : 8192U};
 }
 
-/// The work of one pair of sample and target, where power 2 in floats is 1, on the GPUs slowest at it.
-std::size_t pair_cost(Precision precision, bool whole_power, std::size_t columns) {
-    return (precision == Precision::float32 ? 1 : 8) * ((whole_power ? 1 : 4) + columns / 4);
-}
-
 }  // namespace
+
+std::size_t pair_cost(Precision precision, bool whole, std::size_t columns) {
+    return (precision == Precision::float32 ? 1 : 8) * ((whole ? 1 : 4) + columns / 4);
+}
 
 ValueRange::ValueRange(const Samples& samples, std::size_t column)
     : low(std::numeric_limits<double>::infinity()), high(-low) {
     for (std::size_t index = column; index < samples.values.size(); index += samples.columns) {
-        low = std::fmin(low, samples.values[index]);
-        high = std::fmax(high, samples.values[index]);
+        // NaN compares false, and so changes neither.
+        low = std::min(low, samples.values[index]);
+        high = std::max(high, samples.values[index]);
     }
 }
 
@@ -121,7 +121,6 @@ std::optional<TiledPlan> plan_tiled_pass(const Device& device, const Job& job) {
     if (!std::isnormal(scale)) return std::nullopt;
 
     const std::size_t columns = std::bit_ceil(job.columns.size());
-    const int whole_power = power == std::floor(power) ? static_cast<int>(power) : 0;
     const Shape shape = choose_shape(device, job, columns);
     const bool share_reciprocal = power == 2 && columns <= 2;
     const std::size_t patch_width = shape.across * shape.lanes;
@@ -133,16 +132,16 @@ std::optional<TiledPlan> plan_tiled_pass(const Device& device, const Job& job) {
     const std::size_t across = std::min(patches, round_up(job.targets.width(), patch_width) / patch_width);
     const std::size_t down =
         std::min(patches / across, round_up(job.targets.height(), shape.down) / shape.down);
-    const std::size_t cost = pair_cost(job.options.precision, whole_power != 0, columns);
+    const std::size_t cost = pair_cost(job.options.precision, whole_power(job.options) != 0, columns);
 
     return TiledPlan{
         .build_options = fmt::format(
             "-DREAL_BITS={} -DLANES={} -DWHOLE_POWER={} -DNVIDIA_PTX={:d} -DDIMENSIONS={} -DCOLUMNS={} "
             "-DTILE_SIZE={} -DGRID={:d} -DPATCH_WIDTH={} -DPATCH_HEIGHT={} -DSHARE_RECIPROCAL={:d} "
             "-DUNROLL={}",
-            single ? 32 : 64, shape.lanes, whole_power, single && shape.lanes == 1 && is_nvidia_gpu(device),
-            job.samples.dimensions, columns, tile_size, job.targets.is_grid(), shape.across, shape.down,
-            share_reciprocal, shape.unroll),
+            single ? 32 : 64, shape.lanes, whole_power(job.options),
+            single && shape.lanes == 1 && is_nvidia_gpu(device), job.samples.dimensions, columns, tile_size,
+            job.targets.is_grid(), shape.across, shape.down, share_reciprocal, shape.unroll),
         .columns = columns,
         .group_size = shape.group_size,
         .patch_width = patch_width,

@@ -24,6 +24,14 @@ constexpr std::size_t round_up(std::size_t count, std::size_t step) {
     return (count + step - 1) / step * step;
 }
 
+/// WHOLE_POWER of idw_weight.cl.
+inline int whole_power(const IdwOptions& options) {
+    return options.power == std::floor(options.power) ? static_cast<int>(options.power) : 0;
+}
+
+/// The work of one pair of sample and target, where power 2 in floats is 1, on the GPUs slowest at it.
+std::size_t pair_cost(Precision precision, bool whole, std::size_t columns);
+
 /// The least and the greatest of a column's values, without the missing ones.
 struct ValueRange {
     double low;
@@ -51,6 +59,7 @@ struct Job {
     const IdwOptions& options;
     double longest_distance;  ///< No smoothed distance from a sample to a target is longer.
     bool leave_one_out;       ///< The targets are the places of all samples, and each ignores its own row.
+    Box sample_bounds;
 
     /// Whether every sample counts for every target, and they are enough.
     [[nodiscard]] bool takes_all_samples() const {

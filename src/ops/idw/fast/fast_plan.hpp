@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ops/idw/plan.hpp"
+
+#include <optional>
+#include <string>
+
+namespace clarion::detail::shepard::fast {
+
+struct Plan {
+    bool approximate;  ///< Otherwise every target takes every sample as it is.
+    bool floats;       ///< Single precision still takes doubles at a high power.
+    bool hand_over;    ///< So few samples count for a target among them that a search is quicker.
+    std::string build_options;
+    std::size_t columns;  ///< The job's, rounded up so that few kernels serve all counts.
+    std::size_t order;    ///< A box's proxies along each axis,
+    std::size_t proxies;  ///< and in all.
+
+    std::size_t leaf_samples;    ///< A node with no more is not split,
+    std::size_t leaf_targets;    ///< nor is a patch with no more,
+    std::size_t leaf_pairs;      ///< or one that has no more pairs left to sum.
+    std::size_t window_targets;  ///< On the device at one time.
+
+    std::size_t team_size;  ///< The work-items of one block.
+    std::size_t group_size;
+    std::size_t block_points;
+    std::size_t block_sources;
+    std::size_t pairs_per_launch;
+
+    /// Whether so many points cost enough more than proxies to be replaced by them.
+    [[nodiscard]] bool worth_proxies(std::size_t points) const {
+        return approximate && 2 * points > 3 * proxies;
+    }
+
+    /// Weights stay below 2 to this, which leaves room to sum them.
+    [[nodiscard]] int weight_octaves() const { return floats ? 90 : 800; }
+};
+
+/// Nothing where the device's numbers cannot keep the error bound, or its buffers cannot hold the tree.
+std::optional<Plan> make_plan(const Device& device, const Job& job, bool approximate);
+
+/// Whether a plan that approximates promises to beat summing every pair.
+bool beats_direct_sums(const Device& device, const Job& job, const Plan& plan);
+
+}  // namespace clarion::detail::shepard::fast

@@ -1,0 +1,63 @@
+// Makes the proxies of the samples' boxes, from the leaves of the tree up. Follows idw_chebyshev.cl.
+
+// The next LANES sources, with no charge past the end of the run.
+INLINE void load_sources(Places* places, Sums* charges, global const Source* sources, uint count) {
+    EACH(axis, DIMENSIONS) {
+        LaneArray high;
+        LaneArray low;
+        EACH(lane, LANES) {
+            const Pair pair = sources[min((uint)lane, count - 1)].place[axis];
+            high.each[lane] = pair.s0;
+            low.each[lane] = pair.s1;
+        }
+        places->high[axis] = high.all;
+        places->low[axis] = low.all;
+    }
+    EACH(sum, SUMS) {
+        LaneArray charge;
+        EACH(lane, LANES) charge.each[lane] = lane < count ? sources[lane].charges[sum] : 0;
+        charges->of[sum] = charge.all;
+    }
+}
+
+// A work-item takes one row of a block's proxies, and shares each source's charges out among them.
+kernel void idw_charges(global const REAL* restrict block_data, uint first_block, uint block_count,
+                        global const uint* restrict run_data, global const REAL* restrict coordinate_data,
+                        global REAL* source_data) {
+    const uint index = get_global_id(0) / PROXY_ROWS;
+    const uint row = get_global_id(0) % PROXY_ROWS;
+    if (index >= block_count) return;
+    const Block block = ((global const Block*)block_data)[first_block + index];
+    global Source* sources = (global Source*)source_data;
+
+    Sums gathered[ORDER];
+    EACH(node, ORDER) EACH(sum, SUMS) gathered[node].of[sum] = 0;
+    for (uint next = block.first_run; next < block.end_run; ++next) {
+        const SourceRun run = ((global const SourceRun*)run_data)[next];
+        for (uint done = 0; done < run.count; done += LANES) {
+            Places places;
+            Sums charges;
+            load_sources(&places, &charges, sources + run.first + done, run.count - done);
+            Basis basis;
+            find_basis(&basis, &block.box, &places);
+            EACH(sum, SUMS) {
+                const Lanes charge = charges.of[sum] * row_basis(&basis, row);
+                EACH(node, ORDER) gathered[node].of[sum] += charge * basis.along[0][node];
+            }
+        }
+    }
+
+    for (uint node = 0; node < ORDER; ++node) {
+        const uint point = row * ORDER + node;
+        global Source* proxy = sources + block.saves_to + point;
+        EACH(pair, PAIRS) {
+            proxy->place[pair] = pair_at((global const Pair*)coordinate_data, &block.points, point, pair);
+        }
+        EACH(sum, SUMS) {
+            const LaneArray parts = {gathered[node].of[sum]};
+            REAL total = 0;
+            EACH(lane, LANES) total += parts.each[lane];
+            proxy->charges[sum] = total;
+        }
+    }
+}

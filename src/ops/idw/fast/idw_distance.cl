@@ -1,0 +1,84 @@
+// The squared distance from some points to a source, added to `base`. Follows idw_tables.cl.
+
+INLINE Lanes difference_along(const Places* places, const Source* source, int axis) {
+    return (places->high[axis] - source->place[axis].s0) + (places->low[axis] - source->place[axis].s1);
+}
+
+#if !SPHERE
+INLINE Lanes squared_distance(const Places* places, const Source* source, REAL base) {
+    Lanes sum = base;
+    EACH(axis, DIMENSIONS) {
+        const Lanes difference = difference_along(places, source, axis);
+        sum = difference * difference + sum;
+    }
+    return sum;
+}
+#else
+#if REAL_BITS == 64
+#define PI M_PI
+#define ROUNDER 0x1.8p52
+#define SINE_TERMS 11
+#define ARC_TANGENT_TERMS 20
+#else
+#define PI M_PI_F
+#define ROUNDER 0x1.8p23f
+#define SINE_TERMS 7
+#define ARC_TANGENT_TERMS 9
+#endif
+
+// These series are several times quicker than a driver's functions, which must take any argument.
+// Up to 180 degrees.
+INLINE Lanes haversine(Lanes degrees) {
+    const Lanes square = (degrees * (PI / 360)) * (degrees * (PI / 360));
+    Lanes series = 1;
+    EACH(from_end, SINE_TERMS - 1) {
+        const int term = SINE_TERMS - 1 - from_end;
+        series = 1 - square * ((REAL)1 / (2 * term * (2 * term + 1))) * series;
+    }
+    return square * series * series;
+}
+
+// Up to the tangent of 22.5 degrees.
+INLINE Lanes arc_tangent(Lanes x) {
+    Lanes series = 0;
+    EACH(from_end, ARC_TANGENT_TERMS)
+    series = (REAL)1 / (2 * (ARC_TANGENT_TERMS - from_end) - 1) - x * x * series;
+    return x * series;
+}
+
+INLINE Lanes square_root(Lanes x) {
+#if NVIDIA_PTX
+    return x * reciprocal_root(max(x, FLT_MIN));
+#else
+    return sqrt(x);
+#endif
+}
+
+// The shorter way round. What rounding takes from a difference of nearly a whole turn is put back.
+INLINE Lanes degrees_east(const Places* places, const Source* source) {
+    const Lanes high = places->high[0] - source->place[0].s0;
+    const Lanes taken = places->high[0] - high;
+    const Lanes lost = (places->high[0] - (high + taken)) + (taken - source->place[0].s0);
+    const Lanes turns = (high * ((REAL)1 / 360) + ROUNDER) - ROUNDER;
+    return fabs((high - 360 * turns) + (lost + (places->low[0] - source->place[0].s1)));
+}
+
+// In degrees, from the haversines to the source and to its antipode: the lesser keeps all its digits.
+INLINE Lanes squared_distance(const Places* places, const Source* source, REAL base) {
+    const Lanes east = degrees_east(places, source);
+    const Lanes cosines = places->low[2] * source->place[2].s1;
+    const Lanes short_way = cosines * haversine(east < 90 ? east : 180 - east);
+    const Lanes sine_sum = places->high[2] + source->place[2].s0;
+    const Lanes cosine_difference = places->low[2] - source->place[2].s1;
+    const Lanes to_source =
+        haversine(difference_along(places, source, 1)) + (east < 90 ? short_way : cosines - short_way);
+    const Lanes to_antipode = (sine_sum * sine_sum + cosine_difference * cosine_difference) * (REAL)0.25f +
+                              (east < 90 ? cosines - short_way : short_way);
+
+    const Lanes lesser = LESSER(to_source, to_antipode);
+    const Lanes angle =
+        (720 / PI) * arc_tangent(square_root(lesser) * reciprocal(1 + square_root(1 - lesser)));
+    const Lanes degrees = to_source < to_antipode ? angle : 180 - angle;
+    return degrees * degrees + base;
+}
+#endif

@@ -1,0 +1,207 @@
+// Sums sources at proxies and targets, and hands the sums of a box's proxies down to the points inside it.
+// Follows idw_chebyshev.cl and idw_distance.cl.
+//
+// TEAM_SIZE      work-items that share a block
+// PATCH_SIZE     Lanes of points that a work-item takes at once
+// UNROLL         sources in one turn of the hot loop
+// LEAVE_ONE_OUT  1 where a target ignores the source that `own_sources` names for it
+
+#define PRAGMA(text) _Pragma(#text)
+#define UNROLLED(times) PRAGMA(unroll times)
+
+// So many sources are summed apart, and only those sums need compensation.
+#define CHUNK_SIZE 64
+
+// What a point has gathered so far. It is saved as these numbers, one point after another.
+typedef struct {
+    Sums totals;
+    Sums parts;
+    Lanes nearest;  // The least scaled squared distance.
+} Tally;
+#define TALLY_SIZE (2 * SUMS + 1)
+typedef union {
+    Tally tally;
+    LaneArray numbers[TALLY_SIZE];
+} TallyNumbers;
+
+typedef struct {
+    REAL power;
+    REAL squared_smoothing;
+    REAL squared_resolution;
+    REAL nearest_allowed;  // Scaled squared distances past these two overflow and underflow a weight.
+    REAL furthest_allowed;
+} Weighting;
+
+// Past the end of the block its last point repeats.
+INLINE uint point_in_lane(const Block* block, uint first, int lane) {
+    return min(first + lane, block->end_point - 1);
+}
+
+INLINE Places load_places(global const Pair* coordinates, const Block* block, uint first) {
+    LaneArray high[PAIRS];
+    LaneArray low[PAIRS];
+    for (int lane = 0; lane < LANES; ++lane) {
+        EACH(pair, PAIRS) {
+            const Pair parts = pair_at(coordinates, &block->points, point_in_lane(block, first, lane), pair);
+            high[pair].each[lane] = parts.s0;
+            low[pair].each[lane] = parts.s1;
+        }
+    }
+    Places places;
+    EACH(pair, PAIRS) {
+        places.high[pair] = high[pair].all;
+        places.low[pair] = low[pair].all;
+    }
+    return places;
+}
+
+INLINE Tally resume(global const REAL* saved, const Block* block, uint first) {
+    TallyNumbers kept;
+    EACH(sum, SUMS) kept.tally.totals.of[sum] = kept.tally.parts.of[sum] = 0;
+    kept.tally.nearest = INFINITY;
+    if (block->resumes_from == NOWHERE) return kept.tally;
+    for (int lane = 0; lane < LANES; ++lane) {
+        global const REAL* numbers =
+            saved + (block->resumes_from + point_in_lane(block, first, lane)) * TALLY_SIZE;
+        EACH(number, TALLY_SIZE) kept.numbers[number].each[lane] = numbers[number];
+    }
+    return kept.tally;
+}
+
+// The position of each target's own sample among the sources from `first_source` on.
+INLINE Lanes own_positions(global const uint* own_sources, const Block* block, uint first,
+                           uint first_source) {
+    LaneArray positions;
+    EACH(lane, LANES) {
+        const uint own = block->points.height == 0
+                             ? own_sources[block->points.first[0] + point_in_lane(block, first, lane)]
+                             : NOWHERE;
+        positions.each[lane] = own - first_source;
+    }
+    return positions.all;
+}
+
+INLINE Lanes weight_of(Lanes squared, const Weighting* weighting) {
+    if (WHOLE_POWER == 0) squared = LESSER(squared, (Lanes)weighting->furthest_allowed);
+    return weight_at(squared, weighting->power);
+}
+
+// The hot loop.
+INLINE void add_chunk(Tally* tallies, const Places* places, const Lanes* own, global const Source* sources,
+                      uint count, REAL scale, const Weighting* weighting) {
+    UNROLLED(UNROLL)
+    for (uint index = 0; index < count; ++index) {
+        const Source source = sources[index];
+        EACH(slot, PATCH_SIZE) {
+            Lanes squared = squared_distance(&places[slot], &source, weighting->squared_smoothing) * scale;
+            if (LEAVE_ONE_OUT) squared = own[slot] == (REAL)index ? (Lanes)INFINITY : squared;
+            tallies[slot].nearest = LESSER(squared, tallies[slot].nearest);
+            Lanes weight = weight_of(squared, weighting);
+            if (LEAVE_ONE_OUT) weight = own[slot] == (REAL)index ? (Lanes)0 : weight;
+            EACH(sum, SUMS) tallies[slot].parts.of[sum] += weight * source.charges[sum];
+        }
+    }
+    // What rounding leaves out of the totals stays in the parts, for the next chunk to start from.
+    EACH(slot, PATCH_SIZE) EACH(sum, SUMS) {
+        const Lanes before = tallies[slot].totals.of[sum];
+        tallies[slot].totals.of[sum] = before + tallies[slot].parts.of[sum];
+        tallies[slot].parts.of[sum] -= tallies[slot].totals.of[sum] - before;
+    }
+}
+
+INLINE void inherit(Sums* totals, const Places* places, const Block* block, global const REAL* saved) {
+    Basis basis;
+    find_basis(&basis, &block->box, places);
+    Sums inherited;
+    EACH(sum, SUMS) inherited.of[sum] = 0;
+    for (uint row = 0; row < PROXY_ROWS; ++row) {
+        global const REAL* proxies = saved + (block->inherits_from + row * ORDER) * TALLY_SIZE;
+        EACH(sum, SUMS) {
+            Lanes along_row = 0;
+            EACH(node, ORDER) along_row += basis.along[0][node] * proxies[node * TALLY_SIZE + sum];
+            inherited.of[sum] += along_row * row_basis(&basis, row);
+        }
+    }
+    EACH(sum, SUMS) totals->of[sum] += inherited.of[sum] * block->inherited_scale;
+}
+
+// A sample nearer than the resolution has a rough weight. That matters only as far as others share the total.
+INLINE Lanes trusted_weights(const Tally* tally, REAL scale, const Weighting* weighting) {
+    const Lanes total = tally->totals.of[WEIGHTS];
+    const Lanes others =
+        LESSER(fabs(1 - weight_of(tally->nearest, weighting) / total) + (REAL)1e-4f, (Lanes)1);
+    const Lanes too_near =
+        weighting->squared_resolution * scale * others * others + weighting->nearest_allowed;
+    return tally->nearest >= too_near ? total : (Lanes)NAN;
+}
+
+INLINE void save(const Tally* tally, const Block* block, uint first, const Weighting* weighting,
+                 global REAL* saved) {
+    TallyNumbers kept = {*tally};
+    // Those who inherit these sums do not see the distance.
+    kept.tally.totals.of[WEIGHTS] =
+        tally->nearest < weighting->nearest_allowed ? (Lanes)NAN : tally->totals.of[WEIGHTS];
+    for (int lane = 0; lane < LANES && first + lane < block->end_point; ++lane) {
+        global REAL* numbers = saved + (block->saves_to + first + lane) * TALLY_SIZE;
+        EACH(number, TALLY_SIZE) numbers[number] = kept.numbers[number].each[lane];
+    }
+}
+
+INLINE void store_means(const Tally* tally, const Block* block, uint first, const Weighting* weighting,
+                        global REAL* means) {
+    const Lanes weights = trusted_weights(tally, block->scale, weighting);
+    LaneArray columns[COLUMNS];
+    EACH(column, COLUMNS) columns[column].all = tally->totals.of[1 + column] / weights;
+    for (int lane = 0; lane < LANES && first + lane < block->end_point; ++lane) {
+        const uint row = (first + lane) / block->points.width;
+        const uint cell =
+            block->first_mean + row * block->mean_stride + (first + lane - row * block->points.width);
+        EACH(column, COLUMNS) means[cell * COLUMNS + column] = columns[column].each[lane];
+    }
+}
+
+// A target that this kernel cannot vouch for gets NaN.
+kernel void idw_fast(global const REAL* restrict block_data, uint first_block, uint block_count,
+                     global const uint* restrict run_data, global const REAL* restrict coordinate_data,
+                     global const REAL* restrict source_data, global const uint* restrict own_sources,
+                     REAL power, REAL squared_smoothing, REAL squared_resolution, REAL nearest_allowed,
+                     REAL furthest_allowed, global REAL* saved, global REAL* restrict means) {
+    const uint index = get_global_id(0) / TEAM_SIZE;
+    if (index >= block_count) return;
+    const Block block = ((global const Block*)block_data)[first_block + index];
+    const Weighting weighting = {power, squared_smoothing, squared_resolution, nearest_allowed,
+                                 furthest_allowed};
+
+#define FIRST_OF(slot) (first + (slot) * (TEAM_SIZE * LANES))
+    for (uint first = block.first_point + get_global_id(0) % TEAM_SIZE * LANES; first < block.end_point;
+         first = FIRST_OF(PATCH_SIZE)) {
+        Places places[PATCH_SIZE];
+        Tally tallies[PATCH_SIZE];
+        EACH(slot, PATCH_SIZE) {
+            places[slot] = load_places((global const Pair*)coordinate_data, &block, FIRST_OF(slot));
+            tallies[slot] = resume(saved, &block, FIRST_OF(slot));
+        }
+
+        for (uint next = block.first_run; next < block.end_run; ++next) {
+            const SourceRun run = ((global const SourceRun*)run_data)[next];
+            for (uint done = 0; done < run.count; done += CHUNK_SIZE) {
+                Lanes own[PATCH_SIZE];
+                EACH(slot, PATCH_SIZE) {
+                    if (LEAVE_ONE_OUT)
+                        own[slot] = own_positions(own_sources, &block, FIRST_OF(slot), run.first + done);
+                }
+                add_chunk(tallies, places, own, (global const Source*)source_data + run.first + done,
+                          min(run.count - done, (uint)CHUNK_SIZE), block.scale, &weighting);
+            }
+        }
+
+        EACH(slot, PATCH_SIZE) {
+            if (block.inherits_from != NOWHERE) inherit(&tallies[slot].totals, &places[slot], &block, saved);
+            if (block.saves_to != NOWHERE) {
+                save(&tallies[slot], &block, FIRST_OF(slot), &weighting, saved);
+            } else {
+                store_means(&tallies[slot], &block, FIRST_OF(slot), &weighting, means);
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "ops/idw/fast/fast_plan.hpp"
+#include "ops/idw/fast/space.hpp"
+#include "ops/idw/parallel.hpp"
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace clarion::detail::shepard::fast {
+
+/// A sample or a scattered target: its converted place, and its number.
+struct Entry {
+    Point place;
+    std::size_t index;
+};
+
+using Entries = UnfilledArray<Entry>;
+
+/// For the places with these numbers, or for all where none is given.
+Entries make_entries(const Space& space, std::span<const double> coordinates,
+                     std::span<const std::size_t> numbers = {});
+
+Box bounds_of(std::span<const Entry> entries);
+
+/// Moves the entries of one half of a region before the others, and says how many those are: some, never all.
+/// Halving lengths keeps boxes plump; past a depth that only contrived places reach, it halves counts.
+std::size_t halve(std::span<Entry> entries, const Region& region, std::size_t depth);
+
+/// A job's samples in a binary tree of tight boxes.
+class SampleTree {
+public:
+    struct Node {
+        Region region;
+        std::uint32_t first;  ///< Its samples, among entries().
+        std::uint32_t count;
+        std::uint32_t to_second = 0;  ///< From it to its second child; the first comes next. 0 in a leaf.
+        std::uint32_t proxies = 0;    ///< Where they start, counting on from the samples; 0 if it has none.
+        bool has_proxies_below = false;
+
+        [[nodiscard]] bool is_leaf() const { return to_second == 0; }
+        [[nodiscard]] std::array<const Node*, 2> children() const { return {this + 1, this + to_second}; }
+    };
+
+    SampleTree(const Job& job, const Plan& plan, const Space& space);
+
+    [[nodiscard]] const Node& root() const { return nodes_.front(); }
+    [[nodiscard]] std::span<const Entry> entries() const { return entries_.all(); }
+
+    /// The samples and all proxies.
+    [[nodiscard]] std::size_t source_count() const { return source_count_; }
+
+    /// Every point of the region has a sample, or two, within this distance.
+    [[nodiscard]] double nearest_bound(const Region& region, bool two_samples) const;
+
+private:
+    void grow(std::span<Entry> entries, std::size_t depth, std::size_t threads,
+              std::vector<Node>& nodes) const;
+    std::size_t assign_proxies(std::size_t index);
+    void search(const Node& node, const Region& place, double slack, std::span<double> nearest) const;
+
+    const Plan& plan_;
+    const Space& space_;
+    Entries entries_;
+    std::vector<Node> nodes_;
+    std::size_t source_count_;
+};
+
+}  // namespace clarion::detail::shepard::fast

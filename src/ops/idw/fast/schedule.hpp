@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ops/idw/fast/patches.hpp"
+#include "ops/idw/fast/tables.hpp"
+
+#include <vector>
+
+namespace clarion::detail::shepard::fast {
+
+/// The most that interpolation may change any weight, as a share of it. Weights are positive, so a mean then
+/// moves by at most half this share of the range.
+constexpr double allowed_weight_error(Precision precision) {
+    return error_bound(precision);
+}
+
+/// What is the same for every window of a job.
+struct Setting {
+    const Job& job;
+    const Plan& plan;
+    const Space& space;
+    const Chebyshev& chebyshev;
+    const SampleTree& tree;
+};
+
+/// The work for one window of targets. Where the plan hands over, it leaves out those that a search suits.
+template <std::floating_point Real>
+struct Schedule {
+    Tables<Real> tables;
+    std::size_t saved_points = 0;  ///< Proxies and targets whose sums wait for a later block.
+};
+
+/// Walks the window's patches and the samples' tree together, and decides for each pair of boxes whether it
+/// can be dropped, or summed through proxies on either side or both.
+template <std::floating_point Real>
+Schedule<Real> schedule_window(const Setting& setting, const Patches& patches, const Patch& window);
+
+}  // namespace clarion::detail::shepard::fast
