@@ -24,6 +24,7 @@ add_subdirectory(runtime)
 add_subdirectory(ops/map)
 add_subdirectory(ops/blur)
 add_subdirectory(ops/idw)
+add_subdirectory(ops/idw/search)
 
 install(TARGETS clarion)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/clarion TYPE INCLUDE)

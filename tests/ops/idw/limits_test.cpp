@@ -102,7 +102,7 @@ TEST_F(IdwOnALesserDevice, WithoutDoublesSinglePrecisionKeepsItsBound) {
     const Scene scene = unit_scene().add_target_near(1, 0).add_target_near(2, 1e-12);
     const Profiler profiler(context);
     for (const double power : {2.0, 0.3, 100.0}) EXPECT_TRUE(matches_reference(scene, {.power = power}));
-    EXPECT_EQ(launches_of(profiler, "idw_careful"), 0);
+    EXPECT_EQ(launches_of(profiler, "idw_careful") + launches_of(profiler, "idw_search"), 0);
     EXPECT_THAT(message_of<ArgumentError>(
                     [&] { return matches_reference(scene, {.precision = Precision::float64}); }),
                 mentions(device.label(), "no double precision"));
@@ -160,7 +160,7 @@ TEST(Idw, OrdinaryTargetsNeedOnlyTheTiledKernel) {
             idw(context, scene.samples(), Targets{scene.targets}, {.power = power, .kernel_shape = shape});
         }
         EXPECT_EQ(launches_of(profiler, "idw_tiled"), 4);
-        EXPECT_EQ(launches_of(profiler, "idw_careful"), 0);
+        EXPECT_EQ(launches_of(profiler, "idw_careful") + launches_of(profiler, "idw_search"), 0);
     }
 }
 

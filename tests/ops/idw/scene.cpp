@@ -40,8 +40,9 @@ testing::AssertionResult within_bound(const Samples& samples, std::span<const do
             for (std::size_t i = column; i < rows.size(); i += samples.columns) values.push_back(rows[i]);
             return values;
         };
-        const Comparison comparison =
-            compare(column_of(actual), column_of(expected), idw_tolerance(samples, column, precision));
+        Tolerance tolerance = idw_tolerance(samples, column, precision);
+        tolerance.nan_matches_nan = true;
+        const Comparison comparison = compare(column_of(actual), column_of(expected), tolerance);
         if (!comparison.passed()) {
             return testing::AssertionFailure() << "column " << column << ": " << comparison.summary;
         }

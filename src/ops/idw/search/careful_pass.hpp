@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ops/idw/passes.hpp"
+#include "ops/idw/search/search_plan.hpp"
+
+namespace clarion::detail::shepard {
+
+/// Sums all samples for each target with no index, which is quicker than building one for a handful.
+class CarefulPass {
+public:
+    /// A work-group reads no more than this in one launch.
+    static constexpr std::size_t most_samples = 1 << 22;
+
+    /// How many targets cost about as much this way as the index.
+    static std::size_t handful(const Device& device);
+
+    CarefulPass(const Context& context, const Device& device, const Job& job, const Measure& measure,
+                const DeviceMeasure& scaled);
+
+    /// Returns the targets that doubles cannot settle, and counts only the others.
+    TargetList run(const Batch& batch, std::span<const std::size_t> targets);
+
+private:
+    void append_site(const Point& place, std::vector<double>& numbers) const;
+    [[nodiscard]] cl_uint left_out_by(std::size_t target) const;
+
+    const Context& context_;
+    const Job& job_;
+    const Measure& measure_;
+    const DeviceMeasure& scaled_;
+    std::size_t group_size_;
+    std::size_t targets_per_launch_;
+    Kernel kernel_;
+    Buffer<double> sites_;
+    Buffer<double> values_;
+};
+
+}  // namespace clarion::detail::shepard

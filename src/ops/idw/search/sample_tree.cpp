@@ -1,0 +1,76 @@
+#include "ops/idw/search/sample_tree.hpp"
+
+#include "ops/idw/parallel.hpp"
+#include "ops/idw/search/search_plan.hpp"
+
+#include <bit>
+
+namespace clarion::detail::shepard {
+namespace {
+
+constexpr std::size_t most_in_leaf = 12;
+constexpr std::size_t least_for_a_thread = 1 << 14;
+
+std::vector<Entry> sites_of(const Job& job, const Measure& measure) {
+    std::vector<Entry> entries(job.rows.size());
+    in_parallel(entries.size(), [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index) {
+            entries[index] = {measure.site(job.place(index)), static_cast<std::uint32_t>(index)};
+        }
+    });
+    return entries;
+}
+
+}  // namespace
+
+SampleTree::SampleTree(const Job& job, const Measure& measure)
+    : entries_(sites_of(job, measure)), twins_(job, entries_) {
+    if (const std::size_t limit = neighbour_limit(job); limit != 0 && !twins_.empty()) {
+        // One more than the limit, since one may be left out.
+        std::erase_if(entries_, [&](const Entry& entry) { return twins_.rank(entry.index) > limit; });
+    }
+    if (measure.on_sphere()) {
+        in_parallel(entries_.size(), [&](std::size_t begin, std::size_t end) {
+            for (Entry& entry : std::span(entries_).subspan(begin, end - begin)) {
+                entry.position = measure.position(entry.position);
+            }
+        });
+    }
+    while (entries_.size() > most_in_leaf * leaf_count()) ++depth_;
+    boxes_.resize(2 * leaf_count());
+    split(1, measure.on_sphere() ? position_slack : 0, host_threads());
+}
+
+std::span<const Entry> SampleTree::entries_of(std::size_t node) const {
+    const std::size_t level = std::bit_width(node) - 1;
+    const std::uint64_t across = node - (std::size_t{1} << level);
+    const std::size_t begin = across * entries_.size() >> level;
+    const std::size_t end = (across + 1) * entries_.size() >> level;
+    return entries().subspan(begin, end - begin);
+}
+
+void SampleTree::split(std::size_t node, double slack, std::size_t threads) {
+    const std::span<const Entry> own = entries_of(node);
+    Box box;
+    for (const Entry& entry : own) box.add(entry.position);
+    for (double& low : box.low) low -= slack;
+    for (double& high : box.high) high += slack;
+    boxes_[node] = box;
+    if (node >= leaf_count()) return;
+
+    const auto begin = entries_.begin() + (own.data() - entries_.data());
+    std::ranges::nth_element(
+        begin, begin + std::ssize(entries_of(2 * node)), begin + std::ssize(own), {},
+        [axis = box.longest_axis()](const Entry& entry) { return entry.position[axis]; });
+    if (threads > 1 && own.size() >= 2 * least_for_a_thread) {
+        auto lower = std::async(std::launch::async | std::launch::deferred,
+                                [&] { split(2 * node, slack, threads / 2); });
+        split(2 * node + 1, slack, threads - threads / 2);
+        lower.get();
+    } else {
+        split(2 * node, slack, 1);
+        split(2 * node + 1, slack, 1);
+    }
+}
+
+}  // namespace clarion::detail::shepard

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ops/idw/search/twins.hpp"
+
+namespace clarion::detail::shepard {
+
+/// A balanced k-d tree over a job's samples. Node 1 is the root, node n has the children 2n and 2n + 1, and
+/// the leaves share the entries evenly, so that only the boxes need storing.
+class SampleTree {
+public:
+    /// Leaves out the twins that so many earlier ones hide from every neighbourhood.
+    SampleTree(const Job& job, const Measure& measure);
+
+    [[nodiscard]] const Twins& twins() const { return twins_; }
+    [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
+    [[nodiscard]] std::size_t depth() const { return depth_; }
+
+    /// Also the number of the first leaf.
+    [[nodiscard]] std::size_t leaf_count() const { return std::size_t{1} << depth_; }
+
+    /// Around the true positions of a node's samples.
+    [[nodiscard]] const Box& box(std::size_t node) const { return boxes_[node]; }
+
+    [[nodiscard]] std::span<const Entry> entries_of(std::size_t node) const;
+
+private:
+    void split(std::size_t node, double slack, std::size_t threads);
+
+    std::vector<Entry> entries_;
+    Twins twins_;
+    std::size_t depth_ = 0;
+    std::vector<Box> boxes_;
+};
+
+}  // namespace clarion::detail::shepard

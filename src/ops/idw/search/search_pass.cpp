@@ -1,0 +1,99 @@
+#include "ops/idw/search/careful_pass.hpp"
+#include "ops/idw/search/host_search.hpp"
+#include "ops/idw/search/tree_search.hpp"
+
+#include <numeric>
+
+namespace clarion::detail::shepard {
+namespace {
+
+/// Scattered targets are listed, and ordered by place, so many at a time.
+constexpr std::size_t most_listed = 1 << 20;
+
+/// Sends each target the quickest way that can settle it, and prepares a way when it is first needed.
+class NeighbourSearch final : public SearchPass {
+public:
+    NeighbourSearch(const Context& context, const Device& device, const Job& job)
+        : context_(context),
+          device_(device),
+          job_(job),
+          measure_(job.options),
+          scaled_(plan_device_measure(device, job, measure_)) {}
+
+    void run(const Batch& batch) override {
+        const std::size_t count = batch.targets.size();
+        if (scaled_ && !is_handful(count) && on_device().suits_grid(batch.targets)) {
+            run_on_host(batch, on_device().run_grid(batch));
+            return;
+        }
+        TargetList targets;
+        for (std::size_t first = 0; first < count; first += most_listed) {
+            targets.resize(std::min(most_listed, count - first));
+            std::iota(targets.begin(), targets.end(), first);
+            run_list(batch, targets);
+        }
+    }
+
+    void run(const Batch& batch, std::span<const std::size_t> targets) override {
+        for (std::size_t first = 0; first < targets.size(); first += most_listed) {
+            const auto part = targets.subspan(first, std::min(most_listed, targets.size() - first));
+            // A pass's threads hand targets on in any order, which must not reach the last digits.
+            TargetList sorted(part.begin(), part.end());
+            std::ranges::sort(sorted);
+            run_list(batch, sorted);
+        }
+    }
+
+private:
+    [[nodiscard]] bool is_handful(std::size_t count) const {
+        return !tree_ && job_.takes_all_samples() && job_.rows.size() <= CarefulPass::most_samples &&
+               summed_without_tree_ + count <= CarefulPass::handful(device_);
+    }
+
+    void run_list(const Batch& batch, std::span<std::size_t> targets) {
+        if (!scaled_) {
+            run_on_host(batch, targets);
+        } else if (is_handful(targets.size())) {
+            if (!careful_) careful_.emplace(context_, device_, job_, measure_, *scaled_);
+            summed_without_tree_ += targets.size();
+            run_on_host(batch, careful_->run(batch, targets));
+        } else {
+            run_on_host(batch, on_device().run_list(batch, targets));
+        }
+    }
+
+    void run_on_host(const Batch& batch, std::span<const std::size_t> targets) {
+        if (!targets.empty()) search_on_host(job_, measure_, tree(), batch, targets);
+    }
+
+    const SampleTree& tree() {
+        if (!tree_) {
+            careful_.reset();
+            tree_.emplace(job_, measure_);
+        }
+        return *tree_;
+    }
+
+    TreeSearch& on_device() {
+        if (!on_device_) on_device_.emplace(context_, device_, job_, measure_, *scaled_, tree());
+        return *on_device_;
+    }
+
+    const Context& context_;
+    const Device& device_;
+    const Job& job_;
+    Measure measure_;
+    std::optional<DeviceMeasure> scaled_;
+    std::size_t summed_without_tree_ = 0;
+    std::optional<CarefulPass> careful_;
+    std::optional<SampleTree> tree_;
+    std::optional<TreeSearch> on_device_;
+};
+
+}  // namespace
+
+std::unique_ptr<SearchPass> make_search_pass(const Context& context, const Device& device, const Job& job) {
+    return std::make_unique<NeighbourSearch>(context, device, job);
+}
+
+}  // namespace clarion::detail::shepard

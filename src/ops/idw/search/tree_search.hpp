@@ -1,0 +1,68 @@
+#pragma once
+
+#include "ops/idw/passes.hpp"
+#include "ops/idw/search/sample_tree.hpp"
+#include "ops/idw/search/search_plan.hpp"
+
+namespace clarion::detail::shepard {
+
+/// Searches the tree on the device. Both calls return the targets that doubles cannot settle, and count only
+/// the others.
+class TreeSearch {
+public:
+    TreeSearch(const Context& context, const Device& device, const Job& job, const Measure& measure,
+               const DeviceMeasure& scaled, const SampleTree& tree);
+
+    /// Whether run_grid() can take these targets.
+    [[nodiscard]] bool suits_grid(const Places& targets) const;
+
+    TargetList run_grid(const Batch& batch);
+
+    /// Reorders `targets`.
+    TargetList run_list(const Batch& batch, std::span<std::size_t> targets);
+
+private:
+    /// The targets of one launch; scattered ones make a single row.
+    struct Raster {
+        std::size_t width;
+        std::size_t height;
+        bool is_grid;
+    };
+
+    void upload_tree(const SampleTree& tree);
+    void stage_axis(const Places& grid, std::size_t axis, std::size_t first, std::size_t count);
+    void stage_list(const Places& places, std::span<const std::size_t> targets);
+    [[nodiscard]] double staged(std::size_t axis, double coordinate) const;
+    void launch(const Raster& raster, bool resumes);
+
+    /// Launches again until every target has its means. True where some of those are infinite.
+    bool finish(const Raster& raster, ProgressMeter& meter);
+
+    void store(std::span<const double> means, std::size_t target, std::span<double> results) const;
+    [[nodiscard]] bool is_settled(std::size_t target, std::span<const double> results) const;
+
+    const Context& context_;
+    const Job& job_;
+    const Measure& measure_;
+    const DeviceMeasure& scaled_;
+    SearchPlan plan_;
+    Kernel kernel_;
+
+    cl_uint depth_ = 0;
+    Buffer<double> boxes_;
+    Buffer<double> sites_;
+    Buffer<double> positions_;
+    Buffer<cl_uint> rows_;
+    Buffer<double> values_;
+    Buffer<double> hit_means_;
+
+    std::vector<double> planes_;
+    std::vector<double> means_;
+    Buffer<double> device_planes_;
+    Buffer<double> device_means_;
+    Buffer<cl_uchar> stages_;
+    Buffer<double> saved_;
+    Buffer<cl_uint> flags_;
+};
+
+}  // namespace clarion::detail::shepard
