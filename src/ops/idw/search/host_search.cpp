@@ -1,5 +1,6 @@
 #include "ops/idw/search/host_search.hpp"
 
+#include "ops/idw/parallel.hpp"
 #include "ops/idw/search/neighbourhood.hpp"
 #include "ops/idw/search/search_plan.hpp"
 
@@ -149,7 +150,7 @@ void search_on_host(const Job& job, const Measure& measure, const SampleTree& tr
         };
         std::vector<std::future<void>> others;
         for (std::size_t thread = 1; thread < threads; ++thread) {
-            others.push_back(std::async(std::launch::async | std::launch::deferred, work));
+            others.push_back(in_background(work));
         }
         work();
         for (auto& other : others) other.get();

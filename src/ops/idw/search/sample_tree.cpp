@@ -63,8 +63,7 @@ void SampleTree::split(std::size_t node, double slack, std::size_t threads) {
         begin, begin + std::ssize(entries_of(2 * node)), begin + std::ssize(own), {},
         [axis = box.longest_axis()](const Entry& entry) { return entry.position[axis]; });
     if (threads > 1 && own.size() >= 2 * least_for_a_thread) {
-        auto lower = std::async(std::launch::async | std::launch::deferred,
-                                [&] { split(2 * node, slack, threads / 2); });
+        auto lower = in_background([&] { split(2 * node, slack, threads / 2); });
         split(2 * node + 1, slack, threads - threads / 2);
         lower.get();
     } else {

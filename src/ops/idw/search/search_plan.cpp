@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <thread>
-
 namespace clarion::detail::shepard {
 namespace {
 
@@ -27,11 +25,6 @@ double negligible_ratio(const Job& job) {
     const double share = error_bound(job.options.precision) / 16 / static_cast<double>(job.rows.size());
     if (job.options.power == 0) return std::numeric_limits<double>::max();
     return std::min(std::pow(share, -2 / job.options.power), std::numeric_limits<double>::max());
-}
-
-std::size_t host_threads() {
-    static const std::size_t count = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
-    return count;
 }
 
 std::optional<DeviceMeasure> plan_device_measure(const Device& device, const Job& job,

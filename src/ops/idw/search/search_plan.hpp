@@ -17,8 +17,6 @@ inline std::size_t neighbour_limit(const Job& job) {
 /// to matter. It is finite.
 double negligible_ratio(const Job& job);
 
-std::size_t host_threads();
-
 /// How a job's numbers are given to idw_measure.cl.
 struct DeviceMeasure {
     std::string build_options;

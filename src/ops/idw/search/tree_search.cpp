@@ -31,11 +31,11 @@ void make_room(const Context& context, Buffer<T>& buffer, std::size_t size) {
 /// Uploads `count` records of `size` numbers, which `fill(record, numbers)` writes.
 template <class T, class Fill>
 Buffer<T> upload_records(const Context& context, std::size_t count, std::size_t size, const Fill& fill) {
-    const auto numbers = std::make_unique_for_overwrite<T[]>(count * size);
+    const UnfilledArray<T> numbers(count * size);
     in_parallel(count, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t record = begin; record < end; ++record) fill(record, &numbers[record * size]);
+        for (std::size_t record = begin; record < end; ++record) fill(record, &numbers.all()[record * size]);
     });
-    return context.upload(std::span(numbers.get(), count * size));
+    return context.upload(numbers.all());
 }
 
 }  // namespace
