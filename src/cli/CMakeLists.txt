@@ -7,16 +7,22 @@ add_executable(clarion_cli
     check_environment.cpp
     compute.cpp
     console.cpp
+    default_grid.cpp
     demo.cpp
     demo_programs.cpp
     devices.cpp
     grid_options.cpp
     idw.cpp
     idw_accuracy.cpp
+    idw_crs.cpp
+    idw_inputs.cpp
+    idw_output.cpp
+    idw_report.cpp
     idw_weights.cpp
     main.cpp
     option.cpp
     output_file.cpp
+    progress_bar.cpp
     supervisor.cpp)
 set_target_properties(clarion_cli PROPERTIES OUTPUT_NAME clarion)
 target_include_directories(clarion_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -6,21 +6,13 @@
 #include <cmath>
 #include <limits>
 
-#include "cli/option.hpp"
+#include "cli/console.hpp"
+#include "cli/default_grid.hpp"
 #include "runtime/text.hpp"
 
 namespace clarion::cli {
 
 namespace {
-
-Grid bounding_box(std::span<const double> xy) {
-    Grid box{xy[0], xy[1], xy[0], xy[1]};
-    for (std::size_t i = 0; i < xy.size(); i += 2) {
-        box = {std::min(box.x_min, xy[i]), std::min(box.y_min, xy[i + 1]), std::max(box.x_max, xy[i]),
-               std::max(box.y_max, xy[i + 1])};
-    }
-    return box;
-}
 
 bool has_area(const Grid& box) {
     return box.x_min < box.x_max && box.y_min < box.y_max;
@@ -32,49 +24,124 @@ double cells_to_cover(double low, double high, double cell) {
     return std::max(1.0, std::ceil((high - low - rounding) / cell));
 }
 
-}  // namespace
-
-void GridOptions::read_size(const std::string& text) {
+std::array<std::size_t, 2> to_size(const std::string& text) {
     const auto parts = split(detail::lowercase(text), 'x');
     if (parts.size() != 2) reject("a width and a height such as 800x600", text);
-    size = {static_cast<std::size_t>(to_integer(parts[0], 1, max_grid_values)),
-            static_cast<std::size_t>(to_integer(parts[1], 1, max_grid_values))};
+    return {static_cast<std::size_t>(to_integer(parts[0], 1, max_grid_row)),
+            static_cast<std::size_t>(to_integer(parts[1], 1, max_grid_row))};
 }
 
-void GridOptions::read_cell(const std::string& text) {
-    cell = to_number(text);
-    if (*cell <= 0) reject("a size above 0", text);
+double to_cell(const std::string& text) {
+    const double cell = to_number(text);
+    if (cell <= 0) reject("a size above 0", text);
+    return cell;
 }
 
-void GridOptions::read_extent(const std::string& text) {
+Grid to_extent(const std::string& text) {
     const auto parts = split(text, ',');
     if (parts.size() != 4) reject("XMIN,YMIN,XMAX,YMAX", text);
-    extent = {to_number(parts[0]), to_number(parts[1]), to_number(parts[2]), to_number(parts[3])};
-    if (!has_area(*extent)) reject("XMIN,YMIN,XMAX,YMAX with each minimum below its maximum", text);
+    const Grid extent{to_number(parts[0]), to_number(parts[1]), to_number(parts[2]), to_number(parts[3])};
+    if (!has_area(extent)) reject("XMIN,YMIN,XMAX,YMAX with each minimum below its maximum", text);
+    if (magnitude_of(extent) > max_idw_magnitude)
+        reject(fmt::format("edges within +-{}", max_idw_magnitude), text);
+    return extent;
 }
 
-Grid GridOptions::grid_for(const Samples& samples) const {
-    Grid grid = extent ? *extent : bounding_box(samples.coordinates);
-    if (size && !has_area(grid)) {
-        throw UsageError("the samples' bounding box has no area; give the grid's with --extent");
-    }
-    const double width =
-        size ? static_cast<double>((*size)[0]) : cells_to_cover(grid.x_min, grid.x_max, *cell);
-    const double height =
-        size ? static_cast<double>((*size)[1]) : cells_to_cover(grid.y_min, grid.y_max, *cell);
-    if (width * height * static_cast<double>(samples.columns) > static_cast<double>(max_grid_values)) {
+Grid with_size(Grid grid, double width, double height, std::size_t columns) {
+    const auto refuse = [&](const std::string& limit) {
         throw UsageError(
-            fmt::format("{} x {} cells with {} value{} each are over the limit of {} values; use "
-                        "larger cells or a smaller --extent",
-                        width, height, samples.columns, samples.columns == 1 ? "" : "s", max_grid_values));
+            fmt::format("{} x {} cells are over the limit of {}; use larger cells or a smaller --extent",
+                        width, height, limit));
+    };
+    if (width * height > static_cast<double>(max_idw_results))
+        refuse(fmt::format("{} cells", max_idw_results));
+    if (std::max(width * static_cast<double>(columns), height) > static_cast<double>(max_grid_row)) {
+        refuse(fmt::format("{} rows, or values in a row", max_grid_row));
     }
     grid.width = static_cast<std::size_t>(width);
     grid.height = static_cast<std::size_t>(height);
-    if (cell) {
-        grid.x_max = grid.x_min + width * *cell;
-        grid.y_min = grid.y_max - height * *cell;
+    return grid;
+}
+
+Grid with_size(const Grid& box, const std::array<std::size_t, 2>& size, std::size_t columns) {
+    return with_size(box, static_cast<double>(size[0]), static_cast<double>(size[1]), columns);
+}
+
+Grid with_cell(const Grid& box, double cell, std::size_t columns) {
+    Grid grid = with_size(box, cells_to_cover(box.x_min, box.x_max, cell),
+                          cells_to_cover(box.y_min, box.y_max, cell), columns);
+    grid.x_max = grid.x_min + static_cast<double>(grid.width) * cell;
+    grid.y_min = grid.y_max - static_cast<double>(grid.height) * cell;
+    if (!has_area(grid) || magnitude_of(grid) > max_idw_magnitude) {
+        throw UsageError(fmt::format("--cell: {} is out of all proportion to the coordinates", cell));
     }
     return grid;
+}
+
+Grid choose_grid(const std::optional<Grid>& extent, const Samples& samples, bool lonlat) {
+    const auto [cell, box] =
+        extent ? CellsAndExtent{round_cell_for(*extent), *extent} : default_grid(samples.coordinates, lonlat);
+    const Grid grid = with_cell(box, cell, samples.columns);
+    tell(fmt::format("chose a grid of {} x {} cells: --cell {} --extent {},{},{},{}", grid.width, grid.height,
+                     cell, box.x_min, box.y_min, box.x_max, box.y_max));
+    return grid;
+}
+
+void check_on_globe(const Grid& grid) {
+    // The centres of the outermost cells, computed as the library does.
+    const double width = (grid.x_max - grid.x_min) / static_cast<double>(grid.width);
+    const double height = (grid.y_max - grid.y_min) / static_cast<double>(grid.height);
+    const double west = grid.x_min + width / 2;
+    const double east = grid.x_min + (static_cast<double>(grid.width) - 0.5) * width;
+    const double north = grid.y_max - height / 2;
+    const double south = grid.y_max - (static_cast<double>(grid.height) - 0.5) * height;
+    if (std::max(-west, east) <= max_idw_longitude && std::max(-south, north) <= 90) return;
+    throw UsageError(
+        fmt::format("the grid's cell centres, at longitudes {} to {} and latitudes {} to {}, leave the "
+                    "globe; --cell and --extent are in degrees, longitude first",
+                    west, east, south, north));
+}
+
+}  // namespace
+
+std::vector<Option> GridOptions::options() {
+    return {
+        {"--size", "WxH", "A grid of so many cells",
+         [this](const std::string& text) { size = to_size(text); }},
+        {"--cell", "S", "A grid of square cells of this size (default: a round size)",
+         [this](const std::string& text) { cell = to_cell(text); }},
+        {"--extent", "XMIN,YMIN,XMAX,YMAX", "The grid's outer edges (default: around the samples)",
+         [this](const std::string& text) { extent = to_extent(text); }},
+    };
+}
+
+void GridOptions::check() const {
+    if (size) with_size({}, *size, 1);
+    if (cell && extent) with_cell(*extent, *cell, 1);
+}
+
+Grid GridOptions::grid_for(const Samples& samples, bool lonlat) const {
+    Grid grid;
+    if (size || cell) {
+        const Grid box = extent ? *extent : bounding_box(samples.coordinates, lonlat);
+        if (size && !has_area(box)) {
+            throw UsageError("the samples' bounding box has no area; give the grid's with --extent");
+        }
+        grid = size ? with_size(box, *size, samples.columns) : with_cell(box, *cell, samples.columns);
+    } else {
+        grid = choose_grid(extent, samples, lonlat);
+    }
+    if (lonlat) check_on_globe(grid);
+    return grid;
+}
+
+GridAxes::GridAxes(const Grid& grid) {
+    const std::vector<double> row =
+        cell_centres({grid.x_min, grid.y_min, grid.x_max, grid.y_max, grid.width, 1});
+    for (std::size_t i = 0; i < row.size(); i += 2) xs.push_back(row[i]);
+    const std::vector<double> column =
+        cell_centres({grid.x_min, grid.y_min, grid.x_max, grid.y_max, 1, grid.height});
+    for (std::size_t i = 1; i < column.size(); i += 2) ys.push_back(column[i]);
 }
 
 }  // namespace clarion::cli

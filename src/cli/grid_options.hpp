@@ -4,12 +4,14 @@
 
 #include <array>
 #include <optional>
-#include <string>
+#include <vector>
+
+#include "cli/option.hpp"
 
 namespace clarion::cli {
 
-/// The most cells times value columns in one grid: 4 GiB of results in memory.
-inline constexpr long long max_grid_values = 1LL << 29;
+/// The most cells along one side, and the most values in one row, which is held in memory.
+inline constexpr long long max_grid_row = 1LL << 29;
 
 /// --size, --cell and --extent. Every member function throws a UsageError for what cannot be a grid.
 struct GridOptions {
@@ -17,13 +19,25 @@ struct GridOptions {
     std::optional<double> cell;
     std::optional<Grid> extent;  ///< Without a width or a height.
 
-    void read_size(const std::string& text);
-    void read_cell(const std::string& text);
-    void read_extent(const std::string& text);
+    [[nodiscard]] std::vector<Option> options();
+
+    [[nodiscard]] bool any() const { return size || cell || extent; }
+
+    /// Refuses what it can before the samples are known.
+    void check() const;
 
     /// Over the extent, else the bounding box of the 2D samples. Cells of a size that does not divide it
-    /// start at its top left corner and reach past its right and bottom edges.
-    [[nodiscard]] Grid grid_for(const Samples& samples) const;
+    /// start at its top left corner and reach past its right and bottom edges. Without a size or a cell, it
+    /// chooses a grid and says which.
+    [[nodiscard]] Grid grid_for(const Samples& samples, bool lonlat) const;
+};
+
+/// The coordinates of a grid's cell centres, to the bit as the library has them.
+struct GridAxes {
+    explicit GridAxes(const Grid& grid);
+
+    std::vector<double> xs;
+    std::vector<double> ys;  ///< From the top.
 };
 
 }  // namespace clarion::cli

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include <clarion/idw.hpp>
+#include <clarion/idw_cross_validation.hpp>
 
 #include <algorithm>
-#include <fstream>
 #include <future>
 
 #include "cli/command.hpp"
@@ -11,10 +11,11 @@
 #include "cli/console.hpp"
 #include "cli/grid_options.hpp"
 #include "cli/idw_accuracy.hpp"
+#include "cli/idw_inputs.hpp"
+#include "cli/idw_output.hpp"
+#include "cli/idw_report.hpp"
 #include "cli/idw_weights.hpp"
-#include "io/points.hpp"
-#include "io/raster_file.hpp"
-#include "runtime/text.hpp"
+#include "cli/progress_bar.hpp"
 
 namespace clarion::cli {
 
@@ -22,26 +23,65 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Reader decimal_into(io::DecimalChoice& choice) {
-    return choice_into<io::DecimalMark>(
-        choice.mark, {{"point", io::DecimalMark::point}, {"comma", io::DecimalMark::comma}});
-}
+/// The computing that `clarion idw` does once its options and inputs have passed.
+struct IdwJob {
+    const Context& context;
+    const IdwInputs& inputs;
+    IdwOptions options;
+    bool validates;
+    Samples samples = inputs.samples();
+    std::span<const std::string> names = inputs.known.values.names;
 
-std::vector<std::string> to_names(const std::string& text) {
-    std::vector<std::string> names = split(text, ',');
-    if (std::ranges::any_of(names, &std::string::empty)) reject("column names separated by commas", text);
-    return names;
-}
-
-void save_csv(const io::Points& points, const OutputFile& output, const fs::path& name) {
-    std::ofstream file(output.path(), std::ios::binary);
-    io::write_csv(points, [&file](std::string_view piece) { file << piece; });
-    file.close();
-    if (!file) {
-        throw Error(
-            fmt::format("cannot write '{}': {}", name.string(), std::generic_category().message(errno)));
+    /// Gives the errors at the power that it chose.
+    std::vector<ColumnErrors> choose_power() {
+        ProgressBar bar("choosing the power");
+        PowerChoice choice = idw_best_power(context, samples, options, bar.progress());
+        options.power = choice.power;
+        tell(fmt::format("chose --power {} by cross-validation{}", choice.power,
+                         choice.at_limit ? fmt::format("; it is an end of the range tried, {} to {}",
+                                                       min_chosen_idw_power, max_chosen_idw_power)
+                                         : ""));
+        return std::move(choice.errors);
     }
-}
+
+    [[nodiscard]] std::vector<ColumnErrors> cross_validate() const {
+        return idw_cross_validate(context, samples, options, ProgressBar("cross-validating").progress());
+    }
+
+    void validate_leave_one_out() const {
+        IdwValidation validation(samples, names, options, inputs.known.coordinates.rows());
+        validation.add(idw_leave_one_out(context, samples, options, ProgressBar("validating").progress()));
+        validation.finish_leave_one_out();
+    }
+
+    void interpolate_at_targets(const IdwOutput& output) const {
+        const std::vector<double> values =
+            idw(context, samples, inputs.places(), options, ProgressBar("interpolating").progress());
+        if (validates) {
+            IdwValidation validation(samples, names, options, values.size() / samples.columns);
+            validation.add(values);
+            validation.finish(inputs.places());
+        }
+        output.write_points(inputs, values);
+        GapCount gaps(names);
+        gaps.add(values);
+        gaps.tell_of(options);
+    }
+
+    void interpolate_on(const Grid& grid, io::GridWriter& writer) const {
+        IdwValidation validation(samples, names, options, grid.width * grid.height);
+        GapCount gaps(names);
+        const auto take = [&](const GridRows& rows) {
+            if (validates) validation.add(rows.values);
+            gaps.add(rows.values);
+            writer.add(rows);
+        };
+        idw_in_rows(context, samples, grid, options, take, ProgressBar("interpolating").progress());
+        if (validates) validation.finish(grid);
+        writer.finish();
+        gaps.tell_of(options);
+    }
+};
 
 class IdwCommand final : public Command {
 public:
@@ -51,140 +91,116 @@ public:
     }
 
     [[nodiscard]] std::vector<Option> options() override {
-        const Reader read_coordinates = [this](const std::string& text) {
-            columns_.coordinates = to_names(text);
-            const std::size_t count = columns_.coordinates.size();
-            if (count != 2 && count != 3) reject("two or three columns", text);
-        };
-        std::vector<Option> own{
-            {"POINTS", "FILE", "A CSV file of samples", text_into(points_), /*required=*/true},
-            {"-o,--output", "FILE", "The result: .csv, - for standard output, or .tif for a grid",
-             text_into(output_), /*required=*/true},
-            {"--at", "FILE", "A CSV file of places to interpolate at", text_into(targets_)},
-            {"--size", "WxH", "A grid of so many cells", std::bind_front(&GridOptions::read_size, &grid_)},
-            {"--cell", "S", "A grid of square cells of this size",
-             std::bind_front(&GridOptions::read_cell, &grid_)},
-            {"--extent", "XMIN,YMIN,XMAX,YMAX", "The grid's outer edges (default: the samples' bounding box)",
-             std::bind_front(&GridOptions::read_extent, &grid_)},
-            {"--coords", "X,Y[,Z]", "Coordinate columns, by name or number", read_coordinates},
-            {"--values", "A,B", "Value columns (default: every other numeric one)",
-             [this](const std::string& text) { columns_.values = to_names(text); }},
-            {"--crs", "CRS", "The projected system of the coordinates, such as EPSG:28992", text_into(crs_)},
-            {points_decimal_.option, "point|comma", "The decimal mark in POINTS, where 1,234 leaves it open",
-             decimal_into(points_decimal_)},
-            {targets_decimal_.option, "point|comma", "The same for the file of --at",
-             decimal_into(targets_decimal_)},
-        };
-        std::ranges::move(weights_.options(), std::back_inserter(own));
+        std::vector<Option> own{{"-o,--output", "FILE",
+                                 "The result: .csv, - for standard output, or for a grid .tif or a .png map",
+                                 text_into(output_)}};
+        for (const auto& group : {inputs_.options(), grid_.options(), weights_.options()}) {
+            own.insert(own.end(), group.begin(), group.end());
+        }
+        own.push_back(flag("--cross-validate", "Print the errors of predicting each sample from the others",
+                           cross_validates_));
+        own.push_back(flag("--json", "Print those errors as JSON", json_));
         return compute_.after(std::move(own));
     }
 
     void run() override {
-        weights_.check();
-        check_targets();
-        check_output();
-        compute_.check_trace_spares(inputs(), output_ == "-" ? "/dev/stdout" : output_);
-        if (crs_ && !writes_geotiff())
-            tell("warning: --crs is not stored, since CSV has no place for it, and nothing is reprojected");
-        std::optional<OutputFile> output;
-        if (output_ != "-") output.emplace(output_);
+        check_options();
+        std::optional<IdwOutput> output;
+        if (output_) output.emplace(*output_, format());
         ProfileReport report(compute_);
         // GDAL loads while the samples are read and the driver starts.
-        std::future<std::string> pending_crs = std::async([this] { return load_crs(); });
+        std::future<void> loading = std::async([wanted = output_ && format() == IdwFormat::geotiff] {
+            if (wanted) io::load<io::Gis>();
+        });
 
-        const io::Points known = io::read_samples(points_, columns_, points_decimal_, tell);
-        const Samples samples{known.coordinates.numbers, known.values.numbers, known.coordinates.names.size(),
-                              known.values.names.size()};
-        io::Points result{{known.coordinates.names}, {known.values.names}};
+        const IdwInputs inputs = inputs_.read();
+        weights_.check_against(inputs.known.coordinates.rows());
+        warn_of_lost_crs(inputs);
         std::optional<Grid> grid;
-        if (targets_) {
-            result.coordinates = io::read_targets(*targets_, known.source, targets_decimal_, tell);
-        } else {
-            grid = grid_.grid_for(samples);
-            if (compute_.validate || !writes_geotiff()) result.coordinates.numbers = cell_centres(*grid);
+        if (output && !inputs.targets) {
+            grid = grid_.grid_for(inputs.samples(), inputs.lonlat);
+            output->check_room(*grid, inputs.samples(), weights_.idw.precision);
         }
         const Context context(compute_.choose_device());
-        const std::string crs_wkt = pending_crs.get();
+        loading.get();
+        const auto writer = grid ? output->start_grid(*grid, inputs, weights_.idw.precision) : nullptr;
 
         report.watch(context);
-        const Targets targets{result.coordinates.numbers};
-        std::vector<double>& values = result.values.numbers;
-        values =
-            grid ? idw(context, samples, *grid, weights_.idw) : idw(context, samples, targets, weights_.idw);
-        if (compute_.validate) validate_idw(samples, known.values.names, targets, weights_.idw, values);
-
-        if (writes_geotiff()) {
-            const Precision storage = storage_for(samples, weights_.idw.precision, values);
-            io::load<io::RasterWriter>().write_geotiff(
-                output->path(), {*grid, known.values.names, values, storage, crs_wkt}, output_);
-        } else if (output) {
-            save_csv(result, *output, output_);
-        } else {
-            io::write_csv(result, print);
+        IdwJob job{context, inputs, weights_.idw, compute_.validate};
+        job.options.lonlat = inputs.lonlat;
+        std::vector<ColumnErrors> errors;
+        if (weights_.chooses_power) errors = job.choose_power();
+        if (cross_validates_) {
+            if (errors.empty()) errors = job.cross_validate();
+            if (compute_.validate) job.validate_leave_one_out();
+            print((json_ ? errors_json : errors_table)(job.names, errors, job.options.power));
         }
+        if (grid) job.interpolate_on(*grid, *writer);
+        if (inputs.targets) job.interpolate_at_targets(*output);
         report.finish();
-        if (writes_geotiff()) io::remove_sidecars(output_);
         if (output) output->commit();
     }
 
 private:
-    [[nodiscard]] std::string extension() const { return detail::lowercase(output_.extension().string()); }
-    [[nodiscard]] bool writes_geotiff() const { return extension() == ".tif" || extension() == ".tiff"; }
+    [[nodiscard]] IdwFormat format() const {
+        return idw_format(*output_, /*is_grid=*/!inputs_.has_targets());
+    }
 
-    [[nodiscard]] std::vector<fs::path> inputs() const {
-        std::vector<fs::path> files{points_};
-        if (targets_) files.push_back(*targets_);
-        if (crs_) files.emplace_back(*crs_);  // It may name a .prj file.
-        return files;
+    void check_options() const {
+        weights_.check();
+        inputs_.check();
+        check_task();
+        check_targets();
+        grid_.check();
+        const std::vector<fs::path> inputs = inputs_.files();
+        const bool has_file = output_ && output_ != "-";
+        for (const fs::path& input : inputs) {
+            if (has_file && would_replace(*output_, input)) {
+                throw UsageError(fmt::format("--output: '{}' is an input and would be lost", input.string()));
+            }
+        }
+        compute_.check_trace_spares(inputs, has_file ? *output_ : "/dev/stdout");
+    }
+
+    void check_task() const {
+        if (json_ && !cross_validates_) throw UsageError("--json goes with --cross-validate");
+        if (!output_ && (!cross_validates_ || inputs_.has_targets() || grid_.any())) {
+            throw UsageError(cross_validates_
+                                 ? "--at and a grid need --output; --cross-validate alone does not"
+                                 : "--output is required, unless --cross-validate is all that is wanted");
+        }
+        if (cross_validates_ && output_ == "-") {
+            throw UsageError("--cross-validate prints to standard output, so --output needs a file");
+        }
     }
 
     void check_targets() const {
         if (std::ranges::count(
-                std::array{targets_.has_value(), grid_.size.has_value(), grid_.cell.has_value()}, true) !=
+                std::array{inputs_.has_targets(), grid_.size.has_value(), grid_.cell.has_value()}, true) >
             1) {
-            throw UsageError("say where to interpolate with exactly one of --at, --size and --cell");
+            throw UsageError("say where to interpolate with only one of --at, --size and --cell");
         }
-        if (targets_ && grid_.extent) throw UsageError("--extent goes with --size or --cell, not with --at");
-        if (!targets_ && columns_.coordinates.size() == 3) {
+        if (inputs_.has_targets() && grid_.extent)
+            throw UsageError("--extent goes with a grid, not with --at");
+        if (output_ && !inputs_.has_targets() && inputs_.columns.coordinates.size() == 3) {
             throw UsageError("a grid has two dimensions; list three-dimensional targets in a file for --at");
         }
     }
 
-    void check_output() const {
-        const bool is_csv = output_ == "-" || extension() == ".csv";
-        const bool may_be_csv = is_csv || extension() == ".txt" || extension().empty();
-        if (targets_ ? !may_be_csv : !is_csv && !writes_geotiff()) {
-            throw UsageError(fmt::format("--output: {} written to {}.csv or -, not to '{}'",
-                                         targets_ ? "the values for --at are" : "a grid is",
-                                         targets_ ? "" : ".tif, ", output_.string()));
-        }
-        for (const fs::path& input : inputs()) {
-            if (output_ != "-" && would_replace(output_, input)) {
-                throw UsageError(fmt::format("--output: '{}' is an input and would be lost", input.string()));
-            }
+    void warn_of_lost_crs(const IdwInputs& inputs) const {
+        const bool has_no_effect =
+            inputs_.crs && inputs.crs && !inputs.lonlat && !inputs.known.crs && inputs.moved_targets.empty();
+        if (has_no_effect && output_ && format() == IdwFormat::csv) {
+            tell("warning: --crs is not stored, since CSV has no place for it, and nothing is reprojected");
         }
     }
 
-    /// Loads GDAL if it is needed, so that its absence or a bad --crs stops the command before the work.
-    [[nodiscard]] std::string load_crs() const {
-        if (!crs_ && !writes_geotiff()) return "";
-        const auto& gdal = io::load<io::RasterWriter>();
-        try {
-            return crs_ ? gdal.planar_crs(*crs_) : "";
-        } catch (const ArgumentError& error) {
-            throw UsageError(std::string("--crs: ") + error.what());
-        }
-    }
-
-    fs::path points_;
-    fs::path output_;
-    std::optional<fs::path> targets_;
+    std::optional<fs::path> output_;
+    InputOptions inputs_;
     GridOptions grid_;
-    io::ColumnChoice columns_;
-    io::DecimalChoice points_decimal_;
-    io::DecimalChoice targets_decimal_{.option = "--at-decimal"};
     WeightOptions weights_;
-    std::optional<std::string> crs_;
+    bool cross_validates_ = false;
+    bool json_ = false;
     ComputeOptions compute_;
 };
 

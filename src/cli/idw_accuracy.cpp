@@ -7,23 +7,12 @@
 #include <limits>
 
 #include "cli/console.hpp"
+#include "cli/grid_options.hpp"
 #include "io/csv.hpp"
 
 namespace clarion::cli {
 
 namespace {
-
-/// Up to `most` of the rows, evenly spread from the first to the last.
-std::vector<double> spread_rows(std::span<const double> table, std::size_t width, std::size_t most) {
-    const std::size_t rows = table.size() / width;
-    if (rows <= most) return {table.begin(), table.end()};
-    std::vector<double> chosen;
-    for (std::size_t i = 0; i < most; ++i) {
-        const auto row = table.subspan(i * (rows - 1) / (most - 1) * width, width);
-        chosen.insert(chosen.end(), row.begin(), row.end());
-    }
-    return chosen;
-}
 
 std::vector<double> column_of(std::span<const double> table, std::size_t width, std::size_t column) {
     std::vector<double> values;
@@ -31,51 +20,103 @@ std::vector<double> column_of(std::span<const double> table, std::size_t width, 
     return values;
 }
 
-double range_of(const Samples& samples, std::size_t column) {
-    std::vector<double> values = column_of(samples.values, samples.columns, column);
+std::size_t affordable_targets(const Samples& samples) {
+    constexpr std::size_t affordable_terms = 10'000'000;
+    return std::clamp<std::size_t>(affordable_terms / samples.values.size(), 32, 1'000'000);
+}
+
+/// Results lie between the least and the greatest value, so none is rounded by more than those can be.
+bool fits_float(std::vector<double> values) {
     std::erase_if(values, [](double value) { return std::isnan(value); });
-    return values.empty() ? 0 : std::ranges::max(values) - std::ranges::min(values);
+    if (values.empty()) return true;
+    const auto [low, high] = std::ranges::minmax(values);
+    const double largest = std::max(-low, high);
+    if (largest >= std::numeric_limits<float>::max()) return false;
+    if (low == high) return static_cast<float>(low) == low;
+    const auto rounded = static_cast<float>(largest);
+    const double step = std::nextafter(rounded, std::numeric_limits<float>::max()) - rounded;
+    // A tenth of the error bound; the rest is the kernel's.
+    return step / 2 <= 1e-6 * (high - low);
 }
 
 }  // namespace
 
-void validate_idw(const Samples& samples, std::span<const std::string> column_names, const Targets& targets,
-                  const IdwOptions& options, std::span<const double> result) {
-    constexpr std::size_t affordable_terms = 10'000'000;
-    constexpr std::size_t fewest_targets = 32;
-    const std::size_t most = std::max(fewest_targets, affordable_terms / samples.values.size());
-    const std::vector<double> places = spread_rows(targets.coordinates, samples.dimensions, most);
-    const std::vector<double> actual = spread_rows(result, samples.columns, most);
-    const std::vector<double> expected = reference::idw(samples, Targets{places}, options);
+IdwValidation::IdwValidation(const Samples& samples, std::span<const std::string> column_names,
+                             const IdwOptions& options, std::size_t targets)
+    : samples_(samples),
+      column_names_(column_names),
+      options_(options),
+      targets_(targets),
+      picks_(std::min(targets, affordable_targets(samples))) {}
 
-    if (actual.size() < result.size()) {
-        tell(fmt::format("validating {} evenly spread targets of {}", most, result.size() / samples.columns));
+std::size_t IdwValidation::target_of(std::size_t pick) const {
+    return picks_ == targets_ ? pick : pick * (targets_ - 1) / (picks_ - 1);
+}
+
+void IdwValidation::add(std::span<const double> results) {
+    const std::size_t columns = samples_.columns;
+    const std::size_t first = std::exchange(seen_, seen_ + results.size() / columns);
+    for (std::size_t pick = actual_.size() / columns; pick < picks_ && target_of(pick) < seen_; ++pick) {
+        std::ranges::copy(results.subspan((target_of(pick) - first) * columns, columns),
+                          std::back_inserter(actual_));
     }
-    for (std::size_t column = 0; column < samples.columns; ++column) {
-        Tolerance tolerance = idw_tolerance(samples, column, options.precision);
+}
+
+void IdwValidation::finish(const Targets& targets) const {
+    std::vector<double> places;
+    for (std::size_t pick = 0; pick < picks_; ++pick) {
+        std::ranges::copy(
+            targets.coordinates.subspan(target_of(pick) * samples_.dimensions, samples_.dimensions),
+            std::back_inserter(places));
+    }
+    compare_with(reference::idw(samples_, Targets{places}, options_));
+}
+
+void IdwValidation::finish(const Grid& grid) const {
+    const GridAxes axes(grid);
+    std::vector<double> places;
+    for (std::size_t pick = 0; pick < picks_; ++pick) {
+        places.push_back(axes.xs[target_of(pick) % grid.width]);
+        places.push_back(axes.ys[target_of(pick) / grid.width]);
+    }
+    compare_with(reference::idw(samples_, Targets{places}, options_));
+}
+
+void IdwValidation::finish_leave_one_out() const {
+    // A sample without values counts for nothing.
+    std::vector<double> values(samples_.values.begin(), samples_.values.end());
+    Samples others = samples_;
+    others.values = values;
+    std::vector<double> expected;
+    for (std::size_t pick = 0; pick < picks_; ++pick) {
+        const std::size_t row = target_of(pick);
+        const auto own = std::span(values).subspan(row * others.columns, others.columns);
+        std::ranges::fill(own, std::numeric_limits<double>::quiet_NaN());
+        const Targets place{others.coordinates.subspan(row * others.dimensions, others.dimensions)};
+        std::ranges::copy(reference::idw(others, place, options_), std::back_inserter(expected));
+        std::ranges::copy(samples_.values.subspan(row * others.columns, others.columns), own.begin());
+    }
+    compare_with(expected);
+}
+
+void IdwValidation::compare_with(std::span<const double> expected) const {
+    if (picks_ < targets_) tell(fmt::format("validating {} evenly spread targets of {}", picks_, targets_));
+    for (std::size_t column = 0; column < samples_.columns; ++column) {
+        Tolerance tolerance = idw_tolerance(samples_, column, options_.precision);
         tolerance.nan_matches_nan = true;
-        const Comparison comparison = compare(column_of(actual, samples.columns, column),
-                                              column_of(expected, samples.columns, column), tolerance);
-        const std::string finding = io::excerpt(column_names[column]) + ": " + comparison.summary;
+        const Comparison comparison = compare(column_of(actual_, samples_.columns, column),
+                                              column_of(expected, samples_.columns, column), tolerance);
+        const std::string finding = io::excerpt(column_names_[column]) + ": " + comparison.summary;
         if (!comparison.passed()) throw Error("validation failed for " + finding);
         tell("validated " + finding);
     }
 }
 
-Precision storage_for(const Samples& samples, Precision precision, std::span<const double> result) {
-    if (precision == Precision::float64) return precision;
-    // A tenth of the error bound; the rest is the kernel's.
-    constexpr double share_for_rounding = 1e-6;
+Precision storage_for(const Samples& samples, Precision precision) {
     for (std::size_t column = 0; column < samples.columns; ++column) {
-        const double allowed = share_for_rounding * range_of(samples, column);
-        for (std::size_t i = column; i < result.size(); i += samples.columns) {
-            if (std::abs(result[i]) > std::numeric_limits<float>::max() ||
-                std::abs(result[i] - static_cast<float>(result[i])) > allowed) {
-                return Precision::float64;
-            }
-        }
+        if (!fits_float(column_of(samples.values, samples.columns, column))) return Precision::float64;
     }
-    return Precision::float32;
+    return precision;
 }
 
 }  // namespace clarion::cli

@@ -18,16 +18,19 @@ Reader count_into(std::size_t& target) {
 }  // namespace
 
 std::vector<Option> WeightOptions::options() {
+    const Reader read_power = [this](const std::string& text) {
+        chooses_power = text == "auto";
+        if (!chooses_power) number_into(idw.power, 0, max_idw_power)(text);
+    };
     return {
-        {"--power", "P", "The weight is (d^2 + S^2)^(-P/2) (default: 2)",
-         number_into(idw.power, 0, max_idw_power)},
+        {"--power", "P|auto", "The weight is (d^2 + S^2)^(-P/2); auto cross-validates (default: 2)",
+         read_power},
         {"--smoothing", "S", "S in that weight (default: 0)",
          number_into(idw.smoothing, 0, max_idw_magnitude)},
         {"--neighbors", "K", "Only the K nearest samples count", count_into(idw.neighbors)},
         {"--radius", "R", "Only samples at this distance or nearer count",
          number_into(idw.radius, 0, max_idw_magnitude)},
         {"--min-points", "N", "No value where fewer samples count (default: 1)", count_into(idw.min_points)},
-        flag("--lonlat", "Coordinates are degrees; distances are great-circle metres", idw.lonlat),
         {"--method", "auto|direct|fast", "How all samples are summed, within the same error (default: auto)",
          choice_into<IdwMethod>(
              idw.method,
@@ -43,6 +46,12 @@ void WeightOptions::check() const {
         throw UsageError(
             fmt::format("--min-points {} is above --neighbors {}, so no target could get a value",
                         idw.min_points, idw.neighbors));
+    }
+}
+
+void WeightOptions::check_against(std::size_t samples) const {
+    if (chooses_power && samples < 3) {
+        throw Error(fmt::format("--power auto needs 3 samples or more, but got {}; give the power", samples));
     }
 }
 

@@ -6,6 +6,8 @@
 #include <csignal>
 #include <stdexcept>
 
+#include "cli/console.hpp"
+
 namespace clarion::cli {
 
 namespace {
@@ -17,6 +19,7 @@ void remove_staged_and_end(int signal) {
     for (const auto& slot : staged_names) {
         if (const char* name = slot.load()) unlink(name);
     }
+    clear_status();
     std::signal(signal, SIG_DFL);
     std::raise(signal);
 }

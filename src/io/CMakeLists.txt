@@ -4,9 +4,13 @@ add_library(clarion_io STATIC
     column_lookup.cpp
     columns.cpp
     csv.cpp
+    csv_table.cpp
+    csv_writer.cpp
+    feature_table.cpp
     image_format.cpp
     layout.cpp
     module.cpp
+    point_format.cpp
     points.cpp
     table.cpp
     target_columns.cpp)
@@ -33,7 +37,7 @@ if(PKG_CONFIG_FOUND)
     pkg_check_modules(GDAL IMPORTED_TARGET GLOBAL gdal>=3.4)
 endif()
 option(CLARION_WITH_VIPS "Read and write image files through libvips" ${VIPS_FOUND})
-option(CLARION_WITH_GDAL "Write GeoTIFF through GDAL" ${GDAL_FOUND})
+option(CLARION_WITH_GDAL "Read GIS files and write GeoTIFF through GDAL" ${GDAL_FOUND})
 
 if(CLARION_WITH_VIPS)
     if(NOT VIPS_FOUND)
@@ -47,5 +51,6 @@ if(CLARION_WITH_GDAL)
         message(FATAL_ERROR "CLARION_WITH_GDAL needs pkg-config and libgdal-dev 3.4 or later")
     endif()
     clarion_add_module(gdal PkgConfig::GDAL)
+    target_sources(clarion_gdal PRIVATE gdal/crs.cpp gdal/geotiff.cpp gdal/point_layer.cpp gdal/vector_file.cpp)
 endif()
 add_subdirectory(map)

@@ -59,6 +59,30 @@ std::optional<double> parse(std::string_view text, DecimalMark mark) {
     return value && negative ? -*value : value;
 }
 
+/// Reads what nearly every cell is, digits with at most one mark and an exponent, without allocating.
+bool read_plain_number(std::string_view text, Cell& cell) {
+    std::string_view rest = text.substr(text.starts_with('-') ? 1 : 0);
+    const std::string_view whole = take_digits(rest);
+    const bool has_point = rest.starts_with('.');
+    const bool has_comma = rest.starts_with(',');
+    std::array<char, 32> copy;
+    if (whole.empty() || text.size() > copy.size()) return false;
+    if (has_comma) {
+        std::ranges::replace_copy(text, copy.begin(), ',', '.');
+        text = {copy.data(), text.size()};
+    }
+    double value = 0;
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || stop != text.data() + text.size()) return false;
+
+    if (!has_comma) cell.with_point = value;
+    if (!has_point) cell.with_comma = value;
+    const bool may_group = (has_point || has_comma) && whole.size() <= 3 && whole.front() != '0' &&
+                           rest.size() == 4 && std::ranges::all_of(rest.substr(1), is_digit);
+    if (may_group) (has_point ? cell.with_comma : cell.with_point) = std::round(value * 1000);
+    return true;
+}
+
 }  // namespace
 
 std::optional<double> parse_number(std::string_view text) {
@@ -77,10 +101,12 @@ std::optional<double> parse_number(std::string_view text) {
     return value;
 }
 
-Cell::Cell(std::string_view text)
-    : with_point(parse(text, DecimalMark::point)),
-      with_comma(parse(text, DecimalMark::comma)),
-      missing(!is_number() && means_missing(text)) {}
+Cell::Cell(std::string_view text) {
+    if (read_plain_number(text, *this)) return;
+    with_point = parse(text, DecimalMark::point);
+    with_comma = parse(text, DecimalMark::comma);
+    missing = !is_number() && means_missing(text);
+}
 
 double Cell::value(DecimalMark mark) const {
     if (with_comma && (!with_point || mark == DecimalMark::comma)) return *with_comma;

@@ -32,19 +32,6 @@ std::size_t find_column(NameSpan names, const std::string& wanted) {
     return number - 1;
 }
 
-bool names_identifier(const std::string& name) {
-    constexpr std::array<std::string_view, 17> keys{
-        "id", "fid", "gid", "oid",    "objectid", "ogcfid", "cat",  "index",  "unnamed:0",
-        "no", "nr",  "#",   "number", "point",    "sample", "site", "station"};
-    const std::string key = name_key(name);
-    const auto is_spelled = [&](std::string_view word) {
-        return key.starts_with(word) && (key.size() == word.size() || key.substr(word.size()) == "id");
-    };
-    const std::string lower = detail::lowercase(name);
-    return std::ranges::any_of(keys, is_spelled) || lower.ends_with("_id") || lower.ends_with(" id") ||
-           lower.ends_with(".id") || lower.starts_with("id_");
-}
-
 /// Not true of "12 m" or "5°30'": those are coordinates that need correcting.
 bool holds_labels(const Column& column) {
     const char initial = column.first_text ? detail::lowercase(column.first_text->text).front() : 'a';
@@ -88,6 +75,19 @@ Indices find_columns(NameSpan names, NameSpan wanted) {
         indices.push_back(index);
     }
     return indices;
+}
+
+bool names_identifier(const std::string& name) {
+    constexpr std::array<std::string_view, 17> keys{
+        "id", "fid", "gid", "oid",    "objectid", "ogcfid", "cat",  "index",  "unnamed:0",
+        "no", "nr",  "#",   "number", "point",    "sample", "site", "station"};
+    const std::string key = name_key(name);
+    const auto is_spelled = [&](std::string_view word) {
+        return key.starts_with(word) && (key.size() == word.size() || key.substr(word.size()) == "id");
+    };
+    const std::string lower = detail::lowercase(name);
+    return std::ranges::any_of(keys, is_spelled) || lower.ends_with("_id") || lower.ends_with(" id") ||
+           lower.ends_with(".id") || lower.starts_with("id_");
 }
 
 Indices leading_columns(const Table& table, std::size_t count) {

@@ -31,6 +31,9 @@ std::size_t count_present(NameSpan names, NameSpan wanted);
 /// The columns that `wanted` gives by name or number. An absent or ambiguous one is an Error.
 Indices find_columns(NameSpan names, NameSpan wanted);
 
+/// Whether a name is like "id", "OBJECTID", "station" or "well_id".
+bool names_identifier(const std::string& name);
+
 /// The first columns after any labels, identifiers and row numbers.
 Indices leading_columns(const Table& table, std::size_t count);
 

@@ -55,18 +55,18 @@ Names names_around(const Table& table, const Selection& coordinates) {
     return names;
 }
 
-/// Empty for a column of values. A few texts among numbers are slips, which reading the column reports.
-std::string reason_to_leave_out(const Table& table, std::size_t index) {
+}  // namespace
+
+std::optional<std::string> reason_to_leave_out(const Table& table, std::size_t index) {
     const Column& column = table.columns()[index];
     if (column.texts > column.numbers) {
-        return fmt::format("it holds text, such as {} on line {}", excerpt(column.first_text->text),
-                           column.first_text->line);
+        return fmt::format("it holds text, such as {} on {}", excerpt(column.first_text->text),
+                           table.places().of(column.first_text->row));
     }
     if (column.numbers == 0) return "it is empty";
-    return holds_row_numbers(table, index) ? "it has no name, so it is taken for row numbers" : "";
+    if (holds_row_numbers(table, index)) return "it has no name, so it is taken for row numbers";
+    return std::nullopt;
 }
-
-}  // namespace
 
 HeaderTest names_coordinates(Names names) {
     // A column's number would match a row of data.
@@ -93,14 +93,11 @@ SampleCoordinates sample_coordinates(const Table& table, NameSpan wanted, const 
         notify(
             fmt::format("--coords makes {} the x axis, which runs left to right in a grid", excerpt(first)));
     }
-    if (const auto name = axis_name(first); name && name->unit == Unit::degrees) {
-        notify("degrees are treated as plane coordinates; project them first for true distances");
-    }
     return found;
 }
 
 Selection sample_values(const Table& table, const Selection& coordinates, NameSpan wanted,
-                        const Notify& notify) {
+                        const Notify& notify, const Objection& objection) {
     const Names names = names_around(table, coordinates);
     if (!wanted.empty()) return select(names, find_columns(names, wanted));
 
@@ -109,10 +106,11 @@ Selection sample_values(const Table& table, const Selection& coordinates, NameSp
         const Column& column = table.columns()[i];
         const bool is_padding = column.name.empty() && column.numbers + column.texts == 0;
         if (is_padding || std::ranges::count(coordinates.indices, i) != 0) continue;
-        if (const std::string reason = reason_to_leave_out(table, i); reason.empty()) {
+        const std::optional<std::string> reason = objection(table, i);
+        if (!reason) {
             indices.push_back(i);
-        } else {
-            notify(fmt::format("left out {}: {}", table.label(i), reason));
+        } else if (!reason->empty()) {
+            notify(fmt::format("left out {}: {}", table.label(i), *reason));
         }
     }
     if (indices.empty()) {

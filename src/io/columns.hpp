@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/column_lookup.hpp"
+#include "io/layout.hpp"
 
 namespace clarion::io {
 
@@ -18,8 +19,14 @@ HeaderTest names_coordinates(Names names);
 /// two.
 SampleCoordinates sample_coordinates(const Table& table, NameSpan wanted, const Notify& notify);
 
-/// The columns that `wanted` gives by name or number. Without any: every other numeric column.
+/// Why a column is not one of values; nothing if it is one. An empty reason goes unsaid.
+using Objection = std::function<std::optional<std::string>(const Table&, std::size_t column)>;
+
+/// Objects to text, emptiness and row numbers. A few texts among numbers are slips, which reading reports.
+std::optional<std::string> reason_to_leave_out(const Table& table, std::size_t index);
+
+/// The columns that `wanted` gives by name or number. Without any: all others that meet no objection.
 Selection sample_values(const Table& table, const Selection& coordinates, NameSpan wanted,
-                        const Notify& notify);
+                        const Notify& notify, const Objection& objection = reason_to_leave_out);
 
 }  // namespace clarion::io

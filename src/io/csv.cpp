@@ -10,10 +10,6 @@ namespace clarion::io {
 
 namespace {
 
-bool is_line_end(char c) {
-    return c == '\n' || c == '\r';
-}
-
 std::size_t count_line_ends(std::string_view text) {
     std::size_t count = 0;
     for (std::size_t i = 0; i < text.size(); ++i) {
@@ -41,7 +37,7 @@ void CsvReader::read_row() {
     line_ = next_line_++;
     cells_.clear();
     quoted_.clear();
-    unquoted_.clear();
+    if (!unquoted_.empty()) unquoted_.clear();
     skip_padding();
     for (;;) {
         if (cells_.size() == max_csv_columns) {
@@ -97,10 +93,14 @@ void CsvReader::skip_padding() {
     while (rest_.starts_with(' ') || (rest_.starts_with('\t') && separator_ != '\t')) rest_.remove_prefix(1);
 }
 
-std::string csv_text_cell(std::string_view text) {
-    std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
+std::string csv_cell(std::string_view text) {
+    std::string cell;
     for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
     return cell.find_first_of(",;\t\"\r\n") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+std::string csv_text_cell(std::string_view text) {
+    return csv_cell(std::string(text.find_first_of("=+-@\t\r") == 0 ? "'" : "").append(text));
 }
 
 }  // namespace clarion::io

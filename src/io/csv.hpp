@@ -57,7 +57,10 @@ private:
     std::deque<std::string> unquoted_;
 };
 
-/// Text as one cell of a comma-separated file. What a spreadsheet would run as a formula gets a leading '.
+/// Text as one cell of a comma-separated file.
+std::string csv_cell(std::string_view text);
+
+/// The same, but what a spreadsheet would run as a formula gets a leading '.
 std::string csv_text_cell(std::string_view text);
 
 }  // namespace clarion::io

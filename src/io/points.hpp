@@ -2,12 +2,12 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <functional>
+#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "io/columns.hpp"
+#include "io/gis.hpp"
 
 namespace clarion::io {
 
@@ -25,6 +25,9 @@ struct Points {
     NumberColumns coordinates;
     NumberColumns values;
     SampleCoordinates source;  ///< Of samples: what read_targets() pairs its columns with.
+    std::string file;
+    RowPlaces places;
+    std::optional<Crs> crs;  ///< The file's own.
 };
 
 /// Columns by name or by number from 1. An empty list leaves the choice to the reader.
@@ -33,15 +36,19 @@ struct ColumnChoice {
     std::vector<std::string> values;
 };
 
-/// Reads a CSV file of samples. Errors and notes begin with the file's name.
-Points read_samples(const std::filesystem::path& path, const ColumnChoice& choice,
-                    const DecimalChoice& decimal, const Notify& notify);
+/// A CSV file, or a file of points that GDAL reads.
+struct PointFile {
+    std::filesystem::path path;
+    DecimalChoice decimal;
+    LayerChoice layer;
+};
 
-/// Reads the coordinates that correspond to the samples' from a CSV file.
-NumberColumns read_targets(const std::filesystem::path& path, const SampleCoordinates& samples,
-                           const DecimalChoice& decimal, const Notify& notify);
+/// Errors and notes begin with the file's name.
+Points read_samples(const PointFile& file, const ColumnChoice& choice, const Notify& notify);
 
-/// Hands `write` a comma-separated file, piece by piece, with digits that read back to the same numbers.
-void write_csv(const Points& points, const std::function<void(std::string_view)>& write);
+/// Reads the coordinates that correspond to the samples', and no values. With `same_units`, names that tell
+/// of other units than the samples' are an Error.
+Points read_targets(const PointFile& file, const SampleCoordinates& samples, bool same_units,
+                    const Notify& notify);
 
 }  // namespace clarion::io

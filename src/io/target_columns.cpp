@@ -96,7 +96,8 @@ void check_units(NameSpan target_names, NameSpan sample_names) {
         if (!target || !sample || !units_conflict(target->unit, sample->unit)) continue;
         throw Error(
             fmt::format("{} names {}, but the samples' {} names {}; convert one file to the other's "
-                        "coordinates, or if they already agree, give the columns the same names",
+                        "coordinates, name their systems with --crs and --at-crs, or if they already agree, "
+                        "give the columns the same names",
                         excerpt(target_names[i]), unit_name(target->unit), excerpt(sample_names[i]),
                         unit_name(sample->unit)));
     }
@@ -104,14 +105,15 @@ void check_units(NameSpan target_names, NameSpan sample_names) {
 
 }  // namespace
 
-Selection target_coordinates(const Table& table, const SampleCoordinates& samples, const Notify& notify) {
+Selection target_coordinates(const Table& table, const SampleCoordinates& samples, bool same_units,
+                             const Notify& notify) {
     if (!table.has_header()) return pair_by_position(table, samples, notify);
     const Names header = header_of(table);
     const Names& names = samples.columns.names;
     const bool same_names = count_present(header, names) == names.size();
     Selection found = select(header, same_names ? find_columns(header, names) : pair_by_axis(table, samples));
     if (same_names && !samples.has_header) check_presumed_order(header, found.indices, samples);
-    check_units(found.names, names);
+    if (same_units) check_units(found.names, names);
     if (!same_names)
         notify(fmt::format("took {} for the samples' {}", list_names(found.names), list_names(names)));
     return found;

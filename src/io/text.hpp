@@ -8,8 +8,13 @@ constexpr bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+constexpr bool is_line_end(char c) {
+    return c == '\n' || c == '\r';
+}
+
 /// Without the spaces, tabs and no-break spaces around it.
 constexpr std::string_view trim(std::string_view text) {
+    if (!text.empty() && is_digit(text.front()) && is_digit(text.back())) return text;
     for (std::size_t before = 0; before != text.size();) {
         before = text.size();
         for (const std::string_view space : {" ", "\t", "\u00a0"}) {

@@ -1,10 +1,15 @@
 find_package(nlohmann_json REQUIRED)
 
-clarion_add_test(cli demo_test.cpp devices_test.cpp idw_test.cpp main_test.cpp)
-target_link_libraries(test_cli PRIVATE nlohmann_json::nlohmann_json)
+clarion_add_test(cli demo_test.cpp devices_test.cpp idw_test.cpp idw_cross_validation_test.cpp
+    idw_default_grid_test.cpp idw_terminal_test.cpp main_test.cpp ${PROJECT_SOURCE_DIR}/src/cli/default_grid.cpp)
+target_link_libraries(test_cli PRIVATE clarion_io nlohmann_json::nlohmann_json)
 add_dependencies(test_cli clarion_cli)
 set_source_files_properties(idw_test.cpp PROPERTIES
     COMPILE_DEFINITIONS CLARION_LIBRARY_FROM_BIN="${bin_to_lib}/$<TARGET_SONAME_FILE_NAME:clarion>")
+
+if(CLARION_WITH_PANGO)
+    set_property(SOURCE idw_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS CLARION_WITH_PANGO)
+endif()
 
 # These read the command's output back through the libraries themselves.
 if(CLARION_WITH_VIPS)

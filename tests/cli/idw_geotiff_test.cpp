@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cli/command_test.hpp"
+#include "io/gis_fixture.hpp"
 
 namespace clarion::test {
 namespace {
@@ -33,13 +34,18 @@ protected:
     static void SetUpTestSuite() { GDALAllRegister(); }
 
     GDALDatasetUniquePtr interpolate(const std::string& samples, const Words& options) {
-        const Outcome outcome =
-            run_clarion(Words{"idw", folder.write("in.csv", samples), "-o", output} + options);
+        return raster_of(folder.write("in.csv", samples), options);
+    }
+
+    GDALDatasetUniquePtr raster_of(const std::string& points, const Words& options) {
+        const Outcome outcome = run_clarion(Words{"idw", points, "-o", output} + options);
+        messages = outcome.err;
         if (outcome.status != 0) throw std::runtime_error(outcome.err);
         return GDALDatasetUniquePtr(GDALDataset::Open(output.c_str()));
     }
 
     TempDir folder;
+    std::string messages;
     std::string output = folder / "out.tif";
     std::string corners = "x,y,v\n100,200,10\n110,205,30\n";
 };
@@ -99,8 +105,74 @@ TEST_F(IdwGeoTiff, CarriesAProjectedSystemAndRefusesOthers) {
     EXPECT_THAT(files_in(folder), testing::UnorderedElementsAre("in.csv", "out.tif"));
 
     const Words job{"idw", folder / "in.csv", "--cell", "5", "--crs"};
-    expect_refusal(job + Words{"EPSG:4326"}, "out.tif", 2, mentions("--crs", "geographic"));
+    expect_refusal(job + Words{"EPSG:4978"}, "out.tif", 2, mentions("--crs", "not a projected"));
+    expect_refusal(job + Words{"EPSG:28992", "--lonlat"}, "out.tif", 2, mentions("--lonlat", "projected"));
     expect_refusal(job + Words{"EPSG:1"}, "out.tif", 2, mentions("--crs", "does not know"));
+}
+
+TEST_F(IdwGeoTiff, ALargeGridIsWholeAcrossItsBandsOfRows) {
+    // Two columns of 2100 x 2100 cells take several bands, and most rows are out of reach.
+    const auto file = interpolate("x,y,a,b\n0.5,0.5,1,2\n2099.5,2099.5,3,4\n",
+                                  {"--cell", "1", "--extent", "0,0,2100,2100", "--radius", "0.1"});
+    const std::vector<double> values = values_of(*file, 2);
+    EXPECT_EQ(values[2099], 4);
+    EXPECT_EQ(values[2099 * 2100], 2);
+    EXPECT_THAT(messages, mentions("4409998 of 4410000 targets"));
+    // Readers other than GDAL need the empty strips too.
+    EXPECT_GT(std::filesystem::file_size(output), 2 * values.size() * sizeof(float));
+}
+
+TEST_F(IdwGeoTiff, CarriesTheFilesSystemUnlessToldOtherwise) {
+    const std::string json = folder.write("in.geojson", geojson({feature("[181000, 333000]", R"("v": 1)")}));
+    const std::string shapes = convert(json, folder / "in.shp", "-a_srs EPSG:28992");
+    EXPECT_STREQ(raster_of(shapes, {"--cell", "1"})->GetSpatialRef()->GetAuthorityCode(nullptr), "28992");
+    raster_of(shapes, {"--cell", "1", "--crs", "EPSG:28992"});
+    EXPECT_THAT(messages, testing::Not(mentions("replaces")));
+
+    // GeoJSON that names no system is in degrees.
+    expect_refusal({"idw", json}, "out.tif", 1, mentions("feature 0", "projected", "--crs"));
+    EXPECT_STREQ(
+        raster_of(json, {"--cell", "1", "--crs", "EPSG:28992"})->GetSpatialRef()->GetAuthorityCode(nullptr),
+        "28992");
+    EXPECT_THAT(messages, mentions("warning", "replaces", "WGS 84"));
+    EXPECT_EQ(run_clarion({"idw", json, "--at", json, "--crs", "none", "-o", "-"}).out,
+              "x,y,v\n181000,333000,1\n");
+
+    const Outcome outcome = run_clarion({"idw", shapes, "-o", "-", "--trace", folder / "in.dbf"});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, mentions("in.dbf", "would be lost"));
+}
+
+TEST_F(IdwGeoTiff, DegreesGiveGreatCirclesAndARasterThatHasAPlace) {
+    // The cell's centre is one degree from the first sample and three from the second.
+    const std::string csv = folder.write("in.csv", "x,y,v\n179,0,0\n-177,0,10\n");
+    const std::string json = folder.write(
+        "in.geojson", geojson({feature("[179, 0, 5]", R"("v": 0)"), feature("[-177, 0, 5]", R"("v": 10)")}));
+    const Words cell{"--size", "1x1", "--extent", "179,-1,181,1"};
+    for (const auto& [points, options] :
+         {std::pair(csv, Words{"--lonlat"}), {csv, {"--crs", "EPSG:4326"}}, {json, {}}}) {
+        const auto file = raster_of(points, cell + options);
+        EXPECT_THAT(values_of(*file, 1), ElementsAre(DoubleNear(1, 1e-4)));
+        EXPECT_THAT(transform_of(*file), ElementsAre(179, 2, 0, 1, 0, -2));
+        EXPECT_STREQ(file->GetSpatialRef()->GetAuthorityCode(nullptr), "4326");
+    }
+}
+
+TEST_F(IdwGeoTiff, TargetsInAnotherSystemAreTransformedOrRefused) {
+    // UTM zone 31 has its origin at 3 degrees east on the equator.
+    const std::string utm = folder.write("utm.csv", "easting,northing,v\n500000,0,1\n3,0,2\n");
+    const std::string json = folder.write("at.geojson", geojson({feature("[3, 0]", "")}));
+    const std::string named = folder.write("at.csv", "lat,lon\n0,3\n");
+    const Words job{"idw", utm, "--crs", "EPSG:32631", "--radius", "0.001", "-o", "-", "--at"};
+    const Outcome moved = run_clarion(job + Words{json});
+    EXPECT_EQ(moved.out, "x,y,v\n3,0,1\n");
+    EXPECT_THAT(moved.err, mentions("transformed"));
+    EXPECT_EQ(run_clarion(job + Words{named, "--at-crs", "EPSG:4326"}).out, "lon,lat,v\n3,0,1\n");
+
+    expect_refusal({"idw", utm, "--at", json}, "out.csv", 1, mentions("line 2", "--crs"));
+    const std::string projected =
+        convert(json, folder / "at.gpkg", "-t_srs EPSG:32631 -sql \"select 1 as v from at\"");
+    expect_refusal({"idw", projected, "--at", named}, "out.csv", 1, mentions("degrees", "--at-crs"));
 }
 
 TEST_F(IdwGeoTiff, AnEarlierFilesSidecarDoesNotDescribeTheNewOne) {

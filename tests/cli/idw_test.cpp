@@ -21,6 +21,12 @@ double range_of(const std::vector<Words>& rows, const std::string& name) {
     return std::ranges::max(values) - std::ranges::min(values);
 }
 
+/// NaN for a cell without a value.
+double number_at(const Words& row, std::size_t column) {
+    return column >= row.size() || row[column].empty() || row[column] == "\"\"" ? NAN
+                                                                                : std::stod(row[column]);
+}
+
 /// Runs both precisions. `ranges_from` is a clean file with the samples' range, or a narrower one.
 void expect_answers(const Words& arguments, const fs::path& answers, const fs::path& ranges_from,
                     std::size_t dimensions = 2) {
@@ -37,9 +43,11 @@ void expect_answers(const Words& arguments, const fs::path& answers, const fs::p
             const bool is_value = column >= dimensions;
             const double bound = is_value ? share * range_of(samples, expected.front()[column]) : 0;
             for (std::size_t row = 1; row < expected.size(); ++row) {
-                const double answer = std::stod(expected[row][column]);
+                const double answer = number_at(expected[row], column);
                 const double last_digit = is_value ? 0x1p-52 * std::abs(answer) : 0;
-                ASSERT_NEAR(std::stod(actual[row].at(column)), answer, bound + last_digit) << "row " << row;
+                const double allowed = std::isnan(answer) ? 0 : bound + last_digit;
+                ASSERT_THAT(number_at(actual[row], column), testing::NanSensitiveDoubleNear(answer, allowed))
+                    << "row " << row;
             }
         }
     }
@@ -76,6 +84,15 @@ TEST_F(IdwCommand, AgreesWithGstatOnTheMeuseSamples) {
     expect_answers(arguments, data_file("meuse/meuse_4metals_p2.expected.csv"), meuse);
     expect_answers(arguments + Words{"--values", "zinc"}, data_file("meuse/meuse_zinc_p2.expected.csv"),
                    meuse);
+    expect_answers(arguments + Words{"--values", "zinc", "--radius", "300", "--min-points", "3"},
+                   data_file("meuse/meuse_zinc_p2_maxdist300_nmin3.expected.csv"), meuse);
+
+    // One cell has a tie for its twelfth neighbour, which gstat settles otherwise.
+    std::string untied = read_text(data_file("meuse/meuse_zinc_p3.5_nmax12.expected.csv"));
+    const std::size_t tie = untied.find("179820,331020");
+    const fs::path answers = folder.write("untied.csv", untied.erase(tie, untied.find('\n', tie) + 1 - tie));
+    expect_answers({meuse, "--at", answers, "--values", "zinc", "--power", "3.5", "--neighbors", "12"},
+                   answers, meuse);
 }
 
 TEST_F(IdwCommand, AGridIsNorthUpAtCellCentres) {
@@ -113,14 +130,29 @@ TEST_F(IdwCommand, ValidatesEveryColumnAndSaysWhenItSamples) {
 }
 
 TEST_F(IdwCommand, RefusesBadOptions) {
-    const std::initializer_list<Words> bad{
-        {"--power", "-1"},           {"--power", "nan"},    {"--power", "2,5"},      {"--power", "auto"},
-        {"--power", "1e9"},          {"--smoothing", "-1"}, {"--coords", "x"},       {"--values", "v,"},
-        {"--precision", "half"},     {"--size", "2x2"},     {"--extent", "0,0,1,1"}, {"--device", "all"},
-        {"--device", "no such name"}};
+    const std::initializer_list<Words> bad{{"--power", "-1"},
+                                           {"--power", "nan"},
+                                           {"--power", "2,5"},
+                                           {"--power", "best"},
+                                           {"--neighbors", "0"},
+                                           {"--neighbors", "2.5"},
+                                           {"--radius", "-1"},
+                                           {"--method", "tree"},
+                                           {"--min-points", "3", "--neighbors", "2"},
+                                           {"--lonlat", "--coords", "x,y,v"},
+                                           {"--layer", "a"},
+                                           {"--power", "1e9"},
+                                           {"--smoothing", "-1"},
+                                           {"--coords", "x"},
+                                           {"--values", "v,"},
+                                           {"--precision", "half"},
+                                           {"--size", "2x2"},
+                                           {"--extent", "0,0,1,1"},
+                                           {"--device", "all"},
+                                           {"--device", "no such name"}};
     for (const Words& option : bad) expect_refusal(job + option, "out.csv", 2, mentions(option.front()));
     expect_refusal(job, "out.tif", 2, mentions("--at", ".csv"));
-    expect_refusal({"idw", points}, "out.csv", 2, mentions("exactly one of"));
+    expect_refusal(job, "out.png", 2, mentions("--at", ".csv"));
 
     const Outcome overwrite = run_clarion(job + Words{"-o", points});
     EXPECT_EQ(overwrite.status, 2);
@@ -135,13 +167,66 @@ TEST_F(IdwCommand, RefusesImpossibleGrids) {
     refuse({"--size", "500"}, "800x600");
     refuse({"--cell", "0"}, "above 0");
     refuse({"--size", "100000x100000"}, "limit");
+    refuse({"--lonlat", "--cell", "1000"}, "in degrees");
     refuse({"--cell", "1e-300"}, "limit");
     refuse({"--cell", "1", "--extent", "5,0,1,1"}, "minimum below");
     refuse({"--cell", "1", "--coords", "x,y,v"}, "two dimensions");
-    expect_refusal({"idw", points, "--cell", "1"}, "out.png", 2, mentions(".tif"));
+    expect_refusal({"idw", points, "--cell", "1"}, "out.jpg", 2, mentions(".tif"));
     expect_refusal({"idw", folder.write("line.csv", "0,1,5\n2,1,6\n"), "--size", "2x2"}, "out.csv", 2,
                    mentions("--extent"));
 }
+
+TEST_F(IdwCommand, RefusesAGridThatTheDiskCannotHoldBeforeItNeedsADriver) {
+    std::string wide = "0,0";
+    for (int i = 0; i < 8000; ++i) wide += ",1";
+    const TempDir no_drivers;
+    const Outcome outcome = run_clarion({"idw", folder.write("wide.csv", wide), "--size", "65000x65000",
+                                         "--extent", "0,0,1,1", "-o", folder / "out.csv"},
+                                        only_drivers_in(no_drivers.path()));
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, mentions("GB free"));
+}
+
+TEST_F(IdwCommand, CountsTheTargetsWithoutAValue) {
+    const Outcome outcome = run_clarion({"idw", points, "--at", folder.write("far.csv", "x,y\n4,1\n9,9\n"),
+                                         "--radius", "1", "--validate", "-o", "-"});
+    EXPECT_EQ(outcome.out, "x,y,v\n4,1,20\n9,9,\n");
+    EXPECT_THAT(outcome.err, mentions("validated", "1 of 2 targets got no value", "within 1"));
+}
+
+TEST_F(IdwCommand, DegreesAreHintedAtAndChecked) {
+    const std::string named = folder.write("named.csv", "lat,lon,v\n50,4,1\n120,50,2\n");
+    const Outcome planar = run_clarion({"idw", named, "--size", "1x1", "-o", "-"});
+    EXPECT_EQ(planar.out, "lon,lat,v\n27,85,1.5\n");
+    EXPECT_THAT(planar.err, mentions("plane", "--lonlat"));
+    expect_refusal({"idw", named, "--lonlat"}, "out.csv", 1, mentions("named.csv: line 3", "swapped"));
+    expect_refusal({"idw", named, "--lonlat", "--coords", "lat,lon"}, "out.csv", 2,
+                   mentions("longitude first"));
+    expect_refusal({"idw", points, "--lonlat", "--at", folder.write("utm.csv", "x,y\n1,2\n181072,333611\n")},
+                   "out.csv", 1, mentions("utm.csv: line 3", "projected"));
+}
+
+TEST_F(IdwCommand, TheGridThatItChoosesCanBePastedBack) {
+    const Words plain{"idw", folder.write("west.csv", "x,y,v\n-0.3,0.1,1\n-0.1,0.1,2\n"), "-o", "-"};
+    const Outcome chosen = run_clarion(plain);
+    ASSERT_THAT(chosen.err, mentions("chose a grid", "--cell"));
+    const Words options = split_at(split_at(chosen.err.substr(chosen.err.find("--cell")), '\n').front(), ' ');
+    EXPECT_GT(chosen.out.size(), 100'000U);
+    EXPECT_TRUE(run_clarion(plain + options).out == chosen.out);
+}
+
+#ifdef CLARION_WITH_PANGO
+TEST_F(IdwCommand, DrawsAMapOfTheValues) {
+    const auto map_at = [this](const char* cell) {
+        const Outcome outcome = run_clarion({"idw", points, "--cell", cell, "-o", folder / "map.png"});
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        return read_text(folder / "map.png");
+    };
+    const std::string map = map_at("0.5");
+    EXPECT_TRUE(map.starts_with("\x89PNG"));
+    EXPECT_TRUE(map != map_at("1"));
+}
+#endif
 
 TEST_F(IdwCommand, BadInputLeavesTheOutputAlone) {
     const std::string bad = folder.write("bad.csv", "x,y,v\n0,0,1\n1,l,2\n");
@@ -227,6 +312,8 @@ TEST_F(IdwCommand, WithoutItsModulesItNamesThePackagesAndStillWritesCsv) {
     EXPECT_THAT(run_process({moved, "blur", "in.png", "-o", folder / "out.png", "--radius", "1"}).err,
                 mentions("libvips-dev"));
     EXPECT_THAT(run_process({moved, "idw", points, "-o", folder / "out.tif", "--cell", "1"}).err,
+                mentions("libgdal-dev"));
+    EXPECT_THAT(run_process({moved, "idw", folder.write("in.geojson", "{}"), "-o", "-"}).err,
                 mentions("libgdal-dev"));
     EXPECT_EQ(run_process(Words{moved} + job + Words{"-o", "-"}).out, "x,y,v\n4,0,20\n0,2,30\n");
 }

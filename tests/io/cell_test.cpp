@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <random>
+
 namespace clarion::io {
 namespace {
 
@@ -25,6 +27,17 @@ TEST(Cell, KeepsBothMeaningsOfThreeDigitsAfterAMark) {
     EXPECT_EQ(Cell("1,234").value(DecimalMark::comma), 1.234);
     EXPECT_EQ(Cell("-12.500").value(DecimalMark::point), -12.5);
     EXPECT_EQ(Cell("-12.500").value(DecimalMark::comma), -12500);
+}
+
+TEST(Cell, ASignOfItsOwnChangesNoMeaning) {
+    // A plus takes a cell off the quick path for plain numbers.
+    std::mt19937 random(3);
+    for (int trial = 0; trial < 20'000; ++trial) {
+        std::string text(1 + random() % 8, '0');
+        for (char& c : text) c = "0012345789..,,e"[random() % 15];
+        EXPECT_EQ(Cell(text).with_point, Cell('+' + text).with_point) << text;
+        EXPECT_EQ(Cell(text).with_comma, Cell('+' + text).with_comma) << text;
+    }
 }
 
 TEST(Cell, NeverReadsPartOfAText) {

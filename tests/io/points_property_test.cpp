@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "io/csv_writer.hpp"
 #include "io/points.hpp"
 #include "support/support.hpp"
 
@@ -102,7 +103,7 @@ private:
 
 Points read_back(const std::string& text) {
     const test::TempDir folder;
-    return read_samples(folder.write("in.csv", text), {}, {}, [](const std::string&) {});
+    return read_samples({folder.write("in.csv", text)}, {}, [](const std::string&) {});
 }
 
 void expect_same_numbers(const Points& actual, const Points& expected) {
@@ -133,7 +134,10 @@ TEST(PointProperties, WrittenFilesReadBack) {
         SCOPED_TRACE(seed);
         const SavedTable table(seed);
         std::string text;
-        write_csv(table.points, [&](std::string_view piece) { text += piece; });
+        const Points& points = table.points;
+        CsvWriter(points.coordinates.names, points.values.names, [&](std::string_view piece) {
+            text += piece;
+        }).add_points(points.coordinates.numbers, points.values.numbers);
         expect_same_numbers(read_back(text), table.points);
     }
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "io/csv.hpp"
+#include "io/csv_writer.hpp"
 #include "support/support.hpp"
 
 namespace clarion::io {
@@ -18,7 +19,7 @@ protected:
     Points samples(std::string_view text, const ColumnChoice& choice = {},
                    const DecimalChoice& decimal = {}) {
         notes.clear();
-        return read_samples(folder.write("in.csv", text), choice, decimal, keep_note);
+        return read_samples({folder.write("in.csv", text), decimal}, choice, keep_note);
     }
 
     std::string refusal(std::string_view text, const ColumnChoice& choice = {}) {
@@ -70,8 +71,6 @@ TEST_F(PointFiles, SaysWhatItPassedOver) {
                 mentions("in.csv: skipped lines 1, 3", "\"site\": it holds text", "\"spare\": it is empty"));
     samples("a,b,v\n1,2,3\n");
     EXPECT_THAT(notes, mentions("took \"a\", \"b\" for the coordinates"));
-    samples("lat,lon,v\n1,2,3\n");
-    EXPECT_THAT(notes, mentions("degrees"));
 }
 
 TEST_F(PointFiles, MissingValuesAreNaN) {
@@ -114,7 +113,7 @@ TEST_F(PointFiles, RefusesPastItsLimits) {
                 mentions("line 3", "16384 columns"));
     const auto sparse = folder.write("huge.csv", "");
     std::filesystem::resize_file(sparse, max_csv_bytes + 1);
-    EXPECT_THAT(test::message_of([&] { return read_samples(sparse, {}, {}, keep_note); }), mentions("2 GiB"));
+    EXPECT_THAT(test::message_of([&] { return read_samples({sparse}, {}, keep_note); }), mentions("2 GiB"));
 }
 
 TEST_F(PointFiles, TheRestOfTheFileOrTheUserSettlesAThousandsMark) {
@@ -187,8 +186,9 @@ TEST_F(PointFiles, AShortHeaderIsShiftedOnlyOverQuotedRowNames) {
 
 TEST(WriteCsv, KeepsNamesAsTextAndLeavesMissingValuesEmpty) {
     std::string text;
-    write_csv({{{"x", "-y"}, {0.1, 181072}}, {{"=1+1", "a,\"b\"", "@c"}, {1.0 / 3, NAN, -2}}},
-              [&](std::string_view piece) { text += piece; });
+    CsvWriter(Names{"x", "-y"}, Names{"=1+1", "a,\"b\"", "@c"}, [&](std::string_view piece) {
+        text += piece;
+    }).add_points(std::vector{0.1, 181072.0}, std::vector<double>{1.0 / 3, NAN, -2});
     EXPECT_EQ(text, "x,'-y,'=1+1,\"a,\"\"b\"\"\",'@c\n0.1,181072,0.3333333333333333,,-2\n");
 }
 

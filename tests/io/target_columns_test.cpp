@@ -11,9 +11,10 @@ class TargetColumns : public testing::Test {
 protected:
     /// The targets' coordinates, in the order of the samples'.
     std::vector<double> paired(std::string_view samples, std::string_view targets, const Names& coords = {}) {
-        const Points known = read_samples(folder.write("in.csv", samples), {coords}, {}, keep_note);
+        const Points known = read_samples({folder.write("in.csv", samples)}, {coords}, keep_note);
         notes.clear();
-        return read_targets(folder.write("at.csv", targets), known.source, {}, keep_note).numbers;
+        return read_targets({folder.write("at.csv", targets)}, known.source, true, keep_note)
+            .coordinates.numbers;
     }
 
     std::string refusal(std::string_view samples, std::string_view targets, const Names& coords = {}) {

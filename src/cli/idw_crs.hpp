@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/idw_inputs.hpp"
+
+namespace clarion::cli {
+
+/// What --crs or --at-crs says.
+struct GivenCrs {
+    std::string option;
+    bool is_given = false;
+    std::optional<io::Crs> crs;  ///< Nothing for "none".
+};
+
+/// Throws a UsageError for a system that is unknown, or in which no distances can be measured.
+GivenCrs given_crs(const std::string& option, const std::optional<std::string>& definition);
+
+/// Decides the job's system and whether it is on the sphere, brings the targets into it, and checks that
+/// degrees are degrees. It says whatever it assumes.
+void settle_crs(IdwInputs& inputs, const GivenCrs& for_samples, const GivenCrs& for_targets);
+
+/// What degrees without a system are taken to be.
+io::Crs wgs84();
+
+}  // namespace clarion::cli

@@ -1,0 +1,143 @@
+#include "cli/idw_output.hpp"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "cli/console.hpp"
+#include "cli/grid_options.hpp"
+#include "cli/idw_accuracy.hpp"
+#include "cli/idw_crs.hpp"
+#include "io/csv_writer.hpp"
+#include "io/map/map_picture.hpp"
+#include "runtime/text.hpp"
+
+namespace clarion::cli {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// Writes to the file, or without one to standard output.
+io::CsvWriter::Sink sink_for(const std::optional<OutputFile>& file, const fs::path& name) {
+    if (!file) return print;
+    return [stream = std::make_shared<std::ofstream>(file->path(), std::ios::binary),
+            name](std::string_view piece) {
+        if (!(*stream << piece << std::flush)) {
+            throw Error(
+                fmt::format("cannot write '{}': {}", name.string(), std::generic_category().message(errno)));
+        }
+    };
+}
+
+class CsvGrid final : public io::GridWriter {
+public:
+    CsvGrid(const Grid& grid, const io::Points& known, io::CsvWriter::Sink sink)
+        : axes_(grid), writer_(known.coordinates.names, known.values.names, std::move(sink)) {}
+
+    void add(const GridRows& rows) override {
+        writer_.add_grid(axes_.xs, std::span(axes_.ys).subspan(rows.top, rows.height), rows.values);
+    }
+    void finish() override {}
+
+private:
+    GridAxes axes_;
+    io::CsvWriter writer_;
+};
+
+class MapGrid final : public io::GridWriter {
+public:
+    MapGrid(const Grid& grid, const IdwInputs& inputs, const OutputFile& file)
+        : picture_(grid, inputs.known.values.names, inputs.samples(), inputs.lonlat), file_(file) {
+        for (const std::string& warning : picture_.warnings()) tell("warning: " + warning);
+    }
+
+    void add(const GridRows& rows) override { picture_.add(rows); }
+    void finish() override { file_.write(picture_.png()); }
+
+private:
+    io::MapPicture picture_;
+    const OutputFile& file_;
+};
+
+/// The coordinates as long as they are in a few cells, and each value as short as can be.
+double least_csv_bytes(Grid grid, std::size_t columns) {
+    const auto cells = static_cast<double>(grid.width * grid.height);
+    const double step_x = (grid.x_max - grid.x_min) / static_cast<double>(grid.width);
+    const double step_y = (grid.y_max - grid.y_min) / static_cast<double>(grid.height);
+    constexpr std::size_t trials = 64;
+    std::size_t bytes = 0;
+    for (std::size_t i = 0; i < trials; ++i) {
+        const auto centre = [i](std::size_t count) { return static_cast<double>(i * count / trials) + 0.5; };
+        bytes += fmt::formatted_size("{},{}\n", grid.x_min + centre(grid.width) * step_x,
+                                     grid.y_max - centre(grid.height) * step_y);
+    }
+    return cells * (static_cast<double>(bytes) / trials + static_cast<double>(columns));
+}
+
+}  // namespace
+
+IdwFormat idw_format(const fs::path& name, bool is_grid) {
+    const std::string extension = detail::lowercase(name.extension().string());
+    if (name == "-" || extension == ".csv") return IdwFormat::csv;
+    if (!is_grid && (extension == ".txt" || extension.empty())) return IdwFormat::csv;
+    if (is_grid && (extension == ".tif" || extension == ".tiff")) return IdwFormat::geotiff;
+    if (is_grid && extension == ".png") return IdwFormat::png;
+    throw UsageError(fmt::format(
+        "--output: {} .csv or -, not to '{}'",
+        is_grid ? "a grid is written to .tif, .png," : "the values for --at are written to", name.string()));
+}
+
+IdwOutput::IdwOutput(fs::path name, IdwFormat format) : name_(std::move(name)), format_(format) {
+    if (name_ != "-") file_.emplace(name_);
+}
+
+void IdwOutput::check_room(const Grid& grid, const Samples& samples, Precision precision) const {
+    if (format_ == IdwFormat::png && samples.columns > io::max_map_columns) {
+        throw UsageError(fmt::format(
+            "--output: a map has room for {} columns, but there are {}; choose some with --values",
+            io::max_map_columns, samples.columns));
+    }
+    if (!file_ || !fs::is_regular_file(file_->path()) || format_ == IdwFormat::png) return;
+    const std::size_t value_bytes = storage_for(samples, precision) == Precision::float32 ? 4 : 8;
+    const double needed = format_ == IdwFormat::csv
+                              ? least_csv_bytes(grid, samples.columns)
+                              : static_cast<double>(grid.width * grid.height * samples.columns * value_bytes);
+    std::error_code unknown;
+    const fs::space_info disk = fs::space(file_->path(), unknown);
+    // Some network file systems give no size at all.
+    if (unknown || disk.capacity == 0 || needed <= static_cast<double>(disk.available)) return;
+    throw UsageError(fmt::format(
+        "--output: {} x {} cells need {:.2f} GB or more, but the disk of '{}' has {:.2f} GB "
+        "free; use larger cells, a smaller --extent or another disk",
+        grid.width, grid.height, needed / 1e9, name_.string(), static_cast<double>(disk.available) / 1e9));
+}
+
+std::unique_ptr<io::GridWriter> IdwOutput::start_grid(const Grid& grid, const IdwInputs& inputs,
+                                                      Precision precision) const {
+    if (format_ == IdwFormat::csv)
+        return std::make_unique<CsvGrid>(grid, inputs.known, sink_for(file_, name_));
+    if (format_ == IdwFormat::png) return std::make_unique<MapGrid>(grid, inputs, *file_);
+    io::Raster raster{grid, inputs.known.values.names, storage_for(inputs.samples(), precision), inputs.crs};
+    if (inputs.lonlat && !raster.crs) {
+        raster.crs = wgs84();
+        tell(fmt::format("the raster is marked as {}; --crs names another system", raster.crs->name));
+    }
+    return io::load<io::Gis>().create_geotiff(file_->path(), raster, name_);
+}
+
+void IdwOutput::write_points(const IdwInputs& inputs, std::span<const double> values) const {
+    const io::NumberColumns& coordinates = inputs.targets->coordinates;
+    io::CsvWriter(coordinates.names, inputs.known.values.names, sink_for(file_, name_))
+        .add_points(coordinates.numbers, values);
+}
+
+void IdwOutput::commit() {
+    if (format_ != IdwFormat::csv) {
+        // The statistics, overviews and mask that GIS programs left beside an earlier file of this name.
+        for (const char* suffix : {".aux.xml", ".ovr", ".msk"}) fs::remove(name_.string() + suffix);
+    }
+    if (file_) file_->commit();
+}
+
+}  // namespace clarion::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "io/columns.hpp"
+#include "io/gis.hpp"
+
+namespace clarion::io {
+
+/// Where a layer's points are in its table, after the fields.
+struct GeometryColumns {
+    std::size_t x = 0;
+    std::size_t y = 0;
+    std::optional<std::size_t> z;
+    std::optional<Sighting> first_fault;  ///< A feature that is not made of points, and why.
+    std::optional<Crs> crs;
+};
+
+/// A file's table, and its geometry where it has any.
+struct FeatureTable {
+    Table table;
+    std::optional<GeometryColumns> geometry;
+
+    /// As the functions of these names for a plain table, but the geometry gives the default coordinates,
+    /// identifiers and copies of coordinates are no default values, and z is one only if there is no other.
+    [[nodiscard]] SampleCoordinates sample_coordinates(NameSpan wanted, const Notify& notify) const;
+    [[nodiscard]] Selection sample_values(const Selection& coordinates, NameSpan wanted,
+                                          const Notify& notify) const;
+    [[nodiscard]] Selection target_coordinates(const SampleCoordinates& samples, bool same_units,
+                                               const Notify& notify) const;
+
+    /// The layer's system, if these columns hold its points.
+    [[nodiscard]] std::optional<Crs> crs_of(const Selection& coordinates, const Notify& notify) const;
+
+    /// Throws an Error at the first row that lacks one of these coordinates.
+    void check_complete(const Selection& coordinates) const;
+};
+
+/// A row for each point. A spreadsheet is read as the CSV file that it would be saved as.
+FeatureTable feature_table(PointLayer& layer, const HeaderTest& is_header, const Notify& notify);
+
+}  // namespace clarion::io

@@ -1,0 +1,120 @@
+#include "io/gdal/point_layer.hpp"
+
+#include <fmt/core.h>
+
+#include <clarion/error.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "io/gdal/crs.hpp"
+#include "io/gdal/failures.hpp"
+#include "io/gdal/vector_file.hpp"
+
+namespace clarion::io::gdal {
+
+namespace {
+
+constexpr double null = std::numeric_limits<double>::quiet_NaN();
+
+/// Gives the reason why the geometry is not made of points, if it is not.
+std::string collect_points(const OGRGeometry* geometry, std::vector<std::array<double, 3>>& points) {
+    if (geometry == nullptr) return "it has no geometry";
+    if (geometry->IsEmpty() != 0) return "its geometry is empty";
+    const OGRwkbGeometryType type = wkbFlatten(geometry->getGeometryType());
+    if (type == wkbMultiPoint || type == wkbGeometryCollection) {
+        for (const OGRGeometry* part : *geometry->toGeometryCollection()) {
+            if (std::string fault = collect_points(part, points); !fault.empty()) return fault;
+        }
+        return "";
+    }
+    if (type != wkbPoint)
+        return fmt::format("its geometry is a {}, not a point", OGRGeometryTypeToName(type));
+    const OGRPoint& point = *geometry->toPoint();
+    points.push_back({point.getX(), point.getY(), point.Is3D() != 0 ? point.getZ() : null});
+    return std::isfinite(point.getX()) && std::isfinite(point.getY()) ? "" : "its coordinates are not finite";
+}
+
+std::variant<double, std::string> field_of(const OGRFeature& feature, int index) {
+    if (!feature.IsFieldSetAndNotNull(index)) return null;
+    const OGRFieldType type = feature.GetFieldDefnRef(index)->GetType();
+    if (type == OFTReal || type == OFTInteger || type == OFTInteger64) return feature.GetFieldAsDouble(index);
+    return feature.GetFieldAsString(index);
+}
+
+/// The KML driver gives every placemark these, which say how to draw it.
+bool is_kml_style(std::string_view field) {
+    constexpr std::array<std::string_view, 9> names{"timestamp",    "begin",      "end",
+                                                    "altitudeMode", "tessellate", "extrude",
+                                                    "visibility",   "drawOrder",  "icon"};
+    return std::ranges::count(names, field) != 0;
+}
+
+class OgrPointLayer final : public PointLayer {
+public:
+    OgrPointLayer(const std::filesystem::path& path, const LayerChoice& choice)
+        : file_(open_vector_file(path)), layer_(choose_layer(*file_, choice, facts_.notes)) {
+        const Failures failures;
+        const std::string_view driver = file_->GetDriverName();
+        OGRFeatureDefn& definition = *layer_.GetLayerDefn();
+        for (int i = 0; i < definition.GetFieldCount(); ++i) {
+            const char* name = definition.GetFieldDefn(i)->GetNameRef();
+            if (driver == "LIBKML" && is_kml_style(name)) continue;
+            facts_.field_names.emplace_back(name);
+            fields_.push_back(i);
+        }
+        facts_.is_sheet = driver == "XLSX" || driver == "XLS" || driver == "ODS";
+        facts_.crs = layer_crs(layer_.GetSpatialRef());
+        if (driver == "ESRI Shapefile" && fields_.empty()) {
+            facts_.notes.emplace_back("it has no fields: its .dbf file is missing, empty or damaged");
+        }
+        if (failures.any()) throw Error(fmt::format("GDAL cannot read it: {}", failures.first()));
+        // A shapefile's count includes the records that were deleted.
+        if (driver != "ESRI Shapefile" && layer_.TestCapability(OLCFastFeatureCount) != 0) {
+            promised_ = layer_.GetFeatureCount(FALSE);
+        }
+    }
+
+    [[nodiscard]] const LayerFacts& facts() const override { return facts_; }
+
+    bool next(Feature& feature) override {
+        const Failures failures;
+        const OGRFeatureUniquePtr read(layer_.GetNextFeature());
+        if (failures.any()) {
+            throw Error(read ? fmt::format("feature {}: {}", read->GetFID(), failures.first())
+                             : fmt::format("it is damaged after {} features: {}", count_, failures.first()));
+        }
+        if (!read && count_ < promised_) {
+            throw Error(
+                fmt::format("it is cut short: it ends after {} of its {} features", count_, promised_));
+        }
+        if (!read) return false;
+
+        feature.id = read->GetFID() == OGRNullFID ? count_ : read->GetFID();
+        feature.has_geometry = read->GetGeometryRef() != nullptr;
+        feature.points.clear();
+        feature.fault = collect_points(read->GetGeometryRef(), feature.points);
+        if (!feature.fault.empty()) feature.points.clear();
+        feature.fields.clear();
+        for (const int index : fields_) feature.fields.push_back(field_of(*read, index));
+        ++count_;
+        return true;
+    }
+
+private:
+    LayerFacts facts_;
+    GDALDatasetUniquePtr file_;
+    OGRLayer& layer_;
+    std::vector<int> fields_;
+    GIntBig promised_ = 0;
+    GIntBig count_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<PointLayer> open_layer(const std::filesystem::path& path, const LayerChoice& choice) {
+    return std::make_unique<OgrPointLayer>(path, choice);
+}
+
+}  // namespace clarion::io::gdal

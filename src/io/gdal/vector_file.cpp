@@ -1,0 +1,125 @@
+#include "io/gdal/vector_file.hpp"
+
+#include <cpl_http.h>
+#include <fmt/format.h>
+
+#include <clarion/error.hpp>
+
+#include <algorithm>
+
+#include "io/gdal/failures.hpp"
+#include "runtime/text.hpp"
+
+namespace clarion::io::gdal {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+bool reads_only_its_file(GDALDriver& driver) {
+    // These follow links in a file or run a program. GDAL's CSV reader takes text for 0.
+    constexpr std::array<std::string_view, 12> barred{"OGR_VRT", "GMLAS", "NAS",  "GPSBabel", "HTTP", "WFS",
+                                                      "OGCAPI",  "ODBC",  "PGeo", "OGR_OGDI", "ADBC", "CSV"};
+    return driver.GetMetadataItem(GDAL_DCAP_VECTOR) != nullptr &&
+           driver.GetMetadataItem(GDAL_DMD_CONNECTION_PREFIX) == nullptr &&
+           std::ranges::count(barred, driver.GetDescription()) == 0;
+}
+
+CPLHTTPResult* refuse_fetch(const char*, CSLConstList, GDALProgressFunc, void*, CPLHTTPFetchWriteFunc, void*,
+                            void*) {
+    auto* result = static_cast<CPLHTTPResult*>(CPLCalloc(1, sizeof(CPLHTTPResult)));
+    result->nStatus = 1;
+    result->pszErrBuf = CPLStrdup("Clarion opens local files only");
+    return result;
+}
+
+CPLStringList register_local_drivers() {
+    GDALAllRegister();
+    // A local file may still name a schema, a reference system or another table by its address.
+    CPLHTTPSetFetchCallback(refuse_fetch, nullptr);
+    CPLSetConfigOption("CPL_VSIL_CURL_ALLOWED_FILENAME", "none");
+    CPLSetConfigOption("OGR_SQLITE_STATIC_VIRTUAL_OGR", "NO");
+    // A sheet is taken cell by cell, since its header may be below a title.
+    for (const char* format : {"XLSX", "XLS", "ODS"}) {
+        CPLSetConfigOption(fmt::format("OGR_{}_HEADERS", format).c_str(), "DISABLE");
+        CPLSetConfigOption(fmt::format("OGR_{}_FIELD_TYPES", format).c_str(), "STRING");
+    }
+    CPLStringList names;
+    for (int i = 0; i < GDALGetDriverCount(); ++i) {
+        GDALDriver& driver = *GetGDALDriverManager()->GetDriver(i);
+        if (reads_only_its_file(driver)) names.AddString(driver.GetDescription());
+    }
+    return names;
+}
+
+/// How likely a layer is to be the one with the samples; 0 for one that cannot be.
+int promise_of(OGRLayer* layer) {
+    const OGRFeatureUniquePtr first(layer->GetNextFeature());
+    layer->ResetReading();
+    if (!first) return 0;
+    const OGRGeometry* geometry = first->GetGeometryRef();
+    const auto type = wkbFlatten(geometry != nullptr ? geometry->getGeometryType() : layer->GetGeomType());
+    if (type == wkbNone) return 1;
+    return type == wkbPoint || type == wkbMultiPoint || type == wkbUnknown ? 2 : 0;
+}
+
+std::string list_layers(const std::vector<OGRLayer*>& layers) {
+    std::vector<std::string> names(layers.size());
+    std::ranges::transform(layers, names.begin(), &OGRLayer::GetName);
+    return fmt::format("{:?}", fmt::join(names, ", "));
+}
+
+}  // namespace
+
+GDALDatasetUniquePtr open_vector_file(const fs::path& path) {
+    const Failures failures;
+    static const CPLStringList drivers = register_local_drivers();
+    // Absolute, since GDAL gives a meaning to prefixes such as "PG:".
+    std::string name = fs::absolute(path);
+    const std::string extension = detail::lowercase(path.extension());
+    if (extension == ".zip") name.insert(0, "/vsizip/");
+    // The GML driver would leave a file beside the input.
+    const std::array<const char*, 2> options{"@WRITE_GFS=NO", nullptr};
+    GDALDatasetUniquePtr file(
+        GDALDataset::Open(name.c_str(), GDAL_OF_VECTOR, drivers.List(), options.data()));
+    if (file && !failures.any()) return file;
+
+    if (extension == ".vrt")
+        throw Error("a VRT file may point anywhere, and is not followed; name its source");
+    if (failures.first().find("SHAPE_RESTORE_SHX") != std::string::npos) {
+        throw Error(
+            "its .shx file is missing or unreadable; a shapefile is its .shp, .shx and .dbf together");
+    }
+    throw Error(failures.any() ? fmt::format("GDAL cannot read it: {}", failures.first())
+                               : "it is damaged, or in no point format that GDAL reads");
+}
+
+OGRLayer& choose_layer(GDALDataset& file, const LayerChoice& choice, std::vector<std::string>& notes) {
+    const Failures failures;
+    std::vector<OGRLayer*> layers;
+    for (OGRLayer* layer : file.GetLayers()) layers.push_back(layer);
+    if (layers.empty()) throw Error("it has no layer of features");
+    if (choice.name) {
+        if (OGRLayer* layer = file.GetLayerByName(choice.name->c_str())) return *layer;
+        throw Error(
+            fmt::format("there is no layer {:?}; the layers are {}", *choice.name, list_layers(layers)));
+    }
+    if (layers.size() == 1) return *layers.front();
+
+    std::vector<int> promises(layers.size());
+    std::ranges::transform(layers, promises.begin(), promise_of);
+    if (failures.any()) throw Error(fmt::format("GDAL cannot read it: {}", failures.first()));
+    const int best = std::ranges::max(promises);
+    std::vector<OGRLayer*> likely;
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+        if (promises[i] == best) likely.push_back(layers[i]);
+    }
+    if (likely.size() > 1) {
+        throw Error(fmt::format("choose one of its layers with {}: {}", choice.option, list_layers(likely)));
+    }
+    notes.push_back(fmt::format("took layer {} of {}; {} chooses another", list_layers(likely), layers.size(),
+                                choice.option));
+    return *likely.front();
+}
+
+}  // namespace clarion::io::gdal

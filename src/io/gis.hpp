@@ -1,0 +1,107 @@
+#pragma once
+
+#include <clarion/idw.hpp>
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "io/module.hpp"
+
+namespace clarion::io {
+
+/// A coordinate reference system. Whatever its definition says, x is the easting or the longitude.
+struct Crs {
+    /// `other` is geocentric, vertical, or geographic in another unit than degrees.
+    enum class Kind { planar, geographic, other };
+
+    std::string wkt;
+    std::string name;
+    Kind kind = Kind::planar;
+};
+
+struct Feature {
+    std::int64_t id = 0;
+    bool has_geometry = false;
+    /// x, y and z of a point, or of each part of a multipoint; z is NaN where there is none.
+    std::vector<std::array<double, 3>> points;
+    /// Why there are no points, such as "its geometry is a Polygon".
+    std::string fault;
+    /// NaN stands for null.
+    std::vector<std::variant<double, std::string>> fields;
+};
+
+struct LayerFacts {
+    std::vector<std::string> field_names;
+    std::optional<Crs> crs;
+    /// The features are a spreadsheet's rows from the first, titles and header included.
+    bool is_sheet = false;
+    /// Sentences about what was chosen or is absent.
+    std::vector<std::string> notes;
+};
+
+class PointLayer {
+public:
+    virtual ~PointLayer() = default;
+
+    [[nodiscard]] virtual const LayerFacts& facts() const = 0;
+
+    /// False after the last feature. A damaged file is an Error.
+    virtual bool next(Feature& feature) = 0;
+};
+
+/// A layer's name, if the user gave one, and the option that gives it, for messages.
+struct LayerChoice {
+    std::optional<std::string> name;
+    std::string option = "--layer";
+};
+
+struct Raster {
+    Grid grid;
+    std::span<const std::string> bands;  ///< Their names.
+    Precision storage = Precision::float32;
+    std::optional<Crs> crs;
+};
+
+/// Takes a grid's rows from the top down. Its file is whole only after finish().
+class GridWriter {
+public:
+    virtual ~GridWriter() = default;
+
+    virtual void add(const GridRows& rows) = 0;
+    virtual void finish() = 0;
+};
+
+/// What Clarion asks of GDAL. Nothing in it reaches a network.
+class Gis {
+public:
+    static constexpr Module module{"gdal", "GDAL", "libgdal-dev", "CLARION_WITH_GDAL"};
+
+    virtual ~Gis() = default;
+
+    /// Reads "EPSG:28992", a PROJ string, WKT or a .prj file. Throws an ArgumentError for an unknown one.
+    [[nodiscard]] virtual Crs crs(const std::string& definition) const = 0;
+
+    /// Whether x and y mean the same in both.
+    [[nodiscard]] virtual bool same_crs(const Crs& first, const Crs& second) const = 0;
+
+    /// Changes x and y of each place, to infinity where it has no counterpart.
+    virtual void transform(const Crs& from, const Crs& to, std::span<double> places,
+                           std::size_t dimensions) const = 0;
+
+    /// The chosen layer, else the only one with points. Errors leave the file's name to the caller.
+    [[nodiscard]] virtual std::unique_ptr<PointLayer> open_layer(const std::filesystem::path& path,
+                                                                 const LayerChoice& choice) const = 0;
+
+    /// Messages call the file `name`.
+    [[nodiscard]] virtual std::unique_ptr<GridWriter> create_geotiff(
+        const std::filesystem::path& path, const Raster& raster, const std::filesystem::path& name) const = 0;
+};
+
+}  // namespace clarion::io
