@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/system.hpp"
+
 #include <algorithm>
 #include <cstddef>
 #include <future>
@@ -26,7 +28,9 @@ template <class T>
 class UnfilledArray {
 public:
     explicit UnfilledArray(std::size_t size = 0)
-        : size_(size), elements_(std::make_unique_for_overwrite<Elements>(size)) {}
+        : size_(size), elements_(std::make_unique_for_overwrite<Elements>(size)) {
+        prefer_large_pages(std::as_writable_bytes(all()));
+    }
 
     [[nodiscard]] std::span<T> all() const { return {elements_.get(), size_}; }
 

@@ -4,6 +4,7 @@
 
 #include "ops/idw/plan.hpp"
 #include "ops/progress_meter.hpp"
+#include "runtime/system.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -22,6 +23,7 @@ public:
         : targets_(targets), columns_(columns), values_(std::move(spare_memory)) {
         values_.clear();
         values_.reserve(targets * columns);
+        prefer_large_pages(std::as_writable_bytes(std::span(values_.data(), values_.capacity())));
     }
 
     /// At least the values of the targets before `end`.

@@ -3,6 +3,7 @@
 #include "ops/idw/fast/fast_plan.hpp"
 
 #include <array>
+#include <cmath>
 #include <limits>
 #include <string>
 #include <vector>
@@ -29,7 +30,7 @@ public:
         for (std::size_t axis = 0; axis < half_sides.size(); ++axis) {
             if (half_sides[axis] == 0) continue;
             const double step = half_sides[axis] * steps_per_ratio_ / clearance[axis];
-            if (step >= steps) return std::numeric_limits<double>::infinity();
+            if (!std::isless(step, steps)) return std::numeric_limits<double>::infinity();
             sum += errors_[static_cast<std::size_t>(step)];
         }
         return sum;

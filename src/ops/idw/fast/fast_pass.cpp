@@ -145,7 +145,8 @@ private:
             return (*sum_kernel_)(range_for(*sum_kernel_, launch.blocks * plan_.team_size),
                                   blocks_.template as<Real>(), static_cast<cl_uint>(launch.first_block),
                                   static_cast<cl_uint>(launch.blocks), runs_.as<cl_uint>(),
-                                  coordinates_.template as<Real>(), sources_, own_sources_,
+                                  coordinates_.template as<Real>(), sources_,
+                                  static_cast<cl_uint>(job_.rows.size()), own_sources_,
                                   static_cast<Real>(job_.options.power), squared(space_.smoothing()),
                                   squared(space_.resolution()), static_cast<Real>(std::exp2(-octaves)),
                                   static_cast<Real>(std::exp2(octaves)), saved_, means_);

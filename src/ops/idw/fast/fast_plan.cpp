@@ -1,5 +1,6 @@
 #include "ops/idw/fast/fast_plan.hpp"
 
+#include "ops/idw/parallel.hpp"
 #include "ops/vendor.hpp"
 
 #include <fmt/format.h>
@@ -14,15 +15,6 @@ namespace {
 /// A power magnifies the rounding of a distance.
 constexpr double max_float_power = 16;
 constexpr double max_double_precision_power = 500;
-
-/// A tree has at most two proxies for each sample.
-constexpr std::size_t sources_per_sample = 3;
-
-/// Higher orders cost more for each box, and let boxes be nearer. These are about the cheapest in all.
-std::size_t choose_order(bool floats, std::size_t dimensions) {
-    if (dimensions == 2) return floats ? 8 : 16;
-    return floats ? 7 : 14;
-}
 
 std::size_t cost_of_pair(const Job& job, bool floats) {
     return pair_cost(floats ? Precision::float32 : Precision::float64, whole_power(job.options) != 0,
@@ -45,27 +37,34 @@ std::optional<Plan> make_plan(const Device& device, const Job& job, bool approxi
 
     const std::size_t dimensions = job.samples.dimensions;
     const std::size_t columns = std::bit_ceil(job.columns.size());
-    const std::size_t sources = job.rows.size() * (approximate ? sources_per_sample : 1);
+    // A higher order costs more for each box, and lets boxes be nearer. These are about the cheapest in all.
+    const std::size_t order = floats ? 8 : 16;
+    const std::size_t proxies = order * order * (dimensions == 3 ? order : 1);
+    const std::size_t samples = job.rows.size();
     const std::size_t source_bytes = (floats ? sizeof(float) : sizeof(double)) * (columns + 8);
-    if (sources >= std::size_t{1} << 31 || sources * source_bytes > device.max_allocation)
-        return std::nullopt;
+    const std::size_t capacity = std::min<std::uint64_t>(device.max_allocation / source_bytes, 1U << 31);
+    if (capacity <= samples + (approximate ? samples / 8 : 0)) return std::nullopt;
+    // The host plans for as long as a GPU takes over millions of pairs.
+    const bool quick_device = device.type == DeviceType::gpu;
+    // A proxy is quicker to sum than a sample. At this threshold a tree has at most 4 of them for each
+    // sample.
+    const std::size_t thinning = 4 * samples / (capacity - samples) + 1;
+    const std::size_t most_bare_samples =
+        proxies * (quick_device && dimensions == 2 ? 200 : 75) / 100 * thinning;
 
     const bool cpu = resolve(options.kernel_shape, device) == KernelShape::cpu;
     const std::size_t lanes = cpu ? (floats ? 8 : 4) : 1;
     const std::size_t patch_size = cpu && (columns > 2 || options.lonlat) ? 1 : 2;
     const std::size_t team_size = cpu ? 1 : 32;
-    const std::size_t order = choose_order(floats, dimensions);
-    const std::size_t proxies = order * order * (dimensions == 3 ? order : 1);
     const std::size_t cost = cost_of_pair(job, floats);
     const std::size_t block_sources = 16384 / cost;
-    // The host plans for as long as a GPU takes over millions of pairs.
-    const bool quick_device = device.type == DeviceType::gpu;
 
-    // A window's tables grow with the sources that each target takes.
+    // Each host thread schedules a window, whose tables grow with the sources that each target takes.
     const std::size_t sources_per_target =
         approximate ? (dimensions == 3 ? 512 : 32) * proxies : job.rows.size();
     const std::size_t window_targets = std::min<std::uint64_t>(
-        {1 << 20, (block_sources << 22) / sources_per_target + 16384, device.max_allocation / 1024 + 1});
+        {1 << 20, std::max(job.targets.size() / host_threads() * 5 / 4, 512 * proxies),
+         (block_sources << 22) / sources_per_target + 16384, device.max_allocation / 1024 + 1});
 
     return Plan{
         .approximate = approximate,
@@ -80,13 +79,15 @@ std::optional<Plan> make_plan(const Device& device, const Job& job, bool approxi
         .columns = columns,
         .order = order,
         .proxies = proxies,
-        .leaf_samples = approximate ? (quick_device ? proxies : proxies / 2) : 256,
-        .leaf_targets = quick_device || !approximate ? 4 * proxies : proxies,
+        .most_bare_samples = approximate ? most_bare_samples : samples,
+        .most_bare_targets = proxies * (125) / 100,
+        .leaf_samples = approximate ? most_bare_samples / 2 : 256,
+        .leaf_targets = quick_device || !approximate ? 256 : order * order * (dimensions - 1),
         .leaf_pairs = (quick_device ? 1 << 22 : 1 << 17) / cost,
         .window_targets = window_targets,
         .team_size = team_size,
         .group_size = cpu ? 1 : std::min<std::size_t>(128, device.max_group_size),
-        .block_points = cpu ? 256 : 128,
+        .block_points = cpu ? 256 : 64,
         .block_sources = block_sources,
         .pairs_per_launch = device.compute_units * (std::size_t{1} << 28) / cost};
 }
@@ -97,10 +98,13 @@ bool beats_direct_sums(const Device& device, const Job& job, const Plan& plan) {
     const auto proxies = static_cast<double>(plan.proxies);
     const double pairs_per_nanosecond = device.compute_units * (device.type == DeviceType::gpu ? 20.0 : 6.0) /
                                         static_cast<double>(cost_of_pair(job, plan.floats));
-    const double pairs_per_target = proxies * (job.samples.dimensions == 3 ? 400 : 40);
-    const double host_nanoseconds = 2e6 + 40 * samples + (job.targets.is_grid() ? 0 : 40) * targets;
-    return (samples + targets) * pairs_per_target + host_nanoseconds * pairs_per_nanosecond <
-           samples * targets;
+    // Measured in pairs of the direct kernel. Nearby boxes cost with the mean of the two densities.
+    const double nearby = (job.samples.dimensions == 3 ? 180 : 100) * std::sqrt(samples * targets);
+    const double device_pairs = proxies * (8 * targets + 40 * samples + nearby);
+    const double host_nanoseconds = 2e6 + 30 * samples + (job.targets.is_grid() ? 0 : 30) * targets;
+    // Without the tiled kernel, direct pairs are slower too.
+    const double direct_pairs = samples * targets * (job.options.lonlat || job.leave_one_out ? 2 : 1);
+    return device_pairs + host_nanoseconds * pairs_per_nanosecond < direct_pairs;
 }
 
 }  // namespace clarion::detail::shepard::fast

@@ -16,6 +16,9 @@ struct Plan {
     std::size_t order;    ///< A box's proxies along each axis,
     std::size_t proxies;  ///< and in all.
 
+    std::size_t
+        most_bare_samples;  ///< A node with more gets proxies; one above those needs twice as many sources.
+    std::size_t most_bare_targets;
     std::size_t leaf_samples;    ///< A node with no more is not split,
     std::size_t leaf_targets;    ///< nor is a patch with no more,
     std::size_t leaf_pairs;      ///< or one that has no more pairs left to sum.
@@ -26,11 +29,6 @@ struct Plan {
     std::size_t block_points;
     std::size_t block_sources;
     std::size_t pairs_per_launch;
-
-    /// Whether so many points cost enough more than proxies to be replaced by them.
-    [[nodiscard]] bool worth_proxies(std::size_t points) const {
-        return approximate && 2 * points > 3 * proxies;
-    }
 
     /// Weights stay below 2 to this, which leaves room to sum them.
     [[nodiscard]] int weight_octaves() const { return floats ? 90 : 800; }

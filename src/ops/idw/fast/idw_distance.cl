@@ -1,14 +1,14 @@
 // The squared distance from some points to a source, added to `base`. Follows idw_tables.cl.
 
-INLINE Lanes difference_along(const Places* places, const Source* source, int axis) {
-    return (places->high[axis] - source->place[axis].s0) + (places->low[axis] - source->place[axis].s1);
+INLINE Lanes difference_along(const Places* places, int axis, Pair coordinate) {
+    return (places->high[axis] - coordinate.s0) + (places->low[axis] - coordinate.s1);
 }
 
 #if !SPHERE
 INLINE Lanes squared_distance(const Places* places, const Source* source, REAL base) {
     Lanes sum = base;
     EACH(axis, DIMENSIONS) {
-        const Lanes difference = difference_along(places, source, axis);
+        const Lanes difference = difference_along(places, axis, source->place[axis]);
         sum = difference * difference + sum;
     }
     return sum;
@@ -70,8 +70,8 @@ INLINE Lanes squared_distance(const Places* places, const Source* source, REAL b
     const Lanes short_way = cosines * haversine(east < 90 ? east : 180 - east);
     const Lanes sine_sum = places->high[2] + source->place[2].s0;
     const Lanes cosine_difference = places->low[2] - source->place[2].s1;
-    const Lanes to_source =
-        haversine(difference_along(places, source, 1)) + (east < 90 ? short_way : cosines - short_way);
+    const Lanes to_source = haversine(difference_along(places, 1, source->place[1])) +
+                            (east < 90 ? short_way : cosines - short_way);
     const Lanes to_antipode = (sine_sum * sine_sum + cosine_difference * cosine_difference) * (REAL)0.25f +
                               (east < 90 ? cosines - short_way : short_way);
 

@@ -9,6 +9,9 @@
 #define PRAGMA(text) _Pragma(#text)
 #define UNROLLED(times) PRAGMA(unroll times)
 
+// A loop of their own pays for proxies where the distance is most of the work.
+#define PROXY_LOOP (!SPHERE && (REAL_BITS == 32 || WHOLE_POWER != 0))
+
 // So many sources are summed apart, and only those sums need compensation.
 #define CHUNK_SIZE 64
 
@@ -86,7 +89,16 @@ INLINE Lanes weight_of(Lanes squared, const Weighting* weighting) {
     return weight_at(squared, weighting->power);
 }
 
-// The hot loop.
+// What rounding leaves out of the totals stays in the parts, for the next sources to start from.
+INLINE void carry_over(Tally* tallies) {
+    EACH(slot, PATCH_SIZE) EACH(sum, SUMS) {
+        const Lanes before = tallies[slot].totals.of[sum];
+        tallies[slot].totals.of[sum] = before + tallies[slot].parts.of[sum];
+        tallies[slot].parts.of[sum] -= tallies[slot].totals.of[sum] - before;
+    }
+}
+
+// The hot loop for samples.
 INLINE void add_chunk(Tally* tallies, const Places* places, const Lanes* own, global const Source* sources,
                       uint count, REAL scale, const Weighting* weighting) {
     UNROLLED(UNROLL)
@@ -101,11 +113,41 @@ INLINE void add_chunk(Tally* tallies, const Places* places, const Lanes* own, gl
             EACH(sum, SUMS) tallies[slot].parts.of[sum] += weight * source.charges[sum];
         }
     }
-    // What rounding leaves out of the totals stays in the parts, for the next chunk to start from.
-    EACH(slot, PATCH_SIZE) EACH(sum, SUMS) {
-        const Lanes before = tallies[slot].totals.of[sum];
-        tallies[slot].totals.of[sum] = before + tallies[slot].parts.of[sum];
-        tallies[slot].parts.of[sum] -= tallies[slot].totals.of[sum] - before;
+    carry_over(tallies);
+}
+
+// The hot loop for the proxies of one box. Off the sphere a squared distance is the sum of one term for the
+// proxy's column and one for its row.
+INLINE void add_proxies(Tally* tallies, const Places* places, global const Source* proxies, REAL scale,
+                        const Weighting* weighting) {
+    Lanes column_terms[PATCH_SIZE][ORDER];
+    Lanes least_column_term[PATCH_SIZE];
+    EACH(slot, PATCH_SIZE) least_column_term[slot] = INFINITY;
+    EACH(column, ORDER) EACH(slot, PATCH_SIZE) {
+        const Lanes across = difference_along(&places[slot], 0, proxies[column].place[0]);
+        column_terms[slot][column] = across * across * scale;
+        least_column_term[slot] = LESSER(column_terms[slot][column], least_column_term[slot]);
+    }
+    for (int plane = 0; plane < PROXY_ROWS / ORDER; ++plane) {
+        UNROLLED(1)
+        for (int row = 0; row < ORDER; ++row, proxies += ORDER) {
+            Lanes row_terms[PATCH_SIZE];
+            EACH(slot, PATCH_SIZE) {
+                Lanes term = weighting->squared_smoothing;
+                EACH(other, DIMENSIONS - 1) {
+                    const Lanes along = difference_along(&places[slot], 1 + other, proxies->place[1 + other]);
+                    term = along * along + term;
+                }
+                row_terms[slot] = term * scale;
+                tallies[slot].nearest =
+                    LESSER(row_terms[slot] + least_column_term[slot], tallies[slot].nearest);
+            }
+            EACH(column, ORDER) EACH(slot, PATCH_SIZE) {
+                const Lanes weight = weight_of(row_terms[slot] + column_terms[slot][column], weighting);
+                EACH(sum, SUMS) tallies[slot].parts.of[sum] += weight * proxies[column].charges[sum];
+            }
+        }
+        carry_over(tallies);
     }
 }
 
@@ -163,9 +205,10 @@ INLINE void store_means(const Tally* tally, const Block* block, uint first, cons
 // A target that this kernel cannot vouch for gets NaN.
 kernel void idw_fast(global const REAL* restrict block_data, uint first_block, uint block_count,
                      global const uint* restrict run_data, global const REAL* restrict coordinate_data,
-                     global const REAL* restrict source_data, global const uint* restrict own_sources,
-                     REAL power, REAL squared_smoothing, REAL squared_resolution, REAL nearest_allowed,
-                     REAL furthest_allowed, global REAL* saved, global REAL* restrict means) {
+                     global const REAL* restrict source_data, uint sample_count,
+                     global const uint* restrict own_sources, REAL power, REAL squared_smoothing,
+                     REAL squared_resolution, REAL nearest_allowed, REAL furthest_allowed, global REAL* saved,
+                     global REAL* restrict means) {
     const uint index = get_global_id(0) / TEAM_SIZE;
     if (index >= block_count) return;
     const Block block = ((global const Block*)block_data)[first_block + index];
@@ -184,6 +227,11 @@ kernel void idw_fast(global const REAL* restrict block_data, uint first_block, u
 
         for (uint next = block.first_run; next < block.end_run; ++next) {
             const SourceRun run = ((global const SourceRun*)run_data)[next];
+            if (PROXY_LOOP && run.first >= sample_count) {
+                add_proxies(tallies, places, (global const Source*)source_data + run.first, block.scale,
+                            &weighting);
+                continue;
+            }
             for (uint done = 0; done < run.count; done += CHUNK_SIZE) {
                 Lanes own[PATCH_SIZE];
                 EACH(slot, PATCH_SIZE) {

@@ -81,14 +81,15 @@ void SampleTree::grow(std::span<Entry> entries, std::size_t depth, std::size_t t
     }
 }
 
-// Gives the fewest sources that stand for the node. Each set of proxies replaces half as many sources again,
-// so there are at most two proxies for each sample, however lopsided the tree.
+// Gives the fewest sources that stand for the node. Above the lowest proxies each set takes the place of more
+// than itself, which bounds their number however lopsided the tree.
 std::size_t SampleTree::assign_proxies(std::size_t index) {
     Node& node = nodes_[index];
     if (node.is_leaf()) return node.count;
+    const std::size_t sources_before = source_count_;
     const std::size_t sources = assign_proxies(index + 1) + assign_proxies(index + node.to_second);
-    node.has_proxies_below = sources != node.count;
-    if (!plan_.worth_proxies(sources)) return sources;
+    node.has_proxies_below = source_count_ != sources_before;
+    if (sources <= plan_.most_bare_samples * (node.has_proxies_below ? 2 : 1)) return sources;
     node.proxies = static_cast<std::uint32_t>(source_count_);
     source_count_ += plan_.proxies;
     return plan_.proxies;

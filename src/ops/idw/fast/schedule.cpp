@@ -23,23 +23,22 @@ public:
            SourceList& list)
         : setting_(setting),
           region_(patch.region),
-          has_proxies_(setting.plan.worth_proxies(patch.size())),
+          targets_(patch.size()),
           negligible_distance_(nearest * negligible_ratio),
           allowed_(allowed_weight_error(setting.job.options.precision)),
           list_(list) {}
 
-    /// Lists what the patch's proxies can take, and leaves the rest in nodes no larger than the patch.
+    /// Lists what the patch's proxies can take, and leaves the rest in nodes of about the patch's size.
     void for_proxies(const Node& node, Nodes& rest) {
         const std::optional<Errors> errors = errors_with(node);
         if (!errors) return;
-        const bool patch_suits = has_proxies_ && errors->of_patch <= allowed_;
-        if (patch_suits && node.proxies != 0 && errors->of_patch + errors->of_node <= allowed_) {
-            list_.add(node.proxies, setting_.plan.proxies);
-        } else if (patch_suits && takes_samples(node)) {
-            list_.add(node.first, node.count);
-        } else if (!node.is_leaf() &&
-                   (node.region.radius > region_.radius ||
-                    (patch_suits && (node.proxies == 0 || errors->of_node > errors->of_patch)))) {
+        const bool patch_suits = has_proxies() && errors->of_patch <= allowed_;
+        const bool node_is_at_fault = patch_suits && errors->of_node > errors->of_patch;
+        if (patch_suits && errors->of_patch + errors->of_node <= allowed_) {
+            list_.add_proxies(node.proxies, setting_.plan.proxies);
+        } else if (node_is_at_fault && !node.has_proxies_below) {
+            list_.add_samples(node.first, node.count);
+        } else if (node_is_at_fault || (errors->of_node > allowed_ && is_too_large(node))) {
             for (const Node* child : node.children()) for_proxies(*child, rest);
         } else {
             rest.push_back(&node);
@@ -50,10 +49,10 @@ public:
     void for_targets(const Node& node) {
         const std::optional<Errors> errors = errors_with(node);
         if (!errors) return;
-        if (node.proxies != 0 && errors->of_node <= allowed_) {
-            list_.add(node.proxies, setting_.plan.proxies);
-        } else if (takes_samples(node)) {
-            list_.add(node.first, node.count);
+        if (errors->of_node <= allowed_) {
+            list_.add_proxies(node.proxies, setting_.plan.proxies);
+        } else if (!node.has_proxies_below) {
+            list_.add_samples(node.first, node.count);
         } else {
             for (const Node* child : node.children()) for_targets(*child);
         }
@@ -65,8 +64,13 @@ private:
         double of_node;
     };
 
-    /// Whether opening the node would save too little.
-    static bool takes_samples(const Node& node) { return !node.has_proxies_below; }
+    [[nodiscard]] bool has_proxies() const { return targets_ > setting_.plan.most_bare_targets; }
+
+    /// Opening the last node with proxies gives them up, which pays only where the patch's save more.
+    [[nodiscard]] bool is_too_large(const Node& node) const {
+        if (node.is_leaf() || node.region.radius <= region_.radius) return false;
+        return node.has_proxies_below || node.proxies == 0 || targets_ > 2 * node.count;
+    }
 
     /// What proxies on either side would do to a weight; nothing where the node weighs too little to matter.
     [[nodiscard]] std::optional<Errors> errors_with(const Node& node) const {
@@ -86,7 +90,7 @@ private:
 
     const Setting& setting_;
     const Region& region_;
-    bool has_proxies_;
+    std::size_t targets_;
     double negligible_distance_;
     double allowed_;
     SourceList& list_;
@@ -158,10 +162,12 @@ private:
             add_target_blocks(patch, scale, ancestor);
     }
 
+    [[nodiscard]] bool is_proxies(const SourceRun& run) const {
+        return run.first >= setting_.job.rows.size();
+    }
+
     [[nodiscard]] bool lists_proxies() const {
-        return std::ranges::any_of(list_.runs(), [&](const SourceRun& run) {
-            return run.first + run.count > setting_.job.rows.size();
-        });
+        return std::ranges::any_of(list_.runs(), [&](const SourceRun& run) { return is_proxies(run); });
     }
 
     Ancestor add_proxy_blocks(const Region& region, Real scale, const Ancestor& ancestor) {
@@ -232,11 +238,12 @@ private:
                     rounds.emplace_back(narrow(runs.size()), 0);
                     room = plan_.block_sources;
                 }
-                const std::uint32_t taken = narrow(std::min<std::size_t>(run.count, room));
+                const std::uint32_t taken =
+                    is_proxies(run) ? run.count : narrow(std::min<std::size_t>(run.count, room));
                 runs.push_back({run.first, taken});
                 rounds.back().second = narrow(runs.size());
                 run = {run.first + taken, run.count - taken};
-                room -= taken;
+                room -= std::min<std::size_t>(taken, room);
             }
         }
         return rounds;

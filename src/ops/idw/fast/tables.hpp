@@ -31,10 +31,14 @@ struct SourceRun {
     std::uint32_t count;
 };
 
-/// Runs of sources, joined where one follows another.
+/// Runs of sources: the proxies of one node, or samples, which are joined where they follow one another.
 class SourceList {
 public:
-    void add(std::size_t first, std::size_t count) {
+    void add_proxies(std::size_t first, std::size_t count) {
+        runs_.push_back({static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(count)});
+    }
+
+    void add_samples(std::size_t first, std::size_t count) {
         if (runs_.empty() || runs_.back().first + runs_.back().count != first) {
             runs_.push_back({static_cast<std::uint32_t>(first), 0});
         }
