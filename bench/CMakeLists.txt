@@ -5,6 +5,7 @@ endfunction()
 
 clarion_add_bench(blur)
 clarion_add_bench(idw)
+clarion_add_bench(idw_fast)
 clarion_add_bench(launch)
 clarion_add_bench(square)
 clarion_add_bench(check)
