@@ -193,8 +193,8 @@ TEST(MapPicture, ManySamplesShowWhereTheyAreAndLeaveTheMapVisible) {
 }
 
 TEST(MapPicture, StretchesASliver) {
-    EXPECT_EQ(MapInput({-1e300, 0, 1e300, 1e-300, 2, 1}).draw().boxes.at(0).height, 40);
-    EXPECT_EQ(MapInput({1, -1e300, 1 + 1e-15, 1e300, 2, 1}).draw().boxes.at(0).width, 40);
+    EXPECT_EQ((MapInput{.grid = {-1e300, 0, 1e300, 1e-300, 2, 1}}).draw().boxes.at(0).height, 40);
+    EXPECT_EQ((MapInput{.grid = {1, -1e300, 1 + 1e-15, 1e300, 2, 1}}).draw().boxes.at(0).width, 40);
 }
 
 TEST(MapPicture, LabelsItsAxesAndScale) {

@@ -41,7 +41,8 @@ void Overview::add_row(std::size_t row, std::span<const double> values, std::siz
     low_ = low;
     high_ = high;
 
-    if (row + 1 < first_cell(means_.size() / width_ + 1, height_, grid_.height)) return;
+    if (row + 1 < first_cell(rows_done_ + 1, height_, grid_.height)) return;
+    ++rows_done_;
     for (std::size_t bin = 0; bin < width_; ++bin) {
         means_.push_back(counts_[bin] == 0 ? std::nan("") : sums_[bin] / static_cast<double>(counts_[bin]));
     }

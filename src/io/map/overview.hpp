@@ -40,6 +40,7 @@ private:
     Grid grid_;
     std::size_t width_;
     std::size_t height_;
+    std::size_t rows_done_ = 0;
     std::vector<double> means_;
     std::vector<double> sums_;  // Of the row of means that is being gathered.
     std::vector<std::size_t> counts_;
