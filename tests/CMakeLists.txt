@@ -25,13 +25,19 @@ function(clarion_add_test name)
     clarion_compile_quickly(test_${name})
     add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
     set_tests_properties(${name} PROPERTIES
-        TIMEOUT 900 ENVIRONMENT CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
+        TIMEOUT 900 ENVIRONMENT "CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache;${test_environment}")
 endfunction()
 
 add_subdirectory(runtime)
 add_subdirectory(ops/map)
+
+# These two build many programs. To give a binary for the disk cache, PoCL compiles each a second time, for a
+# group size that is never launched.
+set(test_environment CLARION_NO_CACHE=1)
 add_subdirectory(ops/blur)
 add_subdirectory(ops/idw)
+unset(test_environment)
+
 if(CLARION_BUILD_CLI)
     add_subdirectory(check)
     add_subdirectory(io)

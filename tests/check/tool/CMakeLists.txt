@@ -66,7 +66,8 @@ if(NOT CLARION_WITH_CLANG)
 endif()
 
 if(CLARION_WITH_CLANG)
-    # Clarion's own operator tests once more, after their plain run has filled the build cache.
+    # Clarion's own operator tests once more, after their plain run has filled the driver's cache and, for map,
+    # Clarion's.
     foreach(name IN ITEMS map blur idw)
         add_test(NAME checked_${name} COMMAND ${CMAKE_COMMAND}
             -DCLARION=$<TARGET_FILE:clarion_cli> -DPROGRAM=$<TARGET_FILE:test_${name}>
