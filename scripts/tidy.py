@@ -20,6 +20,14 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 UNITS = BUILD / "tidy"
 FOLDERS = ["src", "tests", "examples", "bench"]
+# Small targets that are checked together with one that reads the same headers.
+HOSTS = {
+    "clarion_map": "clarion_blur",
+    "clarion_check_report": "clarion_check_reader",
+    "clarion_check_unit": "clarion_check_twin",
+    "clarion_test_support": "tests_runtime",
+    "clarion_check_test_support": "tests_check",
+}
 
 
 @dataclass
@@ -49,7 +57,7 @@ def unit_name(target: str, source: Path) -> str:
     # The adopt test sets the OpenCL headers to another version than its neighbours use.
     if target.startswith("test_") and target != "test_adopt":
         return "tests_" + source.relative_to(ROOT).parts[1]
-    return target
+    return HOSTS.get(target, target)
 
 
 def read_units(sources: set[Path]) -> list[Unit]:
@@ -100,6 +108,7 @@ def check(unit: Unit) -> bool:
 def main() -> int:
     folders = [ROOT / folder for folder in FOLDERS]
     units = read_units(files_under([Path(path).resolve() for path in sys.argv[1:]] or folders, "*.cpp"))
+    os.environ.setdefault("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")  # Walking a syntax tree misses the TLB.
     shutil.rmtree(UNITS, ignore_errors=True)
     # A unit lies in a mirror of its sources' folder, under the same settings.
     for settings in [ROOT / ".clang-tidy", *files_under(folders, ".clang-tidy")]:
