@@ -13,6 +13,13 @@ option(CLARION_BUILD_TESTS "Build the tests and the examples" OFF)
 option(CLARION_BUILD_BENCH "Build the benchmarks" OFF)
 option(CLARION_WERROR "Treat compiler warnings as errors" OFF)
 
+# Most of the compiler's time goes on headers, so each target's files are compiled as one. A compiler cache
+# does better with single files.
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_UNITY_BUILD AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

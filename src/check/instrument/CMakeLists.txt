@@ -40,7 +40,7 @@ target_link_libraries(clarion_check_rewriter PRIVATE
     clarion_check_unit ${CLARION_CLANG_LIBRARY} ${CLARION_LLVM_LIBRARY} Threads::Threads)
 # Clang's headers take longer to compile than all of these files, so they are compiled together.
 set_target_properties(clarion_check_rewriter PROPERTIES
-    OUTPUT_NAME check_rewriter RUNTIME_OUTPUT_DIRECTORY ${check_folder} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+    OUTPUT_NAME check_rewriter RUNTIME_OUTPUT_DIRECTORY ${check_folder} UNITY_BUILD ON
     INSTALL_RPATH "" INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS clarion_check_rewriter RUNTIME DESTINATION ${check_install_folder})
 
