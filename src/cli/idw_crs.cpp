@@ -102,9 +102,11 @@ void settle_lonlat(IdwInputs& inputs) {
     }
 }
 
-void check_longitude_is_first(const io::Points& known) {
+void check_x_is_first(const io::Points& known) {
     const std::optional<io::AxisPair> axes = io::axes_among(known.coordinates.names);
-    if (axes && axes->y == 0) throw UsageError("--coords: name the longitude first, then the latitude");
+    if (axes && (axes->x != 0 || axes->y != 1)) {
+        throw UsageError("--coords: name the easting or longitude first, then the northing or latitude");
+    }
 }
 
 void move_targets(IdwInputs& inputs, const io::Crs& from) {
@@ -126,7 +128,7 @@ void move_targets(IdwInputs& inputs, const io::Crs& from) {
 void settle_targets(IdwInputs& inputs, const MaybeCrs& own, const GivenCrs& given) {
     const io::Points& targets = *inputs.targets;
     if (own && inputs.crs && !gis().same_crs(*own, *inputs.crs)) {
-        check_longitude_is_first(inputs.known);
+        check_x_is_first(inputs.known);
         return move_targets(inputs, *own);
     }
     if (own) return;
@@ -167,16 +169,16 @@ void settle_crs(IdwInputs& inputs, const GivenCrs& for_samples, const GivenCrs& 
         const bool is_shared = !for_targets.is_given && own && known.crs && gis().same_crs(*own, *known.crs);
         of_targets = is_shared ? inputs.crs : crs_in_force(*inputs.targets, for_targets);
     }
-    if (is_geographic(of_targets))
-        check_degrees(
-            *inputs.targets,
-            advice_to_name(is_geographic(known.crs) && !for_samples.is_given ? for_samples : for_targets));
+    if (is_geographic(of_targets)) {
+        const bool is_like_samples = is_geographic(known.crs) && !for_samples.is_given;
+        check_degrees(*inputs.targets, advice_to_name(is_like_samples ? for_samples : for_targets));
+    }
     if (of_targets && !inputs.crs && (inputs.lonlat || !for_samples.is_given)) {
         inputs.crs = presume_crs(inputs, *of_targets);
     }
     settle_lonlat(inputs);
     if (inputs.lonlat) {
-        check_longitude_is_first(known);
+        check_x_is_first(known);
         check_degrees(known, inputs.crs ? advice_to_name(for_samples) : "leave out --lonlat");
     }
     if (inputs.targets) settle_targets(inputs, of_targets, for_targets);

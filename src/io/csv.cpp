@@ -68,7 +68,7 @@ std::string_view CsvReader::read_cell() {
 
 std::string_view CsvReader::read_plain() {
     const auto ends_cell = [this](char c) {
-        return c == separator_ || is_line_end(c) || (separator_ == ' ' && c == '\t');
+        return !is_digit(c) && (c == separator_ || is_line_end(c) || (separator_ == ' ' && c == '\t'));
     };
     const std::string_view cell(rest_.begin(), std::ranges::find_if(rest_, ends_cell));
     rest_.remove_prefix(cell.size());

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "io/csv.hpp"
+#include "runtime/text.hpp"
 
 namespace clarion::io {
 
@@ -57,6 +60,30 @@ std::vector<std::string> column_names(const Layout& layout) {
     return names;
 }
 
+bool is_summary_label(std::string_view cell) {
+    constexpr std::array<std::string_view, 9> words{"total", "grand total", "sum",   "mean",   "average",
+                                                    "avg",   "gesamt",      "somme", "moyenne"};
+    const std::string label = detail::lowercase(std::string(cell));
+    return std::ranges::any_of(words, [&label](std::string_view word) { return label.starts_with(word); });
+}
+
+bool ends_in_sum_or_mean(const Column& column) {
+    if (column.texts > 0 || column.numbers < 3) return false;
+    const double last = column.cells.back();
+    double sum = -last;
+    for (const double cell : column.cells) sum += std::isnan(cell) ? 0 : cell;
+    const auto is_last = [last](double figure) { return std::abs(figure - last) < 1e-6 * std::abs(last); };
+    return is_last(sum) || is_last(sum / static_cast<double>(column.numbers - 1));
+}
+
+/// A place may be called Total, so the figures must agree as well.
+void check_no_summary(const Table& table, std::string_view label) {
+    if (is_summary_label(label) && std::ranges::any_of(table.columns(), ends_in_sum_or_mean)) {
+        table.fail_at(table.rows() - 1,
+                      fmt::format("the row {} sums up those above it; delete it", excerpt(label)));
+    }
+}
+
 }  // namespace
 
 Table csv_table(std::string_view text, const HeaderTest& is_header, const Notify& notify) {
@@ -67,6 +94,7 @@ Table csv_table(std::string_view text, const HeaderTest& is_header, const Notify
     const std::size_t width = table.columns().size();
 
     std::vector<std::size_t> skipped = layout.skipped;
+    std::string last_label;
     for (CsvReader reader(text, layout.separator); reader.next();) {
         if (reader.line() < layout.first_line) continue;
         const std::vector<std::string_view>& cells = reader.cells();
@@ -77,7 +105,11 @@ Table csv_table(std::string_view text, const HeaderTest& is_header, const Notify
         check_width(layout, width, cells, reader.line());
         table.start_row(static_cast<std::int64_t>(reader.line()));
         for (std::size_t i = 0; i < width; ++i) table.add(i, cells[i]);
+        const auto labels =
+            std::ranges::find_if(table.columns(), [](const Column& column) { return column.texts > 0; });
+        if (labels != table.columns().end()) last_label = cells[labels - table.columns().begin()];
     }
+    check_no_summary(table, last_label);
     if (!skipped.empty()) notify(fmt::format("skipped {}: a title, a comment or units", list_lines(skipped)));
     return table;
 }

@@ -112,10 +112,18 @@ Selection FeatureTable::sample_values(const Selection& coordinates, NameSpan wan
                                       const Notify& notify) const {
     if (!geometry || !wanted.empty()) return io::sample_values(table, coordinates, wanted, notify);
     const Indices named = coordinate_fields(table);
+    // Formats such as GPX have dozens of fields that few files fill, so one note serves for all.
+    const auto is_empty = [](const Column& column) { return column.numbers + column.texts == 0; };
+    Names empty;
+    for (const Column& column : table.columns()) {
+        if (is_empty(column)) empty.push_back(column.name);
+    }
+    if (!empty.empty()) notify(fmt::format("left out what is empty: {}", list_names(empty)));
+
     bool has_values = false;  // The fields are asked about before z.
     const auto objection = [&](const Table&, std::size_t index) -> std::optional<std::string> {
         const Column& column = table.columns()[index];
-        if (index == geometry->x || index == geometry->y) return "";
+        if (index == geometry->x || index == geometry->y || is_empty(column)) return "";
         if (index == geometry->z) {
             if (std::ranges::none_of(column.cells, [](double z) { return std::abs(z) > 0; })) return "";
             if (has_values) return "it is the points' height; --values or --coords can name it";

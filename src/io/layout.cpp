@@ -93,8 +93,9 @@ Reading best_reading(std::string_view text, const HeaderTest& is_header) {
 bool may_be_data(const Row& row, std::size_t table_width) {
     if (row.is_comment || row.is_header) return false;
     const auto starts_with_digit = [](const std::string& cell) { return !cell.empty() && is_digit(cell[0]); };
+    const bool has_dash_for_unit = std::ranges::count(row.cells, "-") != 0;
     return row.numbers >= 2 || std::ranges::count_if(row.cells, starts_with_digit) >= 2 ||
-           (row.cells.size() == table_width && (row.numbers == 1 || (row.texts == 0 && row.cells[0] != "-")));
+           (row.cells.size() == table_width && (row.numbers == 1 || (row.texts == 0 && !has_dash_for_unit)));
 }
 
 /// R's write.table quotes names, and starts each row with one that has no cell in the header.

@@ -23,8 +23,7 @@ double range_of(const std::vector<Words>& rows, const std::string& name) {
 
 /// NaN for a cell without a value.
 double number_at(const Words& row, std::size_t column) {
-    return column >= row.size() || row[column].empty() || row[column] == "\"\"" ? NAN
-                                                                                : std::stod(row[column]);
+    return column >= row.size() || row[column].empty() ? NAN : std::stod(row[column]);
 }
 
 /// Runs both precisions. `ranges_from` is a clean file with the samples' range, or a narrower one.

@@ -172,6 +172,16 @@ TEST_F(GisFiles, NamesAShapefilesMissingPart) {
     EXPECT_THAT(refusal(file), mentions("in.shp", ".shx file is missing"));
 }
 
+TEST_F(GisFiles, RefusesShapesAndATableOfDifferentLengths) {
+    convert(clean(), folder / "a.shp");
+    convert(clean(), folder / "b.shp", "-limit 2");
+    const std::string longer = test::read_text(folder / "a.dbf");
+    folder.write("a.dbf", test::read_text(folder / "b.dbf"));
+    folder.write("b.dbf", longer);
+    EXPECT_THAT(refusal(folder / "a.shp"), mentions("3 shapes", "2 rows"));
+    EXPECT_THAT(refusal(folder / "b.shp"), mentions("2 shapes", "3 rows"));
+}
+
 TEST_F(GisFiles, AFileThatIsCutShortNeverLosesSamples) {
     std::vector<std::string> features;
     for (int i = 0; i < 300; ++i)

@@ -53,6 +53,7 @@ TEST_F(PointFiles, EveryWayOfSavingGivesTheCleanFilesNumbers) {
              "\"x\" \"y\" \"v\"\n\"1\" 1.5 2 30\n\"2\" 4 5 -6.25\n",
              "\"a\" \"b\" \"v\"\n\"7\" 1.5 2 30\n\"9\" 4 5 -6.25\n",
              "\"x\"\t\"y\"\t\"v\"\n\"p\"\t1.5\t2\t30\n\"q\"\t4\t5\t-6.25\n",
+             "site,x,y,v\n,-,-,-\nA,1.5,2,30\nB,4,5,-6.25\n",
              "x,y,2020\n1.5,2,30\n4,5,-6.25\n",
          }) {
         SCOPED_TRACE(text);
@@ -96,6 +97,14 @@ TEST_F(PointFiles, ASlipInTheFirstRowIsNotTakenForATitle) {
     EXPECT_THAT(refusal("x,y,v\n1m,2m,3m\n4,5,6\n"), mentions("line 2", "\"1m\""));
     EXPECT_THAT(refusal("x,y,v\n,,3\n4,5,6\n"), mentions("line 2", "missing"));
     EXPECT_THAT(refusal("1,2,3\nx,y,v\n4,5,6\n"), mentions("line 2", "\"x\""));
+}
+
+TEST_F(PointFiles, ARowOfTotalsIsNoSample) {
+    const std::string rows = "site,x,y,v\nA,1,2,3\nB,4,5,6\n";
+    EXPECT_THAT(refusal(rows + "Total,5,7,9\n"), mentions("line 4", "\"Total\"", "delete"));
+    EXPECT_THAT(refusal(rows + "Mean:,2.5,3.5,4.5\n"), mentions("line 4"));
+    EXPECT_THAT(samples(rows + "Total,8,8,8\n").values.numbers, ElementsAre(3, 6, 8));
+    EXPECT_THAT(samples(rows + "C,5,7,9\n").values.numbers, ElementsAre(3, 6, 9));
 }
 
 TEST_F(PointFiles, RefusesFilesWithoutSamples) {

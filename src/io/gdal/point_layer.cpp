@@ -51,6 +51,36 @@ bool is_kml_style(std::string_view field) {
     return std::ranges::count(names, field) != 0;
 }
 
+/// The 32-bit number at this offset in one of a shapefile's parts, if it has that part.
+std::optional<std::uint32_t> number_in(GDALDataset& file, const char* layer, const char* extension,
+                                       vsi_l_offset offset) {
+    const CPLStringList parts(file.GetFileList());
+    for (int i = 0; i < parts.size(); ++i) {
+        if (!EQUAL(CPLGetFilename(parts[i]), fmt::format("{}.{}", layer, extension).c_str())) continue;
+        const std::unique_ptr<VSILFILE, decltype(&VSIFCloseL)> part(VSIFOpenL(parts[i], "rb"), VSIFCloseL);
+        std::uint32_t number = 0;
+        if (part && VSIFSeekL(part.get(), offset, SEEK_SET) == 0 &&
+            VSIFReadL(&number, sizeof number, 1, part.get()) == 1) {
+            return number;
+        }
+    }
+    return std::nullopt;
+}
+
+/// GDAL reads as many features as the shorter part has, and says nothing.
+void check_shapefile_parts(GDALDataset& file, const char* layer) {
+    const std::optional<std::uint32_t> index_words = number_in(file, layer, "shx", 24);
+    const std::optional<std::uint32_t> table_rows = number_in(file, layer, "dbf", 4);
+    if (!index_words || !table_rows) return;
+    // In 16-bit words, the index has a header of 50 and 4 for each shape.
+    const std::uint32_t shapes = (CPL_MSBWORD32(*index_words) - 50) / 4;
+    const std::uint32_t rows = CPL_LSBWORD32(*table_rows);
+    if (shapes != rows) {
+        throw Error(fmt::format(
+            "it has {} shapes but its .dbf file has {} rows, so they do not belong together", shapes, rows));
+    }
+}
+
 class OgrPointLayer final : public PointLayer {
 public:
     OgrPointLayer(const std::filesystem::path& path, const LayerChoice& choice)
@@ -66,6 +96,7 @@ public:
         }
         facts_.is_sheet = driver == "XLSX" || driver == "XLS" || driver == "ODS";
         facts_.crs = layer_crs(layer_.GetSpatialRef());
+        if (driver == "ESRI Shapefile") check_shapefile_parts(*file_, layer_.GetName());
         if (driver == "ESRI Shapefile" && fields_.empty()) {
             facts_.notes.emplace_back("it has no fields: its .dbf file is missing, empty or damaged");
         }
