@@ -68,9 +68,10 @@ double least_csv_bytes(Grid grid, std::size_t columns) {
     constexpr std::size_t trials = 64;
     std::size_t bytes = 0;
     for (std::size_t i = 0; i < trials; ++i) {
-        const auto centre = [i](std::size_t count) { return static_cast<double>(i * count / trials) + 0.5; };
-        bytes += fmt::formatted_size("{},{}\n", grid.x_min + centre(grid.width) * step_x,
-                                     grid.y_max - centre(grid.height) * step_y);
+        const std::size_t column = i * grid.width / trials;
+        const std::size_t row = i * grid.height / trials;
+        bytes += fmt::formatted_size("{},{}\n", grid.x_min + (static_cast<double>(column) + 0.5) * step_x,
+                                     grid.y_max - (static_cast<double>(row) + 0.5) * step_y);
     }
     return cells * (static_cast<double>(bytes) / trials + static_cast<double>(columns));
 }

@@ -65,6 +65,19 @@ Indices coordinate_fields(const Table& table) {
     return found;
 }
 
+bool is_empty(const Column& column) {
+    return column.numbers + column.texts == 0;
+}
+
+/// Formats such as GPX have dozens of fields that few files fill, so one note serves for all.
+void tell_of_empty_fields(const Table& table, const Notify& notify) {
+    Names empty;
+    for (const Column& column : table.columns()) {
+        if (is_empty(column)) empty.push_back(column.name);
+    }
+    if (!empty.empty()) notify(fmt::format("left out what is empty: {}", list_names(empty)));
+}
+
 }  // namespace
 
 FeatureTable feature_table(PointLayer& layer, const HeaderTest& is_header, const Notify& notify) {
@@ -112,14 +125,7 @@ Selection FeatureTable::sample_values(const Selection& coordinates, NameSpan wan
                                       const Notify& notify) const {
     if (!geometry || !wanted.empty()) return io::sample_values(table, coordinates, wanted, notify);
     const Indices named = coordinate_fields(table);
-    // Formats such as GPX have dozens of fields that few files fill, so one note serves for all.
-    const auto is_empty = [](const Column& column) { return column.numbers + column.texts == 0; };
-    Names empty;
-    for (const Column& column : table.columns()) {
-        if (is_empty(column)) empty.push_back(column.name);
-    }
-    if (!empty.empty()) notify(fmt::format("left out what is empty: {}", list_names(empty)));
-
+    tell_of_empty_fields(table, notify);
     bool has_values = false;  // The fields are asked about before z.
     const auto objection = [&](const Table&, std::size_t index) -> std::optional<std::string> {
         const Column& column = table.columns()[index];

@@ -183,9 +183,10 @@ TEST_F(GisFiles, RefusesShapesAndATableOfDifferentLengths) {
 }
 
 TEST_F(GisFiles, AFileThatIsCutShortNeverLosesSamples) {
-    std::vector<std::string> features;
-    for (int i = 0; i < 300; ++i)
-        features.push_back(feature(fmt::format("[{}, 2]", i / 2.0), fmt::format(R"("v": {}.5)", i)));
+    std::vector<std::string> features(300);
+    for (int i = 0; i < 300; ++i) {
+        features[i] = feature(fmt::format("[{}, 2]", i / 2.0), fmt::format(R"("v": {}.5)", i));
+    }
     const fs::path source = json(features);
     for (const auto& [name, part] : {std::pair("a.gpkg", "a.gpkg"),
                                      {"b.shp", "b.shp"},
