@@ -28,7 +28,9 @@ void measure(const std::string& folder, const Where& where) {
     const Context context;
     const auto coordinates = load_doubles(folder + "/coordinates");
     const auto values = load_doubles(folder + "/values");
-    const auto job = [&] { return idw(context, {coordinates, values}, where); };
+    const auto job = [&] {
+        return idw(context, {coordinates, values}, where, {.method = IdwMethod::direct});
+    };
     bench::save_array(folder + "/results", job());
 
     std::vector<double> kernel_times(runs);

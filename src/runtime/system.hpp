@@ -2,10 +2,8 @@
 
 // Everything that differs between operating systems.
 
-#include <cstddef>
 #include <filesystem>
 #include <optional>
-#include <span>
 #include <string>
 
 namespace clarion::detail {
@@ -14,9 +12,6 @@ long process_id();
 
 /// The user's folder for caches; empty where there is none.
 std::filesystem::path user_cache_folder();
-
-/// A hint for memory not yet touched: filling a large array takes several times as long in small pages.
-void prefer_large_pages(std::span<std::byte> memory);
 
 bool library_is_loaded(const std::string& name);
 

@@ -1,8 +1,5 @@
 #include <dlfcn.h>
-#include <sys/mman.h>
 #include <unistd.h>
-
-#include <memory>
 
 #include "runtime/system.hpp"
 #include "runtime/text.hpp"
@@ -17,15 +14,6 @@ std::filesystem::path user_cache_folder() {
     if (const std::string chosen = environment("XDG_CACHE_HOME"); !chosen.empty()) return chosen;
     const std::filesystem::path home = environment("HOME");
     return home.empty() ? home : home / ".cache";
-}
-
-void prefer_large_pages([[maybe_unused]] std::span<std::byte> memory) {
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t page = std::size_t{2} << 20;
-    void* start = memory.data();
-    std::size_t bytes = memory.size();
-    if (std::align(page, page, start, bytes) != nullptr) madvise(start, bytes / page * page, MADV_HUGEPAGE);
-#endif
 }
 
 bool library_is_loaded(const std::string& name) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "runtime/system.hpp"
-
 #include <algorithm>
 #include <cstddef>
 #include <future>
@@ -28,9 +26,7 @@ template <class T>
 class UnfilledArray {
 public:
     explicit UnfilledArray(std::size_t size = 0)
-        : size_(size), elements_(std::make_unique_for_overwrite<Elements>(size)) {
-        prefer_large_pages(std::as_writable_bytes(all()));
-    }
+        : size_(size), elements_(std::make_unique_for_overwrite<Elements>(size)) {}
 
     [[nodiscard]] std::span<T> all() const { return {elements_.get(), size_}; }
 

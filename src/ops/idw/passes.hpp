@@ -4,7 +4,6 @@
 
 #include "ops/idw/plan.hpp"
 #include "ops/progress_meter.hpp"
-#include "runtime/system.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -23,7 +22,6 @@ public:
         : targets_(targets), columns_(columns), values_(std::move(spare_memory)) {
         values_.clear();
         values_.reserve(targets * columns);
-        prefer_large_pages(std::as_writable_bytes(std::span(values_.data(), values_.capacity())));
     }
 
     /// At least the values of the targets before `end`.

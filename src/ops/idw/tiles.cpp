@@ -1,5 +1,7 @@
 #include "ops/idw/tiles.hpp"
 
+#include "ops/idw/parallel.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -12,7 +14,7 @@ struct Entry {
     std::size_t row;
 };
 
-void split_into_tiles(std::span<Entry> entries) {
+void split_into_tiles(std::span<Entry> entries, std::size_t threads) {
     if (entries.size() <= tile_size) return;
     Box box;
     for (const Entry& entry : entries) box.add(entry.place);
@@ -20,8 +22,15 @@ void split_into_tiles(std::span<Entry> entries) {
     const std::span<Entry> lower = entries.first(round_up(entries.size() / 2, tile_size));
     std::ranges::nth_element(entries, entries.begin() + std::ssize(lower), {},
                              [axis](const Entry& entry) { return entry.place[axis]; });
-    split_into_tiles(lower);
-    split_into_tiles(entries.subspan(lower.size()));
+    const auto split_lower = [&] { split_into_tiles(lower, threads / 2); };
+    std::future<void> other;
+    if (threads > 1 && lower.size() > 100 * tile_size) {
+        other = in_background(split_lower);
+    } else {
+        split_lower();
+    }
+    split_into_tiles(entries.subspan(lower.size()), threads / 2);
+    if (other.valid()) other.get();
 }
 
 template <class Real>
@@ -52,7 +61,7 @@ std::vector<std::size_t> sort_into_tiles(const Samples& samples, std::span<const
     for (const std::size_t row : rows) {
         entries.push_back({point_at(samples.coordinates, samples.dimensions, row), row});
     }
-    split_into_tiles(entries);
+    split_into_tiles(entries, host_threads());
     std::vector<std::size_t> sorted(rows.size());
     std::ranges::transform(entries, sorted.begin(), &Entry::row);
     return sorted;

@@ -22,74 +22,79 @@ std::size_t cost_of_pair(const Job& job, bool floats) {
            (job.options.lonlat ? 6 : 1);
 }
 
-}  // namespace
-
-std::optional<Plan> make_plan(const Device& device, const Job& job, bool approximate) {
-    const IdwOptions& options = job.options;
-    const bool single = options.precision == Precision::float32;
-    const bool floats = single && options.power <= max_float_power;
-    if (!floats && !device.fp64) return std::nullopt;
-    if (!single && options.power > max_double_precision_power) return std::nullopt;
-    if (!std::isnormal(job.longest_distance) || !std::isnormal(1 / job.longest_distance)) return std::nullopt;
-    // Every pair of a job with so high a power is slower than a search, which skips nearly all of them.
-    const bool hand_over = options.power > max_float_power;
-    if (hand_over && !approximate) return std::nullopt;
-
-    const std::size_t dimensions = job.samples.dimensions;
-    const std::size_t columns = std::bit_ceil(job.columns.size());
-    // A higher order costs more for each box, and lets boxes be nearer. These are about the cheapest in all.
+/// A higher order costs more for each box, and lets boxes be nearer. These are about the cheapest in all.
+Plan plan_numbers(const Job& job, bool approximate, bool floats) {
     const std::size_t order = floats ? 8 : 16;
-    const std::size_t proxies = order * order * (dimensions == 3 ? order : 1);
-    const std::size_t samples = job.rows.size();
-    const std::size_t source_bytes = (floats ? sizeof(float) : sizeof(double)) * (columns + 8);
-    const std::size_t capacity = std::min<std::uint64_t>(device.max_allocation / source_bytes, 1U << 31);
-    if (capacity <= samples + (approximate ? samples / 8 : 0)) return std::nullopt;
-    // The host plans for as long as a GPU takes over millions of pairs.
-    const bool quick_device = device.type == DeviceType::gpu;
-    // A proxy is quicker to sum than a sample. At this threshold a tree has at most 4 of them for each
-    // sample.
-    const std::size_t thinning = 4 * samples / (capacity - samples) + 1;
-    const std::size_t most_bare_samples =
-        proxies * (quick_device && dimensions == 2 ? 200 : 75) / 100 * thinning;
+    return {.approximate = approximate,
+            .floats = floats,
+            .hand_over = job.options.power > max_float_power,
+            .columns = std::bit_ceil(job.columns.size()),
+            .order = order,
+            .proxies = order * order * (job.samples.dimensions == 3 ? order : 1)};
+}
 
+/// `room` is the number of proxies that fit beside the samples.
+void plan_trees(Plan& plan, const Device& device, const Job& job, std::size_t room) {
+    const std::size_t samples = job.rows.size();
+    const bool flat = job.samples.dimensions == 2;
+    // The host schedules a patch in the time that a GPU takes over millions of pairs.
+    const bool coarse = device.type == DeviceType::gpu;
+    // A proxy is quicker to sum than a sample. At this threshold there are at most 4 of them to a sample.
+    const std::size_t bare_samples = (coarse && flat ? 6 : 3) * plan.proxies / 4 * (4 * samples / room + 1);
+    plan.most_bare_samples = plan.approximate ? bare_samples : samples;
+    plan.most_bare_targets = plan.proxies * 5 / 4;
+    plan.leaf_samples = plan.approximate ? bare_samples / 2 : 256;
+    plan.leaf_targets =
+        coarse || !plan.approximate ? (flat ? 256 : 512) : plan.order * plan.order * (flat ? 1 : 2);
+    plan.leaf_pairs = (coarse ? 1 << 22 : 1 << 17) / cost_of_pair(job, plan.floats);
+}
+
+void plan_launches(Plan& plan, const Device& device, const Job& job) {
+    const IdwOptions& options = job.options;
     const bool cpu = resolve(options.kernel_shape, device) == KernelShape::cpu;
-    const std::size_t lanes = cpu ? (floats ? 8 : 4) : 1;
-    const std::size_t patch_size = cpu && (columns > 2 || options.lonlat) ? 1 : 2;
-    const std::size_t team_size = cpu ? 1 : 32;
-    const std::size_t cost = cost_of_pair(job, floats);
-    const std::size_t block_sources = 16384 / cost;
+    const std::size_t cost = cost_of_pair(job, plan.floats);
+    plan.team_size = cpu ? 1 : 32;
+    plan.group_size = cpu ? 1 : std::min<std::size_t>(128, device.max_group_size);
+    plan.block_points = cpu ? 256 : 64;
+    plan.block_sources = 16384 / cost;
+    plan.pairs_per_launch = device.compute_units * (std::size_t{1} << 28) / cost;
 
     // Each host thread schedules a window, whose tables grow with the sources that each target takes.
     const std::size_t sources_per_target =
-        approximate ? (dimensions == 3 ? 512 : 32) * proxies : job.rows.size();
-    const std::size_t window_targets = std::min<std::uint64_t>(
-        {1 << 20, std::max(job.targets.size() / host_threads() * 5 / 4, 512 * proxies),
-         (block_sources << 22) / sources_per_target + 16384, device.max_allocation / 1024 + 1});
+        plan.approximate ? (job.samples.dimensions == 3 ? 256 : 32) * plan.proxies : job.rows.size();
+    plan.window_targets = std::min<std::uint64_t>(
+        {1 << 20, std::max(job.targets.size() / host_threads() * 5 / 4, 256 * plan.proxies),
+         (plan.block_sources << 22) / sources_per_target + 16384, device.max_allocation / 1024 + 1});
 
-    return Plan{
-        .approximate = approximate,
-        .floats = floats,
-        .hand_over = hand_over,
-        .build_options = fmt::format(
-            "-DREAL_BITS={} -DLANES={} -DWHOLE_POWER={} -DNVIDIA_PTX={:d} -DDIMENSIONS={} -DSPHERE={:d} "
-            "-DCOLUMNS={} -DORDER={} -DPATCH_SIZE={} -DTEAM_SIZE={} -DUNROLL={} -DLEAVE_ONE_OUT={:d}",
-            floats ? 32 : 64, lanes, whole_power(options), floats && !cpu && is_nvidia_gpu(device),
-            dimensions, options.lonlat, columns, order, patch_size, team_size,
-            quick_device && cost == 1 ? 4 : 1, job.leave_one_out),
-        .columns = columns,
-        .order = order,
-        .proxies = proxies,
-        .most_bare_samples = approximate ? most_bare_samples : samples,
-        .most_bare_targets = proxies * (125) / 100,
-        .leaf_samples = approximate ? most_bare_samples / 2 : 256,
-        .leaf_targets = quick_device || !approximate ? 256 : order * order * (dimensions - 1),
-        .leaf_pairs = (quick_device ? 1 << 22 : 1 << 17) / cost,
-        .window_targets = window_targets,
-        .team_size = team_size,
-        .group_size = cpu ? 1 : std::min<std::size_t>(128, device.max_group_size),
-        .block_points = cpu ? 256 : 64,
-        .block_sources = block_sources,
-        .pairs_per_launch = device.compute_units * (std::size_t{1} << 28) / cost};
+    plan.build_options = fmt::format(
+        "-DREAL_BITS={} -DLANES={} -DWHOLE_POWER={} -DNVIDIA_PTX={:d} -DDIMENSIONS={} -DSPHERE={:d} "
+        "-DCOLUMNS={} -DORDER={} -DPATCH_SIZE={} -DTEAM_SIZE={} -DUNROLL={} -DLEAVE_ONE_OUT={:d}",
+        plan.floats ? 32 : 64, cpu ? (plan.floats ? 8 : 4) : 1, whole_power(options),
+        plan.floats && !cpu && is_nvidia_gpu(device), job.samples.dimensions, options.lonlat, plan.columns,
+        plan.order, cpu && (plan.columns > 2 || options.lonlat) ? 1 : 2, plan.team_size,
+        device.type == DeviceType::gpu && cost == 1 ? 4 : 1, job.leave_one_out);
+}
+
+}  // namespace
+
+std::optional<Plan> make_plan(const Device& device, const Job& job, bool approximate) {
+    const bool single = job.options.precision == Precision::float32;
+    const bool floats = single && job.options.power <= max_float_power;
+    if (!floats && !device.fp64) return std::nullopt;
+    if (!single && job.options.power > max_double_precision_power) return std::nullopt;
+    if (!std::isnormal(job.longest_distance) || !std::isnormal(1 / job.longest_distance)) return std::nullopt;
+
+    Plan plan = plan_numbers(job, approximate, floats);
+    // Every pair at so high a power is slower than a search, which skips nearly all of them.
+    if (plan.hand_over && !approximate) return std::nullopt;
+    const std::size_t samples = job.rows.size();
+    const std::size_t source_bytes = (floats ? sizeof(float) : sizeof(double)) * (plan.columns + 8);
+    const std::size_t capacity = std::min<std::uint64_t>(device.max_allocation / source_bytes, 1U << 31);
+    if (capacity <= samples + (approximate ? samples / 8 : 0)) return std::nullopt;
+
+    plan_trees(plan, device, job, capacity - samples);
+    plan_launches(plan, device, job);
+    return plan;
 }
 
 bool beats_direct_sums(const Device& device, const Job& job, const Plan& plan) {
@@ -101,7 +106,8 @@ bool beats_direct_sums(const Device& device, const Job& job, const Plan& plan) {
     // Measured in pairs of the direct kernel. Nearby boxes cost with the mean of the two densities.
     const double nearby = (job.samples.dimensions == 3 ? 180 : 100) * std::sqrt(samples * targets);
     const double device_pairs = proxies * (8 * targets + 40 * samples + nearby);
-    const double host_nanoseconds = 2e6 + 30 * samples + (job.targets.is_grid() ? 0 : 30) * targets;
+    // Either way the host sorts the samples.
+    const double host_nanoseconds = 4e6 + (job.targets.is_grid() ? 2.5 : 65) * targets;
     // Without the tiled kernel, direct pairs are slower too.
     const double direct_pairs = samples * targets * (job.options.lonlat || job.leave_one_out ? 2 : 1);
     return device_pairs + host_nanoseconds * pairs_per_nanosecond < direct_pairs;

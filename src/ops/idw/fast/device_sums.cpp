@@ -1,0 +1,143 @@
+#include "ops/idw/fast/device_sums.hpp"
+
+#include "ops/idw/fast/sources.hpp"
+#include "ops/idw/parallel.hpp"
+
+#include "kernels/idw_charges.hpp"
+#include "kernels/idw_chebyshev.hpp"
+#include "kernels/idw_distance.hpp"
+#include "kernels/idw_fast.hpp"
+#include "kernels/idw_tables.hpp"
+#include "kernels/idw_weight.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+namespace clarion::detail::shepard::fast {
+namespace {
+
+/// Leaves room to spare, since the next window needs about as much.
+template <class T>
+void make_room(const Context& context, Buffer<T>& buffer, std::size_t size) {
+    if (buffer.size() >= std::max<std::size_t>(size, 1)) return;
+    const std::size_t most = context.device().max_allocation / sizeof(T);
+    buffer = context.allocate<T>(std::max(size, std::min(size + size / 4 + 1, most)));
+}
+
+template <class T>
+void send(const Context& context, Buffer<T>& buffer, const std::vector<T>& table) {
+    make_room(context, buffer, table.size());
+    buffer.write(table);
+}
+
+}  // namespace
+
+Program build_program(const Context& context, const Plan& plan, const Chebyshev& chebyshev) {
+    std::string source = chebyshev.kernel_constants();
+    for (const std::string_view file : {kernels::idw_weight, kernels::idw_tables, kernels::idw_chebyshev,
+                                        kernels::idw_charges, kernels::idw_distance, kernels::idw_fast}) {
+        source += file;
+    }
+    return context.build(source, plan.build_options);
+}
+
+template <std::floating_point Real>
+DeviceSums<Real>::DeviceSums(const Context& context, const Program& program, const Setting& setting,
+                             std::span<const ValueScale> scales, ProgressMeter& meter)
+    : context_(context), setting_(setting), kernel_(program.kernel("idw_fast")) {
+    auto charges = in_background(
+        [&] { return schedule_charges<Real>(setting.plan, setting.space, setting.chebyshev, setting.tree); });
+    send_samples(scales);
+    const Kernel kernel = program.kernel("idw_charges");
+    run(charges.get(), 0, meter, [&](cl_uint first_block, cl_uint blocks) {
+        return kernel(range_for(kernel, blocks * (plan_.proxies / plan_.order)), blocks_.template as<Real>(),
+                      first_block, blocks, runs_.as<cl_uint>(), coordinates_.template as<Real>(), sources_);
+    });
+}
+
+template <std::floating_point Real>
+void DeviceSums<Real>::send_samples(std::span<const ValueScale> scales) {
+    const std::span<const Entry> samples = setting_.tree.entries();
+    const std::size_t size = source_size(plan_, setting_.space);
+    sources_ = context_.allocate<Real>(setting_.tree.source_count() * size);
+    const UnfilledArray<Real> packed(samples.size() * size);
+    pack_samples<Real>(setting_.job, plan_, setting_.space, scales, samples, packed.all());
+    sources_.write(packed.all());
+    if (!setting_.job.leave_one_out) return;
+    source_of_row_.assign(setting_.job.targets.size(), nowhere);
+    for (std::size_t source = 0; source < samples.size(); ++source) {
+        source_of_row_[samples[source].index] = static_cast<cl_uint>(source);
+    }
+}
+
+template <std::floating_point Real>
+void DeviceSums<Real>::send_own_sources(const Patches& patches, const Patch& window) {
+    std::vector<cl_uint> own_sources(setting_.job.leave_one_out ? window.size() : 0);
+    for (std::size_t x = 0; x < own_sources.size(); ++x) {
+        own_sources[x] = source_of_row_[patches.target_at(window.left + x, 0)];
+    }
+    send(context_, own_sources_, own_sources);
+}
+
+template <std::floating_point Real>
+void DeviceSums<Real>::launch(const Patches& patches, const Patch& window, const Schedule<Real>& schedule,
+                              ProgressMeter& meter) {
+    const std::size_t tally_size = 2 * (plan_.columns + 1) + 1;
+    make_room(context_, saved_, schedule.saved_points * tally_size);
+    make_room(context_, means_, window.size() * plan_.columns);
+    if (plan_.hand_over) means_.fill(std::numeric_limits<Real>::quiet_NaN());
+    send_own_sources(patches, window);
+
+    const double power = setting_.job.options.power;
+    const double octaves =
+        std::min(2.0 * plan_.weight_octaves() / power, std::numeric_limits<Real>::max_exponent - 4.0);
+    const auto squared = [](double length) { return static_cast<Real>(length * length); };
+    run(schedule.tables, window.size(), meter, [&](cl_uint first_block, cl_uint blocks) {
+        return kernel_(range_for(kernel_, blocks * plan_.team_size), blocks_.template as<Real>(), first_block,
+                       blocks, runs_.as<cl_uint>(), coordinates_.template as<Real>(), sources_,
+                       static_cast<cl_uint>(setting_.job.rows.size()), own_sources_, static_cast<Real>(power),
+                       squared(setting_.space.smoothing()), squared(setting_.space.resolution()),
+                       static_cast<Real>(std::exp2(-octaves)), static_cast<Real>(std::exp2(octaves)), saved_,
+                       means_);
+    });
+}
+
+// Keeps about one long launch ahead of the device, so that the caller can stop soon.
+template <std::floating_point Real>
+void DeviceSums<Real>::run(const Tables<Real>& tables, std::size_t targets, ProgressMeter& meter,
+                           const std::function<Event(cl_uint first_block, cl_uint blocks)>& enqueue) {
+    send(context_, blocks_, tables.blocks);
+    send(context_, runs_, tables.runs);
+    send(context_, coordinates_, tables.coordinates);
+
+    double all_pairs = 0;
+    for (const Launch& next : tables.launches) all_pairs += static_cast<double>(next.pairs);
+    auto uncounted = static_cast<double>(targets);
+    std::size_t queued_pairs = 0;
+    std::optional<Event> previous;
+    for (const Launch& next : tables.launches) {
+        const Event launched =
+            enqueue(static_cast<cl_uint>(next.first_block), static_cast<cl_uint>(next.blocks));
+        queued_pairs += next.pairs;
+        if (queued_pairs < plan_.pairs_per_launch) continue;
+        context_.flush();
+        if (previous) previous->wait();
+        previous = launched;
+        const double share = static_cast<double>(std::exchange(queued_pairs, 0)) / all_pairs;
+        uncounted -= share * static_cast<double>(targets);
+        meter.add(share * static_cast<double>(targets));
+    }
+    context_.flush();
+    meter.add(uncounted);
+}
+
+template <std::floating_point Real>
+Range DeviceSums<Real>::range_for(const Kernel& kernel, std::size_t items) const {
+    return Range{items}.rounded_up_to(std::min(plan_.group_size, kernel.max_group_size()));
+}
+
+template class DeviceSums<float>;
+template class DeviceSums<double>;
+
+}  // namespace clarion::detail::shepard::fast
