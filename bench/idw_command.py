@@ -1,4 +1,4 @@
-"""The whole `clarion idw` command on a CPU device beside gdal_grid: 10,000 UTM samples to 1000x1000 cells.
+"""The whole `clarion idw` command on a CPU device beside gdal_grid: UTM samples to 1000x1000 cells.
 
 Both read the same CSV file and write a GeoTIFF, on all cores. Each raster is compared with a double-precision
 result at 20,000 cells. At power 3 gdal_grid takes minutes, so it runs once.
@@ -18,7 +18,7 @@ from idw_job import Doubles
 
 SIDE = 1000
 RUNS = 5
-POWERS = (2, 3)
+JOBS = ((100_000, 2), (10_000, 2), (10_000, 3))  # Samples and power.
 CHECKED_CELLS = np.random.default_rng(4).choice(SIDE * SIDE, 20_000, replace=False)
 
 LAYER = """<OGRVRTDataSource><OGRVRTLayer name="samples">
@@ -39,11 +39,11 @@ def gdal_command(power: float) -> list[str]:
     return ["gdal_grid", *options.split(), "samples.vrt", "result.tif"]
 
 
-def exact(power: float) -> Doubles:
-    places, values = job.samples()
+def exact(count: int, power: float) -> Doubles:
+    places, values = job.samples(count)
     x, y = job.cell_centres(SIDE)
     means = []
-    for cells in np.array_split(CHECKED_CELLS, 100):
+    for cells in np.array_split(CHECKED_CELLS, count // 100):
         squared = (x[cells % SIDE, None] - places[:, 0]) ** 2 + (y[cells // SIDE, None] - places[:, 1]) ** 2
         weights = squared ** (-power / 2)
         means.append(weights @ values / weights.sum(axis=1))
@@ -54,7 +54,7 @@ def error_of(folder: Path, expected: Doubles) -> float:
     to_raw = ["gdal_translate", "-q", "-of", "ENVI", "-ot", "Float64", "result.tif", "result.raw"]
     subprocess.run(to_raw, cwd=folder, check=True)
     raster = np.fromfile(folder / "result.raw")
-    return float(np.abs(raster[CHECKED_CELLS] - expected).max() / np.ptp(job.samples()[1]))
+    return float(np.abs(raster[CHECKED_CELLS] - expected).max() / job.VALUE_RANGE)
 
 
 def run(command: list[str], folder: Path) -> tuple[float, float]:
@@ -75,8 +75,10 @@ def median_run(command: list[str], folder: Path, runs: int) -> tuple[float, floa
     return statistics.median(clocks), statistics.median(processors)
 
 
-def compare(program: Path, folder: Path, power: float) -> list[list[str]]:
-    expected = exact(power)
+def compare(program: Path, folder: Path, count: int, power: float) -> list[list[str]]:
+    table = np.column_stack(job.samples(count))
+    np.savetxt(folder / "samples.csv", table, fmt="%.17g", delimiter=",", header="x,y,value", comments="")
+    expected = exact(count, power)
     run(clarion_command(program, power), folder)  # Also fills the program cache.
     error = error_of(folder, expected)
     if not error <= job.ERROR_BOUND:
@@ -85,7 +87,7 @@ def compare(program: Path, folder: Path, power: float) -> list[list[str]]:
     theirs = median_run(gdal_command(power), folder, RUNS if power == 2 else 1)
     results = (("clarion idw", *ours, error), ("gdal_grid", *theirs, error_of(folder, expected)))
     return [
-        [f"{power:g}", name, f"{clock:.2f}", f"{processor:.2f}", f"{clock / ours[0]:.2f}", f"{off_by:.1e}"]
+        [f"{count:,}", f"{power:g}", name, f"{clock:.2f}", f"{processor:.2f}", f"{clock / ours[0]:.2f}", f"{off_by:.1e}"]
         for name, clock, processor, off_by in results
     ]
 
@@ -94,11 +96,9 @@ def main() -> None:
     program = harness.programs_folder(__doc__) / "clarion"
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        table = np.column_stack(job.samples())
-        np.savetxt(folder / "samples.csv", table, fmt="%.17g", delimiter=",", header="x,y,value", comments="")
         (folder / "samples.vrt").write_text(LAYER)
-        rows = [row for power in POWERS for row in compare(program, folder, power)]
-    harness.print_table(["Power", "", "Seconds", "CPU seconds", "Times Clarion's", "Error"], rows)
+        rows = [row for count, power in JOBS for row in compare(program, folder, count, power)]
+    harness.print_table(["Samples", "Power", "", "Seconds", "CPU seconds", "Times Clarion's", "Error"], rows)
 
 
 if __name__ == "__main__":

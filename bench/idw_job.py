@@ -1,4 +1,4 @@
-"""The samples that both interpolation benchmarks use: noise over a 10 km square in UTM coordinates."""
+"""The samples that the interpolation benchmarks use: noise over a 10 km square in UTM coordinates."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,6 +7,7 @@ Doubles = NDArray[np.float64]
 
 SAMPLES = 10_000
 X_MIN, Y_MIN, X_MAX, Y_MAX = EXTENT = (500_000.0, 5_700_000.0, 510_000.0, 5_710_000.0)
+VALUE_RANGE = 100
 ERROR_BOUND = 1e-5  # As a share of the values' range.
 
 
@@ -14,9 +15,9 @@ def scatter(count: int, seed: int) -> Doubles:
     return np.random.default_rng(seed).uniform((X_MIN, Y_MIN), (X_MAX, Y_MAX), (count, 2))
 
 
-def samples() -> tuple[Doubles, Doubles]:
+def samples(count: int = SAMPLES) -> tuple[Doubles, Doubles]:
     """Their coordinates and their values."""
-    return scatter(SAMPLES, seed=1), np.random.default_rng(2).uniform(100, 200, SAMPLES)
+    return scatter(count, seed=1), np.random.default_rng(2).uniform(100, 100 + VALUE_RANGE, count)
 
 
 def cell_centres(side: int) -> tuple[Doubles, Doubles]:

@@ -1,5 +1,6 @@
 #include <clarion/clarion.hpp>
 
+#include <algorithm>
 #include <iostream>
 #include <vector>
 
@@ -15,6 +16,14 @@ int main() try {
     const auto raster = clarion::idw(context, rain, grid);
     clarion::validate(raster, clarion::reference::idw(rain, {clarion::cell_centres(grid)}),
                       clarion::idw_tolerance(rain, 0, clarion::Precision::float32));
+
+    // The same from each cell's three nearest gauges, without holding the raster.
+    double wettest = 0;
+    clarion::idw_in_rows(
+        context, rain, grid, {.neighbors = 3},
+        [&](const clarion::GridRows& rows) { wettest = std::max(wettest, std::ranges::max(rows.values)); },
+        [](double share_done) { std::cerr << 100 * share_done << "%\n"; });
+    std::cout << "the wettest cell has " << wettest << " mm\n";
 
     // Temperature at three probes in a room, at two other places in it.
     const std::vector<double> probes{0, 0, 0, 4, 0, 1, 2, 3, 2.5};
