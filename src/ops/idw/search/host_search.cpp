@@ -11,9 +11,6 @@
 namespace clarion::detail::shepard {
 namespace {
 
-/// Covers the rounding of keys, and of squared distances compared with them.
-constexpr Wide key_slack = 1 + 0x1p-48;
-
 /// Settles one target after another, on one thread.
 class HostSearch {
 public:
@@ -85,14 +82,15 @@ private:
 
     /// No sample of the node has a smaller key.
     [[nodiscard]] Wide least_key(std::size_t node) const {
-        const Box& box = tree_.box(node);
+        const TurnedBox* turned = tree_.turned_box(node);
+        const Box& box = turned ? turned->box : tree_.box(node);
+        const Point position = turned ? turned->turn(position_) : position_;
         Wide sum = 0;
-        for (std::size_t axis = 0; axis < position_.size(); ++axis) {
-            const Wide gap =
-                std::max({box.low[axis] - position_[axis], position_[axis] - box.high[axis], 0.0});
+        for (std::size_t axis = 0; axis < position.size(); ++axis) {
+            const Wide gap = std::max({box.low[axis] - position[axis], position[axis] - box.high[axis], 0.0});
             sum += gap * gap;
         }
-        return sum * (2 - key_slack);
+        return sum * TurnedBox::shrinking;
     }
 
     /// Gives `take` the samples within reach, which it may shorten, with their indices for rows.

@@ -5,6 +5,7 @@
 // SAVED_SIZE   doubles that hold a work-item's state between launches
 
 #define EACH_COLUMN(column, columns) _Pragma("unroll 1") for (uint column = 0; column < (columns); ++column)
+#define EACH_LANE(lane) _Pragma("unroll 1") for (int lane = 0; lane < LANES; ++lane)
 #define PATCH_WIDTH (LANES == 1 ? 1 : 4)
 #define PATCH_HEIGHT (LANES / PATCH_WIDTH)
 
@@ -34,7 +35,10 @@ typedef struct {
     Choice choice;
     Walk walk;
     union {
-        Selection selection;
+        struct {
+            Selection selection;
+            Lanes list[LIST_SIZE];
+        } search;
         struct {
             Totals totals;
             LaneSum excesses[MAX_COLUMNS];
@@ -90,7 +94,7 @@ INLINE Patch patch_of(uint item, uint width, uint height, bool is_grid) {
 // coordinate, and one for the rows that they leave out. Lanes past the edge repeat the last target.
 INLINE Lanes load_plane(global const double* planes, Patch patch, uint plane) {
     Scalars numbers;
-    EACH(lane, LANES) {
+    EACH_LANE(lane) {
         const uint position = patch.is_grid && plane == 1 ? min(lane_y(patch, lane), patch.height - 1)
                                                           : min(lane_x(patch, lane), patch.width - 1);
         numbers.lane[lane] = planes[plane * patch.width + position];
@@ -120,7 +124,7 @@ INLINE Targets load_targets(global const double* planes, Patch patch, bool leave
 // For each lane, one of the `stride` numbers of its entry.
 INLINE Lanes gather(global const double* numbers, uint stride, Lanes entries) {
     Scalars lanes = {entries};
-    EACH(lane, LANES) lanes.lane[lane] = numbers[stride * (size_t)(uint)lanes.lane[lane]];
+    EACH_LANE(lane) lanes.lane[lane] = numbers[stride * (size_t)(uint)lanes.lane[lane]];
     return lanes.all;
 }
 
@@ -199,7 +203,7 @@ INLINE bool writes_all(global double* means, Patch patch, const Totals* totals, 
         mean = (doubtful | !(magnitude(mean) < ENDLESS)) ? ENDLESS : mean;
         const Scalars result = {totals->count < ALL(summing->fewest) ? ALL(NAN) : mean};
         settled = settled && !any_lane(result.all == ENDLESS);
-        EACH(lane, LANES) {
+        EACH_LANE(lane) {
             const uint x = lane_x(patch, lane);
             const uint y = lane_y(patch, lane);
             if (x < patch.width && y < patch.height) {
@@ -212,7 +216,7 @@ INLINE bool writes_all(global double* means, Patch patch, const Totals* totals, 
 
 // A work-item visits at most `steps` nodes and samples. One that needs more saves its state and raises a
 // flag, and the host launches the same targets again with `resumes` set.
-kernel void idw_search(global const double* restrict boxes, global const double* restrict sites,
+kernel void idw_search(global const double* restrict boxes, global const uint* restrict turned_box_numbers, global const double* restrict turned_boxes, global const double* restrict sites,
                        global const double* restrict positions, global const uint* restrict rows,
                        uint entry_count, uint depth, global const double* restrict values,
                        global const double* restrict hit_means, uint columns, uint neighbours, double outside,
@@ -227,7 +231,7 @@ kernel void idw_search(global const double* restrict boxes, global const double*
     const uchar stage = resumes ? stages[item] : STARTING;
     if (stage == FINISHED) return;
 
-    const Tree tree = {boxes, sites, positions, rows, entry_count, depth};
+    const Tree tree = {boxes, turned_box_numbers, turned_boxes, sites, positions, rows, entry_count, depth};
     const Targets targets = load_targets(planes, patch, leave_one_out);
     const Wanted wanted = {max(neighbours, 1U), neighbours != 0, !smoothed, outside};
     const Summing summing = {values, hit_means, columns,
@@ -243,13 +247,18 @@ kernel void idw_search(global const double* restrict boxes, global const double*
     bool chosen = stage == SUMMING;
     if (!chosen) {
         Selection selection;
+        Lanes list[LIST_SIZE];
         if (stage == STARTING) {
-            start_selection(&selection, &walk, wanted, false, ALL(0) == 0);
+            start_selection(&selection, list, &walk, wanted, false, ALL(0) == 0);
         } else {
-            selection = saved->of.selection;
+            selection = saved->of.search.selection;
+            EACH_PLACE(place) list[place] = saved->of.search.list[place];
         }
-        chosen = chooses(&selection, &choice, &walk, &tree, &targets, wanted, &steps);
-        if (!chosen) saved->of.selection = selection;
+        chosen = chooses(&selection, list, &choice, &walk, &tree, &targets, wanted, &steps);
+        if (!chosen) {
+            saved->of.search.selection = selection;
+            EACH_PLACE(place) saved->of.search.list[place] = list[place];
+        }
     }
     if (chosen) {
         Totals totals;

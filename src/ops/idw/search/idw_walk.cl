@@ -3,6 +3,8 @@
 
 typedef struct {
     global const double* boxes;      // For each node its low corner, then its high corner.
+    global const uint* turned_box_numbers;  // For each node; 0 where it has none.
+    global const double* turned_boxes;  // Two corners, then the axes.
     global const double* sites;      // For each entry.
     global const double* positions;  // The same, except on the sphere.
     global const uint* rows;
@@ -32,14 +34,23 @@ INLINE Walk walk_from_root(void) {
     return walk;
 }
 
-// No sample of the node has a smaller key: rounding keeps the order of differences and their squares.
+// No sample of the node has a smaller key. In an upright box rounding keeps the order of differences and their
+// squares; a turned one has the margins of turned_box.hpp.
 INLINE Lanes least_key(const Tree* tree, uint node, const Targets* targets) {
     global const double* box = tree->boxes + 2 * AXES * (size_t)node;
-    Site nearest;
-    EACH(axis, AXES) {
-        nearest.along[axis] = lesser(greater(targets->position.along[axis], box[axis]), box[AXES + axis]);
+    Site position = targets->position;
+    const uint turned = tree->turned_box_numbers[node];
+    if (turned != 0) {
+        box = tree->turned_boxes + (2 + AXES) * AXES * (size_t)turned;
+        EACH(axis, AXES) {
+            global const double* direction = box + (2 + axis) * AXES;
+            position.along[axis] = targets->position.along[0] * direction[0];
+            EACH(other, AXES - 1) position.along[axis] += targets->position.along[other + 1] * direction[other + 1];
+        }
     }
-    return straight_key(&targets->position, &nearest);
+    Site nearest;
+    EACH(axis, AXES) nearest.along[axis] = lesser(greater(position.along[axis], box[axis]), box[AXES + axis]);
+    return straight_key(&position, &nearest) * (turned != 0 ? 1 - 0x1p-44 : 1);
 }
 
 INLINE void leave_node(Walk* walk) {
@@ -71,7 +82,7 @@ INLINE Leaf next_leaf(Walk* walk, const Tree* tree, const Targets* targets, Lane
         in_bound = wants_lower || wants_upper;
         if (in_bound) {
             // Only the targets that still look here have a say in the order.
-            walk->node = 2 * walk->node + (any_lane((lower < bound) & (lower <= upper)) ? 0 : 1);
+            walk->node = 2 * walk->node + (any_lane(lower < lesser(bound, next_above(upper))) ? 0 : 1);
             walk->trail = 2 * walk->trail + (wants_lower && wants_upper ? 1 : 0);
         } else {
             leave_node(walk);

@@ -21,6 +21,33 @@ std::vector<Entry> sites_of(const Job& job, const Measure& measure) {
     return entries;
 }
 
+/// As nth_element, whose unpredictable branches take most of the time to build a tree.
+void move_lowest_first(std::span<Entry> entries, std::size_t count, std::size_t axis) {
+    const auto coordinate = [axis](const Entry& entry) { return entry.position[axis]; };
+    for (int poor_pivots = 0; count != 0 && count != entries.size() && poor_pivots < 6;) {
+        const double first = coordinate(entries.front());
+        const double last = coordinate(entries.back());
+        const double pivot =
+            std::min(std::max(coordinate(entries[entries.size() / 2]), std::min(first, last)), std::max(first, last));
+        std::size_t lower = 0;
+        for (Entry& entry : entries) {
+            const bool is_lower = coordinate(entry) < pivot;
+            std::swap(entry, entries[lower]);
+            lower += is_lower ? 1 : 0;
+        }
+        const std::size_t before = entries.size();
+        if (count < lower) {
+            entries = entries.first(lower);
+        } else {
+            entries = entries.subspan(lower);
+            count -= lower;
+        }
+        if (entries.size() == before) break;
+        if (entries.size() > before - before / 16) ++poor_pivots;
+    }
+    if (count != 0) std::ranges::nth_element(entries, entries.begin() + std::ssize(entries.first(count)), {}, coordinate);
+}
+
 }  // namespace
 
 SampleTree::SampleTree(const Job& job, const Measure& measure)
@@ -38,6 +65,7 @@ SampleTree::SampleTree(const Job& job, const Measure& measure)
     }
     while (entries_.size() > most_in_leaf * leaf_count()) ++depth_;
     boxes_.resize(2 * leaf_count());
+    turned_boxes_.resize(boxes_.size());
     split(1, measure.on_sphere() ? position_slack : 0, host_threads());
 }
 
@@ -53,15 +81,14 @@ void SampleTree::split(std::size_t node, double slack, std::size_t threads) {
     const std::span<const Entry> own = entries_of(node);
     Box box;
     for (const Entry& entry : own) box.add(entry.position);
-    for (double& low : box.low) low -= slack;
-    for (double& high : box.high) high += slack;
-    boxes_[node] = box;
+    boxes_[node] = widened(box, slack);
+    if (const auto turned = turned_box_around(own, box, slack)) {
+        turned_boxes_[node] = std::make_unique<TurnedBox>(*turned);
+    }
     if (node >= leaf_count()) return;
 
-    const auto begin = entries_.begin() + (own.data() - entries_.data());
-    std::ranges::nth_element(
-        begin, begin + std::ssize(entries_of(2 * node)), begin + std::ssize(own), {},
-        [axis = box.longest_axis()](const Entry& entry) { return entry.position[axis]; });
+    move_lowest_first(std::span(entries_).subspan(own.data() - entries_.data(), own.size()),
+                      entries_of(2 * node).size(), box.longest_axis());
     if (threads > 1 && own.size() >= 2 * least_for_a_thread) {
         auto lower = in_background([&] { split(2 * node, slack, threads / 2); });
         split(2 * node + 1, slack, threads - threads / 2);

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "ops/idw/search/twins.hpp"
+#include "ops/idw/search/turned_box.hpp"
+
+#include <memory>
 
 namespace clarion::detail::shepard {
 
@@ -21,6 +23,9 @@ public:
     /// Around the true positions of a node's samples.
     [[nodiscard]] const Box& box(std::size_t node) const { return boxes_[node]; }
 
+    /// A much tighter one, or null.
+    [[nodiscard]] const TurnedBox* turned_box(std::size_t node) const { return turned_boxes_[node].get(); }
+
     [[nodiscard]] std::span<const Entry> entries_of(std::size_t node) const;
 
 private:
@@ -30,6 +35,7 @@ private:
     Twins twins_;
     std::size_t depth_ = 0;
     std::vector<Box> boxes_;
+    std::vector<std::unique_ptr<TurnedBox>> turned_boxes_;
 };
 
 }  // namespace clarion::detail::shepard

@@ -49,19 +49,47 @@ TreeSearch::TreeSearch(const Context& context, const Device& device, const Job& 
       plan_(plan_search(device, job, scaled)),
       kernel_(build_search_kernel(context, plan_)),
       flags_(context.allocate<cl_uint>(flag_count)) {
-    upload_tree(tree);
+    upload_boxes(tree);
+    upload_entries(tree);
 }
 
-void TreeSearch::upload_tree(const SampleTree& tree) {
+void TreeSearch::put(const Point& point, double scale, double* numbers) const {
+    for (std::size_t axis = 0; axis < scaled_.axes; ++axis) numbers[axis] = point[axis] * scale;
+}
+
+void TreeSearch::upload_boxes(const SampleTree& tree) {
+    const std::size_t axes = scaled_.axes;
+    const auto put_box = [&](const Box& box, double* numbers) {
+        put(box.low, scaled_.scale, numbers);
+        put(box.high, scaled_.scale, numbers + axes);
+    };
+    const auto put_upright = [&](std::size_t node, double* numbers) { put_box(tree.box(node), numbers); };
+    depth_ = static_cast<cl_uint>(tree.depth());
+    boxes_ = upload_records<double>(context_, 2 * tree.leaf_count(), 2 * axes, put_upright);
+
+    std::vector<cl_uint> numbers_by_node(2 * tree.leaf_count());
+    const TurnedBox unused{};
+    std::vector<const TurnedBox*> turned{&unused};
+    for (std::size_t node = 2; node < numbers_by_node.size(); ++node) {
+        if (tree.turned_box(node) == nullptr) continue;
+        numbers_by_node[node] = static_cast<cl_uint>(turned.size());
+        turned.push_back(tree.turned_box(node));
+    }
+    const auto put_turned = [&](std::size_t number, double* numbers) {
+        put_box(turned[number]->box, numbers);
+        for (std::size_t axis = 0; axis < axes; ++axis) put(turned[number]->axes[axis], 1, numbers + (2 + axis) * axes);
+    };
+    turned_box_numbers_ = context_.upload(numbers_by_node);
+    turned_boxes_ = upload_records<double>(context_, turned.size(), (2 + axes) * axes, put_turned);
+}
+
+void TreeSearch::upload_entries(const SampleTree& tree) {
     const std::span<const Entry> entries = tree.entries();
     const std::size_t axes = scaled_.axes;
-    const auto put = [&](const Point& point, double* numbers) {
-        for (std::size_t axis = 0; axis < axes; ++axis) numbers[axis] = point[axis] * scaled_.scale;
-    };
     const auto upload_points = [&](const auto& point_of) {
         return upload_records<double>(
             context_, entries.size(), axes,
-            [&](std::size_t entry, double* numbers) { put(point_of(entries[entry]), numbers); });
+            [&](std::size_t entry, double* numbers) { put(point_of(entries[entry]), scaled_.scale, numbers); });
     };
     const auto upload_values = [&](const auto& value_of) {
         const std::size_t columns = job_.columns.size();
@@ -73,12 +101,6 @@ void TreeSearch::upload_tree(const SampleTree& tree) {
                                       });
     };
 
-    depth_ = static_cast<cl_uint>(tree.depth());
-    boxes_ = upload_records<double>(context_, 2 * tree.leaf_count(), 2 * axes,
-                                    [&](std::size_t node, double* numbers) {
-                                        put(tree.box(node).low, numbers);
-                                        put(tree.box(node).high, numbers + axes);
-                                    });
     sites_ = positions_ = upload_points([](const Entry& entry) { return entry.position; });
     if (measure_.on_sphere()) {
         sites_ = upload_points([&](const Entry& entry) { return measure_.site(job_.place(entry.index)); });
@@ -229,8 +251,7 @@ void TreeSearch::launch(const Raster& raster, bool resumes) {
     flags_.fill(0);
     const auto narrow = [](std::size_t count) { return static_cast<cl_uint>(count); };
     const std::size_t fewest = std::clamp<std::size_t>(job_.options.min_points, 1, job_.rows.size() + 1);
-    kernel_.submit(Range{items}.rounded_up_to(std::min(plan_.group_size, kernel_.max_group_size())), boxes_,
-                   sites_, positions_, rows_, narrow(rows_.size()), depth_, values_, hit_means_,
+    kernel_.submit(Range{items}.rounded_up_to(std::min(plan_.group_size, kernel_.max_group_size())), boxes_, turned_box_numbers_, turned_boxes_, sites_, positions_, rows_, narrow(rows_.size()), depth_, values_, hit_means_,
                    narrow(job_.columns.size()), narrow(neighbour_limit(job_)), scaled_.outside,
                    narrow(fewest), job_.options.power, scaled_.squared_smoothing, cl_uint{scaled_.smoothed},
                    negligible_ratio(job_), cl_uint{job_.leave_one_out}, device_planes_, narrow(raster.width),

@@ -29,7 +29,9 @@ private:
         bool is_grid;
     };
 
-    void upload_tree(const SampleTree& tree);
+    void put(const Point& point, double scale, double* numbers) const;
+    void upload_boxes(const SampleTree& tree);
+    void upload_entries(const SampleTree& tree);
     void stage_axis(const Places& grid, std::size_t axis, std::size_t first, std::size_t count);
     void stage_list(const Places& places, std::span<const std::size_t> targets);
     [[nodiscard]] double staged(std::size_t axis, double coordinate) const;
@@ -50,6 +52,8 @@ private:
 
     cl_uint depth_ = 0;
     Buffer<double> boxes_;
+    Buffer<cl_uint> turned_box_numbers_;
+    Buffer<double> turned_boxes_;
     Buffer<double> sites_;
     Buffer<double> positions_;
     Buffer<cl_uint> rows_;

@@ -1,0 +1,69 @@
+#include "ops/idw/search/turned_box.hpp"
+
+namespace clarion::detail::shepard {
+namespace {
+
+Point cross(const Point& a, const Point& b) {
+    return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
+double dot(const Point& a, const Point& b) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/// For a vector whose square is well within a double's range.
+Point normalised(const Point& vector) {
+    const double factor = 1 / std::sqrt(dot(vector, vector));
+    return {vector[0] * factor, vector[1] * factor, vector[2] * factor};
+}
+
+/// The first runs between two positions that differ along `axis`.
+std::array<Point, 3> axes_along(const Point& from, const Point& to, std::size_t axis) {
+    const double run = to[axis] - from[axis];
+    const Point along = normalised({(to[0] - from[0]) / run, (to[1] - from[1]) / run, (to[2] - from[2]) / run});
+    const Point aside = std::abs(along[2]) < 0.8 ? Point{0, 0, 1} : Point{1, 0, 0};
+    const Point across = normalised(cross(aside, along));
+    return {along, across, cross(along, across)};
+}
+
+}  // namespace
+
+Point TurnedBox::turn(const Point& position) const {
+    return {dot(axes[0], position), dot(axes[1], position), dot(axes[2], position)};
+}
+
+std::optional<TurnedBox> turned_box_around(std::span<const Entry> entries, const Box& upright, double slack) {
+    // A few entries show the direction, and most often that there is none.
+    const std::size_t stride = std::max<std::size_t>(1, entries.size() / 8);
+    const std::size_t axis = upright.longest_axis();
+    const Point* from = &entries.front().position;
+    const Point* to = from;
+    for (std::size_t entry = stride; entry < entries.size(); entry += stride) {
+        const Point* position = &entries[entry].position;
+        from = (*position)[axis] < (*from)[axis] ? position : from;
+        to = (*position)[axis] > (*to)[axis] ? position : to;
+    }
+    const double thin = std::max(upright.side((axis + 1) % 3), upright.side((axis + 2) % 3)) / 4;
+    if (!std::isnormal(thin) || (*to)[axis] - (*from)[axis] <= thin) return std::nullopt;
+
+    TurnedBox turned{axes_along(*from, *to, axis)};
+    for (const Entry& entry : entries) {
+        turned.box.add(turned.turn(entry.position));
+        if (std::max(turned.box.side(1), turned.box.side(2)) > thin) return std::nullopt;
+    }
+    // Turning a position rounds it in proportion to its coordinates.
+    for (std::size_t side = 0; side < 3; ++side) {
+        slack += 0x1p-49 * std::max(std::abs(upright.low[side]), std::abs(upright.high[side]));
+    }
+    if (slack > thin) return std::nullopt;
+    turned.box = widened(turned.box, slack);
+    return turned;
+}
+
+Box widened(Box box, double margin) {
+    for (double& low : box.low) low -= margin;
+    for (double& high : box.high) high += margin;
+    return box;
+}
+
+}  // namespace clarion::detail::shepard

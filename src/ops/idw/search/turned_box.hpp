@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ops/idw/search/twins.hpp"
+
+#include <optional>
+
+namespace clarion::detail::shepard {
+
+/// A box along axes of its own. The upright boxes of a slanting survey line stand out from it, and a distant
+/// target would have to look into ever more of them as the line gets denser.
+struct TurnedBox {
+    /// Squared distances from the box, times this, are below keys however both are rounded.
+    static constexpr double shrinking = 1 - 0x1p-44;
+
+    std::array<Point, 3> axes;  ///< At right angles, of length 1. In the plane the third is z.
+    Box box;
+
+    [[nodiscard]] Point turn(const Point& position) const;
+};
+
+Box widened(Box box, double margin);
+
+/// Nothing unless it is much thinner than `upright`, the entries' own box. `slack` is added on every side.
+std::optional<TurnedBox> turned_box_around(std::span<const Entry> entries, const Box& upright, double slack);
+
+}  // namespace clarion::detail::shepard
