@@ -75,6 +75,7 @@ std::string searcher_name(const testing::TestParamInfo<Searcher>& info) {
 class IdwNeighbours : public testing::TestWithParam<Searcher> {
 protected:
     void SetUp() override {
+        device.compute_units = 2;  // So that on any device these few targets are more than a handful.
         if (GetParam() == Searcher::host) device.fp64 = false;
         if (GetParam() != Searcher::host && !device.fp64) GTEST_SKIP() << "the device has no fp64";
     }

@@ -9,6 +9,9 @@
 namespace clarion::detail::shepard {
 namespace {
 
+/// A work-group reads no more than this in one launch.
+constexpr std::size_t most_samples = 1 << 22;
+
 std::size_t careful_group_size(const Device& device, const Job& job) {
     const bool cpu = resolve(job.options.kernel_shape, device) == KernelShape::cpu;
     return cpu ? 1 : std::min<std::size_t>(64, device.max_group_size);
@@ -24,8 +27,10 @@ Kernel build_careful_kernel(const Context& context, const DeviceMeasure& scaled,
 
 }  // namespace
 
-std::size_t CarefulPass::handful(const Device& device) {
-    return 4 * std::size_t{device.compute_units};
+std::size_t CarefulPass::handful(const Device& device, const Job& job) {
+    const bool only_a_radius = neighbour_limit(job) == 0 && job.options.min_points <= 1;
+    const bool suits = (only_a_radius || job.takes_all_samples()) && job.rows.size() <= most_samples;
+    return suits ? 4 * std::size_t{device.compute_units} : 0;
 }
 
 CarefulPass::CarefulPass(const Context& context, const Device& device, const Job& job, const Measure& measure,
@@ -36,7 +41,7 @@ CarefulPass::CarefulPass(const Context& context, const Device& device, const Job
       scaled_(scaled),
       group_size_(careful_group_size(device, job)),
       targets_per_launch_(std::clamp<std::uint64_t>(
-          device.compute_units * std::max<std::size_t>(1, most_samples / job.rows.size()), 1,
+          device.compute_units * (most_samples / job.rows.size()), 1,
           std::max<std::uint64_t>(1, device.max_allocation / (max_job_columns * sizeof(double))))),
       kernel_(build_careful_kernel(context, scaled, group_size_)) {
     std::vector<double> numbers;
@@ -79,7 +84,7 @@ TargetList CarefulPass::run(const Batch& batch, std::span<const std::size_t> tar
         kernel_(Range{part.size() * group_size_}.in_groups_of(group_size_), sites_, values_,
                 static_cast<cl_uint>(job_.rows.size()), static_cast<cl_uint>(columns), context_.upload(sites),
                 context_.upload(left_out), job_.options.power, scaled_.squared_smoothing,
-                cl_uint{scaled_.smoothed}, negligible_ratio(job_), device_means);
+                cl_uint{scaled_.smoothed}, scaled_.outside, negligible_ratio(job_), device_means);
         const std::vector<double> means = device_means.download();
 
         const std::size_t unsettled_before = unsettled.size();
@@ -88,7 +93,7 @@ TargetList CarefulPass::run(const Batch& batch, std::span<const std::size_t> tar
             for (std::size_t column = 0; column < columns; ++column) {
                 const double mean = means[index * columns + column];
                 results[job_.result_index(part[index], column)] = mean;
-                settled = settled && std::isfinite(mean);
+                settled = settled && !std::isinf(mean);
             }
             if (!settled) unsettled.push_back(part[index]);
         }

@@ -5,14 +5,11 @@
 
 namespace clarion::detail::shepard {
 
-/// Sums all samples for each target with no index, which is quicker than building one for a handful.
+/// Reads all samples for each target with no index, which is quicker than building one for a handful.
 class CarefulPass {
 public:
-    /// A work-group reads no more than this in one launch.
-    static constexpr std::size_t most_samples = 1 << 22;
-
-    /// How many targets cost about as much this way as the index.
-    static std::size_t handful(const Device& device);
+    /// How many targets cost about as much this way as the index; 0 for a job that needs the index.
+    static std::size_t handful(const Device& device, const Job& job);
 
     CarefulPass(const Context& context, const Device& device, const Job& job, const Measure& measure,
                 const DeviceMeasure& scaled);

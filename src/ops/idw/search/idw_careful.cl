@@ -1,14 +1,14 @@
-// Shepard interpolation over all samples with no index, a work-group to a target: for a handful of targets.
+// Shepard interpolation within a radius, with no index, a work-group to a target: for a handful of targets.
 // Follows idw_sum.cl, with doubles, and idw_measure.cl, with one lane.
 //
 // GROUP_SIZE   work-items that share a target's samples
 // MAX_COLUMNS  the most values that a sample has
 
-// Each target ignores the sample that `left_out` names for it. One that doubles cannot settle gets a mean
-// that is not finite.
+// Each target ignores the sample that `left_out` names for it. One with no key below `outside` gets NaN, and
+// one that doubles cannot settle gets infinity.
 kernel void idw_careful(global const double* sites, global const double* values, uint sample_count,
                         uint columns, global const double* targets, global const uint* left_out, double power,
-                        double squared_smoothing, uint smoothed, double negligible_ratio,
+                        double squared_smoothing, uint smoothed, double outside, double negligible_ratio,
                         global double* means) {
     local double shared[GROUP_SIZE];
     local size_t nearest_samples[GROUP_SIZE];
@@ -40,7 +40,7 @@ kernel void idw_careful(global const double* sites, global const double* values,
     for (size_t sample = item; sample < sample_count; sample += GROUP_SIZE) {
         const Site site = site_at(sites, sample);
         const double key = key_between(&target, &site);
-        if (key > cutoff || sample == own_sample) continue;
+        if (key > cutoff || key >= outside || sample == own_sample) continue;
         const double weight =
             key == 0 ? 1 : weight_at(squared_distance(&target, &site, key), nearest, weighting);
         add(&weights, weight);
@@ -53,6 +53,7 @@ kernel void idw_careful(global const double* sites, global const double* values,
     const double total_weight = group_total(shared, weights);
     for (uint column = 0; column < columns; ++column) {
         const double mean = base[column] + group_total(shared, sums[column]) / total_weight;
-        if (item == 0) means[columns * get_group_id(0) + column] = settled ? mean : NAN;
+        const double result = total_weight == 0 ? NAN : settled && isfinite(mean) ? mean : INFINITY;
+        if (item == 0) means[columns * get_group_id(0) + column] = result;
     }
 }

@@ -3,6 +3,7 @@
 //
 // MAX_COLUMNS  the most values that a sample has
 // SAVED_SIZE   doubles that hold a work-item's state between launches
+// ON_CPU       1 where the device is one, whatever the number of lanes
 
 #define EACH_COLUMN(column, columns) _Pragma("unroll 1") for (uint column = 0; column < (columns); ++column)
 #define EACH_LANE(lane) _Pragma("unroll 1") for (int lane = 0; lane < LANES; ++lane)
@@ -48,7 +49,7 @@ typedef struct {
 
 typedef char saved_state_fits[sizeof(Saved) <= SAVED_SIZE * sizeof(double) ? 1 : -1];
 
-enum Stage { STARTING, CHOOSING, SUMMING, FINISHED };
+enum Stage { STARTING, CHOOSING, SUMMING, FINISHED, GIVEN_UP };
 enum Flag { SOME_UNFINISHED, SOME_UNSETTLED };
 
 typedef struct {
@@ -214,29 +215,16 @@ INLINE bool writes_all(global double* means, Patch patch, const Totals* totals, 
     return settled;
 }
 
-// A work-item visits at most `steps` nodes and samples. One that needs more saves its state and raises a
-// flag, and the host launches the same targets again with `resumes` set.
-kernel void idw_search(global const double* restrict boxes, global const uint* restrict turned_box_numbers, global const double* restrict turned_boxes, global const double* restrict sites,
-                       global const double* restrict positions, global const uint* restrict rows,
-                       uint entry_count, uint depth, global const double* restrict values,
-                       global const double* restrict hit_means, uint columns, uint neighbours, double outside,
-                       uint fewest, double power, double squared_smoothing, uint smoothed,
-                       double negligible_ratio, uint leave_one_out, global const double* restrict planes,
-                       uint width, uint height, uint is_grid, uint resumes, int steps,
-                       global uchar* restrict stages, global double* restrict saved_states,
-                       global uint* restrict flags, global double* restrict means) {
-    const uint item = (uint)get_global_id(0);
-    const Patch patch = patch_of(item, width, height, is_grid);
-    if (patch.left >= width || patch.top >= height) return;
-    const uchar stage = resumes ? stages[item] : STARTING;
-    if (stage == FINISHED) return;
-
-    const Tree tree = {boxes, turned_box_numbers, turned_boxes, sites, positions, rows, entry_count, depth};
+// Takes a work-item on from `stage`, and gives the stage that it reached. PoCL compiles a kernel's own code
+// three times over.
+#if ON_CPU
+__attribute__((noinline))
+#else
+INLINE
+#endif
+int advance(int stage, int steps, Patch patch, Tree tree, Wanted wanted, Summing summing,
+            global const double* planes, bool leave_one_out, global Saved* saved, global double* means) {
     const Targets targets = load_targets(planes, patch, leave_one_out);
-    const Wanted wanted = {max(neighbours, 1U), neighbours != 0, !smoothed, outside};
-    const Summing summing = {values, hit_means, columns,
-                             fewest, smoothed,  weighting_of(power, squared_smoothing, negligible_ratio)};
-    global Saved* saved = (global Saved*)(saved_states + (size_t)item * SAVED_SIZE);
     Choice choice = all_within_radius(wanted);
     Walk walk;
     if (stage != STARTING) {
@@ -269,24 +257,50 @@ kernel void idw_search(global const double* restrict boxes, global const uint* r
             walk = walk_from_root();
         }
         Column sums_of[MAX_COLUMNS];
-        EACH_COLUMN(column, columns) {
-            sums_of[column].base = gather(values + column, columns, choice.nearest_entry);
+        EACH_COLUMN(column, summing.columns) {
+            sums_of[column].base = gather(summing.values + column, summing.columns, choice.nearest_entry);
             sums_of[column].excess.total = sums_of[column].excess.rest = 0;
             if (stage == SUMMING) sums_of[column].excess = saved->of.sums.excesses[column];
         }
         const Lanes nearest = nearest_squared_distance(&choice, &tree, &targets);
         if (sums(&totals, sums_of, &choice, &walk, &tree, &targets, &summing, nearest, &steps)) {
-            if (!writes_all(means, patch, &totals, sums_of, &choice, &targets, &summing, nearest)) {
-                atomic_or(&flags[SOME_UNSETTLED], 1);
-            }
-            stages[item] = FINISHED;
-            return;
+            return writes_all(means, patch, &totals, sums_of, &choice, &targets, &summing, nearest)
+                       ? FINISHED
+                       : GIVEN_UP;
         }
         saved->of.sums.totals = totals;
-        EACH_COLUMN(column, columns) saved->of.sums.excesses[column] = sums_of[column].excess;
+        EACH_COLUMN(column, summing.columns) saved->of.sums.excesses[column] = sums_of[column].excess;
     }
     saved->choice = choice;
     saved->walk = walk;
-    stages[item] = chosen ? SUMMING : CHOOSING;
-    atomic_or(&flags[SOME_UNFINISHED], 1);
+    return chosen ? SUMMING : CHOOSING;
+}
+
+// A work-item visits at most `steps` nodes and samples. One that needs more saves its state and raises a
+// flag, and the host launches the same targets again with `resumes` set.
+kernel void idw_search(global const double* restrict boxes, global const uint* restrict turned_box_numbers,
+                       global const double* restrict turned_boxes, global const double* restrict sites,
+                       global const double* restrict positions, global const uint* restrict rows,
+                       uint entry_count, uint depth, global const double* restrict values,
+                       global const double* restrict hit_means, uint columns, uint neighbours, double outside,
+                       uint fewest, double power, double squared_smoothing, uint smoothed,
+                       double negligible_ratio, uint leave_one_out, global const double* restrict planes,
+                       uint width, uint height, uint is_grid, uint resumes, int steps,
+                       global uchar* restrict stages, global double* restrict saved_states,
+                       global uint* restrict flags, global double* restrict means) {
+    const uint item = (uint)get_global_id(0);
+    const Patch patch = patch_of(item, width, height, is_grid);
+    if (patch.left >= width || patch.top >= height) return;
+    const int stage = resumes ? stages[item] : STARTING;
+    if (stage >= FINISHED) return;
+
+    const Tree tree = {boxes, turned_box_numbers, turned_boxes, sites, positions, rows, entry_count, depth};
+    const Wanted wanted = {max(neighbours, 1U), neighbours != 0, !smoothed, outside};
+    const Weighting weighting = weighting_of(power, squared_smoothing, negligible_ratio);
+    const Summing summing = {values, hit_means, columns, fewest, smoothed, weighting};
+    global Saved* saved = (global Saved*)(saved_states + (size_t)item * SAVED_SIZE);
+    const int reached =
+        advance(stage, steps, patch, tree, wanted, summing, planes, leave_one_out, saved, means);
+    stages[item] = (uchar)reached;
+    if (reached != FINISHED) atomic_or(&flags[reached == GIVEN_UP ? SOME_UNSETTLED : SOME_UNFINISHED], 1);
 }

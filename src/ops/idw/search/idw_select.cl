@@ -47,7 +47,8 @@ typedef struct {
 #define LOWEST_PLACE(wanted) max(unused_places(wanted), 1)
 #endif
 #define EACH_PLACE(place) LIST_LOOP(int place = 0; place < LIST_SIZE; ++place)
-#define EACH_PLACE_DOWN(place, wanted) LIST_LOOP(int place = LIST_SIZE - 1; place >= LOWEST_PLACE(wanted); --place)
+#define EACH_PLACE_DOWN(place, wanted) \
+    LIST_LOOP(int place = LIST_SIZE - 1; place >= LOWEST_PLACE(wanted); --place)
 
 // Unused places at the start of the list make its last the (k + 1)th rank, which bounds the search.
 INLINE int unused_places(Wanted wanted) {
@@ -59,13 +60,15 @@ INLINE double beyond_all_ranks(const Selection* selection, Wanted wanted) {
 }
 
 INLINE void start_walk(Selection* selection, Lanes* list, Walk* walk, Wanted wanted) {
-    EACH_PLACE(place) list[place] = ALL(place < unused_places(wanted) ? -1 : beyond_all_ranks(selection, wanted));
+    EACH_PLACE(place)
+    list[place] = ALL(place < unused_places(wanted) ? -1 : beyond_all_ranks(selection, wanted));
     selection->counted = 0;
     selection->greatest_counted = -1;
     *walk = walk_from_root();
 }
 
-INLINE void start_selection(Selection* selection, Lanes* list, Walk* walk, Wanted wanted, bool by_row, Mask searching) {
+INLINE void start_selection(Selection* selection, Lanes* list, Walk* walk, Wanted wanted, bool by_row,
+                            Mask searching) {
     selection->walks = 0;
     selection->by_row = by_row;
     selection->guess = -1;
@@ -76,7 +79,8 @@ INLINE void start_selection(Selection* selection, Lanes* list, Walk* walk, Wante
 }
 
 // A lane looks at no key from this on.
-INLINE Lanes search_bound(const Selection* selection, const Lanes* list, const Choice* choice, Wanted wanted) {
+INLINE Lanes search_bound(const Selection* selection, const Lanes* list, const Choice* choice,
+                          Wanted wanted) {
     // Twice the count shows well enough that a guess is too high, and there may be millions more.
     Mask idle = (selection->low >= selection->high) | (selection->counted >= ALL(2.0 * wanted.count));
     if (wanted.stops_at_hits) idle |= choice->nearest_key == 0;

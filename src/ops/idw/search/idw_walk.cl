@@ -2,11 +2,11 @@
 // needs no stack, so it can stop anywhere and go on in the next launch. Follows idw_measure.cl.
 
 typedef struct {
-    global const double* boxes;      // For each node its low corner, then its high corner.
+    global const double* boxes;             // For each node its low corner, then its high corner.
     global const uint* turned_box_numbers;  // For each node; 0 where it has none.
-    global const double* turned_boxes;  // Two corners, then the axes.
-    global const double* sites;      // For each entry.
-    global const double* positions;  // The same, except on the sphere.
+    global const double* turned_boxes;      // Two corners, then the axes.
+    global const double* sites;             // For each entry.
+    global const double* positions;         // The same, except on the sphere.
     global const uint* rows;
     uint entry_count;
     uint depth;
@@ -34,8 +34,8 @@ INLINE Walk walk_from_root(void) {
     return walk;
 }
 
-// No sample of the node has a smaller key. In an upright box rounding keeps the order of differences and their
-// squares; a turned one has the margins of turned_box.hpp.
+// No sample of the node has a smaller key. In an upright box rounding keeps the order of differences and
+// their squares; a turned one has the margins of turned_box.hpp.
 INLINE Lanes least_key(const Tree* tree, uint node, const Targets* targets) {
     global const double* box = tree->boxes + 2 * AXES * (size_t)node;
     Site position = targets->position;
@@ -45,7 +45,8 @@ INLINE Lanes least_key(const Tree* tree, uint node, const Targets* targets) {
         EACH(axis, AXES) {
             global const double* direction = box + (2 + axis) * AXES;
             position.along[axis] = targets->position.along[0] * direction[0];
-            EACH(other, AXES - 1) position.along[axis] += targets->position.along[other + 1] * direction[other + 1];
+            EACH(other, AXES - 1)
+            position.along[axis] += targets->position.along[other + 1] * direction[other + 1];
         }
     }
     Site nearest;

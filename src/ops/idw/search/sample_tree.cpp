@@ -27,8 +27,8 @@ void move_lowest_first(std::span<Entry> entries, std::size_t count, std::size_t 
     for (int poor_pivots = 0; count != 0 && count != entries.size() && poor_pivots < 6;) {
         const double first = coordinate(entries.front());
         const double last = coordinate(entries.back());
-        const double pivot =
-            std::min(std::max(coordinate(entries[entries.size() / 2]), std::min(first, last)), std::max(first, last));
+        const double pivot = std::min(
+            std::max(coordinate(entries[entries.size() / 2]), std::min(first, last)), std::max(first, last));
         std::size_t lower = 0;
         for (Entry& entry : entries) {
             const bool is_lower = coordinate(entry) < pivot;
@@ -45,7 +45,8 @@ void move_lowest_first(std::span<Entry> entries, std::size_t count, std::size_t 
         if (entries.size() == before) break;
         if (entries.size() > before - before / 16) ++poor_pivots;
     }
-    if (count != 0) std::ranges::nth_element(entries, entries.begin() + std::ssize(entries.first(count)), {}, coordinate);
+    if (count != 0)
+        std::ranges::nth_element(entries, entries.begin() + std::ssize(entries.first(count)), {}, coordinate);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "ops/idw/parallel.hpp"
 #include "ops/idw/search/careful_pass.hpp"
 #include "ops/idw/search/host_search.hpp"
 #include "ops/idw/search/tree_search.hpp"
@@ -22,6 +23,13 @@ public:
 
     void run(const Batch& batch) override {
         const std::size_t count = batch.targets.size();
+        if (!tree_ && count >= most_listed) {
+            // Touching the results' memory takes as long as building the tree, and longer than a GPU's
+            // search.
+            auto touched = in_background([&] { batch.results.all(); });
+            tree();
+            touched.get();
+        }
         if (scaled_ && !is_handful(count) && on_device().suits_grid(batch.targets)) {
             run_on_host(batch, on_device().run_grid(batch));
             return;
@@ -46,8 +54,7 @@ public:
 
 private:
     [[nodiscard]] bool is_handful(std::size_t count) const {
-        return !tree_ && job_.takes_all_samples() && job_.rows.size() <= CarefulPass::most_samples &&
-               summed_without_tree_ + count <= CarefulPass::handful(device_);
+        return !tree_ && summed_without_tree_ + count <= CarefulPass::handful(device_, job_);
     }
 
     void run_list(const Batch& batch, std::span<std::size_t> targets) {

@@ -65,8 +65,9 @@ SearchPlan plan_search(const Device& device, const Job& job, const DeviceMeasure
     const std::size_t items_per_unit = cpu ? 4096 : 2048;
     const std::size_t items = std::clamp<std::uint64_t>(
         device.max_allocation / (saved_per_item * sizeof(double)), 1, device.compute_units * items_per_unit);
-    return {.build_options = fmt::format("{} -DLANES={} -DLIST_SIZE={} -DSAVED_SIZE={}",
-                                         measure.build_options, lanes, list_size, saved_per_item),
+    return {.build_options = fmt::format("{} -DLANES={} -DLIST_SIZE={} -DSAVED_SIZE={} -DON_CPU={:d}",
+                                         measure.build_options, lanes, list_size, saved_per_item,
+                                         device.type == DeviceType::cpu),
             .lanes = lanes,
             .block_width = cpu ? 4U : 8U,
             .block_height = cpu ? 2U : 8U,

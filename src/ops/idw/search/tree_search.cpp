@@ -77,7 +77,8 @@ void TreeSearch::upload_boxes(const SampleTree& tree) {
     }
     const auto put_turned = [&](std::size_t number, double* numbers) {
         put_box(turned[number]->box, numbers);
-        for (std::size_t axis = 0; axis < axes; ++axis) put(turned[number]->axes[axis], 1, numbers + (2 + axis) * axes);
+        for (std::size_t axis = 0; axis < axes; ++axis)
+            put(turned[number]->axes[axis], 1, numbers + (2 + axis) * axes);
     };
     turned_box_numbers_ = context_.upload(numbers_by_node);
     turned_boxes_ = upload_records<double>(context_, turned.size(), (2 + axes) * axes, put_turned);
@@ -87,9 +88,10 @@ void TreeSearch::upload_entries(const SampleTree& tree) {
     const std::span<const Entry> entries = tree.entries();
     const std::size_t axes = scaled_.axes;
     const auto upload_points = [&](const auto& point_of) {
-        return upload_records<double>(
-            context_, entries.size(), axes,
-            [&](std::size_t entry, double* numbers) { put(point_of(entries[entry]), scaled_.scale, numbers); });
+        return upload_records<double>(context_, entries.size(), axes,
+                                      [&](std::size_t entry, double* numbers) {
+                                          put(point_of(entries[entry]), scaled_.scale, numbers);
+                                      });
     };
     const auto upload_values = [&](const auto& value_of) {
         const std::size_t columns = job_.columns.size();
@@ -251,12 +253,14 @@ void TreeSearch::launch(const Raster& raster, bool resumes) {
     flags_.fill(0);
     const auto narrow = [](std::size_t count) { return static_cast<cl_uint>(count); };
     const std::size_t fewest = std::clamp<std::size_t>(job_.options.min_points, 1, job_.rows.size() + 1);
-    kernel_.submit(Range{items}.rounded_up_to(std::min(plan_.group_size, kernel_.max_group_size())), boxes_, turned_box_numbers_, turned_boxes_, sites_, positions_, rows_, narrow(rows_.size()), depth_, values_, hit_means_,
-                   narrow(job_.columns.size()), narrow(neighbour_limit(job_)), scaled_.outside,
-                   narrow(fewest), job_.options.power, scaled_.squared_smoothing, cl_uint{scaled_.smoothed},
-                   negligible_ratio(job_), cl_uint{job_.leave_one_out}, device_planes_, narrow(raster.width),
-                   narrow(raster.height), cl_uint{raster.is_grid}, cl_uint{resumes},
-                   static_cast<cl_int>(plan_.steps_for(items)), stages_, saved_, flags_, device_means_);
+    kernel_.submit(Range{items}.rounded_up_to(std::min(plan_.group_size, kernel_.max_group_size())), boxes_,
+                   turned_box_numbers_, turned_boxes_, sites_, positions_, rows_, narrow(rows_.size()),
+                   depth_, values_, hit_means_, narrow(job_.columns.size()), narrow(neighbour_limit(job_)),
+                   scaled_.outside, narrow(fewest), job_.options.power, scaled_.squared_smoothing,
+                   cl_uint{scaled_.smoothed}, negligible_ratio(job_), cl_uint{job_.leave_one_out},
+                   device_planes_, narrow(raster.width), narrow(raster.height), cl_uint{raster.is_grid},
+                   cl_uint{resumes}, static_cast<cl_int>(plan_.steps_for(items)), stages_, saved_, flags_,
+                   device_means_);
     context_.flush();
 }
 

@@ -20,7 +20,8 @@ Point normalised(const Point& vector) {
 /// The first runs between two positions that differ along `axis`.
 std::array<Point, 3> axes_along(const Point& from, const Point& to, std::size_t axis) {
     const double run = to[axis] - from[axis];
-    const Point along = normalised({(to[0] - from[0]) / run, (to[1] - from[1]) / run, (to[2] - from[2]) / run});
+    const Point along =
+        normalised({(to[0] - from[0]) / run, (to[1] - from[1]) / run, (to[2] - from[2]) / run});
     const Point aside = std::abs(along[2]) < 0.8 ? Point{0, 0, 1} : Point{1, 0, 0};
     const Point across = normalised(cross(aside, along));
     return {along, across, cross(along, across)};
