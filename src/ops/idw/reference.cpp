@@ -39,9 +39,10 @@ void append_means(const Samples& samples, std::span<const Point> sites, const Me
         keep_nearest(neighbours, options);
         for (Neighbour& neighbour : neighbours) {
             neighbour.squared_distance = measure.squared_distance(target, sites[neighbour.row]);
+            neighbour.value = samples.values[neighbour.row * samples.columns + column];
         }
         const bool enough = !neighbours.empty() && neighbours.size() >= options.min_points;
-        results.push_back(enough ? weighted_mean(samples, column, neighbours, options)
+        results.push_back(enough ? weighted_mean(neighbours, options)
                                  : std::numeric_limits<double>::quiet_NaN());
     }
 }

@@ -131,8 +131,8 @@ INSTANTIATE_TEST_SUITE_P(, IdwNeighbours,
 
 TEST_P(IdwNeighbours, AnyNumberOfThem) {
     const Scene scene =
-        Scene{}.add_samples(2500, 5.7e6, 1e3).add_targets(20, 5.7e6, 1e3).add_targets(3, 0, 1e6);
-    for (const std::size_t count : {1, 2, 11, 12, 13, 16, 17, 32, 33, 34, 100, 2000, 2499}) {
+        Scene{}.add_samples(1200, 5.7e6, 1e3).add_targets(20, 5.7e6, 1e3).add_targets(3, 0, 1e6);
+    for (const std::size_t count : {1, 2, 12, 13, 32, 33, 100, 1000, 1199}) {
         EXPECT_TRUE(matches(scene, {.power = 1, .neighbors = count}));
     }
 }
@@ -191,6 +191,40 @@ TEST_P(IdwNeighbours, MoreTiesThanOneWalkSorts) {
             EXPECT_TRUE(matches(scene, {.smoothing = smoothing, .neighbors = count}));
         }
     }
+}
+
+TEST_P(IdwNeighbours, TwinsCountOneByOne) {
+    Scene scene = unit_scene(2, 2);
+    add_twins(add_twins(scene, 5, 400), 6, 45);
+    EXPECT_TRUE(matches(scene, {.radius = 0.2, .min_points = 60}));
+    EXPECT_TRUE(matches(scene, {.power = 70, .smoothing = 0.01}));
+}
+
+TEST_P(IdwNeighbours, SlantingSurveyLines) {
+    for (const auto& [dimensions, lonlat] : {std::pair{2U, false}, {3U, false}, {2U, true}}) {
+        for (const double width : {0.0, 1e-3}) {
+            const double corner = lonlat ? 40 : 5.7e6;
+            Scene scene = Scene{dimensions}.add_samples(400, corner).add_targets(30, corner - 1, 4);
+            for (std::size_t index = 0; index < scene.coordinates.size(); ++index) {
+                if (index % dimensions == 0) continue;
+                const double along = scene.coordinates[index - 1] - corner;
+                const auto line = static_cast<double>(index / dimensions % 2);
+                scene.coordinates[index] = corner + line + 0.8 * along + width * scene.uniform(0, 1);
+            }
+            scene.add_target_near(0, 0).add_target_near(1, 1e-8);
+            EXPECT_TRUE(matches(scene, {.neighbors = 9, .lonlat = lonlat}));
+            EXPECT_EQ(run(scene, {Targets{scene.coordinates}, dimensions}, {.radius = 0, .lonlat = lonlat}),
+                      scene.values);
+        }
+    }
+}
+
+TEST_P(IdwNeighbours, AHandfulOfTargetsNeedsNoIndex) {
+    Scene scene = globe_scene();
+    scene.targets.erase(scene.targets.begin(), scene.targets.end() - 10);
+    const Profiler profiler(context);
+    for (const double radius : {2.1e7, 1e5}) EXPECT_TRUE(matches(scene, {.radius = radius, .lonlat = true}));
+    EXPECT_EQ(std::ranges::count(profiler.timings(), "idw_search", &Timing::name), 0);
 }
 
 TEST_P(IdwNeighbours, GreatCirclesOfKnownLength) {

@@ -30,7 +30,9 @@ public:
                 results[job_.result_index(target, column)] = mean_of(column);
             }
         };
-        if (found_.size() < fewest) return write([](std::size_t) { return std::nan(""); });
+        std::size_t count = 0;
+        for (const Neighbour& neighbour : found_) count += multiplicity_of(neighbour.row);
+        if (count < fewest) return write([](std::size_t) { return std::nan(""); });
         const Neighbour nearest = *std::min_element(found_.begin(), found_.end());
         if (nearest.key == 0 && job_.options.smoothing == 0) {
             return write(
@@ -39,14 +41,22 @@ public:
         if (!limited) find_all_that_matter(squared_distance_to(nearest.row));
         for (Neighbour& neighbour : found_) {
             neighbour.squared_distance = squared_distance_to(neighbour.row);
-            neighbour.row = job_.rows[neighbour.row];
+            neighbour.multiplicity = multiplicity_of(neighbour.row);
         }
         write([&](std::size_t column) {
-            return weighted_mean(job_.samples, job_.columns[column], found_, job_.options);
+            for (Neighbour& neighbour : found_) {
+                neighbour.value = tree_.merges_twins() ? tree_.twins().mean(neighbour.row, column, no_row)
+                                                       : job_.value(neighbour.row, column);
+            }
+            return weighted_mean(found_, job_.options);
         });
     }
 
 private:
+    [[nodiscard]] std::size_t multiplicity_of(std::size_t index) const {
+        return tree_.merges_twins() ? tree_.twins().count(index) : 1;
+    }
+
     [[nodiscard]] Wide squared_distance_to(std::size_t index) const {
         return measure_.squared_distance(site_, measure_.site(job_.place(index)));
     }

@@ -3,7 +3,6 @@
 //
 // MAX_COLUMNS  the most values that a sample has
 // SAVED_SIZE   doubles that hold a work-item's state between launches
-// ON_CPU       1 where the device is one, whatever the number of lanes
 
 #define EACH_COLUMN(column, columns) _Pragma("unroll 1") for (uint column = 0; column < (columns); ++column)
 #define EACH_LANE(lane) _Pragma("unroll 1") for (int lane = 0; lane < LANES; ++lane)
@@ -54,7 +53,8 @@ enum Flag { SOME_UNFINISHED, SOME_UNSETTLED };
 
 typedef struct {
     global const double* values;
-    global const double* hit_means;  // For each entry, the means of all samples at its site.
+    global const double* hit_means;       // For each entry, the means of all samples at its site.
+    global const double* multiplicities;  // The samples that each entry stands for; null for one each.
     uint columns;
     uint fewest;
     bool smoothed;
@@ -174,8 +174,10 @@ INLINE bool sums(Totals* totals, Column* columns, const Choice* choice, Walk* wa
             if (splits_ties) counts &= (key < choice->limit) | (ALL(tree->rows[entry]) <= choice->last_row);
             const Site site = site_at(tree->sites, entry);
             const Lanes squared = squared_distance(&targets->site, &site, key);
-            const Lanes weight = counts ? weight_at(squared, nearest, summing->weighting) : ALL(0);
-            totals->count += counts ? ALL(1) : ALL(0);
+            const double multiplicity = summing->multiplicities != 0 ? summing->multiplicities[entry] : 1;
+            const Lanes weight =
+                counts ? multiplicity * weight_at(squared, nearest, summing->weighting) : ALL(0);
+            totals->count += counts ? ALL(multiplicity) : ALL(0);
             totals->weights.rest += weight;
             global const double* values = summing->values + summing->columns * (size_t)entry;
             EACH_COLUMN(column, summing->columns) {
@@ -282,12 +284,13 @@ kernel void idw_search(global const double* restrict boxes, global const uint* r
                        global const double* restrict turned_boxes, global const double* restrict sites,
                        global const double* restrict positions, global const uint* restrict rows,
                        uint entry_count, uint depth, global const double* restrict values,
-                       global const double* restrict hit_means, uint columns, uint neighbours, double outside,
-                       uint fewest, double power, double squared_smoothing, uint smoothed,
-                       double negligible_ratio, uint leave_one_out, global const double* restrict planes,
-                       uint width, uint height, uint is_grid, uint resumes, int steps,
-                       global uchar* restrict stages, global double* restrict saved_states,
-                       global uint* restrict flags, global double* restrict means) {
+                       global const double* restrict hit_means, global const double* restrict multiplicities,
+                       uint columns, uint neighbours, double outside, uint fewest, double power,
+                       double squared_smoothing, uint smoothed, double negligible_ratio, uint leave_one_out,
+                       global const double* restrict planes, uint width, uint height, uint is_grid,
+                       uint resumes, int steps, global uchar* restrict stages,
+                       global double* restrict saved_states, global uint* restrict flags,
+                       global double* restrict means) {
     const uint item = (uint)get_global_id(0);
     const Patch patch = patch_of(item, width, height, is_grid);
     if (patch.left >= width || patch.top >= height) return;
@@ -297,7 +300,7 @@ kernel void idw_search(global const double* restrict boxes, global const uint* r
     const Tree tree = {boxes, turned_box_numbers, turned_boxes, sites, positions, rows, entry_count, depth};
     const Wanted wanted = {max(neighbours, 1U), neighbours != 0, !smoothed, outside};
     const Weighting weighting = weighting_of(power, squared_smoothing, negligible_ratio);
-    const Summing summing = {values, hit_means, columns, fewest, smoothed, weighting};
+    const Summing summing = {values, hit_means, multiplicities, columns, fewest, smoothed, weighting};
     global Saved* saved = (global Saved*)(saved_states + (size_t)item * SAVED_SIZE);
     const int reached =
         advance(stage, steps, patch, tree, wanted, summing, planes, leave_one_out, saved, means);

@@ -2,6 +2,7 @@
 // registers and no branch between lanes. Follows idw_walk.cl.
 //
 // LIST_SIZE  ranks that one walk can sort
+// ON_CPU     1 where the device is one, whatever the number of lanes
 //
 // Each walk counts the ranks up to a guess and lists the least ones above it. Below LIST_SIZE one walk finds
 // the kth; otherwise the counts narrow the guess until the list holds it. A sample's rank is its key. Where
@@ -38,14 +39,13 @@ typedef struct {
 } Selection;
 
 // A GPU keeps the list in registers, which have no addresses. On a CPU it is in memory anyway, where a loop
-// skips its unused places and is much quicker to compile.
-#if LANES == 1
-#define LIST_LOOP _Pragma("unroll") for
-#define LOWEST_PLACE(wanted) 1
-#else
+// is much quicker to compile and can skip the unused places.
+#if ON_CPU
 #define LIST_LOOP _Pragma("unroll 1") for
-#define LOWEST_PLACE(wanted) max(unused_places(wanted), 1)
+#else
+#define LIST_LOOP _Pragma("unroll") for
 #endif
+#define LOWEST_PLACE(wanted) (LANES == 1 ? 1 : max(unused_places(wanted), 1))
 #define EACH_PLACE(place) LIST_LOOP(int place = 0; place < LIST_SIZE; ++place)
 #define EACH_PLACE_DOWN(place, wanted) \
     LIST_LOOP(int place = LIST_SIZE - 1; place >= LOWEST_PLACE(wanted); --place)

@@ -12,19 +12,18 @@ Wide weight_at(Wide squared, Wide nearest, Wide power) {
 
 }  // namespace
 
-double weighted_mean(const Samples& samples, std::size_t column, std::span<const Neighbour> neighbours,
-                     const IdwOptions& options) {
-    const auto value = [&](std::size_t row) { return samples.values[row * samples.columns + column]; };
+double weighted_mean(std::span<const Neighbour> neighbours, const IdwOptions& options) {
     const Wide squared_smoothing = Wide{options.smoothing} * options.smoothing;
     const Neighbour nearest = std::ranges::min(neighbours, {}, &Neighbour::squared_distance);
-    const Wide base = value(nearest.row);
+    const Wide base = nearest.value;
     Wide weights = 0;
     Wide sum = 0;
     for (const Neighbour& neighbour : neighbours) {
-        const Wide weight = weight_at(neighbour.squared_distance + squared_smoothing,
+        const Wide weight = static_cast<Wide>(neighbour.multiplicity) *
+                            weight_at(neighbour.squared_distance + squared_smoothing,
                                       nearest.squared_distance + squared_smoothing, options.power);
         weights += weight;
-        sum += weight * (value(neighbour.row) - base);
+        sum += weight * (neighbour.value - base);
     }
     return static_cast<double>(base + sum / weights);
 }

@@ -11,6 +11,8 @@ struct Neighbour {
     Wide key;
     std::size_t row;
     Wide squared_distance = 0;
+    std::size_t multiplicity = 1;  ///< The twins that it stands for.
+    double value = 0;              ///< In the column at hand.
 
     /// Ties go to the earlier row.
     bool operator<(const Neighbour& other) const {
@@ -18,8 +20,7 @@ struct Neighbour {
     }
 };
 
-/// The mean of one column over these neighbours, of which there is at least one, in extended precision.
-double weighted_mean(const Samples& samples, std::size_t column, std::span<const Neighbour> neighbours,
-                     const IdwOptions& options);
+/// Of at least one neighbour, in extended precision.
+double weighted_mean(std::span<const Neighbour> neighbours, const IdwOptions& options);
 
 }  // namespace clarion::detail::shepard

@@ -10,11 +10,16 @@ namespace clarion::detail::shepard {
 /// the leaves share the entries evenly, so that only the boxes need storing.
 class SampleTree {
 public:
-    /// Leaves out the twins that so many earlier ones hide from every neighbourhood.
+    /// Leaves out the twins that so many earlier ones hide from every neighbourhood, or that the first stands
+    /// for.
     SampleTree(const Job& job, const Measure& measure);
 
     [[nodiscard]] const Twins& twins() const { return twins_; }
     [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
+
+    /// Whether an entry stands for all its twins, as it can where they count together or not at all.
+    [[nodiscard]] bool merges_twins() const { return merges_twins_; }
+
     [[nodiscard]] std::size_t depth() const { return depth_; }
 
     /// Also the number of the first leaf.
@@ -33,6 +38,7 @@ private:
 
     std::vector<Entry> entries_;
     Twins twins_;
+    bool merges_twins_;
     std::size_t depth_ = 0;
     std::vector<Box> boxes_;
     std::vector<std::unique_ptr<TurnedBox>> turned_boxes_;

@@ -60,7 +60,9 @@ std::size_t SearchPlan::steps_for(std::size_t items) const {
 SearchPlan plan_search(const Device& device, const Job& job, const DeviceMeasure& measure) {
     const bool cpu = resolve(job.options.kernel_shape, device) == KernelShape::cpu;
     const std::size_t lanes = cpu ? 8 : 1;
-    const std::size_t list_size = !cpu && neighbour_limit(job) < 13 ? 13 : 33;
+    // With one lane every place of the list costs time. Only a real GPU is worth a second program.
+    const bool short_list = !cpu && (neighbour_limit(job) < 13 || device.type == DeviceType::cpu);
+    const std::size_t list_size = short_list ? 13 : 33;
     const std::size_t saved_per_item = lanes * (std::max(list_size + 10, 2 * max_job_columns + 4) + 6);
     const std::size_t items_per_unit = cpu ? 4096 : 2048;
     const std::size_t items = std::clamp<std::uint64_t>(

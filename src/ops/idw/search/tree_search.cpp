@@ -48,6 +48,7 @@ TreeSearch::TreeSearch(const Context& context, const Device& device, const Job& 
       scaled_(scaled),
       plan_(plan_search(device, job, scaled)),
       kernel_(build_search_kernel(context, plan_)),
+      multiplicities_(context.allocate<double>(0)),
       flags_(context.allocate<cl_uint>(flag_count)) {
     upload_boxes(tree);
     upload_entries(tree);
@@ -110,11 +111,16 @@ void TreeSearch::upload_entries(const SampleTree& tree) {
     rows_ = upload_records<cl_uint>(context_, entries.size(), 1, [&](std::size_t entry, cl_uint* row) {
         *row = static_cast<cl_uint>(job_.rows[entries[entry].index]);
     });
-    hit_means_ = values_ =
-        upload_values([&](std::size_t index, std::size_t column) { return job_.value(index, column); });
-    if (!tree.twins().empty()) {
-        hit_means_ = upload_values(
-            [&](std::size_t index, std::size_t column) { return tree.twins().mean(index, column, no_row); });
+    hit_means_ = values_ = upload_values(
+        [&](std::size_t index, std::size_t column) { return tree.twins().mean(index, column, no_row); });
+    if (tree.merges_twins()) {
+        multiplicities_ =
+            upload_records<double>(context_, entries.size(), 1, [&](std::size_t entry, double* count) {
+                *count = static_cast<double>(tree.twins().count(entries[entry].index));
+            });
+    } else if (!tree.twins().empty()) {
+        values_ =
+            upload_values([&](std::size_t index, std::size_t column) { return job_.value(index, column); });
     }
 }
 
@@ -255,12 +261,12 @@ void TreeSearch::launch(const Raster& raster, bool resumes) {
     const std::size_t fewest = std::clamp<std::size_t>(job_.options.min_points, 1, job_.rows.size() + 1);
     kernel_.submit(Range{items}.rounded_up_to(std::min(plan_.group_size, kernel_.max_group_size())), boxes_,
                    turned_box_numbers_, turned_boxes_, sites_, positions_, rows_, narrow(rows_.size()),
-                   depth_, values_, hit_means_, narrow(job_.columns.size()), narrow(neighbour_limit(job_)),
-                   scaled_.outside, narrow(fewest), job_.options.power, scaled_.squared_smoothing,
-                   cl_uint{scaled_.smoothed}, negligible_ratio(job_), cl_uint{job_.leave_one_out},
-                   device_planes_, narrow(raster.width), narrow(raster.height), cl_uint{raster.is_grid},
-                   cl_uint{resumes}, static_cast<cl_int>(plan_.steps_for(items)), stages_, saved_, flags_,
-                   device_means_);
+                   depth_, values_, hit_means_, multiplicities_, narrow(job_.columns.size()),
+                   narrow(neighbour_limit(job_)), scaled_.outside, narrow(fewest), job_.options.power,
+                   scaled_.squared_smoothing, cl_uint{scaled_.smoothed}, negligible_ratio(job_),
+                   cl_uint{job_.leave_one_out}, device_planes_, narrow(raster.width), narrow(raster.height),
+                   cl_uint{raster.is_grid}, cl_uint{resumes}, static_cast<cl_int>(plan_.steps_for(items)),
+                   stages_, saved_, flags_, device_means_);
     context_.flush();
 }
 

@@ -59,6 +59,7 @@ private:
     Buffer<cl_uint> rows_;
     Buffer<double> values_;
     Buffer<double> hit_means_;
+    Buffer<double> multiplicities_;  ///< Empty unless the tree merges twins.
 
     std::vector<double> planes_;
     std::vector<double> means_;

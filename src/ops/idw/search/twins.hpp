@@ -26,6 +26,11 @@ public:
     /// How many earlier samples have this one's site.
     [[nodiscard]] std::size_t rank(std::size_t index) const { return empty() ? 0 : members_[index].rank; }
 
+    /// How many samples have this one's site.
+    [[nodiscard]] std::size_t count(std::size_t index) const {
+        return empty() || members_[index].group == alone ? 1 : groups_[members_[index].group].size;
+    }
+
     /// The mean of the samples at this one's site, without the row `left_out`: no_row or any row at that site
     /// but this sample's.
     [[nodiscard]] double mean(std::size_t index, std::size_t column, std::size_t left_out) const;
