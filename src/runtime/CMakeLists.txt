@@ -30,4 +30,3 @@ clarion_add_part(runtime
         validate.cpp
     KERNELS
         type_probe.cl)
-set_source_files_properties(build_message.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Others' locals shadow its names.

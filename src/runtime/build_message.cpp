@@ -12,7 +12,7 @@ namespace clarion::detail {
 
 namespace {
 
-constexpr const char* name = "source";
+constexpr const char* source_name = "source";
 
 std::string line_of(std::istream&& text, int number) {
     std::string line;
@@ -26,7 +26,7 @@ std::string line_of(std::istream&& text, int number) {
 }  // namespace
 
 std::string with_line_directive(const std::string& text) {
-    return fmt::format("#line 1 \"{}\"\n{}\n", name, text);
+    return fmt::format("#line 1 \"{}\"\n{}\n", source_name, text);
 }
 
 std::string with_source_locations(const std::string& log) {
@@ -34,7 +34,7 @@ std::string with_source_locations(const std::string& log) {
     std::string result;
     auto rest = log.begin();
     for (std::smatch found; std::regex_search(rest, log.end(), found, location); rest = found[0].second) {
-        result += fmt::format("{}{}:{}", found.prefix().str(), name, std::stoi(found[1]) - 1);
+        result += fmt::format("{}{}:{}", found.prefix().str(), source_name, std::stoi(found[1]) - 1);
     }
     return result.append(rest, log.end());
 }
@@ -51,8 +51,8 @@ std::string quote_offending_line(const std::string& log, const std::string& text
         if (!std::regex_search(start, location, pocl_form) && !std::regex_search(start, location, clang_form))
             continue;
         const int number = std::stoi(location[2]);
-        const std::string line = location[1] == name ? line_of(std::istringstream(text), number)
-                                                     : line_of(std::ifstream(location[1]), number);
+        const std::string line = location[1] == source_name ? line_of(std::istringstream(text), number)
+                                                            : line_of(std::ifstream(location[1]), number);
         if (line.empty()) return {};
         std::string indent = line.substr(0, std::max(std::stoi(location[3]), 1) - 1);
         std::ranges::replace_if(

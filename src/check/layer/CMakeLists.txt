@@ -13,4 +13,3 @@ target_link_options(clarion_check_layer PRIVATE
 set_target_properties(clarion_check_layer PROPERTIES
     OUTPUT_NAME check_layer PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${check_folder})
 install(TARGETS clarion_check_layer LIBRARY DESTINATION ${check_install_folder})
-set_source_files_properties(explain_memory.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Others' locals shadow its names.

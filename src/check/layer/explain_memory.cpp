@@ -14,7 +14,7 @@ namespace clarion::check {
 
 namespace {
 
-constexpr cl_mem_flags kernel_access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
+constexpr cl_mem_flags device_access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
 constexpr cl_mem_flags host_access = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
 constexpr cl_mem_flags needs_pointer = CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
@@ -28,7 +28,7 @@ Value largest_limit(cl_context context, cl_device_info name) {
 
 Fault flags_fault(const Call& call) {
     const auto flags = call.get<cl_mem_flags>("flags");
-    for (const cl_mem_flags exclusive : {kernel_access, host_access, needs_pointer,
+    for (const cl_mem_flags exclusive : {device_access, host_access, needs_pointer,
                                          cl_mem_flags{CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR}}) {
         if (std::popcount(flags & exclusive) < 2) continue;
         return {.cause = fmt::format("'flags' has {}, which exclude each other",
@@ -117,7 +117,7 @@ bool lacks_format(const Call& call, const cl_image_format& format) {
     if (call.status != CL_INVALID_OPERATION) return false;
     const auto list = [&](cl_uint room, cl_image_format* formats, cl_uint* count) {
         return driver.clGetSupportedImageFormats(
-                   call.get<cl_context>("context"), call.get<cl_mem_flags>("flags") & kernel_access,
+                   call.get<cl_context>("context"), call.get<cl_mem_flags>("flags") & device_access,
                    image_description(call).image_type, room, formats, count) == CL_SUCCESS;
     };
     cl_uint count = 0;

@@ -3,7 +3,6 @@
 #include "ops/idw/arguments.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace clarion::detail::shepard {
 namespace {
@@ -33,19 +32,13 @@ Interpolation::Interpolation(const Request& request) : request_(request) {
 
 void Interpolation::add_jobs(const ColumnSet& set, std::size_t most_columns) {
     const Samples& samples = request_.samples;
-    const IdwOptions& options = request_.options;
     Box sample_bounds;
     for (const std::size_t row : set.rows)
         sample_bounds.add(point_at(samples.coordinates, samples.dimensions, row));
-    Box bounds = request_.targets.bounds();
-    bounds.add(sample_bounds.low);
-    bounds.add(sample_bounds.high);
-    const double longest_distance =
-        std::hypot(options.lonlat ? 180 * metres_per_degree : bounds.diagonal(), options.smoothing);
     for (std::size_t first = 0; first < set.columns.size(); first += most_columns) {
         const auto columns =
             std::span(set.columns).subspan(first, std::min(most_columns, set.columns.size() - first));
-        jobs_.push_back({{samples, set.rows, columns, request_.targets, options, longest_distance,
+        jobs_.push_back({{samples, set.rows, columns, request_.targets, request_.options,
                           request_.leave_one_out, sample_bounds}});
     }
 }

@@ -57,9 +57,19 @@ struct Job {
     std::span<const std::size_t> columns;
     const Places& targets;  ///< Of all batches together.
     const IdwOptions& options;
-    double longest_distance;  ///< No smoothed distance from a sample to a target is longer.
-    bool leave_one_out;       ///< The targets are the places of all samples, and each ignores its own row.
+    bool leave_one_out;  ///< The targets are the places of all samples, and each ignores its own row.
     Box sample_bounds;
+    /// No smoothed distance from a sample to a target is longer.
+    double longest_distance =
+        std::hypot(options.lonlat ? 180 * metres_per_degree : bounds().diagonal(), options.smoothing);
+
+    /// Around the samples and the targets.
+    [[nodiscard]] Box bounds() const {
+        Box all = sample_bounds;
+        all.add(targets.bounds().low);
+        all.add(targets.bounds().high);
+        return all;
+    }
 
     /// Whether every sample counts for every target, and they are enough.
     [[nodiscard]] bool takes_all_samples() const {

@@ -8,4 +8,3 @@ target_compile_definitions(test_check_host PRIVATE
 if(CLARION_WITH_CLANG)
     target_sources(test_check_host PRIVATE twin_test.cpp)
 endif()
-set_source_files_properties(call_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Others' locals shadow its names.

@@ -12,7 +12,7 @@ using Three = std::array<std::size_t, 3>;
 
 constexpr const char* error = "api-error";
 constexpr const char* range = "transfer-range";
-constexpr Three zero{};
+constexpr Three no_offset{};
 std::array<char, 4096> host{};
 
 SCENARIO(Transfer, ReadPastTheEnd,
@@ -55,14 +55,14 @@ SCENARIO(Transfer, RectanglePastTheEnd,
          finding(range, "region (16, 8, 1) at buffer_origin (17, 0, 0), with row pitch 32", "byte 257")) {
     const Three origin{faulty ? 17U : 16U, 0, 0};
     EXPECT_STATUS(
-        clEnqueueReadBufferRect(queue(), new_buffer(), CL_TRUE, origin.data(), zero.data(),
+        clEnqueueReadBufferRect(queue(), new_buffer(), CL_TRUE, origin.data(), no_offset.data(),
                                 Three{16, 8, 1}.data(), 32, 0, 0, 0, host.data(), 0, nullptr, nullptr),
         CL_INVALID_VALUE);
 }
 
 SCENARIO(Transfer, PitchInElements,
          finding(error, "'host_row_pitch' is 4, but a row of the region has 16 bytes")) {
-    EXPECT_STATUS(clEnqueueWriteBufferRect(queue(), new_buffer(), CL_TRUE, zero.data(), zero.data(),
+    EXPECT_STATUS(clEnqueueWriteBufferRect(queue(), new_buffer(), CL_TRUE, no_offset.data(), no_offset.data(),
                                            Three{16, 2, 1}.data(), 0, 0, faulty ? 4 : 16, 0, host.data(), 0,
                                            nullptr, nullptr),
                   CL_INVALID_VALUE);
@@ -71,7 +71,7 @@ SCENARIO(Transfer, PitchInElements,
 SCENARIO(Transfer, ImagePastTheEnd,
          finding(range, "region (8, 5, 1)", "dimension 1", "an image of (8, 4, 1) pixels")) {
     const Three region{8, faulty ? 5U : 4U, 1};
-    EXPECT_STATUS(clEnqueueReadImage(queue(), new_image(8, 4), CL_TRUE, zero.data(), region.data(), 0, 0,
+    EXPECT_STATUS(clEnqueueReadImage(queue(), new_image(8, 4), CL_TRUE, no_offset.data(), region.data(), 0, 0,
                                      host.data(), 0, nullptr, nullptr),
                   CL_INVALID_VALUE);
 }
@@ -79,14 +79,14 @@ SCENARIO(Transfer, ImagePastTheEnd,
 SCENARIO(Transfer, ImageIntoASmallBuffer,
          finding(range, "dst_offset 0 plus 128 bytes", "a buffer of 32 bytes")) {
     EXPECT_STATUS(clEnqueueCopyImageToBuffer(queue(), new_image(8, 4), new_buffer(faulty ? 32 : 128),
-                                             zero.data(), Three{8, 4, 1}.data(), 0, 0, nullptr, nullptr),
+                                             no_offset.data(), Three{8, 4, 1}.data(), 0, 0, nullptr, nullptr),
                   CL_INVALID_VALUE);
 }
 
 SCENARIO(Transfer, EmptyRegion, finding(error, "'region' is (8, 4, 0)")) {
     const Three region{8, 4, faulty ? 0U : 1U};
-    EXPECT_STATUS(clEnqueueWriteImage(queue(), new_image(8, 4), CL_TRUE, zero.data(), region.data(), 0, 0,
-                                      host.data(), 0, nullptr, nullptr),
+    EXPECT_STATUS(clEnqueueWriteImage(queue(), new_image(8, 4), CL_TRUE, no_offset.data(), region.data(), 0,
+                                      0, host.data(), 0, nullptr, nullptr),
                   CL_INVALID_VALUE);
 }
 

@@ -266,7 +266,8 @@ TEST(IdwFast, IsChosenOnlyWhereItPays) {
                 testing::Contains("idw_fast"));
 }
 
-/// Longitudes and latitudes: the whole globe, the antimeridian in both conventions, a pole, and a small site.
+/// Longitudes and latitudes: the whole globe, the antimeridian in both conventions, a pole, a continent and a
+/// small site.
 std::vector<Scene> sphere_scenes(std::size_t count) {
     std::vector<Scene> scenes;
     const auto add = [&](Layout layout, std::array<double, 3> origin, std::array<double, 3> sides) -> Scene& {
@@ -284,6 +285,7 @@ std::vector<Scene> sphere_scenes(std::size_t count) {
         fiji.coordinates[x] = std::remainder(fiji.coordinates[x], 360);
     add(duplicated_layout, {0, 80}, {360, 9.9});
     add(collinear_layout, {5.1, 52.3}, {1e-3, 1e-3});
+    add(duplicated_layout, {-20, -14}, {28, 28});
     // Samples around the antipode of the targets.
     Scene& opposite = add(duplicated_layout, {10, -5}, {10, 10});
     for (std::size_t x = 0; x < opposite.coordinates.size(); x += 2) opposite.coordinates[x] -= 180;

@@ -16,10 +16,15 @@ namespace {
 constexpr double max_float_power = 16;
 constexpr double max_double_precision_power = 500;
 
+/// REGIONAL of idw_distance.cl.
+bool is_regional(const Job& job) {
+    return job.options.lonlat && job.bounds().diagonal() <= 40;
+}
+
 std::size_t cost_of_pair(const Job& job, bool floats) {
     return pair_cost(floats ? Precision::float32 : Precision::float64, whole_power(job.options) != 0,
                      job.columns.size()) *
-           (job.options.lonlat ? 6 : 1);
+           (job.options.lonlat ? (is_regional(job) ? 3 : 6) : 1);
 }
 
 /// A higher order costs more for each box, and lets boxes be nearer. These are about the cheapest in all.
@@ -68,10 +73,11 @@ void plan_launches(Plan& plan, const Device& device, const Job& job) {
 
     plan.build_options = fmt::format(
         "-DREAL_BITS={} -DLANES={} -DWHOLE_POWER={} -DNVIDIA_PTX={:d} -DDIMENSIONS={} -DSPHERE={:d} "
-        "-DCOLUMNS={} -DORDER={} -DPATCH_SIZE={} -DTEAM_SIZE={} -DUNROLL={} -DLEAVE_ONE_OUT={:d}",
+        "-DREGIONAL={:d} -DCOLUMNS={} -DORDER={} -DPATCH_SIZE={} -DTEAM_SIZE={} -DUNROLL={} "
+        "-DLEAVE_ONE_OUT={:d}",
         plan.floats ? 32 : 64, cpu ? (plan.floats ? 8 : 4) : 1, whole_power(options),
-        plan.floats && !cpu && is_nvidia_gpu(device), job.samples.dimensions, options.lonlat, plan.columns,
-        plan.order, cpu && (plan.columns > 2 || options.lonlat) ? 1 : 2, plan.team_size,
+        plan.floats && !cpu && is_nvidia_gpu(device), job.samples.dimensions, options.lonlat,
+        is_regional(job), plan.columns, plan.order, cpu && plan.columns > 2 ? 1 : 2, plan.team_size,
         device.type == DeviceType::gpu && cost == 1 ? 4 : 1, job.leave_one_out);
 }
 

@@ -1,4 +1,6 @@
 // The squared distance from some points to a source, added to `base`. Follows idw_tables.cl.
+//
+// REGIONAL  1 where no two places on the sphere are more than 40 degrees apart, and longitudes do not wrap
 
 INLINE Lanes difference_along(const Places* places, int axis, Pair coordinate) {
     return (places->high[axis] - coordinate.s0) + (places->low[axis] - coordinate.s1);
@@ -14,36 +16,54 @@ INLINE Lanes squared_distance(const Places* places, const Source* source, REAL b
     return sum;
 }
 #else
+// Series are several times quicker than a driver's functions, which must take any argument. The compiler
+// works out their coefficients.
 #if REAL_BITS == 64
 #define PI M_PI
 #define ROUNDER 0x1.8p52
-#define SINE_TERMS 11
-#define ARC_TANGENT_TERMS 20
+#define SINE_TERMS (REGIONAL ? 7 : 11)
+#define ARC_TERMS (REGIONAL ? 16 : 20)
 #else
 #define PI M_PI_F
 #define ROUNDER 0x1.8p23f
-#define SINE_TERMS 7
-#define ARC_TANGENT_TERMS 9
+#define SINE_TERMS (REGIONAL ? 4 : 7)
+#define ARC_TERMS (REGIONAL ? 7 : 9)
 #endif
 
-// These series are several times quicker than a driver's functions, which must take any argument.
-// Up to 180 degrees.
+#define SUM_SERIES(sum, x, coefficients, terms) \
+    Lanes sum = coefficients[(terms)-1];        \
+    EACH(from_end, (terms)-1) sum = sum * (x) + coefficients[(terms)-2 - from_end]
+
 INLINE Lanes haversine(Lanes degrees) {
+    REAL coefficients[SINE_TERMS] = {1};
+    EACH(term, SINE_TERMS - 1)
+    coefficients[term + 1] = coefficients[term] / -((2 * term + 2) * (2 * term + 3));
     const Lanes square = (degrees * (PI / 360)) * (degrees * (PI / 360));
-    Lanes series = 1;
-    EACH(from_end, SINE_TERMS - 1) {
-        const int term = SINE_TERMS - 1 - from_end;
-        series = 1 - square * ((REAL)1 / (2 * term * (2 * term + 1))) * series;
-    }
-    return square * series * series;
+    SUM_SERIES(sine_over_angle, square, coefficients, SINE_TERMS);
+    return square * sine_over_angle * sine_over_angle;
 }
 
+#if REGIONAL
+// In degrees, from the series of the arc sine's square.
+INLINE Lanes squared_distance(const Places* places, const Source* source, REAL base) {
+    const Lanes to_source =
+        haversine(difference_along(places, 1, source->place[1])) +
+        places->low[2] * source->place[2].s1 * haversine(difference_along(places, 0, source->place[0]));
+    REAL coefficients[ARC_TERMS] = {(360 / PI) * (360 / PI)};
+    EACH(term, ARC_TERMS - 1) {
+        coefficients[term + 1] =
+            coefficients[term] * (2 * (term + 1) * (term + 1)) / ((term + 2) * (2 * term + 3));
+    }
+    SUM_SERIES(factor, to_source, coefficients, ARC_TERMS);
+    return to_source * factor + base;
+}
+#else
 // Up to the tangent of 22.5 degrees.
 INLINE Lanes arc_tangent(Lanes x) {
-    Lanes series = 0;
-    EACH(from_end, ARC_TANGENT_TERMS)
-    series = (REAL)1 / (2 * (ARC_TANGENT_TERMS - from_end) - 1) - x * x * series;
-    return x * series;
+    REAL coefficients[ARC_TERMS];
+    EACH(term, ARC_TERMS) coefficients[term] = (REAL)1 / (2 * term + 1);
+    SUM_SERIES(factor, -x * x, coefficients, ARC_TERMS);
+    return x * factor;
 }
 
 INLINE Lanes square_root(Lanes x) {
@@ -81,4 +101,5 @@ INLINE Lanes squared_distance(const Places* places, const Source* source, REAL b
     const Lanes degrees = to_source < to_antipode ? angle : 180 - angle;
     return degrees * degrees + base;
 }
+#endif
 #endif

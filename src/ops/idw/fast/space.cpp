@@ -25,9 +25,7 @@ Space::Space(const Job& job, bool floats) : dimensions_(job.samples.dimensions),
     if (!sphere_) scale_ = std::ldexp(1.0, -std::ilogb(job.longest_distance) - 1);
     smoothing_ = sphere_ ? job.options.smoothing / metres_per_degree : job.options.smoothing * scale_;
 
-    Box all = job.sample_bounds;
-    all.add(job.targets.bounds().low);
-    all.add(job.targets.bounds().high);
+    const Box all = job.bounds();
     for (std::size_t axis = 0; axis < dimensions_; ++axis) {
         origin_[axis] = floats ? std::midpoint(job.sample_bounds.low[axis], job.sample_bounds.high[axis])
                                : exact_origin(all.low[axis], all.high[axis]);
