@@ -8,7 +8,7 @@
 namespace clarion::detail::shepard {
 namespace {
 
-constexpr std::size_t most_in_leaf = 12;
+constexpr std::size_t most_in_leaf = 16;
 constexpr std::size_t least_for_a_thread = 1 << 14;
 
 std::vector<Entry> sites_of(const Job& job, const Measure& measure) {

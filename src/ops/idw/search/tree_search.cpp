@@ -111,16 +111,18 @@ void TreeSearch::upload_entries(const SampleTree& tree) {
     rows_ = upload_records<cl_uint>(context_, entries.size(), 1, [&](std::size_t entry, cl_uint* row) {
         *row = static_cast<cl_uint>(job_.rows[entries[entry].index]);
     });
-    hit_means_ = values_ = upload_values(
-        [&](std::size_t index, std::size_t column) { return tree.twins().mean(index, column, no_row); });
+    const auto own_value = [&](std::size_t index, std::size_t column) { return job_.value(index, column); };
+    const auto site_mean = [&](std::size_t index, std::size_t column) {
+        return tree.twins().mean(index, column, no_row);
+    };
+    hit_means_ = values_ = tree.twins().empty() ? upload_values(own_value) : upload_values(site_mean);
     if (tree.merges_twins()) {
         multiplicities_ =
             upload_records<double>(context_, entries.size(), 1, [&](std::size_t entry, double* count) {
                 *count = static_cast<double>(tree.twins().count(entries[entry].index));
             });
     } else if (!tree.twins().empty()) {
-        values_ =
-            upload_values([&](std::size_t index, std::size_t column) { return job_.value(index, column); });
+        values_ = upload_values(own_value);
     }
 }
 
