@@ -39,15 +39,18 @@ std::optional<DeviceMeasure> plan_device_measure(const Device& device, const Job
     const auto radius_key =
         static_cast<double>(std::min<Wide>(measure.radius_key() * scale * scale, 0x1p100));
     const std::size_t axes = options.lonlat ? 3 : job.samples.dimensions;
+    // No key lies between 0 and this, and the checker takes a smaller argument for a mistyped integer.
+    constexpr double least_normal = std::numeric_limits<double>::min();
     DeviceMeasure plan{
         .build_options =
             fmt::format("-DAXES={} -DSPHERE={:d} -DMAX_COLUMNS={}", axes, options.lonlat, max_job_columns),
         .axes = axes,
         .scale = scale,
         .least_coordinate = 0x1p-300 / scale,
-        .squared_smoothing = smoothing * smoothing,
+        .squared_smoothing = smoothing * smoothing < least_normal ? 0 : smoothing * smoothing,
         .smoothed = options.smoothing != 0,
-        .outside = std::isinf(options.radius) ? options.radius : std::nextafter(radius_key, Box::far)};
+        .outside = std::isinf(options.radius) ? options.radius
+                                              : std::max(std::nextafter(radius_key, Box::far), least_normal)};
     if (plan.squared_smoothing > 0x1p100 || !suits_doubles(job, plan)) return std::nullopt;
     return plan;
 }
