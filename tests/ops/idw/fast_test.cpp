@@ -253,6 +253,20 @@ TEST(IdwFast, OrdinaryTargetsNeedNoOtherKernel) {
     }
 }
 
+TEST(IdwFast, OnePlaceFarOffDoesNotSendTheOthersToTheSearch) {
+    const Scene survey = Scene{}.add_samples(1500, utm_northing, 1e4).add_targets(1500, utm_northing, 1e4);
+    for (const Scene& scene :
+         {Scene(survey).add_targets(1, -3.4e38, 0), Scene(survey).add_samples(1, 1e30, 0)}) {
+        const IdwOptions options{.power = 2.5, .method = IdwMethod::fast};
+        std::vector<double> results;
+        EXPECT_THAT(kernels_run_by([&](const Context& context) {
+                        results = idw(context, scene.samples(), Targets{scene.targets}, options);
+                    }),
+                    testing::ElementsAre("idw_charges", "idw_fast"));
+        EXPECT_TRUE(spot_check(scene, results, options));
+    }
+}
+
 TEST(IdwFast, IsChosenOnlyWhereItPays) {
     const auto kernels_for = [](std::size_t samples, std::size_t side) {
         const Scene scene = Scene{}.add_samples(samples);

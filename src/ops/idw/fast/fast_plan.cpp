@@ -1,5 +1,6 @@
 #include "ops/idw/fast/fast_plan.hpp"
 
+#include "ops/idw/fast/space.hpp"
 #include "ops/idw/parallel.hpp"
 #include "ops/vendor.hpp"
 
@@ -25,6 +26,25 @@ std::size_t cost_of_pair(const Job& job, bool floats) {
     return pair_cost(floats ? Precision::float32 : Precision::float64, whole_power(job.options) != 0,
                      job.columns.size()) *
            (job.options.lonlat ? (is_regional(job) ? 3 : 6) : 1);
+}
+
+/// Whether two floats a coordinate tell the bulk of the samples apart. One place far off, such as a code for
+/// a missing coordinate, would otherwise send every target to the search.
+bool floats_resolve(const Job& job) {
+    constexpr std::size_t picks = 64;
+    const Space space(job, /*floats=*/true);
+    const auto pick = [&](std::size_t index) { return job.place(index * job.rows.size() / picks); };
+    std::vector<double> spreads;
+    for (std::size_t index = 1; index < picks; ++index) {
+        const Point from = pick(index - 1);
+        const Point to = pick(index);
+        if (from != to)
+            spreads.push_back(space.distance(space.region(space.convert(from)), space.convert(to)));
+    }
+    if (spreads.empty()) return true;
+    std::ranges::sort(spreads);
+    const double spacing = spreads[spreads.size() / 2] / std::sqrt(static_cast<double>(job.rows.size()));
+    return space.smoothed(spacing) > 10 * space.resolution();
 }
 
 /// A higher order costs more for each box, and lets boxes be nearer. These are about the cheapest in all.
@@ -85,10 +105,11 @@ void plan_launches(Plan& plan, const Device& device, const Job& job) {
 
 std::optional<Plan> make_plan(const Device& device, const Job& job, bool approximate) {
     const bool single = job.options.precision == Precision::float32;
-    const bool floats = single && job.options.power <= max_float_power;
+    if (!std::isnormal(job.longest_distance) || !std::isnormal(1 / job.longest_distance)) return std::nullopt;
+    const bool floats =
+        single && job.options.power <= max_float_power && (!device.fp64 || floats_resolve(job));
     if (!floats && !device.fp64) return std::nullopt;
     if (!single && job.options.power > max_double_precision_power) return std::nullopt;
-    if (!std::isnormal(job.longest_distance) || !std::isnormal(1 / job.longest_distance)) return std::nullopt;
 
     Plan plan = plan_numbers(job, approximate, floats);
     // Every pair at so high a power is slower than a search, which skips nearly all of them.

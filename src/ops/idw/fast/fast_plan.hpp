@@ -9,7 +9,7 @@ namespace clarion::detail::shepard::fast {
 
 struct Plan {
     bool approximate;  ///< Otherwise every target takes every sample as it is.
-    bool floats;       ///< Single precision still takes doubles at a high power.
+    bool floats;       ///< Single precision still takes doubles at a high power, or a vast extent.
     bool hand_over;    ///< So few samples count for a target among them that a search is quicker.
     std::string build_options;
     std::size_t columns;  ///< The job's, rounded up so that few kernels serve all counts.
