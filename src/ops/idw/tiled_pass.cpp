@@ -1,6 +1,7 @@
 #include "ops/idw/parallel.hpp"
 #include "ops/idw/passes.hpp"
 #include "ops/idw/tiles.hpp"
+#include "ops/scratch.hpp"
 
 #include "kernels/idw_tiled.hpp"
 #include "kernels/idw_weight.hpp"
@@ -122,16 +123,13 @@ private:
         const bool several_launches = job_.rows.size() > plan_.samples_per_launch;
         grow(scratch_.planes, scratch_.device_planes, 2 * job_.samples.dimensions * largest.plane_size());
         grow(scratch_.means, scratch_.device_means, plan_.columns * largest.cells());
-        grow(scratch_.device_unfinished, several_launches ? 2 * (plan_.columns + 1) * largest.cells() : 1);
-    }
-
-    void grow(Buffer<Real>& buffer, std::size_t size) const {
-        if (buffer.size() < size) buffer = context_.allocate<Real>(size);
+        make_room(context_, scratch_.device_unfinished,
+                  several_launches ? 2 * (plan_.columns + 1) * largest.cells() : 1);
     }
 
     void grow(std::vector<Real>& host, Buffer<Real>& buffer, std::size_t size) const {
         if (host.size() < size) host.resize(size);
-        grow(buffer, size);
+        make_room(context_, buffer, size);
     }
 
     /// Fills a plane of high parts and a plane of low parts for each axis. Going block by block reads

@@ -2,6 +2,7 @@
 
 #include "ops/idw/fast/sources.hpp"
 #include "ops/idw/parallel.hpp"
+#include "ops/scratch.hpp"
 
 #include "kernels/idw_charges.hpp"
 #include "kernels/idw_chebyshev.hpp"
@@ -17,17 +18,9 @@
 namespace clarion::detail::shepard::fast {
 namespace {
 
-/// Leaves room to spare, since the next window needs about as much.
-template <class T>
-void make_room(const Context& context, Buffer<T>& buffer, std::size_t size) {
-    if (buffer.size() >= std::max<std::size_t>(size, 1)) return;
-    const std::size_t most = context.device().max_allocation / sizeof(T);
-    buffer = context.allocate<T>(std::max(size, std::min(size + size / 4 + 1, most)));
-}
-
 template <class T>
 void send(const Context& context, Buffer<T>& buffer, const std::vector<T>& table) {
-    make_room(context, buffer, table.size());
+    make_room(context, buffer, table.size(), table.size() / 4);
     buffer.write(table);
 }
 
@@ -84,7 +77,7 @@ template <std::floating_point Real>
 void DeviceSums<Real>::launch(const Patches& patches, const Patch& window, const Schedule<Real>& schedule,
                               ProgressMeter& meter) {
     const std::size_t tally_size = 2 * (plan_.columns + 1) + 1;
-    make_room(context_, saved_, schedule.saved_points * tally_size);
+    make_room(context_, saved_, schedule.saved_points * tally_size, schedule.saved_points * tally_size / 4);
     make_room(context_, means_, window.size() * plan_.columns);
     if (plan_.hand_over) means_.fill(std::numeric_limits<Real>::quiet_NaN());
     send_own_sources(patches, window);

@@ -3,6 +3,7 @@
 #include "ops/idw/parallel.hpp"
 #include "ops/idw/search/neighbourhood.hpp"
 #include "ops/idw/search/target_order.hpp"
+#include "ops/scratch.hpp"
 
 #include "kernels/idw_measure.hpp"
 #include "kernels/idw_search.hpp"
@@ -21,11 +22,6 @@ Kernel build_search_kernel(const Context& context, const SearchPlan& plan) {
     const std::string source = fmt::format("{}{}{}{}", kernels::idw_measure, kernels::idw_walk,
                                            kernels::idw_select, kernels::idw_search);
     return context.build(source, plan.build_options).kernel("idw_search");
-}
-
-template <class T>
-void make_room(const Context& context, Buffer<T>& buffer, std::size_t size) {
-    if (buffer.size() < size) buffer = context.allocate<T>(size);
 }
 
 /// Uploads `count` records of `size` numbers, which `fill(record, numbers)` writes.
