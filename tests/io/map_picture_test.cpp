@@ -236,16 +236,13 @@ TEST(MapPicture, RefusesToStartWithoutFonts) {
     EXPECT_EXIT(start_without_fonts(), testing::ExitedWithCode(0), "no font is installed");
 }
 
-TEST(MapPicture, SavesOnlyAWholeMap) {
+TEST(MapPicture, GivesOnlyAWholeMap) {
     const MapInput input;
-    const TempDir folder;
     MapPicture picture = input.start();
-    EXPECT_THAT(message_of([&] { picture.save(folder / "map.png"); }), mentions("0 of its 1 rows"));
+    EXPECT_THAT(message_of([&] { return picture.png(); }), mentions("0 of its 1 rows"));
     EXPECT_THAT(message_of([&] { picture.add({1, 1, input.cells}); }), mentions("awaits row 0"));
     picture.add({0, 1, input.cells});
-    picture.save(folder / "map.png");
-    EXPECT_EQ(Decoded(read_text(folder / "map.png")).at(0.9, 0.5), yellow);
-    EXPECT_THAT(message_of([&] { picture.save(folder / "none" / "map.png"); }), mentions("map.png"));
+    EXPECT_EQ(Decoded(picture.png()).at(0.9, 0.5), yellow);
     EXPECT_THAT(message_of([] { return MapInput{.names = std::vector<std::string>(65)}.start(); }),
                 mentions("64 columns", "65"));
 }

@@ -8,8 +8,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "runtime/files.hpp"
-
 namespace clarion::io {
 
 namespace {
@@ -82,10 +80,6 @@ std::string MapPicture::png() const {
             fmt::format("the map has only {} of its {} rows", next_row_, sheet_.frame.grid.height));
     }
     return load<MapPainter>().png(sheet_);
-}
-
-void MapPicture::save(const std::filesystem::path& path) const {
-    detail::write_file(path, png());
 }
 
 }  // namespace clarion::io

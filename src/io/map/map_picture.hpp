@@ -3,7 +3,6 @@
 #include <clarion/idw.hpp>
 
 #include <cstddef>
-#include <filesystem>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,9 +20,8 @@ inline constexpr std::size_t max_map_columns = 64;
 ///   grid is enlarged into blocks. A large one is averaged as its rows come, so memory does not grow with it.
 /// - Colours are viridis, linear from the column's least cell to its greatest. A pixel whose cells all lack a
 ///   value is light grey.
-/// - The shape is true, for longitude and latitude at the middle latitude. A side that would be under 40
-/// pixels
-///   is stretched to that, and the caption says so.
+/// - The shape is true, for longitude and latitude at the middle latitude. A side that would be under
+///   40 pixels is stretched to that, and the caption says so.
 /// - Samples are rings; where those would crowd the map they are dots, thinned to one in 8x8 pixels.
 class MapPicture {
 public:
@@ -40,7 +38,6 @@ public:
 
     /// The file's bytes, once every row was added.
     [[nodiscard]] std::string png() const;
-    void save(const std::filesystem::path& path) const;
 
 private:
     MapSheet sheet_;
