@@ -11,6 +11,7 @@ add_executable(clarion_cli
     demo.cpp
     demo_programs.cpp
     devices.cpp
+    far_targets.cpp
     grid_options.cpp
     idw.cpp
     idw_accuracy.cpp

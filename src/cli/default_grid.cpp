@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "io/cell.hpp"
@@ -40,25 +41,36 @@ Grid with_margin(Grid box, bool lonlat) {
     if (longer == 0) longer = lonlat ? 1 : 100;
     longer = std::max({longer, 1e-9 * magnitude_of(box), 1e-100});
     const bool is_spot = box.x_min == box.x_max && box.y_min == box.y_max;
+    // Near a pole, many degrees of longitude are a short way, and earn few degrees of latitude.
+    const double latitude = std::clamp(0.0, box.y_min, box.y_max) * std::numbers::pi / 180;
+    const double shrink = lonlat && !is_spot ? std::max(0.1, std::cos(latitude)) : 1;
+    const double longer_y = std::max(longer * shrink, box.y_max - box.y_min);
     widen_to(box.x_min, box.x_max, is_spot ? longer : longer / 5);
-    widen_to(box.y_min, box.y_max, is_spot ? longer : longer / 5);
-    const double margin = longer / 50;
-    return {box.x_min - margin, box.y_min - margin, box.x_max + margin, box.y_max + margin};
+    widen_to(box.y_min, box.y_max, is_spot ? longer : longer_y / 5);
+    const double margin_x = longer / 50;
+    const double margin_y = longer_y / 50;
+    return {box.x_min - margin_x, box.y_min - margin_y, box.x_max + margin_x, box.y_max + margin_y};
 }
 
-/// Keeps the extent on the globe. Places that ring a pole get the whole cap.
+/// In one hemisphere, and with no gap in longitude of over half a turn, the places surround the pole.
+bool rings_pole(std::span<const double> lonlat, const Grid& places) {
+    if ((places.y_min <= 0 && places.y_max >= 0) || places.x_max - places.x_min < 180) return false;
+    const auto [west, east] = shortest_arc(lonlat);
+    return east - west >= 180;
+}
+
+/// From the pole to a little past the farthest place.
+Grid polar_cap(const Grid& places) {
+    const double farthest = std::min(std::abs(places.y_min), std::abs(places.y_max));
+    const double rim = farthest - std::min((90 - farthest) / 10 + 0.1, 2.0);
+    return places.y_min > 0 ? Grid{-180, rim, 180, 90} : Grid{-180, -90, 180, -rim};
+}
+
 void fit_to_globe(Grid& extent, const Grid& places) {
-    constexpr double polar = 60;
-    const bool rings_pole =
-        places.x_max - places.x_min >= 180 && (places.y_min > polar || places.y_max < -polar);
     if (extent.x_max - extent.x_min >= 360) {
         extent.x_min = places.x_min >= 0 && places.x_max <= 360 ? 0 : -180;
         extent.x_max = extent.x_min + 360;
     }
-    if (rings_pole && places.y_min > 0)
-        extent = {-180, places.y_min - (90 - places.y_min) / 10 - 0.1, 180, 90};
-    if (rings_pole && places.y_min < 0)
-        extent = {-180, -90, 180, places.y_max + (90 + places.y_max) / 10 + 0.1};
     extent.y_min = std::max(extent.y_min, -90.0);
     extent.y_max = std::min(extent.y_max, 90.0);
 }
@@ -96,7 +108,7 @@ double round_cell_for(const Grid& box) {
 
 CellsAndExtent default_grid(std::span<const double> xy, bool lonlat) {
     const Grid places = bounding_box(xy, lonlat);
-    Grid box = with_margin(places, lonlat);
+    Grid box = lonlat && rings_pole(xy, places) ? polar_cap(places) : with_margin(places, lonlat);
     if (lonlat) fit_to_globe(box, places);
     // In degrees it is at most 0.5, so it divides 90 and the edges stay on the globe.
     const double cell = round_cell_for(box);

@@ -8,6 +8,7 @@
 
 #include "cli/console.hpp"
 #include "cli/default_grid.hpp"
+#include "ops/idw/places.hpp"
 #include "runtime/text.hpp"
 
 namespace clarion::cli {
@@ -41,7 +42,15 @@ Grid to_extent(const std::string& text) {
     const auto parts = split(text, ',');
     if (parts.size() != 4) reject("XMIN,YMIN,XMAX,YMAX", text);
     const Grid extent{to_number(parts[0]), to_number(parts[1]), to_number(parts[2]), to_number(parts[3])};
-    if (!has_area(extent)) reject("XMIN,YMIN,XMAX,YMAX with each minimum below its maximum", text);
+    if (!has_area(extent)) {
+        const bool may_cross =
+            extent.x_min > 0 && extent.x_min <= 180 && extent.x_max < 0 && extent.x_max >= -180;
+        reject(fmt::format("XMIN,YMIN,XMAX,YMAX with each minimum below its maximum{}",
+                           may_cross ? fmt::format(" (to cross the 180th meridian, write {:.15g} for {})",
+                                                   extent.x_max + 360, extent.x_max)
+                                     : ""),
+               text);
+    }
     if (magnitude_of(extent) > max_idw_magnitude)
         reject(fmt::format("edges within +-{}", max_idw_magnitude), text);
     return extent;
@@ -67,11 +76,21 @@ Grid with_size(const Grid& box, const std::array<std::size_t, 2>& size, std::siz
     return with_size(box, static_cast<double>(size[0]), static_cast<double>(size[1]), columns);
 }
 
-Grid with_cell(const Grid& box, double cell, std::size_t columns) {
+/// Slides rows that pass the south pole up to it. If they then pass the north pole, both ends share the
+/// excess, which is under one cell, so that every centre is on the globe.
+void keep_between_poles(Grid& grid, double cell) {
+    if (grid.y_min >= -90) return;
+    const double span = static_cast<double>(grid.height) * cell;
+    grid.y_min = std::min(-90.0, -span / 2);
+    grid.y_max = grid.y_min + span;
+}
+
+Grid with_cell(const Grid& box, double cell, std::size_t columns, bool lonlat) {
     Grid grid = with_size(box, cells_to_cover(box.x_min, box.x_max, cell),
                           cells_to_cover(box.y_min, box.y_max, cell), columns);
     grid.x_max = grid.x_min + static_cast<double>(grid.width) * cell;
     grid.y_min = grid.y_max - static_cast<double>(grid.height) * cell;
+    if (lonlat && box.y_min >= -90 && box.y_max <= 90 && cell <= 180) keep_between_poles(grid, cell);
     if (!has_area(grid) || magnitude_of(grid) > max_idw_magnitude) {
         throw UsageError(fmt::format("--cell: {} is out of all proportion to the coordinates", cell));
     }
@@ -81,20 +100,21 @@ Grid with_cell(const Grid& box, double cell, std::size_t columns) {
 Grid choose_grid(const std::optional<Grid>& extent, const Samples& samples, bool lonlat) {
     const auto [cell, box] =
         extent ? CellsAndExtent{round_cell_for(*extent), *extent} : default_grid(samples.coordinates, lonlat);
-    const Grid grid = with_cell(box, cell, samples.columns);
+    Grid grid;
+    try {
+        grid = with_cell(box, cell, samples.columns, lonlat);
+    } catch (const UsageError&) {
+        throw UsageError(
+            "the coordinates are too extreme for a grid of round cells; give --size and --extent");
+    }
     tell(fmt::format("chose a grid of {} x {} cells: --cell {} --extent {},{},{},{}", grid.width, grid.height,
                      cell, box.x_min, box.y_min, box.x_max, box.y_max));
     return grid;
 }
 
 void check_on_globe(const Grid& grid) {
-    // The centres of the outermost cells, computed as the library does.
-    const double width = (grid.x_max - grid.x_min) / static_cast<double>(grid.width);
-    const double height = (grid.y_max - grid.y_min) / static_cast<double>(grid.height);
-    const double west = grid.x_min + width / 2;
-    const double east = grid.x_min + (static_cast<double>(grid.width) - 0.5) * width;
-    const double north = grid.y_max - height / 2;
-    const double south = grid.y_max - (static_cast<double>(grid.height) - 0.5) * height;
+    const auto [west, north] = cell_centre(grid, 0, 0);
+    const auto [east, south] = cell_centre(grid, grid.width - 1, grid.height - 1);
     if (std::max(-west, east) <= max_idw_longitude && std::max(-south, north) <= 90) return;
     throw UsageError(
         fmt::format("the grid's cell centres, at longitudes {} to {} and latitudes {} to {}, leave the "
@@ -117,7 +137,7 @@ std::vector<Option> GridOptions::options() {
 
 void GridOptions::check() const {
     if (size) with_size({}, *size, 1);
-    if (cell && extent) with_cell(*extent, *cell, 1);
+    if (cell && extent) with_cell(*extent, *cell, 1, /*lonlat=*/false);
 }
 
 Grid GridOptions::grid_for(const Samples& samples, bool lonlat) const {
@@ -127,21 +147,21 @@ Grid GridOptions::grid_for(const Samples& samples, bool lonlat) const {
         if (size && !has_area(box)) {
             throw UsageError("the samples' bounding box has no area; give the grid's with --extent");
         }
-        grid = size ? with_size(box, *size, samples.columns) : with_cell(box, *cell, samples.columns);
+        grid = size ? with_size(box, *size, samples.columns) : with_cell(box, *cell, samples.columns, lonlat);
     } else {
         grid = choose_grid(extent, samples, lonlat);
     }
     if (lonlat) check_on_globe(grid);
+    if (lonlat && cell && grid.width * grid.height <= 4) {
+        tell(fmt::format("warning: --cell {} is in degrees, not metres, and gives only {} x {} cells", *cell,
+                         grid.width, grid.height));
+    }
     return grid;
 }
 
-GridAxes::GridAxes(const Grid& grid) {
-    const std::vector<double> row =
-        cell_centres({grid.x_min, grid.y_min, grid.x_max, grid.y_max, grid.width, 1});
-    for (std::size_t i = 0; i < row.size(); i += 2) xs.push_back(row[i]);
-    const std::vector<double> column =
-        cell_centres({grid.x_min, grid.y_min, grid.x_max, grid.y_max, 1, grid.height});
-    for (std::size_t i = 1; i < column.size(); i += 2) ys.push_back(column[i]);
+std::array<double, 2> cell_centre(const Grid& grid, std::size_t column, std::size_t row) {
+    const auto centre = detail::shepard::Places(grid)[row * grid.width + column];
+    return {centre[0], centre[1]};
 }
 
 }  // namespace clarion::cli

@@ -27,17 +27,12 @@ struct GridOptions {
     void check() const;
 
     /// Over the extent, else the bounding box of the 2D samples. Cells of a size that does not divide it
-    /// start at its top left corner and reach past its right and bottom edges. Without a size or a cell, it
-    /// chooses a grid and says which.
+    /// start at its top left corner and reach past its right and bottom edges, or slide north off a pole.
+    /// Without a size or a cell, it chooses a grid and says which.
     [[nodiscard]] Grid grid_for(const Samples& samples, bool lonlat) const;
 };
 
-/// The coordinates of a grid's cell centres, to the bit as the library has them.
-struct GridAxes {
-    explicit GridAxes(const Grid& grid);
-
-    std::vector<double> xs;
-    std::vector<double> ys;  ///< From the top.
-};
+/// To the bit as the library has it. Rows count from the top.
+std::array<double, 2> cell_centre(const Grid& grid, std::size_t column, std::size_t row);
 
 }  // namespace clarion::cli

@@ -9,6 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/compute.hpp"
 #include "cli/console.hpp"
+#include "cli/far_targets.hpp"
 #include "cli/grid_options.hpp"
 #include "cli/idw_accuracy.hpp"
 #include "cli/idw_inputs.hpp"
@@ -16,6 +17,7 @@
 #include "cli/idw_report.hpp"
 #include "cli/idw_weights.hpp"
 #include "cli/progress_bar.hpp"
+#include "io/axis_name.hpp"
 
 namespace clarion::cli {
 
@@ -32,10 +34,20 @@ struct IdwJob {
     Samples samples = inputs.samples();
     std::span<const std::string> names = inputs.known.values.names;
 
+    [[nodiscard]] PowerChoice best_power() const {
+        try {
+            return idw_best_power(context, samples, options, ProgressBar("choosing the power").progress());
+        } catch (const ArgumentError&) {
+            if (std::ranges::max(cross_validate(), {}, &ColumnErrors::count).count > 0) throw;
+            throw Error(
+                "--power auto: no sample can be predicted from the others; give the power, more "
+                "samples with values, a larger --radius or a smaller --min-points");
+        }
+    }
+
     /// Gives the errors at the power that it chose.
     std::vector<ColumnErrors> choose_power() {
-        ProgressBar bar("choosing the power");
-        PowerChoice choice = idw_best_power(context, samples, options, bar.progress());
+        PowerChoice choice = best_power();
         options.power = choice.power;
         tell(fmt::format("chose --power {} by cross-validation{}", choice.power,
                          choice.at_limit ? fmt::format("; it is an end of the range tried, {} to {}",
@@ -116,11 +128,13 @@ public:
         const IdwInputs inputs = inputs_.read();
         weights_.check_against(inputs.known.coordinates.rows());
         warn_of_lost_crs(inputs);
+        warn_of_swapped_axes(inputs);
         std::optional<Grid> grid;
         if (output && !inputs.targets) {
             grid = grid_.grid_for(inputs.samples(), inputs.lonlat);
             output->check_room(*grid, inputs.samples(), weights_.idw.precision);
         }
+        warn_of_far_targets(inputs);
         const Context context(compute_.choose_device());
         loading.get();
         const auto writer = grid ? output->start_grid(*grid, inputs, weights_.idw.precision) : nullptr;
@@ -193,6 +207,27 @@ private:
         if (has_no_effect && output_ && format() == IdwFormat::csv) {
             tell("warning: --crs is not stored, since CSV has no place for it, and nothing is reprojected");
         }
+    }
+
+    void warn_of_swapped_axes(const IdwInputs& inputs) const {
+        const std::optional<io::AxisPair> axes = io::axes_among(inputs.known.coordinates.names);
+        if (inputs.crs && axes && axes->x != 0 && output_ && format() == IdwFormat::geotiff) {
+            tell(
+                fmt::format("warning: a raster's x axis is the easting of {}, so with a northing first in "
+                            "--coords its georeferencing is wrong",
+                            inputs.crs->name));
+        }
+    }
+
+    void warn_of_far_targets(const IdwInputs& inputs) const {
+        const bool is_far = inputs.targets
+                                ? is_far_from(inputs.samples(), inputs.places(), inputs.lonlat)
+                                : grid_.extent && is_far_from(inputs.samples(), *grid_.extent, inputs.lonlat);
+        if (!is_far) return;
+        tell(fmt::format(
+            "warning: {}: every target is over 10 times as far from the samples as these are from "
+            "one another; are the targets in another system, or x and y swapped?",
+            inputs.targets ? inputs.targets->file : "--extent"));
     }
 
     std::optional<fs::path> output_;

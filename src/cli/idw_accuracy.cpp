@@ -73,11 +73,10 @@ void IdwValidation::finish(const Targets& targets) const {
 }
 
 void IdwValidation::finish(const Grid& grid) const {
-    const GridAxes axes(grid);
     std::vector<double> places;
     for (std::size_t pick = 0; pick < picks_; ++pick) {
-        places.push_back(axes.xs[target_of(pick) % grid.width]);
-        places.push_back(axes.ys[target_of(pick) / grid.width]);
+        std::ranges::copy(cell_centre(grid, target_of(pick) % grid.width, target_of(pick) / grid.width),
+                          std::back_inserter(places));
     }
     compare_with(reference::idw(samples_, Targets{places}, options_));
 }

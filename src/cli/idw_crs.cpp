@@ -51,20 +51,45 @@ MaybeCrs crs_in_force(const io::Points& points, const GivenCrs& given) {
     return given.crs;
 }
 
+std::optional<std::size_t> first_off_globe(const io::Points& points) {
+    const std::size_t dimensions = points.coordinates.names.size();
+    for (std::size_t row = 0; row < points.coordinates.rows(); ++row) {
+        const auto place = std::span(points.coordinates.numbers).subspan(row * dimensions);
+        if (std::abs(place[0]) > max_idw_longitude || std::abs(place[1]) > 90) return row;
+    }
+    return std::nullopt;
+}
+
 /// `if_projected` is the advice for coordinates that are no degrees at all.
 void check_degrees(const io::Points& points, std::string_view if_projected) {
-    const std::vector<double>& numbers = points.coordinates.numbers;
-    for (std::size_t row = 0; row < points.coordinates.rows(); ++row) {
-        const double lon = numbers[row * points.coordinates.names.size()];
-        const double lat = numbers[row * points.coordinates.names.size() + 1];
-        if (std::abs(lon) <= max_idw_longitude && std::abs(lat) <= 90) continue;
-        const bool is_swapped = std::abs(lon) <= 90 && std::abs(lat) <= 360;
-        throw Error(fmt::format("{}: {}: longitude {}, latitude {} is not on the globe; {}", points.file,
-                                points.places.of(row), lon, lat,
-                                is_swapped
-                                    ? "the two look swapped, and longitude comes first"
-                                    : fmt::format("if the coordinates are projected, {}", if_projected)));
+    const std::optional<std::size_t> row = first_off_globe(points);
+    if (!row) return;
+    const double lon = points.coordinates.numbers[*row * points.coordinates.names.size()];
+    const double lat = points.coordinates.numbers[*row * points.coordinates.names.size() + 1];
+    const bool is_swapped = std::abs(lon) <= 90 && std::abs(lat) <= 360;
+    throw Error(fmt::format("{}: {}: longitude {}, latitude {} is not on the globe; {}", points.file,
+                            points.places.of(*row), lon, lat,
+                            is_swapped ? "the two look swapped, and longitude comes first"
+                                       : fmt::format("if the coordinates are projected, {}", if_projected)));
+}
+
+/// What corrects the samples' system also corrects the same system in the targets' file, unless the
+/// coordinates show that only the samples' label was wrong.
+MaybeCrs crs_of_targets(const IdwInputs& inputs, const GivenCrs& for_samples, const GivenCrs& for_targets) {
+    const io::Points& targets = *inputs.targets;
+    const MaybeCrs& own = targets.crs;
+    const bool is_shared =
+        for_samples.is_given && !for_targets.is_given && own && inputs.known.crs &&
+        gis().same_crs(*own, *inputs.known.crs) &&
+        (!is_geographic(own) || !first_off_globe(inputs.known) || first_off_globe(targets));
+    if (!is_shared) return crs_in_force(targets, for_targets);
+    if (!inputs.crs || !gis().same_crs(*own, *inputs.crs)) {
+        tell(
+            fmt::format("warning: {}: --crs replaces its {} too, since the samples' file has the same; "
+                        "--at-crs names the targets' system apart",
+                        targets.file, own->name));
     }
+    return inputs.crs;
 }
 
 std::string advice_to_name(const GivenCrs& given) {
@@ -77,6 +102,12 @@ io::Crs presume_crs(const IdwInputs& inputs, const io::Crs& of_targets) {
     if (crs.kind == Kind::planar && is_named_in_degrees(inputs.known)) {
         throw Error(fmt::format("{} is in {}, but the names in {} tell of degrees; pass --lonlat or --crs",
                                 inputs.targets->file, crs.name, inputs.known.file));
+    }
+    if (!inputs.lonlat && inputs.known.layer_crs && gis().same_crs(crs, *inputs.known.layer_crs)) {
+        throw Error(
+            fmt::format("{} is in {}, which does not apply to the samples' coordinates; name their "
+                        "system with --crs, or pass '--crs none'",
+                        inputs.targets->file, crs.name));
     }
     tell(fmt::format("{}: it names no system, so it is taken to be in {}; --crs names another",
                      inputs.known.file, crs.name));
@@ -94,7 +125,8 @@ void settle_lonlat(IdwInputs& inputs) {
             "--coords: three coordinates need a projected system, but {} is geographic", inputs.crs->name));
     }
     if (is_geographic(inputs.crs) && !std::exchange(inputs.lonlat, true)) {
-        tell(fmt::format("{} is geographic, so distances are great-circle metres", inputs.crs->name));
+        tell(fmt::format("{} is geographic, so distances are great-circle metres on the Earth",
+                         inputs.crs->name));
     }
     if (!inputs.lonlat && is_named_in_degrees(known)) {
         tell(fmt::format("{}: degrees are treated as plane coordinates; {} measures true distances",
@@ -133,12 +165,15 @@ void settle_targets(IdwInputs& inputs, const MaybeCrs& own, const GivenCrs& give
     }
     if (own) return;
     if (inputs.lonlat) check_degrees(targets, "name their system with --at-crs");
-    if (!given.is_given && is_planar(inputs.known.crs) && is_planar(inputs.crs) &&
-        is_named_in_degrees(targets) && !is_named_in_degrees(inputs.known)) {
-        throw Error(
-            fmt::format("{}: its names tell of degrees, but the samples are in {}; name its system, as in "
-                        "--at-crs EPSG:4326",
-                        targets.file, inputs.crs->name));
+    if (!given.is_given && is_planar(inputs.crs) && is_named_in_degrees(targets) &&
+        !is_named_in_degrees(inputs.known)) {
+        const std::string doubt = fmt::format(
+            "{}: its names tell of degrees, but the samples are in {}; name its system, as in "
+            "--at-crs EPSG:4326",
+            targets.file, inputs.crs->name);
+        if (inputs.known.crs) throw Error(doubt);
+        // Scripts rely on --crs being accepted beside any two CSV files.
+        tell(fmt::format("warning: {}", doubt));
     }
 }
 
@@ -162,13 +197,8 @@ GivenCrs given_crs(const std::string& option, const std::optional<std::string>& 
 void settle_crs(IdwInputs& inputs, const GivenCrs& for_samples, const GivenCrs& for_targets) {
     const io::Points& known = inputs.known;
     inputs.crs = crs_in_force(known, for_samples);
-    MaybeCrs of_targets;
-    if (inputs.targets) {
-        // What corrects the samples' system also corrects the same system in the targets' file.
-        const MaybeCrs& own = inputs.targets->crs;
-        const bool is_shared = !for_targets.is_given && own && known.crs && gis().same_crs(*own, *known.crs);
-        of_targets = is_shared ? inputs.crs : crs_in_force(*inputs.targets, for_targets);
-    }
+    const MaybeCrs of_targets =
+        inputs.targets ? crs_of_targets(inputs, for_samples, for_targets) : std::nullopt;
     if (is_geographic(of_targets)) {
         const bool is_like_samples = is_geographic(known.crs) && !for_samples.is_given;
         check_degrees(*inputs.targets, advice_to_name(is_like_samples ? for_samples : for_targets));

@@ -33,15 +33,20 @@ io::CsvWriter::Sink sink_for(const std::optional<OutputFile>& file, const fs::pa
 class CsvGrid final : public io::GridWriter {
 public:
     CsvGrid(const Grid& grid, const io::Points& known, io::CsvWriter::Sink sink)
-        : axes_(grid), writer_(known.coordinates.names, known.values.names, std::move(sink)) {}
+        : writer_(known.coordinates.names, known.values.names, std::move(sink)) {
+        for (std::size_t column = 0; column < grid.width; ++column)
+            xs_.push_back(cell_centre(grid, column, 0)[0]);
+        for (std::size_t row = 0; row < grid.height; ++row) ys_.push_back(cell_centre(grid, 0, row)[1]);
+    }
 
     void add(const GridRows& rows) override {
-        writer_.add_grid(axes_.xs, std::span(axes_.ys).subspan(rows.top, rows.height), rows.values);
+        writer_.add_grid(xs_, std::span(ys_).subspan(rows.top, rows.height), rows.values);
     }
     void finish() override {}
 
 private:
-    GridAxes axes_;
+    std::vector<double> xs_;
+    std::vector<double> ys_;
     io::CsvWriter writer_;
 };
 
@@ -61,17 +66,13 @@ private:
 };
 
 /// The coordinates as long as they are in a few cells, and each value as short as can be.
-double least_csv_bytes(Grid grid, std::size_t columns) {
+double least_csv_bytes(const Grid& grid, std::size_t columns) {
     const auto cells = static_cast<double>(grid.width * grid.height);
-    const double step_x = (grid.x_max - grid.x_min) / static_cast<double>(grid.width);
-    const double step_y = (grid.y_max - grid.y_min) / static_cast<double>(grid.height);
     constexpr std::size_t trials = 64;
     std::size_t bytes = 0;
     for (std::size_t i = 0; i < trials; ++i) {
-        const std::size_t column = i * grid.width / trials;
-        const std::size_t row = i * grid.height / trials;
-        bytes += fmt::formatted_size("{},{}\n", grid.x_min + (static_cast<double>(column) + 0.5) * step_x,
-                                     grid.y_max - (static_cast<double>(row) + 0.5) * step_y);
+        const auto [x, y] = cell_centre(grid, i * grid.width / trials, i * grid.height / trials);
+        bytes += fmt::formatted_size("{},{}\n", x, y);
     }
     return cells * (static_cast<double>(bytes) / trials + static_cast<double>(columns));
 }
@@ -94,11 +95,6 @@ IdwOutput::IdwOutput(fs::path name, IdwFormat format) : name_(std::move(name)), 
 }
 
 void IdwOutput::check_room(const Grid& grid, const Samples& samples, Precision precision) const {
-    if (format_ == IdwFormat::png && samples.columns > io::max_map_columns) {
-        throw UsageError(fmt::format(
-            "--output: a map has room for {} columns, but there are {}; choose some with --values",
-            io::max_map_columns, samples.columns));
-    }
     if (!file_ || !fs::is_regular_file(file_->path()) || format_ == IdwFormat::png) return;
     const std::size_t value_bytes = storage_for(samples, precision) == Precision::float32 ? 4 : 8;
     const double needed = format_ == IdwFormat::csv

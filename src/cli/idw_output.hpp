@@ -21,7 +21,7 @@ public:
     /// "-" is standard output.
     IdwOutput(std::filesystem::path name, IdwFormat format);
 
-    /// Throws a UsageError if the disk, or a map, has no room for the grid.
+    /// Throws a UsageError if the disk has no room for the grid.
     void check_room(const Grid& grid, const Samples& samples, Precision precision) const;
 
     /// This object and the inputs must outlive the writer.

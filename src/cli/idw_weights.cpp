@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "cli/console.hpp"
+
 namespace clarion::cli {
 
 namespace {
@@ -52,6 +54,11 @@ void WeightOptions::check() const {
 void WeightOptions::check_against(std::size_t samples) const {
     if (chooses_power && samples < 3) {
         throw Error(fmt::format("--power auto needs 3 samples or more, but got {}; give the power", samples));
+    }
+    if (idw.min_points > samples) {
+        tell(fmt::format(
+            "warning: --min-points {} is above the number of samples, {}, so no target will get a value",
+            idw.min_points, samples));
     }
 }
 

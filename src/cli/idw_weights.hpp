@@ -18,7 +18,7 @@ struct WeightOptions {
     /// Throws a UsageError for options that contradict each other.
     void check() const;
 
-    /// Throws an Error if there are too few samples for these options.
+    /// Throws an Error, or warns, if there are too few samples for these options.
     void check_against(std::size_t samples) const;
 };
 

@@ -47,7 +47,8 @@ Points read_coordinates(const FeatureTable& features, const Selection& selection
     features.check_complete(selection);
     return {.coordinates = {selection.names, features.table.numbers(selection.indices, decimal)},
             .places = features.table.places(),
-            .crs = features.crs_of(selection, notify)};
+            .crs = features.crs_of(selection, notify),
+            .layer_crs = features.geometry ? features.geometry->crs : std::nullopt};
 }
 
 }  // namespace

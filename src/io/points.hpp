@@ -28,6 +28,8 @@ struct Points {
     std::string file;
     RowPlaces places;
     std::optional<Crs> crs;  ///< The file's own.
+    /// That of the layer's points, even if the coordinates are other fields.
+    std::optional<Crs> layer_crs;
 };
 
 /// Columns by name or by number from 1. An empty list leaves the choice to the reader.

@@ -64,6 +64,15 @@ TEST(DefaultGrid, CoversThePoleThatSamplesRing) {
     const Grid cap = default_grid(std::vector<double>{0, -85, 120, -86, -120, -84}, true).extent;
     EXPECT_EQ(std::tuple(cap.x_min, cap.x_max, cap.y_min), std::tuple(-180.0, 180.0, -90.0));
     EXPECT_LT(cap.y_max, -80);
+
+    const Grid wide = default_grid(std::vector<double>{0, 40, 120, 70, -120, 60}, true).extent;
+    EXPECT_EQ(std::tuple(wide.x_min, wide.y_min, wide.x_max, wide.y_max),
+              std::tuple(-180.0, 38.0, 180.0, 90.0));
+    EXPECT_LT(default_grid(std::vector<double>{-100, 70, 100, 75}, true).extent.y_max, 90);
+}
+
+TEST(DefaultGrid, AnArcNearAPoleGetsLittleMarginInLatitude) {
+    EXPECT_LT(default_grid(std::vector<double>{0, -80, 170, -81}, true).extent.y_max, -76);
 }
 
 }  // namespace

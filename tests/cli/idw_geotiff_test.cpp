@@ -175,6 +175,40 @@ TEST_F(IdwGeoTiff, TargetsInAnotherSystemAreTransformedOrRefused) {
     expect_refusal({"idw", projected, "--at", named}, "out.csv", 1, mentions("degrees", "--at-crs"));
 }
 
+TEST_F(IdwGeoTiff, CorrectingTheSamplesSystemSparesTargetsWhoseOwnIsRight) {
+    const std::string metres = folder.write(
+        "in.geojson", geojson({feature("[500000, 0]", R"("v": 1)"), feature("[3, 5000]", R"("v": 2)")}));
+    const Words job{"idw", metres, "--crs", "EPSG:32631", "--radius", "0.001", "-o", "-", "--at"};
+    EXPECT_EQ(run_clarion(job + Words{folder.write("at.geojson", geojson({feature("[3, 0]", "")}))}).out,
+              "x,y,v\n3,0,1\n");
+    const Outcome shared =
+        run_clarion(job + Words{folder.write("at.geojson", geojson({feature("[3, 5000]", "")}))});
+    EXPECT_EQ(shared.out, "x,y,v\n3,5000,2\n");
+    EXPECT_THAT(shared.err, mentions("at.geojson: --crs replaces", "--at-crs"));
+}
+
+TEST_F(IdwGeoTiff, ASystemThatIsNotTheSamplesIsNotPresumedFromTheTargets) {
+    const std::string fields =
+        folder.write("in.geojson", geojson({feature("[3, 0]", R"("a": 7, "b": 8, "v": 1)")}));
+    const std::string json = folder.write("at.geojson", geojson({feature("[3, 0]", "")}));
+    expect_refusal({"idw", fields, "--coords", "a,b", "--at", json}, "out.csv", 1,
+                   mentions("does not apply", "--crs"));
+}
+
+TEST_F(IdwGeoTiff, WarnsOfNamesThatDoNotFitTheGivenSystem) {
+    const Outcome outcome = run_clarion({"idw", folder.write("in.csv", corners), "--crs", "EPSG:32631",
+                                         "--at", folder.write("at.csv", "lon,lat\n100,200\n"), "-o", "-"});
+    EXPECT_EQ(outcome.out, "lon,lat,v\n100,200,10\n");
+    EXPECT_THAT(outcome.err, mentions("warning", "tell of degrees", "--at-crs"));
+
+    const std::string samples = "northing,easting,v\n0,0,1\n1,1,2\n";
+    const Words job{"--crs", "EPSG:32631", "--size", "2x2"};
+    interpolate(samples, job + Words{"--coords", "northing,easting"});
+    EXPECT_THAT(messages, mentions("warning", "georeferencing is wrong"));
+    interpolate(samples, job);
+    EXPECT_THAT(messages, testing::Not(mentions("warning")));
+}
+
 TEST_F(IdwGeoTiff, AnEarlierFilesSidecarDoesNotDescribeTheNewOne) {
     folder.write("out.tif.aux.xml", "<PAMDataset><GeoTransform>7,1,0,7,0,-1</GeoTransform></PAMDataset>");
     EXPECT_THAT(transform_of(*interpolate(corners, {"--cell", "5"})), ElementsAre(100, 5, 0, 205, 0, -5));

@@ -106,6 +106,24 @@ TEST_F(IdwCommand, CellsThatDivideTheExtentInDecimalsDivideIt) {
     EXPECT_EQ(rows_of(outcome.out, ',').size(), 1U + 3 * 3) << outcome.err;
 }
 
+TEST_F(IdwCommand, CellsOfAnySizeReachAPoleAndStayOnTheGlobe) {
+    for (const auto& [north, cell] :
+         {std::pair(-59.0, 5.0), {-59, 3}, {-59, 0.7}, {90, 0.7}, {90, 170}, {89, 7}}) {
+        const Outcome outcome =
+            run_clarion({"idw", points, "--lonlat", "-o", "-", "--cell", fmt::format("{}", cell), "--extent",
+                         fmt::format("0,-90,0.5,{}", north)});
+        ASSERT_EQ(outcome.status, 0) << outcome.err;
+        const auto rows = rows_of(outcome.out, ',');
+        const double top = number_at(rows[1], 1);
+        const double bottom = number_at(rows.back(), 1);
+        EXPECT_NEAR(top - bottom, cell * static_cast<double>(rows.size() - 2), 1e-9);
+        EXPECT_THAT(top, testing::AllOf(testing::Ge(north - cell / 2), testing::Le(90)));
+        EXPECT_THAT(bottom, testing::AllOf(testing::Ge(-90), testing::Le(-90 + cell / 2 + 1e-9)));
+    }
+    EXPECT_EQ(run_clarion({"idw", points, "--lonlat", "-o", "-", "--extent", "-180,-90,180,-59.99"}).status,
+              0);
+}
+
 TEST_F(IdwCommand, WritesAFileWithTheTargetsNames) {
     const Outcome outcome =
         run_clarion({"idw", folder.write("p.csv", "x;y;=v;w\n1,5;2;7;\n"), "--values", "=v,w", "--at-decimal",
@@ -224,6 +242,10 @@ TEST_F(IdwCommand, DrawsAMapOfTheValues) {
     const std::string map = map_at("0.5");
     EXPECT_TRUE(map.starts_with("\x89PNG"));
     EXPECT_TRUE(map != map_at("1"));
+
+    std::string wide = "0,0";
+    for (int i = 0; i < 65; ++i) wide += ",1";
+    expect_refusal({"idw", folder.write("wide.csv", wide)}, "out.png", 1, mentions("64 columns", "--values"));
 }
 #endif
 
