@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <filesystem>
 #include <fstream>
 #include <string>
 #include <vector>
@@ -58,6 +59,17 @@ void save_array(const std::string& path, const R& values) {
     std::ofstream file(path, std::ios::binary);
     file.exceptions(std::ios::failbit | std::ios::badbit);
     file.write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
+}
+
+/// Reads what numpy's tofile() wrote.
+inline std::vector<double> load_doubles(const std::filesystem::path& path) {
+    const std::size_t bytes = std::filesystem::file_size(path);
+    std::vector<double> numbers(bytes / sizeof(double));
+    std::ifstream file(path, std::ios::binary);
+    file.exceptions(std::ios::failbit | std::ios::badbit);
+    file.read(reinterpret_cast<char*>(numbers.data()),
+              static_cast<std::streamsize>(numbers.size() * sizeof(double)));
+    return numbers;
 }
 
 /// Runs `benchmark(arguments)` as main(): a result that fails validation gives status 1 and no figure.

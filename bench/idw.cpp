@@ -5,29 +5,17 @@
 
 #include "harness.hpp"
 
-#include <filesystem>
-
 namespace {
 
 using namespace clarion;
 
 constexpr int runs = 11;
 
-std::vector<double> load_doubles(const std::filesystem::path& path) {
-    const std::size_t bytes = std::filesystem::file_size(path);
-    std::vector<double> numbers(bytes / sizeof(double));
-    std::ifstream file(path, std::ios::binary);
-    file.exceptions(std::ios::failbit | std::ios::badbit);
-    file.read(reinterpret_cast<char*>(numbers.data()),
-              static_cast<std::streamsize>(numbers.size() * sizeof(double)));
-    return numbers;
-}
-
 template <class Where>
 void measure(const std::string& folder, const Where& where) {
     const Context context;
-    const auto coordinates = load_doubles(folder + "/coordinates");
-    const auto values = load_doubles(folder + "/values");
+    const auto coordinates = bench::load_doubles(folder + "/coordinates");
+    const auto values = bench::load_doubles(folder + "/values");
     const auto job = [&] {
         return idw(context, {coordinates, values}, where, {.method = IdwMethod::direct});
     };
@@ -47,7 +35,7 @@ void measure(const std::string& folder, const Where& where) {
 void benchmark(const std::vector<std::string>& arguments) {
     const std::string& folder = arguments.at(0);
     if (arguments.size() == 1) {
-        measure(folder, Targets{load_doubles(folder + "/targets")});
+        measure(folder, Targets{bench::load_doubles(folder + "/targets")});
     } else {
         const auto number = [&](std::size_t index) { return std::stod(arguments.at(index)); };
         const std::size_t side = std::stoul(arguments.at(5));

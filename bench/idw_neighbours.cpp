@@ -6,7 +6,6 @@
 #include "harness.hpp"
 
 #include <ctime>
-#include <filesystem>
 
 namespace {
 
@@ -14,21 +13,13 @@ using namespace clarion;
 
 constexpr int timed_calls = 5;
 
-/// Each sample's x and y, and then each one's value.
-std::vector<double> load_samples(const std::filesystem::path& path) {
-    std::vector<double> numbers(std::filesystem::file_size(path) / sizeof(double));
-    std::ifstream file(path, std::ios::binary);
-    file.exceptions(std::ios::failbit | std::ios::badbit);
-    file.read(reinterpret_cast<char*>(numbers.data()), std::ssize(std::as_bytes(std::span(numbers))));
-    return numbers;
-}
-
 void measure_neighbours(const std::vector<std::string>& arguments) {
     const auto number = [&](std::size_t index) { return std::stod(arguments.at(index)); };
     const std::size_t side = std::stoul(arguments.at(6));
     const Grid grid{number(2), number(3), number(4), number(5), side, side};
     const IdwOptions options{.neighbors = std::stoul(arguments.at(1))};
-    const std::vector<double> numbers = load_samples(arguments.at(0) + "/samples");
+    // Each sample's x and y, and then each one's value.
+    const std::vector<double> numbers = bench::load_doubles(arguments.at(0) + "/samples");
     const std::size_t count = numbers.size() / 3;
     const Samples samples{std::span(numbers).first(2 * count), std::span(numbers).last(count)};
 
