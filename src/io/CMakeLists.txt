@@ -12,6 +12,7 @@ add_library(clarion_io STATIC
     module.cpp
     point_format.cpp
     points.cpp
+    summary_rows.cpp
     table.cpp
     target_columns.cpp)
 target_include_directories(clarion_io PUBLIC ${PROJECT_SOURCE_DIR}/src)
@@ -51,6 +52,7 @@ if(CLARION_WITH_GDAL)
         message(FATAL_ERROR "CLARION_WITH_GDAL needs pkg-config and libgdal-dev 3.4 or later")
     endif()
     clarion_add_module(gdal PkgConfig::GDAL)
-    target_sources(clarion_gdal PRIVATE gdal/crs.cpp gdal/geotiff.cpp gdal/point_layer.cpp gdal/vector_file.cpp)
+    target_sources(clarion_gdal PRIVATE
+        gdal/crs.cpp gdal/geotiff.cpp gdal/point_layer.cpp gdal/sqlite_cells.cpp gdal/vector_file.cpp)
 endif()
 add_subdirectory(map)

@@ -101,6 +101,22 @@ std::optional<double> parse_number(std::string_view text) {
     return value;
 }
 
+bool is_wkt_point(std::string_view text) {
+    const std::size_t bracket = text.find('(');
+    std::string type = detail::lowercase(std::string(text.substr(0, bracket)));
+    std::erase(type, ' ');
+    std::string_view rest = type;
+    take(rest, "multi");
+    if (!take(rest, "point")) return false;
+    take(rest, "z");
+    take(rest, "m");
+    if (!rest.empty() || !text.ends_with(')') || bracket == std::string_view::npos) return rest == "empty";
+    // Neither a label such as "Point (1)", nor a row that has yet to be split.
+    const std::string_view numbers = text.substr(bracket);
+    return numbers.find_first_not_of("0123456789 .,()+-eE") == std::string_view::npos &&
+           numbers.find(' ') != std::string_view::npos;
+}
+
 Cell::Cell(std::string_view text) {
     if (read_plain_number(text, *this)) return;
     with_point = parse(text, DecimalMark::point);

@@ -10,6 +10,9 @@ enum class DecimalMark : char { point = '.', comma = ',' };
 /// A finite number as C writes it. One that is too small for a double, such as 1e-400, is 0.
 std::optional<double> parse_number(std::string_view text);
 
+/// Whether a text looks like "POINT (1 2)" or another point or multipoint in well-known text.
+bool is_wkt_point(std::string_view text);
+
 /// What the text of one cell can mean.
 struct Cell {
     /// Its finite value if decimals follow a point, and if they follow a comma. The other mark, a space or

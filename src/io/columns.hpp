@@ -10,6 +10,7 @@ struct SampleCoordinates {
     Selection columns;
     bool has_header = false;
     bool chosen_by_user = false;
+    bool are_chosen_fields = false;  ///< Then targets give their fields of these names, before any points.
 };
 
 /// Knows a header by these coordinate names, or by the usual ones.

@@ -3,20 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 
 #include "io/csv.hpp"
-#include "runtime/text.hpp"
+#include "io/text.hpp"
 
 namespace clarion::io {
 
 namespace {
-
-std::string_view without_byte_order_mark(std::string_view text) {
-    constexpr std::string_view mark = "\ufeff";
-    return text.starts_with(mark) ? text.substr(mark.size()) : text;
-}
 
 /// "#12" may be a sample's name, so a row with numbers in it needs a space after the sign.
 bool is_comment(std::span<const std::string_view> cells, char separator) {
@@ -60,41 +53,29 @@ std::vector<std::string> column_names(const Layout& layout) {
     return names;
 }
 
-bool is_summary_label(std::string_view cell) {
-    constexpr std::array<std::string_view, 9> words{"total", "grand total", "sum",   "mean",   "average",
-                                                    "avg",   "gesamt",      "somme", "moyenne"};
-    const std::string label = detail::lowercase(std::string(cell));
-    return std::ranges::any_of(words, [&label](std::string_view word) { return label.starts_with(word); });
-}
-
-bool ends_in_sum_or_mean(const Column& column) {
-    if (column.texts > 0 || column.numbers < 3) return false;
-    const double last = column.cells.back();
-    double sum = -last;
-    for (const double cell : column.cells) sum += std::isnan(cell) ? 0 : cell;
-    const auto is_last = [last](double figure) { return std::abs(figure - last) < 1e-6 * std::abs(last); };
-    return is_last(sum) || is_last(sum / static_cast<double>(column.numbers - 1));
-}
-
-/// A place may be called Total, so the figures must agree as well.
-void check_no_summary(const Table& table, std::string_view label) {
-    if (is_summary_label(label) && std::ranges::any_of(table.columns(), ends_in_sum_or_mean)) {
-        table.fail_at(table.rows() - 1,
-                      fmt::format("the row {} sums up those above it; delete it", excerpt(label)));
+void add_cells(Table& table, std::span<const std::string_view> cells, bool is_sheet) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (const std::optional<double> number = is_sheet ? parse_number(cells[i]) : std::nullopt) {
+            table.add(i, *number);
+        } else {
+            table.add(i, cells[i]);
+        }
     }
 }
 
 }  // namespace
 
-Table csv_table(std::string_view text, const HeaderTest& is_header, const Notify& notify) {
-    text = without_byte_order_mark(text);
+CsvTable csv_table(const CsvText& source, const HeaderTest& is_header, const Notify& notify,
+                   const RowCopies& copies_of) {
+    if (is_utf16(source.text)) throw Error("it is UTF-16 text; save it as UTF-8");
+    const std::string_view text = without_byte_order_mark(source.text);
     const Layout layout = find_layout(text, is_header);
     // Spreadsheets that group thousands with points also separate cells with semicolons.
     Table table(column_names(layout), !layout.header.empty(), "line", layout.separator == ';');
     const std::size_t width = table.columns().size();
 
+    SummaryRows summaries;
     std::vector<std::size_t> skipped = layout.skipped;
-    std::string last_label;
     for (CsvReader reader(text, layout.separator); reader.next();) {
         if (reader.line() < layout.first_line) continue;
         const std::vector<std::string_view>& cells = reader.cells();
@@ -103,15 +84,15 @@ Table csv_table(std::string_view text, const HeaderTest& is_header, const Notify
             continue;
         }
         check_width(layout, width, cells, reader.line());
-        table.start_row(static_cast<std::int64_t>(reader.line()));
-        for (std::size_t i = 0; i < width; ++i) table.add(i, cells[i]);
-        const auto labels =
-            std::ranges::find_if(table.columns(), [](const Column& column) { return column.texts > 0; });
-        if (labels != table.columns().end()) last_label = cells[labels - table.columns().begin()];
+        const std::span row = std::span(cells).first(width);
+        for (std::size_t left = copies_of ? copies_of(row) : 1; left > 0; --left) {
+            table.start_row(static_cast<std::int64_t>(reader.line()));
+            add_cells(table, row, source.is_sheet);
+        }
+        if (!copies_of) summaries.add(table, row);
     }
-    check_no_summary(table, last_label);
     if (!skipped.empty()) notify(fmt::format("skipped {}: a title, a comment or units", list_lines(skipped)));
-    return table;
+    return {std::move(table), std::move(summaries)};
 }
 
 }  // namespace clarion::io

@@ -8,7 +8,6 @@
 
 #include "io/axis_name.hpp"
 #include "io/csv.hpp"
-#include "io/csv_table.hpp"
 #include "io/target_columns.hpp"
 #include "io/text.hpp"
 
@@ -78,47 +77,110 @@ void tell_of_empty_fields(const Table& table, const Notify& notify) {
     if (!empty.empty()) notify(fmt::format("left out what is empty: {}", list_names(empty)));
 }
 
-}  // namespace
-
-FeatureTable feature_table(PointLayer& layer, const HeaderTest& is_header, const Notify& notify) {
-    const LayerFacts& facts = layer.facts();
-    for (const std::string& note : facts.notes) notify(note);
-    if (facts.is_sheet) return {csv_table(sheet_as_csv(layer), is_header, notify)};
-
-    constexpr double none = std::numeric_limits<double>::quiet_NaN();
-    Table table(facts.field_names, /*has_header=*/true, "feature");
-    GeometryColumns geometry{.crs = facts.crs};
-    std::array<std::vector<double>, 3> axes;
-    bool has_geometry = false;
-    for (Feature feature; layer.next(feature);) {
-        has_geometry |= feature.has_geometry;
+/// Gathers the features' points while a table gathers their fields.
+class GeometryBuilder {
+public:
+    /// Gives the number of rows that the feature takes.
+    std::size_t add(Feature& feature) {
         if (feature.points.empty()) {
-            if (!geometry.first_fault) geometry.first_fault = Sighting{table.rows(), feature.fault};
+            constexpr double none = std::numeric_limits<double>::quiet_NaN();
+            if (!first_fault_) first_fault_ = Sighting{axes_[0].size(), feature.fault};
             feature.points.push_back({none, none, none});
         }
         for (const auto& point : feature.points) {
-            add_fields(table, feature);
-            for (std::size_t axis = 0; axis < axes.size(); ++axis) axes[axis].push_back(point[axis]);
+            for (std::size_t axis = 0; axis < axes_.size(); ++axis) axes_[axis].push_back(point[axis]);
         }
+        return feature.points.size();
+    }
+
+    [[nodiscard]] FeatureTable append_to(Table table, GeometryColumns geometry) const {
+        const auto name = [&table](const std::string& axis) {
+            // A field keeps its name, so that z is never a layer's unused heights.
+            return matches(header_of(table), axis).empty() ? axis : "geometry_" + axis;
+        };
+        geometry.first_fault = first_fault_;
+        geometry.x = table.append(name("x"), axes_[0]);
+        geometry.y = table.append(name("y"), axes_[1]);
+        if (std::ranges::any_of(axes_[2], [](double z) { return !std::isnan(z); })) {
+            geometry.z = table.append(name("z"), axes_[2]);
+        }
+        return {std::move(table), std::move(geometry)};
+    }
+
+private:
+    std::array<std::vector<double>, 3> axes_;
+    std::optional<Sighting> first_fault_;
+};
+
+bool has_coordinate_columns(const Table& table, NameSpan wanted) {
+    const Names header = header_of(table);
+    const auto is_column = [&](const std::string& name) {
+        return Cell(name).is_number() || !matches(header, name).empty();
+    };
+    return is_usual_header(header) || (!wanted.empty() && std::ranges::all_of(wanted, is_column));
+}
+
+/// GDAL does not tell a sheet's number 1.234 from the text "1.234", which beside "1.234,5" means 1234.
+void tell_of_grouping_points(const Table& sheet, const Notify& notify) {
+    for (std::size_t i = 0; i < sheet.columns().size(); ++i) {
+        const Column& column = sheet.columns()[i];
+        if (column.texts > 0 || !column.shows_thousands || !column.shows_decimal_comma) continue;
+        notify(fmt::format(
+            "{} has text such as 1.234,5, but in a sheet 1.234 is never 1234; store numbers as numbers",
+            sheet.label(i)));
+    }
+}
+
+}  // namespace
+
+FeatureTable feature_table(const CsvText& source, NameSpan coordinates, const Notify& notify) {
+    const HeaderTest is_header = names_coordinates({coordinates.begin(), coordinates.end()});
+    CsvTable plain = csv_table(source, is_header, notify);
+    if (source.is_sheet) tell_of_grouping_points(plain.table, notify);
+    const std::vector<Column>& columns = plain.table.columns();
+    const auto found = std::ranges::find_if(columns, [](const Column& column) {
+        return column.first_text && is_wkt_point(column.first_text->text);
+    });
+    if (found == columns.end() || has_coordinate_columns(plain.table, coordinates)) {
+        return {.table = std::move(plain.table), .summaries = std::move(plain.summaries)};
+    }
+
+    const std::size_t wkt = found - columns.begin();
+    notify(fmt::format("took the points in {} for the coordinates", plain.table.label(wkt)));
+    const Gis& gis = load<Gis>();
+    GeometryBuilder points;
+    const auto add_points = [&](std::span<const std::string_view> cells) {
+        Feature feature = gis.read_wkt(std::string(cells[wkt]));
+        return points.add(feature);
+    };
+    const Notify told_already = [](const std::string&) {};
+    return points.append_to(csv_table(source, is_header, told_already, add_points).table, {.wkt = wkt});
+}
+
+FeatureTable feature_table(PointLayer& layer, NameSpan coordinates, const Notify& notify) {
+    const LayerFacts& facts = layer.facts();
+    for (const std::string& note : facts.notes) notify(note);
+    if (facts.is_sheet) return feature_table({sheet_as_csv(layer), /*is_sheet=*/true}, coordinates, notify);
+
+    Table table(facts.field_names, /*has_header=*/true, "feature");
+    GeometryBuilder points;
+    bool has_geometry = false;
+    for (Feature feature; layer.next(feature);) {
+        has_geometry |= feature.has_geometry;
+        for (std::size_t left = points.add(feature); left > 0; --left) add_fields(table, feature);
     }
     if (table.rows() == 0) throw Error("its layer has no features");
     if (!has_geometry) return {std::move(table)};
-
-    const auto name = [&table](const std::string& axis) {
-        // A field keeps its name, so that z is never a layer's unused heights.
-        return matches(header_of(table), axis).empty() ? axis : "geometry_" + axis;
-    };
-    geometry.x = table.append(name("x"), axes[0]);
-    geometry.y = table.append(name("y"), axes[1]);
-    if (std::ranges::any_of(axes[2], [](double z) { return !std::isnan(z); })) {
-        geometry.z = table.append(name("z"), axes[2]);
-    }
-    return {std::move(table), std::move(geometry)};
+    return points.append_to(std::move(table), {.crs = facts.crs});
 }
 
 SampleCoordinates FeatureTable::sample_coordinates(NameSpan wanted, const Notify& notify) const {
-    if (!geometry || !wanted.empty()) return io::sample_coordinates(table, wanted, notify);
-    return {.columns = {{geometry->x, geometry->y}, {"x", "y"}}, .has_header = true};
+    if (geometry && wanted.empty())
+        return {.columns = {{geometry->x, geometry->y}, {"x", "y"}}, .has_header = true};
+    SampleCoordinates found = io::sample_coordinates(table, wanted, notify);
+    found.are_chosen_fields =
+        found.chosen_by_user && (!geometry || std::ranges::count(found.columns.indices, geometry->x) == 0);
+    return found;
 }
 
 Selection FeatureTable::sample_values(const Selection& coordinates, NameSpan wanted,
@@ -129,7 +191,8 @@ Selection FeatureTable::sample_values(const Selection& coordinates, NameSpan wan
     bool has_values = false;  // The fields are asked about before z.
     const auto objection = [&](const Table&, std::size_t index) -> std::optional<std::string> {
         const Column& column = table.columns()[index];
-        if (index == geometry->x || index == geometry->y || is_empty(column)) return "";
+        if (index == geometry->x || index == geometry->y || index == geometry->wkt || is_empty(column))
+            return "";
         if (index == geometry->z) {
             if (std::ranges::none_of(column.cells, [](double z) { return std::abs(z) > 0; })) return "";
             if (has_values) return "it is the points' height; --values or --coords can name it";
@@ -155,8 +218,11 @@ Selection FeatureTable::target_coordinates(const SampleCoordinates& samples, boo
     Selection found = samples.columns;
     const AxisPair axes = axes_among(found.names).value_or(AxisPair{0, 1});
     const Names header = header_of(table);
+    const bool takes_fields = samples.are_chosen_fields && samples.has_header &&
+                              count_present(NameSpan(header).first(geometry->x),
+                                            Names{found.names[axes.x], found.names[axes.y]}) == 2;
     for (std::size_t i = 0; i < found.names.size(); ++i) {
-        if (i == axes.x || i == axes.y) {
+        if (!takes_fields && (i == axes.x || i == axes.y)) {
             found.indices[i] = i == axes.x ? geometry->x : geometry->y;
             found.names[i] = std::string(i == axes.x ? "x" : "y");
         } else {

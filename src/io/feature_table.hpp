@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "io/columns.hpp"
+#include "io/csv_table.hpp"
 #include "io/gis.hpp"
 
 namespace clarion::io {
@@ -14,12 +15,14 @@ struct GeometryColumns {
     std::optional<std::size_t> z;
     std::optional<Sighting> first_fault;  ///< A feature that is not made of points, and why.
     std::optional<Crs> crs;
+    std::optional<std::size_t> wkt;  ///< The column of text that they were read from.
 };
 
 /// A file's table, and its geometry where it has any.
 struct FeatureTable {
     Table table;
     std::optional<GeometryColumns> geometry;
+    SummaryRows summaries;
 
     /// As the functions of these names for a plain table, but the geometry gives the default coordinates,
     /// identifiers and copies of coordinates are no default values, and z is one only if there is no other.
@@ -37,6 +40,9 @@ struct FeatureTable {
 };
 
 /// A row for each point. A spreadsheet is read as the CSV file that it would be saved as.
-FeatureTable feature_table(PointLayer& layer, const HeaderTest& is_header, const Notify& notify);
+FeatureTable feature_table(PointLayer& layer, NameSpan coordinates, const Notify& notify);
+
+/// A column of points in well-known text is the geometry, unless there are these or usual coordinates.
+FeatureTable feature_table(const CsvText& source, NameSpan coordinates, const Notify& notify);
 
 }  // namespace clarion::io

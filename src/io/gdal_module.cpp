@@ -37,6 +37,8 @@ public:
         return gdal::open_layer(path, choice);
     }
 
+    [[nodiscard]] Feature read_wkt(const std::string& text) const override { return gdal::read_wkt(text); }
+
     [[nodiscard]] std::unique_ptr<GridWriter> create_geotiff(const fs::path& path, const Raster& raster,
                                                              const fs::path& name) const override {
         return gdal::create_geotiff(path, raster, name);

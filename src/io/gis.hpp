@@ -26,6 +26,9 @@ struct Crs {
     Kind kind = Kind::planar;
 };
 
+/// NaN stands for null.
+using Field = std::variant<double, std::string>;
+
 struct Feature {
     std::int64_t id = 0;
     bool has_geometry = false;
@@ -33,8 +36,7 @@ struct Feature {
     std::vector<std::array<double, 3>> points;
     /// Why there are no points, such as "its geometry is a Polygon".
     std::string fault;
-    /// NaN stands for null.
-    std::vector<std::variant<double, std::string>> fields;
+    std::vector<Field> fields;
 };
 
 struct LayerFacts {
@@ -98,6 +100,9 @@ public:
     /// The chosen layer, else the only one with points. Errors leave the file's name to the caller.
     [[nodiscard]] virtual std::unique_ptr<PointLayer> open_layer(const std::filesystem::path& path,
                                                                  const LayerChoice& choice) const = 0;
+
+    /// The points of a geometry in well-known text, or why it has none.
+    [[nodiscard]] virtual Feature read_wkt(const std::string& text) const = 0;
 
     /// Messages call the file `name`.
     [[nodiscard]] virtual std::unique_ptr<GridWriter> create_geotiff(

@@ -41,8 +41,12 @@ Row describe(const CsvReader& reader, const HeaderTest& is_header) {
     for (std::size_t i = 0; i < row.cells.size(); ++i) {
         const Cell cell(row.cells[i]);
         row.has_bare_number |= cell.is_number() && !reader.is_quoted(i);
-        row.numbers += cell.is_number() ? 1 : 0;
-        row.texts += cell.is_text() ? 1 : 0;
+        if (is_wkt_point(row.cells[i])) {
+            row.numbers += 2;
+        } else {
+            row.numbers += cell.is_number() ? 1 : 0;
+            row.texts += cell.is_text() ? 1 : 0;
+        }
     }
     // NumPy and gnuplot write the header as a comment.
     std::string& first = row.cells.front();

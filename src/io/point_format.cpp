@@ -5,6 +5,7 @@
 #include <fstream>
 #include <string>
 
+#include "io/text.hpp"
 #include "runtime/text.hpp"
 
 namespace clarion::io {
@@ -13,20 +14,26 @@ namespace fs = std::filesystem;
 
 namespace {
 
-bool has_extension(const fs::path& path, std::string_view extensions) {
-    const std::vector<std::string> listed = detail::split(extensions, " ");
-    return std::ranges::count(listed, detail::lowercase(path.extension())) != 0;
-}
-
-/// Binary, JSON, XML or MapInfo's header.
-bool starts_unlike_csv(const fs::path& path) {
-    std::array<char, 512> block{};
-    std::ifstream file(path, std::ios::binary);
-    file.read(block.data(), block.size());
-    const std::string_view bytes(block.data(), static_cast<std::size_t>(file.gcount()));
-    const std::string start = detail::trim(bytes);
-    return bytes.find('\0') != std::string_view::npos || start.find_first_of("{\x1e") == 0 ||
-           start.starts_with("<?xml") || start.starts_with("!table");
+/// Whether a text opens as a GIS format does. A name alone proves nothing: a table may have any.
+bool has_gis_signature(const fs::path& path, std::string_view text) {
+    std::string start = detail::lowercase(std::string(without_byte_order_mark(text)));
+    std::erase_if(start, [](char c) { return c == ' ' || c == '\t' || is_line_end(c); });
+    const auto has = [&start](std::string_view mark) { return start.find(mark) != std::string::npos; };
+    const bool is_json =
+        (start.starts_with("{\"") || start.starts_with("[{\"") || start.starts_with("\x1e{")) && has("\":");
+    // Without the names of fields, a GMT file is a plain table under comments.
+    const bool is_gmt = start.starts_with("#@vgmt") && has("#@n");
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 6> openings{
+        {{".kml .gml .gpx .vrt", "<"},
+         {".mif", "version"},
+         {".dxf", "0section"},
+         {".dxf", "999"},
+         {".gxt", "//"},
+         {".e00", "exp"}}};
+    return is_json || (is_gmt && has_extension(path, ".gmt")) || start.starts_with("<?xml") ||
+           start.starts_with("!table") || std::ranges::any_of(openings, [&](const auto& format) {
+               return has_extension(path, format.first) && start.starts_with(format.second);
+           });
 }
 
 }  // namespace
@@ -35,8 +42,12 @@ bool is_gis_file(const fs::path& path) {
     std::error_code error;
     if (fs::is_directory(path, error)) return true;
     if (!fs::is_regular_file(path, error) || has_extension(path, ".csv .tsv .txt")) return false;
-    return has_extension(path, ".gpkg .shp .geojson .json .kml .gml .gpx .mif .dxf .gmt .gxt .e00 .vrt") ||
-           starts_unlike_csv(path);
+    std::array<char, 4096> block{};
+    std::ifstream file(path, std::ios::binary);
+    file.read(block.data(), block.size());
+    const std::string_view start(block.data(), static_cast<std::size_t>(file.gcount()));
+    const bool is_binary = start.substr(0, 512).find('\0') != std::string_view::npos && !is_utf16(start);
+    return is_binary || has_gis_signature(path, start);
 }
 
 std::vector<fs::path> files_of(const fs::path& path) {

@@ -1,11 +1,20 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <vector>
 
+#include "runtime/text.hpp"
+
 namespace clarion::io {
 
-/// Whether a file is for GDAL and not for the CSV reader, by its extension or else its first bytes.
+/// `extensions` are in lower case, with spaces between them.
+inline bool has_extension(const std::filesystem::path& path, std::string_view extensions) {
+    const std::vector<std::string> listed = detail::split(extensions, " ");
+    return std::ranges::count(listed, detail::lowercase(path.extension())) != 0;
+}
+
+/// Whether a file is for GDAL and not for the CSV reader, by its first bytes.
 bool is_gis_file(const std::filesystem::path& path);
 
 /// The file and those that belong to it: a shapefile's companions, or a folder's data.

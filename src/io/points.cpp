@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "io/csv_table.hpp"
 #include "io/feature_table.hpp"
 #include "io/point_format.hpp"
 #include "runtime/files.hpp"
@@ -30,10 +29,9 @@ Points with_table(const PointFile& file, NameSpan coordinate_names, const Notify
     const bool is_csv = !is_gis_file(file.path);
     const std::string text = is_csv ? read_text(file.path) : "";
     try {
-        const HeaderTest is_header = names_coordinates({coordinate_names.begin(), coordinate_names.end()});
         const FeatureTable features =
-            is_csv ? FeatureTable{csv_table(text, is_header, note)}
-                   : feature_table(*load<Gis>().open_layer(file.path, file.layer), is_header, note);
+            is_csv ? feature_table(CsvText{text}, coordinate_names, note)
+                   : feature_table(*load<Gis>().open_layer(file.path, file.layer), coordinate_names, note);
         Points points = read(features, note);
         points.file = name;
         return points;
@@ -61,6 +59,9 @@ Points read_samples(const PointFile& file, const ColumnChoice& choice, const Not
             samples.source = source;
             const Selection values = features.sample_values(source.columns, choice.values, note);
             samples.values = {values.names, features.table.numbers(values.indices, file.decimal)};
+            Indices used = source.columns.indices;
+            used.insert(used.end(), values.indices.begin(), values.indices.end());
+            features.summaries.check_none(features.table, used, file.decimal);
             return samples;
         });
 }

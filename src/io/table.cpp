@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <clarion/idw.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -106,6 +108,14 @@ std::vector<double> Table::numbers(std::span<const std::size_t> chosen, const De
     for (std::size_t i = 0; i < chosen.size(); ++i) {
         const Column& column = columns_[chosen[i]];
         for (std::size_t row = 0; row < rows(); ++row) values[row * chosen.size() + i] = column.cells[row];
+        const auto huge = std::ranges::find_if(
+            column.cells, [](double cell) { return std::abs(cell) > max_idw_magnitude; });
+        if (huge != column.cells.end()) {
+            fail_at(huge - column.cells.begin(),
+                    fmt::format(
+                        "{} in {} is beyond the limit of +-{}; correct it, or write NA for a missing value",
+                        *huge, label(chosen[i]), max_idw_magnitude));
+        }
         if (mark == DecimalMark::point) continue;
         for (const auto& [row, number] : column.with_comma) values[row * chosen.size() + i] = number;
     }

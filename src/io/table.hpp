@@ -86,7 +86,8 @@ public:
     /// Throws the Error "line 12: message".
     [[noreturn]] void fail_at(std::size_t row, const std::string& message) const;
 
-    /// These columns, one row after another, with NaN for a missing cell. Text in them is an error.
+    /// These columns, one row after another, with NaN for a missing cell. Text in them is an error, as is
+    /// a number too large to interpolate.
     [[nodiscard]] std::vector<double> numbers(std::span<const std::size_t> chosen,
                                               const DecimalChoice& decimal) const;
 

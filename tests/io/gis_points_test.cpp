@@ -39,6 +39,20 @@ protected:
                      feature("[7, 8]", R"("v": -6.25)")});
     }
 
+    static void run_sql(const fs::path& path, const char* statement) {
+        const GDALDatasetUniquePtr file(GDALDataset::Open(path.c_str(), GDAL_OF_VECTOR | GDAL_OF_UPDATE));
+        file->ReleaseResultSet(file->ExecuteSQL(statement, nullptr, nullptr));
+    }
+
+    /// An archive with the folder's files of these names, each under the name beside it.
+    fs::path zip(const char* name, const std::vector<std::pair<std::string, std::string>>& files) {
+        for (const auto& [from, to] : files) {
+            const std::string inner = fmt::format("/vsizip/{}/{}", (folder / name).string(), to);
+            EXPECT_EQ(CPLCopyFile(inner.c_str(), (folder / from).c_str()), 0);
+        }
+        return folder / name;
+    }
+
     test::TempDir folder;
     std::string notes;
     Notify keep_note = [this](const std::string& note) { notes += note + '\n'; };
@@ -119,6 +133,120 @@ TEST_F(GisFiles, TextInANumberFieldIsNotZero) {
     std::string table = test::read_text(folder / "in.dbf");
     folder.write("in.dbf", table.replace(table.find("-6.25"), 5, "<0.25"));
     EXPECT_THAT(refusal(folder / "in.shp"), mentions("feature 2", "<0.25"));
+}
+
+TEST_F(GisFiles, ACellOfSqliteKeepsItsOwnType) {
+    const fs::path source =
+        json({feature("[1, 2]", R"("a\"b": 1.5, "n": 1)"), feature("[3, 4]", R"("a\"b": 2.5, "n": 2)"),
+              feature("[5, 6]", R"("a\"b": 3.5, "n": 3)")});
+    for (const char* name : {"in.gpkg", "in.sqlite"}) {
+        SCOPED_TRACE(name);
+        const fs::path file = convert(source, folder / name, "-nln \"my wells\" -lco LAUNDER=NO");
+        run_sql(file, R"(UPDATE "my wells" SET "a""b" = 'NA', n = 2.125 WHERE n = 1)");
+        run_sql(file, R"(UPDATE "my wells" SET "a""b" = '10,5', n = '' WHERE n = 2)");
+        run_sql(file, R"(UPDATE "my wells" SET n = 5000000000 WHERE n = 3)");
+        EXPECT_THAT(samples(file).values.numbers, ElementsAre(IsNan(), 2.125, 10.5, IsNan(), 3.5, 5e9));
+        run_sql(file, R"(UPDATE "my wells" SET "a""b" = '<0.5' WHERE n = '')");
+        EXPECT_THAT(refusal(file), mentions("feature 2", "\"<0.5\""));
+        EXPECT_THAT(samples(file, {.values = {"n"}}).values.numbers, ElementsAre(2.125, IsNan(), 5e9));
+
+        run_sql(file, "CREATE TABLE keyless (x REAL, y REAL, v REAL)");
+        run_sql(file, "CREATE INDEX by_value ON keyless (v)");
+        run_sql(file, "INSERT INTO keyless (rowid, x, y, v) VALUES (5, 0, 0, 'NA'), (9, 1, 1, 4)");
+        if (file.extension() == ".gpkg") {
+            run_sql(file,
+                    "INSERT INTO gpkg_contents (table_name, data_type) VALUES ('keyless', 'attributes')");
+        }
+        EXPECT_THAT(samples(file, {}, {"keyless"}).values.numbers, ElementsAre(IsNan(), 4));
+    }
+}
+
+TEST_F(GisFiles, ASheetsNumbersKeepTheirValueWhateverTheDecimalMark) {
+    const fs::path table = folder.write("in.csv", "x,y,v\n1.123,2,\"1,234\"\n3,4.125,5.678\n");
+    for (const char* name : {"in.xlsx", "in.ods"}) {
+        const Points read = read_samples(
+            {convert(table, folder / name, "-oo AUTODETECT_TYPE=YES"), {DecimalMark::comma}}, {}, keep_note);
+        EXPECT_THAT(read.coordinates.numbers, ElementsAre(1.123, 2, 3, 4.125));
+        EXPECT_THAT(read.values.numbers, ElementsAre(1.234, 5.678));
+    }
+    samples(convert(folder.write("in.csv", "x,y,v\n1,2,\"1.234,5\"\n3,4,5.678\n"), folder / "text.xlsx"));
+    EXPECT_THAT(notes, mentions("\"v\"", "never 1234"));
+}
+
+TEST_F(GisFiles, ReadsPointsFromAColumnOfWellKnownText) {
+    const auto csv = [this](std::string_view text) { return folder.write("in.csv", text); };
+    for (const char* text : {"WKT,v\n\"POINT (1 2)\",\"7\"\n\"POINT (3 4)\",\"7\"\n",
+                             "wkt_geom\tid\tv\nPoint (1 2)\t1\t7\nPoint (3 4)\t2\t7\n",
+                             "Title\nv;geometry\n7,0;POINT Z (1 2 9)\n7;POINT(3 4)\n",
+                             "WKT,v\n\"MULTIPOINT ((1 2),(3 4))\",7\n"}) {
+        SCOPED_TRACE(text);
+        const Points read = samples(csv(text));
+        EXPECT_THAT(read.coordinates.numbers, ElementsAre(1, 2, 3, 4));
+        EXPECT_THAT(read.values.numbers, ElementsAre(7, 7));
+    }
+    const fs::path file = csv("WKT,a,b,c\nPOINT Z (1 2 3),4,5,6\n");
+    EXPECT_THAT(samples(file).values.numbers, ElementsAre(4, 5, 6));
+    EXPECT_THAT(samples(file, {{"x", "y", "z"}}).coordinates.numbers, ElementsAre(1, 2, 3));
+    EXPECT_THAT(samples(file, {{"a", "3"}}).coordinates.numbers, ElementsAre(4, 5));
+    const Points usual = samples(csv("WKT,x,y,v\nPOINT (1 2),4,5,6\n"));
+    EXPECT_THAT(usual.coordinates.numbers, ElementsAre(4, 5));
+    for (const char* text :
+         {"WKT,\n\"POINT (1 2)\"\n", "name,WKT\nA,POINT (1 2)\n", "WKT,a,b\nPOINT (1 2),4,5\n"}) {
+        EXPECT_THAT(read_targets({csv(text)}, usual.source, true, keep_note).coordinates.numbers,
+                    ElementsAre(1, 2))
+            << text;
+    }
+    EXPECT_THAT(refusal(csv("WKT,v\nPOINT (1 2),3\nPOINT (1),4\n")),
+                mentions("line 3", "not well-known text"));
+    EXPECT_THAT(refusal(csv("WKT,v\n,3\nPOINT (1 2),4\n")), mentions("line 2", "no geometry"));
+}
+
+TEST_F(GisFiles, OpensAZippedFolderOrSaysToUnpack) {
+    convert(clean(), folder / "a.shp");
+    folder.write("a.csv", "x,y,v\n1,2,3\n");
+    const fs::path nested = zip("nested.zip", {{"a.shp", "sub/a.shp"},
+                                               {"a.shx", "sub/a.shx"},
+                                               {"a.dbf", "sub/a.dbf"},
+                                               {"a.csv", "readme.txt"},
+                                               {"a.csv", "__MACOSX/sub/._a.shp"}});
+    EXPECT_THAT(samples(nested).values.numbers, ElementsAre(30.5, IsNan(), -6.25));
+    EXPECT_THAT(refusal(zip("table.zip", {{"a.csv", "a.csv"}})), mentions("\"a.csv\"", "unpack"));
+    const std::string packed = folder / "a.csv.gz";
+    CPLCopyFile(fmt::format("/vsigzip/{}", packed).c_str(), (folder / "a.csv").c_str());
+    EXPECT_THAT(refusal(packed), mentions("compressed", "unpack"));
+}
+
+TEST_F(GisFiles, TellsOfAPrjFileThatHoldsNoSystem) {
+    const fs::path file = convert(clean(), folder / "in.shp");
+    folder.write("in.prj", "garbage\n");
+    EXPECT_FALSE(samples(file).crs);
+    EXPECT_THAT(notes, mentions(".prj", "--crs"));
+    fs::remove(folder / "in.prj");
+    samples(file);
+    EXPECT_THAT(notes, testing::IsEmpty());
+}
+
+TEST_F(GisFiles, KnowsTextFormatsByTheirOpening) {
+    const fs::path source = clean();
+    for (const char* name : {"a.gmt", "a.dxf", "a.gxt", "a.mif", "a.kml"}) {
+        EXPECT_TRUE(is_gis_file(convert(source, folder / name, "-skipfailures"))) << name;
+    }
+    EXPECT_TRUE(is_gis_file(folder.write("a.json", "\ufeff{\r\n  \"type\" : \"Point\"}")));
+}
+
+TEST_F(GisFiles, FieldsChosenForTheSamplesServeForTheTargets) {
+    const fs::path file = json(
+        {feature("[1, 2]", R"("x": 10, "y": 20, "v": 1)"), feature("[3, 4]", R"("x": 30, "y": 40, "v": 2)")});
+    const auto targets = [&](const fs::path& known, const Names& coordinates) {
+        return read_targets({file}, samples(known, {coordinates}).source, true, keep_note);
+    };
+    EXPECT_THAT(targets(file, {"x", "y"}).coordinates.numbers, ElementsAre(10, 20, 30, 40));
+    EXPECT_FALSE(targets(file, {"x", "y"}).crs);
+    EXPECT_THAT(targets(file, {}).coordinates.numbers, ElementsAre(1, 2, 3, 4));
+    EXPECT_THAT(targets(folder.write("in.csv", "x,y,v\n0,0,0\n"), {"y", "x"}).coordinates.numbers,
+                ElementsAre(20, 10, 40, 30));
+    const fs::path bare = folder.write("bare.json", geojson({feature("[1, 2]", R"("v": 1)")}));
+    EXPECT_THAT(targets(bare, {"x", "y"}).coordinates.numbers, ElementsAre(1, 2, 3, 4));
 }
 
 TEST_F(GisFiles, LeavesOutIdentifiersAndCopiesOfCoordinates) {

@@ -54,6 +54,7 @@ TEST_F(PointFiles, EveryWayOfSavingGivesTheCleanFilesNumbers) {
              "\"a\" \"b\" \"v\"\n\"7\" 1.5 2 30\n\"9\" 4 5 -6.25\n",
              "\"x\"\t\"y\"\t\"v\"\n\"p\"\t1.5\t2\t30\n\"q\"\t4\t5\t-6.25\n",
              "site,x,y,v\n,-,-,-\nA,1.5,2,30\nB,4,5,-6.25\n",
+             "site,a,b,v\nPoint (1),1.5,2,30\nPoint (2),4,5,-6.25\n",
              "x,y,2020\n1.5,2,30\n4,5,-6.25\n",
          }) {
         SCOPED_TRACE(text);
@@ -105,6 +106,39 @@ TEST_F(PointFiles, ARowOfTotalsIsNoSample) {
     EXPECT_THAT(refusal(rows + "Mean:,2.5,3.5,4.5\n"), mentions("line 4"));
     EXPECT_THAT(samples(rows + "Total,8,8,8\n").values.numbers, ElementsAre(3, 6, 8));
     EXPECT_THAT(samples(rows + "C,5,7,9\n").values.numbers, ElementsAre(3, 6, 9));
+
+    const std::string three = "site,x,y,year,v\nA,0,0,2020,1\nB,10,0,2020,2\nC,0,7,2020,4\n";
+    for (const char* last :
+         {"Mean,3.33,2.33,2020,2.33", "AVERAGE (n=3),3,2,,2.3", "Total,10,7,,7\nMax,10,7,,4",
+          "Sum,1.0e1,7,6060,7\nSD,5.8,4,0,1.5", "Median,0,0,2020,2"}) {
+        EXPECT_THAT(refusal(three + last), mentions("line 5", "sums up")) << last;
+    }
+    for (const char* last : {"Summit,10,7,2020,7", "Sumner,5,9,2020,47", "Mean,5,9,2020,47",
+                             "Total,10,9,2020,47", "Mean,3.30,2.30,2020,2.30", "Max,5,5,2020,4"}) {
+        EXPECT_EQ(samples(three + last).values.rows(), 4) << last;
+    }
+    EXPECT_THAT(refusal("site,x,y,v,n\nA,1,2,3,1\nB,4,5,6,2\nTotal,5,7,9,0\n", {.values = {"v"}}),
+                mentions("sums up"));
+}
+
+TEST_F(PointFiles, ATableIsCsvWhateverItsName) {
+    for (const char* name :
+         {"a.gmt", "a.json", "a.geojson", "a.gpkg", "a.shp", "a.kml", "a.mif", "a.dxf", "a.dat"}) {
+        for (const char* text :
+             {"x,y,v\n1,2,3\n", "{site},x,y,v\n{a},1,2,3\n", "# @VGMT1.0 @GPOINT\n1 2 3\n"}) {
+            EXPECT_THAT(read_samples({folder.write(name, text)}, {}, keep_note).values.numbers,
+                        ElementsAre(3))
+                << name << ": " << text;
+        }
+    }
+    const auto wide = folder.write("wide.dat", std::string_view("\xff\xfex\0,\0y\0", 8));
+    EXPECT_THAT(test::message_of([&] { return read_samples({wide}, {}, keep_note); }), mentions("UTF-16"));
+}
+
+TEST_F(PointFiles, NamesANumberTooLargeToInterpolate) {
+    EXPECT_THAT(refusal("x,y,v\n1,1,1\n2,2,1e301\n"), mentions("line 3", "\"v\"", "1e+301"));
+    EXPECT_THAT(refusal("x,y,v\n1,-2e300,1\n"), mentions("line 2", "\"y\""));
+    EXPECT_THAT(samples("x,y,v,w\n1,1,1e300,1e301\n", {.values = {"v"}}).values.numbers, ElementsAre(1e300));
 }
 
 TEST_F(PointFiles, RefusesFilesWithoutSamples) {

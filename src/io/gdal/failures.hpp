@@ -10,7 +10,9 @@ namespace clarion::io::gdal {
 /// Keeps GDAL from printing on this thread while it lives, and holds the first failure that GDAL reports.
 class Failures {
 public:
-    Failures() { CPLPushErrorHandlerEx(record, this); }
+    explicit Failures(bool counts_misreads = true) : counts_misreads_(counts_misreads) {
+        CPLPushErrorHandlerEx(record, this);
+    }
     Failures(const Failures&) = delete;
     Failures& operator=(const Failures&) = delete;
     ~Failures() { CPLPopErrorHandler(); }
@@ -23,9 +25,11 @@ private:
         auto& self = *static_cast<Failures*>(CPLGetErrorHandlerUserData());
         // GDAL only warns when it makes a number, often 0, out of text.
         const bool misreads = std::string_view(message).find("parsed incompletely") != std::string_view::npos;
-        if ((level >= CE_Failure || misreads) && self.first_.empty()) self.first_ = message;
+        if ((level >= CE_Failure || (misreads && self.counts_misreads_)) && self.first_.empty())
+            self.first_ = message;
     }
 
+    bool counts_misreads_;
     std::string first_;
 };
 

@@ -10,6 +10,7 @@
 
 #include "io/gdal/crs.hpp"
 #include "io/gdal/failures.hpp"
+#include "io/gdal/sqlite_cells.hpp"
 #include "io/gdal/vector_file.hpp"
 
 namespace clarion::io::gdal {
@@ -36,7 +37,14 @@ std::string collect_points(const OGRGeometry* geometry, std::vector<std::array<d
     return std::isfinite(point.getX()) && std::isfinite(point.getY()) ? "" : "its coordinates are not finite";
 }
 
-std::variant<double, std::string> field_of(const OGRFeature& feature, int index) {
+void take_points(const OGRGeometry* geometry, Feature& feature) {
+    feature.has_geometry = geometry != nullptr;
+    feature.points.clear();
+    feature.fault = collect_points(geometry, feature.points);
+    if (!feature.fault.empty()) feature.points.clear();
+}
+
+Field field_of(const OGRFeature& feature, int index) {
     if (!feature.IsFieldSetAndNotNull(index)) return null;
     const OGRFieldType type = feature.GetFieldDefnRef(index)->GetType();
     if (type == OFTReal || type == OFTInteger || type == OFTInteger64) return feature.GetFieldAsDouble(index);
@@ -51,20 +59,36 @@ bool is_kml_style(std::string_view field) {
     return std::ranges::count(names, field) != 0;
 }
 
+/// The path of one of a shapefile's parts; empty if it has no such part.
+std::string part_of(GDALDataset& file, const char* layer, const char* extension) {
+    const CPLStringList parts(file.GetFileList());
+    const std::string name = fmt::format("{}.{}", layer, extension);
+    for (int i = 0; i < parts.size(); ++i) {
+        if (EQUAL(CPLGetFilename(parts[i]), name.c_str())) return parts[i];
+    }
+    return "";
+}
+
 /// The 32-bit number at this offset in one of a shapefile's parts, if it has that part.
 std::optional<std::uint32_t> number_in(GDALDataset& file, const char* layer, const char* extension,
                                        vsi_l_offset offset) {
-    const CPLStringList parts(file.GetFileList());
-    for (int i = 0; i < parts.size(); ++i) {
-        if (!EQUAL(CPLGetFilename(parts[i]), fmt::format("{}.{}", layer, extension).c_str())) continue;
-        const std::unique_ptr<VSILFILE, decltype(&VSIFCloseL)> part(VSIFOpenL(parts[i], "rb"), VSIFCloseL);
-        std::uint32_t number = 0;
-        if (part && VSIFSeekL(part.get(), offset, SEEK_SET) == 0 &&
-            VSIFReadL(&number, sizeof number, 1, part.get()) == 1) {
-            return number;
-        }
+    const std::unique_ptr<VSILFILE, decltype(&VSIFCloseL)> part(
+        VSIFOpenL(part_of(file, layer, extension).c_str(), "rb"), VSIFCloseL);
+    std::uint32_t number = 0;
+    if (part && VSIFSeekL(part.get(), offset, SEEK_SET) == 0 &&
+        VSIFReadL(&number, sizeof number, 1, part.get()) == 1) {
+        return number;
     }
     return std::nullopt;
+}
+
+/// GDAL lists a .prj file among the parts only if it understands it.
+bool has_prj(GDALDataset& file, const char* layer) {
+    const std::string shapes = part_of(file, layer, "shp");
+    return !shapes.empty() && std::ranges::any_of(std::array{"prj", "PRJ"}, [&](const char* extension) {
+        VSIStatBufL status;
+        return VSIStatL(CPLResetExtension(shapes.c_str(), extension), &status) == 0;
+    });
 }
 
 /// GDAL reads as many features as the shorter part has, and says nothing.
@@ -100,6 +124,12 @@ public:
         if (driver == "ESRI Shapefile" && fields_.empty()) {
             facts_.notes.emplace_back("it has no fields: its .dbf file is missing, empty or damaged");
         }
+        if (driver == "ESRI Shapefile" && layer_.GetSpatialRef() == nullptr &&
+            has_prj(*file_, layer_.GetName())) {
+            facts_.notes.emplace_back(
+                "its .prj file holds no system that GDAL knows; --crs or --at-crs gives one");
+        }
+        if (driver == "GPKG" || driver == "SQLite") mistyped_.emplace(*file_, layer_);
         if (failures.any()) throw Error(fmt::format("GDAL cannot read it: {}", failures.first()));
         // A shapefile's count includes the records that were deleted.
         if (driver != "ESRI Shapefile" && layer_.TestCapability(OLCFastFeatureCount) != 0) {
@@ -110,7 +140,7 @@ public:
     [[nodiscard]] const LayerFacts& facts() const override { return facts_; }
 
     bool next(Feature& feature) override {
-        const Failures failures;
+        const Failures failures(/*counts_misreads=*/!mistyped_);
         const OGRFeatureUniquePtr read(layer_.GetNextFeature());
         if (failures.any()) {
             throw Error(read ? fmt::format("feature {}: {}", read->GetFID(), failures.first())
@@ -123,12 +153,10 @@ public:
         if (!read) return false;
 
         feature.id = read->GetFID() == OGRNullFID ? count_ : read->GetFID();
-        feature.has_geometry = read->GetGeometryRef() != nullptr;
-        feature.points.clear();
-        feature.fault = collect_points(read->GetGeometryRef(), feature.points);
-        if (!feature.fault.empty()) feature.points.clear();
+        take_points(read->GetGeometryRef(), feature);
         feature.fields.clear();
         for (const int index : fields_) feature.fields.push_back(field_of(*read, index));
+        if (mistyped_) mistyped_->restore(feature, count_);
         ++count_;
         return true;
     }
@@ -138,6 +166,7 @@ private:
     GDALDatasetUniquePtr file_;
     OGRLayer& layer_;
     std::vector<int> fields_;
+    std::optional<MistypedCells> mistyped_;
     GIntBig promised_ = 0;
     GIntBig count_ = 0;
 };
@@ -146,6 +175,18 @@ private:
 
 std::unique_ptr<PointLayer> open_layer(const std::filesystem::path& path, const LayerChoice& choice) {
     return std::make_unique<OgrPointLayer>(path, choice);
+}
+
+Feature read_wkt(const std::string& text) {
+    const Failures quiet;
+    OGRGeometry* parsed = nullptr;
+    OGRGeometryFactory::createFromWkt(text.c_str(), nullptr, &parsed);
+    const OGRGeometryUniquePtr geometry(parsed);
+    Feature feature;
+    take_points(geometry.get(), feature);
+    if (!geometry && !text.empty())
+        feature.fault = "its geometry is not well-known text, such as POINT (1 2)";
+    return feature;
 }
 
 }  // namespace clarion::io::gdal

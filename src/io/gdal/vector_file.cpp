@@ -8,7 +8,7 @@
 #include <algorithm>
 
 #include "io/gdal/failures.hpp"
-#include "runtime/text.hpp"
+#include "io/point_format.hpp"
 
 namespace clarion::io::gdal {
 
@@ -52,6 +52,42 @@ CPLStringList register_local_drivers() {
     return names;
 }
 
+GDALDatasetUniquePtr open_local(const std::string& name) {
+    static const CPLStringList drivers = register_local_drivers();
+    // The GML driver would leave a file beside the input.
+    const std::array<const char*, 2> options{"@WRITE_GFS=NO", nullptr};
+    return GDALDatasetUniquePtr(
+        GDALDataset::Open(name.c_str(), GDAL_OF_VECTOR, drivers.List(), options.data()));
+}
+
+/// Opens the one GIS file, or folder of them, that lies anywhere in an archive.
+GDALDatasetUniquePtr open_within(const std::string& archive) {
+    const CPLStringList entries(VSIReadDirRecursive(archive.c_str()));
+    std::vector<std::string> files;
+    std::vector<fs::path> data;
+    for (int i = 0; i < entries.size(); ++i) {
+        const fs::path entry = entries[i];
+        // Finder adds a "._name" for each file.
+        if (!entry.has_filename() || entry.filename().string().starts_with('.')) continue;
+        files.push_back(entry);
+        if (has_extension(entry, ".shp .gpkg .geojson .json .fgb .kml .gml .gpx .tab .mif .gdbtable")) {
+            data.push_back(entry);
+        }
+    }
+    if (files.empty()) return nullptr;
+    const auto is_beside_first = [&](const fs::path& file) {
+        return file.parent_path() == data[0].parent_path();
+    };
+    if (!data.empty() && std::ranges::all_of(data, is_beside_first)) {
+        const fs::path inner = data.size() == 1 ? data[0] : data[0].parent_path();
+        const Failures failures;
+        if (auto file = open_local(archive / inner); file && !failures.any()) return file;
+    }
+    files.resize(std::min<std::size_t>(files.size(), 8));
+    throw Error(fmt::format("it is an archive with {:?}; unpack it and name the file of points",
+                            fmt::join(files, ", ")));
+}
+
 /// How likely a layer is to be the one with the samples; 0 for one that cannot be.
 int promise_of(OGRLayer* layer) {
     const OGRFeatureUniquePtr first(layer->GetNextFeature());
@@ -73,18 +109,18 @@ std::string list_layers(const std::vector<OGRLayer*>& layers) {
 
 GDALDatasetUniquePtr open_vector_file(const fs::path& path) {
     const Failures failures;
-    static const CPLStringList drivers = register_local_drivers();
     // Absolute, since GDAL gives a meaning to prefixes such as "PG:".
     std::string name = fs::absolute(path);
-    const std::string extension = detail::lowercase(path.extension());
-    if (extension == ".zip") name.insert(0, "/vsizip/");
-    // The GML driver would leave a file beside the input.
-    const std::array<const char*, 2> options{"@WRITE_GFS=NO", nullptr};
-    GDALDatasetUniquePtr file(
-        GDALDataset::Open(name.c_str(), GDAL_OF_VECTOR, drivers.List(), options.data()));
+    const bool is_zip = has_extension(path, ".zip");
+    if (is_zip) name.insert(0, "/vsizip/");
+    GDALDatasetUniquePtr file = open_local(name);
+    if (!file && is_zip && !failures.any()) file = open_within(name);
     if (file && !failures.any()) return file;
 
-    if (extension == ".vrt")
+    if (has_extension(path, ".gz .tgz .bz2 .xz .zst .7z .rar .tar")) {
+        throw Error("it is compressed or an archive; unpack it first");
+    }
+    if (has_extension(path, ".vrt"))
         throw Error("a VRT file may point anywhere, and is not followed; name its source");
     if (failures.first().find("SHAPE_RESTORE_SHX") != std::string::npos) {
         throw Error(
@@ -95,7 +131,7 @@ GDALDatasetUniquePtr open_vector_file(const fs::path& path) {
 }
 
 OGRLayer& choose_layer(GDALDataset& file, const LayerChoice& choice, std::vector<std::string>& notes) {
-    const Failures failures;
+    const Failures failures(/*counts_misreads=*/false);  // Only geometries are looked at here.
     std::vector<OGRLayer*> layers;
     for (OGRLayer* layer : file.GetLayers()) layers.push_back(layer);
     if (layers.empty()) throw Error("it has no layer of features");
