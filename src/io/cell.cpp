@@ -103,6 +103,7 @@ std::optional<double> parse_number(std::string_view text) {
 
 bool is_wkt_point(std::string_view text) {
     const std::size_t bracket = text.find('(');
+    if (bracket == std::string_view::npos || !text.ends_with(')')) return false;
     std::string type = detail::lowercase(std::string(text.substr(0, bracket)));
     std::erase(type, ' ');
     std::string_view rest = type;
@@ -110,10 +111,9 @@ bool is_wkt_point(std::string_view text) {
     if (!take(rest, "point")) return false;
     take(rest, "z");
     take(rest, "m");
-    if (!rest.empty() || !text.ends_with(')') || bracket == std::string_view::npos) return rest == "empty";
     // Neither a label such as "Point (1)", nor a row that has yet to be split.
     const std::string_view numbers = text.substr(bracket);
-    return numbers.find_first_not_of("0123456789 .,()+-eE") == std::string_view::npos &&
+    return rest.empty() && numbers.find_first_not_of("0123456789 .,()+-eE") == std::string_view::npos &&
            numbers.find(' ') != std::string_view::npos;
 }
 

@@ -138,9 +138,7 @@ FeatureTable feature_table(const CsvText& source, NameSpan coordinates, const No
     CsvTable plain = csv_table(source, is_header, notify);
     if (source.is_sheet) tell_of_grouping_points(plain.table, notify);
     const std::vector<Column>& columns = plain.table.columns();
-    const auto found = std::ranges::find_if(columns, [](const Column& column) {
-        return column.first_text && is_wkt_point(column.first_text->text);
-    });
+    const auto found = std::ranges::find_if(columns, &Column::shows_wkt);
     if (found == columns.end() || has_coordinate_columns(plain.table, coordinates)) {
         return {.table = std::move(plain.table), .summaries = std::move(plain.summaries)};
     }

@@ -24,6 +24,7 @@ void Table::add(std::size_t column, std::string_view text) {
     const Cell cell(text);
     if (cell.is_text()) {
         ++survey.texts;
+        survey.shows_wkt = survey.shows_wkt || is_wkt_point(text);
         survey.cells.clear();
         return sight(survey.first_text);
     }

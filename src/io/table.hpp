@@ -46,6 +46,7 @@ struct Column {
     bool shows_decimal_point = false;               ///< Such as 12.5 or 1,234,567.
     bool shows_decimal_comma = false;
     bool shows_thousands = false;  ///< Such as 1,234.5 or 1.234.567.
+    bool shows_wkt = false;        ///< Such as POINT (1 2).
 
     /// Each row's number if decimals follow a point; NaN where it is missing. Empty once there is a text.
     std::vector<double> cells;

@@ -198,6 +198,7 @@ TEST_F(GisFiles, ReadsPointsFromAColumnOfWellKnownText) {
     }
     EXPECT_THAT(refusal(csv("WKT,v\nPOINT (1 2),3\nPOINT (1),4\n")),
                 mentions("line 3", "not well-known text"));
+    EXPECT_THAT(refusal(csv("WKT,a,b,v\nlost,1,2,3\nPOINT (1 2),4,5,6\n")), mentions("line 2", "well-known"));
     EXPECT_THAT(refusal(csv("WKT,v\n,3\nPOINT (1 2),4\n")), mentions("line 2", "no geometry"));
 }
 
