@@ -30,8 +30,9 @@ bool has_gis_signature(const fs::path& path, std::string_view text) {
          {".dxf", "999"},
          {".gxt", "//"},
          {".e00", "exp"}}};
-    return is_json || (is_gmt && has_extension(path, ".gmt")) || start.starts_with("<?xml") ||
-           start.starts_with("!table") || std::ranges::any_of(openings, [&](const auto& format) {
+    return is_json || start == "{}" || (is_gmt && has_extension(path, ".gmt")) ||
+           start.starts_with("<?xml") || start.starts_with("!table") ||
+           std::ranges::any_of(openings, [&](const auto& format) {
                return has_extension(path, format.first) && start.starts_with(format.second);
            });
 }
