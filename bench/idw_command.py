@@ -87,7 +87,15 @@ def compare(program: Path, folder: Path, count: int, power: float) -> list[list[
     theirs = median_run(gdal_command(power), folder, RUNS if power == 2 else 1)
     results = (("clarion idw", *ours, error), ("gdal_grid", *theirs, error_of(folder, expected)))
     return [
-        [f"{count:,}", f"{power:g}", name, f"{clock:.2f}", f"{processor:.2f}", f"{clock / ours[0]:.2f}", f"{off_by:.1e}"]
+        [
+            f"{count:,}",
+            f"{power:g}",
+            name,
+            f"{clock:.2f}",
+            f"{processor:.2f}",
+            f"{clock / ours[0]:.2f}",
+            f"{off_by:.1e}",
+        ]
         for name, clock, processor, off_by in results
     ]
 
