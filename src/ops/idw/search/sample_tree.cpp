@@ -85,7 +85,7 @@ void SampleTree::split(std::size_t node, double slack, std::size_t threads) {
     Box box;
     for (const Entry& entry : own) box.add(entry.position);
     boxes_[node] = widened(box, slack);
-    if (const auto turned = turned_box_around(own, box, slack)) {
+    if (const auto turned = turned_box_around(own, box, slack, turned_box(node / 2))) {
         turned_boxes_[node] = std::make_unique<TurnedBox>(*turned);
     }
     if (node >= leaf_count()) return;

@@ -27,16 +27,25 @@ std::array<Point, 3> axes_along(const Point& from, const Point& to, std::size_t 
     return {along, across, cross(along, across)};
 }
 
-}  // namespace
-
-Point TurnedBox::turn(const Point& position) const {
-    return {dot(axes[0], position), dot(axes[1], position), dot(axes[2], position)};
+double thickness(const TurnedBox& turned) {
+    return std::max(turned.box.side(1), turned.box.side(2));
 }
 
-std::optional<TurnedBox> turned_box_around(std::span<const Entry> entries, const Box& upright, double slack) {
-    // A few entries show the direction, and most often that there is none.
+/// Nothing once it is thicker than `most`.
+std::optional<TurnedBox> box_along(const std::array<Point, 3>& axes, std::span<const Entry> entries,
+                                   double most) {
+    TurnedBox turned{axes};
+    for (const Entry& entry : entries) {
+        turned.box.add(turned.turn(entry.position));
+        if (thickness(turned) > most) return std::nullopt;
+    }
+    return turned;
+}
+
+/// A few entries show the direction, and most often that there is none.
+std::optional<TurnedBox> box_along_own_direction(std::span<const Entry> entries, std::size_t axis,
+                                                 double thin) {
     const std::size_t stride = std::max<std::size_t>(1, entries.size() / 8);
-    const std::size_t axis = upright.longest_axis();
     const Point* from = &entries.front().position;
     const Point* to = from;
     for (std::size_t entry = stride; entry < entries.size(); entry += stride) {
@@ -44,20 +53,34 @@ std::optional<TurnedBox> turned_box_around(std::span<const Entry> entries, const
         from = (*position)[axis] < (*from)[axis] ? position : from;
         to = (*position)[axis] > (*to)[axis] ? position : to;
     }
-    const double thin = std::max(upright.side((axis + 1) % 3), upright.side((axis + 2) % 3)) / 4;
-    if (!std::isnormal(thin) || (*to)[axis] - (*from)[axis] <= thin) return std::nullopt;
+    if ((*to)[axis] - (*from)[axis] <= thin) return std::nullopt;
+    return box_along(axes_along(*from, *to, axis), entries, thin);
+}
 
-    TurnedBox turned{axes_along(*from, *to, axis)};
-    for (const Entry& entry : entries) {
-        turned.box.add(turned.turn(entry.position));
-        if (std::max(turned.box.side(1), turned.box.side(2)) > thin) return std::nullopt;
-    }
+}  // namespace
+
+Point TurnedBox::turn(const Point& position) const {
+    return {dot(axes[0], position), dot(axes[1], position), dot(axes[2], position)};
+}
+
+std::optional<TurnedBox> turned_box_around(std::span<const Entry> entries, const Box& upright, double slack,
+                                           const TurnedBox* parent) {
+    const std::size_t axis = upright.longest_axis();
+    const double thin = std::max(upright.side((axis + 1) % 3), upright.side((axis + 2) % 3)) / 4;
     // Turning a position rounds it in proportion to its coordinates.
     for (std::size_t side = 0; side < 3; ++side) {
         slack += 0x1p-49 * std::max(std::abs(upright.low[side]), std::abs(upright.high[side]));
     }
-    if (slack > thin) return std::nullopt;
-    turned.box = widened(turned.box, slack);
+    if (!std::isnormal(thin) || slack > thin) return std::nullopt;
+
+    // A short piece of a wide line shows no direction, yet its box should still follow the line's edges.
+    std::optional<TurnedBox> turned;
+    if (parent != nullptr) turned = box_along(parent->axes, entries, Box::far);
+    if (auto own = box_along_own_direction(entries, axis,
+                                           turned ? std::min(thin, 0.8 * thickness(*turned)) : thin)) {
+        turned = own;
+    }
+    if (turned) turned->box = widened(turned->box, slack);
     return turned;
 }
 

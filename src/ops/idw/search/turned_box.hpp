@@ -20,7 +20,9 @@ struct TurnedBox {
 
 Box widened(Box box, double margin);
 
-/// Nothing unless it is much thinner than `upright`, the entries' own box. `slack` is added on every side.
-std::optional<TurnedBox> turned_box_around(std::span<const Entry> entries, const Box& upright, double slack);
+/// Along the axes of the `parent` node's box, if it has one, or along axes of its own where those give a much
+/// thinner box than that or `upright`, the entries' own. `slack` is added on every side.
+std::optional<TurnedBox> turned_box_around(std::span<const Entry> entries, const Box& upright, double slack,
+                                           const TurnedBox* parent);
 
 }  // namespace clarion::detail::shepard
