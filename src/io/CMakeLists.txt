@@ -20,11 +20,26 @@ target_link_libraries(clarion_io PUBLIC clarion PRIVATE fmt::fmt ${CMAKE_DL_LIBS
 set_source_files_properties(module.cpp PROPERTIES
     COMPILE_DEFINITIONS CLARION_MODULES_FROM_BIN="${bin_to_lib}/clarion")
 
-# Builds NAME_module.cpp as lib/clarion/NAME.so, which module.cpp loads on demand.
-function(clarion_add_module name library)
-    add_library(clarion_${name} MODULE ${name}_module.cpp)
+find_package(PkgConfig QUIET)
+
+# Builds NAME_module.cpp and the SOURCES as lib/clarion/NAME.so, which module.cpp loads on demand. Its option
+# CLARION_WITH_NAME is on where pkg-config finds the PACKAGES; NEEDS says what to install.
+function(clarion_add_module name purpose)
+    cmake_parse_arguments(PARSE_ARGV 2 module "" "NEEDS" "PACKAGES;SOURCES")
+    string(TOUPPER ${name} library)
+    if(PKG_CONFIG_FOUND)
+        pkg_check_modules(${library} IMPORTED_TARGET GLOBAL ${module_PACKAGES})
+    endif()
+    option(CLARION_WITH_${library} "${purpose}" ${${library}_FOUND})
+    if(NOT CLARION_WITH_${library})
+        return()
+    elseif(NOT ${library}_FOUND)
+        message(FATAL_ERROR "CLARION_WITH_${library} needs ${module_NEEDS}")
+    endif()
+
+    add_library(clarion_${name} MODULE ${name}_module.cpp ${module_SOURCES})
     target_include_directories(clarion_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-    target_link_libraries(clarion_${name} PRIVATE ${library} OpenCL::OpenCL fmt::fmt)
+    target_link_libraries(clarion_${name} PRIVATE PkgConfig::${library} OpenCL::OpenCL fmt::fmt)
     set_target_properties(clarion_${name} PROPERTIES
         PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/clarion
         INSTALL_RPATH "" INSTALL_RPATH_USE_LINK_PATH ON)
@@ -32,27 +47,12 @@ function(clarion_add_module name library)
     install(TARGETS clarion_${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/clarion)
 endfunction()
 
-find_package(PkgConfig QUIET)
-if(PKG_CONFIG_FOUND)
-    pkg_check_modules(VIPS IMPORTED_TARGET GLOBAL vips-cpp>=8.12 libtiff-4)
-    pkg_check_modules(GDAL IMPORTED_TARGET GLOBAL gdal>=3.4)
-endif()
-option(CLARION_WITH_VIPS "Read and write image files through libvips" ${VIPS_FOUND})
-option(CLARION_WITH_GDAL "Read GIS files and write GeoTIFF through GDAL" ${GDAL_FOUND})
-
-if(CLARION_WITH_VIPS)
-    if(NOT VIPS_FOUND)
-        message(FATAL_ERROR "CLARION_WITH_VIPS needs pkg-config, libtiff-dev and libvips-dev 8.12 or later")
-    endif()
-    clarion_add_module(vips PkgConfig::VIPS)
-    target_sources(clarion_vips PRIVATE tiff_tags.cpp)
-endif()
-if(CLARION_WITH_GDAL)
-    if(NOT GDAL_FOUND)
-        message(FATAL_ERROR "CLARION_WITH_GDAL needs pkg-config and libgdal-dev 3.4 or later")
-    endif()
-    clarion_add_module(gdal PkgConfig::GDAL)
-    target_sources(clarion_gdal PRIVATE
-        gdal/crs.cpp gdal/geotiff.cpp gdal/point_layer.cpp gdal/sqlite_cells.cpp gdal/vector_file.cpp)
-endif()
+clarion_add_module(vips "Read and write image files through libvips"
+    PACKAGES vips-cpp>=8.12 libtiff-4
+    NEEDS "pkg-config, libtiff-dev and libvips-dev 8.12 or later"
+    SOURCES tiff_tags.cpp)
+clarion_add_module(gdal "Read GIS files and write GeoTIFF through GDAL"
+    PACKAGES gdal>=3.4
+    NEEDS "pkg-config and libgdal-dev 3.4 or later"
+    SOURCES gdal/crs.cpp gdal/geotiff.cpp gdal/point_layer.cpp gdal/sqlite_cells.cpp gdal/vector_file.cpp)
 add_subdirectory(map)

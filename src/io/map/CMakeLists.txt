@@ -1,13 +1,6 @@
 target_sources(clarion_io PRIVATE map_picture.cpp marks.cpp overview.cpp)
 
-if(PKG_CONFIG_FOUND)
-    pkg_check_modules(PANGO IMPORTED_TARGET GLOBAL pangocairo>=1.44)
-endif()
-option(CLARION_WITH_PANGO "Draw maps through Pango and cairo" ${PANGO_FOUND})
-if(CLARION_WITH_PANGO)
-    if(NOT PANGO_FOUND)
-        message(FATAL_ERROR "CLARION_WITH_PANGO needs pkg-config and libpango1.0-dev 1.44 or later")
-    endif()
-    clarion_add_module(pango PkgConfig::PANGO)
-    target_sources(clarion_pango PRIVATE canvas.cpp ticks.cpp)
-endif()
+clarion_add_module(pango "Draw maps through Pango and cairo"
+    PACKAGES pangocairo>=1.44
+    NEEDS "pkg-config and libpango1.0-dev 1.44 or later"
+    SOURCES canvas.cpp ticks.cpp)
