@@ -115,7 +115,7 @@ Grid choose_grid(const std::optional<Grid>& extent, const Samples& samples, bool
 void check_on_globe(const Grid& grid) {
     const auto [west, north] = cell_centre(grid, 0, 0);
     const auto [east, south] = cell_centre(grid, grid.width - 1, grid.height - 1);
-    if (std::max(-west, east) <= max_idw_longitude && std::max(-south, north) <= 90) return;
+    if (detail::shepard::is_on_globe(west, north) && detail::shepard::is_on_globe(east, south)) return;
     throw UsageError(
         fmt::format("the grid's cell centres, at longitudes {} to {} and latitudes {} to {}, leave the "
                     "globe; --cell and --extent are in degrees, longitude first",

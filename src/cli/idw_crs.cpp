@@ -7,6 +7,7 @@
 
 #include "cli/console.hpp"
 #include "io/axis_name.hpp"
+#include "ops/idw/places.hpp"
 
 namespace clarion::cli {
 
@@ -55,7 +56,7 @@ std::optional<std::size_t> first_off_globe(const io::Points& points) {
     const std::size_t dimensions = points.coordinates.names.size();
     for (std::size_t row = 0; row < points.coordinates.rows(); ++row) {
         const auto place = std::span(points.coordinates.numbers).subspan(row * dimensions);
-        if (std::abs(place[0]) > max_idw_longitude || std::abs(place[1]) > 90) return row;
+        if (!detail::shepard::is_on_globe(place[0], place[1])) return row;
     }
     return std::nullopt;
 }

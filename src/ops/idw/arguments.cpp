@@ -39,7 +39,7 @@ void check_coordinates(std::string_view call, std::string_view owner, std::span<
 }
 
 void check_on_globe(std::string_view call, std::string_view owner, std::size_t index, const Point& place) {
-    if (std::abs(place[0]) > max_idw_longitude || std::abs(place[1]) > 90) {
+    if (!is_on_globe(place[0], place[1])) {
         refuse(
             call,
             "{} {} is at longitude {}, latitude {}, but these must be degrees within +-{} and +-90; are the "

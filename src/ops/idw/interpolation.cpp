@@ -70,8 +70,10 @@ void Interpolation::run_stages(Stages& stages, const Batch& batch) const {
     };
     if (!stages.sum) {
         search().run(batch);
-    } else if (const TargetList unsettled = stages.sum->run(batch); !unsettled.empty()) {
+    } else if (TargetList unsettled = stages.sum->run(batch); !unsettled.empty()) {
         batch.meter.add(-static_cast<double>(unsettled.size()));
+        // A pass's threads hand targets on in any order, which must not reach the last digits.
+        std::ranges::sort(unsettled);
         search().run(batch, unsettled);
     }
 }

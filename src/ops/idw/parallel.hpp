@@ -21,6 +21,17 @@ auto in_background(Work work) {
     return std::async(std::launch::async | std::launch::deferred, std::move(work));
 }
 
+/// Calls `work(0)` on this thread and `work(1)` up to `work(count - 1)` in the background, and waits for all.
+template <class Work>
+void on_threads(std::size_t count, const Work& work) {
+    std::vector<std::future<void>> others;
+    for (std::size_t index = 1; index < count; ++index) {
+        others.push_back(in_background([&work, index] { work(index); }));
+    }
+    work(std::size_t{0});
+    for (auto& other : others) other.get();
+}
+
 /// An array whose memory is first touched by the threads that fill it. A vector would do that on one.
 template <class T>
 class UnfilledArray {
@@ -43,14 +54,7 @@ template <class Work>
 void in_parallel(std::size_t count, const Work& work) {
     constexpr std::size_t least_part = 1 << 17;
     const std::size_t parts = std::clamp<std::size_t>(count / least_part, 1, host_threads());
-    const auto run_part = [&](std::size_t part) { work(count * part / parts, count * (part + 1) / parts); };
-
-    std::vector<std::future<void>> others;
-    for (std::size_t part = 1; part < parts; ++part) {
-        others.push_back(in_background([&run_part, part] { run_part(part); }));
-    }
-    run_part(0);
-    for (auto& other : others) other.get();
+    on_threads(parts, [&](std::size_t part) { work(count * part / parts, count * (part + 1) / parts); });
 }
 
 }  // namespace clarion::detail::shepard

@@ -83,8 +83,8 @@ public:
 
     virtual void run(const Batch& batch) = 0;
 
-    /// For the targets that a SumPass has left.
-    virtual void run(const Batch& batch, std::span<const std::size_t> targets) = 0;
+    /// For the targets that a SumPass has left, which it reorders.
+    virtual void run(const Batch& batch, std::span<std::size_t> targets) = 0;
 };
 
 std::unique_ptr<SearchPass> make_search_pass(const Context& context, const Device& device, const Job& job);

@@ -91,7 +91,6 @@ public:
             device_->read(means_);
         }
         store(patches, windows.back(), results.get(), unsettled);
-        std::ranges::sort(unsettled);
         return unsettled;
     }
 

@@ -1,5 +1,7 @@
 #include "ops/idw/fast/sample_tree.hpp"
 
+#include "ops/idw/partition.hpp"
+
 #include <algorithm>
 #include <future>
 
@@ -27,19 +29,12 @@ Box bounds_of(std::span<const Entry> entries) {
 std::size_t halve(std::span<Entry> entries, const Region& region, std::size_t depth) {
     constexpr std::size_t deepest = 96;
     const std::size_t axis = region.longest_axis();
+    const auto coordinate = [axis](const Entry& entry) { return entry.place[axis]; };
     if (depth < deepest) {
-        const double middle = region.centre(axis);
-        std::size_t lower = 0;
-        // Swapping every entry is quicker than a branch that cannot be predicted.
-        for (Entry& entry : entries) {
-            const bool below = entry.place[axis] < middle;
-            std::swap(entry, entries[lower]);
-            lower += static_cast<std::size_t>(below);
-        }
+        const std::size_t lower = move_below_first(entries, region.centre(axis), coordinate);
         if (lower != 0 && lower != entries.size()) return lower;
     }
-    std::ranges::nth_element(entries, entries.begin() + std::ssize(entries) / 2, {},
-                             [axis](const Entry& entry) { return entry.place[axis]; });
+    std::ranges::nth_element(entries, entries.begin() + std::ssize(entries) / 2, {}, coordinate);
     return entries.size() / 2;
 }
 

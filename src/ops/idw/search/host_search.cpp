@@ -145,7 +145,7 @@ void search_on_host(const Job& job, const Measure& measure, const SampleTree& tr
 
     // What a target costs is unknown, so the threads stop by the clock to let the meter count.
     for (std::size_t done = 0; done < targets.size();) {
-        const auto work = [&, pause = Clock::now() + std::chrono::milliseconds(50)] {
+        const auto work = [&, pause = Clock::now() + std::chrono::milliseconds(50)](std::size_t /*thread*/) {
             HostSearch search(job, measure, tree);
             do {
                 const std::size_t first = next.fetch_add(turn);
@@ -156,12 +156,7 @@ void search_on_host(const Job& job, const Measure& measure, const SampleTree& tr
                 }
             } while (Clock::now() < pause);
         };
-        std::vector<std::future<void>> others;
-        for (std::size_t thread = 1; thread < threads; ++thread) {
-            others.push_back(in_background(work));
-        }
-        work();
-        for (auto& other : others) other.get();
+        on_threads(threads, work);
         const std::size_t before = std::exchange(done, std::min(next.load(), targets.size()));
         batch.meter.add(static_cast<double>(done - before));
     }

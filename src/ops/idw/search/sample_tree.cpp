@@ -1,6 +1,7 @@
 #include "ops/idw/search/sample_tree.hpp"
 
 #include "ops/idw/parallel.hpp"
+#include "ops/idw/partition.hpp"
 #include "ops/idw/search/search_plan.hpp"
 
 #include <bit>
@@ -29,12 +30,7 @@ void move_lowest_first(std::span<Entry> entries, std::size_t count, std::size_t 
         const double last = coordinate(entries.back());
         const double pivot = std::min(
             std::max(coordinate(entries[entries.size() / 2]), std::min(first, last)), std::max(first, last));
-        std::size_t lower = 0;
-        for (Entry& entry : entries) {
-            const bool is_lower = coordinate(entry) < pivot;
-            std::swap(entry, entries[lower]);
-            lower += is_lower ? 1 : 0;
-        }
+        const std::size_t lower = move_below_first(entries, pivot, coordinate);
         const std::size_t before = entries.size();
         if (count < lower) {
             entries = entries.first(lower);

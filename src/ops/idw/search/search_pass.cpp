@@ -42,13 +42,9 @@ public:
         }
     }
 
-    void run(const Batch& batch, std::span<const std::size_t> targets) override {
+    void run(const Batch& batch, std::span<std::size_t> targets) override {
         for (std::size_t first = 0; first < targets.size(); first += most_listed) {
-            const auto part = targets.subspan(first, std::min(most_listed, targets.size() - first));
-            // A pass's threads hand targets on in any order, which must not reach the last digits.
-            TargetList sorted(part.begin(), part.end());
-            std::ranges::sort(sorted);
-            run_list(batch, sorted);
+            run_list(batch, targets.subspan(first, std::min(most_listed, targets.size() - first)));
         }
     }
 
