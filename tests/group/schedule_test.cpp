@@ -113,6 +113,27 @@ TEST(Schedule, FollowsADeviceThatSlowsDownAndRecovers) {
     EXPECT_LT(simulation.mean_of(300), 0.0055);
 }
 
+TEST(Schedule, OnlyShortCallsOnOneDeviceGoUnmeasured) {
+    const auto measured_of_1000 = [](double seconds, double others_seconds) {
+        Simulation simulation({{.seconds = seconds}, {.seconds = others_seconds, .latency = 1e-4}}, elements);
+        simulation.mean_of(1000);
+        simulation.measured_calls = 0;
+        simulation.mean_of(1000);
+        return simulation.measured_calls;
+    };
+    EXPECT_THAT(measured_of_1000(50e-6, 1e-3), testing::AllOf(testing::Ge(1000 / 16), testing::Le(120)));
+    EXPECT_EQ(measured_of_1000(0.01, 10), 1000);
+    EXPECT_EQ(measured_of_1000(0.002, 0.002), 1000);
+}
+
+TEST(Schedule, AShortJobLeavesADeviceThatSlowsDown) {
+    Simulation simulation({{.seconds = 20e-6}, {.seconds = 20e-6, .latency = 60e-6}}, elements);
+    simulation.mean_of(500);
+    simulation.devices[0].latency = 1e-3;
+    simulation.mean_of(15 + 10);
+    EXPECT_LT(simulation.mean_of(500), 1.1 * 80e-6);
+}
+
 TEST(Schedule, AFailedDeviceIsAskedAgainOnlyWhenNoOtherIsLeft) {
     Simulation simulation({{.seconds = 0.01, .fails = true}, {.seconds = 0.1}}, elements);
     simulation.call();

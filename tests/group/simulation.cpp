@@ -57,8 +57,18 @@ double Simulation::seconds_for(std::size_t member, std::size_t count) {
 }
 
 double Simulation::call() {
-    Division division(workload_, history_.line_up(workload_, only(devices.size()) - 1));
+    const Team everyone = only(devices.size()) - 1;
     items_done.assign(devices.size(), 0);
+    const auto alone = history_.unmeasured_turn(everyone);
+    if (!alone) return measured_call(history_.line_up(workload_, everyone));
+    if (devices[*alone].fails) return measured_call(history_.line_up_alone(*alone, everyone));
+    parts = 1;
+    items_done[*alone] = workload_.count;
+    return seconds_for(*alone, workload_.count);
+}
+
+double Simulation::measured_call(const std::vector<Member>& line_up) {
+    Division division(workload_, line_up);
     std::vector<RunningPart> running;
     std::vector<Items> done;
     Team started = 0;
@@ -95,6 +105,7 @@ double Simulation::call() {
     parts = done.size();
     expect_each_item_once(done, workload_);
     history_.learn(division, now);
+    ++measured_calls;
     return now;
 }
 

@@ -33,8 +33,10 @@ public:
     std::vector<ModelDevice> devices;
     std::vector<std::size_t> items_done;  ///< By each device in the last call.
     std::size_t parts = 0;                ///< In the last call.
+    std::size_t measured_calls = 0;
 
 private:
+    double measured_call(const std::vector<detail::sharing::Member>& line_up);
     double seconds_for(std::size_t member, std::size_t count);
 
     detail::sharing::Workload workload_;

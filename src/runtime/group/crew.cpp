@@ -127,16 +127,9 @@ private:
         const Context& context = contexts_[member];
         lock.unlock();
         const std::size_t programs_before = programs_made(context);
-        std::exception_ptr thrown;
-        try {
-            work_(context,
-                  {items.first, items.count, member, [this, member](double done) { tell(member, done); }});
-            context.finish();
-        } catch (...) {
-            thrown = std::current_exception();
-            // What it has queued must not write once another device has taken over.
-            clFinish(context.queue_handle());
-        }
+        const std::exception_ptr thrown =
+            attempt(work_, context,
+                    {items.first, items.count, member, [this, member](double done) { tell(member, done); }});
         lock.lock();
         hands_[member].share_done = 0;
         guarded([&] {
@@ -223,6 +216,18 @@ private:
 };
 
 }  // namespace
+
+std::exception_ptr attempt(const DeviceGroup::Work& work, const Context& context, const Part& part) {
+    try {
+        work(context, part);
+        context.finish();
+        return nullptr;
+    } catch (...) {
+        // What it has queued must not write once another device has taken over.
+        clFinish(context.queue_handle());
+        return std::current_exception();
+    }
+}
 
 Outcome carry_out(Division& division, std::span<const Context> contexts, const DeviceGroup::Work& work,
                   const Progress& progress) {

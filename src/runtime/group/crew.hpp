@@ -16,4 +16,7 @@ struct Outcome {
 Outcome carry_out(Division& division, std::span<const Context> contexts, const DeviceGroup::Work& work,
                   const Progress& progress);
 
+/// Does one part on the caller's thread, and waits for it. Gives what it threw, if anything.
+std::exception_ptr attempt(const DeviceGroup::Work& work, const Context& context, const Part& part);
+
 }  // namespace clarion::detail::sharing

@@ -130,12 +130,27 @@ std::vector<DeviceFailure> share_by_speed(GroupState& state, std::size_t count, 
     const sharing::Workload workload{count, granules * options.granularity, options.overhead};
     std::unique_lock lock(state.mutex);
     const auto history = history_of(state, work, workload.count, options.key, accepted);
-    sharing::Division division(workload, history->line_up(workload, accepted));
+    const auto measure = [&](const std::vector<sharing::Member>& line_up, const DeviceGroup::Work& task) {
+        lock.unlock();
+        sharing::Division division(workload, line_up);
+        sharing::Outcome outcome = sharing::carry_out(division, state.contexts, task, options.progress);
+        lock.lock();
+        history->learn(division, outcome.seconds);
+        return std::move(outcome.failures);
+    };
+    // Only a crew can tell an Error that a Progress throws from a device's.
+    const auto alone = options.progress ? std::nullopt : history->unmeasured_turn(accepted);
+    if (!alone) return measure(history->line_up(workload, accepted), work);
+
     lock.unlock();
-    sharing::Outcome outcome = sharing::carry_out(division, state.contexts, work, options.progress);
+    const auto thrown = sharing::attempt(work, state.contexts[*alone], {0, count, *alone, [](double) {}});
+    if (!thrown) return {};
+    // A crew is shown the same failure, and so deals with it as in any other call.
     lock.lock();
-    history->learn(division, outcome.seconds);
-    return std::move(outcome.failures);
+    return measure(history->line_up_alone(*alone, accepted), [&](const Context& context, const Part& part) {
+        if (part.member == *alone) std::rethrow_exception(thrown);
+        work(context, part);
+    });
 }
 
 }  // namespace

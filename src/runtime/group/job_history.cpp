@@ -21,6 +21,10 @@ constexpr double rest_per_loss = 200;
 /// A probe that may cost this many seconds needs no justifying.
 constexpr double trifle = 0.05;
 
+/// Between two measured calls.
+constexpr double most_unmeasured_calls = 15;
+constexpr double most_unmeasured_seconds = 0.005;
+
 }  // namespace
 
 void JobHistory::Record::add(double pace, double call_seconds) {
@@ -47,11 +51,14 @@ std::vector<Member> JobHistory::line_up(const Workload& workload, Team accepted)
     if ((on_trial_ & ~usable) != 0) on_trial_ = 0;
 
     Team team = on_trial_ != 0 ? on_trial_ : quickest_team(usable);
+    unchallenged_ = 0;
     if (on_trial_ == 0 && team != 0 && records_[team].is_enough()) {
         start_trial(candidates(ranking, workload, team), team);
         if (on_trial_ != 0) {
             team = on_trial_;
             ranking = ranked(accepted);
+        } else {
+            unchallenged_ = team;
         }
     }
     if (team == 0) team = newcomers_ & usable;
@@ -72,6 +79,20 @@ std::vector<Member> JobHistory::line_up(const Workload& workload, Team accepted)
     return ranking;
 }
 
+std::optional<std::size_t> JobHistory::unmeasured_turn(Team accepted) {
+    if (unmeasured_.left == 0 || !has(accepted, unmeasured_.member)) return std::nullopt;
+    --unmeasured_.left;
+    ++calls_;
+    last_worked_[unmeasured_.member] = seconds_spent_ += unmeasured_.seconds_each;
+    return unmeasured_.member;
+}
+
+std::vector<Member> JobHistory::line_up_alone(std::size_t member, Team accepted) const {
+    std::vector<Member> ranking = ranked(accepted);
+    std::ranges::find(ranking, member, &Member::index)->role = Role::working;
+    return ranking;
+}
+
 void JobHistory::learn(const Division& division, double seconds) {
     Team worked = 0;
     newcomers_ = 0;
@@ -89,6 +110,12 @@ void JobHistory::learn(const Division& division, double seconds) {
         records_[worked].add(seconds / static_cast<double>(division.workload().count), seconds);
         if (worked != division.planned()) records_[division.planned()].paces.clear();
         records_[worked].last_call = records_[division.planned()].last_call = calls_;
+    }
+    unmeasured_ = {};
+    if (division.typical() && worked == unchallenged_ && std::has_single_bit(worked)) {
+        const double turns = std::min(most_unmeasured_calls, most_unmeasured_seconds / seconds);
+        unmeasured_ = {static_cast<std::size_t>(std::countr_zero(worked)), static_cast<std::size_t>(turns),
+                       seconds};
     }
     if (division.planned() == on_trial_) follow_trial(division, worked, seconds);
 }

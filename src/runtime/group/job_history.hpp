@@ -16,6 +16,13 @@ public:
     /// The `accepted` members, quickest first, with their roles in the next call.
     std::vector<Member> line_up(const Workload& workload, Team accepted);
 
+    /// Measuring would be a good share of a short call. So once one member has won such a job, this gives it
+    /// for most calls: they need no line-up, and nothing is learnt from them.
+    std::optional<std::size_t> unmeasured_turn(Team accepted);
+
+    /// The line-up of an unmeasured turn, for when it goes wrong.
+    [[nodiscard]] std::vector<Member> line_up_alone(std::size_t member, Team accepted) const;
+
     /// From a call that completed.
     void learn(const Division& division, double seconds);
 
@@ -32,6 +39,12 @@ private:
         [[nodiscard]] double pace() const;
     };
 
+    struct UnmeasuredTurns {
+        std::size_t member = 0;
+        std::size_t left = 0;
+        double seconds_each = 0;
+    };
+
     [[nodiscard]] std::vector<Member> ranked(Team accepted) const;
     [[nodiscard]] Team quickest_team(Team usable) const;
     [[nodiscard]] std::vector<Team> candidates(const std::vector<Member>& ranking, const Workload& workload,
@@ -44,7 +57,9 @@ private:
     std::vector<Member> members_;
     std::map<Team, Record> records_;
     Team failed_ = 0;
-    Team newcomers_ = 0;  // Who worked in the last call, until some team has a record.
+    Team newcomers_ = 0;     // Who worked in the last call, until some team has a record.
+    Team unchallenged_ = 0;  // The latest line-up, if it had won and no trial was due.
+    UnmeasuredTurns unmeasured_;
     Team on_trial_ = 0;
     Team holder_ = 0;  // The team that it must beat.
     std::size_t trial_calls_ = 0;
