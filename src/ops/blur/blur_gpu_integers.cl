@@ -1,6 +1,6 @@
 // The mean filter for integers, shaped for a GPU, where a column of a window sums to 32 bits at most.
 //
-// A work-group walks down a band of rows within a strip of columns. Each work-item keeps the vertical
+// A work-group walks through a band of rows within a strip of columns. Each work-item keeps the vertical
 // window sums of a few neighbouring samples in registers. For every row the group takes their running
 // total across its span, channel by channel, and a window is the difference of two totals.
 //
@@ -33,18 +33,20 @@ typedef struct {
 
 #if PAIRED_SUMS
 
-// Each word's even samples, then its odd ones.
-void slide_down(ColumnSums* sums, Bytes entering, Bytes leaving) {
+// For each word, the sum of the words as they are, then that of their odd bytes as two halves. The first less
+// the second leaves the even bytes', which saves picking those out of every row.
+void slide(ColumnSums* sums, Bytes entering, Bytes leaving) {
 #pragma unroll
     for (int w = 0; w < ITEM_WORDS; ++w) {
-        sums->words[2 * w] += (entering.words[w] & 0x00ff00ff) - (leaving.words[w] & 0x00ff00ff);
+        sums->words[2 * w] += entering.words[w] - leaving.words[w];
         sums->words[2 * w + 1] +=
             pick_bytes(entering.words[w], 0, 0x4341) - pick_bytes(leaving.words[w], 0, 0x4341);
     }
 }
 
 uint column_sum(const ColumnSums* sums, int s) {
-    const uint pair = sums->words[s / 4 * 2 + s % 2];
+    const uint odd_pair = sums->words[s / 4 * 2 + 1];
+    const uint pair = s % 2 == 1 ? odd_pair : sums->words[s / 4 * 2] - (odd_pair << 8);
     return s % 4 < 2 ? pair & 0xffff : pair >> 16;
 }
 
@@ -58,7 +60,7 @@ uint term_in(Bytes bytes, int s) {
     return sample_in(bytes, s) * (is_weighed(s) ? sample_in(bytes, s | ALPHA) : 1);
 }
 
-void slide_down(ColumnSums* sums, Bytes entering, Bytes leaving) {
+void slide(ColumnSums* sums, Bytes entering, Bytes leaving) {
 #pragma unroll
     for (int s = 0; s < SAMPLES_PER_ITEM; ++s) sums->words[s] += term_in(entering, s) - term_in(leaving, s);
 }
@@ -247,7 +249,7 @@ void add_rows(ColumnSums* sums, Source source, Axis y, int position, int end) {
         for (int k = 0; k < ROWS_PER_BATCH; ++k)
             rows[k] = load_row(source, y, position + k, position + k < end);
 #pragma unroll
-        for (int k = 0; k < ROWS_PER_BATCH; ++k) slide_down(sums, bytes_in(rows[k]), nothing);
+        for (int k = 0; k < ROWS_PER_BATCH; ++k) slide(sums, bytes_in(rows[k]), nothing);
     }
 }
 
@@ -298,10 +300,10 @@ IN_GROUPS kernel void blur_gpu_total_bands(global const SAMPLE* restrict input, 
     }
 }
 
-ColumnSums first_window(Source source, Axis y, int top, Tiling tiling, global const uint* totals) {
+ColumnSums first_window(Source source, Axis y, int row, Tiling tiling, global const uint* totals) {
     ColumnSums sums = {{0}};
     if (tiling.whole_bands == 0) {
-        add_rows(&sums, source, y, top - y.radius, top + y.radius + 1);
+        add_rows(&sums, source, y, row - y.radius, row + y.radius + 1);
         return sums;
     }
 #pragma unroll 1
@@ -336,12 +338,16 @@ IN_GROUPS kernel void blur_gpu_integers(global const SAMPLE* restrict input, ulo
 
     const int top = first_row + get_group_id(1) * tiling.band_height;
     const int bottom = min(top + tiling.band_height, first_row + rows);
-    output += output_first + (top - first_row) * output_stride + strip_start;
-    ColumnSums sums = first_window(source, y, top, tiling, totals);
-    for (int row = top; row < bottom; ++row, output += output_stride) {
+    // Bands walk apart in pairs, so both start by reading the same rows, and one finds them in the cache.
+    const int step = tiling.whole_bands == 0 && get_group_id(1) % 2 == 0 ? -1 : 1;
+    const int start = step > 0 ? top : bottom - 1;
+    const int end = step > 0 ? bottom : top - 1;
+    output += output_first + (start - first_row) * output_stride + strip_start;
+    ColumnSums sums = first_window(source, y, start, tiling, totals);
+    for (int row = start; row != end; row += step, output += step * (long)output_stride) {
         // Issued first and used last, these loads wait for memory while the row is worked on.
-        const Blocks entering = load_row(source, y, row + y.radius + 1, true);
-        const Blocks leaving = load_row(source, y, row - y.radius, true);
+        const Blocks entering = load_row(source, y, row + step * (y.radius + 1), true);
+        const Blocks leaving = load_row(source, y, row - step * y.radius, true);
         publish_running_totals(&sums, running, warp_totals, scratch);
         if (extends) {
             extend_running_totals(running, x, halo - strip_start, halo - strip_start + row_length - CHANNELS);
@@ -355,6 +361,6 @@ IN_GROUPS kernel void blur_gpu_integers(global const SAMPLE* restrict input, ulo
             for (int w = 0; w < ITEM_WORDS; ++w) means.words[w] = word_of_means(running, w, division);
         }
         store_row((global uchar*)output, written * SAMPLE_BYTES, own * SAMPLE_BYTES, writes, means, staged);
-        slide_down(&sums, bytes_in(entering), bytes_in(leaving));
+        slide(&sums, bytes_in(entering), bytes_in(leaving));
     }
 }

@@ -52,24 +52,27 @@ uint4 block_of(Bytes bytes, int block) {
                    bytes.words[4 * block + 3]);
 }
 
-Bytes bytes_in(Blocks blocks) {
+Bytes bytes_from_word(Blocks blocks, int first) {
     Bytes bytes;
+#pragma unroll
+    for (int w = 0; w < ITEM_WORDS; ++w) {
 #if ALIGNED
-#pragma unroll
-    for (int w = 0; w < ITEM_WORDS; ++w) bytes.words[w] = blocks.words[w];
+        bytes.words[w] = blocks.words[w];
 #else
-    // Registers cannot be indexed, so the words move down by two, then by one.
-#pragma unroll
-    for (int w = 0; w < ITEM_WORDS + 2; ++w)
-        blocks.words[w] = select(blocks.words[w], blocks.words[w + 2], blocks.skipped & 8);
-#pragma unroll
-    for (int w = 0; w < ITEM_WORDS + 1; ++w)
-        blocks.words[w] = select(blocks.words[w], blocks.words[w + 1], blocks.skipped & 4);
-#pragma unroll
-    for (int w = 0; w < ITEM_WORDS; ++w)
-        bytes.words[w] = word_across(blocks.words[w], blocks.words[w + 1], blocks.skipped);
+        bytes.words[w] = word_across(blocks.words[first + w], blocks.words[first + w + 1], blocks.skipped);
 #endif
+    }
     return bytes;
+}
+
+// Registers cannot be indexed. Branches cost less than moving the words, since a warp nearly always agrees.
+Bytes bytes_in(Blocks blocks) {
+    if (blocks.skipped < 8) {
+        if (blocks.skipped < 4) return bytes_from_word(blocks, 0);
+        return bytes_from_word(blocks, 1);
+    }
+    if (blocks.skipped < 12) return bytes_from_word(blocks, 2);
+    return bytes_from_word(blocks, 3);
 }
 
 // Aligned blocks would stick out of a row at its ends. So those are copied to a seam first: the row's last
@@ -130,28 +133,38 @@ void store_row(global uchar* start, int count, int own, bool has_own, Bytes byte
         ((global uint4*)(start + own))[block] = block_of(bytes, block);
 }
 #else
+// Where the block that holds a byte is staged. Neighbouring work-items use neighbouring banks.
+uint staged_block(uint byte) {
+    return byte % ITEM_BYTES / 16 * GROUP_SIZE + byte / ITEM_BYTES;
+}
+
+// A work-item writes the aligned blocks that start within its bytes, so it borrows from the next one.
 void store_row(global uchar* start, int count, int own, bool has_own, Bytes bytes, local uint4* staged) {
-    const int item = get_local_id(0);
+    local uint4* own_staged = staged + (has_own ? (uint)own / ITEM_BYTES : 0);
     if (has_own) {
 #pragma unroll
-        for (int block = 0; block < ITEM_BLOCKS; ++block) staged[own / 16 + block] = block_of(bytes, block);
+        for (int block = 0; block < ITEM_BLOCKS; ++block)
+            own_staged[staged_block(16 * block)] = block_of(bytes, block);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const int head = min((int)(-(uintptr_t)start % 16), count);
-    const int whole_blocks = (count - head) / 16;
-    Blocks blocks;
-    blocks.skipped = head;
+    if (has_own) {
+        Blocks blocks;
+        blocks.skipped = head;
 #pragma unroll
-    for (int block = 0; block <= ITEM_BLOCKS; ++block)
-        set_block(&blocks, block, staged[min(item * ITEM_BLOCKS + block, (count - 1) / 16)]);
-    const Bytes shifted = bytes_in(blocks);
+        for (int block = 0; block < ITEM_BLOCKS; ++block) set_block(&blocks, block, block_of(bytes, block));
+        const bool is_last = own + ITEM_BYTES >= count;
+        set_block(&blocks, ITEM_BLOCKS, own_staged[is_last ? 0 : 1]);
+        const Bytes shifted = bytes_in(blocks);
 #pragma unroll
-    for (int block = 0; block < ITEM_BLOCKS; ++block) {
-        if (item * ITEM_BLOCKS + block < whole_blocks)
-            ((global uint4*)(start + head))[item * ITEM_BLOCKS + block] = block_of(shifted, block);
+        for (int block = 0; block < ITEM_BLOCKS; ++block) {
+            if (head + own + 16 * (block + 1) <= count)
+                ((global uint4*)(start + head + own))[block] = block_of(shifted, block);
+        }
     }
-    const int loose = item < head ? item : item + 16 * whole_blocks;
-    if (loose < count) start[loose] = ((local const uchar*)staged)[loose];
+    const int item = get_local_id(0);
+    const uint loose = item < head ? item : item + ((count - head) & ~15);
+    if (loose < count) start[loose] = ((local const uchar*)&staged[staged_block(loose)])[loose % 16];
 }
 #endif

@@ -46,12 +46,12 @@ bool plan_strips(GpuIntegerPlan& plan, const Device& device, const BlurJob& job)
     return true;
 }
 
-/// As many groups as run at once. Each band starts by summing a whole window of rows: a middling window is
-/// better off with fewer and taller bands, and a tall one with the table, which costs a reading of the image.
+/// As many groups as run at once. Each band starts by summing a whole window of rows: a tall window is
+/// better off with the table, which costs a reading of the image.
 void plan_bands(GpuIntegerPlan& plan, const Device& device, const BlurJob& job) {
     constexpr int most_whole_bands = 32;
+    constexpr int items_per_unit = 512;
     const bool tall = job.y.length > 64;
-    const int items_per_unit = job.y.radius <= 16 || tall ? 512 : 384;
     const int groups = static_cast<int>(device.compute_units) * items_per_unit / plan.group_size;
     const int height = std::max(
         {divide_up(job.rows, std::max(1, groups / plan.strips)), job.y.length / most_whole_bands, 4});
