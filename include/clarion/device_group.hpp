@@ -48,6 +48,9 @@ struct ShareOptions {
     /// Leaves out the devices for which this is false.
     std::function<bool(const Device&)> accepts{};
     Progress progress{};
+    /// Promises that `work` returns only once its commands are done, as after a final read(). A short call is
+    /// then spared the microseconds of asking the driver again.
+    bool work_waits = false;
 };
 
 /// A device that could not be opened, or that failed at a part which others then did.

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <map>
@@ -11,6 +12,7 @@ namespace clarion::test {
 
 namespace {
 
+std::atomic<std::size_t> finishes = 0;
 std::mutex faults_mutex;
 std::map<cl_context, Fault> faults;
 
@@ -55,6 +57,10 @@ Faulty::Faulty(const Context& context, Fault fault) : handle_(context.handle()) 
 Faulty::~Faulty() {
     const std::scoped_lock lock(faults_mutex);
     faults.erase(handle_);
+}
+
+std::size_t finish_calls() {
+    return finishes;
 }
 
 #define REAL(function) reinterpret_cast<decltype(&::function)>(dlsym(RTLD_NEXT, #function))
@@ -104,6 +110,11 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks
         return REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, size, host, waits, waited, event);
     std::memset(host, 0x55, size);
     return CL_OUT_OF_RESOURCES;
+}
+
+cl_int clFinish(cl_command_queue queue) {
+    ++finishes;
+    return REAL(clFinish)(queue);
 }
 
 // By now a kernel has written the borrowed memory.

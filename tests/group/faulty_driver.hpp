@@ -26,4 +26,7 @@ private:
     cl_context handle_;
 };
 
+/// How often the process has called clFinish().
+std::size_t finish_calls();
+
 }  // namespace clarion::test

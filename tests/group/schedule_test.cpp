@@ -134,6 +134,17 @@ TEST(Schedule, AShortJobLeavesADeviceThatSlowsDown) {
     EXPECT_LT(simulation.mean_of(500), 1.1 * 80e-6);
 }
 
+TEST(Schedule, CallsThatLeaveOutTheBestDeviceDoNotKeepOthersFromIt) {
+    Simulation simulation({{.seconds = 10e-6}, {.seconds = 10e-6, .latency = 240e-6}}, elements);
+    simulation.mean_of(500);
+    double seconds = 0;
+    for (int pair = 0; pair < 500; ++pair) {
+        simulation.call(detail::sharing::only(0));
+        seconds += simulation.call();
+    }
+    EXPECT_LT(seconds / 500, 2 * 10e-6);
+}
+
 TEST(Schedule, AFailedDeviceIsAskedAgainOnlyWhenNoOtherIsLeft) {
     Simulation simulation({{.seconds = 0.01, .fails = true}, {.seconds = 0.1}}, elements);
     simulation.call();

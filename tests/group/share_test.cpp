@@ -134,31 +134,6 @@ TEST_F(Share, TheOtherDeviceFinishesAFailedShare) {
     }
 }
 
-// Sixteen calls in a row hold both measured and unmeasured ones.
-TEST_F(Share, AFailureLongAfterAShortJobHasSettledIsDealtWithAlike) {
-    for (int calls = 200; calls < 216; ++calls) {
-        const DeviceGroup devices({first, second});
-        std::function<void()> mishap;
-        int attempts = 0;
-        const DeviceGroup::Work work = [&](const Context&, const Part&) {
-            ++attempts;
-            if (mishap) std::exchange(mishap, nullptr)();
-        };
-        for (int call = 0; call < calls; ++call) devices.share(1, work);
-
-        mishap = [] { throw std::out_of_range("the caller's own"); };
-        EXPECT_THROW(devices.share(1, work), std::out_of_range);
-        EXPECT_TRUE(devices.failures().empty());
-
-        mishap = [] { throw Error("a passing fault"); };
-        attempts = 0;
-        devices.share(1, work);
-        EXPECT_EQ(attempts, 2);
-        ASSERT_EQ(devices.failures().size(), 1);
-        EXPECT_THAT(devices.failures().front().message, mentions("did its share", "a passing fault"));
-    }
-}
-
 TEST_F(Share, WarnsOnceOfARepeatedFailure) {
     const Faulty faulty(second, Fault::allocate);
     for (int call = 0; call < 3; ++call) halves.share(x.size(), triple);

@@ -56,12 +56,12 @@ double Simulation::seconds_for(std::size_t member, std::size_t count) {
     return exact * (1 + noise_ * std::uniform_real_distribution<double>()(random_));
 }
 
-double Simulation::call() {
-    const Team everyone = only(devices.size()) - 1;
+double Simulation::call(Team left_out) {
+    const Team accepted = (only(devices.size()) - 1) & ~left_out;
     items_done.assign(devices.size(), 0);
-    const auto alone = history_.unmeasured_turn(everyone);
-    if (!alone) return measured_call(history_.line_up(workload_, everyone));
-    if (devices[*alone].fails) return measured_call(history_.line_up_alone(*alone, everyone));
+    const auto alone = history_.unmeasured_turn(accepted);
+    if (!alone) return measured_call(history_.line_up(workload_, accepted));
+    if (devices[*alone].fails) return measured_call(history_.line_up_alone(*alone, accepted));
     parts = 1;
     items_done[*alone] = workload_.count;
     return seconds_for(*alone, workload_.count);

@@ -24,7 +24,7 @@ public:
                unsigned seed = 1);
 
     /// The seconds of one call. Fails the test unless each item is done just once.
-    double call();
+    double call(detail::sharing::Team left_out = 0);
     double mean_of(std::size_t calls);
 
     /// What the best device takes alone, once it is set up.

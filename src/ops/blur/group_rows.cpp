@@ -30,7 +30,8 @@ void blur_rows(const DeviceGroup& group, ImageView<const T> input, ImageView<T> 
     group.share(output.shape.height, blur_part,
                 {.key = job_key(size_class(shape.width), shape.channels, size_class(radius_x(options)),
                                 size_class(radius_y(options)), options.alpha, options.kernel_shape),
-                 .overhead = std::min(2 * static_cast<std::size_t>(radius_y(options)), shape.height)});
+                 .overhead = std::min(2 * static_cast<std::size_t>(radius_y(options)), shape.height),
+                 .work_waits = true});
 }
 
 template void blur_rows(const DeviceGroup&, ImageView<const std::uint8_t>, ImageView<std::uint8_t>, RowPlace,

@@ -217,10 +217,11 @@ private:
 
 }  // namespace
 
-std::exception_ptr attempt(const DeviceGroup::Work& work, const Context& context, const Part& part) {
+std::exception_ptr attempt(const DeviceGroup::Work& work, const Context& context, const Part& part,
+                           bool work_waits) {
     try {
         work(context, part);
-        context.finish();
+        if (!work_waits) context.finish();
         return nullptr;
     } catch (...) {
         // What it has queued must not write once another device has taken over.

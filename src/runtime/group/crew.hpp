@@ -16,7 +16,9 @@ struct Outcome {
 Outcome carry_out(Division& division, std::span<const Context> contexts, const DeviceGroup::Work& work,
                   const Progress& progress);
 
-/// Does one part on the caller's thread, and waits for it. Gives what it threw, if anything.
-std::exception_ptr attempt(const DeviceGroup::Work& work, const Context& context, const Part& part);
+/// Does one part on this thread, and waits for its commands unless `work_waits`. Gives what it threw, if
+/// anything.
+std::exception_ptr attempt(const DeviceGroup::Work& work, const Context& context, const Part& part,
+                           bool work_waits = false);
 
 }  // namespace clarion::detail::sharing

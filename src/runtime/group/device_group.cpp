@@ -143,7 +143,8 @@ std::vector<DeviceFailure> share_by_speed(GroupState& state, std::size_t count, 
     if (!alone) return measure(history->line_up(workload, accepted), work);
 
     lock.unlock();
-    const auto thrown = sharing::attempt(work, state.contexts[*alone], {0, count, *alone, [](double) {}});
+    const auto thrown =
+        sharing::attempt(work, state.contexts[*alone], {0, count, *alone, [](double) {}}, options.work_waits);
     if (!thrown) return {};
     // A crew is shown the same failure, and so deals with it as in any other call.
     lock.lock();
@@ -206,7 +207,7 @@ void DeviceGroup::share(std::size_t count, const Work& work, const ShareOptions&
         // Only the progress is left to complete.
     } else if (contexts().size() == 1) {
         work(contexts().front(), {0, count, 0, options.progress ? options.progress : [](double) {}});
-        contexts().front().finish();
+        if (!options.work_waits) contexts().front().finish();
     } else if (shares_.empty()) {
         failed = share_by_speed(*state_, count, accepted, work, options);
     } else {

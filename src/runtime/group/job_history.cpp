@@ -21,7 +21,7 @@ constexpr double rest_per_loss = 200;
 /// A probe that may cost this many seconds needs no justifying.
 constexpr double trifle = 0.05;
 
-/// Between two measured calls.
+/// Between two measured calls, if each takes as long as the last measured one.
 constexpr double most_unmeasured_calls = 15;
 constexpr double most_unmeasured_seconds = 0.005;
 
@@ -80,7 +80,7 @@ std::vector<Member> JobHistory::line_up(const Workload& workload, Team accepted)
 }
 
 std::optional<std::size_t> JobHistory::unmeasured_turn(Team accepted) {
-    if (unmeasured_.left == 0 || !has(accepted, unmeasured_.member)) return std::nullopt;
+    if (unmeasured_.left == 0 || accepted != unmeasured_.among) return std::nullopt;
     --unmeasured_.left;
     ++calls_;
     last_worked_[unmeasured_.member] = seconds_spent_ += unmeasured_.seconds_each;
@@ -94,9 +94,11 @@ std::vector<Member> JobHistory::line_up_alone(std::size_t member, Team accepted)
 }
 
 void JobHistory::learn(const Division& division, double seconds) {
+    Team accepted = 0;
     Team worked = 0;
     newcomers_ = 0;
     for (const Division::Seat& seat : division.seats()) {
+        accepted |= only(seat.index);
         if (!seat.worked) continue;
         std::ranges::find(members_, seat.index, &Member::index)->speed = seat.speed;
         worked |= only(seat.index);
@@ -114,8 +116,8 @@ void JobHistory::learn(const Division& division, double seconds) {
     unmeasured_ = {};
     if (division.typical() && worked == unchallenged_ && std::has_single_bit(worked)) {
         const double turns = std::min(most_unmeasured_calls, most_unmeasured_seconds / seconds);
-        unmeasured_ = {static_cast<std::size_t>(std::countr_zero(worked)), static_cast<std::size_t>(turns),
-                       seconds};
+        unmeasured_ = {static_cast<std::size_t>(std::countr_zero(worked)), accepted,
+                       static_cast<std::size_t>(turns), seconds};
     }
     if (division.planned() == on_trial_) follow_trial(division, worked, seconds);
 }

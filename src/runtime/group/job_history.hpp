@@ -41,6 +41,7 @@ private:
 
     struct UnmeasuredTurns {
         std::size_t member = 0;
+        Team among = 0;  // Winning with fewer rivals says nothing of a call that accepts more.
         std::size_t left = 0;
         double seconds_each = 0;
     };
