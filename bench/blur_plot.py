@@ -24,7 +24,7 @@ def main() -> None:
         panel.yaxis.set_major_formatter("{x:g}")
         panel.grid(color="#e4e4e4")
     panels[0].set_ylabel("Milliseconds a frame")
-    panels[0].legend(frameon=False, loc="upper left")
+    figure.legend(*panels[0].get_legend_handles_labels(), frameon=False, loc="outside right center")
     figure.suptitle(f"The mean filter at 7680×4320 on an {frames[0]['device']}")
     figure.savefig(Path(__file__).resolve().parent.parent / "docs/blur-radius.svg", metadata={"Date": None})
 
