@@ -21,6 +21,7 @@ function(clarion_add_part name)
     target_sources(clarion PRIVATE $<TARGET_OBJECTS:clarion_${name}>)
 endfunction()
 
+add_subdirectory(base)
 add_subdirectory(runtime)
 add_subdirectory(runtime/group)
 add_subdirectory(ops/map)

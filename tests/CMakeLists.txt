@@ -28,6 +28,7 @@ function(clarion_add_test name)
         TIMEOUT 900 ENVIRONMENT "CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache;${test_environment}")
 endfunction()
 
+add_subdirectory(base)
 add_subdirectory(runtime)
 add_subdirectory(ops/map)
 

@@ -10,10 +10,10 @@
 #include <cstdlib>
 #include <map>
 
+#include "base/store.hpp"
 #include "check/environment.hpp"
 #include "check/front/front.hpp"
 #include "io/module.hpp"
-#include "runtime/disk_cache.hpp"
 #include "runtime/text.hpp"
 
 namespace clarion::cli {
@@ -62,19 +62,10 @@ std::string usual_loader() {
                    : detail::environment(check::variable::usual_loader);
 }
 
-/// It holds users' source, so only they may read it.
-bool make_private_folder(const fs::path& folder) {
-    std::error_code error;
-    if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
-    return fs::is_directory(folder, error);
-}
-
 fs::path cache_folder(const RunFolder& run) {
-    if (const auto cache = detail::DiskCache::from_environment()) {
-        fs::path folder = fs::absolute(cache->folder() / "check");
-        const bool exists = make_private_folder(folder.parent_path()) && make_private_folder(folder);
-        if (exists && access(folder.c_str(), R_OK | W_OK | X_OK) == 0) return folder;
-    }
+    const auto store = detail::Store::from_environment();
+    if (store && store->create_folder() && access(store->folder().c_str(), R_OK | W_OK | X_OK) == 0)
+        return fs::absolute(store->folder());
     fs::path folder = run.path() / "cache";
     fs::create_directory(folder);
     return folder;

@@ -8,7 +8,6 @@ clarion_add_part(runtime
         context.cpp
         device.cpp
         device_choice.cpp
-        disk_cache.cpp
         drivers.cpp
         event.cpp
         exit.cpp

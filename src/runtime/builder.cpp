@@ -5,7 +5,8 @@
 #include <map>
 #include <random>
 
-#include "runtime/disk_cache.hpp"
+#include "base/checksum.hpp"
+#include "base/store.hpp"
 #include "runtime/includes.hpp"
 #include "runtime/info.hpp"
 #include "runtime/program_state.hpp"
@@ -69,10 +70,11 @@ Builder::State Builder::cached(const Source& source) {
         return slot.program = std::move(program);
     };
 
-    const std::optional<DiskCache> disk = DiskCache::from_environment();
-    if (auto entry = disk ? disk->find(build_target(queue_->device()), key) : std::nullopt) {
+    const std::optional<Store> disk = Store::from_environment();
+    const std::string disk_key = build_target(queue_->device()) + '\0' + key;
+    if (const auto entry = disk ? disk->find("program", disk_key) : std::nullopt) {
         try {
-            return keep(from_file(std::move(*entry)));
+            return keep(from_file(decode(*entry, "a cache entry")));
         } catch (const Error&) {
             // The driver no longer takes its own code. The source is at hand, and replaces the entry.
         }
@@ -83,9 +85,7 @@ Builder::State Builder::cached(const Source& source) {
     if (included_text(source.text, options) != includes) return program;
     if (disk) {
         try {
-            ProgramFile entry = program->to_file();
-            entry.key = key;
-            disk->store(entry);
+            disk->save("program", disk_key, encode(program->to_file()));
         } catch (const Error&) {
             // A driver need not give binaries. Its programs are then cached in memory only.
         }

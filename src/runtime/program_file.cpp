@@ -6,6 +6,8 @@
 
 #include <fstream>
 
+#include "base/checksum.hpp"
+
 namespace clarion::detail {
 
 namespace {
@@ -82,17 +84,11 @@ std::string build_target(const Device& device) {
                        device.platform_name, device.platform_version);
 }
 
-std::uint64_t checksum(std::string_view bytes) {
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-    return hash;
-}
-
 std::string encode(const ProgramFile& file) {
     Writer writer;
     writer.number(format_version);
     writer.text(file.target);
-    writer.text(file.key);
+    writer.text("");  // Not used.
     writer.text(file.log);
     writer.number(file.signatures.size());
     for (const Signature& signature : file.signatures) {
@@ -141,7 +137,9 @@ ProgramFile decode(std::string_view bytes, std::string_view name) {
                         version, format_version),
             CL_INVALID_BINARY);
     }
-    ProgramFile file{.target = reader.text(), .key = reader.text(), .log = reader.text()};
+    ProgramFile file{.target = reader.text()};
+    reader.text();  // Not used.
+    file.log = reader.text();
     for (std::uint64_t left = reader.number(); left > 0; --left)
         file.signatures.push_back(read_signature(reader));
     file.code = reader.text();

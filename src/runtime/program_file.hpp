@@ -14,7 +14,6 @@ inline constexpr std::size_t max_program_file_size = std::size_t{1} << 30U;
 /// A built program as it is saved and cached. docs/formats.md gives the layout.
 struct ProgramFile {
     std::string target;  ///< build_target() of the device that it was built for.
-    std::string key;     ///< Everything that went into the build, in a cache entry; else empty.
     std::string log;
     std::vector<Signature> signatures;
     std::string code;
@@ -32,8 +31,5 @@ ProgramFile decode(std::string_view bytes, std::string_view name);
 
 /// Whether this is a regular file that starts as encode()'s bytes do.
 bool is_program_file(const std::filesystem::path& path);
-
-/// 64-bit FNV-1a.
-std::uint64_t checksum(std::string_view bytes);
 
 }  // namespace clarion::detail

@@ -2,7 +2,6 @@
 
 // Everything that differs between operating systems.
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -10,9 +9,6 @@ namespace clarion::detail {
 
 /// Has `notice` run in the child of every later fork, where it may do only what a signal handler may.
 void on_fork(void (*notice)());
-
-/// The user's folder for caches; empty where there is none.
-std::filesystem::path user_cache_folder();
 
 bool library_is_loaded(const std::string& name);
 

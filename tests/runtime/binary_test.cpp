@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "base/checksum.hpp"
 #include "runtime/program_file.hpp"
 #include "support/support.hpp"
 

@@ -1,8 +1,8 @@
 #include <clarion/context.hpp>
 
-#include "runtime/disk_cache.hpp"
 #include "runtime/files.hpp"
 #include "runtime/includes.hpp"
+#include "runtime/program_file.hpp"
 #include "runtime/text.hpp"
 #include "support/support.hpp"
 
@@ -63,15 +63,14 @@ TEST_F(Cache, IsBypassedForAComputedInclude) {
     EXPECT_EQ(build(Context()), "2 compiled");
 }
 
-TEST_F(Cache, ReplacesAnEntryThatIsDamagedOrFromAnotherDriver) {
+TEST_F(Cache, ReplacesAnEntryThatIsDamaged) {
     EXPECT_EQ(build(), "42 compiled");
     const std::string good = read_text(entry());
+    EXPECT_THAT(good.substr(0, good.find("kernel void")), mentions(detail::build_target(default_device())))
+        << "the key must tell drivers apart";
     std::string flipped = good;
     flipped[good.size() / 2] ^= 1;
-    detail::ProgramFile old_driver = detail::decode(good, "");
-    old_driver.target += " 0.9";
-    for (const std::string& bad :
-         {good.substr(0, good.size() / 2), flipped, std::string(), encode(old_driver)}) {
+    for (const std::string& bad : {good.substr(0, good.size() / 2), flipped, std::string()}) {
         detail::write_file(entry(), bad);
         EXPECT_EQ(build(), "42 compiled");
     }
@@ -81,25 +80,6 @@ TEST_F(Cache, ReplacesAnEntryThatIsDamagedOrFromAnotherDriver) {
 TEST_F(Cache, ThatCannotBeWrittenOnlyCostsTime) {
     folder.write("cache", "a file where the folder should be");
     EXPECT_EQ(build(), "42 compiled");
-}
-
-TEST_F(Cache, EvictsTheEntriesUsedLongestAgo) {
-    const detail::DiskCache cache(folder / "cache", 2500);
-    const auto store = [&](const char* key) {
-        cache.store({.key = key, .code = std::string(1000, 'x')});
-        for (const auto& file : fs::directory_iterator(folder / "cache")) {
-            fs::last_write_time(file, file.last_write_time() - std::chrono::hours(1));
-        }
-    };
-    const auto foreign = folder.write("cache/notes.txt", std::string(5000, 'x'));
-    store("a");
-    store("b");
-    EXPECT_TRUE(cache.find("", "a"));
-    store("c");
-    EXPECT_TRUE(cache.find("", "a"));
-    EXPECT_FALSE(cache.find("", "b"));
-    EXPECT_TRUE(cache.find("", "c"));
-    EXPECT_TRUE(fs::exists(foreign));
 }
 
 TEST(Includes, AreFoundHoweverTheyAreSpelt) {

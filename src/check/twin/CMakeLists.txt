@@ -2,6 +2,7 @@ clarion_add_check_part(twin
     arguments.cpp
     batch.cpp
     build_options.cpp
+    cache.cpp
     context.cpp
     dimensions.cpp
     driver_macros.cpp
@@ -13,10 +14,8 @@ clarion_add_check_part(twin
     rewrite.cpp
     shadow.cpp
     shadow_plan.cpp
-    store.cpp
     twin_build.cpp
     written_bytes.cpp
-    ${PROJECT_SOURCE_DIR}/src/runtime/files.cpp)
-target_include_directories(clarion_check_twin PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    $<TARGET_OBJECTS:clarion_base>)
 clarion_embed_kernels(clarion_check_twin barriers.cl checks.cl macro_probe.cl races.cl shadow.cl uninit.cl)
 target_link_libraries(clarion_check_twin PRIVATE clarion_check_report clarion_check_unit)

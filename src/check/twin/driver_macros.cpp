@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "check/query.hpp"
-#include "check/twin/store.hpp"
+#include "check/twin/cache.hpp"
 #include "kernels/macro_probe.hpp"
 #include "runtime/text.hpp"
 
@@ -48,6 +48,10 @@ std::string compiler_identity(cl_device_id device, const std::string& options) {
     for (const cl_device_info name :
          {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION, CL_DEVICE_EXTENSIONS})
         identity.append("\n").append(ask_text(driver.clGetDeviceInfo, device, name));
+    // Options that drivers add from the environment may define macros too.
+    for (const char* name :
+         {"POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"})
+        identity.append("\n").append(detail::environment(name));
     return identity;
 }
 
@@ -57,7 +61,7 @@ DriverMacros ask_driver(TwinContext& context, cl_device_id device, const std::st
                         const std::vector<std::string>& names) {
     const std::string key = compiler_identity(device, options);
     DriverMacros known;
-    decode(store::load("macros", key), known);
+    decode(cache::load("macros", key), known);
     std::vector<std::string> unknown;
     for (const std::string& name : names) {
         if (known.try_emplace(name).second) unknown.push_back(name);
@@ -67,7 +71,7 @@ DriverMacros ask_driver(TwinContext& context, cl_device_id device, const std::st
             const std::size_t equals = line.find('=');
             known[line.substr(0, equals)] = {true, line.substr(equals + 1)};
         }
-        store::save("macros", key, encode(known));
+        cache::save("macros", key, encode(known));
     }
     DriverMacros answers;
     for (const std::string& name : names) answers[name] = known[name];

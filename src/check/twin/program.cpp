@@ -2,8 +2,8 @@
 
 #include "check/query.hpp"
 #include "check/twin/build_options.hpp"
+#include "check/twin/cache.hpp"
 #include "check/twin/rewrite.hpp"
-#include "check/twin/store.hpp"
 
 namespace clarion::check {
 
@@ -75,7 +75,7 @@ std::shared_ptr<TwinProgram> twin_of_binaries(std::shared_ptr<TwinContext> conte
                                               std::span<const std::string_view> binaries) {
     return std::make_shared<TwinProgram>(std::move(context), devices, [&](std::size_t i) {
         Recipe recipe;
-        if (decode(store::load(binaries_subject(), binaries[i]), recipe)) return recipe;
+        if (decode(cache::load(binaries_subject(), binaries[i]), recipe)) return recipe;
         throw Uncheckable(
             "its program was loaded from a binary whose source the checker has not seen; make the binary, or "
             "refill the program's cache, under 'clarion check' with the same checks");
@@ -102,7 +102,7 @@ std::shared_ptr<TwinProgram> no_twin(std::string reason) {
 void remember_binary(const TwinProgram& program, cl_device_id device, std::string_view binary) {
     const auto found = program.recipes().find(device);
     if (found != program.recipes().end() && !binary.empty())
-        store::save(binaries_subject(), binary, encode(found->second));
+        cache::save(binaries_subject(), binary, encode(found->second));
 }
 
 const Signature* signature_of(const TwinProgram& program, std::string_view kernel) {

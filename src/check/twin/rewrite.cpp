@@ -13,8 +13,8 @@
 #include "check/environment.hpp"
 #include "check/query.hpp"
 #include "check/twin/build_options.hpp"
+#include "check/twin/cache.hpp"
 #include "check/twin/driver_macros.hpp"
-#include "check/twin/store.hpp"
 #include "runtime/text.hpp"
 
 namespace clarion::check {
@@ -73,9 +73,9 @@ Unit run_rewriter(const std::string& request) {
 Unit cached_rewrite(const RewriteRequest& request) {
     const std::string key = encode(request);
     Unit unit;
-    if (decode(store::load("unit", key), unit)) return unit;
+    if (decode(cache::load("unit", key), unit)) return unit;
     unit = run_rewriter(key);
-    if (!unit.read_files) store::save("unit", key, encode(unit));
+    if (!unit.read_files) cache::save("unit", key, encode(unit));
     return unit;
 }
 

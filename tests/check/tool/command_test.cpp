@@ -112,8 +112,7 @@ TEST(CheckCommand, KeepsItsOwnCacheWhereItMay) {
     const std::string chosen = "CLARION_CACHE_DIR=" + (folder / "new").string();
     EXPECT_EQ(run_checked_script(script, {chosen, "CLARION_NO_CACHE=1"}).out, "/cache\n");
     EXPECT_THAT(files_in(folder), testing::IsEmpty());
-    EXPECT_EQ(run_checked_script(script, {"-uCLARION_NO_CACHE", chosen}).out,
-              (folder / "new/check\n").string());
+    EXPECT_EQ(run_checked_script(script, {"-uCLARION_NO_CACHE", chosen}).out, (folder / "new\n").string());
     EXPECT_EQ(run_checked_script(script, {"CLARION_CACHE_DIR=" + folder.write("file", "").string()}).out,
               "/cache\n");
 }

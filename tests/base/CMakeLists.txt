@@ -1,0 +1,1 @@
+clarion_add_test(base store_test.cpp)
