@@ -81,6 +81,7 @@ void FrameSlots::release() noexcept {
     // No copy may be left running on memory that is unmapped.
     uploads_.reset();
     downloads_.reset();
+    clFinish(queue_->handle());  // Rusticl 22.3 refuses to unmap what is still being mapped.
     for (Slot& slot : slots_) {
         unmap(slot.input);
         unmap(slot.output);

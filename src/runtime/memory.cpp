@@ -206,12 +206,13 @@ void Memory::sync_to_host() const {
         throw ArgumentError(
             "Buffer::sync_to_host(): this buffer borrows no host memory; use download() or read()");
     }
-    // Mapping is what obliges a driver to update the host's copy; where there is only one, it is free.
+    // Mapping is what obliges a driver to update the host's copy; where there is only one, it is free. The
+    // map blocks because Rusticl 22.3 refuses to queue an unmap before then.
     Queue& queue = *state_->queue;
     void* mapped = nullptr;
     queue.transfer("sync", "clEnqueueMapBuffer", size(), [&](auto raw_queue, auto event) {
         cl_int status = CL_SUCCESS;
-        mapped = clEnqueueMapBuffer(raw_queue, handle(), CL_FALSE, CL_MAP_READ, 0, size(), 0, nullptr, event,
+        mapped = clEnqueueMapBuffer(raw_queue, handle(), CL_TRUE, CL_MAP_READ, 0, size(), 0, nullptr, event,
                                     &status);
         return status;
     });
