@@ -67,6 +67,7 @@ Builder::State Builder::cached(const Source& source) {
     if (slot.program) return slot.program;
     const auto keep = [&](State program) {
         program->alignment = alignment_assumed_in(key);
+        program->key = key;
         return slot.program = std::move(program);
     };
 

@@ -70,7 +70,10 @@ Event Kernel::launch(const Range& range, std::span<const Argument> arguments, bo
         clEnqueueNDRangeKernel(queue.handle(), handle(), grouped.dimensions(), nullptr,
                                grouped.items().data(), grouped.has_group() ? grouped.group().data() : nullptr,
                                0, nullptr, timed || queue.is_recorded(lock) ? &event : nullptr);
-    if (status == CL_SUCCESS) return queue.note_launch(lock, event, state.name, grouped);
+    if (status == CL_SUCCESS) {
+        ++state.launches;
+        return queue.note_launch(lock, event, state.name, grouped);
+    }
 
     lock.unlock();
     if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_OUT_OF_RESOURCES) {

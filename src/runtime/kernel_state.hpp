@@ -14,6 +14,7 @@ public:
     std::shared_ptr<const std::string> name;  // The queue keeps it for a late failure's message.
     cl::Kernel kernel;
     KernelLimits limits;
+    mutable std::uint64_t launches = 0;  // Under the queue's lock.
 };
 
 }  // namespace clarion::detail

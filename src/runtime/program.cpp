@@ -25,6 +25,14 @@ detail::ProgramFile detail::ProgramState::to_file() {
     return {.target = build_target(queue->device()), .log = log, .signatures = signatures, .code = code_};
 }
 
+std::uint64_t detail::ProgramState::launches() const {
+    const std::scoped_lock lock(mutex_);
+    const Queue::Lock held = queue->lock();
+    std::uint64_t count = 0;
+    for (const auto& [name, kernel] : kernels_) count += Access::state(kernel).launches;
+    return count;
+}
+
 Kernel Program::kernel(std::string_view name) const {
     const auto found = std::ranges::find(state_->signatures, name, &detail::Signature::name);
     if (found != state_->signatures.end()) return state_->kernel(*found);

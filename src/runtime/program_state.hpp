@@ -26,14 +26,21 @@ public:
     /// The program as it is saved, with no cache key.
     ProgramFile to_file();
 
+    /// Of all its kernels so far.
+    [[nodiscard]] std::uint64_t launches() const;
+
     const std::shared_ptr<Queue> queue;
     const cl::Program program;
     const std::vector<Signature> signatures;
     const std::string log;
     std::size_t alignment = buffer_alignment;  ///< The Builder lowers it where it knows the whole source.
+    std::string key;  ///< All that went into the build; empty where that is not known.
+
+    /// What each self-test found wrong; empty for a pass. ops/self_test.cpp does the locking.
+    mutable std::map<std::string, std::string, std::less<>> self_tests;
 
 private:
-    std::mutex mutex_;
+    mutable std::mutex mutex_;
     std::map<std::string, Kernel> kernels_;
     std::string code_;  // Empty until it is first asked for.
 };

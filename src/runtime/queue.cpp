@@ -7,6 +7,20 @@
 
 namespace clarion::detail {
 
+namespace {
+
+thread_local int unprofiled_scopes = 0;
+
+}  // namespace
+
+Unprofiled::Unprofiled() {
+    ++unprofiled_scopes;
+}
+
+Unprofiled::~Unprofiled() {
+    --unprofiled_scopes;
+}
+
 Queue::Queue(Device device, cl::Context context, cl::CommandQueue queue, bool adopted)
     : device_(std::move(device)),
       context_(std::move(context)),
@@ -27,15 +41,20 @@ Event Queue::own(cl_event event, std::uint64_t launches_so_far) {
     return owned;
 }
 
-Event Queue::note_launch(const Lock& /*held*/, cl_event event,
-                         const std::shared_ptr<const std::string>& kernel, const Range& range) {
+void Queue::record(const Lock& /*held*/, const Event& event, Timing::Kind kind, std::string_view name,
+                   std::size_t bytes) {
+    if (recordings_.empty() || unprofiled_scopes != 0) return;
+    for (Recording* recording : recordings_)
+        recording->commands.push_back({event, kind, std::string(name), bytes});
+}
+
+Event Queue::note_launch(const Lock& held, cl_event event, const std::shared_ptr<const std::string>& kernel,
+                         const Range& range) {
     Launch& slot = recent_launches_[launches_ % recent_launches_.size()];
     slot.kernel = kernel;
     slot.range = range;
     Event launch = own(event, ++launches_);
-    for (Recording* recording : recordings_) {
-        recording->commands.push_back({launch, Timing::Kind::kernel, *kernel, 0});
-    }
+    record(held, launch, Timing::Kind::kernel, *kernel, 0);
     return launch;
 }
 
@@ -43,10 +62,7 @@ Event Queue::note_transfer(cl_int status, cl_event event, std::uint64_t launches
                            const char* call, std::size_t bytes) {
     if (status != CL_SUCCESS) fail(status, call, fmt::format("the {} of {} bytes", name, bytes));
     Event transfer = own(event, launches_before);
-    const Lock held = lock();
-    for (Recording* recording : recordings_) {
-        recording->commands.push_back({transfer, Timing::Kind::transfer, name, bytes});
-    }
+    record(lock(), transfer, Timing::Kind::transfer, name, bytes);
     return transfer;
 }
 

@@ -27,6 +27,15 @@ public:
     std::vector<Command> commands;
 };
 
+/// While it lives, no Profiler sees this thread's commands.
+class Unprofiled {
+public:
+    Unprofiled();
+    Unprofiled(const Unprofiled&) = delete;
+    Unprofiled& operator=(const Unprofiled&) = delete;
+    ~Unprofiled();
+};
+
 /// A command queue that remembers what was sent to it, so as to explain a late failure and to profile.
 /// Buffers, programs and events hold it, and through it their OpenCL context.
 class Queue : public std::enable_shared_from_this<Queue> {
@@ -80,6 +89,8 @@ private:
     Event own(cl_event event, std::uint64_t launches_so_far);
     Event note_transfer(cl_int status, cl_event event, std::uint64_t launches_before, const char* name,
                         const char* call, std::size_t bytes);
+    void record(const Lock& held, const Event& event, Timing::Kind kind, std::string_view name,
+                std::size_t bytes);
     [[nodiscard]] bool may_be_busy() const;
     void confirm(std::uint64_t launches);
     [[nodiscard]] std::string unconfirmed_launches() const;

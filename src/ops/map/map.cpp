@@ -7,6 +7,7 @@
 
 #include "kernels/map.hpp"
 #include "ops/map/lengths.hpp"
+#include "ops/map/self_test.hpp"
 #include "ops/rounding.hpp"
 
 namespace clarion::detail {
@@ -33,8 +34,9 @@ std::string map_source(std::string_view expression, Type result, std::span<const
     }
     return fmt::format(
         "{0} evaluate(long i{1}) {{ return (\n{2}\n); }}\n"
-        "#define RESULT {0}\n#define INPUT_PARAMETERS {3}\n#define INPUTS_AT(i) {4}\n{5}",
-        kernel_type_name(result), values, expression, parameters, at_index, kernels::map);
+        "#define RESULT {0}\n#define INPUT_PARAMETERS {3}\n#define INPUTS_AT(i) {4}\n{5}{6}",
+        kernel_type_name(result), values, expression, parameters, at_index, stand_in_source(inputs),
+        kernels::map);
 }
 
 }  // namespace
@@ -56,19 +58,20 @@ Event launch_map(const Context& context, std::string_view expression, const Argu
 
     const Device& device = context.device();
     const bool on_cpu = device.type == DeviceType::cpu;
-    const std::size_t group_size =
-        std::min({std::size_t{on_cpu ? 4096U : 256U}, device.max_group_size, device.max_group_extent[0]});
     const std::size_t per_item =
         on_cpu ? 1 : std::max<std::size_t>(1, 16 / std::max<std::size_t>(2, output.type.size));
-    const Kernel kernel =
-        context
-            .build(map_source(expression, output.type, inputs),
-                   fmt::format("-DGROUP_SIZE={} -DELEMENTS_PER_ITEM={}", group_size, per_item))
-            .kernel("map");
+    const std::string source = map_source(expression, output.type, inputs);
+    const SizedKernel map =
+        build_within_group_limit(device, "map", on_cpu ? 4096 : 256, [&](std::size_t size) {
+            return context.build(source,
+                                 fmt::format("-DGROUP_SIZE={} -DELEMENTS_PER_ITEM={}", size, per_item));
+        });
+    const Range range = Range{divide_up(count, per_item)}.rounded_up_to(map.group_size);
+    if (count != 0) self_test_map(context, map, per_item, range, output.type, inputs);
 
     std::vector<Argument> arguments{output, argument(count), argument(origin)};
     arguments.insert(arguments.end(), inputs.begin(), inputs.end());
-    return Access::launch(kernel, Range{divide_up(count, per_item)}.rounded_up_to(group_size), arguments);
+    return Access::launch(map.kernel, range, arguments);
 }
 
 }  // namespace clarion::detail

@@ -1,0 +1,3 @@
+# The operators on drivers that are made to be wrong, or mean.
+clarion_add_test(faulty map_test.cpp self_test_test.cpp)
+target_link_libraries(test_faulty PRIVATE faulty_driver)
