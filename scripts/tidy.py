@@ -5,6 +5,7 @@ Most of clang-tidy's time goes on system headers, so each target's files are che
 and so are all the GoogleTest programs of one folder under tests/.
 """
 
+import functools
 import json
 import os
 import re
@@ -88,8 +89,14 @@ def write_unit(unit: Unit) -> Path:
     return file
 
 
+@functools.cache
+def clang_tidy() -> str:
+    versions = subprocess.check_output(ROOT / "scripts/clang-versions", text=True).split()
+    return "-".join(["clang-tidy", *versions[:1]])
+
+
 def tidy(file: Path, flags: list[str]) -> tuple[bool, str]:
-    command = ["clang-tidy-16", "--quiet", str(file), "--", *flags]
+    command = [clang_tidy(), "--quiet", str(file), "--", *flags]
     run = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     return run.returncode == 0, re.sub(r"(?m)^\d+ warnings? generated\.\n", "", run.stdout)
 

@@ -1,4 +1,5 @@
 find_package(nlohmann_json REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/Clang.cmake)
 
 set(check_folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/clarion)
 set(check_install_folder ${CMAKE_INSTALL_LIBDIR}/clarion)

@@ -45,8 +45,9 @@ void add_ending(check::Report& report, const Ending& ending) {
 void add_blind_spots(check::Report& report) {
     if (!has_rewriter()) {
         report.warnings.emplace_back(
-            "checks inside kernels need Clang, and Clarion was built without it; install libclang-16-dev, "
-            "libclang-cpp16-dev and llvm-16-dev, and configure with -DCLARION_WITH_CLANG=ON");
+            "checks inside kernels need Clang, and Clarion was built without it; install libclang-N-dev, "
+            "libclang-cppN-dev and llvm-N-dev for an N from 16 to 22, and configure with "
+            "-DCLARION_WITH_CLANG=ON");
     }
     if (!report.saw_opencl) {
         report.failures.push_back(fmt::format(

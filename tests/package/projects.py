@@ -50,6 +50,11 @@ def run(*command, status=0, **options):
     return done.stdout
 
 
+def clang(tool="clang"):
+    """The one that scripts/build installs."""
+    return "-".join([tool, *run(ROOT / "scripts/clang-versions").split()[:1]])
+
+
 def write(folder, files):
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

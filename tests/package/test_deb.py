@@ -33,8 +33,8 @@ def test_dependencies(deb):
     wanted = ["libstdc++6", "libfmt", "ocl-icd-libopencl1", "ocl-icd-opencl-dev"]
     optional = {"VIPS": ["libvips", "libtiff"], "GDAL": ["libgdal"], "PANGO": ["libpangocairo", "libcairo"]}
     wanted += [name for part, names in optional.items() if built_with(part) for name in names]
-    # libclang-cpp16 brings libllvm16, which dpkg-shlibdeps names in some runs and not in others.
-    wanted += ["libclang-cpp16"] if built_with("CLANG") else ["binutils"]
+    # libclang-cpp brings libllvm, which dpkg-shlibdeps names in some runs and not in others.
+    wanted += ["libclang-cpp"] if built_with("CLANG") else ["binutils"]
     assert [name for name in wanted if not any(package.startswith(name) for package in depends)] == []
     assert packages_in(deb, "Recommends") == {"pocl-opencl-icd", "opencl-icd"}
 

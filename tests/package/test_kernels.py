@@ -5,9 +5,9 @@ import re
 import shutil
 
 import pytest
-from projects import CMAKE, ROOT, Project, run, write
+from projects import CMAKE, ROOT, Project, clang, run, write
 
-CLANG = "clang-16"
+CLANG = clang()
 GOOD = "kernel void good(global int* x) { x[0] = 1; }\n"
 BAD = "kernel void bad(global int* x) {\n    x[0] = missing;\n}\n"
 

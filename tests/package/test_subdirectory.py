@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from projects import APP, APP_RULES, CMAKE, ROOT, Project, run, write
+from projects import APP, APP_RULES, CMAKE, ROOT, Project, clang, run, write
 
 # Clang with one precompiled header is the quickest way to compile the library once more.
 PRECOMPILE = """
@@ -26,7 +26,7 @@ def parent(tmp_path_factory):
     write(project.source, APP | {"plain.cpp": "int main() {}\n"})
     (project.source / "clarion").symlink_to(ROOT)
     rules = f"set(CMAKE_CXX_VISIBILITY_PRESET hidden)\nadd_subdirectory(clarion)\n{PRECOMPILE}{APP_RULES}{OWN_RULES}"
-    project.configure(rules, "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_CXX_COMPILER=clang++-16")
+    project.configure(rules, "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_CXX_COMPILER=" + clang("clang++"))
     return project
 
 

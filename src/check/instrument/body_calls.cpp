@@ -157,7 +157,7 @@ std::string BodyRewriter::guard_builtin(const clang::CallExpr& call, const std::
     const std::string made = call_text(call, arguments);
     if (call.getType()->isVoidType()) return block.giving(fmt::format("if ({}) {}", guard, made));
     // Programs repeat a compare-and-exchange until it succeeds.
-    const bool is_retried = call.getDirectCallee()->getName().startswith("atomic_compare_exchange");
+    const bool is_retried = call.getDirectCallee()->getName().starts_with("atomic_compare_exchange");
     const std::string result = block.declare(Block::type_of(made), is_retried ? "1" : "0");
     block.run(fmt::format("if ({}) {} = {}", guard, result, made));
     return block.giving(result);

@@ -34,15 +34,15 @@ std::vector<BuiltinSpan> group_copy(const clang::CallExpr& call, bool strided) {
 
 /// An exchange counts as a store, since OpenCL C 1.2 has no other.
 Use use_of_atomic(llvm::StringRef operation) {
-    if (operation.startswith("load")) return Use::atomic_read;
+    if (operation.starts_with("load")) return Use::atomic_read;
     if (operation == "cmpxchg") return Use::compare_exchange;
     const bool stores = llvm::any_of(std::array{"store", "init", "flag_clear", "xchg", "exchange"},
-                                     [&](const char* word) { return operation.startswith(word); });
+                                     [&](const char* word) { return operation.starts_with(word); });
     return stores ? Use::atomic_write : Use::atomic_update;
 }
 
 std::vector<BuiltinSpan> candidate_spans(const clang::CallExpr& call, llvm::StringRef name) {
-    if (name.startswith("atomic_compare_exchange"))
+    if (name.starts_with("atomic_compare_exchange"))
         return {{.pointer = 0, .use = Use::compare_exchange}, {.pointer = 1, .use = Use::update}};
     if (name.consume_front("atomic_") || name.consume_front("atom_"))
         return {{.pointer = 0, .use = use_of_atomic(name)}};

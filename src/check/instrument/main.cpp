@@ -1,6 +1,7 @@
 // The rewriter: reads a RewriteRequest from standard input and writes a Unit to standard output. It is a
 // process of its own because drivers load another LLVM, and so that its crash costs only the checks.
 
+#include <clang/Basic/Version.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/thread.h>
 
@@ -19,15 +20,17 @@ void rewrite_request(const RewriteRequest& request, Unit& unit) {
             if (!request.macros.contains(name)) unit.assumed_undefined.push_back(name);
         }
     };
+    const std::string clang_name = "Clang " + std::to_string(CLANG_VERSION_MAJOR);
     const Preprocessed source = preprocess(request);
     unit.read_files = source.read_files;
     assume_undefined(source.assumed_undefined);
-    if (!source.error.empty()) throw Unsupported("Clang 16 cannot preprocess its program: " + source.error);
+    if (!source.error.empty())
+        throw Unsupported(clang_name + " cannot preprocess its program: " + source.error);
 
     const auto headers = std::filesystem::canonical("/proc/self/exe").parent_path() / "include";
     const Parsed parsed = parse(source, request, headers);
     assume_undefined(parsed.undeclared_names);
-    if (!parsed.error.empty()) throw Unsupported("Clang 16 cannot parse its program: " + parsed.error);
+    if (!parsed.error.empty()) throw Unsupported(clang_name + " cannot parse its program: " + parsed.error);
 
     rewrite_functions(Tree(parsed.tree->getASTContext(), source, request), unit);
 }

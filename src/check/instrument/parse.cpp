@@ -1,10 +1,10 @@
 #include "check/instrument/parse.hpp"
 
 #include <clang/Basic/DiagnosticSema.h>
-#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <fmt/core.h>
 
+#include "check/instrument/clang_versions.hpp"
 #include "check/instrument/target.hpp"
 
 namespace clarion::check {
@@ -55,16 +55,12 @@ Parsed parse_with(const Preprocessed& source, const std::vector<std::string>& wo
 
     Parsed result;
     ParserDiagnostics consumer(source, result);
-    const auto options = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
-    const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions{});
-    const auto diagnostics = clang::CompilerInstance::createDiagnostics(options.get(), &consumer, false);
-    const auto invocation = std::make_shared<clang::CompilerInvocation>();
-    clang::CompilerInvocation::CreateFromArgs(*invocation, arguments, *diagnostics);
-    invocation->getPreprocessorOpts().addRemappedFile(
-        name, llvm::MemoryBuffer::getMemBuffer(source.text_to_parse).release());
-    result.tree = clang::ASTUnit::LoadFromCompilerInvocation(
-        invocation, std::make_shared<clang::PCHContainerOperations>(), diagnostics, files.get());
-    diagnostics->setClient(new clang::IgnoringDiagConsumer);  // The tree outlives `consumer`.
+    result.tree = load_tree(
+        consumer, [&](clang::CompilerInvocation& invocation, clang::DiagnosticsEngine& diagnostics) {
+            clang::CompilerInvocation::CreateFromArgs(invocation, arguments, diagnostics);
+            invocation.getPreprocessorOpts().addRemappedFile(
+                name, llvm::MemoryBuffer::getMemBuffer(source.text_to_parse).release());
+        });
     if (!result.tree && result.error.empty()) result.error = "the parser did not start";
     return result;
 }

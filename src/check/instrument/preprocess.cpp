@@ -9,6 +9,7 @@
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include "check/instrument/clang_versions.hpp"
 #include "check/instrument/target.hpp"
 
 namespace clarion::check {
@@ -120,7 +121,7 @@ private:
 };
 
 /// Notes every name that a conditional found undefined, and whether the disk had a say.
-class DirectiveWatcher : public clang::PPCallbacks {
+class DirectiveWatcher : public IncludeCallbacks {
 public:
     DirectiveWatcher(TokenWriter& writer, Preprocessed& result) : writer_(writer), result_(result) {}
 
@@ -146,10 +147,8 @@ public:
         writer_.write_directive("#undef " + name.getIdentifierInfo()->getName().str(), true);
     }
 
-    void InclusionDirective(Location, const clang::Token&, llvm::StringRef, bool, clang::CharSourceRange,
-                            clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef,
-                            const clang::Module*, clang::SrcMgr::CharacteristicKind) override {
-        result_.read_files |= !file || !file->getName().startswith(headers_folder);
+    void included(clang::OptionalFileEntryRef file) override {
+        result_.read_files |= !file || !file->getName().starts_with(headers_folder);
     }
 
     void HasInclude(Location, llvm::StringRef, bool, clang::OptionalFileEntryRef,
@@ -243,10 +242,10 @@ Preprocessed preprocess(const RewriteRequest& request) {
     Preprocessed result;
     PreprocessorDiagnostics diagnostics(result);
     clang::CompilerInstance compiler;
-    compiler.createDiagnostics(&diagnostics, false);
+    const auto files = disk_with_texts(request);
+    connect_compiler(compiler, diagnostics, files);
     clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments, compiler.getDiagnostics());
-    compiler.createDiagnostics(&diagnostics, false);  // Again, now with the warning options.
-    compiler.createFileManager(disk_with_texts(request));
+    connect_compiler(compiler, diagnostics, files);  // Again, with the warning options.
     PreprocessAction action(request, result);
     compiler.ExecuteAction(action);
     return result;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "check/instrument/clang_versions.hpp"
 #include "check/instrument/layout.hpp"
 
 namespace clarion::check {
@@ -144,7 +145,7 @@ void walk(const clang::Stmt* statement, llvm::function_ref<void(const clang::Stm
 }
 
 bool is_kernel(const clang::FunctionDecl* function) {
-    return function->getMostRecentDecl()->hasAttr<clang::OpenCLKernelAttr>();
+    return function->getMostRecentDecl()->hasAttr<KernelAttribute>();
 }
 
 bool is_shared(clang::LangAS space) {

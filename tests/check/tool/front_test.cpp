@@ -95,7 +95,7 @@ TEST(Front, WorksFromAPathWithBlanksAndWithoutClang) {
         run_process({command, "check", built_program("check_linking")}, {stand_in_first()});
     EXPECT_EQ(outcome.status, 66);
     EXPECT_EQ(outcome.out, through_stand_in);
-    EXPECT_THAT(outcome.err, mentions("libclang-16-dev", "CLARION_WITH_CLANG"));
+    EXPECT_THAT(outcome.err, mentions("libclang-N-dev", "CLARION_WITH_CLANG"));
 }
 
 TEST(Front, AMissingLayerIsAnErrorBeforeTheRun) {
