@@ -4,6 +4,7 @@ function(clarion_add_bench name)
 endfunction()
 
 clarion_add_bench(blur)
+clarion_add_bench(blur_gaps)
 clarion_add_bench(devices)
 clarion_add_bench(frames)
 clarion_add_bench(idw)

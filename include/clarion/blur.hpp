@@ -39,55 +39,51 @@ struct BlurOptions {
     Rounding rounding = Rounding::nearest;
     KernelShape kernel_shape = KernelShape::automatic;
     Border border = Border::mirror;
-    std::optional<int> radius_x{};  ///< Takes the place of `radius` along rows.
-    std::optional<int> radius_y{};  ///< Takes the place of `radius` along columns.
+    std::optional<int> radius_x{};   ///< Takes the place of `radius` along rows.
+    std::optional<int> radius_y{};   ///< Takes the place of `radius` along columns.
+    std::optional<double> nodata{};  ///< Samples of this value are missing. NaN stands for any NaN.
 };
+
+/// Calls `DO(T)` for each type of sample.
+#define CLARION_FOR_EACH_BLUR_SAMPLE(DO)                                                             \
+    DO(std::int8_t)                                                                                  \
+    DO(std::uint8_t) DO(std::int16_t) DO(std::uint16_t) DO(std::int32_t) DO(std::uint32_t) DO(float) \
+        DO(double)
+
+// These are overloads and not templates, so that an Image or a list in braces converts to a view.
 
 /// The mean filter. Integers are exact, rounded once, and the same on every device. Floats lie within 1e-6
 /// of their window's largest magnitude, and a NaN or an infinity touches only the windows that hold it.
+/// A sample that is missing, by `nodata` or by the input's mask, keeps its value and counts in no mean.
 ///
-/// The image has 1 to 4 channels; `output` has the same shape and may be `input`. One that is too large for
-/// the device goes through in strips. A call with the shape and options of an earlier one builds and
-/// allocates nothing. `group` may be one Context; several devices share the rows.
-void blur(const DeviceGroup& group, ImageView<const std::uint8_t> input, ImageView<std::uint8_t> output,
-          const BlurOptions& options = {});
-void blur(const DeviceGroup& group, ImageView<const std::uint16_t> input, ImageView<std::uint16_t> output,
-          const BlurOptions& options = {});
-void blur(const DeviceGroup& group, ImageView<const float> input, ImageView<float> output,
-          const BlurOptions& options = {});
-
-/// For a pointer to a function that takes a Context. As a template it leaves `blur({}, ...)` unambiguous.
-template <std::same_as<Context> One>
-void blur(const One& context, ImageView<const std::uint8_t> input, ImageView<std::uint8_t> output,
-          const BlurOptions& options) {
-    blur(DeviceGroup(context), input, output, options);
-}
-
-/// The same on the device, without waiting.
-Event blur(const Context& context, const DeviceImage<std::uint8_t>& input,
-           const DeviceImage<std::uint8_t>& output, const BlurOptions& options = {});
-Event blur(const Context& context, const DeviceImage<std::uint16_t>& input,
-           const DeviceImage<std::uint16_t>& output, const BlurOptions& options = {});
-Event blur(const Context& context, const DeviceImage<float>& input, const DeviceImage<float>& output,
-           const BlurOptions& options = {});
+/// The image has 1 to 4 channels; `output` has the same shape and may be `input`. A host image that is too
+/// large for the device goes through in strips. A call with the shape and options of an earlier one builds
+/// and allocates nothing. `group` may be one Context; several devices share the rows.
+///
+/// The form for DeviceImages does not wait.
+#define CLARION_DECLARE(T)                                                                        \
+    void blur(const DeviceGroup& group, ImageView<const T> input, ImageView<T> output,            \
+              const BlurOptions& options = {});                                                   \
+    Event blur(const Context& context, const DeviceImage<T>& input, const DeviceImage<T>& output, \
+               const BlurOptions& options = {});
+CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_DECLARE)
+#undef CLARION_DECLARE
 
 namespace reference {
 
-/// The same result in plain C++, to validate against. Floats are summed in double precision.
-Image<std::uint8_t> blur(ImageView<const std::uint8_t> input, const BlurOptions& options = {});
-Image<std::uint16_t> blur(ImageView<const std::uint16_t> input, const BlurOptions& options = {});
-Image<float> blur(ImageView<const float> input, const BlurOptions& options = {});
+/// The same result in plain C++, to validate against, with the input's mask. Floats are summed in a wider
+/// type.
+#define CLARION_DECLARE(T) Image<T> blur(ImageView<const T> input, const BlurOptions& options = {});
+CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_DECLARE)
+#undef CLARION_DECLARE
 
 }  // namespace reference
 
 /// Holds `result` to what blur() promises for `input`. It may be some of the rows only, from `top` on.
-[[nodiscard]] Comparison compare_blur(ImageView<const std::uint8_t> input,
-                                      ImageView<const std::uint8_t> result, const BlurOptions& options,
-                                      std::size_t top = 0);
-[[nodiscard]] Comparison compare_blur(ImageView<const std::uint16_t> input,
-                                      ImageView<const std::uint16_t> result, const BlurOptions& options,
-                                      std::size_t top = 0);
-[[nodiscard]] Comparison compare_blur(ImageView<const float> input, ImageView<const float> result,
-                                      const BlurOptions& options, std::size_t top = 0);
+#define CLARION_DECLARE(T)                                                                     \
+    [[nodiscard]] Comparison compare_blur(ImageView<const T> input, ImageView<const T> result, \
+                                          const BlurOptions& options, std::size_t top = 0);
+CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_DECLARE)
+#undef CLARION_DECLARE
 
 }  // namespace clarion

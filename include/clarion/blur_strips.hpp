@@ -14,8 +14,8 @@ struct BlurStrip {
     std::size_t top = 0;  ///< The first row's place in the whole image.
     ImageView<const T> result;
 
-    /// The rows of the input that they depend on. Blurred as an image of their own, these give `result` from
-    /// row `top_in_source` on, which is what compare_blur() asks for.
+    /// The rows of the input that they depend on, with their mask. Blurred as an image of their own, these
+    /// give `result` from row `top_in_source` on, which is what compare_blur() asks for.
     ImageView<const T> source;
     std::size_t top_in_source = 0;
 };
@@ -35,23 +35,21 @@ struct StripTransfer {
 
     /// The size of a strip of the result, unless the window's rows take more.
     std::size_t strip_bytes = std::size_t{8} << 20U;
+
+    /// If given, it follows each call of `read`, and fills the same rows of the mask: not 0 where a sample is
+    /// missing.
+    std::function<void(std::size_t top, ImageView<std::uint8_t> rows)> read_mask{};
 };
 
 /// blur() for an image too large to hold, with the same result. It holds a few strips at a time, whatever
 /// the image's height. There may be more than 4 channels; with Alpha::weighted the last weights all others.
-void blur_in_strips(const Context& context, const StripTransfer<std::uint8_t>& image,
-                    const BlurOptions& options = {}, const Progress& progress = {});
-void blur_in_strips(const Context& context, const StripTransfer<std::uint16_t>& image,
-                    const BlurOptions& options = {}, const Progress& progress = {});
-void blur_in_strips(const Context& context, const StripTransfer<float>& image,
-                    const BlurOptions& options = {}, const Progress& progress = {});
+/// `group` may be one Context; several devices share each strip.
+template <class T>
+void blur_in_strips(const DeviceGroup& group, const StripTransfer<T>& image, const BlurOptions& options = {},
+                    const Progress& progress = {});
 
-/// The same, with each strip shared among the group.
-void blur_in_strips(const DeviceGroup& group, const StripTransfer<std::uint8_t>& image,
-                    const BlurOptions& options = {}, const Progress& progress = {});
-void blur_in_strips(const DeviceGroup& group, const StripTransfer<std::uint16_t>& image,
-                    const BlurOptions& options = {}, const Progress& progress = {});
-void blur_in_strips(const DeviceGroup& group, const StripTransfer<float>& image,
-                    const BlurOptions& options = {}, const Progress& progress = {});
+/// compare_blur() for a strip, which may have any number of channels.
+template <class T>
+[[nodiscard]] Comparison compare_blur(const BlurStrip<T>& strip, const BlurOptions& options);
 
 }  // namespace clarion

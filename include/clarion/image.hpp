@@ -3,6 +3,7 @@
 #include <clarion/buffer.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -33,6 +34,9 @@ namespace detail {
 std::size_t start_of(const Region& region, const ImageShape& shape, std::size_t stride,
                      std::size_t available);
 
+/// Throws an ArgumentError unless there is no mask, or a byte of it for each sample.
+void check_mask_size(std::size_t mask, std::size_t samples);
+
 }  // namespace detail
 
 /// Pixels in host memory that someone else owns. T is const for an input.
@@ -42,22 +46,28 @@ struct ImageView {
     ImageShape shape;
     std::size_t stride = 0;  ///< Elements from one row's start to the next; 0 means packed.
 
+    /// Empty, or a byte for each of `samples`, which is not 0 where that sample is missing.
+    std::span<const std::uint8_t> mask{};
+
     [[nodiscard]] std::size_t row_stride() const noexcept {
         return stride != 0 ? stride : shape.row_length();
     }
 
     /// The same memory, as an image of this region alone.
     [[nodiscard]] ImageView crop(const Region& region) const {
-        return {samples.subspan(detail::start_of(region, shape, row_stride(), samples.size())),
+        const std::size_t start = detail::start_of(region, shape, row_stride(), samples.size());
+        detail::check_mask_size(mask.size(), samples.size());
+        return {samples.subspan(start),
                 {region.width, region.height, shape.channels},
-                row_stride()};
+                row_stride(),
+                mask.empty() ? mask : mask.subspan(start)};
     }
 
     [[nodiscard]] ImageView rows(std::size_t top, std::size_t count) const {
         return crop({0, top, shape.width, count});
     }
 
-    operator ImageView<const T>() const { return {samples, shape, stride}; }
+    operator ImageView<const T>() const { return {samples, shape, stride, mask}; }
 };
 
 /// Packed pixels in host memory.
@@ -65,9 +75,10 @@ template <Element T>
 struct Image {
     ImageShape shape;
     std::vector<T> samples = std::vector<T>(shape.size());
+    std::vector<std::uint8_t> mask{};  ///< As an ImageView's.
 
-    operator ImageView<T>() & { return {samples, shape}; }
-    operator ImageView<const T>() const { return {samples, shape}; }
+    operator ImageView<T>() & { return {samples, shape, 0, mask}; }
+    operator ImageView<const T>() const { return {samples, shape, 0, mask}; }
 };
 
 /// Pixels on a device.
@@ -75,8 +86,9 @@ template <Element T>
 struct DeviceImage {
     ImageShape shape;
     Buffer<T> samples;
-    std::size_t stride = 0;  ///< Elements from one row's start to the next; 0 means packed.
-    std::size_t first = 0;   ///< The element that the top row starts at.
+    std::size_t stride = 0;       ///< Elements from one row's start to the next; 0 means packed.
+    std::size_t first = 0;        ///< The element that the top row starts at.
+    Buffer<std::uint8_t> mask{};  ///< As an ImageView's.
 
     [[nodiscard]] std::size_t row_stride() const noexcept {
         return stride != 0 ? stride : shape.row_length();
@@ -87,7 +99,8 @@ struct DeviceImage {
         return {{region.width, region.height, shape.channels},
                 samples,
                 row_stride(),
-                first + detail::start_of(region, shape, row_stride(), samples.size())};
+                first + detail::start_of(region, shape, row_stride(), samples.size()),
+                mask};
     }
 };
 

@@ -29,18 +29,21 @@ detail::BlurRows checked_rows(std::string_view role, const DeviceImage<T>& image
             fmt::format("blur(): on a device, rows lie less than 4 GiB apart, but the {}'s stride is {}",
                         role, image.stride));
     }
-    return {image.samples.template as<std::uint8_t>(), image.first, image.row_stride()};
+    detail::check_mask_size(image.mask.size(), image.samples.size());
+    return {image.samples.template as<std::uint8_t>(), image.first, image.row_stride(), image.mask};
 }
 
 template <class T>
 Event blur_on_device(const Context& context, const DeviceImage<T>& input, const DeviceImage<T>& output,
                      const BlurOptions& options) {
     const ImageShape& shape = input.shape;
-    detail::check_blur(detail::sample_type_of<T>, shape, options);
+    detail::check_blur(detail::scalar_of<T>(), shape, options);
     detail::check_same_shape(shape, output.shape);
     detail::BlurRows source = checked_rows("input", input);
     const detail::BlurRows target = checked_rows("output", output);
     if (shape.size() == 0) return {};
+    if (source.mask.handle() == target.bytes.handle())
+        throw ArgumentError("blur(): the output is the input's mask");
 
     auto& workspace = context.workspace<detail::BlurWorkspace>();
     const std::scoped_lock lock(workspace.mutex);
@@ -49,41 +52,24 @@ Event blur_on_device(const Context& context, const DeviceImage<T>& input, const 
         source.bytes = detail::scratch<std::uint8_t>(context, workspace.input, target.bytes.size());
         copied = target.bytes.copy_to(source.bytes);
     }
-    const detail::BlurJob job = detail::make_job(detail::sample_type_of<T>, shape, shape.height, {}, options);
+    const detail::BlurJob job =
+        detail::make_job(detail::scalar_of<T>(), shape, shape.height, {}, options, !input.mask.empty());
     return copied.through(detail::launch_blur({context, workspace, job, source, target},
                                               resolve(options.kernel_shape, context.device())));
 }
 
 }  // namespace
 
-void blur(const DeviceGroup& group, ImageView<const std::uint8_t> input, ImageView<std::uint8_t> output,
-          const BlurOptions& options) {
-    blur_from_host(group, input, output, options);
-}
-
-void blur(const DeviceGroup& group, ImageView<const std::uint16_t> input, ImageView<std::uint16_t> output,
-          const BlurOptions& options) {
-    blur_from_host(group, input, output, options);
-}
-
-void blur(const DeviceGroup& group, ImageView<const float> input, ImageView<float> output,
-          const BlurOptions& options) {
-    blur_from_host(group, input, output, options);
-}
-
-Event blur(const Context& context, const DeviceImage<std::uint8_t>& input,
-           const DeviceImage<std::uint8_t>& output, const BlurOptions& options) {
-    return blur_on_device(context, input, output, options);
-}
-
-Event blur(const Context& context, const DeviceImage<std::uint16_t>& input,
-           const DeviceImage<std::uint16_t>& output, const BlurOptions& options) {
-    return blur_on_device(context, input, output, options);
-}
-
-Event blur(const Context& context, const DeviceImage<float>& input, const DeviceImage<float>& output,
-           const BlurOptions& options) {
-    return blur_on_device(context, input, output, options);
-}
+#define CLARION_DEFINE(T)                                                                         \
+    void blur(const DeviceGroup& group, ImageView<const T> input, ImageView<T> output,            \
+              const BlurOptions& options) {                                                       \
+        blur_from_host(group, input, output, options);                                            \
+    }                                                                                             \
+    Event blur(const Context& context, const DeviceImage<T>& input, const DeviceImage<T>& output, \
+               const BlurOptions& options) {                                                      \
+        return blur_on_device(context, input, output, options);                                   \
+    }
+CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_DEFINE)
+#undef CLARION_DEFINE
 
 }  // namespace clarion

@@ -1,11 +1,4 @@
-// What every blur kernel starts with.
-//
-// SAMPLE    uchar, ushort or float
-// FLOATS    it is float
-// CHANNELS  1 to 4
-// WEIGHTED  the last channel is alpha, and weighs the others
-
-#define ALPHA (CHANNELS - 1)
+// One direction of the image, with its window and its border.
 
 // BlurAxis in job.hpp, which says what each member means.
 typedef struct {
@@ -39,4 +32,14 @@ int repeats_of(Axis axis, int i) {
 // How many pixels along the axis the mean at i is of.
 int pixels_averaged(Axis axis, int i) {
     return axis.shrinks ? 1 + min(axis.radius, i) + min(axis.radius, axis.size - 1 - i) : axis.length;
+}
+
+// How many of a window's positions along the axis show a pixel.
+int pixels_shown(Axis axis, int i) {
+    axis.shrinks = axis.empty_outside;
+    return pixels_averaged(axis, i);
+}
+
+bool wraps(Axis axis) {
+    return axis.period != 0 && axis.turn > axis.period;
 }

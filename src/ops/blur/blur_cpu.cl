@@ -2,61 +2,8 @@
 // time. It sums each column's window into a line of scratch memory that stays in its core's cache, extends
 // that line by the border, and takes the windows along it.
 //
-// SUM      a type that holds any window's sum
-// LANES    how many make a vector
 // PRODUCT  for integers, a type that holds a sample times its alpha
-
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-
-// Without AVX-512, Clang prints a note on calling conventions for every wide call, inlined or not.
-#ifdef __has_warning
-#if __has_warning("-Wpsabi")
-#pragma clang diagnostic ignored "-Wpsabi"
-#endif
-#endif
-
-#define INLINE static inline __attribute__((always_inline))
-#define APART static __attribute__((noinline))  // Keeps a loop's registers to itself, and the build short.
-#define LIKELY(condition) __builtin_expect(condition, 1)
-
-// Starts to fetch a cache line while there is arithmetic to do. PoCL ignores OpenCL's own prefetch().
-#if defined(__x86_64__) || defined(__aarch64__)
-#define FETCH_EARLY(address) __builtin_prefetch(address, 0, 2)
-#else
-#define FETCH_EARLY(address)
-#endif
-
-#define PASTE(a, b) a##b
-#define JOIN(a, b) PASTE(a, b)
-#define VECTOR(type) JOIN(type, LANES)
-#define CONVERT(type, lanes) JOIN(convert_, VECTOR(type))(lanes)
-
-typedef VECTOR(SAMPLE) Samples;
-typedef VECTOR(SUM) Sums;
-
-// Vectors at any address. PoCL splits vload16 and vstore16 into pieces, which doubles the time.
-typedef struct __attribute__((packed)) {
-    Samples lanes;
-} LooseSamples;
-
-typedef struct __attribute__((packed)) {
-    Sums lanes;
-} LooseSums;
-
-#define SAMPLES_AT(address) ((global LooseSamples*)(address))->lanes
-#define SUMS_AT(address) ((global LooseSums*)(address))->lanes
-
-// The lanes' numbers, and for each lane its pixel's alpha.
-#if LANES == 16
-#define LANE_NUMBERS (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
-#define ALPHAS(v) (CHANNELS == 2 ? (v).s1133557799bbddff : (v).s33337777bbbbffff)
-#else
-#define LANE_NUMBERS (int4)(0, 1, 2, 3)
-#define ALPHAS(v) (CHANNELS == 2 ? (v).s1133 : (v).s3333)
-#endif
-#define IS_ALPHA(type) (CONVERT(type, LANE_NUMBERS % CHANNELS) == (VECTOR(type))ALPHA)
+// COUNT    a type that holds a window's area
 
 // CpuTiling and ChunkTable in cpu_plan.hpp, which says what each member means.
 typedef struct {
@@ -83,6 +30,7 @@ typedef struct {
     Axis y;
     global const SUM* totals;
     Table table;
+    Gaps gaps;
 } Source;
 
 // Null where the border shows nothing.
@@ -113,19 +61,33 @@ typedef union {
     SAMPLE each[LANES];
 } SampleLanes;
 
-APART Samples load_some(Row row, long first, int count) {
+// These two read a missing sample as 0.
+INLINE Samples load_all(Gaps gaps, Row samples) {
+    return GAPS ? select(SAMPLES_AT(samples), (Samples)0, missing_at(gaps, samples)) : SAMPLES_AT(samples);
+}
+
+APART Samples load_some(const Gaps* gaps, Row row, long first, int count) {
     SampleLanes lanes = {(Samples)0};
 #pragma unroll 1
-    for (int lane = 0; row && lane < count; ++lane) lanes.each[lane] = row[first + lane];
+    for (int lane = 0; row && lane < count; ++lane)
+        lanes.each[lane] = is_missing(*gaps, row + first + lane) ? 0 : row[first + lane];
     return lanes.all;
 }
 
+// Doubles are summed at this scale, at which no window overflows.
+#define SCALE_DOWN 0x1p-44
+
 // What samples add to their windows.
 INLINE Sums terms_of(Samples samples) {
-    if (!WEIGHTED) return CONVERT(SUM, samples);
+#if SAMPLE_BITS == 64
+    const Sums sums = samples * SCALE_DOWN;
+#else
+    const Sums sums = CONVERT(SUM, samples);
+#endif
+    if (!WEIGHTED) return sums;
     const Samples weights = IS_ALPHA(SAMPLE) ? (Samples)1 : ALPHAS(samples);
 #if FLOATS
-    return CONVERT(SUM, weights == 0 ? 0 : samples) * CONVERT(SUM, weights);
+    return (CONVERT(SUM, weights) == 0 ? 0 : sums) * CONVERT(SUM, weights);
 #else
     return CONVERT(SUM, CONVERT(PRODUCT, samples) * CONVERT(PRODUCT, weights));
 #endif
@@ -133,31 +95,28 @@ INLINE Sums terms_of(Samples samples) {
 
 // A vector of columns from each of up to eight rows, with zeros past the last column. The loops have a fixed
 // length because they are unrolled before the function is inlined.
-INLINE void load_rows(Samples* samples, const Row* rows, int count, Columns at) {
+INLINE void load_rows(Samples* samples, const Source* source, const Row* rows, int count, Columns at) {
     if (LIKELY(at.ahead >= LANES)) {
 #pragma unroll
         for (int j = 0; j < 8; ++j)
-            if (j < count) samples[j] = LIKELY(rows[j] != 0) ? SAMPLES_AT(rows[j] + at.in_row) : (Samples)0;
+            if (j < count)
+                samples[j] = LIKELY(rows[j] != 0) ? load_all(source->gaps, rows[j] + at.in_row) : (Samples)0;
     } else {
 #pragma unroll
         for (int j = 0; j < 8; ++j)
-            if (j < count) samples[j] = load_some(rows[j], at.in_row, at.ahead);
+            if (j < count) samples[j] = load_some(&source->gaps, rows[j], at.in_row, at.ahead);
     }
 }
 
-APART void clear(global SUM* sums, int count) {
-    for (int i = 0; i < count; i += LANES) SUMS_AT(sums + i) = 0;
-}
-
 // `sums` is `before` plus so many times the rows from `position` to `end`, or the first four of them.
-APART void add_four_rows(global SUM* sums, global const SUM* before, const Source* source, Columns columns,
-                         int position, int end, SUM times) {
+APART void add_four_rows(global SUM* sums, global const SUM* before, const Source* restrict source,
+                         Columns columns, int position, int end, SUM times) {
     Row rows[4];
 #pragma unroll
     for (int j = 0; j < 4; ++j) rows[j] = position + j < end ? row_at(source, position + j) : 0;
     for (Columns at = columns; at.ahead > 0; at = next_vector(at)) {
         Samples samples[4];
-        load_rows(samples, rows, 4, at);
+        load_rows(samples, source, rows, 4, at);
         Sums total =
             terms_of(samples[0]) + terms_of(samples[1]) + terms_of(samples[2]) + terms_of(samples[3]);
         if (!LIKELY(times == 1)) total *= times;
@@ -193,20 +152,17 @@ APART void add_repeated_rows(global SUM* sums, const Source* source, Columns col
 }
 
 // Fills the table: a work-item totals `slice` columns of one chunk. Its rows end in a vector of zeros.
-kernel void blur_total_chunks(global const SAMPLE* input, ulong first, ulong stride, Axis y, int row_length,
-                              int slice, Table table, global SUM* totals) {
-    const Source source = {input + first, stride, y, totals, table};
+kernel void blur_total_chunks(global const SAMPLE* input, ulong first, ulong stride, global const uchar* mask,
+                              SAMPLE nodata, SAMPLE substitute, Axis y, int row_length, int slice,
+                              Table table, global void* totals) {
+    const Source source = {input + first, stride, y, totals, table, {input, mask, nodata, substitute}};
     const int left = get_global_id(1) * slice;
     const Columns columns = {left, 0, min(slice, row_length - left), 0};
-    global SUM* sums = totals + get_global_id(0) * table.stride + left;
+    global SUM* sums = (global SUM*)totals + get_global_id(0) * table.stride + left;
     clear(sums, left + slice < row_length ? slice : table.stride - left);
     const int top = table.first + (int)get_global_id(0) * table.chunk_height;
     for (int position = top; position < top + table.chunk_height; position += 4)
         add_four_rows(sums, sums, &source, columns, position, position + 4, 1);
-}
-
-INLINE bool wraps(Axis axis) {
-    return axis.period != 0 && axis.turn > axis.period;
 }
 
 // A rectangle of the result. Its line runs from a radius before its first pixel to a radius after its last.
@@ -239,38 +195,37 @@ APART Tile tile_at(Tiling tiling, Axis x, int number) {
     return tile;
 }
 
-// A line holds a sum for each sample; for floats, of four rows at once.
-#if FLOATS
-typedef double4 LineSum;
-#else
-typedef SUM LineSum;
-#endif
+// Where a tile's row has whole vectors of 16 windows that no border shrinks: their first sample and their
+// end.
+INLINE int2 whole_windows(Axis x, Tile tile) {
+    const int length = tile.width * CHANNELS;
+    const int start = x.shrinks ? min((tile.before * CHANNELS + 15) / 16 * 16, length) : 0;
+    const int end = length - (x.shrinks ? tile.after * CHANNELS : 0);
+    return (int2)(start, max(end / 16 * 16, start));
+}
 
+// How many columns are averaged for the 16 samples from `i` on, in a row whose first pixel is `left`.
+INLINE int16 widths_averaged(Axis x, int left, int i) {
+    const int16 pixels = min(left + (i + LANE_NUMBERS_16) / CHANNELS, x.size - 1);
+    return x.shrinks ? 1 + min(pixels, x.radius) + min(x.size - 1 - pixels, x.radius) : (int16)x.length;
+}
+
+// The samples that the steps after sum_windows() will read and write.
 typedef struct {
-    LineSum channels[CHANNELS];
-} Pixel;
+    Row entering;
+    Row leaving;
+    Row output;
+} Upcoming;
 
-// Makes `count` pixels that follow `done` others past an edge; `outward` is 1 or -1.
-INLINE void extend_edge(global Pixel* edge, long outward, Axis x, long done, long count) {
-    global Pixel* to = edge + outward * (done + 1);
-    if (x.period == 0) {
-        const Pixel nothing = {{0}};
-        const Pixel shown = x.empty_outside ? nothing : *edge;
-        for (long i = 0; i < count; ++i) to[outward * i] = shown;
-    } else if (wraps(x)) {
-        global const Pixel* from = to - outward * x.size;
-        for (long i = 0; i < count; ++i) to[outward * i] = from[outward * i];
-    } else {
-        global const Pixel* from = edge - outward * (done + 1 + x.turn - x.period);
-        for (long i = 0; i < count; ++i) to[outward * i] = from[-outward * i];
-    }
+// A work-item's scratch memory for counting: a vector of zeros, a line, and as much for its windows.
+INLINE global COUNT* own_counts(global COUNT* counts, Tiling tiling) {
+    return counts + (GAPS ? get_global_id(0) * (16 + 2 * tiling.line_length) : 0);
 }
 
-APART void extend_line(global Pixel* line, Axis x, Tile tile) {
-    global Pixel* last = line + tile.width + 2 * x.radius - tile.after - 1;
-    // Further out than the image is wide, each end shows the other's extension.
-    for (int done = 0; done < max(tile.before, tile.after); done += x.size - 1) {
-        extend_edge(line + tile.before, -1, x, done, min(x.size - 1, tile.before - done));
-        extend_edge(last, 1, x, done, min(x.size - 1, tile.after - done));
-    }
-}
+// In blur_cpu_gaps.cl. A tile's rows are given in turn, with a null output for one that is not wanted.
+#if GAPS
+APART void start_counting(global COUNT* counts, int line_length, const Source* source, Tile tile);
+APART void store_present_means(global SAMPLE* output, global const SUM* windows, global COUNT* counts,
+                               int line_length, const Source* source, Axis x, Tile tile, int row,
+                               int round_to_nearest);
+#endif

@@ -13,31 +13,47 @@ INLINE Sums divisors_of(Sums sums, Sums areas) {
     return IS_ALPHA(SUM) ? areas : max(ALPHAS(sums), (Sums)1);
 }
 
+// From the quotients of biased sums.
+#define AS_SAMPLES(quotients) (CONVERT(SAMPLE, quotients) ^ (Samples)(SAMPLE)BIAS)
+
+#if IN_DOUBLES
+// Of a whole number it may be the one before, if samples have 32 bits.
+INLINE uint16 whole_parts(double16 numbers) {
+    if (SAMPLE_BITS < 32) return as_uint16(convert_int16(numbers));
+    return convert_uint16(as_ulong16(numbers - 0.5 + 0x1.8p52));
+}
+
+// Under 2^52.
+INLINE double16 as_doubles(Sums sums) {
+    return as_double16(sums | as_ulong(0x1p52)) - 0x1p52;
+}
+#endif
+
 // As in blur_divide.cl, the estimate is exact or one too small. AVX2 has no instruction to convert unsigned
 // or 64-bit lanes; these are the quickest ways round that.
 INLINE Samples divide(Sums sums, Sums divisors, int round_to_nearest) {
-    sums += round_to_nearest ? divisors >> 1 : (Sums)0;
+    sums += divisors * (SUM)BIAS + (round_to_nearest ? divisors >> 1 : (Sums)0);
 #if IN_DOUBLES
-    const double16 quotients = convert_double16(sums) * (0.999998 / convert_double16(divisors));
+    const uint16 quotients =
+        whole_parts(convert_double16(sums) * ((1 - 0x1p-40) / convert_double16(divisors)));
 #elif SUM_BITS == 64
-    const float16 quotients = convert_float16(sums) * (0.999998f / convert_float16(divisors));
+    const uint16 quotients =
+        as_uint16(convert_int16(convert_float16(sums) * (0.999998f / convert_float16(divisors))));
 #else
-    const float16 quotients = convert_float16(sums) * (0.999998f / convert_float16(convert_int16(divisors)));
+    const uint16 quotients = as_uint16(
+        convert_int16(convert_float16(sums) * (0.999998f / convert_float16(convert_int16(divisors)))));
 #endif
-    const Sums estimate = CONVERT(SUM, as_uint16(convert_int16(quotients)));
-    return CONVERT(SAMPLE, estimate - CONVERT(SUM, sums - estimate * divisors >= divisors));  // True is -1.
+    const Sums estimate = CONVERT(SUM, quotients);
+    return AS_SAMPLES(estimate - CONVERT(SUM, sums - estimate * divisors >= divisors));  // True is -1.
 }
 
 // Samples `i` to `end` of a tile's row, whose first pixel is `left`. Each window may have its own area.
 APART void divide_each(global SAMPLE* output, global const SUM* windows, int i, int end, Axis x, int left,
                        SUM height, int round_to_nearest) {
     for (; i < end; i += LANES) {
-        const int16 pixels = min(left + (i + LANE_NUMBERS) / CHANNELS, x.size - 1);
-        const int16 widths =
-            x.shrinks ? 1 + min(pixels, x.radius) + min(x.size - 1 - pixels, x.radius) : (int16)x.length;
         const Sums sums = SUMS_AT(windows + i);
-        const SampleLanes means = {
-            divide(sums, divisors_of(sums, CONVERT(SUM, widths) * height), round_to_nearest)};
+        const SampleLanes means = {divide(
+            sums, divisors_of(sums, CONVERT(SUM, widths_averaged(x, left, i)) * height), round_to_nearest)};
         if (i + LANES <= end) {
             SAMPLES_AT(output + i) = means.all;
         } else {
@@ -51,23 +67,23 @@ APART void divide_each(global SAMPLE* output, global const SUM* windows, int i, 
 
 // Doubles hold these sums exactly, and their quotients well enough to tell from the next integer.
 INLINE bool can_divide_alike(SUM area) {
-    return area < (WEIGHTED ? 1ul << 52 : 1ul << 48) >> 8 * sizeof(SAMPLE) * (1 + WEIGHTED);
+    return area < (WEIGHTED ? 1ul << 52 : 1ul << 48) >> SAMPLE_BITS * (1 + WEIGHTED);
 }
 
 APART void divide_alike(global SAMPLE* output, global const SUM* windows, long length, SUM area,
                         int round_to_nearest) {
-    const double bias = round_to_nearest ? 0.5 : 0;
+    const double half_up = round_to_nearest ? 0.5 : 0;
     for (long i = 0; i < length; i += LANES) {
-        const double16 sums = as_double16(SUMS_AT(windows + i) | as_ulong(0x1p52)) - 0x1p52;
+        const double16 sums = as_doubles(SUMS_AT(windows + i) + area * BIAS);
 #if WEIGHTED
         const double16 divisors = IS_ALPHA(SUM) ? (double16)area : max(ALPHAS(sums), (double16)1);
-        const double16 means = (sums + divisors * bias) / divisors;
+        const double16 means = (sums + divisors * half_up) / divisors;
 #else
         const double share = 1.0 / area;
         // A quarter more keeps a whole quotient from being rounded to just below itself.
-        const double16 means = sums * share + (bias + share / 4);
+        const double16 means = sums * share + (half_up + share / 4);
 #endif
-        SAMPLES_AT(output + i) = CONVERT(SAMPLE, convert_int16(means));
+        SAMPLES_AT(output + i) = AS_SAMPLES(whole_parts(means));
     }
 }
 
@@ -106,12 +122,11 @@ APART void divide_alike(global SAMPLE* output, global const SUM* windows, long l
     const ulong scale = 1ul << (SUM_BITS + shift);
     const ulong rounded_down = (scale - 1) / area;
     const bool down = scale - rounded_down * area <= 1ul << shift;
-    const SUM addend = (round_to_nearest ? area / 2 : 0) + down;
+    const SUM addend = area * BIAS + (round_to_nearest ? area / 2 : 0) + down;
     // Volatile, or the compiler widens it before the loop and then multiplies in lanes twice as wide.
     const volatile Sums multiplier = (SUM)(rounded_down + !down);
     for (long i = 0; i < length; i += LANES)
-        SAMPLES_AT(output + i) =
-            CONVERT(SAMPLE, high_halves(SUMS_AT(windows + i) + addend, multiplier) >> shift);
+        SAMPLES_AT(output + i) = AS_SAMPLES(high_halves(SUMS_AT(windows + i) + addend, multiplier) >> shift);
 }
 
 #endif
@@ -121,11 +136,37 @@ INLINE void divide_row(global SAMPLE* output, global const SUM* windows, Axis x,
                        int round_to_nearest) {
     const int length = tile.width * CHANNELS;
     const SUM area = (SUM)x.length * height;
-    // The windows from `start` to `end` are all whole.
-    const int start = x.shrinks ? min((tile.before * CHANNELS + LANES - 1) / LANES * LANES, length) : 0;
-    const int whole = length - (x.shrinks ? tile.after * CHANNELS : 0);
-    const int end = can_divide_alike(area) ? max(whole / LANES * LANES, start) : start;
+    const int start = whole_windows(x, tile).x;
+    const int end = can_divide_alike(area) ? whole_windows(x, tile).y : start;
     if (start > 0) divide_each(output, windows, 0, start, x, tile.left, height, round_to_nearest);
     if (end > start) divide_alike(output + start, windows + start, end - start, area, round_to_nearest);
     if (length > end) divide_each(output, windows, end, length, x, tile.left, height, round_to_nearest);
+}
+
+// Sixteen means of windows in which samples are missing. `present` is from 1 to `area`.
+INLINE Samples present_means(global const SUM* windows, JOIN(COUNT, 16) present, uint area,
+                             int round_to_nearest) {
+    const Sums divisors = CONVERT(SUM, present);
+    const Sums sums = SUMS_AT(windows) + (divisors >> 1 & (Sums)(SUM)-round_to_nearest);
+#if SUM_BITS == 16
+    // With a half more, the quotient is further from any whole number than a float's error.
+    const float16 dividends = convert_float16(convert_int16(sums + divisors * (SUM)BIAS)) + 0.5f;
+    return AS_SAMPLES(convert_int16(dividends / convert_float16(convert_int16(present))));
+#elif SUM_BITS == 32
+    // About the middle of the samples' range, sums convert as signed. The nearest whole number to their
+    // quotient, which a float of 2^23 or more holds in its last bits, is right or one too large.
+    const uint middle = SIGNED ? 0 : 1u << (SAMPLE_BITS - 1);
+    const uint16 centred = sums - divisors * middle;
+    const float16 quotients = convert_float16(as_int16(centred)) / convert_float16(as_int16(divisors));
+    const uint16 nearest = as_uint16(quotients + 0x1.8p23f) - as_uint(0x1.8p23f);
+    return CONVERT(SAMPLE, nearest + middle - ((centred - nearest * divisors) >> 31));
+#else
+#if IN_DOUBLES
+    if (can_divide_alike(area)) {
+        const double16 counts = convert_double16(convert_int16(present));
+        return AS_SAMPLES(whole_parts((as_doubles(sums + divisors * BIAS) + 0.5) / counts));
+    }
+#endif
+    return divide(sums, divisors, 0);
+#endif
 }

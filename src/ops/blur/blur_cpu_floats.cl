@@ -34,7 +34,7 @@ INLINE void store_turned(global double4* line, const Sums rows[RUN]) {
 }
 
 // Sums the columns of the run whose first window starts at `position`. It moves `after_block` on.
-APART void sum_run(global double4* line, const Source* source, Columns columns, int position,
+APART void sum_run(global double4* line, const Source* restrict source, Columns columns, int position,
                    global const double* rest_of_block, global double* after_block) {
     Row rows[2 * RUN];  // Each window's first, then each one's last.
 #pragma unroll
@@ -44,7 +44,7 @@ APART void sum_run(global double4* line, const Source* source, Columns columns, 
     }
     for (Columns at = columns; at.ahead > 0; at = next_vector(at)) {
         Samples samples[2 * RUN];
-        load_rows(samples, rows, 2 * RUN, at);
+        load_rows(samples, source, rows, 2 * RUN, at);
         const Sums after = SUMS_AT(after_block + at.in_sums);
         Sums windows[RUN];
         Sums sum = SUMS_AT(rest_of_block + at.in_sums) + after;
@@ -66,7 +66,7 @@ APART void sum_run(global double4* line, const Source* source, Columns columns, 
 }
 
 // The same for windows of one or three rows, which are shorter than a run.
-APART void sum_short_run(global double4* line, const Source* source, Columns columns, int position,
+APART void sum_short_run(global double4* line, const Source* restrict source, Columns columns, int position,
                          global const double* repeated) {
     const bool three = source->y.radius != 0;
     Row rows[RUN + 2];
@@ -74,7 +74,7 @@ APART void sum_short_run(global double4* line, const Source* source, Columns col
     for (int j = 0; j < RUN + 2; ++j) rows[j] = three || j < RUN ? row_at(source, position + j) : 0;
     for (Columns at = columns; at.ahead > 0; at = next_vector(at)) {
         Samples samples[RUN + 2];
-        load_rows(samples, rows, RUN + 2, at);
+        load_rows(samples, source, rows, RUN + 2, at);
         Sums windows[RUN];
 #pragma unroll
         for (int j = 0; j < RUN; ++j) windows[j] = SUMS_AT(repeated + at.in_sums) + terms_of(samples[j]);
@@ -102,15 +102,42 @@ INLINE Pixel sum_repeated_pixels(global const Pixel* row, Axis x) {
     return sum;
 }
 
+// From the mean of terms_of(). Rounding must not take the mean of finite values past the largest double.
+#if SAMPLE_BITS == 64
+#define UNSCALED(means) (isfinite(means) ? clamp((means) / SCALE_DOWN, -DBL_MAX, DBL_MAX) : (means))
+#else
+#define UNSCALED(means) (means)
+#endif
+
+// Sixteen means of windows in which samples are missing.
+INLINE JOIN(SAMPLE, 16)
+    present_means(global const double* windows, JOIN(COUNT, 16) present, uint area, int round_to_nearest) {
+    global const double4* sums = (global const double4*)windows;
+    const double16 means =
+        (double16)(sums[0], sums[1], sums[2], sums[3]) / convert_double16(convert_int16(present));
+    return JOIN(convert_, JOIN(SAMPLE, 16))(UNSCALED(means));
+}
+
+// Where samples are missing, the windows are divided later: until then their sums stand for their means.
+#if GAPS
+#define MEAN double
+#else
+#define MEAN SAMPLE
+#endif
+typedef VECTOR(MEAN) Means;
+
 // Where a run's means go: first side by side as they lie in the line, then into their rows.
 typedef struct {
-    global float4* means;
-    global float* rows[RUN];  // Null where a row is not wanted.
-    double4 heights;          // How many rows each one's windows average.
+    global Means* means;
+    global MEAN* rows[RUN];  // Null where a row is not wanted.
+    double4 heights;         // How many rows each one's windows average.
 } Target;
 
 // `share` is one over the area of a whole window.
 INLINE void store_means(const Target* target, Axis x, Tile tile, long i, Pixel sums, double4 share) {
+#if GAPS
+    ((global Pixel*)target->means)[i] = sums;
+#else
     if (target->rows[i & 3]) FETCH_EARLY(target->rows[i & 3] + i * CHANNELS);
     if (!LIKELY(x.shrinks == 0)) share *= (double)x.length / pixels_averaged(x, tile.left + i);
     const double4 alpha = sums.channels[ALPHA];
@@ -118,9 +145,14 @@ INLINE void store_means(const Target* target, Axis x, Tile tile, long i, Pixel s
 #pragma unroll
     for (int c = 0; c < CHANNELS; ++c) {
         double4 mean = sums.channels[c] * share;
-        if (WEIGHTED != 0 && c != ALPHA) mean = alpha == 0 ? 0 : sums.channels[c] * colour_share;
-        target->means[i * CHANNELS + c] = convert_float4(mean);
+        mean = UNSCALED(mean);
+        if (WEIGHTED != 0 && c != ALPHA)
+            mean = alpha == 0          ? 0
+                   : SAMPLE_BITS == 64 ? sums.channels[c] / alpha
+                                       : sums.channels[c] * colour_share;
+        target->means[i * CHANNELS + c] = CONVERT(MEAN, mean);
     }
+#endif
 }
 
 // Each block of the line is overwritten with the sums of its ends.
@@ -153,21 +185,26 @@ APART void average_line(const Target* restrict target, global Pixel* line, Axis 
 
 // Turns the means back into rows.
 APART void store_run(const Target* restrict target, long length) {
-    global const float4* means = target->means;
+    typedef JOIN(MEAN, 8) Pair;
+    typedef struct __attribute__((packed)) {
+        Means lanes;
+    } LooseMeans;
+
+    global const Means* means = target->means;
     long i = 0;
     for (; i + LANES <= length; i += LANES) {
-        const float8 left = (float8)(means[i], means[i + 1]);
-        const float8 right = (float8)(means[i + 2], means[i + 3]);
-        const float8 upper = (float8)(left.s0415, right.s0415);
-        const float8 lower = (float8)(left.s2637, right.s2637);
-        const Samples turned[RUN] = {upper.s0145, upper.s2367, lower.s0145, lower.s2367};
+        const Pair left = (Pair)(means[i], means[i + 1]);
+        const Pair right = (Pair)(means[i + 2], means[i + 3]);
+        const Pair upper = (Pair)(left.s0415, right.s0415);
+        const Pair lower = (Pair)(left.s2637, right.s2637);
+        const Means turned[RUN] = {upper.s0145, upper.s2367, lower.s0145, lower.s2367};
 #pragma unroll
         for (int j = 0; j < RUN; ++j)
-            if (target->rows[j]) SAMPLES_AT(target->rows[j] + i) = turned[j];
+            if (target->rows[j]) ((global LooseMeans*)(target->rows[j] + i))->lanes = turned[j];
     }
     for (; i < length; ++i) {
         for (int j = 0; j < RUN; ++j)
-            if (target->rows[j]) target->rows[j][i] = ((global const float*)(means + i))[j];
+            if (target->rows[j]) target->rows[j][i] = ((global const MEAN*)(means + i))[j];
     }
 }
 
@@ -185,19 +222,23 @@ INLINE void begin_block(Block block, const Source* source, Columns columns, int 
         add_four_rows(block.after, block.after, source, columns, last + earlier * RUN, INT_MAX, 1);
 }
 
-// `scratch` holds, in units of the line's length: the line (4), its means (2), and a Block.
-APART void blur_tile(const Source* source, global float* output, ulong output_stride, Axis x, Tiling tiling,
-                     Tile tile, global double* scratch, int block_runs, int first_run) {
+// `scratch` holds, in units of the line's length: the line (4), its means (4), and a Block.
+APART void blur_tile(const Source* source, global SAMPLE* output, ulong output_stride, Axis x, Tiling tiling,
+                     Tile tile, global double* scratch, global COUNT* counts, int block_runs, int first_run) {
     const Axis y = source->y;
     const size_t unit = tiling.line_length;
     global Pixel* line = (global Pixel*)scratch;
     global double4* sums = line[tile.before].channels;
     Target target;
-    target.means = (global float4*)(scratch + 4 * unit);
-    const Block block = {scratch + 6 * unit, scratch + 7 * unit, unit, block_runs};
+    target.means = (global Means*)(scratch + 4 * unit);
+    const Block block = {scratch + 8 * unit, scratch + 9 * unit, unit, block_runs};
     global double* repeated = rest_after(block, block_runs - 1);
     clear(repeated, unit);
     add_repeated_rows(repeated, source, tile.columns);
+#if GAPS
+    clear(scratch, RUN * unit);  // A row's last vector runs over.
+    start_counting(counts, unit, source, tile);
+#endif
 
     for (int row = tile.top; row < tile.bottom; row += RUN) {
         const int position = row - y.radius;
@@ -209,27 +250,38 @@ APART void blur_tile(const Source* source, global float* output, ulong output_st
                 begin_block(block, source, tile.columns, position - run * RUN, run);
             sum_run(sums, source, tile.columns, position, rest_after(block, run), block.after);
         }
+        global SAMPLE* rows[RUN];
         for (int j = 0; j < RUN; ++j) {
             const bool wanted = row + j >= tiling.top && row + j < tiling.bottom;
-            target.rows[j] =
-                wanted ? output + (row + j - tiling.top) * output_stride + tile.left * CHANNELS : 0;
+            rows[j] = wanted ? output + (row + j - tiling.top) * output_stride + tile.left * CHANNELS : 0;
+#if GAPS
+            target.rows[j] = scratch + j * unit;  // By then the line has been used.
+#else
+            target.rows[j] = rows[j];
+#endif
         }
         target.heights = (double4)(pixels_averaged(y, row), pixels_averaged(y, row + 1),
                                    pixels_averaged(y, row + 2), pixels_averaged(y, row + 3));
         extend_line(line, x, tile);
         average_line(&target, line, x, tile);
         store_run(&target, tile.width * CHANNELS);
+#if GAPS
+        for (int j = 0; j < RUN; ++j)
+            store_present_means(rows[j], target.rows[j], counts, unit, source, x, tile, row + j, 0);
+#endif
     }
 }
 
-kernel void blur_floats(global const float* input, ulong input_first, ulong input_stride,
-                        global float* output, ulong output_first, ulong output_stride, Axis x, Axis y,
-                        Tiling tiling, Table table, global const double* totals, global double* scratch,
-                        int block_runs, int first_run) {
-    const Source source = {input + input_first, input_stride, y, totals, table};
-    scratch += get_global_id(0) * (7 + block_runs) * tiling.line_length;
+kernel void blur_floats(global const SAMPLE* input, ulong input_first, ulong input_stride,
+                        global const uchar* mask, SAMPLE nodata, SAMPLE substitute, global SAMPLE* output,
+                        ulong output_first, ulong output_stride, Axis x, Axis y, Tiling tiling, Table table,
+                        global const void* totals, global void* scratch, global void* counts, int block_runs,
+                        int first_run) {
+    const Source source = {
+        input + input_first, input_stride, y, totals, table, {input, mask, nodata, substitute}};
+    const size_t own = get_global_id(0) * (9 + block_runs) * tiling.line_length;
     for (int number = get_global_id(0); number < tiling.tiles; number += get_global_size(0)) {
         blur_tile(&source, output + output_first, output_stride, x, tiling, tile_at(tiling, x, number),
-                  scratch, block_runs, first_run);
+                  (global double*)scratch + own, own_counts(counts, tiling), block_runs, first_run);
     }
 }

@@ -1,114 +1,26 @@
-// The CPU-shaped mean filter of integers. Down the columns and along the line, each window is the one
-// before it, plus what enters and less what leaves. Sums may wrap round on the way.
+// The CPU-shaped mean filter of integers. Down the columns, as along the line, each window is the one before
+// it, plus what enters and less what leaves.
 
-// Swizzles, because PoCL runs shuffle() a lane at a time.
-#define ZEROS(count) (JOIN(SUM, count))0
-#define UP_1(v) (Sums)((SUM)0, v.s01234567, v.s89ab, v.scde)
-#define UP_2(v) (Sums)(ZEROS(2), v.s01234567, v.s89ab, v.scd)
-#define UP_3(v) (Sums)(ZEROS(3), v.s01234567, v.s89ab, v.sc)
-#define UP_4(v) (Sums)(ZEROS(4), v.s01234567, v.s89ab)
-#define UP_6(v) (Sums)(ZEROS(4), ZEROS(2), v.s01234567, v.s89)
-#define UP_8(v) (Sums)(ZEROS(8), v.s01234567)
-#define UP_12(v) (Sums)(ZEROS(8), ZEROS(4), v.s0123)
-
-// Each lane plus the earlier lanes of its channel.
-INLINE Sums running_total(Sums values) {
-#if CHANNELS == 3
-    values += UP_3(values);
-    values += UP_6(values);
-    return values + UP_12(values);
-#else
-    if (CHANNELS == 1) values += UP_1(values);
-    if (CHANNELS != 4) values += UP_2(values);
-    values += UP_4(values);
-    return values + UP_8(values);
-#endif
-}
-
-// For each lane of the next vector, this one's last lane of the same channel.
-INLINE Sums last_of_channel(Sums values) {
-    if (CHANNELS == 1) return values.sf;
-    if (CHANNELS == 2) return values.sefefefefefefefef;
-    if (CHANNELS == 3) return values.sdefdefdefdefdefd;
-    return values.scdefcdefcdefcdef;
-}
-
-// In each lane, its channel's sum over `count` pixels.
-INLINE Sums sum_pixels(global const Pixel* pixels, int count) {
-    const int step = LANES / CHANNELS * CHANNELS;
-    global const SUM* sums = pixels->channels;
-    Sums total = 0;
-    int ahead = count * CHANNELS;
-    for (; ahead >= step; ahead -= step, sums += step) total += SUMS_AT(sums);
-    const Sums lanes = CONVERT(SUM, LANE_NUMBERS);
-    total = (lanes < (Sums)step ? total : (Sums)0) + (lanes < (Sums)ahead ? SUMS_AT(sums) : (Sums)0);
-    total = running_total(total);
-    return CHANNELS == 3 ? total.scdecdecdecdecdec : last_of_channel(total);
-}
-
-// What every window of a folded axis holds besides.
-INLINE Sums sum_repeated_pixels(global const Pixel* row, Axis x) {
-    if (x.edge_repeats == 0) return 0;
-    Sums edges = sum_pixels(row, 1);
-    if (x.size > 1) edges += sum_pixels(row + x.size - 1, 1);
-    return edges * (SUM)x.edge_repeats + sum_pixels(row + 1, max(x.size - 2, 0)) * (SUM)x.inner_repeats;
-}
-
-// The samples that the steps after sum_windows() will read and write.
-typedef struct {
-    Row entering;
-    Row leaving;
-    Row output;
-} Upcoming;
-
-INLINE void fetch_early(Upcoming rows, long i) {
-    FETCH_EARLY(rows.entering + i);
-    FETCH_EARLY(rows.leaving + i);
-    FETCH_EARLY(rows.output + i);
-}
-
-// Sums the windows along a line, whose pixel -1 is zero.
-APART void sum_windows(global SUM* windows, global const Pixel* line, Axis x, long length, Upcoming rows) {
-    global const SUM* entering = line[2 * x.radius].channels;
-    global const SUM* leaving = line[-1].channels;
-    if (x.length == 3 && x.radius == 1) {
-        // So few columns are quicker to add than to slide over.
-        for (long i = 0; i < length; i += LANES) {
-            fetch_early(rows, i);
-            SUMS_AT(windows + i) = SUMS_AT(entering + i) + SUMS_AT(entering + i - CHANNELS) +
-                                   SUMS_AT(entering + i - 2 * CHANNELS);
-        }
-        return;
-    }
-    Sums carried = sum_pixels(line, 2 * x.radius) + sum_repeated_pixels(line + x.radius, x);
-    for (long i = 0; i < length; i += LANES) {
-        fetch_early(rows, i);
-        const Sums changes = running_total(SUMS_AT(entering + i) - SUMS_AT(leaving + i));
-        SUMS_AT(windows + i) = carried + changes;
-        // With three channels, each vector starts one channel later than the last.
-        carried = (CHANNELS == 3 ? carried.s123156759ab9defd : carried) + last_of_channel(changes);
-    }
-}
-
-APART void slide_columns(global SUM* sums, Columns columns, Row entering, Row leaving) {
+APART void slide_columns(global SUM* sums, const Source* restrict source, Columns columns, Row entering,
+                         Row leaving) {
     // Most vectors need none of load_rows()'s tests.
     const long plain = entering && leaving ? (columns.ahead - 1) / LANES * LANES : 0;
     for (long i = 0; i < plain; i += LANES) {
-        SUMS_AT(sums + i) += terms_of(SAMPLES_AT(entering + columns.in_row + i)) -
-                             terms_of(SAMPLES_AT(leaving + columns.in_row + i));
+        SUMS_AT(sums + i) += terms_of(load_all(source->gaps, entering + columns.in_row + i)) -
+                             terms_of(load_all(source->gaps, leaving + columns.in_row + i));
     }
     const Row rows[2] = {entering, leaving};
     const Columns rest = {columns.in_row + plain, plain, columns.ahead - plain, columns.wrapped};
     for (Columns at = rest; at.ahead > 0; at = next_vector(at)) {
         Samples samples[2];
-        load_rows(samples, rows, 2, at);
+        load_rows(samples, source, rows, 2, at);
         SUMS_AT(sums + at.in_sums) += terms_of(samples[0]) - terms_of(samples[1]);
     }
 }
 
 // `output` is the tile's first sample. `scratch` is a vector of zeros, the line, and as much for its windows.
 APART void blur_tile(const Source* source, global SAMPLE* output, ulong output_stride, Axis x, Tile tile,
-                     global SUM* scratch, int line_length, int round_to_nearest) {
+                     global SUM* scratch, global COUNT* counts, int line_length, int round_to_nearest) {
     const Axis y = source->y;
     global Pixel* line = (global Pixel*)(scratch + LANES);
     global SUM* windows = scratch + LANES + line_length;
@@ -116,30 +28,40 @@ APART void blur_tile(const Source* source, global SAMPLE* output, ulong output_s
     clear(scratch, LANES + line_length);
     add_repeated_rows(sums, source, tile.columns);
     add_rows(sums, source, tile.columns, tile.top - y.radius, tile.top + y.radius, 1);
+#if GAPS
+    start_counting(counts, line_length, source, tile);
+#endif
 
     const Row left = source->samples + tile.columns.in_row;
     for (int row = tile.top; row < tile.bottom; ++row) {
         global SAMPLE* means = output + (row - tile.top) * output_stride;
         const Upcoming upcoming = {left + pixel_at(y, row + y.radius + 1) * source->stride,
                                    left + pixel_at(y, row - y.radius) * source->stride, means};
-        slide_columns(sums, tile.columns, row_at(source, row + y.radius),
+        slide_columns(sums, source, tile.columns, row_at(source, row + y.radius),
                       row > tile.top ? row_at(source, row - y.radius - 1) : 0);
         extend_line(line, x, tile);
         sum_windows(windows, line, x, tile.width * CHANNELS, upcoming);
+#if GAPS
+        store_present_means(means, windows, counts, line_length, source, x, tile, row, round_to_nearest);
+#else
         divide_row(means, windows, x, tile, pixels_averaged(y, row), round_to_nearest);
+#endif
     }
 }
 
 kernel void blur_integers(global const SAMPLE* input, ulong input_first, ulong input_stride,
-                          global SAMPLE* output, ulong output_first, ulong output_stride, Axis x, Axis y,
-                          Tiling tiling, Table table, global const SUM* totals, global SUM* scratch,
+                          global const uchar* mask, SAMPLE nodata, SAMPLE substitute, global SAMPLE* output,
+                          ulong output_first, ulong output_stride, Axis x, Axis y, Tiling tiling, Table table,
+                          global const void* totals, global void* scratch, global void* counts,
                           int round_to_nearest) {
-    const Source source = {input + input_first, input_stride, y, totals, table};
-    scratch += get_global_id(0) * (LANES + 2 * tiling.line_length);
+    const Source source = {
+        input + input_first, input_stride, y, totals, table, {input, mask, nodata, substitute}};
+    const size_t own = get_global_id(0) * (LANES + 2 * tiling.line_length);
     for (int number = get_global_id(0); number < tiling.tiles; number += get_global_size(0)) {
         const Tile tile = tile_at(tiling, x, number);
         blur_tile(&source,
                   output + output_first + (tile.top - tiling.top) * output_stride + tile.left * CHANNELS,
-                  output_stride, x, tile, scratch, tiling.line_length, round_to_nearest);
+                  output_stride, x, tile, (global SUM*)scratch + own, own_counts(counts, tiling),
+                  tiling.line_length, round_to_nearest);
     }
 }

@@ -1,21 +1,42 @@
 // From the sums of a window to its sample, where the divisor changes from one to the next.
+//
+// DIVIDEND  for integers, a type that holds any window's sum
 
 #if FLOATS
 
-float weighted_colour(float colour, float alpha) {
-    return alpha == 0 ? 0 : colour / alpha;
+SAMPLE quotient(SAMPLE sum, SAMPLE weight) {
+    return weight == 0 ? 0 : sum / weight;
+}
+
+// From the means of a window's terms and of their weights. `zeros` is the share of the window that a border
+// fills with zeros.
+SAMPLE present_mean(JOIN(SAMPLE, 2) means, SAMPLE zeros) {
+    const SAMPLE mean = quotient(means.x, means.y + zeros);
+    // Rounding must not take the mean of finite values past the largest float.
+    return isinf(mean) && isfinite(means.x) ? copysign(LARGEST_FLOAT, mean) : mean;
 }
 
 #else
 
-// For quotients up to 65,535; a divisor of 0 comes with a sum of 0, and gives 0. The reciprocal is short by
-// more than the roundings make up, and by far less than one part in 65,536, so the estimate is exact or
-// one too small.
-uint divide(SUM sum, SUM divisor, int round_to_nearest) {
-    divisor = max(divisor, (SUM)1);
-    sum += round_to_nearest ? divisor / 2 : 0;
-    const uint estimate = (float)sum * (0.999998f / (float)divisor);
-    return estimate + (sum - estimate * divisor >= divisor);
+// The reciprocal is short by more than the roundings make up, and by far less than one part in 65,536. So
+// of a quotient up to 65,535 the estimate is exact or one too small, and a larger one leaves such a quotient.
+uint estimate_quotient(DIVIDEND sum, DIVIDEND divisor) {
+    return (float)sum * (0.999998f / (float)divisor);
+}
+
+// A divisor of 0 comes with a sum of 0, and gives 0.
+SAMPLE divide(DIVIDEND sum, DIVIDEND divisor, int round_to_nearest) {
+    divisor = max(divisor, (DIVIDEND)1);
+    sum += divisor * BIAS + (round_to_nearest ? divisor / 2 : 0);
+    uint quotient = estimate_quotient(sum, divisor);
+    if (SAMPLE_BITS > 16) quotient += estimate_quotient(sum - quotient * divisor, divisor);
+    return (quotient + (sum - quotient * divisor >= divisor)) ^ BIAS;
 }
 
 #endif
+
+// How many of the positions in the window at (column, row) the border `zero` fills.
+long zeros_in_window(Axis x, Axis y, int column, int row) {
+    if (!x.empty_outside || x.shrinks) return 0;
+    return (long)x.length * y.length - (long)pixels_shown(x, column) * pixels_shown(y, row);
+}

@@ -25,19 +25,21 @@ int place(uint pixel) {
 typedef struct {
     enum { INNER_COLUMN, BORDER_COLUMN, TILE_ROW } kind;
     int start;  // Where term 0 stands on the axis.
-    global const float* column;
+    global const SAMPLE* column;
     ulong stride;
     int channel;
-    local const float* row;
+    Gaps gaps;
+    local const Term* row;
 } Line;
 
 __attribute__((always_inline)) Term term_at(Line line, Axis axis, int run, int j) {
     const int k = run * RUN + j;
     if (line.kind == TILE_ROW) return line.row[run * CHANNELS + place(j)];
     if (line.kind == INNER_COLUMN)
-        return term_of(line.column + line.start * line.stride + k * line.stride, line.channel);
-    const Term term = term_of(line.column + pixel_at(axis, line.start + k) * line.stride, line.channel);
-    return is_empty(axis, line.start + k) ? 0 : term;
+        return term_of(line.gaps, line.column + line.start * line.stride + k * line.stride, line.channel);
+    const Term term =
+        term_of(line.gaps, line.column + pixel_at(axis, line.start + k) * line.stride, line.channel);
+    return is_empty(axis, line.start + k) ? (Term)0 : term;
 }
 
 __attribute__((always_inline)) Sum sum_terms(Line line, Axis axis, int run, int first, int end) {
@@ -49,7 +51,7 @@ __attribute__((always_inline)) Sum sum_terms(Line line, Axis axis, int run, int 
     return sum;
 }
 
-__attribute__((always_inline)) void average_run(float means[RUN], Line line, Axis axis) {
+__attribute__((always_inline)) void average_run(Term means[RUN], Line line, Axis axis) {
     const int length = 2 * axis.radius + 1;
     Term firsts[RUN];
     Term lasts[RUN];
@@ -66,7 +68,7 @@ __attribute__((always_inline)) void average_run(float means[RUN], Line line, Axi
     sum_run(windows, firsts, lasts, length / RUN > 1 ? value_of(core) : core.rounded, length);
 #pragma unroll
     for (int j = 0; j < RUN; ++j)
-        means[j] = mean_of(windows[j], 1.0f / pixels_averaged(axis, line.start + axis.radius + j));
+        means[j] = mean_of(windows[j], (Number)1 / pixels_averaged(axis, line.start + axis.radius + j));
 }
 
 // The constants let the compiler unroll a window and work out its reciprocal.
@@ -79,10 +81,12 @@ Axis with_radius(Axis axis, int radius) {
 
 // Tiles start `skipped` rows above `first_row`.
 __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel void blur_gpu_floats(
-    global const float* restrict input, ulong input_first, ulong input_stride, global float* restrict output,
+    global const SAMPLE* restrict input, ulong input_first, ulong input_stride,
+    global const uchar* restrict mask, SAMPLE nodata, SAMPLE substitute, global SAMPLE* restrict output,
     ulong output_first, ulong output_stride, Axis x, Axis y, int first_row, int rows, int skipped,
     int tiles_across) {
-    local float tile[RUN * ROW_LENGTH];
+    local Term tile[RUN * ROW_LENGTH];
+    const Gaps gaps = {input, mask, nodata, substitute};
     x = with_radius(x, RADIUS_X);
     y = with_radius(y, RADIUS_Y);
     const uint item = get_local_id(0);
@@ -95,13 +99,13 @@ __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel void blur_gpu_flo
     for (uint n = item; n < SPAN; n += GROUP_SIZE) {
         const int position = left - RADIUS_X + n / CHANNELS;
         const int channel = n % CHANNELS;
-        global const float* column = input + input_first + (pixel_at(x, position) * CHANNELS + channel);
-        float means[RUN] = {0};
+        global const SAMPLE* column = input + input_first + (pixel_at(x, position) * CHANNELS + channel);
+        Term means[RUN] = {0};
         if (!is_empty(x, position) && position < x.size + RADIUS_X) {
             if (inner) {
-                average_run(means, (Line){INNER_COLUMN, start, column, input_stride, channel}, y);
+                average_run(means, (Line){INNER_COLUMN, start, column, input_stride, channel, gaps}, y);
             } else {
-                average_run(means, (Line){BORDER_COLUMN, start, column, input_stride, channel}, y);
+                average_run(means, (Line){BORDER_COLUMN, start, column, input_stride, channel, gaps}, y);
             }
         }
 #pragma unroll
@@ -110,7 +114,7 @@ __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel void blur_gpu_flo
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // The means go back through the tile, so that neighbouring work-items write neighbouring samples.
-    float means[RUNS_PER_ITEM][RUN];
+    Term means[RUNS_PER_ITEM][RUN];
 #define RUN_OF(k) min(k* GROUP_SIZE + item, RUN * RUNS_PER_ROW - 1u)
 #define ROW_OF(run) (tile + run / RUNS_PER_ROW * ROW_LENGTH + run % RUNS_PER_ROW)
 #pragma unroll
@@ -135,12 +139,18 @@ __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel void blur_gpu_flo
         const int channel = n % CHANNELS;
 #pragma unroll
         for (int j = 0; j < RUN; ++j) {
-            local const float* pixel = tile + j * ROW_LENGTH + place(n / CHANNELS);
-            const bool weighed = WEIGHTED != 0 && channel != ALPHA;
-            if ((uint)(top + j) < (uint)rows) {
-                output[output_first + (top + j) * output_stride + (left * CHANNELS + n)] =
-                    weighed ? weighted_colour(pixel[channel], pixel[ALPHA]) : pixel[channel];
-            }
+            if ((uint)(top + j) >= (uint)rows) continue;
+            local const Term* pixel = tile + j * ROW_LENGTH + place(n / CHANNELS);
+            const int row = first_row + top + j;
+#if GAPS
+            // Zeros past the border are present, but have no alpha.
+            const int zeros = is_weighed(channel) ? 0 : zeros_in_window(x, y, left + n / CHANNELS, row);
+            const SAMPLE mean = present_mean(pixel[channel], zeros * ((Number)1 / (x.length * y.length)));
+#else
+            const SAMPLE mean = is_weighed(channel) ? quotient(pixel[channel], pixel[ALPHA]) : pixel[channel];
+#endif
+            output[output_first + (top + j) * output_stride + (left * CHANNELS + n)] =
+                result_for(gaps, input + input_first + row * input_stride + (left * CHANNELS + n), mean);
         }
     }
 }

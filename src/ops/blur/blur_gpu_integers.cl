@@ -1,4 +1,4 @@
-// The mean filter for integers, shaped for a GPU, where a column of a window sums to 32 bits at most.
+// The mean filter for integers, shaped for a GPU.
 //
 // A work-group walks through a band of rows within a strip of columns. Each work-item keeps the vertical
 // window sums of a few neighbouring samples in registers. For every row the group takes their running
@@ -6,70 +6,16 @@
 //
 // SUM            uint or ulong: holds a window's sum
 // WIDE_SUMS      it is ulong
+// COUNT_BITS     so many of its low bits count the missing samples
 // GROUP_SIZE     a multiple of WARP_SIZE
 // RADIUS         along rows; less than the width
 // SHRINKS        the border is `shrink`
-// PAIRED_SUMS    vertical sums fit in 16 bits
 // QUOTIENT_BYTE  sum / area is this byte of mul_hi(sum, reciprocal); -1 where it is not
 
-#define ROWS_PER_BATCH 4
 #define WARP_SIZE 32
 #define WARPS (GROUP_SIZE / WARP_SIZE)
-#define SAMPLE_BYTES ((int)sizeof(SAMPLE))
-#define SAMPLES_PER_WORD (4 / SAMPLE_BYTES)
-#define SAMPLES_PER_ITEM (ITEM_BYTES / SAMPLE_BYTES)
 #define SPAN (GROUP_SIZE * SAMPLES_PER_ITEM)
 #define REACH (RADIUS * CHANNELS)
-
-bool is_weighed(int s) {
-    return WEIGHTED != 0 && s % CHANNELS != ALPHA;
-}
-
-#define SUM_WORDS (SAMPLES_PER_ITEM / (PAIRED_SUMS ? 2 : 1))
-
-typedef struct {
-    uint words[SUM_WORDS];
-} ColumnSums;
-
-#if PAIRED_SUMS
-
-// For each word, the sum of the words as they are, then that of their odd bytes as two halves. The first less
-// the second leaves the even bytes', which saves picking those out of every row.
-void slide(ColumnSums* sums, Bytes entering, Bytes leaving) {
-#pragma unroll
-    for (int w = 0; w < ITEM_WORDS; ++w) {
-        sums->words[2 * w] += entering.words[w] - leaving.words[w];
-        sums->words[2 * w + 1] +=
-            pick_bytes(entering.words[w], 0, 0x4341) - pick_bytes(leaving.words[w], 0, 0x4341);
-    }
-}
-
-uint column_sum(const ColumnSums* sums, int s) {
-    const uint odd_pair = sums->words[s / 4 * 2 + 1];
-    const uint pair = s % 2 == 1 ? odd_pair : sums->words[s / 4 * 2] - (odd_pair << 8);
-    return s % 4 < 2 ? pair & 0xffff : pair >> 16;
-}
-
-#else
-
-uint sample_in(Bytes bytes, int s) {
-    return (SAMPLE)(bytes.words[s / SAMPLES_PER_WORD] >> (s % SAMPLES_PER_WORD * SAMPLE_BYTES * 8));
-}
-
-uint term_in(Bytes bytes, int s) {
-    return sample_in(bytes, s) * (is_weighed(s) ? sample_in(bytes, s | ALPHA) : 1);
-}
-
-void slide(ColumnSums* sums, Bytes entering, Bytes leaving) {
-#pragma unroll
-    for (int s = 0; s < SAMPLES_PER_ITEM; ++s) sums->words[s] += term_in(entering, s) - term_in(leaving, s);
-}
-
-uint column_sum(const ColumnSums* sums, int s) {
-    return sums->words[s];
-}
-
-#endif
 
 // A work-item's sample s is in its slot s % CHANNELS. With three channels, which channel that is
 // differs from one work-item to the next.
@@ -213,9 +159,22 @@ typedef struct {
     uint rows;
     uint reciprocal;
     int round_to_nearest;
+    Gaps gaps;
 } Division;
 
-uint word_of_means(local const SUM* running, int w, Division division) {
+// `own` is the input's row in the output's place, if samples may be missing.
+SAMPLE mean_at(local const SUM* running, int s, Division division, Row own) {
+    const DIVIDEND area =
+        (DIVIDEND)division.rows * pixels_averaged(division.x, (uint)(division.first_sample + s) / CHANNELS);
+    const SUM window = window_sum(running, s);
+    const DIVIDEND missing = window & (((SUM)1 << COUNT_BITS) - 1);
+    const SAMPLE mean =
+        divide(WITH_SIGN(window) >> COUNT_BITS,
+               is_weighed(s) ? window_sum(running, s | ALPHA) : area - missing, division.round_to_nearest);
+    return is_missing_in(division.gaps, own, s) ? sample_in(own, s) : AVOID_NODATA(division.gaps, mean);
+}
+
+uint word_of_means(local const SUM* running, int w, Division division, Row own) {
 #if QUOTIENT_BYTE >= 0
     const uint bias = division.round_to_nearest ? division.rows * division.x.length / 2 : 0;
     uint products[4];
@@ -229,28 +188,11 @@ uint word_of_means(local const SUM* running, int w, Division division) {
     uint word = 0;
 #pragma unroll
     for (int k = 0; k < SAMPLES_PER_WORD; ++k) {
-        const int s = w * SAMPLES_PER_WORD + k;
-        const SUM area =
-            (SUM)division.rows * pixels_averaged(division.x, (uint)(division.first_sample + s) / CHANNELS);
-        const SUM divisor = is_weighed(s) ? window_sum(running, s | ALPHA) : area;
-        word |= divide(window_sum(running, s), divisor, division.round_to_nearest) << (k * SAMPLE_BYTES * 8);
+        const uint mean = mean_at(running, w * SAMPLES_PER_WORD + k, division, own);
+        word |= (mean & 0xffffffff >> (32 - SAMPLE_BITS)) << (k * SAMPLE_BITS);
     }
     return word;
 #endif
-}
-
-// Rows are loaded in batches, so that they wait for memory together.
-void add_rows(ColumnSums* sums, Source source, Axis y, int position, int end) {
-    const Bytes nothing = {{0}};
-#pragma unroll 1
-    for (; position < end; position += ROWS_PER_BATCH) {
-        Blocks rows[ROWS_PER_BATCH];
-#pragma unroll
-        for (int k = 0; k < ROWS_PER_BATCH; ++k)
-            rows[k] = load_row(source, y, position + k, position + k < end);
-#pragma unroll
-        for (int k = 0; k < ROWS_PER_BATCH; ++k) slide(sums, bytes_in(rows[k]), nothing);
-    }
 }
 
 // GpuIntegerPlan::Tiling. A group writes `strip_length` samples of `band_height` rows, and reads `halo`
@@ -262,18 +204,17 @@ typedef struct {
     int whole_bands;  // In a window's height. With none there is no table of totals.
 } Tiling;
 
-bool wraps(Axis axis) {
-    return axis.period != 0 && axis.turn > axis.period;
-}
-
-Source own_source(global const SAMPLE* top_row, ulong stride, global const uchar* seams, Axis x,
-                  Tiling tiling) {
+Columns own_columns(Gaps gaps, ulong first, ulong stride, global const uchar* seams, global const uint* bits,
+                    Axis x, Tiling tiling) {
+    const int row_length = x.size * CHANNELS;
     const int strip_start = get_group_id(0) * tiling.strip_length;
     const int in_span = get_local_id(0) * SAMPLES_PER_ITEM;
-    const int written = min(tiling.strip_length, x.size * CHANNELS - strip_start);
-    return source_at((global const uchar*)top_row, stride * SAMPLE_BYTES, x.size * CHANNELS * SAMPLE_BYTES,
-                     seams, (strip_start - tiling.halo + in_span) * SAMPLE_BYTES,
-                     in_span < written + 2 * tiling.halo, wraps(x));
+    const int written = min(tiling.strip_length, row_length - strip_start);
+    const int own = strip_start - tiling.halo + in_span;
+    return (Columns){
+        source_at((global const uchar*)(gaps.input + first), stride * SAMPLE_BYTES, row_length * SAMPLE_BYTES,
+                  seams, own * SAMPLE_BYTES, in_span < written + 2 * tiling.halo, wraps(x)),
+        mask_source_at(bits, row_length, own), gaps};
 }
 
 // A tall window would have every band sum the same rows again. So they are summed once, a band's height at a
@@ -285,25 +226,27 @@ size_t in_table(int band, int whole, int word) {
 #define IN_GROUPS __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 
 IN_GROUPS kernel void blur_gpu_total_bands(global const SAMPLE* restrict input, ulong first, ulong stride,
+                                           global const uint* restrict bits, SAMPLE nodata, SAMPLE substitute,
                                            global const uchar* seams, Axis x, Axis y, int first_row,
-                                           Tiling tiling, global uint* restrict totals) {
-    const Source source = own_source(input + first, stride, seams, x, tiling);
+                                           Tiling tiling, global void* restrict totals) {
+    const Columns columns =
+        own_columns((Gaps){input, 0, nodata, substitute}, first, stride, seams, bits, x, tiling);
     const int start = first_row - y.radius + get_group_id(1) * tiling.band_height;
     const int split = start + y.length % tiling.band_height;
     ColumnSums sums = {{0}};
 #pragma unroll 1
     for (int whole = 0; whole < 2; ++whole) {
-        add_rows(&sums, source, y, whole ? split : start, whole ? start + tiling.band_height : split);
+        add_rows(&sums, columns, y, whole ? split : start, whole ? start + tiling.band_height : split);
 #pragma unroll
         for (int word = 0; word < SUM_WORDS; ++word)
-            totals[in_table(get_group_id(1), whole, word)] = sums.words[word];
+            ((global COLUMN*)totals)[in_table(get_group_id(1), whole, word)] = sums.words[word];
     }
 }
 
-ColumnSums first_window(Source source, Axis y, int row, Tiling tiling, global const uint* totals) {
+ColumnSums first_window(Columns columns, Axis y, int row, Tiling tiling, global const COLUMN* totals) {
     ColumnSums sums = {{0}};
     if (tiling.whole_bands == 0) {
-        add_rows(&sums, source, y, row - y.radius, row + y.radius + 1);
+        add_rows(&sums, columns, y, row - y.radius, row + y.radius + 1);
         return sums;
     }
 #pragma unroll 1
@@ -316,8 +259,9 @@ ColumnSums first_window(Source source, Axis y, int row, Tiling tiling, global co
 }
 
 IN_GROUPS kernel void blur_gpu_integers(global const SAMPLE* restrict input, ulong input_first,
-                                        ulong input_stride, global const uchar* seams, Axis x, Axis y,
-                                        int first_row, Tiling tiling, global const uint* restrict totals,
+                                        ulong input_stride, global const uint* restrict bits, SAMPLE nodata,
+                                        SAMPLE substitute, global const uchar* seams, Axis x, Axis y,
+                                        int first_row, Tiling tiling, global const void* restrict totals,
                                         global SAMPLE* restrict output, ulong output_first,
                                         ulong output_stride, int rows, uint reciprocal,
                                         int round_to_nearest) {
@@ -334,7 +278,8 @@ IN_GROUPS kernel void blur_gpu_integers(global const SAMPLE* restrict input, ulo
     const int own = (int)get_local_id(0) * SAMPLES_PER_ITEM - halo;
     const bool writes = own >= 0 && own < written;
     const bool extends = !wraps(x) && (strip_start < halo || strip_start + written + halo > row_length);
-    const Source source = own_source(input + input_first, input_stride, seams, x, tiling);
+    const Gaps gaps = {input, 0, nodata, substitute};
+    const Columns columns = own_columns(gaps, input_first, input_stride, seams, bits, x, tiling);
 
     const int top = first_row + get_group_id(1) * tiling.band_height;
     const int bottom = min(top + tiling.band_height, first_row + rows);
@@ -343,24 +288,28 @@ IN_GROUPS kernel void blur_gpu_integers(global const SAMPLE* restrict input, ulo
     const int start = step > 0 ? top : bottom - 1;
     const int end = step > 0 ? bottom : top - 1;
     output += output_first + (start - first_row) * output_stride + strip_start;
-    ColumnSums sums = first_window(source, y, start, tiling, totals);
+    ColumnSums sums = first_window(columns, y, start, tiling, totals);
     for (int row = start; row != end; row += step, output += step * (long)output_stride) {
         // Issued first and used last, these loads wait for memory while the row is worked on.
-        const Blocks entering = load_row(source, y, row + step * (y.radius + 1), true);
-        const Blocks leaving = load_row(source, y, row - step * y.radius, true);
+        PendingRow entering, leaving, middle;
+        request_row(&middle, columns, y, row, GAPS != 0 && writes);
+        request_row(&entering, columns, y, row + step * (y.radius + 1), true);
+        request_row(&leaving, columns, y, row - step * y.radius, true);
         publish_running_totals(&sums, running, warp_totals, scratch);
         if (extends) {
             extend_running_totals(running, x, halo - strip_start, halo - strip_start + row_length - CHANNELS);
             barrier(CLK_LOCAL_MEM_FENCE);
         }
-        const Division division = {x, strip_start + own, pixels_averaged(y, row), reciprocal,
-                                   round_to_nearest};
+        const Division division = {x,          strip_start + own, pixels_averaged(y, row),
+                                   reciprocal, round_to_nearest,  gaps};
         Bytes means = {{0}};
         if (writes) {
+            const Row own_row = receive_row(columns, middle);
 #pragma unroll
-            for (int w = 0; w < ITEM_WORDS; ++w) means.words[w] = word_of_means(running, w, division);
+            for (int w = 0; w < ITEM_WORDS; ++w)
+                means.words[w] = word_of_means(running, w, division, own_row);
         }
         store_row((global uchar*)output, written * SAMPLE_BYTES, own * SAMPLE_BYTES, writes, means, staged);
-        slide(&sums, bytes_in(entering), bytes_in(leaving));
+        slide(&sums, gaps, receive_row(columns, entering), receive_row(columns, leaving));
     }
 }

@@ -113,10 +113,10 @@ Source source_at(global const uchar* top_row, ulong stride, int row_bytes, globa
 }
 
 // Nothing here waits for memory; bytes_in() does.
-Blocks load_row(Source source, Axis y, int position, bool wanted) {
-    global const uchar* start = source.start + (uint)pixel_at(y, position) * source.stride;
+Blocks load_row(Source source, uint row, bool wanted) {
+    global const uchar* start = source.start + row * source.stride;
     Blocks blocks = {{0}, ALIGNED ? 0 : (uintptr_t)start % 16};
-    if (wanted && source.reads && !is_empty(y, position)) {
+    if (wanted) {
         global const uint4* first = (global const uint4*)(start - blocks.skipped);
 #pragma unroll
         for (int block = 0; block < ITEM_BLOCKS + !ALIGNED; ++block) set_block(&blocks, block, first[block]);

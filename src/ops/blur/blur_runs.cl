@@ -3,14 +3,26 @@
 // run's end: a window is then the end of one block and the start of the next.
 //
 // RUN  how many windows a work-item sums at a time, up to 16
-// SUM  for integers, a type that holds any window's sum
+// SUM  for integers, a type of the samples' sign that holds any window's sum
+
+// Where samples may be missing, a term is a pair: what a sample adds, and its weight in the mean.
+#if GAPS
+#define TERM(type) JOIN(type, 2)
+#else
+#define TERM(type) type
+#endif
 
 #if FLOATS
 
 // A sum, and the same sum scaled down. The second serves where the first has overflowed; the first keeps
 // the digits of values that scaling would lose.
-typedef float2 Sum;
-typedef float Term;
+typedef SAMPLE Number;
+typedef TERM(SAMPLE) Term;
+#if GAPS
+typedef JOIN(SAMPLE, 4) Sum;
+#else
+typedef JOIN(SAMPLE, 2) Sum;
+#endif
 #define SCALE_DOWN 0x1p-22f
 #define ZERO (-0.0f)  // Adding this one changes nothing, so the compiler leaves the addition out.
 
@@ -18,17 +30,27 @@ Sum as_sum(Term term) {
     return (Sum)(term, term * SCALE_DOWN);
 }
 
-// `share` is one over the number of terms.
-float mean_of(Sum sum, float share) {
-    if (isfinite(sum.x)) return sum.x * share;
+Number mean_of_either(Number sum, Number scaled, Number share) {
+    if (isfinite(sum)) return sum * share;
     // Rounding must not take the mean of finite values past the largest float.
-    return isfinite(sum.y) ? clamp(sum.y * (share / SCALE_DOWN), -FLT_MAX, FLT_MAX) : sum.y;
+    return isfinite(scaled) ? clamp(scaled * (share / SCALE_DOWN), -LARGEST_FLOAT, LARGEST_FLOAT) : scaled;
+}
+
+// `share` is one over the number of terms.
+Term mean_of(Sum sum, Number share) {
+#if GAPS
+    return (Term)(mean_of_either(sum.x, sum.z, share),
+                  WEIGHTED ? mean_of_either(sum.y, sum.w, share) : sum.y * share);
+#else
+    return mean_of_either(sum.x, sum.y, share);
+#endif
 }
 
 #else
 
-typedef SUM Sum;
-typedef SUM Term;
+typedef SUM Number;
+typedef TERM(SUM) Term;
+typedef Term Sum;
 #define ZERO 0
 
 Sum as_sum(Term term) {
@@ -37,11 +59,23 @@ Sum as_sum(Term term) {
 
 #endif
 
+bool is_weighed(int channel) {
+    return WEIGHTED != 0 && channel != ALPHA;
+}
+
 // What a sample adds to its windows. `channel` is its own.
-Term term_of(global const SAMPLE* sample, int channel) {
-    if (!WEIGHTED || channel == ALPHA) return *sample;
-    const Term alpha = sample[ALPHA - channel];
-    return alpha == 0 ? 0 : alpha * *sample;
+Term term_of(Gaps gaps, global const SAMPLE* sample, int channel) {
+    Number weight = 1;
+    if (is_weighed(channel))
+        weight = is_missing(gaps, sample + ALPHA - channel) ? 0 : sample[ALPHA - channel];
+    if (is_missing(gaps, sample)) weight = 0;
+    const Number value = *sample;
+    const Number term = weight == 0 ? 0 : is_weighed(channel) ? weight * value : value;
+#if GAPS
+    return (Term)(term, weight);
+#else
+    return term;
+#endif
 }
 
 // A sum of any number of parts, which keeps what each addition rounds away.
@@ -62,7 +96,8 @@ void add_part(LongSum* sum, Sum part) {
 Sum value_of(LongSum sum) {
 #if FLOATS
     // Beside an infinity, what is lost is NaN.
-    return (Sum)(sum.rounded.x + sum.lost.x, sum.rounded.y + (isfinite(sum.lost.y) ? sum.lost.y : 0));
+    return (Sum)(sum.rounded.lo + sum.lost.lo,
+                 sum.rounded.hi + (isfinite(sum.lost.hi) ? sum.lost.hi : (Term)0));
 #else
     return sum.rounded;
 #endif

@@ -15,6 +15,8 @@
 #define TOTALS_PER_BATCH 12
 #define NOWHERE -1
 
+typedef TERM(COLUMN) Column;
+
 // One column of samples, or of the first pass's results. A stride in 32 bits makes an address one
 // instruction.
 typedef struct {
@@ -22,13 +24,14 @@ typedef struct {
     uint stride_bytes;
     int channel;
     bool first_pass;
+    Gaps gaps;
 } Line;
 
 Term term_at(Line line, int pixel) {
     if (pixel < 0) return 0;
     global const uchar* place = line.start + (ulong)(uint)pixel * line.stride_bytes;
-    return line.first_pass ? term_of((global const SAMPLE*)place, line.channel)
-                           : *(global const COLUMN*)place;
+    return line.first_pass ? term_of(line.gaps, (global const SAMPLE*)place, line.channel)
+                           : JOIN(convert_, TERM(SUM))(*(global const Column*)place);
 }
 
 // The border is the same for all of a group's columns, so it is worked out once for them.
@@ -90,7 +93,7 @@ __attribute__((always_inline)) void total_block(Line line, Axis axis, int start,
 #pragma unroll 1
     for (int pixel = first; first >= 0 && pixel < min(first + BLOCK, axis.size); ++pixel) {
         const int repeats = repeats_of(axis, pixel);
-        if (repeats != 0) add_part(&block_total, as_sum(term_at(line, pixel)) * (Sum)repeats);
+        if (repeats != 0) add_part(&block_total, as_sum(term_at(line, pixel)) * (Number)repeats);
     }
     if (writes) totals[in_table(layout, layout.blocks * RUN + block)] = value_of(block_total);
 }
@@ -125,15 +128,15 @@ void add_chunks(LongSum* sum, Layout layout, global const Sum* totals, int chunk
 // Leaves the group's windows in `tile`, a row for each of its columns: sums, or for floats means.
 // The first window of all starts at position `start`.
 __attribute__((always_inline)) void sum_tile(Line line, Axis axis, int start, Layout layout,
-                                             global const Sum* totals, local int* pixels, local float* shares,
-                                             local Term* tile) {
+                                             global const Sum* totals, local int* pixels,
+                                             local Number* shares, local Term* tile) {
     const int length = 2 * axis.radius + 1;
     start += down(layout) * RUNS * RUN;
     const int item = get_local_id(1) * LANES + get_local_id(0);
     find_pixels(pixels, RUNS * RUN, axis, start, item);
     find_pixels(pixels + RUNS * RUN, (RUNS + 1) * RUN, axis, start + length - 1 - RUN, item);
 #if FLOATS
-    if (item < RUNS * RUN) shares[item] = 1.0f / pixels_averaged(axis, start + axis.radius + item);
+    if (item < RUNS * RUN) shares[item] = (Number)1 / pixels_averaged(axis, start + axis.radius + item);
 #endif
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -176,14 +179,14 @@ __attribute__((always_inline)) void sum_tile(Line line, Axis axis, int start, La
     }
 }
 
-Line image_column(global const SAMPLE* input, ulong stride, Layout layout) {
-    const Line line = {(global const uchar*)(input + own_lane(layout)), stride * sizeof(SAMPLE),
-                       own_lane(layout) % CHANNELS, true};
+Line image_column(Gaps gaps, ulong first, ulong stride, Layout layout) {
+    const Line line = {(global const uchar*)(gaps.input + first + own_lane(layout)), stride * sizeof(SAMPLE),
+                       own_lane(layout) % CHANNELS, true, gaps};
     return line;
 }
 
-Line image_row(global const COLUMN* columns, Layout layout) {
-    const Line line = {(global const uchar*)(columns + own_lane(layout)), layout.lanes * sizeof(COLUMN),
+Line image_row(global const Column* columns, Layout layout) {
+    const Line line = {(global const uchar*)(columns + own_lane(layout)), layout.lanes * sizeof(Column),
                        get_local_id(0) % CHANNELS, false};
     return line;
 }
@@ -191,13 +194,15 @@ Line image_row(global const COLUMN* columns, Layout layout) {
 #define IN_ROWS __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 
 IN_ROWS kernel void blur_total_columns(Layout layout, global const SAMPLE* restrict input, ulong first,
-                                       ulong stride, Axis y, int top, global Sum* restrict totals) {
+                                       ulong stride, global const uchar* restrict mask, SAMPLE nodata,
+                                       SAMPLE substitute, Axis y, int top, global void* restrict totals) {
+    const Gaps gaps = {input, mask, nodata, substitute};
     local int pixels[BLOCK] __attribute__((aligned(16)));
-    total_block(image_column(input + first, stride, layout), y, top - y.radius, layout, totals, pixels);
+    total_block(image_column(gaps, first, stride, layout), y, top - y.radius, layout, totals, pixels);
 }
 
-IN_ROWS kernel void blur_total_rows(Layout layout, global const COLUMN* restrict columns, Axis x,
-                                    global Sum* restrict totals) {
+IN_ROWS kernel void blur_total_rows(Layout layout, global const void* restrict columns, Axis x,
+                                    global void* restrict totals) {
     local int pixels[BLOCK] __attribute__((aligned(16)));
     total_block(image_row(columns, layout), x, -x.radius, layout, totals, pixels);
 }
@@ -210,12 +215,14 @@ IN_ROWS kernel void blur_total_rows(Layout layout, global const COLUMN* restrict
 
 // Sums the `rows` rows from `top` on, and writes those from `skipped` on.
 IN_TILES kernel void blur_sum_columns(Layout layout, global const SAMPLE* restrict input, ulong first,
-                                      ulong stride, Axis y, int top, global const Sum* restrict totals,
-                                      global COLUMN* restrict columns, int skipped, int rows) {
+                                      ulong stride, global const uchar* restrict mask, SAMPLE nodata,
+                                      SAMPLE substitute, Axis y, int top, global const void* restrict totals,
+                                      global void* restrict columns, int skipped, int rows) {
+    const Gaps gaps = {input, mask, nodata, substitute};
     local int pixels[(2 * RUNS + 1) * RUN] __attribute__((aligned(16)));
-    local float shares[RUNS * RUN];
+    local Number shares[RUNS * RUN];
     local Term tile[PIXELS * (TILE_ROW + CHANNELS)];
-    sum_tile(image_column(input + first, stride, layout), y, top - y.radius, layout, totals, pixels, shares,
+    sum_tile(image_column(gaps, first, stride, layout), y, top - y.radius, layout, totals, pixels, shares,
              tile);
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -226,16 +233,38 @@ IN_TILES kernel void blur_sum_columns(Layout layout, global const SAMPLE* restri
 #pragma unroll
     for (int k = 0; k < PIXELS; k += ROW_STEP) {
         if (left + k < right)
-            columns[(size_t)(left + k) * column_length + place] =
-                tile[(OWN_ROW + k) * (TILE_ROW + CHANNELS) + OWN_PLACE];
+            ((global Column*)columns)[(size_t)(left + k) * column_length + place] =
+                JOIN(convert_, TERM(COLUMN))(tile[(OWN_ROW + k) * (TILE_ROW + CHANNELS) + OWN_PLACE]);
     }
 }
 
-IN_TILES kernel void blur_sum_rows(Layout layout, global const COLUMN* restrict columns, Axis x,
-                                   global const Sum* restrict totals, global SAMPLE* restrict output,
+// `window` is in a pixel's channels, at this one.
+SAMPLE mean_at(local const Term* window, int channel, Axis x, Axis y, int column, int row,
+               int round_to_nearest) {
+#if GAPS
+    // Zeros past the border are present, but have no alpha.
+    const long zeros = is_weighed(channel) ? 0 : zeros_in_window(x, y, column, row);
+#endif
+#if FLOATS && GAPS
+    return present_mean(*window, zeros == 0 ? 0 : zeros / ((Number)x.length * y.length));
+#elif FLOATS
+    return is_weighed(channel) ? quotient(*window, window[ALPHA - channel]) : *window;
+#elif GAPS
+    return divide(window->x, window->y + zeros, round_to_nearest);
+#else
+    const DIVIDEND area = (DIVIDEND)pixels_averaged(x, column) * pixels_averaged(y, row);
+    return divide(*window, is_weighed(channel) ? window[ALPHA - channel] : area, round_to_nearest);
+#endif
+}
+
+IN_TILES kernel void blur_sum_rows(Layout layout, global const SAMPLE* restrict input, ulong input_first,
+                                   ulong input_stride, global const uchar* restrict mask, SAMPLE nodata,
+                                   SAMPLE substitute, global const void* restrict columns, Axis x,
+                                   global const void* restrict totals, global SAMPLE* restrict output,
                                    ulong first, ulong stride, Axis y, int top, int round_to_nearest) {
+    const Gaps gaps = {input, mask, nodata, substitute};
     local int pixels[(2 * RUNS + 1) * RUN] __attribute__((aligned(16)));
-    local float shares[RUNS * RUN];
+    local Number shares[RUNS * RUN];
     local Term tile[PIXELS * (TILE_ROW + CHANNELS)];
     sum_tile(image_row(columns, layout), x, -x.radius, layout, totals, pixels, shares, tile);
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -243,17 +272,15 @@ IN_TILES kernel void blur_sum_rows(Layout layout, global const COLUMN* restrict 
     const uint along = down(layout) * TILE_ROW + OWN_PLACE;
     const uint first_row = across(layout) * PIXELS + OWN_ROW;
     const uint end_row = along < x.size * CHANNELS ? layout.lanes / CHANNELS : 0;
-    const int to_alpha = WEIGHTED ? ALPHA - along % CHANNELS : 0;
 #pragma unroll 4
     for (int k = 0; k < PIXELS; k += ROW_STEP) {
         const uint row = first_row + k;
         local const Term* window = tile + (OWN_ROW + k) * (TILE_ROW + CHANNELS) + OWN_PLACE;
-#if FLOATS
-        const float mean = to_alpha != 0 ? weighted_colour(*window, window[to_alpha]) : *window;
-#else
-        const Sum area = (Sum)pixels_averaged(x, along / CHANNELS) * pixels_averaged(y, top + row);
-        const uint mean = divide(*window, to_alpha != 0 ? window[to_alpha] : area, round_to_nearest);
-#endif
-        if (row < end_row) output[first + row * stride + along] = mean;
+        const SAMPLE mean =
+            mean_at(window, along % CHANNELS, x, y, along / CHANNELS, top + row, round_to_nearest);
+        if (row < end_row) {
+            output[first + row * stride + along] =
+                result_for(gaps, input + input_first + (top + row) * input_stride + along, mean);
+        }
     }
 }

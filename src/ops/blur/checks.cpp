@@ -4,14 +4,19 @@
 
 #include <clarion/error.hpp>
 
+#include <cmath>
+#include <limits>
+
+#include "ops/overlap.hpp"
+
 namespace clarion::detail {
 
 namespace {
 
 constexpr std::size_t max_side = 100'000'000;  // Leaves the kernels' int indices room for any window.
 
-// 65,535 times 65,535 times this many pixels fits in 64 bits.
-constexpr std::uint64_t max_weighted_16_bit_area = std::uint64_t{1} << 32;
+// So many terms of 32 bits fit in 64.
+constexpr std::uint64_t max_32_bit_terms = std::uint64_t{1} << 32;
 
 void check_radius(std::string_view name, int radius) {
     if (radius >= 0 && radius <= max_blur_radius) return;
@@ -19,9 +24,53 @@ void check_radius(std::string_view name, int radius) {
         fmt::format("blur(): the {} must be 0 to {}, but is {}", name, max_blur_radius, radius));
 }
 
+void check_nodata(Scalar type, double nodata) {
+    const bool is_held = with_sample_type(type, [&]<class T>(T /*zero*/) {
+        if constexpr (std::is_integral_v<T>) {
+            return nodata >= std::numeric_limits<T>::min() && nodata <= std::numeric_limits<T>::max() &&
+                   nodata == std::trunc(nodata);
+        } else {
+            // It is rounded as the samples were.
+            return std::fpclassify(nodata) != FP_NORMAL ||
+                   (std::isfinite(static_cast<T>(nodata)) && static_cast<T>(nodata) != 0);
+        }
+    });
+    if (!is_held) {
+        throw ArgumentError(fmt::format("blur(): nodata is {}, which no {}-bit {} sample can be", nodata,
+                                        8 * sample_bytes(type),
+                                        is_floating(type)         ? "float"
+                                        : is_signed_integer(type) ? "signed"
+                                                                  : "unsigned"));
+    }
+}
+
+void check_weighted(Scalar type, const ImageShape& shape) {
+    if (shape.channels % 2 != 0) {
+        throw ArgumentError(fmt::format("blur(): weighted alpha needs 2 or 4 channels, but the image has {}",
+                                        shape.channels));
+    }
+    if (is_signed_integer(type) || type == Scalar::uint32) {
+        throw ArgumentError(
+            "blur(): weighted alpha needs floats, or unsigned integers of 8 or 16 bits; make alpha "
+            "independent");
+    }
+}
+
+void check_area(Scalar type, const BlurOptions& options) {
+    const bool weighted = options.alpha == Alpha::weighted;
+    const std::uint64_t width = 2 * radius_x(options) + 1;
+    const std::uint64_t height = 2 * radius_y(options) + 1;
+    if (is_floating(type) || sample_bytes(type) * (weighted ? 2 : 1) < 4 ||
+        width * height <= max_32_bit_terms)
+        return;
+    throw ArgumentError(fmt::format(
+        "blur(): with {} a window holds at most {} pixels (a radius of 32767), but this is {}x{}",
+        weighted ? "16 bits and weighted alpha" : "32-bit integers", max_32_bit_terms, width, height));
+}
+
 }  // namespace
 
-void check_blur(SampleType type, const ImageShape& shape, const BlurOptions& options) {
+void check_blur(Scalar type, const ImageShape& shape, const BlurOptions& options) {
     check_radius("radius", options.radius);
     check_radius("x radius", radius_x(options));
     check_radius("y radius", radius_y(options));
@@ -33,19 +82,9 @@ void check_blur(SampleType type, const ImageShape& shape, const BlurOptions& opt
         throw ArgumentError(fmt::format("blur(): {}x{} is over the limit of {} pixels a side", shape.width,
                                         shape.height, max_side));
     }
-    if (options.alpha != Alpha::weighted) return;
-    if (shape.channels % 2 != 0) {
-        throw ArgumentError(fmt::format("blur(): weighted alpha needs 2 or 4 channels, but the image has {}",
-                                        shape.channels));
-    }
-    const std::uint64_t width = 2 * radius_x(options) + 1;
-    const std::uint64_t height = 2 * radius_y(options) + 1;
-    if (type == SampleType::uint16 && width * height > max_weighted_16_bit_area) {
-        throw ArgumentError(fmt::format(
-            "blur(): with 16 bits and weighted alpha a window holds at most {} pixels (a radius of 32767), "
-            "but this is {}x{}",
-            max_weighted_16_bit_area, width, height));
-    }
+    if (options.nodata) check_nodata(type, *options.nodata);
+    if (options.alpha == Alpha::weighted) check_weighted(type, shape);
+    check_area(type, options);
 }
 
 void check_same_shape(const ImageShape& input, const ImageShape& output) {
@@ -53,6 +92,11 @@ void check_same_shape(const ImageShape& input, const ImageShape& output) {
     throw ArgumentError(fmt::format("blur(): the input is {}x{}x{}, but the output is {}x{}x{}", input.width,
                                     input.height, input.channels, output.width, output.height,
                                     output.channels));
+}
+
+void check_mask_is_apart(std::span<const std::uint8_t> mask, std::span<std::byte> output) {
+    if (!mask.empty() && overlap(std::as_bytes(mask), output))
+        throw ArgumentError("blur(): the output overlaps the input's mask");
 }
 
 void check_rows(std::string_view role, const ImageShape& shape, std::size_t stride, std::size_t available) {

@@ -3,9 +3,15 @@
 #include <fmt/core.h>
 
 #include "kernels/blur_cpu.hpp"
+#include "kernels/blur_cpu_border.hpp"
+#include "kernels/blur_cpu_count_names.hpp"
 #include "kernels/blur_cpu_divide.hpp"
 #include "kernels/blur_cpu_floats.hpp"
+#include "kernels/blur_cpu_gaps.hpp"
 #include "kernels/blur_cpu_integers.hpp"
+#include "kernels/blur_cpu_macros.hpp"
+#include "kernels/blur_cpu_slide.hpp"
+#include "kernels/blur_cpu_vectors.hpp"
 #include "ops/blur/cpu_plan.hpp"
 #include "ops/blur/launch.hpp"
 
@@ -13,58 +19,57 @@ namespace clarion::detail {
 
 namespace {
 
-template <class Sum, class T>
-Event run_tiles(const BlurCall& call, const CpuBlurPlan& plan, std::string_view sum_name,
-                const Buffer<T>& input, const Buffer<T>& output) {
-    constexpr bool floats = std::is_same_v<T, float>;
+const Program& cpu_program(const BlurCall& call, const CpuBlurPlan& plan) {
+    using namespace kernels;
     const BlurJob& job = call.job;
-    const std::string parameters =
-        fmt::format("-DSUM={} -DSUM_BITS={} -DLANES={} -DPRODUCT={}", sum_name, 8 * sizeof(Sum), plan.lanes,
-                    sizeof(T) == 1 ? "ushort" : "uint");
-    const Program& program =
-        floats ? call.program({kernels::blur_cpu, kernels::blur_cpu_floats}, parameters)
-               : call.program({kernels::blur_cpu, kernels::blur_cpu_divide, kernels::blur_cpu_integers},
-                              parameters);
-    const auto totals =
-        scratch<Sum>(call.context, call.workspace.totals, std::max<std::size_t>(plan.table.size(), 1));
-    const auto lines =
-        scratch<Sum>(call.context, call.workspace.sums, plan.workers * plan.scratch_per_worker);
-
-    Event totalled;
-    if (plan.table.chunks != 0) {
-        constexpr int slice = 16384;
-        totalled = program.kernel("blur_total_chunks")(
-            Range{plan.table.chunks, divide_up(job.row_length(), slice)}.in_groups_of(1, 1), input,
-            call.input.first, call.input.stride, job.y, job.row_length(), slice, plan.table, totals);
+    std::vector sources{blur_cpu_macros, blur_cpu_vectors, blur_cpu, blur_cpu_border};
+    if (job.has_floats()) {
+        sources.push_back(blur_cpu_floats);
+    } else {
+        sources.insert(sources.end(), {blur_cpu_divide, blur_cpu_slide, blur_cpu_integers});
     }
-    const auto launch = [&](const char* name, auto... rest) {
-        return totalled.through(program.kernel(name)(Range{plan.workers}.in_groups_of(1), input,
-                                                     call.input.first, call.input.stride, output,
-                                                     call.output.first, call.output.stride, job.x, job.y,
-                                                     plan.tiling, plan.table, totals, lines, rest...));
-    };
-    return floats ? launch("blur_floats", plan.block_runs, plan.first_run)
-                  : launch("blur_integers", job.rounding == Rounding::nearest ? 1 : 0);
+    if (job.has_gaps())
+        sources.insert(sources.end(), {blur_cpu_count_names, blur_cpu_vectors, blur_cpu_border,
+                                       blur_cpu_slide, blur_cpu_gaps});
+    return call.program(
+        sources, fmt::format("-DSUM={} -DSUM_BITS={} -DLANES={} -DPRODUCT={} -DFLAG={} -DCOUNT={}",
+                             job.has_floats() ? "double" : integer_name(plan.sum_bytes), 8 * plan.sum_bytes,
+                             plan.lanes, job.sample_bytes() == 1 ? "ushort" : "uint",
+                             integer_name(job.sample_bytes(), true), integer_name(plan.count_bytes)));
 }
 
 }  // namespace
 
 Event launch_cpu_blur(const BlurCall& call) {
-    const Device& device = call.context.device();
-    const CpuBlurPlan plan = plan_cpu_blur(device, call.job);
-    // Only a window hundreds of thousands of pixels wide makes a line too long for a device.
-    if ((call.job.type == SampleType::float32 && !device.fp64) ||
-        plan.scratch_per_worker * plan.sum_bytes > device.max_allocation) {
-        return launch_wide_blur(call);
-    }
-    return call.with_buffers([&]<class T>(const Buffer<T>& input, const Buffer<T>& output) {
-        if constexpr (std::is_same_v<T, float>) {
-            return run_tiles<double>(call, plan, "double", input, output);
-        } else {
-            if (plan.sum_bytes == 2) return run_tiles<std::uint16_t>(call, plan, "ushort", input, output);
-            if (plan.sum_bytes == 4) return run_tiles<std::uint32_t>(call, plan, "uint", input, output);
-            return run_tiles<std::uint64_t>(call, plan, "ulong", input, output);
+    const BlurJob& job = call.job;
+    const CpuBlurPlan plan = plan_cpu_blur(call.context.device(), job);
+    if (!is_runnable(plan, call.context.device(), job)) return launch_wide_blur(call);
+
+    const Program& program = cpu_program(call, plan);
+    const auto totals = scratch(call.context, call.workspace.totals, plan.table.size() * plan.sum_bytes);
+    const auto lines =
+        scratch(call.context, call.workspace.sums, plan.workers * plan.scratch_per_worker * plan.sum_bytes);
+    const auto counts = scratch(call.context, call.workspace.counts,
+                                plan.workers * plan.counts_per_worker * plan.count_bytes);
+    return call.with_images([&](const auto& images) {
+        const auto launch = [&](const char* name, const Range& range, const auto&... rest) {
+            return program.kernel(name)(range, images.input, call.input.first, call.input.stride, call.mask(),
+                                        images.nodata, images.substitute, rest...);
+        };
+        Event totalled;
+        if (plan.table.chunks != 0) {
+            constexpr int slice = 16384;
+            totalled = launch("blur_total_chunks",
+                              Range{plan.table.chunks, divide_up(job.row_length(), slice)}.in_groups_of(1, 1),
+                              job.y, job.row_length(), slice, plan.table, totals);
         }
+        const auto launch_tiles = [&](const char* name, auto... rest) {
+            return totalled.through(launch(name, Range{plan.workers}.in_groups_of(1), images.output,
+                                           call.output.first, call.output.stride, job.x, job.y, plan.tiling,
+                                           plan.table, totals, lines, counts, rest...));
+        };
+        return job.has_floats() ? launch_tiles("blur_floats", plan.block_runs, plan.first_run)
+                                : launch_tiles("blur_integers", job.rounding == Rounding::nearest ? 1 : 0);
     });
 }
 

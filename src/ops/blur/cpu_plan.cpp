@@ -10,19 +10,17 @@ namespace clarion::detail {
 namespace {
 
 constexpr int float_run = 4;
+constexpr int count_lanes = 16;
 constexpr int most_tiles_per_core = 4;
 constexpr std::size_t scratch_per_core = 64U << 20U;
-
-bool is_float(const BlurJob& job) {
-    return job.type == SampleType::float32;
-}
 
 int folded_length(const BlurAxis& axis) {
     return 2 * axis.radius + 1;
 }
 
 int narrowest_sum_bytes(const BlurJob& job) {
-    if (is_float(job)) return sizeof(double);
+    if (job.has_floats()) return sizeof(double);
+    if (job.sample_bytes() == 4) return 8;
     // Division may add one to a sum. Larger terms would fit in 16 bits only in a window of one pixel.
     if (job.largest_term() == 0xff && job.largest_sum() < std::numeric_limits<std::uint16_t>::max()) return 2;
     return job.largest_sum() < std::numeric_limits<std::uint32_t>::max() ? 4 : 8;
@@ -30,7 +28,7 @@ int narrowest_sum_bytes(const BlurJob& job) {
 
 /// Whole windows, enough of them that the two radii which a tile sums besides cost little.
 int tile_width(const BlurJob& job) {
-    const int cached = (is_float(job) ? 16384 : 32768) / job.channels;
+    const int cached = (job.has_floats() ? 16384 : 32768) / (job.has_gaps() ? 2 : 1) / job.channels;
     const int length = folded_length(job.x);
     const int width = round_up(std::max(cached, std::min(16 * length, 1 << 19)), length);
     if (job.x.has_repeats() || width + length > job.x.size) return job.x.size;
@@ -66,7 +64,7 @@ ChunkTable chunk_table(const BlurJob& job, int lanes, int bands) {
     const int first = start + ((anchor - start) % height + height) % height;
     // Floats are summed the same way however their rows are cut up.
     const bool saves_time =
-        is_float(job) || std::int64_t{bands} * (rows_to_start(job) - 2 * height) > end - first;
+        job.has_floats() || std::int64_t{bands} * (rows_to_start(job) - 2 * height) > end - first;
     const bool wanted = rows_to_start(job) > 6 * height && saves_time;
     return {.first = first,
             .chunk_height = height,
@@ -79,22 +77,24 @@ ChunkTable chunk_table(const BlurJob& job, int lanes, int bands) {
 CpuBlurPlan plan_cpu_blur(const Device& device, const BlurJob& job) {
     CpuBlurPlan plan{};
     plan.sum_bytes = narrowest_sum_bytes(job);
-    plan.lanes = is_float(job) ? 4 : 16;
+    plan.count_bytes = job.has_gaps() && job.area() > std::numeric_limits<std::uint16_t>::max() ? 4 : 2;
+    plan.lanes = job.has_floats() ? 4 : 16;
 
     CpuTiling& tiling = plan.tiling;
     tiling.top = job.top;
     tiling.bottom = job.top + job.rows;
     tiling.tile_width = tile_width(job);
-    tiling.line_length =
-        round_up((tiling.tile_width + folded_length(job.x)) * job.channels, plan.lanes) + plan.lanes;
+    const int vector = job.has_gaps() ? count_lanes : plan.lanes;
+    tiling.line_length = round_up((tiling.tile_width + folded_length(job.x)) * job.channels, vector) + vector;
     const std::size_t line_length = tiling.line_length;
+    plan.counts_per_worker = job.has_gaps() ? count_lanes + 2 * line_length : 0;
 
-    if (is_float(job)) {
+    if (job.has_floats()) {
         const int fitting = static_cast<int>(scratch_per_core / 2 / sizeof(double) / line_length);
         plan.block_runs = std::max(std::min({2 * job.y.radius / float_run, chunk_height(job), fitting}), 1);
         plan.first_run = job.origin / float_run % plan.block_runs;
         tiling.skipped = job.origin % float_run;
-        plan.scratch_per_worker = (7 + plan.block_runs) * line_length;
+        plan.scratch_per_worker = (9 + plan.block_runs) * line_length;
     } else {
         plan.scratch_per_worker = plan.lanes + 2 * line_length;
     }
@@ -112,6 +112,15 @@ CpuBlurPlan plan_cpu_blur(const Device& device, const BlurJob& job) {
         room / (plan.scratch_per_worker * plan.sum_bytes), 1, most_tiles_per_core * cores));
     plan.workers = std::min(tiling.tiles, affordable < cores ? affordable : affordable / cores * cores);
     return plan;
+}
+
+bool is_runnable(const CpuBlurPlan& plan, const Device& device, const BlurJob& job) {
+    const bool needs_doubles = job.sample_bytes() >= 4;
+    // A count cannot stand for a colour's own weight.
+    const bool can_count = !job.weighted && job.area() <= std::numeric_limits<std::int32_t>::max();
+    // Only a window hundreds of thousands of pixels wide makes a line too long for a device.
+    return (device.fp64 || !needs_doubles) && (can_count || !job.has_gaps()) &&
+           plan.scratch_per_worker * plan.sum_bytes <= device.max_allocation;
 }
 
 }  // namespace clarion::detail

@@ -32,6 +32,7 @@ struct ChunkTable {
 
 struct CpuBlurPlan {
     int sum_bytes;
+    int count_bytes;  ///< Of a count of missing samples.
     int lanes;
     CpuTiling tiling;
     ChunkTable table;
@@ -39,8 +40,12 @@ struct CpuBlurPlan {
     int first_run;   ///< and which of them the first band starts with.
     int workers;
     std::size_t scratch_per_worker;  ///< In sums.
+    std::size_t counts_per_worker;
 };
 
 CpuBlurPlan plan_cpu_blur(const Device& device, const BlurJob& job);
+
+/// False where the job is left to blur_wide.cl.
+bool is_runnable(const CpuBlurPlan& plan, const Device& device, const BlurJob& job);
 
 }  // namespace clarion::detail

@@ -24,6 +24,30 @@ int samples_per_item(const BlurJob& job) {
     return GpuIntegerPlan::item_bytes / job.sample_bytes();
 }
 
+bool has_plain_bytes(const BlurJob& job) {
+    return job.type == Scalar::uint8 && !job.weighted && !job.has_gaps();
+}
+
+/// A sum shares its word with the count of its missing samples. False if no word holds both.
+bool plan_words(GpuIntegerPlan& plan, const BlurJob& job) {
+    const std::uint64_t largest_column = job.largest_term() * job.y.length;
+    plan.dividend_bytes = job.largest_sum() > largest_word ? 8 : 4;
+    if (!job.has_gaps()) {
+        plan.paired_sums = has_plain_bytes(job) && largest_column <= 0xffff;
+        plan.sum_bytes = plan.dividend_bytes;
+        plan.column_bytes = largest_column > largest_word ? 8 : 4;
+        return true;
+    }
+    // Each bit of the count takes one more for the sum.
+    const auto count_bits = [&](int word_bytes) { return 4 * (word_bytes - job.sample_bytes()); };
+    plan.sum_bytes = job.area() >> count_bits(4) == 0 ? 4 : 8;
+    plan.count_bits = plan.sum_bytes > plan.dividend_bytes ? 32 : count_bits(plan.sum_bytes);
+    plan.column_bytes = job.y.length >> count_bits(4) == 0 ? 4 : 8;
+    plan.column_count_bits = plan.column_bytes == 4 ? count_bits(4) : plan.count_bits;
+    // A count cannot stand for a colour's own weight.
+    return !job.weighted && job.area() >> plan.count_bits == 0;
+}
+
 /// False if no group that the device allows spans enough of a row.
 bool plan_strips(GpuIntegerPlan& plan, const Device& device, const BlurJob& job) {
     const int per_item = samples_per_item(job);
@@ -31,8 +55,7 @@ bool plan_strips(GpuIntegerPlan& plan, const Device& device, const BlurJob& job)
     const auto device_allows = [&](std::size_t group_size) {
         const std::size_t sums = per_item + 1 + (is_nvidia_gpu(device) ? 0 : job.channels);
         return group_size <= device.max_group_size &&
-               group_size * (sums * (plan.wide_sums ? 8 : 4) + GpuIntegerPlan::item_bytes) <=
-                   device.local_memory;
+               group_size * (sums * plan.sum_bytes + GpuIntegerPlan::item_bytes) <= device.local_memory;
     };
     if (8 * halo > plan.group_size * per_item && device_allows(std::size_t{2} * plan.group_size))
         plan.group_size *= 2;
@@ -60,18 +83,19 @@ void plan_bands(GpuIntegerPlan& plan, const Device& device, const BlurJob& job) 
 
     const int whole_bands = job.y.length / height;
     const std::size_t words_per_item = samples_per_item(job) / (plan.paired_sums ? 2 : 1);
-    const std::size_t words = 2 * words_per_item * plan.group_size * plan.strips * (plan.bands + whole_bands);
-    if (!tall || whole_bands == 0 || words * sizeof(std::uint32_t) > device.max_allocation) return;
+    const std::size_t bytes =
+        2 * words_per_item * plan.column_bytes * plan.group_size * plan.strips * (plan.bands + whole_bands);
+    if (!tall || whole_bands == 0 || bytes > device.max_allocation) return;
     plan.tiling.whole_bands = whole_bands;
     plan.totalled_bands = plan.bands + whole_bands;
-    plan.table_words = words;
+    plan.table_bytes = bytes;
 }
 
 /// With M = ceil(2^k / area), sum * M >> k is exact while sum * area <= 2^k. A sum is under 256 * area,
 /// so k = 32 serves up to an area of 4096, and k = 40 up to 65,536. The quotient is a whole byte of the
 /// product either way, which costs nothing to pick out.
 void plan_reciprocal(GpuIntegerPlan& plan, const BlurJob& job) {
-    if (job.largest_term() > 0xff || job.border == Border::shrink || job.area() == 1 || job.area() > 65536)
+    if (!has_plain_bytes(job) || job.border == Border::shrink || job.area() == 1 || job.area() > 65536)
         return;
     plan.quotient_byte = job.area() <= 4096 ? 0 : 1;
     plan.reciprocal =
@@ -81,15 +105,13 @@ void plan_reciprocal(GpuIntegerPlan& plan, const BlurJob& job) {
 }  // namespace
 
 std::optional<GpuIntegerPlan> plan_gpu_integers(const Device& device, const BlurJob& job) {
-    const std::uint64_t largest_column = job.largest_term() * job.y.length;
-    if (job.type == SampleType::float32 || largest_column > largest_word || job.x.radius >= job.x.size ||
-        !fits_unfolded(job.x, max_integer_radius) || !fits_unfolded(job.y, max_integer_radius) ||
+    if (job.has_floats() || job.x.radius >= job.x.size || !fits_unfolded(job.x, max_integer_radius) ||
+        !fits_unfolded(job.y, max_integer_radius) ||
         job.y.size * GpuIntegerPlan::seam_bytes > device.max_allocation) {
         return std::nullopt;
     }
-    GpuIntegerPlan plan{.paired_sums = job.largest_term() == 0xff && largest_column <= 0xffff,
-                        .wide_sums = job.largest_sum() > largest_word};
-    if (!plan_strips(plan, device, job)) return std::nullopt;
+    GpuIntegerPlan plan;
+    if (!plan_words(plan, job) || !plan_strips(plan, device, job)) return std::nullopt;
     plan_bands(plan, device, job);
     plan_reciprocal(plan, job);
     return plan;
@@ -97,7 +119,7 @@ std::optional<GpuIntegerPlan> plan_gpu_integers(const Device& device, const Blur
 
 std::optional<GpuFloatPlan> plan_gpu_floats(const Device& device, const BlurJob& job) {
     constexpr int run = GpuFloatPlan::run;
-    if (job.type != SampleType::float32 || !fits_unfolded(job.x, max_float_radius) ||
+    if (!job.has_floats() || !fits_unfolded(job.x, max_float_radius) ||
         !fits_unfolded(job.y, max_float_radius))
         return std::nullopt;
 
@@ -107,15 +129,16 @@ std::optional<GpuFloatPlan> plan_gpu_floats(const Device& device, const BlurJob&
     GpuFloatPlan plan{.group_size = radius <= 7 ? 128 : 256, .skipped_rows = job.origin % run};
     const int pixels =
         radius <= 7 ? (radius <= 2 ? 256 : 512) / job.channels - 2 * job.x.radius : 1024 / job.channels;
+    const std::size_t term_bytes = job.sample_bytes() * (job.has_gaps() ? 2 : 1);
     const auto fits_at = [&](int width) {
-        plan.tile_width = width / run * run;
+        plan.tile_width = std::max(width / run, 1) * run;
         // An odd multiple of 4 spreads the eight phases over all 32 banks.
         plan.phase_length =
             round_up(divide_up(plan.tile_width + 2 * job.x.radius, run) * job.channels + 4, 8) - 4;
-        return sizeof(float) * run * run * plan.phase_length < device.local_memory;
+        return term_bytes * run * run * plan.phase_length < device.local_memory;
     };
     if (device.max_group_size < static_cast<std::size_t>(plan.group_size) ||
-        !(fits_at(pixels) || fits_at(pixels / 2)))
+        !(fits_at(pixels) || fits_at(pixels / 2) || (term_bytes > 8 && fits_at(pixels / 4))))
         return std::nullopt;
     plan.tiles_across = divide_up(job.x.size, plan.tile_width);
     plan.tiles_down = divide_up(plan.skipped_rows + job.rows, run);

@@ -22,12 +22,16 @@ struct GpuIntegerPlan {
 
     int group_size = 128;
     bool paired_sums = false;
-    bool wide_sums = false;
+    int sum_bytes = 4;
+    int column_bytes = 4;
+    int dividend_bytes = 4;
+    int count_bits = 0;
+    int column_count_bits = 0;
     Tiling tiling;
     int strips = 0;
     int bands = 0;
     int totalled_bands = 0;
-    std::size_t table_words = 0;
+    std::size_t table_bytes = 0;
     int quotient_byte = -1;
     std::uint32_t reciprocal = 0;
 };

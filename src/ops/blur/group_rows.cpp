@@ -18,10 +18,12 @@ void blur_rows(const DeviceGroup& group, ImageView<const T> input, ImageView<T> 
 
     const ImageShape shape = input.shape;
     std::optional<InputCopy> copy;
+    std::vector<std::uint8_t> mask;
     if (overlap(input, output)) {
         copy.emplace(first, shape.size() * sizeof(T));
+        if (!input.mask.empty()) mask = copy_of(mask_view(input)).samples;
         input = {copy->fill(input.samples.data(), shape.row_length(), shape.height, input.row_stride()),
-                 shape};
+                 shape, 0, mask};
     }
     const auto blur_part = [&](const Context& context, const Part& part) {
         blur_rows(context, input, output.rows(part.first, part.count),
@@ -29,16 +31,16 @@ void blur_rows(const DeviceGroup& group, ImageView<const T> input, ImageView<T> 
     };
     group.share(output.shape.height, blur_part,
                 {.key = job_key(size_class(shape.width), shape.channels, size_class(radius_x(options)),
-                                size_class(radius_y(options)), options.alpha, options.kernel_shape),
+                                size_class(radius_y(options)), options.alpha, options.kernel_shape,
+                                options.nodata || !input.mask.empty()),
                  .overhead = std::min(2 * static_cast<std::size_t>(radius_y(options)), shape.height),
                  .work_waits = true});
 }
 
-template void blur_rows(const DeviceGroup&, ImageView<const std::uint8_t>, ImageView<std::uint8_t>, RowPlace,
-                        const BlurOptions&);
-template void blur_rows(const DeviceGroup&, ImageView<const std::uint16_t>, ImageView<std::uint16_t>,
-                        RowPlace, const BlurOptions&);
-template void blur_rows(const DeviceGroup&, ImageView<const float>, ImageView<float>, RowPlace,
-                        const BlurOptions&);
+#define CLARION_INSTANTIATE(T)                                                              \
+    template void blur_rows(const DeviceGroup&, ImageView<const T>, ImageView<T>, RowPlace, \
+                            const BlurOptions&);
+CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_INSTANTIATE)
+#undef CLARION_INSTANTIATE
 
 }  // namespace clarion::detail

@@ -32,20 +32,6 @@ std::size_t strip_height(const Device& device, std::size_t row_bytes, std::size_
         device.max_allocation));
 }
 
-template <class T>
-void copy_rows(const ImageView<const T>& from, T* packed) {
-    const std::size_t length = from.shape.row_length();
-    for (std::size_t y = 0; y < from.shape.height; ++y)
-        std::ranges::copy(from.samples.subspan(y * from.row_stride(), length), packed + y * length);
-}
-
-template <class T>
-Image<T> copy_of(const ImageView<const T>& view) {
-    Image<T> copy{view.shape};
-    copy_rows(view, copy.samples.data());
-    return copy;
-}
-
 /// One call's way through its strips.
 template <class T>
 class Strips {
@@ -76,8 +62,8 @@ public:
                                             : scratch<T>(context_, workspace_.output, strip.shape.size());
             const SourceRows rows = source_of(top);
             const BlurJob job =
-                make_job(sample_type_of<T>, {strip.shape.width, rows.count, strip.shape.channels},
-                         strip.shape.height, {rows.top, place_.origin + top}, options_);
+                make_job(scalar_of<T>(), {strip.shape.width, rows.count, strip.shape.channels},
+                         strip.shape.height, {rows.top, place_.origin + top}, options_, !input_.mask.empty());
             launch_blur({context_, workspace_, job, std::move(source),
                          rows_of(target, direct ? strip.row_stride() : length())},
                         shape_);
@@ -101,8 +87,8 @@ private:
         return source_rows(input_.shape.height, place_.top + top, strip_at(top).shape.height, options_);
     }
 
-    static BlurRows rows_of(const Buffer<T>& buffer, std::size_t stride) {
-        return {buffer.template as<std::uint8_t>(), 0, stride};
+    static BlurRows rows_of(const Buffer<T>& buffer, std::size_t stride, Buffer<std::uint8_t> mask = {}) {
+        return {buffer.template as<std::uint8_t>(), 0, stride, std::move(mask)};
     }
 
     /// Only a CPU device is sure to use borrowed memory where it lies, whatever its alignment.
@@ -131,17 +117,26 @@ private:
         const SourceRows rows = source_of(top);
         const auto part = input_.rows(rows.first, std::min(rows.count, input_.shape.height - rows.first));
         const std::size_t wrapped = rows.count - part.shape.height;
-        if (wrapped == 0 && can_borrow(part) && !overlap(input_, output_))
-            return rows_of(context_.borrow(extent(part)), part.row_stride());
-
-        const Buffer<T> staged = scratch<T>(context_, workspace_.input, rows.count * length());
-        staged.write_rows(part.samples, length(), part.shape.height, part.row_stride());
-        if (wrapped != 0) {
-            // The first strip wraps round to the last rows and on through its own, none yet overwritten.
-            const ImageView<const T>& from = wrapped <= first_rows_.shape.height ? first_rows_ : input_;
-            staged.write(copy_of(from.rows(0, wrapped)).samples, part.shape.size());
+        const bool masked = !part.mask.empty();
+        if (wrapped == 0 && can_borrow(part) && !overlap(input_, output_)) {
+            return rows_of(context_.borrow(extent(part)), part.row_stride(),
+                           masked ? context_.borrow(extent(mask_view(part))) : Buffer<std::uint8_t>{});
         }
-        return rows_of(staged, length());
+
+        // The first strip wraps round to the last rows and on through its own, none yet overwritten.
+        const auto rest = (wrapped <= first_rows_.shape.height ? first_rows_ : input_).rows(0, wrapped);
+        return rows_of(
+            upload(workspace_.input, part, rest), length(),
+            masked ? upload(workspace_.mask, mask_view(part), mask_view(rest)) : Buffer<std::uint8_t>{});
+    }
+
+    template <class U>
+    Buffer<U> upload(Buffer<std::uint8_t>& kept, const ImageView<const U>& part,
+                     const ImageView<const U>& rest) {
+        Buffer<U> staged = scratch<U>(context_, kept, part.shape.size() + rest.shape.size());
+        staged.write_rows(part.samples, length(), part.shape.height, part.row_stride());
+        if (rest.shape.height != 0) staged.write(copy_of(rest).samples, part.shape.size());
+        return staged;
     }
 
     const Context& context_;
@@ -164,11 +159,9 @@ void blur_rows(const Context& context, ImageView<const T> input, ImageView<T> ou
     Strips<T>(context, input, output, place, options).run();
 }
 
-template void blur_rows(const Context&, ImageView<const std::uint8_t>, ImageView<std::uint8_t>, RowPlace,
-                        const BlurOptions&);
-template void blur_rows(const Context&, ImageView<const std::uint16_t>, ImageView<std::uint16_t>, RowPlace,
-                        const BlurOptions&);
-template void blur_rows(const Context&, ImageView<const float>, ImageView<float>, RowPlace,
-                        const BlurOptions&);
+#define CLARION_INSTANTIATE(T) \
+    template void blur_rows(const Context&, ImageView<const T>, ImageView<T>, RowPlace, const BlurOptions&);
+CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_INSTANTIATE)
+#undef CLARION_INSTANTIATE
 
 }  // namespace clarion::detail

@@ -20,4 +20,10 @@ std::size_t start_of(const Region& region, const ImageShape& shape, std::size_t 
         fmt::format("crop(): the image has {} samples, too few to reach row {}", available, region.top));
 }
 
+void check_mask_size(std::size_t mask, std::size_t samples) {
+    if (mask == 0 || mask == samples) return;
+    throw ArgumentError(
+        fmt::format("a mask has a byte for each of its image's {} samples, but this has {}", samples, mask));
+}
+
 }  // namespace clarion::detail

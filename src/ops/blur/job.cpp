@@ -7,8 +7,8 @@ namespace clarion::detail {
 
 namespace {
 
-std::uint64_t largest_sample(SampleType type) {
-    return type == SampleType::uint8 ? 0xff : 0xffff;
+std::uint64_t largest_sample(Scalar type) {
+    return ~std::uint64_t{0} >> (64 - 8 * sample_bytes(type));
 }
 
 }  // namespace
@@ -43,8 +43,8 @@ std::uint64_t BlurJob::largest_sum() const {
     return largest_term() * area() + (weighted ? largest_sample(type) : 1) * area() / 2;
 }
 
-BlurJob make_job(SampleType type, const ImageShape& input, std::size_t rows, RowPlace place,
-                 const BlurOptions& options) {
+BlurJob make_job(Scalar type, const ImageShape& input, std::size_t rows, RowPlace place,
+                 const BlurOptions& options, bool masked) {
     return {.type = type,
             .channels = static_cast<int>(input.channels),
             .x = make_axis(static_cast<int>(input.width), radius_x(options), options.border),
@@ -54,7 +54,9 @@ BlurJob make_job(SampleType type, const ImageShape& input, std::size_t rows, Row
             .rounding = options.rounding,
             .top = static_cast<int>(place.top),
             .rows = static_cast<int>(rows),
-            .origin = static_cast<int>(place.origin)};
+            .origin = static_cast<int>(place.origin),
+            .nodata = options.nodata,
+            .masked = masked};
 }
 
 SourceRows source_rows(std::size_t height, std::size_t top, std::size_t rows, const BlurOptions& options) {

@@ -4,16 +4,10 @@
 
 #include <clarion/blur.hpp>
 
+#include "ops/blur/samples.hpp"
 #include "ops/rounding.hpp"
 
 namespace clarion::detail {
-
-enum class SampleType { uint8, uint16, float32 };
-
-template <class T>
-inline constexpr SampleType sample_type_of = std::is_same_v<T, float> ? SampleType::float32
-                                             : sizeof(T) == 2         ? SampleType::uint16
-                                                                      : SampleType::uint8;
 
 /// One direction of the image, with its window and border: `Axis` in blur_axis.cl.
 ///
@@ -43,7 +37,7 @@ struct RowPlace {
 
 /// Checked and not empty.
 struct BlurJob {
-    SampleType type;
+    Scalar type;
     int channels;
     BlurAxis x;
     BlurAxis y;
@@ -53,20 +47,26 @@ struct BlurJob {
     int top;  ///< The output holds `rows` rows of the result, from this one on.
     int rows;
     int origin;  ///< Float kernels group rows by this number, so that strips do not change a result.
+    std::optional<double> nodata;
+    bool masked;
 
     [[nodiscard]] int row_length() const { return x.size * channels; }
     [[nodiscard]] std::uint64_t area() const { return std::uint64_t{1} * x.length * y.length; }
-    [[nodiscard]] int sample_bytes() const { return 1 << static_cast<int>(type); }
+    [[nodiscard]] int sample_bytes() const { return detail::sample_bytes(type); }
+    [[nodiscard]] bool has_floats() const { return is_floating(type); }
 
-    /// For integers: the most that one pixel adds to a sum.
+    /// Whether samples may be missing.
+    [[nodiscard]] bool has_gaps() const { return nodata || masked; }
+
+    /// For integers: the most that one pixel adds to a sum, counted from the lowest sample.
     [[nodiscard]] std::uint64_t largest_term() const;
 
     /// For integers: the most that a window sums to, with what rounding adds.
     [[nodiscard]] std::uint64_t largest_sum() const;
 };
 
-BlurJob make_job(SampleType type, const ImageShape& input, std::size_t rows, RowPlace place,
-                 const BlurOptions& options);
+BlurJob make_job(Scalar type, const ImageShape& input, std::size_t rows, RowPlace place,
+                 const BlurOptions& options, bool masked = false);
 
 inline int radius_x(const BlurOptions& options) {
     return options.radius_x.value_or(options.radius);

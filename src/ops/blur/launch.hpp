@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <map>
 #include <mutex>
 
@@ -14,19 +13,22 @@ struct BlurWorkspace {
     std::mutex mutex;
     std::map<std::pair<const char*, std::string>, Program> programs;  // By last source and build options.
     Buffer<std::uint8_t> input;
+    Buffer<std::uint8_t> mask;
     Buffer<std::uint8_t> output;
     Buffer<std::uint8_t> sums;
     Buffer<std::uint8_t> totals;
+    Buffer<std::uint8_t> counts;
 };
 
-/// `count` elements of a workspace's buffer, with unspecified contents.
-template <Element T>
+/// `count` elements of a workspace's buffer, and at least one, with unspecified contents.
+template <Element T = std::uint8_t>
 Buffer<T> scratch(const Context& context, Buffer<std::uint8_t>& kept, std::size_t count) {
     constexpr std::size_t widest_element = 8;
     static_assert(sizeof(T) <= widest_element);
-    if (kept.size() < count * sizeof(T)) {
+    if (kept.empty() || kept.size() < count * sizeof(T)) {
         kept = {};  // The device may not have room for both.
-        kept = context.allocate<std::uint8_t>(round_up(count * sizeof(T), widest_element));
+        kept = context.allocate<std::uint8_t>(
+            round_up(std::max<std::size_t>(count, 1) * sizeof(T), widest_element));
     }
     return kept.as<T>();
 }
@@ -38,6 +40,16 @@ struct BlurRows {
     Buffer<std::uint8_t> bytes;
     std::uint64_t first;
     std::uint64_t stride;
+    Buffer<std::uint8_t> mask{};
+};
+
+/// The arguments of a kernel that differ with the type of sample.
+template <class T>
+struct TypedImages {
+    Buffer<T> input;
+    Buffer<T> output;
+    T nodata;
+    T substitute;
 };
 
 /// A job with all that it runs on. The input and the output do not overlap, and the mutex is held.
@@ -48,18 +60,27 @@ struct BlurCall {
     BlurRows input;
     BlurRows output;
 
-    /// Builds blur_axis.cl followed by `sources`, with the parameters that it lists and these.
-    [[nodiscard]] const Program& program(std::initializer_list<std::string_view> sources,
+    /// Without a mask, any buffer will do: the kernels do not read it.
+    [[nodiscard]] const Buffer<std::uint8_t>& mask() const { return job.masked ? input.mask : input.bytes; }
+
+    /// Builds blur_samples.cl and blur_axis.cl followed by `sources`, with the parameters that they list and
+    /// these.
+    [[nodiscard]] const Program& program(std::span<const std::string_view> sources,
                                          std::string_view parameters) const;
 
-    /// Calls `launch(input, output)` with Buffers of the job's sample type.
+    /// Calls `launch` with the TypedImages of the job's sample type.
     template <class Launch>
-    Event with_buffers(const Launch& launch) const {
-        if (job.type == SampleType::uint8) return launch(input.bytes, output.bytes);
-        if (job.type == SampleType::float32) return launch(input.bytes.as<float>(), output.bytes.as<float>());
-        return launch(input.bytes.as<std::uint16_t>(), output.bytes.as<std::uint16_t>());
+    Event with_images(const Launch& launch) const {
+        return with_sample_type(job.type, [&]<class T>(T /*zero*/) {
+            const auto nodata = static_cast<T>(job.nodata.value_or(0));
+            return launch(
+                TypedImages<T>{input.bytes.as<T>(), output.bytes.as<T>(), nodata, substitute_for(nodata)});
+        });
     }
 };
+
+/// The most work-items that every one of these kernels takes in a group.
+std::size_t group_limit_of(const Program& program, std::initializer_list<std::string_view> kernels);
 
 /// Queues the kernels of this shape, `gpu` or `cpu`, that suit the job.
 Event launch_blur(const BlurCall& call, KernelShape shape);

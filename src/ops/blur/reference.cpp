@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "ops/blur/checks.hpp"
+#include "ops/blur/host_rows.hpp"
 
 namespace clarion {
 
@@ -13,7 +15,7 @@ namespace {
 
 /// Combines as the larger, so that what sums windows also finds their largest magnitudes. Ignores NaN.
 struct Largest {
-    float value = 0;
+    double value = 0;
 
     Largest operator+(Largest other) const { return {other.value > value ? other.value : value}; }
     Largest operator*(std::size_t /*times*/) const { return *this; }
@@ -22,7 +24,7 @@ struct Largest {
 template <class Sum>
 Sum times(Sum sum, std::size_t count) {
     if (count == 0) return {};  // Even of a NaN.
-    if constexpr (std::is_floating_point_v<Sum>) {
+    if constexpr (std::is_arithmetic_v<Sum>) {
         return sum * static_cast<Sum>(count);
     } else {
         return sum * count;
@@ -92,15 +94,15 @@ std::vector<Sum> line_windows(const std::vector<Sum>& line, std::size_t radius, 
     return sums;
 }
 
-/// For each pixel, column after column, the sum over its window of `term(pixel's samples)`.
-template <class Sum, class T, class Term>
-std::vector<Sum> window_sums(const ImageView<const T>& image, const BlurOptions& options, const Term& term) {
-    const auto [width, height, channels] = image.shape;
+/// For each pixel, column after column, the sum over its window of `term(where the pixel's samples start)`.
+template <class Sum>
+std::vector<Sum> window_sums(const ImageShape& shape, std::size_t stride, const BlurOptions& options,
+                             const std::function<Sum(std::size_t)>& term) {
+    const auto [width, height, channels] = shape;
     std::vector<Sum> sums(width * height);
     std::vector<Sum> line(width);
     for (std::size_t y = 0; y < height; ++y) {
-        for (std::size_t x = 0; x < width; ++x)
-            line[x] = term(image.samples.subspan(y * image.row_stride() + x * channels, channels));
+        for (std::size_t x = 0; x < width; ++x) line[x] = term(y * stride + x * channels);
         const std::vector<Sum> row = line_windows(line, detail::radius_x(options), options.border);
         for (std::size_t x = 0; x < width; ++x) sums[x * height + y] = row[x];
     }
@@ -115,64 +117,136 @@ std::size_t pixels_averaged(std::size_t i, std::size_t size, std::size_t radius,
     return 1 + (border == Border::shrink ? std::min(radius, i) + std::min(radius, size - 1 - i) : 2 * radius);
 }
 
-float quotient(double sum, double divisor, Rounding /*rounding*/) {
-    return static_cast<float>(sum / divisor);
+template <class T, class Sum>
+T quotient(Sum sum, Sum divisor, Rounding rounding) {
+    if (divisor == 0) return 0;
+    if constexpr (std::is_floating_point_v<T>) {
+        return static_cast<T>(sum / divisor);
+    } else {
+        Sum floor = sum / divisor;
+        if (floor * divisor > sum) --floor;
+        return static_cast<T>(
+            floor + (rounding == Rounding::nearest && 2 * (sum - floor * divisor) >= divisor ? 1 : 0));
+    }
 }
 
-std::uint64_t quotient(std::uint64_t sum, std::uint64_t divisor, Rounding rounding) {
-    return sum / divisor + (rounding == Rounding::nearest && 2 * (sum % divisor) >= divisor ? 1 : 0);
+/// Which samples of an image are missing.
+template <class T>
+class Gaps {
+public:
+    Gaps(const ImageView<const T>& image, const BlurOptions& options)
+        : image_(image), nodata_(options.nodata) {}
+
+    [[nodiscard]] bool may_exist() const { return nodata_ || !image_.mask.empty(); }
+
+    [[nodiscard]] bool is_nodata(T sample) const {
+        return nodata_ && (std::isnan(*nodata_) ? std::isnan(sample) : sample == static_cast<T>(*nodata_));
+    }
+
+    [[nodiscard]] bool is_missing(std::size_t i) const {
+        return (!image_.mask.empty() && image_.mask[i] != 0) || is_nodata(image_.samples[i]);
+    }
+
+    /// The output in the place of sample `i`.
+    [[nodiscard]] T result(std::size_t i, T mean) const {
+        if (is_missing(i)) return image_.samples[i];
+        return is_nodata(mean) ? detail::substitute_for(mean) : mean;
+    }
+
+private:
+    const ImageView<const T>& image_;
+    std::optional<double> nodata_;
+};
+
+template <class T>
+void blur_channel(const ImageView<const T>& input, std::size_t channel, const BlurOptions& options,
+                  Image<T>& output) {
+    using Whole = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+    using Sum = std::conditional_t<std::is_integral_v<T>, Whole,
+                                   std::conditional_t<sizeof(T) == 4, double, long double>>;
+    const auto [width, height, channels] = input.shape;
+    const Gaps gaps(input, options);
+    const std::size_t alpha = channels - 1;
+    const bool weighted = options.alpha == Alpha::weighted && channel != alpha;
+    const auto sums_of = [&](const std::function<Sum(std::size_t)>& term) {
+        return window_sums(input.shape, input.row_stride(), options, term);
+    };
+    const auto weight_of = [&](std::size_t pixel) -> Sum {
+        if (gaps.is_missing(pixel + channel) || (weighted && gaps.is_missing(pixel + alpha))) return 0;
+        return weighted ? input.samples[pixel + alpha] : 1;
+    };
+    const std::vector<Sum> sums = sums_of([&](std::size_t pixel) -> Sum {
+        const Sum weight = weight_of(pixel);
+        return weight == 0 ? 0 : weight * input.samples[pixel + channel];
+    });
+    std::vector<Sum> weights;  // Or else how many samples are missing.
+    if (weighted || gaps.may_exist())
+        weights =
+            sums_of([&](std::size_t pixel) { return weighted ? weight_of(pixel) : 1 - weight_of(pixel); });
+
+    for (std::size_t y = 0; y < height; ++y) {
+        const std::size_t rows = pixels_averaged(y, height, detail::radius_y(options), options.border);
+        for (std::size_t x = 0; x < width; ++x) {
+            const auto area =
+                static_cast<Sum>(rows * pixels_averaged(x, width, detail::radius_x(options), options.border));
+            const Sum weight = weights.empty() ? 0 : weights[x * height + y];
+            output.samples[(y * width + x) * channels + channel] = gaps.result(
+                y * input.row_stride() + x * channels + channel,
+                quotient<T>(sums[x * height + y], weighted ? weight : area - weight, options.rounding));
+        }
+    }
 }
 
 template <class T>
 Image<T> plain_blur(const ImageView<const T>& input, const BlurOptions& options) {
-    using Sum = std::conditional_t<std::is_same_v<T, float>, double, std::uint64_t>;
-    detail::check_blur(detail::sample_type_of<T>, input.shape, options);
+    detail::check_blur(detail::scalar_of<T>(), input.shape, options);
     detail::check_view("input", input);
     Image<T> output{input.shape};
     if (input.shape.size() == 0) return output;
-
-    const auto [width, height, channels] = input.shape;
-    std::vector<Sum> alphas;
-    for (std::size_t channel = channels; channel-- > 0;) {
-        const bool weighted = !alphas.empty();
-        std::vector<Sum> sums = window_sums<Sum>(input, options, [&](std::span<const T> pixel) {
-            const Sum weight = weighted ? pixel.back() : 1;
-            return weight == 0 ? 0 : weight * pixel[channel];
-        });
-        for (std::size_t y = 0; y < height; ++y) {
-            const std::size_t rows = pixels_averaged(y, height, detail::radius_y(options), options.border);
-            for (std::size_t x = 0; x < width; ++x) {
-                const std::size_t area =
-                    rows * pixels_averaged(x, width, detail::radius_x(options), options.border);
-                const Sum divisor = weighted ? alphas[x * height + y] : static_cast<Sum>(area);
-                if (divisor == 0) continue;
-                output.samples[(y * width + x) * channels + channel] =
-                    static_cast<T>(quotient(sums[x * height + y], divisor, options.rounding));
-            }
-        }
-        if (options.alpha == Alpha::weighted && !weighted) alphas = std::move(sums);
-    }
+    for (std::size_t channel = 0; channel < input.shape.channels; ++channel)
+        blur_channel(input, channel, options, output);
+    if (!input.mask.empty()) output.mask = detail::copy_of(detail::mask_view(input)).samples;
     return output;
 }
 
+/// The error that blur() allows itself in a window with this largest magnitude.
+template <class T>
+double bound_for(double largest, const BlurOptions& options, bool has_gaps) {
+    const double width = 2.0 * detail::radius_x(options) + 1;
+    const double height = 2.0 * detail::radius_y(options) + 1;
+    if constexpr (std::is_same_v<T, double>) return std::max(1e-15 * (width + height) * largest, 1e-290);
+    // Below the normal floats, each axis's mean is rounded to a fixed step. A missing sample adds a zero to
+    // it.
+    return std::max(1e-6 * largest,
+                    2.0 * std::numeric_limits<float>::denorm_min() * (has_gaps ? width * height : 1));
+}
+
 /// Compares floats that stand for the result's rows from `top` on, each within its own window's bound.
-Comparison compare_within_bounds(const ImageView<const float>& input, const BlurOptions& options,
-                                 std::size_t top, const std::vector<float>& actual,
-                                 std::span<const float> expected) {
+template <class T>
+Comparison compare_within_bounds(const ImageView<const T>& input, const BlurOptions& options, std::size_t top,
+                                 const std::vector<T>& actual, std::span<const T> expected) {
     const auto [width, height, channels] = input.shape;
-    std::vector<float> forgiven = actual;
+    const Gaps gaps(input, options);
+    std::vector<T> forgiven = actual;
     double widest = 0;
     for (std::size_t channel = 0; channel < channels; ++channel) {
-        const auto largest = window_sums<Largest>(input, options, [&](std::span<const float> pixel) {
-            return Largest{} + Largest{std::abs(pixel[channel])};
-        });
+        const auto largest =
+            window_sums<Largest>(input.shape, input.row_stride(), options, [&](std::size_t pixel) {
+                return Largest{} + Largest{gaps.is_missing(pixel + channel)
+                                               ? 0
+                                               : std::abs(input.samples[pixel + channel])};
+            });
         for (std::size_t i = channel; i < actual.size(); i += channels) {
-            const std::size_t pixel = i / channels;
-            // Below the normal floats, each axis's mean is rounded to a fixed step.
-            const double bound = std::max(1e-6 * largest[pixel % width * height + top + pixel / width].value,
-                                          2.0 * std::numeric_limits<float>::denorm_min());
+            const std::size_t x = i / channels % width;
+            const std::size_t y = top + i / channels / width;
+            if (gaps.is_missing(y * input.row_stride() + x * channels + channel) || gaps.is_nodata(actual[i]))
+                continue;
             const double error = std::abs(double{actual[i]} - expected[i]);
-            if (!std::isfinite(error) || error > bound) continue;
+            // A mean that equals nodata has moved to the next normal float.
+            const double moved = options.nodata == 0 ? std::numeric_limits<T>::min() : 0;
+            if (!std::isfinite(error) ||
+                error > moved + bound_for<T>(largest[x * height + y].value, options, gaps.may_exist()))
+                continue;
             forgiven[i] = expected[i];
             widest = std::max(widest, error);
         }
@@ -197,7 +271,7 @@ Comparison compare_with_plain(const ImageView<const T>& input, const ImageView<c
         const std::span row = result.samples.subspan(y * result.row_stride(), result.shape.row_length());
         actual.insert(actual.end(), row.begin(), row.end());
     }
-    if constexpr (std::is_same_v<T, float>) {
+    if constexpr (std::is_floating_point_v<T>) {
         if (!actual.empty()) return compare_within_bounds(input, options, top, actual, expected);
     }
     return compare(actual, expected);
@@ -205,31 +279,15 @@ Comparison compare_with_plain(const ImageView<const T>& input, const ImageView<c
 
 }  // namespace
 
-Image<std::uint8_t> reference::blur(ImageView<const std::uint8_t> input, const BlurOptions& options) {
-    return plain_blur(input, options);
-}
-
-Image<std::uint16_t> reference::blur(ImageView<const std::uint16_t> input, const BlurOptions& options) {
-    return plain_blur(input, options);
-}
-
-Image<float> reference::blur(ImageView<const float> input, const BlurOptions& options) {
-    return plain_blur(input, options);
-}
-
-Comparison compare_blur(ImageView<const std::uint8_t> input, ImageView<const std::uint8_t> result,
-                        const BlurOptions& options, std::size_t top) {
-    return compare_with_plain(input, result, options, top);
-}
-
-Comparison compare_blur(ImageView<const std::uint16_t> input, ImageView<const std::uint16_t> result,
-                        const BlurOptions& options, std::size_t top) {
-    return compare_with_plain(input, result, options, top);
-}
-
-Comparison compare_blur(ImageView<const float> input, ImageView<const float> result,
-                        const BlurOptions& options, std::size_t top) {
-    return compare_with_plain(input, result, options, top);
-}
+#define CLARION_DEFINE(T)                                                                                    \
+    Image<T> reference::blur(ImageView<const T> input, const BlurOptions& options) {                         \
+        return plain_blur(input, options);                                                                   \
+    }                                                                                                        \
+    Comparison compare_blur(ImageView<const T> input, ImageView<const T> result, const BlurOptions& options, \
+                            std::size_t top) {                                                               \
+        return compare_with_plain(input, result, options, top);                                              \
+    }
+CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_DEFINE)
+#undef CLARION_DEFINE
 
 }  // namespace clarion

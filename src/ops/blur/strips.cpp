@@ -21,14 +21,10 @@ namespace {
 constexpr std::size_t channels_at_once = 4;
 constexpr std::size_t max_strip_channels = 65'535;  // As in TIFF.
 
-std::size_t largest_allocation_of(const Context& context) {
-    return context.device().max_allocation;
-}
-
 std::size_t largest_allocation_of(const DeviceGroup& group) {
     std::size_t largest = 0;
     for (const Context& context : group.contexts())
-        largest = std::max(largest, largest_allocation_of(context));
+        largest = std::max(largest, context.device().max_allocation);
     return largest;
 }
 
@@ -37,7 +33,7 @@ template <class T>
 void check_transfer(const StripTransfer<T>& image, const BlurOptions& options, std::size_t allocation) {
     const auto [width, height, channels] = image.shape;
     const ImageShape on_device{width, height, std::min(channels, channels_at_once)};
-    detail::check_blur(detail::sample_type_of<T>, on_device, options);
+    detail::check_blur(detail::scalar_of<T>(), on_device, options);
     if (!image.read || !image.take) throw ArgumentError("blur_in_strips(): give both `read` and `take`");
     if (channels > max_strip_channels) {
         throw ArgumentError(fmt::format("blur_in_strips(): {} channels are over the limit of {}", channels,
@@ -62,21 +58,44 @@ std::size_t rows_per_strip(const StripTransfer<T>& image, const BlurOptions& opt
     return rows + halo >= height ? height : rows;
 }
 
-/// Room for rows. It is not cleared, so a header's claim costs no memory until its rows come.
+/// Room for rows and their mask. It is not cleared, so a header's claim costs no memory until its rows come.
 template <class T>
 class RowStore {
 public:
-    RowStore(const ImageShape& image, std::size_t rows)
-        : shape_{image.width, rows, image.channels}, samples_(shape_.size()) {}
+    RowStore(const ImageShape& image, std::size_t rows, bool masked = false)
+        : shape_{image.width, rows, image.channels},
+          samples_(shape_.size()),
+          mask_(masked ? shape_.size() : 0) {}
 
     [[nodiscard]] ImageView<T> rows(std::size_t top, std::size_t count) const {
-        const std::size_t length = shape_.row_length();
-        return {samples_.all().subspan(top * length, count * length), {shape_.width, count, shape_.channels}};
+        return {part_of(samples_.all(), top, count),
+                {shape_.width, count, shape_.channels},
+                0,
+                part_of(mask_.all(), top, count)};
+    }
+
+    void read(std::size_t top, std::size_t count, const StripTransfer<T>& image,
+              std::size_t top_in_image) const {
+        const ImageView<T> room = rows(top, count);
+        image.read(top_in_image, {room.samples, room.shape});
+        if (image.read_mask) image.read_mask(top_in_image, {part_of(mask_.all(), top, count), room.shape});
+    }
+
+    /// `from` may be later rows of this store.
+    void copy(std::size_t top, const ImageView<T>& from) const {
+        std::ranges::copy(from.samples, part_of(samples_.all(), top, 0).data());
+        std::ranges::copy(from.mask, part_of(mask_.all(), top, 0).data());
     }
 
 private:
+    template <class U>
+    [[nodiscard]] std::span<U> part_of(std::span<U> all, std::size_t top, std::size_t count) const {
+        return all.empty() ? all : all.subspan(top * shape_.row_length(), count * shape_.row_length());
+    }
+
     ImageShape shape_;
     detail::UnfilledArray<T> samples_;
+    detail::UnfilledArray<std::uint8_t> mask_;
 };
 
 /// Holds one strip's source rows, and keeps for the next those that it needs too.
@@ -87,18 +106,17 @@ public:
         : image_(image),
           wrapped_(options.border == Border::wrap && strip_rows < height() ? detail::radius_y(options) : 0),
           window_(image.shape,
-                  std::min<std::size_t>(height(), strip_rows + 2 * std::size_t(detail::radius_y(options)))),
-          head_(image.shape, wrapped_) {}
+                  std::min<std::size_t>(height(), strip_rows + 2 * std::size_t(detail::radius_y(options))),
+                  image.read_mask != nullptr),
+          head_(image.shape, wrapped_, image.read_mask != nullptr) {}
 
     /// `top` is the strip's first row.
     ImageView<const T> slide_to(std::size_t top, const detail::SourceRows& source) {
         const std::size_t first = wrapped_ + top - source.top;
-        const ImageView<T> kept = window_.rows(first - first_, end_ - first);
-        if (first != first_) std::ranges::copy(kept.samples, window_.rows(0, 0).samples.data());
+        if (first != first_) window_.copy(0, window_.rows(first - first_, end_ - first));
         first_ = first;
         while (end_ < first + source.count) end_ += append(first + source.count - end_);
-        if (top == 0)
-            std::ranges::copy(window_.rows(wrapped_, wrapped_).samples, head_.rows(0, 0).samples.data());
+        if (top == 0) head_.copy(0, window_.rows(wrapped_, wrapped_));
         return window_.rows(0, source.count);
     }
 
@@ -107,18 +125,17 @@ private:
 
     /// Adds at most `wanted` rows, and says how many.
     std::size_t append(std::size_t wanted) {
-        const auto room = [&](std::size_t count) { return window_.rows(end_ - first_, count); };
         if (end_ < wrapped_) {
-            image_.read(height() - wrapped_, room(wrapped_));
+            window_.read(end_ - first_, wrapped_, image_, height() - wrapped_);
             return wrapped_;
         }
         const std::size_t row = end_ - wrapped_;
         if (row >= height()) {
-            std::ranges::copy(head_.rows(row - height(), wanted).samples, room(wanted).samples.data());
+            window_.copy(end_ - first_, head_.rows(row - height(), wanted));
             return wanted;
         }
         const std::size_t count = std::min(wanted, height() - row);
-        image_.read(row, room(count));
+        window_.read(end_ - first_, count, image_, row);
         return count;
     }
 
@@ -130,34 +147,58 @@ private:
     std::size_t end_ = 0;
 };
 
-/// Takes four channels at a time, alpha among them if it weights. The last four repeat one where too few are
+/// Four channels of a wider image, alpha among them if it weights. The last four repeat one where too few are
 /// left, so one kernel serves all.
-template <class T, class Devices>
-void blur_channel_groups(const Devices& devices, const ImageView<const T>& input, const ImageView<T>& output,
-                         detail::RowPlace place, const BlurOptions& options) {
-    const auto [width, height, channels] = input.shape;
+struct ChannelGroup {
+    std::size_t channels;
+    std::array<std::size_t, channels_at_once> members;
+
+    /// Where the group's sample `i` is in packed rows of the image.
+    [[nodiscard]] std::size_t in_image(std::size_t i) const {
+        return i / channels_at_once * channels + members[i % channels_at_once];
+    }
+
+    template <class T>
+    void gather(const ImageView<const T>& rows, Image<T>& group) const {
+        group.shape = {rows.shape.width, rows.shape.height, channels_at_once};
+        group.samples.resize(group.shape.size());
+        group.mask.resize(rows.mask.empty() ? 0 : group.shape.size());
+        for (std::size_t i = 0; i < group.samples.size(); ++i) group.samples[i] = rows.samples[in_image(i)];
+        for (std::size_t i = 0; i < group.mask.size(); ++i) group.mask[i] = rows.mask[in_image(i)];
+    }
+};
+
+std::vector<ChannelGroup> channel_groups(std::size_t channels, const BlurOptions& options) {
     const std::size_t alphas = options.alpha == Alpha::weighted ? 1 : 0;
-    Image<T> group{{width, height, channels_at_once}};
-    Image<T> blurred{{width, output.shape.height, channels_at_once}};
+    std::vector<ChannelGroup> groups;
     for (std::size_t first = 0; first + alphas < channels; first += channels_at_once - alphas) {
-        std::array<std::size_t, channels_at_once> members{};
+        auto& members = groups.emplace_back(ChannelGroup{channels, {}}).members;
         for (std::size_t i = 0; i < members.size(); ++i)
             members[i] = std::min(first + i, channels - 1 - alphas);
         if (alphas != 0) members.back() = channels - 1;
-        const auto in_image = [&](std::size_t i) {
-            return i / channels_at_once * input.shape.channels + members[i % channels_at_once];
-        };
-        for (std::size_t i = 0; i < group.samples.size(); ++i) group.samples[i] = input.samples[in_image(i)];
-        detail::blur_rows<T>(devices, std::as_const(group), blurred, place, options);
+    }
+    return groups;
+}
+
+template <class T>
+void blur_channel_groups(const DeviceGroup& devices, const ImageView<const T>& input,
+                         const ImageView<T>& output, detail::RowPlace place, const BlurOptions& options) {
+    Image<T> gathered;
+    Image<T> blurred{{input.shape.width, output.shape.height, channels_at_once}};
+    for (const ChannelGroup& group : channel_groups(input.shape.channels, options)) {
+        group.gather(input, gathered);
+        detail::blur_rows<T>(devices, std::as_const(gathered), blurred, place, options);
         for (std::size_t i = 0; i < blurred.samples.size(); ++i)
-            output.samples[in_image(i)] = blurred.samples[i];
+            output.samples[group.in_image(i)] = blurred.samples[i];
     }
 }
 
-template <class T, class Devices>
-void blur_each_strip(const Devices& devices, const StripTransfer<T>& image, const BlurOptions& options,
-                     const Progress& progress) {
-    check_transfer(image, options, largest_allocation_of(devices));
+}  // namespace
+
+template <class T>
+void blur_in_strips(const DeviceGroup& group, const StripTransfer<T>& image, const BlurOptions& options,
+                    const Progress& progress) {
+    check_transfer(image, options, largest_allocation_of(group));
     if (image.shape.size() == 0) return;
 
     const std::size_t height = image.shape.height;
@@ -170,45 +211,42 @@ void blur_each_strip(const Devices& devices, const StripTransfer<T>& image, cons
         const detail::SourceRows rows = detail::source_rows(height, top, result.shape.height, options);
         const ImageView<const T> source = window.slide_to(top, rows);
         if (image.shape.channels <= channels_at_once) {
-            detail::blur_rows(devices, source, result, {rows.top, top}, options);
+            detail::blur_rows(group, source, result, {rows.top, top}, options);
         } else {
-            blur_channel_groups(devices, source, result, {rows.top, top}, options);
+            blur_channel_groups(group, source, result, {rows.top, top}, options);
         }
         image.take({top, result, source, rows.top});
         meter.add(static_cast<double>(result.shape.height));
     }
 }
 
-}  // namespace
-
-void blur_in_strips(const Context& context, const StripTransfer<std::uint8_t>& image,
-                    const BlurOptions& options, const Progress& progress) {
-    blur_each_strip(context, image, options, progress);
+template <class T>
+Comparison compare_blur(const BlurStrip<T>& strip, const BlurOptions& options) {
+    const std::size_t channels = strip.result.shape.channels;
+    if (channels <= channels_at_once)
+        return compare_blur(strip.source, strip.result, options, strip.top_in_source);
+    Comparison worst;
+    Image<T> source;
+    Image<T> result;
+    for (const ChannelGroup& group : channel_groups(channels, options)) {
+        group.gather(strip.source, source);
+        group.gather(strip.result, result);
+        Comparison comparison = compare_blur(source, result, options, strip.top_in_source);
+        if (!comparison.passed()) {
+            comparison.summary =
+                fmt::format("among the channels from {}, {}", group.members.front(), comparison.summary);
+            return comparison;
+        }
+        if (comparison.worst_error >= worst.worst_error) worst = std::move(comparison);
+    }
+    return worst;
 }
 
-void blur_in_strips(const Context& context, const StripTransfer<std::uint16_t>& image,
-                    const BlurOptions& options, const Progress& progress) {
-    blur_each_strip(context, image, options, progress);
-}
-
-void blur_in_strips(const Context& context, const StripTransfer<float>& image, const BlurOptions& options,
-                    const Progress& progress) {
-    blur_each_strip(context, image, options, progress);
-}
-
-void blur_in_strips(const DeviceGroup& group, const StripTransfer<std::uint8_t>& image,
-                    const BlurOptions& options, const Progress& progress) {
-    blur_each_strip(group, image, options, progress);
-}
-
-void blur_in_strips(const DeviceGroup& group, const StripTransfer<std::uint16_t>& image,
-                    const BlurOptions& options, const Progress& progress) {
-    blur_each_strip(group, image, options, progress);
-}
-
-void blur_in_strips(const DeviceGroup& group, const StripTransfer<float>& image, const BlurOptions& options,
-                    const Progress& progress) {
-    blur_each_strip(group, image, options, progress);
-}
+#define CLARION_INSTANTIATE(T)                                                                    \
+    template void blur_in_strips(const DeviceGroup&, const StripTransfer<T>&, const BlurOptions&, \
+                                 const Progress&);                                                \
+    template Comparison compare_blur(const BlurStrip<T>&, const BlurOptions&);
+CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_INSTANTIATE)
+#undef CLARION_INSTANTIATE
 
 }  // namespace clarion

@@ -16,7 +16,32 @@ namespace {
 
 constexpr int wide_run = 16;
 constexpr int wide_block = wide_run * wide_run;
-constexpr int runs_per_group = 2;
+
+/// RUNS and PIXELS in the kernels.
+struct WideGroup {
+    int runs;
+    int pixels;
+};
+
+/// Largest first. The last is of 64 work-items at most.
+constexpr std::array wide_groups{WideGroup{2, 64}, WideGroup{2, 32}, WideGroup{2, 16}, WideGroup{1, 16}};
+
+/// The sizes of a sum in the kernels, and of what lies between the passes.
+struct WideWords {
+    int sum_bytes;
+    int column_bytes;
+    int per_term;  // Two where samples may be missing.
+
+    explicit WideWords(const BlurJob& job) : per_term(job.has_gaps() ? 2 : 1) {
+        const auto bytes_for = [&](std::uint64_t most) {
+            return job.has_floats()                                   ? job.sample_bytes()
+                   : most > std::numeric_limits<std::uint32_t>::max() ? 8
+                                                                      : 4;
+        };
+        sum_bytes = bytes_for(job.largest_sum());
+        column_bytes = bytes_for(job.largest_term() * job.y.length);
+    }
+};
 
 /// `Layout` in the kernels.
 struct WideLayout {
@@ -29,10 +54,11 @@ struct WideLayout {
 /// The two launches that sum `windows` windows down each of `lanes` lines.
 class WidePass {
 public:
-    WidePass(const BlurAxis& axis, int windows, int lanes, int group_lanes) : group_lanes_(group_lanes) {
-        const int tiles = divide_up(windows, wide_run * runs_per_group);
+    WidePass(const BlurAxis& axis, int windows, int lanes, int group_lanes, int runs)
+        : group_lanes_(group_lanes), runs_(runs) {
+        const int tiles = divide_up(windows, wide_run * runs_);
         // A shorter window has no whole chunk in its core.
-        const int terms = axis.radius < wide_run ? 0 : tiles * wide_run * runs_per_group + 2 * axis.radius;
+        const int terms = axis.radius < wide_run ? 0 : tiles * wide_run * runs_ + 2 * axis.radius;
         tiled_ = {lanes, divide_up(terms, wide_block),
                   axis.has_repeats() ? divide_up(axis.size, wide_block) : 0, tiles};
     }
@@ -46,12 +72,12 @@ public:
     Event total(const Kernel& kernel, const Arguments&... arguments) const {
         WideLayout layout = tiled_;
         layout.groups_down = layout.blocks + layout.repeat_blocks;
-        return kernel(Range{items(layout, group_lanes_ * runs_per_group)}, layout, arguments...);
+        return kernel(Range{items(layout, group_lanes_ * runs_)}, layout, arguments...);
     }
 
     template <class... Arguments>
     Event sum(const Kernel& kernel, const Arguments&... arguments) const {
-        return kernel(Range{items(tiled_, group_lanes_), runs_per_group}, tiled_, arguments...);
+        return kernel(Range{items(tiled_, group_lanes_), runs_}, tiled_, arguments...);
     }
 
 private:
@@ -60,6 +86,7 @@ private:
     }
 
     int group_lanes_;
+    int runs_;
     WideLayout tiled_{};
 };
 
@@ -70,41 +97,66 @@ int rows_per_pass(const Device& device, std::size_t row_bytes) {
     return rows < wide_block ? rows : rows / wide_block * wide_block;
 }
 
-template <class Column, class Sum, class T>
-Event run_passes(const BlurCall& call, const Buffer<T>& input, const Buffer<T>& output) {
-    constexpr bool floats = std::is_same_v<T, float>;
-    const auto& [context, workspace, job, source, target] = call;
-    const bool roomy = context.device().max_group_size >= 256 && context.device().local_memory >= 32768;
-    const int pixels = !roomy || job.channels == 4 ? 16 : job.channels == 1 ? 64 : 32;
-    const Program& program = call.program(
-        {kernels::blur_runs, kernels::blur_divide, kernels::blur_wide},
-        fmt::format("-DRUN={} -DRUNS={} -DPIXELS={} -DCOLUMN={} -DSUM={}", wide_run, runs_per_group, pixels,
-                    floats                ? "float"
-                    : sizeof(Column) == 4 ? "uint"
-                                          : "ulong",
-                    sizeof(Sum) == 4 ? "uint" : "ulong"));
+bool suits(const WideGroup& group, const Device& device, const BlurJob& job, const WideWords& words) {
+    const std::size_t size = std::size_t{1} * group.runs * group.pixels * job.channels;
+    const std::size_t tile_bytes = (wide_run + 1) * size * words.sum_bytes * words.per_term;
+    constexpr std::size_t other_local_bytes = 1024;
+    // Larger groups are slower on an H100.
+    const std::size_t most = job.channels == 3 ? 192 : 128;
+    return size <= std::min(most, device.max_group_size) &&
+           tile_bytes + other_local_bytes <= device.local_memory;
+}
 
-    const int height = rows_per_pass(context.device(), sizeof(Column) * job.row_length());
+const Program& wide_program(const BlurCall& call, const WideGroup& group, const WideWords& words) {
+    const auto name_of = [&](int bytes) {
+        return call.job.has_floats() ? sample_name(call.job.type)
+                                     : integer_name(bytes, is_signed_integer(call.job.type));
+    };
+    return call.program(std::array{kernels::blur_runs, kernels::blur_divide, kernels::blur_wide},
+                        fmt::format("-DRUN={} -DRUNS={} -DPIXELS={} -DCOLUMN={} -DSUM={} -DDIVIDEND={}",
+                                    wide_run, group.runs, group.pixels, name_of(words.column_bytes),
+                                    name_of(words.sum_bytes), integer_name(words.sum_bytes)));
+}
+
+Event run_passes(const BlurCall& call, const Program& program, const WideGroup& group,
+                 const WideWords& words) {
+    const BlurJob& job = call.job;
+    const std::size_t row_bytes = std::size_t{1} * words.column_bytes * words.per_term * job.row_length();
+    // Beside a sum of floats is the same scaled down.
+    const std::size_t total_bytes = words.sum_bytes * words.per_term * (job.has_floats() ? 2 : 1);
+    const int height = rows_per_pass(call.context.device(), row_bytes);
     Event all;
     for (int done = 0; done < job.rows; done += height) {
         const int rows = std::min(height, job.rows - done);
-        const int skipped = floats ? (job.origin + done) % wide_block : 0;
+        const int skipped = job.has_floats() ? (job.origin + done) % wide_block : 0;
         const int top = job.top + done;
-        const WidePass down(job.y, skipped + rows, job.row_length(), pixels * job.channels);
-        const WidePass along(job.x, job.x.size, rows * job.channels, pixels * job.channels);
-        const auto totals =
-            scratch<Sum>(context, workspace.totals, std::max(down.table_size(), along.table_size()));
-        const auto columns =
-            scratch<Column>(context, workspace.sums, std::size_t{1} * rows * job.row_length());
+        const WidePass down(job.y, skipped + rows, job.row_length(), group.pixels * job.channels, group.runs);
+        const WidePass along(job.x, job.x.size, rows * job.channels, group.pixels * job.channels, group.runs);
+        const auto totals = scratch(call.context, call.workspace.totals,
+                                    total_bytes * std::max(down.table_size(), along.table_size()));
+        const auto columns = scratch(call.context, call.workspace.sums, rows * row_bytes);
 
-        all = all.through(down.total(program.kernel("blur_total_columns"), input, source.first, source.stride,
-                                     job.y, top - skipped, totals));
-        all = all.through(down.sum(program.kernel("blur_sum_columns"), input, source.first, source.stride,
-                                   job.y, top - skipped, totals, columns, skipped, skipped + rows));
-        all = all.through(along.total(program.kernel("blur_total_rows"), columns, job.x, totals));
-        all = all.through(along.sum(program.kernel("blur_sum_rows"), columns, job.x, totals, output,
-                                    target.first + done * target.stride, target.stride, job.y, top,
-                                    job.rounding == Rounding::nearest ? 1 : 0));
+        all = call.with_images([&](const auto& images) {
+            const auto with_input = [&](const auto& launch) {
+                all = all.through(launch(images.input, call.input.first, call.input.stride, call.mask(),
+                                         images.nodata, images.substitute));
+            };
+            with_input([&](const auto&... input) {
+                return down.total(program.kernel("blur_total_columns"), input..., job.y, top - skipped,
+                                  totals);
+            });
+            with_input([&](const auto&... input) {
+                return down.sum(program.kernel("blur_sum_columns"), input..., job.y, top - skipped, totals,
+                                columns, skipped, skipped + rows);
+            });
+            all = all.through(along.total(program.kernel("blur_total_rows"), columns, job.x, totals));
+            with_input([&](const auto&... input) {
+                return along.sum(program.kernel("blur_sum_rows"), input..., columns, job.x, totals,
+                                 images.output, call.output.first + done * call.output.stride,
+                                 call.output.stride, job.y, top, job.rounding == Rounding::nearest ? 1 : 0);
+            });
+            return all;
+        });
     }
     return all;
 }
@@ -112,18 +164,16 @@ Event run_passes(const BlurCall& call, const Buffer<T>& input, const Buffer<T>& 
 }  // namespace
 
 Event launch_wide_blur(const BlurCall& call) {
-    return call.with_buffers([&]<class T>(const Buffer<T>& input, const Buffer<T>& output) {
-        if constexpr (std::is_same_v<T, float>) {
-            return run_passes<float, cl_float2>(call, input, output);
-        } else {
-            constexpr std::uint64_t most = std::numeric_limits<std::uint32_t>::max();
-            if (call.job.largest_sum() <= most)
-                return run_passes<std::uint32_t, std::uint32_t>(call, input, output);
-            if (call.job.largest_term() * call.job.y.length <= most)
-                return run_passes<std::uint32_t, std::uint64_t>(call, input, output);
-            return run_passes<std::uint64_t, std::uint64_t>(call, input, output);
-        }
-    });
+    const WideWords words(call.job);
+    for (const WideGroup& group : std::span(wide_groups).first(wide_groups.size() - 1)) {
+        if (!suits(group, call.context.device(), call.job, words)) continue;
+        const Program& program = wide_program(call, group, words);
+        if (group_limit_of(program,
+                           {"blur_total_columns", "blur_sum_columns", "blur_total_rows", "blur_sum_rows"}) >=
+            std::size_t{1} * group.runs * group.pixels * call.job.channels)
+            return run_passes(call, program, group, words);
+    }
+    return run_passes(call, wide_program(call, wide_groups.back(), words), wide_groups.back(), words);
 }
 
 }  // namespace clarion::detail

@@ -1,2 +1,2 @@
 clarion_add_test(blur
-    blur_test.cpp cpu_test.cpp gpu_plan_test.cpp property_test.cpp reference_test.cpp strips_test.cpp)
+    blur_test.cpp cpu_test.cpp gaps_test.cpp gpu_plan_test.cpp property_test.cpp reference_test.cpp strips_test.cpp)

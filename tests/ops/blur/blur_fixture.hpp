@@ -26,11 +26,24 @@ Image<T> noise(std::mt19937& random, const ImageShape& shape, std::size_t extrem
     return image;
 }
 
+/// Hides `hidden` of every 8 samples, with any byte but 0.
+inline std::vector<std::uint8_t> random_mask(std::mt19937& random, std::size_t size, std::size_t hidden) {
+    std::vector<std::uint8_t> mask(size);
+    for (std::uint8_t& byte : mask)
+        byte = random() % 8 < hidden ? static_cast<std::uint8_t>(1U << random() % 8) : 0;
+    return mask;
+}
+
+template <class T>
+inline constexpr bool takes_weighted_alpha =
+    std::is_floating_point_v<T> || (std::is_unsigned_v<T> && sizeof(T) < 4);
+
 inline std::string describe(const ImageShape& shape, const BlurOptions& options) {
-    return fmt::format("{}x{}x{}, radii {} and {}, border {}, alpha {}", shape.width, shape.height,
+    return fmt::format("{}x{}x{}, radii {} and {}, border {}, alpha {}, nodata {}", shape.width, shape.height,
                        shape.channels, options.radius_x.value_or(options.radius),
                        options.radius_y.value_or(options.radius), static_cast<int>(options.border),
-                       static_cast<int>(options.alpha));
+                       static_cast<int>(options.alpha),
+                       options.nodata ? fmt::format("{}", *options.nodata) : "none");
 }
 
 inline std::string shape_name(const testing::TestParamInfo<KernelShape>& shape) {

@@ -7,12 +7,15 @@ namespace clarion::test {
 namespace {
 
 /// Patches of one magnitude each, from the smallest floats to the largest, with a few NaNs and infinities.
-void add_hazards(std::mt19937& random, Image<float>& image, bool weighted) {
-    constexpr std::array scales{0.0F, 1e-42F, 1e-38F, 1e-30F, 0.1F, 1e7F, -1e30F, 7e37F};
+template <class T>
+void add_hazards(std::mt19937& random, Image<T>& image, bool weighted) {
+    using Limits = std::numeric_limits<T>;
+    constexpr std::array<T, 8> scales{0,      Limits::min() / 10000, Limits::min(), 1e-30F, 0.1F, 1e7F,
+                                      -1e30F, Limits::max() / 5};
     const auto [width, height, channels] = image.shape;
     for (int patch = 0; patch < 6; ++patch) {
         // A colour times its alpha has to be a float itself.
-        const float scale = scales.at(weighted ? 3 + random() % 4 : random() % scales.size());
+        const T scale = scales.at(weighted ? 3 + random() % 4 : random() % scales.size());
         const bool flat = random() % 2 == 0;
         const std::size_t left = random() % width;
         const std::size_t top = random() % height;
@@ -39,11 +42,35 @@ protected:
     Image<T> picture(const ImageShape& shape, bool weighted) {
         Image<T> image =
             noise<T>(random, shape, std::is_integral_v<T> || (!weighted && draw(0, 5) == 0) ? draw(0, 8) : 0);
-        if constexpr (std::is_same_v<T, float>) add_hazards(random, image, weighted);
+        if constexpr (std::is_floating_point_v<T>) {
+            add_hazards(random, image, weighted);
+        } else if (std::is_signed_v<T> && draw(0, 1) == 0) {
+            for (T& sample : image.samples) sample = static_cast<T>(~sample);
+        }
         const int clear = weighted ? draw(0, 4) : 0;
         for (std::size_t i = shape.channels - 1; i < shape.size(); i += shape.channels)
             image.samples[i] = draw(0, 3) < clear ? 0 : image.samples[i];
         return image;
+    }
+
+    struct Gaps {
+        enum { none, number, nan } nodata;
+        bool masked;
+    };
+
+    /// Makes a few samples missing, or most, or all.
+    template <class T>
+    void add_gaps(Image<T>& image, BlurOptions& options, const Gaps& gaps) {
+        if (gaps.masked) image.mask = random_mask(random, image.shape.size(), draw(0, 8));
+        if (gaps.nodata == Gaps::none) return;
+        // The last is where many means fall.
+        using Limits = std::numeric_limits<T>;
+        const std::array<T, 4> usual{0, Limits::lowest(), Limits::max(),
+                                     std::is_signed_v<T> ? 2 : Limits::max() / 2};
+        const T nodata = gaps.nodata == Gaps::nan ? Limits::quiet_NaN() : usual.at(draw(0, 3));
+        const int hidden = draw(0, 8);
+        for (T& sample : image.samples) sample = draw(0, 7) < hidden ? nodata : sample;
+        options.nodata = nodata;
     }
 
     /// Through buffers that hold more than the images. `unit` divides where each row starts.
@@ -62,6 +89,12 @@ protected:
         for (std::size_t y = 0; y < image.shape.height; ++y)
             std::copy_n(&image.samples[y * length], length, &input_samples[input.first + y * input.stride]);
         input.samples = context.upload(input_samples);
+        if (!image.mask.empty()) {
+            std::vector<std::uint8_t> mask(input_samples.size(), 1);
+            for (std::size_t y = 0; y < image.shape.height; ++y)
+                std::copy_n(&image.mask[y * length], length, &mask[input.first + y * input.stride]);
+            input.mask = context.upload(mask);
+        }
         output.samples = context.upload(untouched);
         blur(context, input, output, shaped(options));
 
@@ -80,6 +113,7 @@ protected:
         int most_radius = 31;
         bool aligned = false;
         bool shrinks = false;
+        Gaps gaps{};
     };
 
     /// Windows that fit in the image, which the quickest kernels take.
@@ -102,14 +136,15 @@ protected:
             const int height = options.radius_y.value_or(0) + draw(1, trial % 4 == 0 ? 12 : 70);
             const ImageShape shape{std::size_t{1} * width, std::size_t{1} * height,
                                    std::size_t{1} * variant.channels};
-            expect_right_in_views(picture<T>(shape, variant.alpha == Alpha::weighted), options,
-                                  variant.aligned ? 16 : 1);
+            Image<T> image = picture<T>(shape, variant.alpha == Alpha::weighted);
+            add_gaps(image, options, variant.gaps);
+            expect_right_in_views(image, options, variant.aligned ? 16 : 1);
         }
     }
 
     /// Windows of any size, with one side too long for the kernels above.
     template <class T>
-    void try_long_windows(std::size_t channels, Alpha alpha, int most_radius) {
+    void try_long_windows(std::size_t channels, Alpha alpha, int most_radius, const Gaps& gaps = {}) {
         for (std::size_t trial = 0; trial < 36; ++trial) {
             BlurOptions options{.radius = draw(0, trial % 5 == 0 ? 300 : 40),
                                 .alpha = alpha,
@@ -120,7 +155,9 @@ protected:
             ImageShape shape{std::size_t{1} * draw(1, draw(0, 3) == 0 ? 3 : 900),
                              std::size_t{1} * draw(1, draw(0, 3) == 0 ? 3 : 40), channels};
             if (tall) std::swap(shape.width, shape.height);
-            expect_right_in_views(picture<T>(shape, alpha == Alpha::weighted), options, 1);
+            Image<T> image = picture<T>(shape, alpha == Alpha::weighted);
+            add_gaps(image, options, gaps);
+            expect_right_in_views(image, options, 1);
         }
     }
 
@@ -159,6 +196,50 @@ TEST_P(RandomBlur, TakesWindowsLargerThanTheImage) {
     try_long_windows<std::uint16_t>(channels_with_alpha(), Alpha::weighted, 30000);
     try_long_windows<float>(1, Alpha::independent, max_blur_radius);
     try_long_windows<float>(channels_with_alpha(), Alpha::weighted, max_blur_radius);
+}
+
+TEST_P(RandomBlur, IsExactForSignedAnd32BitIntegers) {
+    try_windows_inside<std::int8_t>({.channels = any_channels(), .most_radius = 7});
+    try_windows_inside<std::int16_t>({.channels = 1, .aligned = true});
+    try_windows_inside<std::int16_t>({.channels = any_channels(), .least_radius = 128, .most_radius = 200});
+    try_windows_inside<std::int32_t>({.channels = any_channels(), .shrinks = draw(0, 1) == 0});
+    try_long_windows<std::int32_t>(1, Alpha::independent, 30000);
+    try_long_windows<std::uint32_t>(2, Alpha::independent, 30000);
+}
+
+TEST_P(RandomBlur, KeepsDoublesWithinTheirBound) {
+    if (!context.device().fp64) GTEST_SKIP() << "the device has no double precision";
+    try_windows_inside<double>({.channels = 1});
+    try_windows_inside<double>({.channels = 3, .most_radius = 9, .gaps = {Gaps::number}});
+    try_long_windows<double>(2, Alpha::weighted, max_blur_radius);
+}
+
+// A sum and its count of missing samples take words of each size.
+TEST_P(RandomBlur, LeavesOutMissingIntegers) {
+    try_windows_inside<std::uint8_t>({.channels = 3, .most_radius = 7, .gaps = {Gaps::number}});
+    try_windows_inside<std::uint8_t>({.channels = any_channels(),
+                                      .least_radius = 32,
+                                      .most_radius = 127,
+                                      .aligned = true,
+                                      .gaps = {.masked = true}});
+    try_windows_inside<std::int16_t>(
+        {.channels = 1, .most_radius = 7, .shrinks = true, .gaps = {Gaps::number, true}});
+    try_windows_inside<std::int16_t>({.channels = any_channels(), .least_radius = 8, .gaps = {Gaps::number}});
+    try_windows_inside<std::uint16_t>(
+        {.channels = 1, .least_radius = 128, .most_radius = 200, .gaps = {.masked = true}});
+    try_windows_inside<std::int32_t>({.channels = 1, .aligned = true, .gaps = {Gaps::number}});
+}
+
+TEST_P(RandomBlur, LeavesOutMissingFloats) {
+    try_windows_inside<float>({.channels = 1, .most_radius = 5, .gaps = {Gaps::number}});
+    try_windows_inside<float>({.channels = 3, .least_radius = 8, .shrinks = true, .gaps = {Gaps::nan, true}});
+}
+
+TEST_P(RandomBlur, LeavesOutMissingSamplesOfLongOrWeightedWindows) {
+    try_long_windows<std::int16_t>(1, Alpha::independent, max_blur_radius, {Gaps::number});
+    try_long_windows<float>(1, Alpha::independent, max_blur_radius, {Gaps::number});
+    try_long_windows<std::uint8_t>(4, Alpha::weighted, 700, {Gaps::number, true});
+    try_windows_inside<float>({.channels = 2, .alpha = Alpha::weighted, .gaps = {.masked = true}});
 }
 
 }  // namespace

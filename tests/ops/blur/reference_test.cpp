@@ -23,6 +23,13 @@ std::optional<long> shown_at(long i, long size, Border border) {
 }
 
 template <class T>
+bool is_missing(const Image<T>& image, long i, const BlurOptions& options) {
+    const double sample = image.samples[i];
+    return (!image.mask.empty() && image.mask[i] != 0) || sample == options.nodata ||
+           (std::isnan(sample) && std::isnan(options.nodata.value_or(0)));
+}
+
+template <class T>
 T one_window(const Image<T>& image, long left, long top, long channel, const BlurOptions& options) {
     const auto width = static_cast<long>(image.shape.width);
     const auto channels = static_cast<long>(image.shape.channels);
@@ -37,14 +44,20 @@ T one_window(const Image<T>& image, long left, long top, long channel, const Blu
                 weights += options.border == Border::zero && !weighed ? 1 : 0;
                 continue;
             }
-            const T* pixel = &image.samples[(*y * width + *x) * channels];
+            const long first = (*y * width + *x) * channels;
+            if (is_missing(image, first + channel, options) ||
+                (weighed && is_missing(image, first + channels - 1, options)))
+                continue;
+            const T* pixel = &image.samples[first];
             const long double weight = weighed ? pixel[channels - 1] : 1;
             if (weight != 0) sum += weight * pixel[channel];
             weights += weight;
         }
     }
     const long double half = std::is_integral_v<T> && options.rounding == Rounding::nearest ? 0.5 : 0;
-    return static_cast<T>(weights != 0 ? sum / weights + half : 0);
+    const long double mean = weights != 0 ? sum / weights + half : 0;
+    if (std::is_floating_point_v<T>) return static_cast<T>(mean);
+    return static_cast<T>(std::floor(mean) + (std::floor(mean) == options.nodata ? 1 : 0));
 }
 
 template <class T>
@@ -52,9 +65,13 @@ std::vector<T> every_window(const Image<T>& image, const BlurOptions& options) {
     std::vector<T> expected;
     for (long y = 0; std::cmp_less(y, image.shape.height); ++y) {
         for (long x = 0; std::cmp_less(x, image.shape.width); ++x) {
-            for (long channel = 0; std::cmp_less(channel, image.shape.channels); ++channel)
-                expected.push_back(one_window(image, x - options.radius, y - options.radius_y.value_or(0),
-                                              channel, options));
+            for (long channel = 0; std::cmp_less(channel, image.shape.channels); ++channel) {
+                const auto i = static_cast<long>(expected.size());
+                expected.push_back(is_missing(image, i, options)
+                                       ? image.samples[i]
+                                       : one_window(image, x - options.radius,
+                                                    y - options.radius_y.value_or(0), channel, options));
+            }
         }
     }
     return expected;
@@ -68,13 +85,16 @@ void expect_the_definition() {
         for (T& sample : image.samples) sample = trial % 5 == 0 ? static_cast<T>(random() % 2) : sample;
         if (trial % 7 == 0) image.samples[0] = std::numeric_limits<T>::quiet_NaN();
         const auto radius = [&] { return static_cast<int>(random() % (random() % 2 == 0 ? 3 : 14)); };
-        const BlurOptions options{.radius = radius(),
-                                  .alpha = image.shape.channels % 2 == 0 && random() % 2 == 0
-                                               ? Alpha::weighted
-                                               : Alpha::independent,
-                                  .rounding = random() % 2 == 0 ? Rounding::nearest : Rounding::down,
-                                  .border = all_borders.at(trial % 6),
-                                  .radius_y = radius()};
+        BlurOptions options{
+            .radius = radius(),
+            .alpha = takes_weighted_alpha<T> && image.shape.channels % 2 == 0 && random() % 2 == 0
+                         ? Alpha::weighted
+                         : Alpha::independent,
+            .rounding = random() % 2 == 0 ? Rounding::nearest : Rounding::down,
+            .border = all_borders.at(trial % 6),
+            .radius_y = radius()};
+        if (trial % 11 < 4) options.nodata = image.samples[0] == 0 ? 1 : image.samples[0];
+        if (trial % 13 < 4) image.mask = random_mask(random, image.shape.size(), 3);
         const Comparison result =
             compare(reference::blur(image, options).samples, every_window(image, options),
                     {.ulps = std::is_integral_v<T> ? 0 : 1, .nan_matches_nan = true});
@@ -85,7 +105,12 @@ void expect_the_definition() {
 TEST(BlurReference, FollowsTheDefinition) {
     expect_the_definition<std::uint8_t>();
     expect_the_definition<std::uint16_t>();
+    expect_the_definition<std::uint32_t>();
+    expect_the_definition<std::int8_t>();
+    expect_the_definition<std::int16_t>();
+    expect_the_definition<std::int32_t>();
     expect_the_definition<float>();
+    expect_the_definition<double>();
 }
 
 TEST(BlurReference, GivesEachBorderItsMeaning) {
@@ -120,6 +145,14 @@ TEST(CompareBlur, HoldsEachFloatToItsOwnWindow) {
     EXPECT_TRUE(compare_blur(image, second_row, options, 1).passed());
     EXPECT_FALSE(compare_blur(image, second_row, options, 0).passed());
     EXPECT_THROW(static_cast<void>(compare_blur(image, second_row, options, 2)), ArgumentError);
+}
+
+TEST(CompareBlur, ForgivesNothingOfAMissingSampleNorForOne) {
+    const Image<float> image{{4, 1, 1}, {1, 1, -9999, 1}};
+    const BlurOptions options{.nodata = -9999};
+    EXPECT_TRUE(compare_blur(image, image, options).passed());
+    EXPECT_FALSE(compare_blur(image, Image<float>{image.shape, {1, 1.001F, -9999, 1}}, options).passed());
+    EXPECT_FALSE(compare_blur(image, Image<float>{image.shape, {1, 1, -9999.001F, 1}}, options).passed());
 }
 
 TEST(CompareBlur, ForgivesNoIntegerAnything) {

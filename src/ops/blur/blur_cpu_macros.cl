@@ -1,0 +1,33 @@
+// What the CPU-shaped kernels ask of the compiler.
+
+// Without AVX-512, Clang prints a note on calling conventions for every wide call, inlined or not.
+#ifdef __has_warning
+#if __has_warning("-Wpsabi")
+#pragma clang diagnostic ignored "-Wpsabi"
+#endif
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define APART static __attribute__((noinline))  // Keeps a loop's registers to itself, and the build short.
+#define LIKELY(condition) __builtin_expect(condition, 1)
+
+// Starts to fetch a cache line while there is arithmetic to do. PoCL ignores OpenCL's own prefetch().
+#if defined(__x86_64__) || defined(__aarch64__)
+#define FETCH_EARLY(address) __builtin_prefetch(address, 0, 2)
+#else
+#define FETCH_EARLY(address)
+#endif
+
+#define VECTOR(type) JOIN(type, LANES)
+#define CONVERT(type, lanes) JOIN(convert_, VECTOR(type))(lanes)
+
+// The lanes' numbers, and for each lane its pixel's alpha.
+#define LANE_NUMBERS JOIN(LANE_NUMBERS_, LANES)
+#define LANE_NUMBERS_16 (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#define LANE_NUMBERS_4 (int4)(0, 1, 2, 3)
+#if LANES == 16
+#define ALPHAS(v) (CHANNELS == 2 ? (v).s1133557799bbddff : (v).s33337777bbbbffff)
+#else
+#define ALPHAS(v) (CHANNELS == 2 ? (v).s1133 : (v).s3333)
+#endif
+#define IS_ALPHA(type) (CONVERT(type, LANE_NUMBERS % CHANNELS) == (VECTOR(type))ALPHA)
