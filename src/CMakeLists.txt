@@ -35,6 +35,7 @@ clarion_install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/clarion TYPE INCLUDE)
 
 if(CLARION_BUILD_CLI)
     add_subdirectory(check)
+    add_subdirectory(geo)
     add_subdirectory(io)
     add_subdirectory(cli)
 endif()

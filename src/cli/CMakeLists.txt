@@ -20,8 +20,11 @@ add_executable(clarion_cli
     grid_options.cpp
     idw.cpp
     idw_accuracy.cpp
+    idw_clip.cpp
     idw_crs.cpp
     idw_inputs.cpp
+    idw_job.cpp
+    idw_metric.cpp
     idw_output.cpp
     idw_report.cpp
     idw_weights.cpp
@@ -37,7 +40,7 @@ add_subdirectory(completion)
 set_target_properties(clarion_cli PROPERTIES OUTPUT_NAME clarion)
 target_include_directories(clarion_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_cli PRIVATE
-    clarion_check_reader clarion_cli_kernel clarion_io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+    clarion_check_reader clarion_cli_kernel clarion_geo clarion_io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
     Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS CLARION_VERSION="${PROJECT_VERSION}")
 foreach(part IN ITEMS front layer lines rewriter)

@@ -118,7 +118,7 @@ void check_on_globe(const Grid& grid) {
     if (detail::shepard::is_on_globe(west, north) && detail::shepard::is_on_globe(east, south)) return;
     throw UsageError(
         fmt::format("the grid's cell centres, at longitudes {} to {} and latitudes {} to {}, leave the "
-                    "globe; --cell and --extent are in degrees, longitude first",
+                    "globe; --cell, --extent and --like are in degrees, longitude first",
                     west, east, south, north));
 }
 
@@ -157,6 +157,18 @@ Grid GridOptions::grid_for(const Samples& samples, bool lonlat) const {
                          grid.width, grid.height));
     }
     return grid;
+}
+
+void check_given_grid(const Grid& grid, std::size_t columns, bool lonlat) {
+    with_size(grid, {grid.width, grid.height}, columns);
+    if (lonlat) check_on_globe(grid);
+}
+
+std::vector<double> centres_in_rows(const Grid& grid, std::size_t top, std::size_t height) {
+    const detail::shepard::Places places = detail::shepard::Places(grid).rows(top, height);
+    std::vector<double> centres(2 * places.size());
+    for (std::size_t i = 0; i < places.size(); ++i) std::copy_n(places[i].begin(), 2, &centres[2 * i]);
+    return centres;
 }
 
 std::array<double, 2> cell_centre(const Grid& grid, std::size_t column, std::size_t row) {

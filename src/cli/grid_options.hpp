@@ -32,6 +32,12 @@ struct GridOptions {
     [[nodiscard]] Grid grid_for(const Samples& samples, bool lonlat) const;
 };
 
+/// Throws a UsageError for the grid of --like, if it is too large or leaves the globe.
+void check_given_grid(const Grid& grid, std::size_t columns, bool lonlat);
+
+/// x and y of each cell in these rows.
+std::vector<double> centres_in_rows(const Grid& grid, std::size_t top, std::size_t height);
+
 /// To the bit as the library has it. Rows count from the top.
 std::array<double, 2> cell_centre(const Grid& grid, std::size_t column, std::size_t row);
 

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <clarion/idw.hpp>
-#include <clarion/idw_cross_validation.hpp>
 
 #include <algorithm>
 #include <future>
@@ -11,89 +10,18 @@
 #include "cli/console.hpp"
 #include "cli/far_targets.hpp"
 #include "cli/grid_options.hpp"
-#include "cli/idw_accuracy.hpp"
+#include "cli/idw_crs.hpp"
 #include "cli/idw_inputs.hpp"
+#include "cli/idw_job.hpp"
 #include "cli/idw_output.hpp"
 #include "cli/idw_report.hpp"
 #include "cli/idw_weights.hpp"
-#include "cli/progress_bar.hpp"
-#include "io/axis_name.hpp"
 
 namespace clarion::cli {
 
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The computing that `clarion idw` does once its options and inputs have passed.
-struct IdwJob {
-    const DeviceGroup& group;
-    const IdwInputs& inputs;
-    IdwOptions options;
-    bool validates;
-    Samples samples = inputs.samples();
-    std::span<const std::string> names = inputs.known.values.names;
-
-    [[nodiscard]] PowerChoice best_power() const {
-        try {
-            return idw_best_power(group, samples, options, ProgressBar("choosing the power").progress());
-        } catch (const ArgumentError&) {
-            if (std::ranges::max(cross_validate(), {}, &ColumnErrors::count).count > 0) throw;
-            throw Error(
-                "--power auto: no sample can be predicted from the others; give the power, more "
-                "samples with values, a larger --radius or a smaller --min-points");
-        }
-    }
-
-    /// Gives the errors at the power that it chose.
-    std::vector<ColumnErrors> choose_power() {
-        PowerChoice choice = best_power();
-        options.power = choice.power;
-        tell(fmt::format("chose --power {} by cross-validation{}", choice.power,
-                         choice.at_limit ? fmt::format("; it is an end of the range tried, {} to {}",
-                                                       min_chosen_idw_power, max_chosen_idw_power)
-                                         : ""));
-        return std::move(choice.errors);
-    }
-
-    [[nodiscard]] std::vector<ColumnErrors> cross_validate() const {
-        return idw_cross_validate(group, samples, options, ProgressBar("cross-validating").progress());
-    }
-
-    void validate_leave_one_out() const {
-        IdwValidation validation(samples, names, options, inputs.known.coordinates.rows());
-        validation.add(idw_leave_one_out(group, samples, options, ProgressBar("validating").progress()));
-        validation.finish_leave_one_out();
-    }
-
-    void interpolate_at_targets(const IdwOutput& output) const {
-        const std::vector<double> values =
-            idw(group, samples, inputs.places(), options, ProgressBar("interpolating").progress());
-        if (validates) {
-            IdwValidation validation(samples, names, options, values.size() / samples.columns);
-            validation.add(values);
-            validation.finish(inputs.places());
-        }
-        output.write_points(inputs, values);
-        GapCount gaps(names);
-        gaps.add(values);
-        gaps.tell_of(options);
-    }
-
-    void interpolate_on(const Grid& grid, io::GridWriter& writer) const {
-        IdwValidation validation(samples, names, options, grid.width * grid.height);
-        GapCount gaps(names);
-        const auto take = [&](const GridRows& rows) {
-            if (validates) validation.add(rows.values);
-            gaps.add(rows.values);
-            writer.add(rows);
-        };
-        idw_in_rows(group, samples, grid, options, take, ProgressBar("interpolating").progress());
-        if (validates) validation.finish(grid);
-        writer.finish();
-        gaps.tell_of(options);
-    }
-};
 
 class IdwCommand final : public Command {
 public:
@@ -128,29 +56,31 @@ public:
             if (wanted) io::load<io::Gis>();
         });
 
-        const IdwInputs inputs = inputs_.read();
+        const IdwInputs inputs = inputs_.read(/*has_grid=*/output_ && !inputs_.has_targets());
         weights_.check_against(inputs.known.coordinates.rows());
         warn_of_lost_crs(inputs);
-        warn_of_swapped_axes(inputs);
+        check_axes(inputs);
         std::optional<Grid> grid;
         if (output && !inputs.targets) {
-            grid = grid_.grid_for(inputs.samples(), inputs.lonlat);
+            grid = inputs.like ? inputs.like->grid : grid_.grid_for(inputs.samples(), inputs.lonlat);
+            if (inputs.like) check_given_grid(*grid, inputs.samples().columns, inputs.is_grid_in_degrees());
             output->check_room(*grid, inputs.samples(), weights_.idw.precision);
         }
         warn_of_far_targets(inputs);
+        std::optional<Clip> clip;
+        if (inputs_.clip) clip.emplace(*inputs_.clip, inputs);
         const DeviceGroup group = compute_.choose_devices();
         loading.get();
         const auto writer = grid ? output->start_grid(*grid, inputs, weights_.idw.precision) : nullptr;
 
         report.watch(group);
-        IdwJob job{group, inputs, weights_.idw, compute_.validate};
-        job.options.lonlat = inputs.lonlat;
+        IdwJob job(group, inputs, clip, weights_.idw, compute_.validate);
         std::vector<ColumnErrors> errors;
         if (weights_.chooses_power) errors = job.choose_power();
         if (cross_validates_) {
             if (errors.empty()) errors = job.cross_validate();
             if (compute_.validate) job.validate_leave_one_out();
-            print((json_ ? errors_json : errors_table)(job.names, errors, job.options.power));
+            print((json_ ? errors_json : errors_table)(inputs.known.values.names, errors, job.power()));
         }
         if (grid) job.interpolate_on(*grid, *writer);
         if (inputs.targets) job.interpolate_at_targets(*output);
@@ -181,9 +111,10 @@ private:
 
     void check_task() const {
         if (json_ && !cross_validates_) throw UsageError("--json goes with --cross-validate");
-        if (!output_ && (!cross_validates_ || inputs_.has_targets() || grid_.any())) {
+        if (!output_ &&
+            (!cross_validates_ || inputs_.has_targets() || grid_.any() || inputs_.like || inputs_.clip)) {
             throw UsageError(cross_validates_
-                                 ? "--at and a grid need --output; --cross-validate alone does not"
+                                 ? "--at, --clip and a grid need --output; --cross-validate alone does not"
                                  : "--output is required, unless --cross-validate is all that is wanted");
         }
         if (cross_validates_ && output_ == "-") {
@@ -197,6 +128,9 @@ private:
             1) {
             throw UsageError("say where to interpolate with only one of --at, --size and --cell");
         }
+        if (inputs_.like && (inputs_.has_targets() || grid_.any()))
+            throw UsageError(
+                "--like gives the whole grid, so it goes without --at, --size, --cell and --extent");
         if (inputs_.has_targets() && grid_.extent)
             throw UsageError("--extent goes with a grid, not with --at");
         if (output_ && !inputs_.has_targets() && inputs_.columns.coordinates.size() == 3) {
@@ -205,32 +139,40 @@ private:
     }
 
     void warn_of_lost_crs(const IdwInputs& inputs) const {
-        const bool has_no_effect =
-            inputs_.crs && inputs.crs && !inputs.lonlat && !inputs.known.crs && inputs.moved_targets.empty();
+        const bool has_no_effect = inputs_.crs && inputs.crs && !inputs.lonlat && !inputs.known.crs &&
+                                   inputs.moved_targets.empty() && !inputs.like && !inputs_.clip &&
+                                   inputs.scale == std::array{1.0, 1.0, 1.0};
         if (has_no_effect && output_ && format() == IdwFormat::csv) {
             tell("warning: --crs is not stored, since CSV has no place for it, and nothing is reprojected");
         }
     }
 
-    void warn_of_swapped_axes(const IdwInputs& inputs) const {
-        const std::optional<io::AxisPair> axes = io::axes_among(inputs.known.coordinates.names);
-        if (inputs.crs && axes && axes->x != 0 && output_ && format() == IdwFormat::geotiff) {
-            tell(
-                fmt::format("warning: a raster's x axis is the easting of {}, so with a northing first in "
-                            "--coords its georeferencing is wrong",
-                            inputs.crs->name));
+    /// Whatever has a north needs to know which coordinate is x. Three columns without a header are x, y and
+    /// a value by convention, which holds until there is a reference system.
+    void check_axes(const IdwInputs& inputs) const {
+        const io::SampleCoordinates& source = inputs.known.source;
+        const bool is_nameless = source.has_presumed_order && source.has_header;
+        if (inputs_.clip || inputs.like) {
+            if (source.has_header || inputs.crs)
+                check_order_is_known(inputs.known, "they meet those of another file");
+        } else if (output_ && format() != IdwFormat::csv) {
+            if (is_nameless || (inputs.crs && format() == IdwFormat::geotiff))
+                check_order_is_known(inputs.known, "a raster has north at the top");
         }
     }
 
     void warn_of_far_targets(const IdwInputs& inputs) const {
-        const bool is_far = inputs.targets
-                                ? is_far_from(inputs.samples(), inputs.places(), inputs.lonlat)
-                                : grid_.extent && is_far_from(inputs.samples(), *grid_.extent, inputs.lonlat);
+        const std::optional<Grid> extent =
+            inputs.like && !inputs.moves_cells ? inputs.like->grid : grid_.extent;
+        const bool is_far = inputs.targets ? is_far_from(inputs.samples(), inputs.places(), inputs.lonlat)
+                                           : extent && is_far_from(inputs.samples(), *extent, inputs.lonlat);
         if (!is_far) return;
         tell(fmt::format(
             "warning: {}: every target is over 10 times as far from the samples as these are from "
             "one another; are the targets in another system, or x and y swapped?",
-            inputs.targets ? inputs.targets->file : "--extent"));
+            inputs.targets ? inputs.targets->file
+            : inputs.like  ? "--like"
+                           : "--extent"));
     }
 
     std::optional<fs::path> output_;

@@ -30,8 +30,9 @@ io::CsvWriter::Sink sink_for(const std::optional<OutputFile>& file, const fs::pa
 
 class CsvGrid final : public io::GridWriter {
 public:
-    CsvGrid(const Grid& grid, const io::Points& known, io::CsvWriter::Sink sink)
-        : writer_(known.coordinates.names, known.values.names, std::move(sink)) {
+    CsvGrid(const Grid& grid, const IdwInputs& inputs, io::CsvWriter::Sink sink)
+        : writer_(inputs.moves_cells ? io::Names{"x", "y"} : inputs.known.coordinates.names,
+                  inputs.known.values.names, std::move(sink)) {
         for (std::size_t column = 0; column < grid.width; ++column)
             xs_.push_back(cell_centre(grid, column, 0)[0]);
         for (std::size_t row = 0; row < grid.height; ++row) ys_.push_back(cell_centre(grid, 0, row)[1]);
@@ -48,10 +49,21 @@ private:
     io::CsvWriter writer_;
 };
 
+io::MapPicture picture_of(const Grid& grid, const IdwInputs& inputs) {
+    Samples marks = inputs.samples();
+    std::vector<double> moved;
+    if (inputs.moves_cells) {
+        moved = inputs.known.coordinates.numbers;
+        io::load<io::Gis>().transform(*inputs.crs, *inputs.grid_crs(), moved, 2);
+        marks.coordinates = moved;
+    }
+    return {grid, inputs.known.values.names, marks, inputs.is_grid_in_degrees()};
+}
+
 class MapGrid final : public io::GridWriter {
 public:
     MapGrid(const Grid& grid, const IdwInputs& inputs, const OutputFile& file)
-        : picture_(grid, inputs.known.values.names, inputs.samples(), inputs.lonlat), file_(file) {
+        : picture_(picture_of(grid, inputs)), file_(file) {
         for (const std::string& warning : picture_.warnings()) tell("warning: " + warning);
     }
 
@@ -110,10 +122,11 @@ void IdwOutput::check_room(const Grid& grid, const Samples& samples, Precision p
 
 std::unique_ptr<io::GridWriter> IdwOutput::start_grid(const Grid& grid, const IdwInputs& inputs,
                                                       Precision precision) const {
-    if (format_ == IdwFormat::csv)
-        return std::make_unique<CsvGrid>(grid, inputs.known, sink_for(file_, name_));
+    if (format_ == IdwFormat::csv) return std::make_unique<CsvGrid>(grid, inputs, sink_for(file_, name_));
     if (format_ == IdwFormat::png) return std::make_unique<MapGrid>(grid, inputs, *file_);
-    io::Raster raster{grid, inputs.known.values.names, storage_for(inputs.samples(), precision), inputs.crs};
+    io::Raster raster{grid, inputs.known.values.names, storage_for(inputs.samples(), precision),
+                      inputs.grid_crs()};
+    if (inputs.like) raster.cell = inputs.like->cell;
     if (inputs.lonlat && !raster.crs) {
         raster.crs = wgs84();
         tell(fmt::format("the raster is marked as {}; --crs names another system", raster.crs->name));
@@ -122,8 +135,10 @@ std::unique_ptr<io::GridWriter> IdwOutput::start_grid(const Grid& grid, const Id
 }
 
 void IdwOutput::write_points(const IdwInputs& inputs, std::span<const double> values) const {
-    const io::NumberColumns& coordinates = inputs.targets->coordinates;
-    io::CsvWriter(coordinates.names, inputs.known.values.names, sink_for(file_, name_))
+    std::optional<io::NumberColumns> as_named;
+    if (inputs.is_swapped) swap_axes(as_named.emplace(inputs.targets->coordinates));
+    const io::NumberColumns& coordinates = as_named ? *as_named : inputs.targets->coordinates;
+    io::CsvWriter(coordinates.names, inputs.known.values.names, sink_for(file_, name_), inputs.targets->kept)
         .add_points(coordinates.numbers, values);
 }
 

@@ -65,6 +65,11 @@ void GapCount::add(std::span<const double> results) {
     }
 }
 
+void GapCount::discount(std::size_t targets) {
+    targets_ -= targets;
+    for (std::size_t& gaps : gaps_) gaps -= targets;
+}
+
 void GapCount::tell_of(const IdwOptions& options) const {
     const std::string cause = fmt::format(
         "{} with a value{}",

@@ -23,6 +23,9 @@ public:
     /// Takes the results of the next targets.
     void add(std::span<const double> results);
 
+    /// Takes back targets that were not meant to get one.
+    void discount(std::size_t targets);
+
     /// Says how many there were, if any, and why.
     void tell_of(const IdwOptions& options) const;
 

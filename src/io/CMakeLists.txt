@@ -18,6 +18,10 @@ add_library(clarion_io STATIC
     python_literal.cpp
     summary_rows.cpp
     table.cpp
+    table/bad_rows.cpp
+    table/missing_codes.cpp
+    table/repeated_places.cpp
+    table/row_filter.cpp
     target_columns.cpp)
 target_include_directories(clarion_io PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_io PUBLIC clarion PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
@@ -59,5 +63,6 @@ clarion_add_module(vips "Read and write image files through libvips"
 clarion_add_module(gdal "Read GIS files and write GeoTIFF through GDAL"
     PACKAGES gdal>=3.4
     NEEDS "pkg-config and libgdal-dev 3.4 or later"
-    SOURCES gdal/crs.cpp gdal/geotiff.cpp gdal/point_layer.cpp gdal/sqlite_cells.cpp gdal/vector_file.cpp)
+    SOURCES gdal/crs.cpp gdal/geotiff.cpp gdal/point_layer.cpp gdal/polygons.cpp gdal/raster_frame.cpp
+        gdal/sqlite_cells.cpp gdal/vector_file.cpp)
 add_subdirectory(map)

@@ -1,5 +1,7 @@
 #include "io/axis_name.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <tuple>
@@ -20,9 +22,9 @@ constexpr std::array<Stem, 14> stems{{
     {"x", Axis::x, Vocabulary::x_y},
     {"y", Axis::y, Vocabulary::x_y},
     {"easting", Axis::x, Vocabulary::easting_northing},
-    {"east", Axis::x, Vocabulary::easting_northing},
+    {"east", Axis::x, Vocabulary::east_north},
     {"northing", Axis::y, Vocabulary::easting_northing},
-    {"north", Axis::y, Vocabulary::easting_northing},
+    {"north", Axis::y, Vocabulary::east_north},
     {"longitude", Axis::x, Vocabulary::lon_lat},
     {"long", Axis::x, Vocabulary::lon_lat},
     {"lon", Axis::x, Vocabulary::lon_lat},
@@ -126,41 +128,20 @@ std::optional<AxisName> name_with_stem(std::string_view name) {
     return meaning_of(*best, unit_among(words));
 }
 
-/// The columns with usual names for one axis, with their meanings; only the first of each spelling.
-std::vector<std::pair<std::size_t, AxisName>> usual_columns(NameSpan header, Axis axis) {
-    std::vector<std::pair<std::size_t, AxisName>> columns;
-    for (std::size_t i = 0; i < header.size(); ++i) {
-        const std::optional<AxisName> name = usual_name(header[i]);
-        const auto is_twin = [&](const auto& earlier) { return header[earlier.first] == header[i]; };
-        if (name && name->axis == axis && std::ranges::none_of(columns, is_twin))
-            columns.emplace_back(i, *name);
-    }
-    return columns;
-}
-
 bool starts_in_capitals(const std::string& name) {
     return name.front() >= 'A' && name.front() <= 'Z';
 }
 
-Indices usual_pair(NameSpan header, const std::optional<AxisName>& like) {
-    Indices best;
-    std::tuple<bool, bool, Vocabulary, std::size_t, bool> best_rank;
-    const auto y_columns = usual_columns(header, Axis::y);
-    for (const auto& [x_index, x] : usual_columns(header, Axis::x)) {
-        for (const auto& [y_index, y] : y_columns) {
-            if (x.vocabulary != y.vocabulary || units_conflict(x.unit, y.unit)) continue;
-            // The plainest names win. R calls its row numbers "X", which may stand beside "x" and "y".
-            const std::tuple rank(like && units_conflict(like->unit, x.unit),
-                                  like && like->vocabulary != x.vocabulary, x.vocabulary,
-                                  name_key(header[x_index]).size() + name_key(header[y_index]).size(),
-                                  starts_in_capitals(header[x_index]) != starts_in_capitals(header[y_index]));
-            if (best.empty() || rank < best_rank) {
-                best = {x_index, y_index};
-                best_rank = rank;
-            }
-        }
+/// The first column of each spelling.
+std::vector<std::pair<std::size_t, AxisName>> usual_columns(NameSpan header, Axis axis) {
+    std::vector<std::pair<std::size_t, AxisName>> columns;
+    for (std::size_t i = 0; i < header.size(); ++i) {
+        const std::optional<AxisName> name = usual_name(header[i]);
+        const auto is_same = [&](const auto& earlier) { return header[earlier.first] == header[i]; };
+        if (name && name->axis == axis && std::ranges::none_of(columns, is_same))
+            columns.emplace_back(i, *name);
     }
-    return best;
+    return columns;
 }
 
 }  // namespace
@@ -180,19 +161,61 @@ std::optional<AxisPair> axes_among(NameSpan coordinates) {
     return AxisPair{x.front(), y.front()};
 }
 
+std::vector<UsualPair> usual_pairs(NameSpan header) {
+    std::vector<UsualPair> pairs;
+    const auto y_columns = usual_columns(header, Axis::y);
+    for (const auto& [x_index, x] : usual_columns(header, Axis::x)) {
+        for (const auto& [y_index, y] : y_columns) {
+            if (x.vocabulary == y.vocabulary && !units_conflict(x.unit, y.unit))
+                pairs.push_back({{x_index, y_index}, x});
+        }
+    }
+    std::ranges::stable_sort(pairs, {}, [](const UsualPair& pair) { return pair.x.vocabulary; });
+    return pairs;
+}
+
 std::optional<Selection> select_usual_pair(NameSpan header, const std::optional<AxisName>& like) {
-    const Indices pair = usual_pair(header, like);
-    if (pair.empty()) return std::nullopt;
-    return select(header, find_columns(header, select(header, pair).names));
+    std::vector<UsualPair> pairs = usual_pairs(header);
+    if (pairs.empty()) return std::nullopt;
+    const auto rank = [&](const UsualPair& pair) {
+        // R calls its row numbers "X", which may stand beside "x" and "y".
+        return std::tuple(
+            like && units_conflict(like->unit, pair.x.unit), like && like->vocabulary != pair.x.vocabulary,
+            pair.x.vocabulary,
+            starts_in_capitals(header[pair.columns.x]) != starts_in_capitals(header[pair.columns.y]));
+    };
+    const auto names = [&](const UsualPair& pair) {
+        return Names{header[pair.columns.x], header[pair.columns.y]};
+    };
+    std::ranges::stable_sort(pairs, {}, rank);
+    if (pairs.size() > 1 && rank(pairs[0]) == rank(pairs[1])) {
+        throw Error(fmt::format("the coordinates may be {} or {}; choose them with --coords",
+                                list_names(names(pairs[0])), list_names(names(pairs[1]))));
+    }
+    return select(header, find_columns(header, names(pairs[0])));
+}
+
+bool names_third_axis(std::string_view name) {
+    constexpr auto words = std::to_array<std::string_view>(
+        {"geometryz", "z", "depth", "elevation", "elev", "ele", "height", "altitude", "alt", "level", "rl"});
+    const std::string key = name_key(name);
+    std::string_view rest = key;
+    Unit unit = Unit::unknown;
+    take_affixes(rest, unit);
+    return std::ranges::any_of(words, [&](std::string_view word) {
+        if (!rest.starts_with(word)) return false;
+        std::string_view tail = rest.substr(word.size());
+        take_affixes(tail, unit);
+        return tail.empty();
+    });
 }
 
 bool is_usual_header(NameSpan cells) {
-    const Indices pair = usual_pair(cells, std::nullopt);
-    if (pair.empty()) return false;
+    const std::vector<UsualPair> pairs = usual_pairs(cells);
     // Beside numbers, E and N may be hemispheres or wind directions.
-    const std::optional<AxisName> x = usual_name(cells[pair.front()]);
-    return (x && x->vocabulary != Vocabulary::e_n) ||
-           std::ranges::none_of(cells, [](const std::string& cell) { return Cell(cell).is_number(); });
+    return !pairs.empty() &&
+           (pairs.front().x.vocabulary != Vocabulary::e_n ||
+            std::ranges::none_of(cells, [](const std::string& cell) { return Cell(cell).is_number(); }));
 }
 
 bool units_conflict(Unit first, Unit second) {

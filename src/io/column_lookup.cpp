@@ -34,8 +34,13 @@ std::size_t find_column(NameSpan names, const std::string& wanted) {
 
 /// Not true of "12 m" or "5°30'": those are coordinates that need correcting.
 bool holds_labels(const Column& column) {
-    const char initial = column.first_text ? detail::lowercase(column.first_text->text).front() : 'a';
+    const char initial = column.texts > 0 ? detail::lowercase(column.text(column.first_text())).front() : 'a';
     return column.numbers == 0 && ((initial >= 'a' && initial <= 'z') || initial == '#');
+}
+
+std::string without_spaces(std::string text) {
+    std::erase(text, ' ');
+    return detail::lowercase(text);
 }
 
 }  // namespace
@@ -77,25 +82,61 @@ Indices find_columns(NameSpan names, NameSpan wanted) {
     return indices;
 }
 
-bool names_identifier(const std::string& name) {
-    constexpr std::array<std::string_view, 17> keys{
-        "id", "fid", "gid", "oid",    "objectid", "ogcfid", "cat",  "index",  "unnamed:0",
-        "no", "nr",  "#",   "number", "point",    "sample", "site", "station"};
+Names rejoin_names(NameSpan header, NameSpan pieces) {
+    Names names;
+    for (std::size_t first = 0; first < pieces.size();) {
+        std::size_t count = 1;
+        std::string name = pieces[first];
+        std::string joined = without_spaces(name);
+        for (std::size_t last = first + 1; last < pieces.size(); ++last) {
+            joined += ',' + without_spaces(pieces[last]);
+            const auto found = std::ranges::find_if(header, [&](const std::string& candidate) {
+                return candidate.find(',') != std::string::npos &&
+                       (without_spaces(candidate) == joined || name_key(candidate) == joined);
+            });
+            if (found == header.end()) continue;
+            name = *found;
+            count = last + 1 - first;
+        }
+        if (count > 1 && count_present(header, pieces.subspan(first, count)) == count) {
+            throw Error(
+                fmt::format("{} can name one column or {}; put double quotes around the one, or give the "
+                            "columns by number",
+                            excerpt(name), count));
+        }
+        names.push_back(std::move(name));
+        first += count;
+    }
+    return names;
+}
+
+bool is_identifier(const Column& column) {
+    constexpr auto certain =
+        std::to_array<std::string_view>({"id", "fid", "gid", "oid", "uid", "uuid", "objectid", "ogcfid",
+                                         "bhid", "holeid", "wellid", "unnamed:0", "#"});
+    // These also name measurements, such as a drought index.
+    constexpr auto if_whole = std::to_array<std::string_view>(
+        {"cat", "index", "no", "nr", "number", "point", "sample", "site", "station"});
+    const std::string& name = column.name;
     const std::string key = name_key(name);
-    const auto is_spelled = [&](std::string_view word) {
-        return key.starts_with(word) && (key.size() == word.size() || key.substr(word.size()) == "id");
-    };
     const std::string lower = detail::lowercase(name);
-    return std::ranges::any_of(keys, is_spelled) || lower.ends_with("_id") || lower.ends_with(" id") ||
-           lower.ends_with(".id") || lower.starts_with("id_");
+    const bool ends_in_word = name.size() > 2 && (name.ends_with("ID") || name.ends_with("Id")) &&
+                              name[name.size() - 3] >= 'a' && name[name.size() - 3] <= 'z';
+    if (std::ranges::count(certain, key) != 0 || ends_in_word || lower.ends_with("_id") ||
+        lower.ends_with(" id") || lower.ends_with(".id") || lower.starts_with("id_")) {
+        return true;
+    }
+    if (key.ends_with("id")) return std::ranges::count(if_whole, key.substr(0, key.size() - 2)) != 0;
+    // NO is nitric oxide, and whatever has a unit was measured.
+    const bool is_measured = name == "NO" || name.find_first_of("([") != std::string::npos;
+    return !is_measured && std::ranges::count(if_whole, key) != 0 && column.has_only_whole_numbers();
 }
 
 Indices leading_columns(const Table& table, std::size_t count) {
     Indices indices;
     for (std::size_t i = 0; i < table.columns().size() && indices.size() < count; ++i) {
         const Column& column = table.columns()[i];
-        const bool names_rows =
-            holds_labels(column) || names_identifier(column.name) || holds_row_numbers(table, i);
+        const bool names_rows = holds_labels(column) || is_identifier(column) || holds_row_numbers(table, i);
         if (!indices.empty() || !names_rows) indices.push_back(i);
     }
     if (indices.size() < count) {

@@ -31,8 +31,11 @@ std::size_t count_present(NameSpan names, NameSpan wanted);
 /// The columns that `wanted` gives by name or number. An absent or ambiguous one is an Error.
 Indices find_columns(NameSpan names, NameSpan wanted);
 
-/// Whether a name is like "id", "OBJECTID", "station" or "well_id".
-bool names_identifier(const std::string& name);
+/// For a list that was split at its commas: joins the pieces that together are a column's name.
+Names rejoin_names(NameSpan header, NameSpan pieces);
+
+/// Whether a column is named like "id", "OBJECTID", "station" or "well_id".
+bool is_identifier(const Column& column);
 
 /// The first columns after any labels, identifiers and row numbers.
 Indices leading_columns(const Table& table, std::size_t count);

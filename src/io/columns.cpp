@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "io/axis_name.hpp"
 #include "io/csv.hpp"
 
 namespace clarion::io {
@@ -27,17 +26,38 @@ bool has_y_first(const Selection& coordinates) {
     return pair && pair->y == 0;
 }
 
-Selection default_coordinates(const Table& table, const Notify& notify) {
-    const Names names = header_of(table);
-    const std::optional<Selection> usual = select_usual_pair(names);
-    Selection found = usual ? *usual : select(names, leading_columns(table, 2));
-    if (has_y_first(found)) found = select(names, {found.indices[1], found.indices[0]});
-    // E and N also name measurements, such as nitrogen.
-    const std::optional<AxisName> x = axis_name(found.names.front());
-    if (!usual || (x && x->vocabulary == Vocabulary::e_n)) {
-        notify(fmt::format("took {} for the coordinates; --coords chooses others", list_names(found.names)));
+void check_few_numeric_columns(const Table& table) {
+    const Indices numeric = numeric_columns(table);
+    if (numeric.size() <= 3) return;
+    if (table.has_header()) {
+        throw Error(fmt::format("cannot tell which of {} are the coordinates; name them with --coords X,Y",
+                                list_names(select(header_of(table), numeric).names)));
     }
-    return found;
+    throw Error(
+        fmt::format("it has {} columns of numbers and no header, so any may be the coordinates; give their "
+                    "numbers, as in "
+                    "--coords 1,2 or --coords 2,3",
+                    numeric.size()));
+}
+
+Selection default_coordinates(const Table& table, const std::optional<AxisName>& like, const Notify& notify) {
+    const Names names = header_of(table);
+    std::optional<Selection> found = select_usual_pair(names, like);
+    const bool is_plain = found && !axis_name(found->names.front())->may_be_measured() &&
+                          std::ranges::count_if(usual_pairs(names), [](const UsualPair& pair) {
+                              return !pair.x.may_be_measured();
+                          }) == 1;
+    if (!found) {
+        check_few_numeric_columns(table);
+        const Selection numeric = select(names, numeric_columns(table));
+        const std::optional<AxisPair> named = axes_among(numeric.names);
+        found = select(names, named ? Indices{numeric.indices[named->x], numeric.indices[named->y]}
+                                    : leading_columns(table, 2));
+    }
+    if (!is_plain) {
+        notify(fmt::format("took {} for the coordinates; --coords chooses others", list_names(found->names)));
+    }
+    return *found;
 }
 
 /// The header, or for a file without one: x, y, z for the coordinates and v, or v1, v2, ..., for the rest.
@@ -60,12 +80,22 @@ Names names_around(const Table& table, const Selection& coordinates) {
 std::optional<std::string> reason_to_leave_out(const Table& table, std::size_t index) {
     const Column& column = table.columns()[index];
     if (column.texts > column.numbers) {
-        return fmt::format("it holds text, such as {} on {}", excerpt(column.first_text->text),
-                           table.places().of(column.first_text->row));
+        const std::size_t row = column.first_text();
+        return fmt::format("it holds text, such as {} on {}", excerpt(column.text(row)),
+                           table.places().of(row));
     }
     if (column.numbers == 0) return "it is empty";
     if (holds_row_numbers(table, index)) return "it has no name, so it is taken for row numbers";
+    if (is_identifier(column)) return "it is named like an identifier; --values can name it";
     return std::nullopt;
+}
+
+Indices numeric_columns(const Table& table) {
+    Indices numeric;
+    for (std::size_t i = 0; i < table.columns().size(); ++i) {
+        if (table.columns()[i].is_numeric() && !holds_row_numbers(table, i)) numeric.push_back(i);
+    }
+    return numeric;
 }
 
 HeaderTest names_coordinates(Names names) {
@@ -78,16 +108,20 @@ HeaderTest names_coordinates(Names names) {
     };
 }
 
-SampleCoordinates sample_coordinates(const Table& table, NameSpan wanted, const Notify& notify) {
+SampleCoordinates sample_coordinates(const Table& table, NameSpan wanted, const std::optional<AxisName>& like,
+                                     const Notify& notify) {
     SampleCoordinates found{.has_header = table.has_header(), .chosen_by_user = !wanted.empty()};
     if (!found.has_header) {
+        if (!found.chosen_by_user) check_few_numeric_columns(table);
         found.columns = unnamed_coordinates(table, wanted);
     } else if (found.chosen_by_user) {
         const Names names = header_of(table);
         found.columns = select(names, find_columns(names, wanted));
     } else {
-        found.columns = default_coordinates(table, notify);
+        found.columns = default_coordinates(table, like, notify);
     }
+    found.has_presumed_order =
+        !found.chosen_by_user && !(found.has_header && axes_among(found.columns.names));
     const std::string& first = found.columns.names.front();
     if (has_y_first(found.columns)) {
         notify(
@@ -99,12 +133,12 @@ SampleCoordinates sample_coordinates(const Table& table, NameSpan wanted, const 
 Selection sample_values(const Table& table, const Selection& coordinates, NameSpan wanted,
                         const Notify& notify, const Objection& objection) {
     const Names names = names_around(table, coordinates);
-    if (!wanted.empty()) return select(names, find_columns(names, wanted));
+    if (!wanted.empty()) return select(names, find_columns(names, rejoin_names(names, wanted)));
 
     Indices indices;
     for (std::size_t i = 0; i < names.size(); ++i) {
         const Column& column = table.columns()[i];
-        const bool is_padding = column.name.empty() && column.numbers + column.texts == 0;
+        const bool is_padding = column.name.empty() && column.is_empty();
         if (is_padding || std::ranges::count(coordinates.indices, i) != 0) continue;
         const std::optional<std::string> reason = objection(table, i);
         if (!reason) {
@@ -114,8 +148,9 @@ Selection sample_values(const Table& table, const Selection& coordinates, NameSp
         }
     }
     if (indices.empty()) {
-        throw Error(fmt::format("there is no column of numbers to interpolate beside the coordinates {}",
-                                list_names(coordinates.names)));
+        throw Error(fmt::format(
+            "there is no column of numbers to interpolate beside the coordinates {}; --values names one",
+            list_names(coordinates.names)));
     }
     return select(names, indices);
 }

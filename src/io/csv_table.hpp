@@ -7,9 +7,15 @@
 
 namespace clarion::io {
 
+/// What the options ask of whatever fills a table.
+struct TableNeeds {
+    bool spells_numbers = false;
+    bool skips_bad_rows = false;
+};
+
 struct CsvText {
     std::string_view text;
-    /// A spreadsheet's number cells come as C writes them, so no decimal mark can make 1.234 a thousand.
+    TableNeeds needs;
     bool is_sheet = false;
 };
 
@@ -19,7 +25,7 @@ struct CsvTable {
 };
 
 /// How many rows of the table a row of the text gives.
-using RowCopies = std::function<std::size_t(std::span<const std::string_view> cells)>;
+using RowCopies = std::function<std::size_t(std::span<const std::string_view> cells, std::int64_t line)>;
 
 /// The table in a CSV text, without the titles, comments and units around it.
 CsvTable csv_table(const CsvText& source, const HeaderTest& is_header, const Notify& notify,

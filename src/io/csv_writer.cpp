@@ -23,9 +23,13 @@ void append_cells(std::string& text, std::span<const double> numbers) {
 }  // namespace
 
 CsvWriter::CsvWriter(std::span<const std::string> coordinate_names, std::span<const std::string> value_names,
-                     Sink sink)
-    : dimensions_(coordinate_names.size()), columns_(value_names.size()), sink_(std::move(sink)) {
+                     Sink sink, std::span<const Column> kept)
+    : dimensions_(coordinate_names.size()),
+      columns_(value_names.size()),
+      sink_(std::move(sink)),
+      kept_(kept) {
     for (const std::string& name : coordinate_names) text_ += csv_text_cell(name) + ',';
+    for (const Column& column : kept) text_ += csv_text_cell(column.name) + ',';
     for (const std::string& name : value_names) text_ += csv_text_cell(name) + ',';
     text_.back() = '\n';
 }
@@ -33,6 +37,10 @@ CsvWriter::CsvWriter(std::span<const std::string> coordinate_names, std::span<co
 void CsvWriter::add_points(std::span<const double> coordinates, std::span<const double> values) {
     for (std::size_t row = 0; row < coordinates.size() / dimensions_; ++row) {
         append_cells(text_, coordinates.subspan(row * dimensions_, dimensions_));
+        for (const Column& column : kept_) {
+            // A number's sign starts no formula.
+            text_ += (std::isnan(column.cells[row]) ? csv_text_cell : csv_cell)(column.text(row)) + ',';
+        }
         end_row(values.subspan(row * columns_, columns_));
     }
     flush();

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/table.hpp"
+
 namespace clarion::io {
 
 /// Makes a comma-separated file, piece by piece, with digits that read back to the same numbers.
@@ -12,8 +14,9 @@ class CsvWriter {
 public:
     using Sink = std::function<void(std::string_view)>;
 
+    /// The `kept` columns stand between the coordinates and the values of add_points().
     CsvWriter(std::span<const std::string> coordinate_names, std::span<const std::string> value_names,
-              Sink sink);
+              Sink sink, std::span<const Column> kept = {});
 
     /// Rows of so many coordinates and values as there are names. NaN gives an empty cell.
     void add_points(std::span<const double> coordinates, std::span<const double> values);
@@ -28,6 +31,7 @@ private:
     std::size_t dimensions_;
     std::size_t columns_;
     Sink sink_;
+    std::span<const Column> kept_;
     std::string text_;
 };
 

@@ -52,27 +52,17 @@ bool repeats(const Table& table, std::size_t column, std::size_t axis) {
 /// The fields with usual names, such as the easting and northing that a layer was made from.
 Indices coordinate_fields(const Table& table) {
     Indices found;
-    Names names = header_of(table);
-    while (const std::optional<Selection> pair = select_usual_pair(names)) {
-        // E and N also name measurements.
-        const bool is_certain = axis_name(pair->names.front())->vocabulary != Vocabulary::e_n;
-        for (const std::size_t index : pair->indices) {
-            if (is_certain) found.push_back(index);
-            names[index].clear();
-        }
+    for (const UsualPair& pair : usual_pairs(header_of(table))) {
+        if (pair.x.vocabulary != Vocabulary::e_n) found.insert(found.end(), {pair.columns.x, pair.columns.y});
     }
     return found;
-}
-
-bool is_empty(const Column& column) {
-    return column.numbers + column.texts == 0;
 }
 
 /// Formats such as GPX have dozens of fields that few files fill, so one note serves for all.
 void tell_of_empty_fields(const Table& table, const Notify& notify) {
     Names empty;
     for (const Column& column : table.columns()) {
-        if (is_empty(column)) empty.push_back(column.name);
+        if (column.is_empty()) empty.push_back(column.name);
     }
     if (!empty.empty()) notify(fmt::format("left out what is empty: {}", list_names(empty)));
 }
@@ -84,7 +74,7 @@ public:
     std::size_t add(Feature& feature) {
         if (feature.points.empty()) {
             constexpr double none = std::numeric_limits<double>::quiet_NaN();
-            if (!first_fault_) first_fault_ = Sighting{axes_[0].size(), feature.fault};
+            faults_.emplace(feature.id, feature.fault);
             feature.points.push_back({none, none, none});
         }
         for (const auto& point : feature.points) {
@@ -98,7 +88,7 @@ public:
             // A field keeps its name, so that z is never a layer's unused heights.
             return matches(header_of(table), axis).empty() ? axis : "geometry_" + axis;
         };
-        geometry.first_fault = first_fault_;
+        geometry.faults = faults_;
         geometry.x = table.append(name("x"), axes_[0]);
         geometry.y = table.append(name("y"), axes_[1]);
         if (std::ranges::any_of(axes_[2], [](double z) { return !std::isnan(z); })) {
@@ -109,7 +99,7 @@ public:
 
 private:
     std::array<std::vector<double>, 3> axes_;
-    std::optional<Sighting> first_fault_;
+    std::map<std::int64_t, std::string> faults_;
 };
 
 bool has_coordinate_columns(const Table& table, NameSpan wanted) {
@@ -120,23 +110,11 @@ bool has_coordinate_columns(const Table& table, NameSpan wanted) {
     return is_usual_header(header) || (!wanted.empty() && std::ranges::all_of(wanted, is_column));
 }
 
-/// GDAL does not tell a sheet's number 1.234 from the text "1.234", which beside "1.234,5" means 1234.
-void tell_of_grouping_points(const Table& sheet, const Notify& notify) {
-    for (std::size_t i = 0; i < sheet.columns().size(); ++i) {
-        const Column& column = sheet.columns()[i];
-        if (column.texts > 0 || !column.shows_thousands || !column.shows_decimal_comma) continue;
-        notify(fmt::format(
-            "{} has text such as 1.234,5, but in a sheet 1.234 is never 1234; store numbers as numbers",
-            sheet.label(i)));
-    }
-}
-
 }  // namespace
 
 FeatureTable feature_table(const CsvText& source, NameSpan coordinates, const Notify& notify) {
     const HeaderTest is_header = names_coordinates({coordinates.begin(), coordinates.end()});
     CsvTable plain = csv_table(source, is_header, notify);
-    if (source.is_sheet) tell_of_grouping_points(plain.table, notify);
     const std::vector<Column>& columns = plain.table.columns();
     const auto found = std::ranges::find_if(columns, &Column::shows_wkt);
     if (found == columns.end() || has_coordinate_columns(plain.table, coordinates)) {
@@ -147,20 +125,23 @@ FeatureTable feature_table(const CsvText& source, NameSpan coordinates, const No
     notify(fmt::format("took the points in {} for the coordinates", plain.table.label(wkt)));
     const Gis& gis = load<Gis>();
     GeometryBuilder points;
-    const auto add_points = [&](std::span<const std::string_view> cells) {
+    const auto add_points = [&](std::span<const std::string_view> cells, std::int64_t line) {
         Feature feature = gis.read_wkt(std::string(cells[wkt]));
+        feature.id = line;
         return points.add(feature);
     };
     const Notify told_already = [](const std::string&) {};
     return points.append_to(csv_table(source, is_header, told_already, add_points).table, {.wkt = wkt});
 }
 
-FeatureTable feature_table(PointLayer& layer, NameSpan coordinates, const Notify& notify) {
+FeatureTable feature_table(PointLayer& layer, const TableNeeds& needs, NameSpan coordinates,
+                           const Notify& notify) {
     const LayerFacts& facts = layer.facts();
     for (const std::string& note : facts.notes) notify(note);
-    if (facts.is_sheet) return feature_table({sheet_as_csv(layer), /*is_sheet=*/true}, coordinates, notify);
+    if (facts.is_sheet)
+        return feature_table({sheet_as_csv(layer), needs, /*is_sheet=*/true}, coordinates, notify);
 
-    Table table(facts.field_names, /*has_header=*/true, "feature");
+    Table table(facts.field_names, {.row_unit = "feature", .spells_numbers = needs.spells_numbers});
     GeometryBuilder points;
     bool has_geometry = false;
     for (Feature feature; layer.next(feature);) {
@@ -172,24 +153,26 @@ FeatureTable feature_table(PointLayer& layer, NameSpan coordinates, const Notify
     return points.append_to(std::move(table), {.crs = facts.crs});
 }
 
-SampleCoordinates FeatureTable::sample_coordinates(NameSpan wanted, const Notify& notify) const {
+SampleCoordinates FeatureTable::sample_coordinates(NameSpan wanted, const std::optional<AxisName>& like,
+                                                   const Notify& notify) const {
     if (geometry && wanted.empty())
         return {.columns = {{geometry->x, geometry->y}, {"x", "y"}}, .has_header = true};
-    SampleCoordinates found = io::sample_coordinates(table, wanted, notify);
+    SampleCoordinates found = io::sample_coordinates(table, wanted, like, notify);
     found.are_chosen_fields =
         found.chosen_by_user && (!geometry || std::ranges::count(found.columns.indices, geometry->x) == 0);
     return found;
 }
 
-Selection FeatureTable::sample_values(const Selection& coordinates, NameSpan wanted,
+Selection FeatureTable::sample_values(const Selection& coordinates, NameSpan wanted, const Indices& filters,
                                       const Notify& notify) const {
-    if (!geometry || !wanted.empty()) return io::sample_values(table, coordinates, wanted, notify);
     const Indices named = coordinate_fields(table);
-    tell_of_empty_fields(table, notify);
+    if (geometry && wanted.empty()) tell_of_empty_fields(table, notify);
     bool has_values = false;  // The fields are asked about before z.
     const auto objection = [&](const Table&, std::size_t index) -> std::optional<std::string> {
+        if (std::ranges::count(filters, index) != 0) return "";
+        if (!geometry) return reason_to_leave_out(table, index);
         const Column& column = table.columns()[index];
-        if (index == geometry->x || index == geometry->y || index == geometry->wkt || is_empty(column))
+        if (index == geometry->x || index == geometry->y || index == geometry->wkt || column.is_empty())
             return "";
         if (index == geometry->z) {
             if (std::ranges::none_of(column.cells, [](double z) { return std::abs(z) > 0; })) return "";
@@ -203,7 +186,6 @@ Selection FeatureTable::sample_values(const Selection& coordinates, NameSpan wan
              (repeats(table, index, geometry->x) || repeats(table, index, geometry->y)))) {
             return "it holds a coordinate";
         }
-        if (names_identifier(column.name)) return "it is named like an identifier; --values can name it";
         has_values = true;
         return std::nullopt;
     };
@@ -213,6 +195,11 @@ Selection FeatureTable::sample_values(const Selection& coordinates, NameSpan wan
 Selection FeatureTable::target_coordinates(const SampleCoordinates& samples, bool same_units,
                                            const Notify& notify) const {
     if (!geometry) return io::target_coordinates(table, samples, same_units, notify);
+    if (samples.has_presumed_order && samples.has_header) {
+        throw Error(
+            fmt::format("cannot tell which of the samples' {} goes with its x; name the x first in --coords",
+                        list_names(samples.columns.names)));
+    }
     Selection found = samples.columns;
     const AxisPair axes = axes_among(found.names).value_or(AxisPair{0, 1});
     const Names header = header_of(table);
@@ -247,19 +234,28 @@ std::optional<Crs> FeatureTable::crs_of(const Selection& coordinates, const Noti
     return std::nullopt;
 }
 
-void FeatureTable::check_complete(const Selection& coordinates) const {
-    for (const std::size_t index : coordinates.indices) {
-        if (geometry && geometry->first_fault && index >= geometry->x) {
-            table.fail_at(geometry->first_fault->row,
-                          geometry->first_fault->text +
-                              "; correct or delete it, or take the coordinates from fields with --coords");
-        }
-        if (const auto& gap = table.columns()[index].first_missing) {
-            table.fail_at(gap->row,
-                          fmt::format("the coordinate in {} is missing ({}); fill it in or delete the row",
-                                      table.label(index), excerpt(gap->text)));
-        }
+bool FeatureTable::is_named_in_degrees(const Selection& coordinates) const {
+    const auto tells_of_degrees = [](const std::string& name) {
+        const std::optional<AxisName> axis = axis_name(name);
+        return axis && axis->unit == Unit::degrees;
+    };
+    if (std::ranges::any_of(coordinates.names, tells_of_degrees)) return true;
+    return geometry && coordinates.indices.front() == geometry->x &&
+           std::ranges::any_of(usual_pairs(header_of(table)), [&](const UsualPair& pair) {
+               return pair.x.unit == Unit::degrees && repeats(table, pair.columns.x, geometry->x) &&
+                      repeats(table, pair.columns.y, geometry->y);
+           });
+}
+
+std::string FeatureTable::missing_coordinate(std::size_t column, std::size_t row) const {
+    if (geometry && column >= geometry->x) {
+        const auto fault = geometry->faults.find(table.places().numbers[row]);
+        if (fault != geometry->faults.end())
+            return fault->second + "; correct it, take the coordinates from fields with --coords";
     }
+    const std::string_view spelling = table.columns()[column].spelling(row);
+    return fmt::format("the coordinate in {} is missing{}; fill it in", table.label(column),
+                       spelling.empty() ? "" : fmt::format(" ({})", excerpt(spelling)));
 }
 
 }  // namespace clarion::io

@@ -5,6 +5,8 @@
 #include "io/gdal/crs.hpp"
 #include "io/gdal/geotiff.hpp"
 #include "io/gdal/point_layer.hpp"
+#include "io/gdal/polygons.hpp"
+#include "io/gdal/raster_frame.hpp"
 
 namespace clarion::io {
 
@@ -35,6 +37,14 @@ public:
     [[nodiscard]] std::unique_ptr<PointLayer> open_layer(const fs::path& path,
                                                          const LayerChoice& choice) const override {
         return gdal::open_layer(path, choice);
+    }
+
+    [[nodiscard]] Polygons read_polygons(const fs::path& path) const override {
+        return gdal::read_polygons(path);
+    }
+
+    [[nodiscard]] RasterFrame read_frame(const fs::path& path) const override {
+        return gdal::read_frame(path);
     }
 
     [[nodiscard]] Feature read_wkt(const std::string& text) const override { return gdal::read_wkt(text); }

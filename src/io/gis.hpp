@@ -12,18 +12,27 @@
 #include <variant>
 #include <vector>
 
+#include "geo/region.hpp"
 #include "io/module.hpp"
 
 namespace clarion::io {
 
 /// A coordinate reference system. Whatever its definition says, x is the easting or the longitude.
 struct Crs {
-    /// `other` is geocentric, vertical, or geographic in another unit than degrees.
-    enum class Kind { planar, geographic, other };
+    /// `other` is geocentric, vertical, or geographic in another unit than degrees; `unknown` is unreadable.
+    enum class Kind { planar, geographic, other, unknown };
 
-    std::string wkt;
+    struct Heights {
+        std::string wkt;  ///< Of all three axes.
+        double unit = 1;  ///< In metres.
+    };
+
+    std::string wkt;  ///< Of x and y alone.
     std::string name;
     Kind kind = Kind::planar;
+    double unit = 1;                    ///< Of a planar system's x and y, in metres.
+    double body_radius = earth_radius;  ///< The mean radius of a geographic system's body, in metres.
+    std::optional<Heights> heights;
 };
 
 /// NaN stands for null.
@@ -64,11 +73,24 @@ struct LayerChoice {
     std::string option = "--layer";
 };
 
+/// Where the cells of a north-up raster are.
+struct RasterFrame {
+    Grid grid;
+    std::array<double, 2> cell{};  ///< Its width and height, to the bit.
+    std::optional<Crs> crs;
+};
+
+struct Polygons {
+    std::vector<geo::Ring> rings;
+    std::optional<Crs> crs;
+};
+
 struct Raster {
     Grid grid;
     std::span<const std::string> bands;  ///< Their names.
     Precision storage = Precision::float32;
     std::optional<Crs> crs;
+    std::optional<std::array<double, 2>> cell;  ///< Where it must be another raster's to the bit.
 };
 
 /// Takes a grid's rows from the top down. Its file is whole only after finish().
@@ -93,13 +115,18 @@ public:
     /// Whether x and y mean the same in both.
     [[nodiscard]] virtual bool same_crs(const Crs& first, const Crs& second) const = 0;
 
-    /// Changes x and y of each place, to infinity where it has no counterpart.
+    /// Changes x and y of each place, to infinity where it has no counterpart; and z, if both systems have
+    /// heights.
     virtual void transform(const Crs& from, const Crs& to, std::span<double> places,
                            std::size_t dimensions) const = 0;
 
     /// The chosen layer, else the only one with points. Errors leave the file's name to the caller.
     [[nodiscard]] virtual std::unique_ptr<PointLayer> open_layer(const std::filesystem::path& path,
                                                                  const LayerChoice& choice) const = 0;
+
+    /// Errors leave the file's name to the caller.
+    [[nodiscard]] virtual Polygons read_polygons(const std::filesystem::path& path) const = 0;
+    [[nodiscard]] virtual RasterFrame read_frame(const std::filesystem::path& path) const = 0;
 
     /// The points of a geometry in well-known text, or why it has none.
     [[nodiscard]] virtual Feature read_wkt(const std::string& text) const = 0;

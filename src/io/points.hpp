@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "io/columns.hpp"
-#include "io/gis.hpp"
+#include "io/feature_table.hpp"
+#include "io/table/missing_codes.hpp"
+#include "io/table/row_filter.hpp"
 
 namespace clarion::io {
 
@@ -24,18 +25,30 @@ struct NumberColumns {
 struct Points {
     NumberColumns coordinates;
     NumberColumns values;
-    SampleCoordinates source;  ///< Of samples: what read_targets() pairs its columns with.
+    std::vector<Column> kept;  ///< Of targets: the columns that go into the output as they are.
+    SampleCoordinates source;  ///< Of samples: what the targets' columns are paired with.
     std::string file;
     RowPlaces places;
+    bool is_named_in_degrees = false;
     std::optional<Crs> crs;  ///< The file's own.
     /// That of the layer's points, even if the coordinates are other fields.
     std::optional<Crs> layer_crs;
 };
 
-/// Columns by name or by number from 1. An empty list leaves the choice to the reader.
-struct ColumnChoice {
-    std::vector<std::string> coordinates;
-    std::vector<std::string> values;
+/// What to take from the samples' file. Columns go by name or by number from 1, and an empty list leaves the
+/// choice to the reader.
+struct SampleChoice {
+    Names coordinates;
+    Names values;
+    std::vector<Condition> where;
+    MissingCodes nodata;
+    std::optional<AxisName> like;  ///< Chooses among several usual pairs of coordinates.
+};
+
+struct TargetChoice {
+    /// Names that tell of other units than the samples' are an Error.
+    bool same_units = true;
+    Names keep;
 };
 
 /// A CSV file, or a file of points that GDAL reads.
@@ -43,14 +56,32 @@ struct PointFile {
     std::filesystem::path path;
     DecimalChoice decimal;
     LayerChoice layer;
+    TableNeeds needs;
 };
 
-/// Errors and notes begin with the file's name.
-Points read_samples(const PointFile& file, const ColumnChoice& choice, const Notify& notify);
+/// A file's table, to be taken once, as samples or as targets. Errors and notes begin with the file's name.
+class PointTable {
+public:
+    /// `coordinates` help to find the header.
+    PointTable(PointFile file, NameSpan coordinates, const Notify& notify);
 
-/// Reads the coordinates that correspond to the samples', and no values. With `same_units`, names that tell
-/// of other units than the samples' are an Error.
-Points read_targets(const PointFile& file, const SampleCoordinates& samples, bool same_units,
-                    const Notify& notify);
+    /// Whether it gives its places twice, as in x, y and lon, lat.
+    [[nodiscard]] bool has_several_pairs() const;
+
+    /// What its coordinates are like, as far as their names or the layer's system tell.
+    [[nodiscard]] std::optional<AxisName> x_axis() const;
+
+    [[nodiscard]] Points take_samples(const SampleChoice& choice);
+
+    /// The coordinates that correspond to the samples', and no values.
+    [[nodiscard]] Points take_targets(const SampleCoordinates& samples, const TargetChoice& choice);
+
+private:
+    [[nodiscard]] Points points_in(const Selection& coordinates, DecimalMark mark) const;
+
+    PointFile file_;
+    Notify note_;
+    FeatureTable features_;
+};
 
 }  // namespace clarion::io

@@ -63,32 +63,38 @@ void SummaryRows::add(const Table& table, std::span<const std::string_view> cell
     while (label < cells.size() && (table.columns()[label].texts == 0 || cells[label].empty())) ++label;
     if (label == cells.size() || !statistic_named(cells[label])) return rows_.clear();
     if (rows_.size() == most) rows_.pop_front();
-    rows_.push_back({table.rows() - 1, std::string(cells[label]), {cells.begin(), cells.end()}});
+    rows_.push_back({table.places().numbers.back(), std::string(cells[label]), {cells.begin(), cells.end()}});
 }
 
-void SummaryRows::check_none(const Table& table, std::span<const std::size_t> used,
-                             const DecimalChoice& decimal) const {
+std::vector<BadRow> SummaryRows::find(const Table& table, std::span<const std::size_t> used,
+                                      DecimalMark mark) const {
+    const std::vector<std::int64_t>& lines = table.places().numbers;
+    std::vector<BadRow> labelled;
+    bool any_agrees = false;
     for (const Row& row : rows_) {
+        const auto index = static_cast<std::size_t>(std::ranges::find(lines, row.line) - lines.begin());
+        if (index == lines.size()) continue;
+        labelled.push_back(
+            {index, fmt::format("the row {} sums up those above it; delete it{}", excerpt(row.label),
+                                rows_.size() > 1 ? " and the others like it" : "")});
         const Statistic statistic = statistic_named(row.label).value_or(Statistic::other);
-        std::optional<bool> agrees;
+        bool agrees = false;
         for (const std::size_t column : used) {
-            std::vector<double> above = table.numbers({&column, 1}, decimal);
-            const double stated = above[row.index];
-            above.resize(rows_.front().index);
+            std::vector<double> above = table.numbers({&column, 1}, mark);
+            const double stated = above[index];
+            above.resize(labelled.front().row);
             std::erase_if(above, [](double number) { return std::isnan(number); });
             std::ranges::sort(above);
             // Any sample repeats a constant column's mean.
             if (std::isnan(stated) || above.empty() || above.front() == above.back()) continue;
             const double slack = last_digit_of(row.cells[column], stated) / 2 + 1e-9 * std::abs(stated);
             agrees = std::abs(work_out(statistic, above) - stated) <= slack;
-            if (!*agrees) break;
+            if (!agrees) break;
         }
-        if (agrees.value_or(false)) {
-            table.fail_at(row.index,
-                          fmt::format("the row {} sums up those above it; delete it{}", excerpt(row.label),
-                                      rows_.size() > 1 ? " and the others like it" : ""));
-        }
+        any_agrees |= agrees;
     }
+    if (!any_agrees) labelled.clear();
+    return labelled;
 }
 
 }  // namespace clarion::io

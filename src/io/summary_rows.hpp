@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "io/table.hpp"
+#include "io/table/bad_rows.hpp"
 
 namespace clarion::io {
 
@@ -12,13 +12,14 @@ public:
     /// Sees each row once the table has it.
     void add(const Table& table, std::span<const std::string_view> cells);
 
-    /// A place may be called Total, so a row is an Error only if its numbers in these columns agree as well.
-    void check_none(const Table& table, std::span<const std::size_t> used,
-                    const DecimalChoice& decimal) const;
+    /// The table's rows that sum up those above them. A place may be called Total, so the numbers in these
+    /// columns must agree as well.
+    [[nodiscard]] std::vector<BadRow> find(const Table& table, std::span<const std::size_t> used,
+                                           DecimalMark mark) const;
 
 private:
     struct Row {
-        std::size_t index = 0;
+        std::int64_t line = 0;
         std::string label;
         std::vector<std::string> cells;
     };

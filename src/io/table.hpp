@@ -26,12 +26,9 @@ struct RowPlaces {
 
     /// "line 12" or "feature 7".
     [[nodiscard]] std::string of(std::size_t row) const { return unit + ' ' + std::to_string(numbers[row]); }
-};
 
-/// The first cell of some kind in a column.
-struct Sighting {
-    std::size_t row = 0;
-    std::string text;
+    /// "lines 3, 5", cut short if there are many.
+    [[nodiscard]] std::string list() const;
 };
 
 /// What one column holds.
@@ -39,19 +36,32 @@ struct Column {
     std::string name;  ///< Empty where the header gives none.
     std::size_t numbers = 0;
     std::size_t texts = 0;
-    std::optional<Sighting> first_text;
-    std::optional<Sighting> first_missing;
-    std::optional<Sighting> first_ambiguous_point;  ///< Such as 1.234.
-    std::optional<Sighting> first_ambiguous_comma;  ///< Such as 1,234.
-    bool shows_decimal_point = false;               ///< Such as 12.5 or 1,234,567.
+    bool shows_decimal_point = false;  ///< Such as 12.5 or 1,234,567.
     bool shows_decimal_comma = false;
     bool shows_thousands = false;  ///< Such as 1,234.5 or 1.234.567.
     bool shows_wkt = false;        ///< Such as POINT (1 2).
 
-    /// Each row's number if decimals follow a point; NaN where it is missing. Empty once there is a text.
+    /// Each row's number if decimals follow a point; NaN where it has none.
     std::vector<double> cells;
     /// The rows that mean another number if decimals follow a comma.
     std::vector<std::pair<std::size_t, double>> with_comma;
+
+    /// The spellings, end to end, and where each row's ends. Rows past the last spelling have no entry.
+    std::string spellings;
+    std::vector<std::size_t> spelling_ends;
+
+    /// A cell as the file has it. Empty for a number, unless the table spells numbers.
+    [[nodiscard]] std::string_view spelling(std::size_t row) const;
+    /// The spelling, or else the number's digits.
+    [[nodiscard]] std::string text(std::size_t row) const;
+    [[nodiscard]] bool is_text(std::size_t row) const;
+    /// For a column that has one.
+    [[nodiscard]] std::size_t first_text() const;
+
+    /// A few texts among numbers are slips, which reading reports.
+    [[nodiscard]] bool is_numeric() const { return numbers > 0 && numbers >= texts; }
+    [[nodiscard]] bool is_empty() const { return numbers + texts == 0; }
+    [[nodiscard]] bool has_only_whole_numbers() const;
 };
 
 /// The user's word on a file's decimal mark, and the option that gives it, for messages.
@@ -60,12 +70,21 @@ struct DecimalChoice {
     std::string option = "--decimal";
 };
 
+struct TableTraits {
+    bool has_header = true;
+    std::string row_unit = "line";
+    /// The file is of a kind that often writes 1234 as 1.234.
+    bool points_may_group = false;
+    /// A spreadsheet's number cells come as C writes them, so no decimal mark can make 1.234 a thousand.
+    bool is_sheet = false;
+    /// Keeps the spelling of numbers too, such as the zeros of 007.
+    bool spells_numbers = false;
+};
+
 /// The cells of a file of any format, surveyed as they are added. Each row gives each column one.
 class Table {
 public:
-    /// `points_may_group` says that the file is of a kind that often writes 1234 as 1.234.
-    Table(std::span<const std::string> names, bool has_header, std::string row_unit,
-          bool points_may_group = false);
+    Table(std::span<const std::string> names, TableTraits traits);
 
     /// `place` is the number by which messages call the row.
     void start_row(std::int64_t place) { places_.numbers.push_back(place); }
@@ -76,7 +95,13 @@ public:
     /// Adds a column with a number for each row so far, and gives its index.
     std::size_t append(std::string name, std::span<const double> numbers);
 
-    [[nodiscard]] bool has_header() const { return has_header_; }
+    /// Drops the other rows. What they showed of the decimal mark still counts.
+    void keep_rows(const std::vector<bool>& is_kept);
+
+    /// Makes a number a missing value.
+    void blank(std::size_t column, std::size_t row);
+
+    [[nodiscard]] bool has_header() const { return traits_.has_header; }
     [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
     [[nodiscard]] const RowPlaces& places() const { return places_; }
     [[nodiscard]] std::size_t rows() const { return places_.numbers.size(); }
@@ -87,16 +112,17 @@ public:
     /// Throws the Error "line 12: message".
     [[noreturn]] void fail_at(std::size_t row, const std::string& message) const;
 
-    /// These columns, one row after another, with NaN for a missing cell. Text in them is an error, as is
-    /// a number too large to interpolate.
-    [[nodiscard]] std::vector<double> numbers(std::span<const std::size_t> chosen,
-                                              const DecimalChoice& decimal) const;
+    /// The user's decimal mark, else the file's. An Error if a number in these columns leaves it open.
+    [[nodiscard]] DecimalMark decimal_mark(std::span<const std::size_t> used,
+                                           const DecimalChoice& decimal) const;
+
+    /// These columns, one row after another, with NaN for a cell that is no number.
+    [[nodiscard]] std::vector<double> numbers(std::span<const std::size_t> chosen, DecimalMark mark) const;
 
 private:
-    [[nodiscard]] DecimalMark infer_mark(std::span<const std::size_t> chosen, std::string_view option) const;
+    void check_sheet_text(std::size_t column, std::string_view option) const;
 
-    bool has_header_;
-    bool points_may_group_;
+    TableTraits traits_;
     std::vector<Column> columns_;
     RowPlaces places_;
 };

@@ -20,6 +20,17 @@ Selection pair_by_position(const Table& table, const SampleCoordinates& samples,
                         "the samples' file; add a header with the names {}",
                         list_names(names)));
     }
+    if (const std::size_t numeric = numeric_columns(table).size(); numeric > names.size()) {
+        const bool is_like_samples = !samples.has_header && table.columns().size() == samples.table_width;
+        if (is_like_samples && samples.chosen_by_user) return samples.columns;
+        throw Error(
+            fmt::format("it has {} columns of numbers and no header, so any may be the coordinates; add a "
+                        "header with the "
+                        "names {}{}",
+                        numeric, list_names(names),
+                        is_like_samples ? ", or pass --coords if they are where the samples have theirs"
+                                        : ", which are those of --coords or its default"));
+    }
     const Indices leading = leading_columns(table, names.size());
     Selection found{.names = names};
     Names in_file_order(names.size());
@@ -42,8 +53,9 @@ Selection pair_by_position(const Table& table, const SampleCoordinates& samples,
     if (count_present(header, names) > 0) find_columns(header, names);
     throw Error(
         fmt::format("cannot tell which of its columns ({}) go with the samples' {}; give the coordinates "
-                    "the same names in both files",
-                    list_names(header), list_names(names)));
+                    "the same names in both files{}",
+                    list_names(header), list_names(names),
+                    samples.has_presumed_order ? ", or name the samples' x and y with --coords" : ""));
 }
 
 /// The targets' x and y columns, in that order.

@@ -40,5 +40,6 @@ target_sources(test_cli PRIVATE kernel_parts_test.cpp
 add_test(NAME cli_shell COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/shell)
 set_property(TEST cli_shell PROPERTY ENVIRONMENT
     CLARION_PROGRAM=$<TARGET_FILE:clarion_cli> CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache
+    CLARION_WITH_GDAL=$<IF:$<BOOL:${CLARION_WITH_GDAL}>,ON,OFF>
     CLARION_WITH_VIPS=$<IF:$<BOOL:${CLARION_WITH_VIPS}>,ON,OFF> CLARION_WITH_CLANG=$<IF:$<BOOL:${CLARION_WITH_CLANG}>,ON,OFF>)
 set_property(TEST cli_shell PROPERTY TIMEOUT 900)

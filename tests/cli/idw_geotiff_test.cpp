@@ -93,7 +93,7 @@ TEST_F(IdwGeoTiff, IsFloat64OnlyWhereFloat32WouldBreakTheBound) {
         return interpolate(samples, {"--size", "3x3"})->GetRasterBand(1)->GetRasterDataType();
     };
     EXPECT_EQ(type(corners), GDT_Float32);
-    EXPECT_EQ(type("0,0,5,980000.1\n1,1,6,980000.2\n"), GDT_Float64);
+    EXPECT_EQ(type("x,y,a,b\n0,0,5,980000.1\n1,1,6,980000.2\n"), GDT_Float64);
     EXPECT_EQ(type("0,0,1e60\n1,1,2e60\n"), GDT_Float64);
     EXPECT_EQ(type("0,0,1e-60\n1,1,2e-60\n"), GDT_Float64);
 }
@@ -195,18 +195,18 @@ TEST_F(IdwGeoTiff, ASystemThatIsNotTheSamplesIsNotPresumedFromTheTargets) {
                    mentions("does not apply", "--crs"));
 }
 
-TEST_F(IdwGeoTiff, WarnsOfNamesThatDoNotFitTheGivenSystem) {
-    const Outcome outcome = run_clarion({"idw", folder.write("in.csv", corners), "--crs", "EPSG:32631",
-                                         "--at", folder.write("at.csv", "lon,lat\n100,200\n"), "-o", "-"});
-    EXPECT_EQ(outcome.out, "lon,lat,v\n100,200,10\n");
-    EXPECT_THAT(outcome.err, mentions("warning", "tell of degrees", "--at-crs"));
+TEST_F(IdwGeoTiff, RefusesNamesThatDoNotFitTheGivenSystem) {
+    const Words at{"idw",   folder.write("in.csv", corners),
+                   "--crs", "EPSG:32631",
+                   "--at",  folder.write("at.csv", "lon,lat\n100,200\n")};
+    expect_refusal(at, "out.csv", 1, mentions("tell of degrees", "--at-crs", "--planar"));
+    EXPECT_EQ(run_clarion(at + Words{"--planar", "-o", "-"}).out, "lon,lat,v\n100,200,10\n");
 
-    const std::string samples = "northing,easting,v\n0,0,1\n1,1,2\n";
+    const std::string samples = folder.write("in.csv", "northing,easting,v\n0,0,1\n1,2,2\n");
     const Words job{"--crs", "EPSG:32631", "--size", "2x2"};
-    interpolate(samples, job + Words{"--coords", "northing,easting"});
-    EXPECT_THAT(messages, mentions("warning", "georeferencing is wrong"));
-    interpolate(samples, job);
-    EXPECT_THAT(messages, testing::Not(mentions("warning")));
+    expect_refusal(Words{"idw", samples, "--coords", "northing,easting"} + job, "out.tif", 2,
+                   mentions("--coords", "easting or longitude first"));
+    EXPECT_THAT(transform_of(*raster_of(samples, job)), ElementsAre(0, 1, 0, 1, 0, -0.5));
 }
 
 TEST_F(IdwGeoTiff, AnEarlierFilesSidecarDoesNotDescribeTheNewOne) {

@@ -158,6 +158,14 @@ TEST_F(IdwCommand, RefusesBadOptions) {
                                            {"--min-points", "3", "--neighbors", "2"},
                                            {"--lonlat", "--coords", "x,y,v"},
                                            {"--layer", "a"},
+                                           {"--nodata", "M"},
+                                           {"--where", "year"},
+                                           {"--scale", "1"},
+                                           {"--scale", "1,0"},
+                                           {"--scale", "1,1,5"},
+                                           {"--planar", "--lonlat"},
+                                           {"--like", "dem.tif"},
+                                           {"--keep", "\"a"},
                                            {"--power", "1e9"},
                                            {"--smoothing", "-1"},
                                            {"--coords", "x"},
@@ -196,8 +204,8 @@ TEST_F(IdwCommand, RefusesAGridThatTheDiskCannotHoldBeforeItNeedsADriver) {
     std::string wide = "0,0";
     for (int i = 0; i < 8000; ++i) wide += ",1";
     const TempDir no_drivers;
-    const Outcome outcome = run_clarion({"idw", folder.write("wide.csv", wide), "--size", "65000x65000",
-                                         "--extent", "0,0,1,1", "-o", folder / "out.csv"},
+    const Outcome outcome = run_clarion({"idw", folder.write("wide.csv", wide), "--coords", "1,2", "--size",
+                                         "65000x65000", "--extent", "0,0,1,1", "-o", folder / "out.csv"},
                                         only_drivers_in(no_drivers.path()));
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, mentions("GB free"));
@@ -210,11 +218,11 @@ TEST_F(IdwCommand, CountsTheTargetsWithoutAValue) {
     EXPECT_THAT(outcome.err, mentions("validated", "1 of 2 targets got no value", "within 1"));
 }
 
-TEST_F(IdwCommand, DegreesAreHintedAtAndChecked) {
+TEST_F(IdwCommand, DegreesAreChecked) {
     const std::string named = folder.write("named.csv", "lat,lon,v\n50,4,1\n120,50,2\n");
-    const Outcome planar = run_clarion({"idw", named, "--size", "1x1", "-o", "-"});
+    const Outcome planar = run_clarion({"idw", named, "--planar", "--size", "1x1", "-o", "-"});
     EXPECT_EQ(planar.out, "lon,lat,v\n27,85,1.5\n");
-    EXPECT_THAT(planar.err, mentions("plane", "--lonlat"));
+    expect_refusal({"idw", named}, "out.csv", 1, mentions("named.csv: line 3", "swapped"));
     expect_refusal({"idw", named, "--lonlat"}, "out.csv", 1, mentions("named.csv: line 3", "swapped"));
     expect_refusal({"idw", named, "--lonlat", "--coords", "lat,lon"}, "out.csv", 2,
                    mentions("longitude first"));
@@ -244,7 +252,8 @@ TEST_F(IdwCommand, DrawsAMapOfTheValues) {
 
     std::string wide = "0,0";
     for (int i = 0; i < 65; ++i) wide += ",1";
-    expect_refusal({"idw", folder.write("wide.csv", wide)}, "out.png", 1, mentions("64 columns", "--values"));
+    expect_refusal({"idw", folder.write("wide.csv", wide), "--coords", "1,2"}, "out.png", 1,
+                   mentions("64 columns", "--values"));
 }
 #endif
 

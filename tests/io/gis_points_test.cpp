@@ -4,7 +4,7 @@
 
 #include "io/gis_fixture.hpp"
 #include "io/point_format.hpp"
-#include "io/points.hpp"
+#include "io/read_points.hpp"
 
 namespace clarion::io {
 namespace {
@@ -20,12 +20,12 @@ using testing::IsNan;
 
 class GisFiles : public testing::Test {
 protected:
-    Points samples(const fs::path& path, const ColumnChoice& choice = {}, const LayerChoice& layer = {}) {
+    Points samples(const fs::path& path, const SampleChoice& choice = {}, const LayerChoice& layer = {}) {
         notes.clear();
         return read_samples({path, {}, layer}, choice, keep_note);
     }
 
-    std::string refusal(const fs::path& path, const ColumnChoice& choice = {},
+    std::string refusal(const fs::path& path, const SampleChoice& choice = {},
                         const LayerChoice& layer = {}) {
         return test::message_of([&] { return samples(path, choice, layer); });
     }
@@ -169,8 +169,11 @@ TEST_F(GisFiles, ASheetsNumbersKeepTheirValueWhateverTheDecimalMark) {
         EXPECT_THAT(read.coordinates.numbers, ElementsAre(1.123, 2, 3, 4.125));
         EXPECT_THAT(read.values.numbers, ElementsAre(1.234, 5.678));
     }
-    samples(convert(folder.write("in.csv", "x,y,v\n1,2,\"1.234,5\"\n3,4,5.678\n"), folder / "text.xlsx"));
-    EXPECT_THAT(notes, mentions("\"v\"", "never 1234"));
+    const fs::path text =
+        convert(folder.write("in.csv", "x,y,v\n1,2,\"1.234,5\"\n3,4,5.678\n"), folder / "text.xlsx");
+    EXPECT_THAT(refusal(text), mentions("line 3", "5.678 or 5678", "--decimal point"));
+    EXPECT_THAT(read_samples({text, {DecimalMark::point}}, {}, keep_note).values.numbers,
+                ElementsAre(1234.5, 5.678));
 }
 
 TEST_F(GisFiles, ReadsPointsFromAColumnOfWellKnownText) {
@@ -192,8 +195,7 @@ TEST_F(GisFiles, ReadsPointsFromAColumnOfWellKnownText) {
     EXPECT_THAT(usual.coordinates.numbers, ElementsAre(4, 5));
     for (const char* text :
          {"WKT,\n\"POINT (1 2)\"\n", "name,WKT\nA,POINT (1 2)\n", "WKT,a,b\nPOINT (1 2),4,5\n"}) {
-        EXPECT_THAT(read_targets({csv(text)}, usual.source, true, keep_note).coordinates.numbers,
-                    ElementsAre(1, 2))
+        EXPECT_THAT(read_targets({csv(text)}, usual.source, keep_note).coordinates.numbers, ElementsAre(1, 2))
             << text;
     }
     EXPECT_THAT(refusal(csv("WKT,v\nPOINT (1 2),3\nPOINT (1),4\n")),
@@ -220,11 +222,9 @@ TEST_F(GisFiles, OpensAZippedFolderOrSaysToUnpack) {
 TEST_F(GisFiles, TellsOfAPrjFileThatHoldsNoSystem) {
     const fs::path file = convert(clean(), folder / "in.shp");
     folder.write("in.prj", "garbage\n");
-    EXPECT_FALSE(samples(file).crs);
-    EXPECT_THAT(notes, mentions(".prj", "--crs"));
+    EXPECT_EQ(samples(file).crs->kind, Crs::Kind::unknown);
     fs::remove(folder / "in.prj");
-    samples(file);
-    EXPECT_THAT(notes, testing::IsEmpty());
+    EXPECT_FALSE(samples(file).crs);
 }
 
 TEST_F(GisFiles, KnowsTextFormatsByTheirOpening) {
@@ -239,7 +239,7 @@ TEST_F(GisFiles, FieldsChosenForTheSamplesServeForTheTargets) {
     const fs::path file = json(
         {feature("[1, 2]", R"("x": 10, "y": 20, "v": 1)"), feature("[3, 4]", R"("x": 30, "y": 40, "v": 2)")});
     const auto targets = [&](const fs::path& known, const Names& coordinates) {
-        return read_targets({file}, samples(known, {coordinates}).source, true, keep_note);
+        return read_targets({file}, samples(known, {coordinates}).source, keep_note);
     };
     EXPECT_THAT(targets(file, {"x", "y"}).coordinates.numbers, ElementsAre(10, 20, 30, 40));
     EXPECT_FALSE(targets(file, {"x", "y"}).crs);
@@ -338,7 +338,7 @@ TEST_F(GisFiles, AFileThatIsCutShortNeverLosesSamples) {
 TEST_F(GisFiles, TargetsGiveTheirPointsInTheSamplesOrder) {
     const auto targets = [this](std::string_view text, const Names& coordinates, std::string_view fields) {
         const Points known = samples(folder.write("in.csv", text), {coordinates});
-        return read_targets({json({feature("[1, 2, 3]", fields)})}, known.source, true, keep_note)
+        return read_targets({json({feature("[1, 2, 3]", fields)})}, known.source, keep_note)
             .coordinates.numbers;
     };
     EXPECT_THAT(targets("easting,northing,v\n0,0,0\n", {}, ""), ElementsAre(1, 2));

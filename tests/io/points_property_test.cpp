@@ -5,7 +5,7 @@
 #include <random>
 
 #include "io/csv_writer.hpp"
-#include "io/points.hpp"
+#include "io/read_points.hpp"
 #include "support/support.hpp"
 
 namespace clarion::io {
@@ -103,7 +103,7 @@ private:
 
 Points read_back(const std::string& text) {
     const test::TempDir folder;
-    return read_samples({folder.write("in.csv", text)}, {}, [](const std::string&) {});
+    return read_samples({folder.write("in.csv", text)}, {{"x", "y"}}, [](const std::string&) {});
 }
 
 void expect_same_numbers(const Points& actual, const Points& expected) {

@@ -1,4 +1,4 @@
-#include "io/points.hpp"
+#include "io/read_points.hpp"
 
 #include <cmath>
 
@@ -16,13 +16,13 @@ using testing::IsNan;
 
 class PointFiles : public testing::Test {
 protected:
-    Points samples(std::string_view text, const ColumnChoice& choice = {},
+    Points samples(std::string_view text, const SampleChoice& choice = {},
                    const DecimalChoice& decimal = {}) {
         notes.clear();
         return read_samples({folder.write("in.csv", text), decimal}, choice, keep_note);
     }
 
-    std::string refusal(std::string_view text, const ColumnChoice& choice = {}) {
+    std::string refusal(std::string_view text, const SampleChoice& choice = {}) {
         return test::message_of([&] { return samples(text, choice); });
     }
 
@@ -188,23 +188,25 @@ TEST_F(PointFiles, ChoosesColumnsByNameOrNumber) {
 
 TEST_F(PointFiles, NamesTheColumnsOfAFileWithoutAHeader) {
     EXPECT_THAT(samples("1,2,3\n").values.names, ElementsAre("v"));
-    EXPECT_THAT(samples("1,2,3,4\n").values.names, ElementsAre("v1", "v2"));
+    EXPECT_THAT(samples("1,2,3,4\n", {{"1", "2"}}).values.names, ElementsAre("v1", "v2"));
     EXPECT_THAT(samples("1,2,3,4\n", {{"x", "y", "z"}}).coordinates.numbers, ElementsAre(1, 2, 3));
     EXPECT_THAT(samples("1,2,3,4\n", {{"3", "2"}, {"v2"}}).coordinates.numbers, ElementsAre(3, 2));
     EXPECT_THAT(samples("1,2,3,4\n", {{"3", "2"}, {"v2"}}).values.numbers, ElementsAre(4));
 }
 
 TEST_F(PointFiles, FindsCoordinatesByAxisAndPassesOverIdentifiers) {
-    for (const char* header :
-         {"id,y_m,x_m,v", "id,N,E,v", "FID,Lat,Longitude,v", "k,lat_dd,lon_dd,v",
-          "k,decimalLatitude,decimalLongitude,v", "k,UTM_N,UTM_E,v", "k,Y-coord,X-coord,v",
-          "OBJECTID,site_lat,site_lon,v", "well_id,StartY,StartX,v", "X,y,x,v"}) {
-        EXPECT_THAT(samples(header + std::string("\n9,2,1,3\n")).coordinates.numbers, ElementsAre(1, 2))
-            << header;
+    for (const char* header : {"id,y_m,x_m,v", "id,N,E,v", "FID,Lat,Longitude,v", "k,lat_dd,lon_dd,v",
+                               "k,decimalLatitude,decimalLongitude,v", "k,UTM_N,UTM_E,v",
+                               "k,Y-coord,X-coord,v", "X,y,x,v", "v,site_lat,site_lon", "v,StartY,StartX"}) {
+        const std::string row = std::string_view(header).starts_with('v') ? "\n9,2,1\n" : "\n9,2,1,3\n";
+        EXPECT_THAT(samples(header + row).coordinates.numbers, ElementsAre(1, 2)) << header;
     }
-    for (const char* header : {"id,a,b,N,v", "Station,a,b,vel_x,vel_y", "X,lon,lat,E,N", "k,x,y,x_m,y_m"}) {
+    for (const char* header : {"X,lon,lat,E,N", "k,lon,lat,east,north", "k,x,y,lon,lat"}) {
         EXPECT_THAT(samples(header + std::string("\n9,1,2,3,4\n")).coordinates.numbers, ElementsAre(1, 2))
             << header;
+    }
+    for (const char* header : {"id,a,b,N,v", "Station,a,b,vel_x,vel_y", "k,x,y,x_m,y_m", "1,2,3,4,5"}) {
+        EXPECT_THAT(refusal(header + std::string("\n9,1,2,3,4\n")), mentions("--coords")) << header;
     }
     EXPECT_THAT(refusal("x,x,y,v\n1,2,3,4\n"), mentions("1 and 2", "rename"));
 }
@@ -215,7 +217,7 @@ TEST_F(PointFiles, HemispheresDoNotMakeARowAHeader) {
 
 TEST_F(PointFiles, ValuesMayBeNamedByNumbers) {
     for (const char* header : {"E,N,2019,2020", "a,b,2019,2020", "Rainfall\nE,N,2019,2020"}) {
-        const Points read = samples(header + std::string("\n1,2,3,4\n"));
+        const Points read = samples(header + std::string("\n1,2,3,4\n"), {{"1", "2"}});
         EXPECT_THAT(read.values.names, ElementsAre("2019", "2020"));
         EXPECT_THAT(read.values.numbers, ElementsAre(3, 4));
     }

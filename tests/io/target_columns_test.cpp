@@ -1,4 +1,4 @@
-#include "io/points.hpp"
+#include "io/read_points.hpp"
 #include "support/support.hpp"
 
 namespace clarion::io {
@@ -13,8 +13,7 @@ protected:
     std::vector<double> paired(std::string_view samples, std::string_view targets, const Names& coords = {}) {
         const Points known = read_samples({folder.write("in.csv", samples)}, {coords}, keep_note);
         notes.clear();
-        return read_targets({folder.write("at.csv", targets)}, known.source, true, keep_note)
-            .coordinates.numbers;
+        return read_targets({folder.write("at.csv", targets)}, known.source, keep_note).coordinates.numbers;
     }
 
     std::string refusal(std::string_view samples, std::string_view targets, const Names& coords = {}) {

@@ -6,6 +6,7 @@
 
 #include <clarion/error.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -23,21 +24,31 @@ Crs::Kind kind_of(const OGRSpatialReference& system) {
     return in_degrees ? Crs::Kind::geographic : Crs::Kind::other;
 }
 
-Crs describe(const OGRSpatialReference& system) {
-    const Failures failures;
-    std::string name = system.GetName() != nullptr ? system.GetName() : "unnamed";
+std::string name_of(const OGRSpatialReference& system) {
+    const std::string name = system.GetName() != nullptr ? system.GetName() : "unnamed";
     const char* authority = system.GetAuthorityName(nullptr);
     const char* code = system.GetAuthorityCode(nullptr);
-    if (authority != nullptr && code != nullptr) name = fmt::format("{}:{}, {}", authority, code, name);
+    return fmt::format("{:?}", authority != nullptr && code != nullptr
+                                   ? fmt::format("{}:{}, {}", authority, code, name)
+                                   : name);
+}
 
+std::string wkt_of(const OGRSpatialReference& system) {
+    const Failures failures;
     char* wkt = nullptr;
     const std::array<const char*, 2> lossless{"FORMAT=WKT2_2018", nullptr};
     const OGRErr status = system.exportToWkt(&wkt, lossless.data());
     const std::unique_ptr<char, decltype(&VSIFree)> owner(wkt, VSIFree);
     if (status != OGRERR_NONE) {
-        throw ArgumentError(fmt::format("cannot express {:?} as WKT: {}", name, failures.first()));
+        throw ArgumentError(fmt::format("cannot express {} as WKT: {}", name_of(system), failures.first()));
     }
-    return {wkt, fmt::format("{:?}", name), kind_of(system)};
+    return wkt;
+}
+
+/// The Earth is one sphere, whichever ellipsoid a system fits to it.
+double body_radius_of(const OGRSpatialReference& system) {
+    const double mean = system.GetSemiMajor() - (system.GetSemiMajor() - system.GetSemiMinor()) / 3;
+    return std::abs(mean / earth_radius - 1) < 0.005 ? earth_radius : mean;
 }
 
 OGRSpatialReference horizontal(OGRSpatialReference system) {
@@ -46,8 +57,43 @@ OGRSpatialReference horizontal(OGRSpatialReference system) {
     return system;
 }
 
+Crs describe(const OGRSpatialReference& system) {
+    const Failures quiet;
+    Crs crs{wkt_of(horizontal(system)), name_of(system), kind_of(system)};
+    if (crs.kind == Crs::Kind::planar) crs.unit = system.GetLinearUnits();
+    if (crs.kind == Crs::Kind::geographic) crs.body_radius = body_radius_of(system);
+    if (system.GetAxesCount() == 3) {
+        crs.heights = {wkt_of(system),
+                       system.IsCompound() != 0 ? system.GetTargetLinearUnits("VERT_CS") : crs.unit};
+    }
+    return crs;
+}
+
 OGRSpatialReference horizontal(const Crs& crs) {
     return horizontal(OGRSpatialReference(crs.wkt.c_str()));
+}
+
+OGRSpatialReference with_heights(const Crs& crs) {
+    OGRSpatialReference system(crs.heights->wkt.c_str());
+    system.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+    return system;
+}
+
+/// False if there is no transformation. Without a geoid's grid, PROJ's "ballpark" one leaves heights as they
+/// are.
+bool move_places(const OGRSpatialReference& from, const OGRSpatialReference& to, std::span<double> places,
+                 std::size_t dimensions, bool moves_heights) {
+    OGRCoordinateTransformationOptions options;
+    options.SetBallparkAllowed(!moves_heights);
+    const std::unique_ptr<OGRCoordinateTransformation> change(
+        OGRCreateCoordinateTransformation(&from, &to, options));
+    if (!change) return false;
+    for (std::size_t i = 0; i < places.size(); i += dimensions) {
+        if (change->Transform(1, &places[i], &places[i + 1], moves_heights ? &places[i + 2] : nullptr) == 0) {
+            places[i] = places[i + 1] = std::numeric_limits<double>::infinity();
+        }
+    }
+    return true;
 }
 
 }  // namespace
@@ -69,7 +115,7 @@ Crs find_crs(const std::string& definition) {
 std::optional<Crs> layer_crs(const OGRSpatialReference* system) {
     if (system == nullptr || system->IsEmpty()) return std::nullopt;
     if (system->GetName() != nullptr && STARTS_WITH_CI(system->GetName(), "Undefined ")) return std::nullopt;
-    return describe(horizontal(*system));
+    return describe(*system);
 }
 
 bool same_crs(const Crs& first, const Crs& second) {
@@ -81,18 +127,50 @@ bool same_crs(const Crs& first, const Crs& second) {
     return horizontal(first).IsSame(&other, loosely.data()) != 0;
 }
 
-void transform(const Crs& from, const Crs& to, std::span<double> places, std::size_t dimensions) {
-    const Failures failures;
-    const OGRSpatialReference source = horizontal(from);
-    const OGRSpatialReference target = horizontal(to);
-    const std::unique_ptr<OGRCoordinateTransformation> change(
-        OGRCreateCoordinateTransformation(&source, &target));
-    if (!change) throw Error(fmt::format("there is no transformation from {} to {}", from.name, to.name));
-    for (std::size_t i = 0; i < places.size(); i += dimensions) {
-        if (change->Transform(1, &places[i], &places[i + 1]) == 0) {
-            places[i] = places[i + 1] = std::numeric_limits<double>::infinity();
-        }
+bool agree_on(const Crs& first, const Crs& second, const Grid& grid) {
+    if (same_crs(first, second)) return true;
+    if (first.kind != second.kind || std::abs(first.unit / second.unit - 1) > 1e-12 ||
+        std::abs(first.body_radius / second.body_radius - 1) > 1e-9) {
+        return false;
     }
+    const Failures quiet;
+    const OGRSpatialReference one = horizontal(first);
+    const OGRSpatialReference other = horizontal(second);
+    if (one.IsLocal() != 0 || other.IsLocal() != 0) return one.IsLocal() == other.IsLocal();
+
+    // A datum's shift shows only on the way to a third system. Another body has no way to the Earth's.
+    OGRSpatialReference globe = horizontal(find_crs("EPSG:4326"));
+    if (body_radius_of(one) != earth_radius) globe.CopyGeogCSFrom(&one);
+    std::vector<double> by_one{grid.x_min,
+                               grid.y_min,
+                               grid.x_max,
+                               grid.y_min,
+                               grid.x_min,
+                               grid.y_max,
+                               grid.x_max,
+                               grid.y_max,
+                               (grid.x_min + grid.x_max) / 2,
+                               (grid.y_min + grid.y_max) / 2};
+    std::vector<double> by_other = by_one;
+    if (!move_places(one, globe, by_one, 2, false) || !move_places(other, globe, by_other, 2, false))
+        return false;
+    constexpr double centimetre = 1e-7;  // In degrees.
+    return std::ranges::any_of(by_one, [](double number) { return std::isfinite(number); }) &&
+           std::ranges::equal(by_one, by_other,
+                              [](double a, double b) { return a == b || std::abs(a - b) < centimetre; });
+}
+
+void transform(const Crs& from, const Crs& to, std::span<double> places, std::size_t dimensions) {
+    const Failures quiet;
+    if (dimensions == 3 && from.heights && to.heights) {
+        if (move_places(with_heights(from), with_heights(to), places, dimensions, true)) return;
+        throw Error(
+            fmt::format("the heights of {} cannot be converted to {}, for want of a grid of PROJ's; install "
+                        "it, or if the heights agree as they are, give --at-crs a system without heights",
+                        from.name, to.name));
+    }
+    if (!move_places(horizontal(from), horizontal(to), places, dimensions, false))
+        throw Error(fmt::format("there is no transformation from {} to {}", from.name, to.name));
 }
 
 }  // namespace clarion::io::gdal

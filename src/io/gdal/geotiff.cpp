@@ -7,6 +7,7 @@
 
 #include <limits>
 
+#include "io/gdal/crs.hpp"
 #include "io/gdal/failures.hpp"
 #include "runtime/file_error.hpp"
 
@@ -28,8 +29,9 @@ GDALDatasetUniquePtr create(const std::string& path, const Raster& raster) {
         const_cast<char**>(options.data())));
     if (!file) return file;
 
-    const double cell_width = (grid.x_max - grid.x_min) / static_cast<double>(grid.width);
-    const double cell_height = (grid.y_max - grid.y_min) / static_cast<double>(grid.height);
+    const auto [cell_width, cell_height] =
+        raster.cell.value_or(std::array{(grid.x_max - grid.x_min) / static_cast<double>(grid.width),
+                                        (grid.y_max - grid.y_min) / static_cast<double>(grid.height)});
     std::array<double, 6> transform{grid.x_min, cell_width, 0, grid.y_max, 0, -cell_height};
     file->SetGeoTransform(transform.data());
     if (raster.crs) file->SetProjection(raster.crs->wkt.c_str());
@@ -41,23 +43,29 @@ GDALDatasetUniquePtr create(const std::string& path, const Raster& raster) {
     return file;
 }
 
-/// GDAL drops a system that has no GeoTIFF keys without a word, so this tries it on a single cell.
-bool geotiff_holds(const Crs& crs) {
+/// GDAL drops or alters a system that has no GeoTIFF keys without a word, so this tries it on a single cell.
+bool geotiff_holds(const Crs& crs, const Grid& grid) {
+    const Failures quiet;
+    const CPLConfigOptionSetter no_sidecar("GDAL_PAM_ENABLED", "NO", false);
     const char* path = "/vsimem/clarion-trial.tif";
     const std::array<std::string, 1> band;
     create(path, {.grid = {0, 0, 2, 2, 1, 1}, .bands = band, .crs = crs});
     GDALDatasetUniquePtr file(GDALDataset::Open(path, GDAL_OF_RASTER));
-    const bool holds = file && file->GetSpatialRef() != nullptr;
+    const std::optional<Crs> read_back = file ? layer_crs(file->GetSpatialRef()) : std::nullopt;
     file.reset();
     VSIUnlink(path);
-    return holds;
+    return read_back && agree_on(crs, *read_back, grid);
 }
 
 class GeoTiffWriter final : public GridWriter {
 public:
     GeoTiffWriter(const fs::path& path, const Raster& raster, fs::path name) : name_(std::move(name)) {
         const Failures failures;
-        if (raster.crs && !geotiff_holds(*raster.crs)) fail("GeoTIFF cannot hold this reference system");
+        if (raster.crs && !geotiff_holds(*raster.crs, raster.grid)) {
+            fail(fmt::format(
+                "GeoTIFF cannot hold the system {}; write CSV, reproject the samples, or pass '--crs none'",
+                raster.crs->name));
+        }
         // No block is read again, and by default the cache would grow to a twentieth of the machine's memory.
         GDALSetCacheMax64(cache_bytes);
         // Absolute, since GDAL gives a meaning to prefixes such as "GTIFF_RAW:".

@@ -47,6 +47,14 @@ void take_points(const OGRGeometry* geometry, Feature& feature) {
 Field field_of(const OGRFeature& feature, int index) {
     if (!feature.IsFieldSetAndNotNull(index)) return null;
     const OGRFieldType type = feature.GetFieldDefnRef(index)->GetType();
+    // A double would round a long identifier.
+    if (type == OFTInteger64 && std::abs(feature.GetFieldAsDouble(index)) >= 0x1p53)
+        return feature.GetFieldAsString(index);
+    if (type == OFTDate || type == OFTDateTime) {
+        std::string date = feature.GetFieldAsString(index);
+        std::ranges::replace(date, '/', '-');
+        return date;
+    }
     if (type == OFTReal || type == OFTInteger || type == OFTInteger64) return feature.GetFieldAsDouble(index);
     return feature.GetFieldAsString(index);
 }
@@ -126,8 +134,7 @@ public:
         }
         if (driver == "ESRI Shapefile" && layer_.GetSpatialRef() == nullptr &&
             has_prj(*file_, layer_.GetName())) {
-            facts_.notes.emplace_back(
-                "its .prj file holds no system that GDAL knows; --crs or --at-crs gives one");
+            facts_.crs = Crs{.name = "the system in its .prj file", .kind = Crs::Kind::unknown};
         }
         if (driver == "GPKG" || driver == "SQLite") mistyped_.emplace(*file_, layer_);
         if (failures.any()) throw Error(fmt::format("GDAL cannot read it: {}", failures.first()));

@@ -53,11 +53,10 @@ CPLStringList register_local_drivers() {
 }
 
 GDALDatasetUniquePtr open_local(const std::string& name) {
-    static const CPLStringList drivers = register_local_drivers();
     // The GML driver would leave a file beside the input.
     const std::array<const char*, 2> options{"@WRITE_GFS=NO", nullptr};
     return GDALDatasetUniquePtr(
-        GDALDataset::Open(name.c_str(), GDAL_OF_VECTOR, drivers.List(), options.data()));
+        GDALDataset::Open(name.c_str(), GDAL_OF_VECTOR, local_vector_drivers().List(), options.data()));
 }
 
 /// Opens the one GIS file, or folder of them, that lies anywhere in an archive.
@@ -107,6 +106,11 @@ std::string list_layers(const std::vector<OGRLayer*>& layers) {
 
 }  // namespace
 
+const CPLStringList& local_vector_drivers() {
+    static const CPLStringList drivers = register_local_drivers();
+    return drivers;
+}
+
 GDALDatasetUniquePtr open_vector_file(const fs::path& path) {
     const Failures failures;
     // Absolute, since GDAL gives a meaning to prefixes such as "PG:".
@@ -127,7 +131,7 @@ GDALDatasetUniquePtr open_vector_file(const fs::path& path) {
             "its .shx file is missing or unreadable; a shapefile is its .shp, .shx and .dbf together");
     }
     throw Error(failures.any() ? fmt::format("GDAL cannot read it: {}", failures.first())
-                               : "it is damaged, or in no point format that GDAL reads");
+                               : "it is damaged, or in no vector format that GDAL reads");
 }
 
 OGRLayer& choose_layer(GDALDataset& file, const LayerChoice& choice, std::vector<std::string>& notes) {

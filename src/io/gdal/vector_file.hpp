@@ -6,6 +6,9 @@
 
 namespace clarion::io::gdal {
 
+/// The first call registers all of GDAL's drivers, and keeps them off the network.
+const CPLStringList& local_vector_drivers();
+
 /// Opens a local file or folder, with no driver that would follow it to a server or start a program.
 GDALDatasetUniquePtr open_vector_file(const std::filesystem::path& path);
 

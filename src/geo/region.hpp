@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace clarion::geo {
+
+/// A polygon's outline or one of its holes. It may run either way round, and need not repeat its first
+/// corner.
+struct Ring {
+    std::vector<std::array<double, 2>> corners;
+    bool is_hole = false;
+};
+
+/// The union of polygons, which may overlap. Their edges belong to it.
+class Region {
+public:
+    explicit Region(std::span<const Ring> rings);
+
+    [[nodiscard]] bool contains(double x, double y) const;
+
+private:
+    /// From its lower end to its upper.
+    struct Edge {
+        std::array<double, 2> low;
+        std::array<double, 2> high;
+        int winding = 0;
+    };
+
+    [[nodiscard]] std::size_t band_of(double y) const;
+
+    double bottom_ = 0;
+    double top_ = 0;
+    std::vector<std::vector<Edge>> bands_;  ///< The edges that meet each of some horizontal strips.
+};
+
+}  // namespace clarion::geo
