@@ -18,7 +18,7 @@ Event launch_map(const Context& context, std::string_view expression, const Argu
 struct HostInput {
     Type type;
     const void* data;
-    std::optional<std::size_t> length;  // None for a single number.
+    std::optional<std::size_t> length;  // None for a single number. Arithmetic is floating if the output is.
 };
 
 struct HostOutput {
@@ -29,6 +29,13 @@ struct HostOutput {
 
 void share_map(const DeviceGroup& group, std::string_view expression, const HostOutput& output,
                std::span<const HostInput> inputs);
+
+/// Whether the expression's value is floating, for inputs of these types.
+bool map_is_floating(std::string_view expression, std::span<const Type> inputs);
+
+/// Refuses a floating expression, and a number that the result cannot hold. It reads no array.
+void check_unnamed_integer_result(std::string_view expression, Type result,
+                                  std::span<const HostInput> inputs);
 
 template <class T>
 HostInput host_input(const T& input) {
@@ -49,6 +56,7 @@ struct MapInput {
     using Elements = std::tuple<>;
     static const T& on_device(const Context& /*context*/, const T& number) { return number; }
     static std::size_t size(const T& /*number*/) { return 0; }
+    static HostInput outline(const T& number) { return host_input(number); }
 };
 
 template <KernelNumber T>
@@ -56,6 +64,7 @@ struct MapInput<Buffer<T>> {
     using Elements = std::tuple<T>;
     static const Buffer<T>& on_device(const Context& /*context*/, const Buffer<T>& buffer) { return buffer; }
     static std::size_t size(const Buffer<T>& buffer) { return buffer.size(); }
+    static HostInput outline(const Buffer<T>& buffer) { return {type_of<T>, nullptr, buffer.size()}; }
 };
 
 template <HostArray R>
@@ -64,6 +73,7 @@ struct MapInput<R> {
     using Elements = std::tuple<std::ranges::range_value_t<R>>;
     static auto on_device(const Context& context, const R& values) { return context.upload(values); }
     static std::size_t size(const R& values) { return std::ranges::size(values); }
+    static HostInput outline(const R& values) { return host_input(values); }
 };
 
 template <class Chosen, class... Elements>
@@ -79,6 +89,14 @@ auto map_result(std::tuple<Elements...> /*arrays*/) {
 template <class Chosen, class... Inputs>
 using MapResult = decltype(map_result<Chosen>(std::tuple_cat(typename MapInput<Inputs>::Elements{}...)));
 
+template <class Chosen, class... Inputs>
+void check_map_result(std::string_view expression, const Inputs&... inputs) {
+    constexpr Type result = type_of<MapResult<Chosen, Inputs...>>;
+    if constexpr (std::is_void_v<Chosen> && result.scalar != Scalar::float32 &&
+                  result.scalar != Scalar::float64)
+        check_unnamed_integer_result(expression, result, std::array{MapInput<Inputs>::outline(inputs)...});
+}
+
 template <class... Inputs>
 std::size_t map_length(const Inputs&... inputs) {
     std::size_t count = 0;
@@ -90,7 +108,7 @@ std::size_t map_length(const Inputs&... inputs) {
 
 /// Sets each element of `output` to an OpenCL C expression, without waiting. The expression calls the
 /// inputs x, y, z and w, in order, and the element's index i. An input is a Buffer (`output` too) or a
-/// host array of the same length, or a single number.
+/// host array of the same length, or a single number. Arithmetic is floating if the output is.
 template <KernelNumber Result, class... Inputs>
 Event map_into(const Context& context, const Buffer<Result>& output, std::string_view expression,
                const Inputs&... inputs) {
@@ -103,9 +121,11 @@ Event map_into(const Context& context, const Buffer<Result>& output, std::string
 }
 
 /// As map_into(), with a new result: a std::vector if an input is on the host, else a Buffer. Its elements
-/// have the common type of the input arrays, unless one is named: `map<float>(gpu, "x / 255.0f", bytes)`.
+/// have the common type of the input arrays, unless one is named: `map<float>(gpu, "x / 255", bytes)`.
+/// A floating expression is refused unless that type is floating or named.
 template <class Result = void, class... Inputs>
 [[nodiscard]] auto map(const Context& context, std::string_view expression, const Inputs&... inputs) {
+    detail::check_map_result<Result>(expression, inputs...);
     auto output = context.allocate<detail::MapResult<Result, Inputs...>>(detail::map_length(inputs...));
     map_into(context, output, expression, inputs...);
     if constexpr ((HostArray<Inputs> || ...)) {
@@ -131,6 +151,7 @@ void map_into(const DeviceGroup& group, Output&& output, std::string_view expres
 /// The same with a new std::vector.
 template <class Result = void, std::same_as<DeviceGroup> Group, class... Inputs>
 [[nodiscard]] auto map(const Group& group, std::string_view expression, const Inputs&... inputs) {
+    detail::check_map_result<Result>(expression, inputs...);
     std::vector<detail::MapResult<Result, Inputs...>> output(detail::map_length(inputs...));
     map_into(group, output, expression, inputs...);
     return output;

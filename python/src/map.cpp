@@ -26,6 +26,10 @@ struct MapInput {
     detail::ValueBytes value{};
 
     [[nodiscard]] bool is_number() const { return !buffer && !array; }
+    [[nodiscard]] detail::Type type() const {
+        return dtype ? dtype->type
+                     : std::visit([]<class T>(T /*number*/) { return detail::type_of<T>; }, *plain);
+    }
     [[nodiscard]] Sizes shape() const { return buffer ? Sizes(buffer->shape) : array->shape(); }
 };
 
@@ -58,22 +62,16 @@ bool is_real(const detail::PlainNumber& number) {
     return std::holds_alternative<double>(number);
 }
 
-/// The type that plain numbers take, where the arrays have the `common` one.
-Dtype plain_type(const std::optional<Dtype>& common, const Dtype& result) {
-    if (!common) return result;
-    return result.kind == 'f' ? common->promoted_with(result) : *common;
-}
-
-void give_type(MapInput& input, const Dtype& wanted) {
-    const auto store = [&](const Dtype& dtype) {
-        input.value = number_as(input.role, dtype.type, *input.plain);
-        input.dtype = dtype;
+/// The wanted type, or one of 64 bits if that cannot hold the number.
+void give_type(MapInput& input, detail::Type wanted) {
+    const auto store = [&](detail::Type type) {
+        input.value = number_as(input.role, type, *input.plain);
+        input.dtype = Dtype::of_number(type.scalar);
     };
-    constexpr std::array widest{detail::Scalar::int64, detail::Scalar::uint64, detail::Scalar::float64};
     try {
         store(wanted);
     } catch (const ArgumentError&) {
-        store(Dtype::of_number(widest.at(input.plain->index())));
+        store(input.type());
     }
 }
 
@@ -143,17 +141,43 @@ private:
             if (input.dtype) common = common ? common->promoted_with(*input.dtype) : *input.dtype;
             has_real_number = has_real_number || (input.plain && is_real(*input.plain));
         }
-        if (!dtype_) {
-            refuse_mixed_signs();
-            dtype_ =
-                has_real_number && common->kind != 'f' ? Dtype::of_number(detail::Scalar::float64) : *common;
-        }
+        const bool is_named = dtype_.has_value();
+        if (!is_named) dtype_ = unnamed_result(*common, has_real_number);
         require_real(result_role, *dtype_);
         if (dtype_->kind == 'b')
             result_role.refuse("is bool, which OpenCL cannot store; use np.uint8, and view(bool)");
         for (MapInput& input : inputs_) {
-            if (input.plain) give_type(input, plain_type(common, *dtype_));
+            if (!input.plain) continue;
+            give_type(input, plain_type(*input.plain, common.value_or(*dtype_)));
+            if (is_named || dtype_->kind == 'f' || *input.dtype == *dtype_) continue;
+            input.role.refuse(
+                fmt::format("is {}, which the result's {} cannot hold; name a dtype, such as np.int64",
+                            std::visit([](auto number) { return fmt::format("{}", number); }, *input.plain),
+                            dtype_->name()));
         }
+    }
+
+    [[nodiscard]] Dtype unnamed_result(const Dtype& common, bool has_real_number) const {
+        const bool has_floats = std::ranges::any_of(
+            inputs_, [](const MapInput& input) { return input.dtype && input.dtype->kind == 'f'; });
+        if (has_floats) return common;
+        std::vector<detail::Type> types;
+        types.reserve(inputs_.size());
+        for (const MapInput& input : inputs_) types.push_back(input.type());
+        if (has_real_number || detail::map_is_floating(expression_, types))
+            return Dtype::of_number(detail::Scalar::float64);
+        refuse_mixed_signs();
+        return common;
+    }
+
+    /// An integer stays one, for the sake of `i % y`: the library converts it where the arithmetic is
+    /// floating.
+    [[nodiscard]] detail::Type plain_type(const detail::PlainNumber& number, const Dtype& common) const {
+        const bool is_floating = common.kind == 'f' || dtype_->kind == 'f';
+        if (!is_real(number)) return is_floating ? detail::type_of<cl_int> : common.type;
+        const Dtype wanted = dtype_->kind == 'f' ? common.promoted_with(*dtype_) : common;
+        const bool is_single = wanted.kind == 'f' && wanted.type.size <= sizeof(float);
+        return is_single ? detail::type_of<float> : detail::type_of<double>;
     }
 
     nb::object on_host(const DeviceChoice& device) const {
@@ -216,8 +240,9 @@ void bind_map(nb::module_& module) {
                R"(Applies an OpenCL C expression to every element.
 
 The expression calls the inputs x, y, z and w, and the element's index in C order i. Inputs are arrays or Buffers of
-one shape, and numbers. The result has the dtype that NumPy's arithmetic would give, unless `dtype` or `out` names
-one. It is a Buffer, given without waiting, if all the arrays are Buffers.)");
+one shape, and numbers. The result has the dtype that NumPy's arithmetic would give, or float64 for a floating
+expression of integers, unless `dtype` or `out` names one. With a floating result, the arithmetic is floating.
+It is a Buffer, given without waiting, if all the arrays are Buffers.)");
 }
 
 }  // namespace clarion::python

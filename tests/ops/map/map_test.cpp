@@ -47,6 +47,49 @@ TEST(Map, TakesVectorElements) {
     EXPECT_THAT(map<float>(Context(), "dot(x, x)", points), ElementsAre(25, 169));
 }
 
+TEST(Map, AFloatingResultMakesTheArithmeticFloating) {
+    const std::vector<std::uint16_t> red{1000, 5}, infrared{3000, 3};
+    EXPECT_THAT(map<float>(Context(), "(x - y) / (x + y) + i / 4", red, infrared), ElementsAre(-0.5, 0.5));
+}
+
+TEST(Map, ConvertsVectorsOfIntegersToo) {
+    const std::vector<cl_uchar4> pixels{{{3, 6, 9, 12}}};
+    const auto result = map<cl_float4>(
+        Context(), "x / x.wwww * 0.5 + (float4)(x.x / 2, x.hi.x, length(x.xw + 2 * x.xx) > 20, y)", pixels,
+        7);
+    EXPECT_THAT(result[0].s, ElementsAre(1.625, 9.25, 1.375, 7.5));
+}
+
+TEST(Map, RefusesAnIntegerResultThatWouldLoseValuesUnlessItIsNamed) {
+    const Context context;
+    const std::vector<std::uint8_t> bytes{200, 7};
+    const auto refusal = [&](const auto& where, std::string_view expression, auto number) {
+        return message_of<ArgumentError>([&] { return map(where, expression, bytes, number); });
+    };
+    for (const char* floating :
+         {"x * 1.5", "x * 1e1f", "sqrt(x)", "(float)x", "y ? M_PI : x", "convert_float(x)"})
+        EXPECT_THAT(refusal(context, floating, 1), mentions("is floating", "map<float>()"));
+    EXPECT_THAT(refusal(DeviceGroup(context), "x * y", 1.5F), mentions("is floating"));
+    EXPECT_THAT(refusal(context, "x + y", 300), mentions("the number y"));
+    EXPECT_THAT(refusal(context, "x + y", -1), mentions("the number y"));
+
+    EXPECT_THAT(map<std::uint8_t>(context, "x * 1.5f", bytes), ElementsAre(255, 10));
+    EXPECT_THAT(map(context, "x / y + (x > 7.5f) + (uchar)sqrt(x) + 0xe", bytes, 2), ElementsAre(129, 19));
+}
+
+TEST(Map, ADeviceWithoutDoublesTakesANumberButNoArrayOfThem) {
+    Device lesser = Context().device();
+    lesser.fp64 = false;
+    const Context context = Context::isolated(lesser);
+    EXPECT_THAT(map<float>(context, "x / 2 * y", std::vector{1, 3}, 0.5), ElementsAre(0.25, 0.75));
+    EXPECT_THAT(message_of<ArgumentError>([&] { return map<double>(context, "x", std::vector{1}); }),
+                mentions("the result is of doubles", "float32"));
+    EXPECT_THAT(message_of<ArgumentError>([&] { return map<float>(context, "x", std::vector{1.0}); }),
+                mentions("input x is of doubles"));
+    EXPECT_THAT(message_of<ArgumentError>([&] { return map(context, "x * y", std::vector{1.0F}, 1e300); }),
+                mentions("beyond a float's range"));
+}
+
 TEST(Map, ANewNumberNeedsNoNewBuild) {
     const Context context;
     EXPECT_THAT(map(context, "x * y", std::vector{2}, 3), ElementsAre(6));

@@ -1,0 +1,31 @@
+#pragma once
+
+// OpenCL C picks each operation's type by its operands, so that 1 / 2 is 0 even where a float is wanted.
+// map() picks it by where the value goes, and writes the conversions into the expression.
+
+#include <clarion/detail/type.hpp>
+
+#include <span>
+#include <string>
+
+#include "ops/map/expression.hpp"
+
+namespace clarion::detail {
+
+struct MapOperand {
+    Type type;
+    bool is_array;
+};
+
+/// Whether C would make a signed input unsigned.
+bool mixes_signs(std::span<const MapOperand> inputs);
+
+/// Whether the expression's own value is floating.
+bool is_floating(const Expression& expression, std::span<const MapOperand> inputs);
+
+/// The text, which was parsed as `expression`, with its floating arithmetic made so and its value made fit
+/// for the result. Halves must come as floats.
+std::string with_conversions(std::string_view text, const Expression& expression,
+                             std::span<const MapOperand> inputs, Type result, bool has_doubles);
+
+}  // namespace clarion::detail
