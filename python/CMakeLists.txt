@@ -28,7 +28,7 @@ target_compile_options(nanobind-static-ps PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>
 set(package ${CMAKE_CURRENT_BINARY_DIR}/clarion)
 set_target_properties(clarion_python PROPERTIES
     OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN")
-foreach(file __init__.py _core.pyi dask.py py.typed)
+foreach(file __init__.py _core.pyi _inputs.py dask.py py.typed)
     configure_file(clarion/${file} ${package}/${file} COPYONLY)
 endforeach()
 

@@ -18,6 +18,7 @@ import numpy as np
 
 from . import _core
 from ._core import ArgumentError, Grid
+from ._inputs import paired_by_name, with_mask
 
 try:
     import dask.array as da
@@ -124,6 +125,7 @@ def idw(
         "method": method,
         "kernel_shape": kernel_shape,
     }
+    points, targets = paired_by_name(points, values, targets, lonlat)
     points, values = _array_or_dask(points), _array_or_dask(values)
     _require_known_chunks("idw", "points", points)
     _require_known_chunks("idw", "values", values)
@@ -254,10 +256,7 @@ def _scattered_places(targets: da.Array | ArrayLike, chunks: int | tuple[int, ..
 
 
 def _array_or_dask(array: da.Array | ArrayLike) -> da.Array | NDArray[Any]:
-    if isinstance(array, da.Array):
-        return array
-    # Plain NumPy would drop the masks of a list's items.
-    return np.ma.asanyarray(array) if isinstance(array, list | tuple) else np.asanyarray(array)
+    return array if isinstance(array, da.Array) else with_mask(array)
 
 
 def _dask_array(array: da.Array | ArrayLike, chunks: object = "auto") -> da.Array:

@@ -36,8 +36,24 @@ nb::object new_array(Sizes shape, nb::handle dtype) {
                                  descriptor(dtype.inc_ref()), 0));
 }
 
+/// Whether there is nothing in it but plain arrays and numbers.
+bool cannot_hold_mask(nb::handle given, int depth = 0) {
+    if (!is_tuple_or_list(given)) {
+        return PyFloat_Check(given.ptr()) || PyLong_Check(given.ptr()) || PyArray_CheckExact(given.ptr()) ||
+               is_numpy_scalar(given);
+    }
+    if (depth > NPY_MAXDIMS)
+        throw ArgumentError("a list holds itself, or is nested deeper than an array can be");
+    // No short cut, so that the whole list's depth is known to be finite.
+    bool is_plain = true;
+    for (const nb::handle item : given) is_plain &= cannot_hold_mask(item, depth + 1);
+    return is_plain;
+}
+
+/// A masked array if any part of it has a mask.
 nb::object any_array(nb::handle given) {
     if (is_ndarray(given)) return nb::borrow(given);
+    if (!cannot_hold_mask(given)) return nb::module_::import_("clarion._inputs").attr("with_mask")(given);
     return checked(PyArray_FromAny(given.ptr(), nullptr, 0, 0, 0, nullptr));
 }
 
@@ -65,20 +81,14 @@ Dtype dtype_of(const Role& role, nb::handle array) {
         role.refuse(fmt::format(
             "has the dtype {}, which no device has; convert it, as with astype(np.float32)", dtype.name()));
     }
-    // Any field of a structure may be swapped.
-    if (!PyArray_ISNOTSWAPPED(raw(array)) ||
-        (dtype.kind == 'V' && !nb::cast<bool>(dtype.object.attr("isnative"))))
-        dtype.object = checked(PyArray_DescrNewByteorder(own, NPY_NATIVE));
+    if (PyArray_ISNOTSWAPPED(raw(array)) && dtype.kind != 'V') return dtype;
+    // Any field of a structure may be swapped, and NumPy's `isnative` overlooks those that are arrays.
+    nb::object native = checked(PyArray_DescrNewByteorder(own, NPY_NATIVE));
+    if (!native.equal(dtype.object)) dtype.object = std::move(native);
     return dtype;
 }
 
-bool has_masked_elements(nb::handle given, int depth = 0) {
-    if (is_tuple_or_list(given)) {
-        if (depth > NPY_MAXDIMS)
-            throw ArgumentError("a list holds itself, or is nested deeper than an array can be");
-        return std::any_of(given.begin(), given.end(),
-                           [&](nb::handle item) { return has_masked_elements(item, depth + 1); });
-    }
+bool has_masked_elements(nb::handle given) {
     if (PyArray_CheckExact(given.ptr()) || !is_ndarray(given)) return false;
     const nb::module_ ma = nb::module_::import_("numpy.ma");
     if (!nb::isinstance(given, ma.attr("MaskedArray"))) return false;
@@ -93,9 +103,8 @@ void refuse_mask(const Role& role, nb::handle given) {
 }
 
 nb::object unmasked_array(const Role& role, nb::handle given) {
-    refuse_mask(role, given);
     nb::object array = any_array(given);
-    if (!array.is(given)) refuse_mask(role, array);
+    refuse_mask(role, array);
     return array;
 }
 
@@ -189,14 +198,7 @@ Array Array::input(const Role& role, nb::handle given) {
 }
 
 Array Array::doubles(const Role& role, nb::handle given, bool mask_means_nan) {
-    nb::object array;
-    if (!mask_means_nan) {
-        array = unmasked_array(role, given);
-    } else {
-        array = is_tuple_or_list(given) && has_masked_elements(given)
-                    ? nb::module_::import_("numpy.ma").attr("stack")(given)
-                    : any_array(given);
-    }
+    nb::object array = mask_means_nan ? any_array(given) : unmasked_array(role, given);
     if (std::string_view("biuf").find(PyArray_DESCR(raw(array))->kind) == std::string_view::npos)
         role.refuse(
             fmt::format("must hold real numbers, but has the dtype {}", nb::str(own_dtype(array)).c_str()));

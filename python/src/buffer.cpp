@@ -50,6 +50,7 @@ void overwrite(const DeviceArray& self, nb::handle given) {
 }
 
 Event fill(const DeviceArray& self, nb::handle value) {
+    if (is_ndarray(value)) Array::input({"fill", "value"}, value);  // Refuses a masked one.
     const std::size_t size = self.dtype.type.size;
     if (!std::has_single_bit(size) || size > sizeof(detail::ValueBytes)) {
         throw ArgumentError(

@@ -102,7 +102,15 @@ nb::object call_idw(nb::handle points, nb::handle values, nb::handle targets, do
         .method = enum_from<IdwMethod>({"idw", "method"}, method, {"auto", "direct", "fast"})};
     if (!progress.is_none() && PyCallable_Check(progress.ptr()) == 0)
         Role{"idw", "progress"}.refuse_type("a function of the share that is done", progress);
-    return interpolate(points, values, targets, options, progress, DeviceChoice({"idw", "device"}, device));
+    const DeviceChoice choice({"idw", "device"}, device);
+    const auto has_columns = [](nb::handle given) {
+        return !is_ndarray(given) && nb::hasattr(given, "columns");
+    };
+    if (!has_columns(points) && !has_columns(targets))
+        return interpolate(points, values, targets, options, progress, choice);
+    const nb::object paired =
+        nb::module_::import_("clarion._inputs").attr("paired_by_name")(points, values, targets, lonlat);
+    return interpolate(paired[0], values, paired[1], options, progress, choice);
 }
 
 void make_grid(Grid* self, double x_min, double y_min, double x_max, double y_max, nb::handle width,
@@ -157,6 +165,7 @@ void bind_idw(nb::module_& module) {
 
 `points` is (n, 2) or (n, 3). `values` is (n,) or (n, columns), NaN or masked where one is missing. `targets` is
 (..., 2), (..., 3) or a Grid. The result is float64, of the shape (...) or (height, width), then the columns.
+The columns of DataFrames are paired by name.
 
 Only the `neighbors` nearest samples count, and only those within `radius`; fewer than `min_points` give NaN.
 With `lonlat`, x and y are degrees and distances are great-circle metres.

@@ -23,7 +23,8 @@ bool is_pointer(const Parameter& parameter) {
 }
 
 /// Nothing for an object that is not made of Python's own numbers.
-std::optional<std::vector<detail::PlainNumber>> plain_numbers(const Parameter& parameter, nb::handle given) {
+std::optional<std::vector<detail::PlainNumber>> plain_numbers(const Role& role, const Parameter& parameter,
+                                                              nb::handle given) {
     if (is_numpy_scalar(given)) return std::nullopt;
     if (PyLong_Check(given.ptr()) || PyFloat_Check(given.ptr())) return std::vector{*number_from(given)};
     if (PyComplex_Check(given.ptr())) {
@@ -33,6 +34,7 @@ std::optional<std::vector<detail::PlainNumber>> plain_numbers(const Parameter& p
     if (is_pointer(parameter) || !is_tuple_or_list(given)) return std::nullopt;
     std::vector<detail::PlainNumber> lanes;
     for (const nb::handle lane : given) {
+        if (is_ndarray(lane)) Array::input(role, lane);  // Refuses a masked one.
         const auto number = number_from(lane);
         if (!number) return std::nullopt;
         lanes.push_back(*number);
@@ -123,7 +125,7 @@ private:
         if (const DeviceArray* buffer = DeviceArray::in(given))
             return with_lanes(buffer->argument(), buffer->shape, role, parameter);
         if (given.is_none()) return detail::argument(nullptr);
-        if (const auto numbers = plain_numbers(parameter, given)) {
+        if (const auto numbers = plain_numbers(role, parameter, given)) {
             values_[index] = detail::value_for(signature_, index, *numbers);
             return {.kind = Argument::Kind::value, .type = parameter.type, .value = values_[index].data()};
         }

@@ -76,14 +76,15 @@ std::string_view code_in(const PythonLiteral& description) {
 detail::Type item_in(const PythonLiteral& description);
 
 /// Each field is (name, type) or (name, type, shape). Padding is a field too.
+ArrayLayout layout_of_field(const PythonLiteral& field) {
+    if (field.items.size() < 2) refuse_npy_header();
+    return {item_in(field.items[1]), field.items.size() > 2 ? shape_in(field.items[2]) : Shape{}};
+}
+
 std::size_t record_size(const PythonLiteral& fields) {
     std::size_t size = 0;
     for (const PythonLiteral& field : fields.items) {
-        if (field.items.size() < 2) refuse_npy_header();
-        if (is_foreign_order(field.items[1]))
-            throw Error("its records have another machine's byte order; save them with this one's");
-        const Shape shape = field.items.size() > 2 ? shape_in(field.items[2]) : Shape{};
-        size += ArrayLayout{item_in(field.items[1]), shape}.byte_count();
+        size += layout_of_field(field).byte_count();
     }
     return size;
 }
@@ -162,10 +163,52 @@ void read_npy_values(std::istream& file, std::optional<std::size_t> available, A
         throw Error(fmt::format("more follows {}; save each array in a file of its own", describe(array)));
 }
 
-void swap_bytes(Array& array) {
-    const std::size_t size = array.item.size / std::max<std::size_t>(detail::lanes_of(array.item), 1);
-    for (std::size_t first = 0; first < array.bytes.size(); first += size)
-        std::ranges::reverse(std::span(array.bytes).subspan(first, size));
+/// Numbers of one size that follow one another within an item.
+struct SwappedRun {
+    std::size_t offset;
+    std::size_t size;
+    std::size_t count;
+};
+
+/// Those in another machine's byte order, among `count` items.
+std::vector<SwappedRun> swapped_runs(const PythonLiteral& description, std::size_t count) {
+    const detail::Type item = item_in(description);
+    if (item.scalar != Scalar::record) {
+        if (!is_foreign_order(description)) return {};
+        return {{0, item.size / detail::lanes_of(item), count * detail::lanes_of(item)}};
+    }
+    std::vector<SwappedRun> runs;
+    std::size_t offset = 0;
+    for (const PythonLiteral& field : description.items) {
+        const ArrayLayout layout = layout_of_field(field);
+        for (const SwappedRun& run : swapped_runs(field.items[1], layout.byte_count() / layout.item.size)) {
+            for (std::size_t n = 0; n < count; ++n)
+                runs.push_back({n * item.size + offset + run.offset, run.size, run.count});
+        }
+        offset += layout.byte_count();
+    }
+    return runs;
+}
+
+void swap_bytes(Array& array, const PythonLiteral& description) {
+    if (array.bytes.empty()) return;
+    const std::vector<SwappedRun> runs = swapped_runs(description, 1);
+    for (std::size_t item = 0; !runs.empty() && item < array.bytes.size(); item += array.item.size) {
+        for (const auto& [offset, size, count] : runs) {
+            for (std::size_t n = 0; n < count; ++n)
+                std::ranges::reverse(std::span(array.bytes).subspan(item + offset + n * size, size));
+        }
+    }
+}
+
+std::string text_in_host_order(const PythonLiteral& description) {
+    std::string text(description.text);
+    if (description.is_string() && is_foreign_order(description)) text[1] = host_order;
+    for (const PythonLiteral& field : description.items) {
+        const PythonLiteral& type = field.items[1];
+        text.replace(type.text.data() - description.text.data(), type.text.size(), text_in_host_order(type));
+    }
+    return text;
 }
 
 void fortran_to_c_order(Array& array) {
@@ -199,13 +242,13 @@ Array read_npy_file(const std::filesystem::path& path) {
     if ((fortran_order != "True" && fortran_order != "False") || array.shape.size() > most_axes)
         refuse_npy_header();
     array.description = array.item.scalar == Scalar::record
-                            ? std::string(description.text)
+                            ? text_in_host_order(description)
                             : fmt::format("'{}{}'", host_order, code_in(description));
 
     std::optional<std::size_t> available;
     if (std::filesystem::is_regular_file(path)) available = std::filesystem::file_size(path) - file.tellg();
     read_npy_values(file, available, array);
-    if (is_foreign_order(description) && array.item.scalar != Scalar::record) swap_bytes(array);
+    swap_bytes(array, description);
     if (fortran_order == "True") fortran_to_c_order(array);
     return array;
 }

@@ -57,6 +57,18 @@ def test_records(run):
     assert_kept(run, [np.arange(6).reshape(2, 3).astype(dtype, order="F") for dtype in types])
 
 
+def test_records_with_fields_in_either_byte_order(run):
+    random = np.random.default_rng(5)
+
+    def record(depth):
+        kinds = [record(depth - 1) if depth else "u1", *(random.choice(list("<>")) + code for code in TYPES[2:])]
+        shapes = [(), (3,), (2, 2)]
+        return [(f">{n}", kinds[kind], shapes[random.integers(3)]) for n, kind in enumerate([0, *random.choice(13, 4)])]
+
+    types = [[("a", ">f4", 3)], record(0), record(1), np.dtype(record(2), align=True)]
+    assert_kept(run, [np.arange(1, 7).reshape(2, 3).astype(dtype) for dtype in types])
+
+
 def test_another_writers_header_through_a_pipe(run):
     values = np.arange(50_000, dtype="<f4")
     data = with_header('{"shape":(50000L,),"fortran_order":False,"descr":"<f4"}\n', values.tobytes())
@@ -82,7 +94,6 @@ BAD = {
     "a Python pickle": pickle.dumps(np.zeros(3)),
     "an .npz archive": archive(),
     "the type '<U2'": encoded(np.array(["ab"])),
-    "byte order": encoded(np.zeros(2, [("a", ">f4")])),
     "cut short: a (64,) array": GOOD[:-1],
     "cut short in its header": GOOD[:40],
     "cut short: a (50000000000,)": claiming((50_000_000_000,)),
