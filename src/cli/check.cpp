@@ -113,7 +113,7 @@ public:
         for (auto* sites : {&report.findings, &report.notes, &report.suppressed})
             check::merge_same_sites(*sites);
         if (json) write_json(report, *json);
-        print_aside(check::to_text(report, wants_colour()));
+        print_painted(check::to_text(report, wants_colour()));
         status_ = report.exit_status();
     }
 

@@ -11,7 +11,10 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
+#include <limits>
 #include <system_error>
+
+#include "base/inert_text.hpp"
 
 namespace clarion::cli {
 
@@ -20,19 +23,49 @@ namespace {
 constexpr std::size_t longest_status = 79;
 std::atomic<std::size_t> status_length = 0;
 
+void write_to_standard_error(std::string_view text) {
+    while (!text.empty()) {
+        const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+        if (written < 0 && errno != EINTR) return;
+        text.remove_prefix(std::max<ssize_t>(written, 0));
+    }
+}
+
 }  // namespace
+
+void route_library_messages() {
+    const auto pass_on = [](void* /*cookie*/, const char* text, std::size_t size) {
+        print_aside({text, size});
+        return static_cast<ssize_t>(size);
+    };
+    FILE* stream = fopencookie(nullptr, "w", {.write = pass_on});
+    if (stream == nullptr) throw std::bad_alloc();
+    std::setvbuf(stream, nullptr, _IONBF, 0);
+    // GLib drops its messages to a stream without a descriptor, and with a terminal's they would have
+    // colours.
+    stream->_fileno = std::numeric_limits<int>::max();
+    stderr = stream;
+}
 
 void print(std::string_view text) {
     static const bool shares_the_terminal = isatty(STDOUT_FILENO) != 0;
-    if (shares_the_terminal) clear_status();
+    std::string shown;
+    if (shares_the_terminal) {
+        clear_status();
+        text = shown = detail::inert_lines(text);
+    }
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
         throw Error("cannot write to standard output: " + std::generic_category().message(errno));
     }
 }
 
 void print_aside(std::string_view text) {
+    print_painted(detail::inert_lines(text));
+}
+
+void print_painted(std::string_view text) {
     clear_status();
-    std::fwrite(text.data(), 1, text.size(), stderr);
+    write_to_standard_error(text);
 }
 
 void tell(std::string_view message) {
@@ -46,7 +79,7 @@ void show_status(std::string_view line) {
     line = line.substr(0, std::min<std::size_t>(longest_status,
                                                 terminal.ws_col == 0 ? longest_status : terminal.ws_col - 1));
     status_length = std::max(status_length.load(), line.size());
-    std::fputs(fmt::format("\r{:<{}}", line, status_length.load()).c_str(), stderr);
+    write_to_standard_error(fmt::format("\r{:<{}}", line, status_length.load()));
 }
 
 void clear_status() {
@@ -55,7 +88,7 @@ void clear_status() {
     std::array<char, longest_status + 2> blank{};
     blank.fill(' ');
     blank.front() = blank[length + 1] = '\r';
-    [[maybe_unused]] const auto written = write(STDERR_FILENO, blank.data(), length + 2);
+    write_to_standard_error({blank.data(), length + 2});
 }
 
 }  // namespace clarion::cli

@@ -1,14 +1,23 @@
 #pragma once
 
+// Users' text reaches a terminal only through these functions, which make it inert.
+
 #include <string_view>
 
 namespace clarion::cli {
 
-/// Writes a result to standard output, and throws an Error if it does not get there.
+/// Has what libraries write to `stderr` go through print_aside(). Call it before any thread starts.
+void route_library_messages();
+
+/// Writes a result to standard output, as it is unless that is a terminal. Throws an Error if it does not get
+/// there.
 void print(std::string_view text);
 
-/// Writes text that is not a result, as it is, to standard error.
+/// Writes text that is not a result to standard error.
 void print_aside(std::string_view text);
+
+/// The same for text with colours of our own. The caller has made the rest of it inert.
+void print_painted(std::string_view text);
 
 /// Writes the line "clarion: message" to standard error.
 void tell(std::string_view message);

@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "base/inert_text.hpp"
 #include "cli/console.hpp"
 #include "cli/grid_options.hpp"
 #include "cli/idw_accuracy.hpp"
@@ -23,7 +24,9 @@ namespace {
 io::CsvWriter::Sink sink_for(const std::optional<OutputFile>& file, const fs::path& name) {
     if (!file) return print;
     return [stream = std::make_shared<std::ofstream>(file->path(), std::ios::binary),
-            name](std::string_view piece) {
+            may_be_terminal = fs::is_character_file(file->path()), name](std::string_view piece) {
+        std::string shown;
+        if (may_be_terminal) piece = shown = detail::inert_lines(piece);
         if (!(*stream << piece << std::flush)) detail::fail_to("write", name);
     };
 }

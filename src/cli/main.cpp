@@ -134,6 +134,7 @@ int main(int argc, char** argv) {
     using namespace clarion::cli;
     remove_outputs_on_signals();
     try {
+        route_library_messages();
         return run(argc, argv);
     } catch (const UsageError& error) {
         tell(error.what());

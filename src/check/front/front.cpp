@@ -1,4 +1,5 @@
 #include "check/front/front.hpp"
+#include "base/inert_text.hpp"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -25,7 +26,7 @@ cl_icd_dispatch loader_functions;
 cl_icd_dispatch checked_functions;
 
 [[noreturn]] void give_up(const std::string& reason) {
-    std::fprintf(stderr, "clarion: %s\n", reason.c_str());
+    std::fprintf(stderr, "clarion: %s\n", detail::inert(reason).c_str());
     _exit(1);
 }
 

@@ -5,7 +5,6 @@ target_link_libraries(clarion_check_report PRIVATE ${CMAKE_DL_LIBS})
 # What the command makes of it.
 clarion_add_check_part(reader
     debug_info.cpp
-    inert_text.cpp
     journal_file.cpp
     report.cpp
     report_json.cpp

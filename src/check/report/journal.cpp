@@ -12,6 +12,7 @@
 #include <filesystem>
 #include <new>
 
+#include "base/inert_text.hpp"
 #include "check/environment.hpp"
 #include "check/report/journal_layout.hpp"
 #include "check/report/loaded_module.hpp"
@@ -32,7 +33,7 @@ Header* map_file() {
         file < 0 ? MAP_FAILED : mmap(nullptr, file_size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (memory == MAP_FAILED) {
         std::fprintf(stderr, "clarion: cannot open '%s': %s; stopping, since findings would be lost\n",
-                     path.c_str(), std::strerror(errno));
+                     detail::inert(path).c_str(), std::strerror(errno));
         _exit(1);
     }
     // The lock lasts as long as the mapping, and tells the command that a checked process still runs.

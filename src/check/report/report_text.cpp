@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "check/report/inert_text.hpp"
+#include "base/inert_text.hpp"
 #include "check/report/report.hpp"
 #include "runtime/text.hpp"
 
@@ -97,7 +97,8 @@ public:
 
     void line(std::string_view words, std::string_view colour = {}) {
         const bool is_painted = in_colour_ && !colour.empty();
-        text_ += is_painted ? fmt::format("\x1b[{}m{}\x1b[0m\n", colour, inert(words)) : inert(words) + '\n';
+        text_ += is_painted ? fmt::format("\x1b[{}m{}\x1b[0m\n", colour, detail::inert(words))
+                            : detail::inert(words) + '\n';
     }
 
     void add_finding(const Site& site) {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "check/report/inert_text.hpp"
+#include "base/inert_text.hpp"
 #include "check/report/suppressions.hpp"
 #include "runtime/text.hpp"
 
@@ -16,7 +16,7 @@ constexpr std::string_view format_name = "clarion-suppressions";
 constexpr std::string_view format_version = "1";
 
 [[noreturn]] void refuse(const std::string& origin, std::string_view problem) {
-    throw std::runtime_error(inert(fmt::format("{}: {}", origin, problem)));
+    throw std::runtime_error(detail::inert(fmt::format("{}: {}", origin, problem)));
 }
 
 /// Removes one line from the text, whichever system ended it.

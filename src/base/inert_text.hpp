@@ -1,15 +1,15 @@
-#include "check/report/inert_text.hpp"
+#pragma once
 
 #include <fmt/core.h>
 
 #include <array>
 #include <bit>
+#include <string>
+#include <string_view>
 
-namespace clarion::check {
+namespace clarion::detail {
 
-namespace {
-
-bool is_printable(char32_t code) {
+inline bool is_printable(char32_t code) {
     const bool is_control = (code < 0x20 && code != '\t') || (code >= 0x7f && code < 0xa0);
     const bool reorders_text = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
@@ -17,7 +17,7 @@ bool is_printable(char32_t code) {
 }
 
 /// The bytes of the printable UTF-8 character that starts the text, or 0.
-std::size_t printable_length(std::string_view text) {
+inline std::size_t printable_length(std::string_view text) {
     const auto lead = static_cast<unsigned char>(text.front());
     const std::size_t length = std::countl_one(lead);
     if (length == 0) return is_printable(lead) ? 1 : 0;
@@ -31,9 +31,8 @@ std::size_t printable_length(std::string_view text) {
     return code >= least_of_length[length] && is_printable(code) ? length : 0;
 }
 
-}  // namespace
-
-std::string inert(std::string_view text) {
+/// One line that cannot steer a terminal: control characters and bytes that are not UTF-8 become \xNN.
+inline std::string inert(std::string_view text) {
     std::string shown;
     while (!text.empty()) {
         if (const std::size_t length = printable_length(text); length > 0) {
@@ -47,4 +46,16 @@ std::string inert(std::string_view text) {
     return shown;
 }
 
-}  // namespace clarion::check
+/// The same for each line of a text.
+inline std::string inert_lines(std::string_view text) {
+    std::string shown;
+    for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
+         text.remove_prefix(end + 1)) {
+        std::string_view line = text.substr(0, end);
+        if (line.ends_with('\r')) line.remove_suffix(1);
+        shown.append(inert(line)).push_back('\n');
+    }
+    return shown + inert(text);
+}
+
+}  // namespace clarion::detail
