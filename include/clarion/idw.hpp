@@ -118,7 +118,7 @@ void idw_in_rows(const DeviceGroup& group, const Samples& samples, const Grid& g
                  const IdwOptions& options, const std::function<void(const GridRows&)>& take,
                  const Progress& progress = {});
 
-/// The result at the place of each sample from all the other samples, those at the same place included.
+/// The result at the place of each sample from the samples at all other places.
 std::vector<double> idw_leave_one_out(const DeviceGroup& group, const Samples& samples,
                                       const IdwOptions& options = {}, const Progress& progress = {});
 

@@ -6,6 +6,7 @@
 
 #include "base/store.hpp"
 #include "kernels/long_loop.hpp"
+#include "ops/vendor.hpp"
 #include "runtime/program_state.hpp"
 
 namespace clarion::detail {
@@ -78,7 +79,7 @@ void self_test_once(const Context& context, const Program& program, std::string_
 }
 
 void require_long_loops(const Context& context, std::string_view operation) {
-    if (!context.device().name.starts_with("llvmpipe")) return;
+    if (!is_llvmpipe(context.device())) return;
     const Program program = context.build(kernels::long_loop);
     const auto test = [&] {
         constexpr cl_uint turns = 100'000;

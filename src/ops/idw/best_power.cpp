@@ -51,8 +51,8 @@ public:
         const Trial& usual = attempt(usual_power);
         if (std::ranges::all_of(usual.errors, [](const ColumnErrors& column) { return column.count == 0; })) {
             throw ArgumentError(
-                "idw_best_power(): no sample can be predicted from the others; give more samples with "
-                "values, a larger radius or a smaller min_points");
+                "idw_best_power(): no sample can be predicted from those at other places; give values at "
+                "more places, a larger radius or a smaller min_points");
         }
         if (options_.neighbors == 1 || usual.score == 0) return choose(usual_power);
 

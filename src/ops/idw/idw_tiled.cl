@@ -55,21 +55,19 @@ typedef struct {
     REAL squared_resolution;
 } Weighting;
 
-INLINE Target load_target(global const REAL* planes, uint plane_size, uint x, uint y) {
-    Target target;
+// An array's struct is filled through a pointer: Rusticl miscompiles `array[i] = returns_a_struct()`.
+INLINE void load_target(Target* target, global const REAL* planes, uint plane_size, uint x, uint y) {
     EACH(axis, DIMENSIONS) {
         global const REAL* high = planes + 2 * axis * plane_size;
         global const REAL* low = high + plane_size;
-        target.high[axis] = GRID && axis == 1 ? (Lanes)high[y] : LOAD_LANES(high + x);
-        target.low[axis] = GRID && axis == 1 ? (Lanes)low[y] : LOAD_LANES(low + x);
+        target->high[axis] = GRID && axis == 1 ? (Lanes)high[y] : LOAD_LANES(high + x);
+        target->low[axis] = GRID && axis == 1 ? (Lanes)low[y] : LOAD_LANES(low + x);
     }
-    return target;
 }
 
-INLINE Offset offset_from(const Tile* tile, const Target* target) {
-    Offset offset;
-    EACH(axis, DIMENSIONS) offset.along[axis] = (target->high[axis] - tile->origin[axis]) + target->low[axis];
-    return offset;
+INLINE void find_offset(Offset* offset, const Tile* tile, const Target* target) {
+    EACH(axis, DIMENSIONS)
+    offset->along[axis] = (target->high[axis] - tile->origin[axis]) + target->low[axis];
 }
 
 // On a grid the compiler shares these differences between the targets of a row and of a column.
@@ -128,10 +126,9 @@ INLINE bool may_be_too_near(const Tile* tile, const Offset* target, Lanes tile_w
 }
 
 // A tile's sums from both parts of every coordinate. Where even those are too coarse the weight is NaN.
-INLINE Sums precise_sums(const Target* target, global const Place* places, global const Sample* samples,
-                         uint count, Weighting weighting) {
-    Sums sums;
-    EACH(sum, SUMS) sums.of[sum] = 0;
+INLINE void sum_precisely(Sums* sums, const Target* target, global const Place* places,
+                          global const Sample* samples, uint count, Weighting weighting) {
+    EACH(sum, SUMS) sums->of[sum] = 0;
     Lanes nearest = INFINITY;
 #if NVIDIA_PTX
 #pragma unroll 4
@@ -145,10 +142,9 @@ INLINE Sums precise_sums(const Target* target, global const Place* places, globa
         }
         nearest = squared < nearest ? squared : nearest;
         const Sample sample = samples[index];
-        add_sample(&sums, weight_at(squared, weighting.power), &sample);
+        add_sample(sums, weight_at(squared, weighting.power), &sample);
     }
-    sums.of[WEIGHTS] = nearest < weighting.squared_resolution ? (Lanes)NAN : sums.of[WEIGHTS];
-    return sums;
+    sums->of[WEIGHTS] = nearest < weighting.squared_resolution ? (Lanes)NAN : sums->of[WEIGHTS];
 }
 
 // Adds `part` to `total`, and leaves in it what rounding left out, for the next tile to start from.
@@ -184,7 +180,7 @@ kernel void idw_tiled(global const REAL* restrict tile_data, global const REAL* 
     Sums totals[PATCH_SIZE];
     Sums parts[PATCH_SIZE];
     EACH(slot, PATCH_SIZE) {
-        targets[slot] = load_target(target_planes, plane_size, X_OF(slot), Y_OF(slot));
+        load_target(&targets[slot], target_planes, plane_size, X_OF(slot), Y_OF(slot));
         EACH(sum, SUMS) totals[slot].of[sum] = parts[slot].of[sum] = 0;
     }
     if (first_sample != 0) {
@@ -201,12 +197,12 @@ kernel void idw_tiled(global const REAL* restrict tile_data, global const REAL* 
         const bool full = count == TILE_SIZE;
 
         Offset offsets[PATCH_SIZE];
-        EACH(slot, PATCH_SIZE) offsets[slot] = offset_from(&tile, &targets[slot]);
+        EACH(slot, PATCH_SIZE) find_offset(&offsets[slot], &tile, &targets[slot]);
         if (full) add_tile(parts, offsets, (global const Turn*)samples, weighting);
         EACH(slot, PATCH_SIZE) {
             if (!full || may_be_too_near(&tile, &offsets[slot], parts[slot].of[WEIGHTS])) {
                 global const Place* places = (global const Place*)place_data + start;
-                parts[slot] = precise_sums(&targets[slot], places, samples, count, weighting);
+                sum_precisely(&parts[slot], &targets[slot], places, samples, count, weighting);
             }
             carry_over(&totals[slot], &parts[slot]);
         }

@@ -4,6 +4,7 @@
 
 #include "ops/idw/arguments.hpp"
 #include "ops/job_key.hpp"
+#include "ops/self_test.hpp"
 
 #include <algorithm>
 
@@ -45,7 +46,8 @@ const Device& Interpolation::limits_of(const Device& device) const {
     return request_.lesser_device ? *request_.lesser_device : device;
 }
 
-/// Leaves out those that lack the precision or the room. Gives the columns that all the others take at once.
+/// Leaves out those that lack the precision, the room or long loops. Gives the columns that all the others
+/// take at once.
 std::size_t Interpolation::choose_devices() {
     std::size_t most_columns = max_job_columns;
     std::exception_ptr refusal;
@@ -53,6 +55,7 @@ std::size_t Interpolation::choose_devices() {
         const Device& device = limits_of(context.device());
         try {
             if (request_.options.precision == Precision::float64) check_doubles("idw", device);
+            require_long_loops(context, "interpolation");
             most_columns = std::min(most_columns, columns_per_job(device, request_.samples));
             able_.push_back(&context.device());
         } catch (const Error&) {
@@ -65,9 +68,7 @@ std::size_t Interpolation::choose_devices() {
 
 void Interpolation::add_jobs(const ColumnSet& set, std::size_t most_columns) {
     const Samples& samples = request_.samples;
-    Box sample_bounds;
-    for (const std::size_t row : set.rows)
-        sample_bounds.add(point_at(samples.coordinates, samples.dimensions, row));
+    const Box sample_bounds = set.bounds_within(samples);
     for (std::size_t first = 0; first < set.columns.size(); first += most_columns) {
         const auto columns =
             std::span(set.columns).subspan(first, std::min(most_columns, set.columns.size() - first));

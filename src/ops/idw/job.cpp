@@ -2,6 +2,8 @@
 
 #include <clarion/error.hpp>
 
+#include "ops/idw/merged_samples.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -35,6 +37,12 @@ ValueRange::ValueRange(const Samples& samples, std::size_t column)
     }
 }
 
+Box ColumnSet::bounds_within(const Samples& samples) const {
+    Box bounds;
+    for (const std::size_t row : rows) bounds.add(point_at(samples.coordinates, samples.dimensions, row));
+    return bounds;
+}
+
 std::vector<ColumnSet> column_sets(const Samples& samples) {
     const std::size_t count = samples.values.size() / samples.columns;
     std::map<std::vector<bool>, ColumnSet> by_presence;
@@ -53,6 +61,13 @@ std::vector<ColumnSet> column_sets(const Samples& samples) {
         if (!set.rows.empty()) sets.push_back(std::move(set));
     }
     return sets;
+}
+
+bool Job::takes_all_samples() const {
+    if ((options.neighbors != 0 && options.neighbors < rows.size()) || !std::isinf(options.radius))
+        return false;
+    const std::size_t left_out = leave_one_out ? MergedSamples::of(*this).most_at_one_place() : 0;
+    return rows.size() - left_out >= std::max<std::size_t>(1, options.min_points);
 }
 
 std::vector<ValueScale> Job::value_scales() const {

@@ -8,6 +8,7 @@
 #include "ops/idw/places.hpp"
 #include "ops/idw/preparations.hpp"
 #include "ops/rounding.hpp"
+#include "ops/vendor.hpp"
 
 #include <cstddef>
 #include <numeric>
@@ -25,6 +26,12 @@ constexpr double error_bound(Precision precision) {
 /// WHOLE_POWER of idw_weight.cl.
 inline int whole_power(const IdwOptions& options) {
     return options.power == std::floor(options.power) ? static_cast<int>(options.power) : 0;
+}
+
+/// Never on llvmpipe, which takes minutes to compile the CPU's vectors, and then runs them at a quarter of
+/// the speed.
+inline bool has_cpu_shape(const Device& device, const IdwOptions& options) {
+    return resolve(options.kernel_shape, device) == KernelShape::cpu && !is_llvmpipe(device);
 }
 
 /// The work of one pair of sample and target, where power 2 in floats is 1, on the GPUs slowest at it.
@@ -63,6 +70,8 @@ private:
 struct ColumnSet {
     std::vector<std::size_t> rows;
     std::vector<std::size_t> columns;
+
+    [[nodiscard]] Box bounds_within(const Samples& samples) const;
 };
 
 /// Columns with no value at all are in no set.
@@ -76,7 +85,7 @@ struct Job {
     std::span<const std::size_t> columns;
     const Places& targets;  ///< Of all batches together.
     const IdwOptions& options;
-    bool leave_one_out;  ///< The targets are the places of all samples, and each ignores its own row.
+    bool leave_one_out;  ///< The targets are the places of all samples, and each ignores those there.
     Box sample_bounds;
     Preparations& preparations;
     /// No smoothed distance from a sample to a target is longer.
@@ -92,11 +101,7 @@ struct Job {
     }
 
     /// Whether every sample counts for every target, and they are enough.
-    [[nodiscard]] bool takes_all_samples() const {
-        const std::size_t fewest = rows.size() - (leave_one_out ? 1 : 0);
-        return (options.neighbors == 0 || options.neighbors >= rows.size()) && std::isinf(options.radius) &&
-               fewest >= std::max<std::size_t>(1, options.min_points);
-    }
+    [[nodiscard]] bool takes_all_samples() const;
 
     [[nodiscard]] Point place(std::size_t index) const {
         return point_at(samples.coordinates, samples.dimensions, rows[index]);

@@ -24,12 +24,13 @@ void keep_nearest(std::vector<Neighbour>& neighbours, const IdwOptions& options)
 }
 
 void append_means(const Samples& samples, std::span<const Point> sites, const Measure& measure,
-                  const Point& target, std::size_t left_out, const IdwOptions& options,
+                  const Point& target, bool leave_one_out, const IdwOptions& options,
                   std::vector<double>& results) {
     std::vector<Neighbour> inside;
     for (std::size_t row = 0; row < sites.size(); ++row) {
         const Wide key = measure.key(target, sites[row]);
-        if (row != left_out && key <= measure.radius_key()) inside.push_back({key, row});
+        if (!(leave_one_out && sites[row] == target) && key <= measure.radius_key())
+            inside.push_back({key, row});
     }
     for (std::size_t column = 0; column < samples.columns; ++column) {
         std::vector<Neighbour> neighbours = inside;
@@ -58,8 +59,8 @@ std::vector<double> means_at(std::string_view call, const Samples& samples, cons
     std::vector<double> results;
     for (std::size_t index = 0; index < count; ++index) {
         append_means(samples, sites, measure,
-                     measure.site(point_at(targets.coordinates, samples.dimensions, index)),
-                     leave_one_out ? index : no_row, options, results);
+                     measure.site(point_at(targets.coordinates, samples.dimensions, index)), leave_one_out,
+                     options, results);
     }
     return results;
 }

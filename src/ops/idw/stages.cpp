@@ -1,6 +1,7 @@
 #include <clarion/idw_stages.hpp>
 
 #include "ops/idw/arguments.hpp"
+#include "ops/self_test.hpp"
 
 #include "kernels/idw_stages.hpp"
 #include "kernels/idw_sum.hpp"
@@ -8,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <random>
 #include <string>
 #include <utility>
 
@@ -22,6 +24,7 @@ template <class Real>
 Program build_stages(const Context& context) {
     constexpr bool doubles = std::same_as<Real, double>;
     if (doubles) shepard::check_doubles("IdwStages", context.device());
+    detail::require_long_loops(context, "IdwStages");
     return context.build(
         std::string(kernels::idw_sum) + std::string(kernels::idw_stages),
         fmt::format("-DREAL={} -DMAX_GROUP_SIZE={}", doubles ? "double" : "float", max_group_size));
@@ -49,10 +52,46 @@ Event launch_by_rows(const Kernel& kernel, IdwMatrixSize size, const Arguments&.
                   arguments...);
 }
 
+/// More samples than a group has work-items, and a target on one of them.
+template <class Real>
+void run_tiny_stages(const Context& context, const IdwStages<Real>& stages, std::size_t dimensions,
+                     double power) {
+    constexpr IdwMatrixSize size{.targets = 5, .samples = max_group_size + 7};
+    constexpr std::size_t columns = 2;
+    // Multiples of 1/1024 are the same numbers in either type.
+    std::minstd_rand random;
+    const auto numbers = [&](std::size_t count) {
+        std::vector<double> made(count);
+        for (double& number : made) number = static_cast<double>(random() % 1024) / 1024;
+        return made;
+    };
+    const std::vector<double> coordinates = numbers(size.samples * dimensions);
+    const std::vector<double> values = numbers(size.samples * columns);
+    std::vector<double> targets = numbers(size.targets * dimensions);
+    std::copy_n(coordinates.rbegin(), dimensions, targets.rbegin());
+
+    const auto upload = [&](const std::vector<double>& from) {
+        return context.upload(std::vector<Real>(from.begin(), from.end()));
+    };
+    const auto matrix = context.allocate<Real>(size.targets * size.samples);
+    const auto sums = context.allocate<Real>(size.targets);
+    const auto means = context.allocate<Real>(size.targets * columns);
+    stages.distances(size, dimensions, upload(coordinates), upload(targets), matrix);
+    stages.weights(size, matrix, sums, power);
+    stages.interpolate(size, columns, matrix, sums, upload(values), means);
+    validate(means.download(), reference::idw({coordinates, values, dimensions, columns}, {targets}, {power}),
+             {.absolute = 100 * std::numeric_limits<Real>::epsilon()});
+}
+
 }  // namespace
 
 template <std::floating_point Real>
-IdwStages<Real>::IdwStages(const Context& context) : IdwStages(build_stages<Real>(context)) {}
+IdwStages<Real>::IdwStages(const Context& context) : IdwStages(build_stages<Real>(context)) {
+    detail::self_test_once(context, program_, "IdwStages", [&] {
+        run_tiny_stages(context, *this, 2, 2);
+        run_tiny_stages(context, *this, 3, 2.5);
+    });
+}
 
 template <std::floating_point Real>
 IdwStages<Real>::IdwStages(Program program)

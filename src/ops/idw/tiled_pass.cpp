@@ -1,7 +1,9 @@
 #include "ops/idw/passes.hpp"
 #include "ops/idw/tiles.hpp"
+#include "ops/idw/tiny_job.hpp"
 #include "ops/parallel.hpp"
 #include "ops/scratch.hpp"
+#include "ops/self_test.hpp"
 
 #include "kernels/idw_tiled.hpp"
 #include "kernels/idw_weight.hpp"
@@ -42,11 +44,6 @@ std::vector<Window> cut_into_windows(const Places& targets, const TiledPlan& pla
         }
     }
     return windows;
-}
-
-Kernel build_kernel(const Context& context, const TiledPlan& plan) {
-    const std::string source = std::string(kernels::idw_weight) + std::string(kernels::idw_tiled);
-    return context.build(source, plan.build_options).kernel("idw_tiled");
 }
 
 /// The memory that windows pass through. Fresh memory costs more than the kernel's time on a fast GPU.
@@ -97,11 +94,11 @@ struct TiledSamples {
 template <std::floating_point Real>
 class TiledPass final : public SumPass {
 public:
-    TiledPass(const Context& context, const Job& job, const TiledPlan& plan)
+    TiledPass(const Context& context, const Job& job, const TiledPlan& plan, const Program& program)
         : context_(context),
           samples_(job.preparations.get<TiledSamples<Real>>({}, job, plan)),
           plan_(plan),
-          kernel_(build_kernel(context, plan)),
+          kernel_(program.kernel("idw_tiled")),
           device_tiles_(context.upload(tiles_.tiles)),
           device_samples_(context.upload(tiles_.samples)),
           device_places_(context.upload(tiles_.places)) {}
@@ -241,15 +238,29 @@ private:
     Scratch<Real> scratch_;
 };
 
+std::unique_ptr<SumPass> tiled_pass(const Context& context, const Job& job, const TiledPlan& plan,
+                                    const Program& program) {
+    if (job.options.precision == Precision::float32) {
+        return std::make_unique<TiledPass<float>>(context, job, plan, program);
+    }
+    return std::make_unique<TiledPass<double>>(context, job, plan, program);
+}
+
 }  // namespace
 
 std::unique_ptr<SumPass> make_tiled_pass(const Context& context, const Device& device, const Job& job) {
     const std::optional<TiledPlan> plan = plan_tiled_pass(device, job);
     if (!plan) return nullptr;
-    if (job.options.precision == Precision::float32) {
-        return std::make_unique<TiledPass<float>>(context, job, *plan);
-    }
-    return std::make_unique<TiledPass<double>>(context, job, *plan);
+    const Program program = context.build(std::string(kernels::idw_weight) + std::string(kernels::idw_tiled),
+                                          plan->build_options);
+    self_test_once(context, program, "interpolation's direct sum", [&] {
+        TinyJob::like(job).check([&](const Job& tiny, const Batch& batch) {
+            TiledPlan in_two_launches = plan_tiled_pass(device, tiny).value();
+            in_two_launches.samples_per_launch = 2 * tile_size;
+            return tiled_pass(context, tiny, in_two_launches, program)->run(batch);
+        });
+    });
+    return tiled_pass(context, job, *plan, program);
 }
 
 }  // namespace clarion::detail::shepard

@@ -25,7 +25,7 @@ struct Shape {
 Shape choose_shape(const Device& device, const Job& job, std::size_t columns) {
     const bool single = job.options.precision == Precision::float32;
     const bool grid = job.targets.is_grid();
-    if (resolve(job.options.kernel_shape, device) == KernelShape::cpu) {
+    if (has_cpu_shape(device, job.options)) {
         const std::size_t vectors = std::max<std::size_t>(1, (grid ? 4 : 2) / columns);
         return {.lanes = single ? 8U : 4U,
                 .across = grid ? 1 : vectors,

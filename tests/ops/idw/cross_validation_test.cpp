@@ -60,6 +60,41 @@ TEST_F(CrossValidation, GivesTheErrorsWorkedOutByHandAtAnyScale) {
     }
 }
 
+TEST_F(CrossValidation, LeavesOutEverySampleAtAPlaceInEveryMethod) {
+    // Rows 0, 3 and 4 are at one place, and 2 and 5 at another. On the equator they are written differently.
+    const std::vector<double> flat{0, 0, 1, 0, 3, 0, -0.0, 0, 0, 0, 3, 0};
+    const std::vector<double> equator{180, 0, 181, 0, 183, 0, -180, 0, 540, 0, -177, 0};
+    const std::vector<double> values{1, 2, 4, 7, gap, 6};
+    const double first = (2 + 10 / 9.0) / (1 + 2 / 9.0);
+    const double last = (2 / 4.0 + 8 / 9.0) / (1 / 4.0 + 2 / 9.0);
+    const std::vector<double> expected{first, (8 + 10 / 4.0) / 2.5, last, first, first, last};
+    const auto near_expected = testing::Pointwise(testing::DoubleNear(6e-5), expected);
+    for (IdwOptions options :
+         std::vector<IdwOptions>{{}, {.method = IdwMethod::fast}, {.radius = 1e6}, {.neighbors = 4}}) {
+        for (const bool lonlat : {false, true}) {
+            options.lonlat = lonlat;
+            const Samples samples{lonlat ? equator : flat, values};
+            EXPECT_THAT(idw_leave_one_out(context, samples, options), near_expected);
+            EXPECT_THAT(reference::idw_leave_one_out(samples, options), near_expected);
+        }
+    }
+    // Only the middle place has four samples elsewhere.
+    const auto none = testing::IsNan();
+    EXPECT_THAT(idw_leave_one_out(context, {flat, values}, {.min_points = 4}),
+                testing::ElementsAre(none, testing::DoubleNear(expected[1], 6e-5), none, none, none, none));
+}
+
+TEST_F(CrossValidation, RepeatingEveryRowChangesNeitherTheErrorsNorThePower) {
+    const Scene scene = waves(5, 0.5);
+    Scene twice = scene;
+    twice.coordinates.insert(twice.coordinates.end(), scene.coordinates.begin(), scene.coordinates.end());
+    twice.values.insert(twice.values.end(), scene.values.begin(), scene.values.end());
+    const PowerChoice once = idw_best_power(context, scene.samples());
+    const PowerChoice again = idw_best_power(context, twice.samples());
+    EXPECT_NEAR(again.power, once.power, 0.025);
+    EXPECT_NEAR(again.errors.at(0).rmse, once.errors.at(0).rmse, 1e-4);
+}
+
 TEST_F(CrossValidation, CountsWhatHasNoValueOrNoPrediction) {
     const std::vector<double> values{1, gap, gap, 2, 5, gap, 4, gap, gap};
     const auto errors = idw_cross_validate(context, {line, values, 2, 3}, {.radius = 1.5});
@@ -139,11 +174,12 @@ TEST_F(CrossValidation, SaysWhenTheChoiceIsAnEndOfTheRange) {
 TEST_F(CrossValidation, ChoosesTwoWhereThePowerMakesNoDifference) {
     const Scene scene = waves(2, 0.1);
     const std::vector<double> constant(scene.values.size(), 0.1);
-    const std::vector<double> one_place(scene.coordinates.size(), 7);
+    std::vector<double> two_places(scene.coordinates.size(), 7);
+    std::fill_n(two_places.begin(), 20, 8);
     const auto two = testing::FieldsAre(2, testing::SizeIs(1), false);
     EXPECT_THAT(idw_best_power(context, scene.samples(), {.neighbors = 1}), two);
     EXPECT_THAT(idw_best_power(context, {scene.coordinates, constant}), two);
-    EXPECT_THAT(idw_best_power(context, {one_place, scene.values}), two);
+    EXPECT_THAT(idw_best_power(context, {two_places, scene.values}), two);
 }
 
 TEST_F(CrossValidation, RefusesToChooseFromTooLittle) {
@@ -155,6 +191,11 @@ TEST_F(CrossValidation, RefusesToChooseFromTooLittle) {
     EXPECT_THAT(refusal(0, {}), mentions("idw_best_power()", "no samples"));
     EXPECT_THAT(refusal(2, {}), mentions("at least 3 samples", "got 2"));
     EXPECT_THAT(refusal(3, {.radius = 0.5}), mentions("no sample can be predicted", "radius"));
+    const std::vector<double> one_place(6, 7);
+    EXPECT_THAT(message_of<ArgumentError>([&] {
+                    return idw_best_power(context, {one_place, values});
+                }),
+                mentions("no sample can be predicted", "more places"));
 }
 
 TEST_F(CrossValidation, OneProgressCoversTheSearchAndCanStopIt) {

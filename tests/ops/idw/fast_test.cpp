@@ -351,5 +351,22 @@ TEST(IdwLeaveOneOut, OverAllSamplesKeepsItsBoundByEitherMethod) {
     }
 }
 
+TEST(IdwLeaveOneOut, ProxiesHideNoPlaceThatIsWrittenInTwoWays) {
+    Scene scene = Scene{}.add_samples(1200);
+    for (std::size_t row = 0; row < 600; ++row) {
+        double* place = &scene.coordinates[2 * row];
+        // Multiples of 1/64 stay the same longitude a turn further on.
+        place[0] = std::round(place[0] * 640) / 64;
+        place[1] = row % 50 == 0 ? 90 : 80 + 10 * place[1];
+        place[1200] = place[0] + (row % 50 == 0 ? 33 : 360);
+        place[1201] = place[1];
+    }
+    for (const double smoothing : {0.0, 2e6}) {
+        const IdwOptions options{.smoothing = smoothing, .lonlat = true, .method = IdwMethod::fast};
+        EXPECT_TRUE(within_bound(scene.samples(), idw_leave_one_out(Context(), scene.samples(), options),
+                                 reference::idw_leave_one_out(scene.samples(), options), Precision::float32));
+    }
+}
+
 }  // namespace
 }  // namespace clarion::test

@@ -282,7 +282,7 @@ TEST_P(IdwNeighbours, GridsOfAnyShapeInBuffersOfAnySize) {
     }
 }
 
-TEST_P(IdwNeighbours, LeavingOneOutIgnoresOnlyThatRow) {
+TEST_P(IdwNeighbours, LeavingOneOutIgnoresEverySampleAtThatPlace) {
     Scene scene = Scene{.columns = 2}.add_samples(90);
     add_twins(add_twins(scene, 3, 1), 4, 20);
     for (const std::size_t row : {0, 3, 95}) scene.values[2 * row] = std::nan("");

@@ -1,6 +1,7 @@
 #include "ops/idw/fast/device_sums.hpp"
 
 #include "ops/idw/fast/sources.hpp"
+#include "ops/idw/merged_samples.hpp"
 #include "ops/parallel.hpp"
 #include "ops/scratch.hpp"
 
@@ -64,6 +65,10 @@ void DeviceSums<Real>::send_samples(std::span<const ValueScale> scales) {
     for (std::size_t source = 0; source < samples.size(); ++source) {
         source_of_row_[samples[source].index] = static_cast<cl_uint>(source);
     }
+    const MergedSamples& merged = MergedSamples::of(setting_.job);
+    for (std::size_t row = 0; row < source_of_row_.size(); ++row) {
+        source_of_row_[row] = source_of_row_[merged.row_for(row)];
+    }
 }
 
 template <std::floating_point Real>
@@ -92,7 +97,7 @@ void DeviceSums<Real>::launch(const Patches& patches, const Patch& window, const
         return kernel_(
             range_for(kernel_, blocks * plan_.team_size, plan_.group_size), blocks_.template as<Real>(),
             first_block, blocks, runs_.as<cl_uint>(), coordinates_.template as<Real>(), sources_,
-            static_cast<cl_uint>(setting_.job.rows.size()), own_sources_, static_cast<Real>(power),
+            static_cast<cl_uint>(setting_.tree.entries().size()), own_sources_, static_cast<Real>(power),
             squared(setting_.space.smoothing()), squared(setting_.space.resolution()),
             static_cast<Real>(std::exp2(-octaves)), static_cast<Real>(std::exp2(octaves)), saved_, means_);
     });

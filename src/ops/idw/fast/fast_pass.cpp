@@ -1,6 +1,8 @@
 #include "ops/idw/fast/device_sums.hpp"
 #include "ops/idw/passes.hpp"
+#include "ops/idw/tiny_job.hpp"
 #include "ops/parallel.hpp"
+#include "ops/self_test.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -29,12 +31,31 @@ struct Prepared {
     const SampleTree& tree;
 };
 
+std::unique_ptr<SumPass> fast_pass(const Context& context, const Job& job, Plan plan);
+
+void self_test(const Context& context, const Program& program, const Job& job, const Plan& plan) {
+    const auto run = [&](const Job& tiny, const Batch& batch) {
+        return fast_pass(context, tiny, plan_for_tiny_job(plan))->run(batch);
+    };
+    const char* operation =
+        plan.approximate ? "interpolation's fast summation" : "interpolation's direct sum";
+    self_test_once(context, program, operation, [&] {
+        TinyJob tiny = TinyJob::like(job);
+        tiny.worldwide = !plan.regional;
+        tiny.grid = false;
+        tiny.check(run);
+        tiny.grid = tiny.dimensions == 2 && !tiny.leave_one_out;
+        if (tiny.grid) tiny.check(run);
+    });
+}
+
 Prepared prepare(const Context& context, const Job& job, const Plan& plan) {
     const Preparations::Variant variant{plan.floats, plan.proxies, plan.leaf_samples, plan.most_bare_samples};
     auto tree = in_background([&] { return &job.preparations.get<SharedTree>(variant, job, plan).tree; });
     std::vector<ValueScale> scales = job.value_scales();
     Chebyshev chebyshev(plan, job.options.power, allowed_weight_error(job.options.precision));
     Program program = build_program(context, plan, chebyshev);
+    self_test(context, program, job, plan);
     return {std::move(scales), std::move(chebyshev), std::move(program), *tree.get()};
 }
 
@@ -135,15 +156,18 @@ private:
     std::vector<Real> means_;
 };
 
+std::unique_ptr<SumPass> fast_pass(const Context& context, const Job& job, Plan plan) {
+    if (plan.floats) return std::make_unique<FastPass<float>>(context, job, std::move(plan));
+    return std::make_unique<FastPass<double>>(context, job, std::move(plan));
+}
+
 }  // namespace
 }  // namespace fast
 
 std::unique_ptr<SumPass> make_fast_pass(const Context& context, const Device& device, const Job& job,
                                         bool approximate) {
     std::optional<fast::Plan> plan = fast::make_plan(device, job, approximate);
-    if (!plan) return nullptr;
-    if (plan->floats) return std::make_unique<fast::FastPass<float>>(context, job, std::move(*plan));
-    return std::make_unique<fast::FastPass<double>>(context, job, std::move(*plan));
+    return plan ? fast::fast_pass(context, job, std::move(*plan)) : nullptr;
 }
 
 bool fast_pass_is_quicker(const Device& device, const Job& job) {

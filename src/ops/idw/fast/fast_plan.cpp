@@ -17,7 +17,6 @@ namespace {
 constexpr double max_float_power = 16;
 constexpr double max_double_precision_power = 500;
 
-/// REGIONAL of idw_distance.cl.
 bool is_regional(const Job& job) {
     return job.options.lonlat && job.bounds().diagonal() <= 40;
 }
@@ -53,6 +52,7 @@ Plan plan_numbers(const Job& job, bool approximate, bool floats) {
     return {.approximate = approximate,
             .floats = floats,
             .hand_over = job.options.power > max_float_power,
+            .regional = is_regional(job),
             .columns = std::bit_ceil(job.columns.size()),
             .order = order,
             .proxies = order * order * (job.samples.dimensions == 3 ? order : 1)};
@@ -76,7 +76,7 @@ void plan_trees(Plan& plan, const Device& device, const Job& job, std::size_t ro
 
 void plan_launches(Plan& plan, const Device& device, const Job& job) {
     const IdwOptions& options = job.options;
-    const bool cpu = resolve(options.kernel_shape, device) == KernelShape::cpu;
+    const bool cpu = has_cpu_shape(device, options);
     const std::size_t cost = cost_of_pair(job, plan.floats);
     plan.team_size = cpu ? 1 : 32;
     plan.group_size = cpu ? 1 : std::min<std::size_t>(128, device.max_group_size);
@@ -96,8 +96,8 @@ void plan_launches(Plan& plan, const Device& device, const Job& job) {
         "-DREGIONAL={:d} -DCOLUMNS={} -DORDER={} -DPATCH_SIZE={} -DTEAM_SIZE={} -DUNROLL={} "
         "-DLEAVE_ONE_OUT={:d}",
         plan.floats ? 32 : 64, cpu ? (plan.floats ? 8 : 4) : 1, whole_power(options),
-        plan.floats && !cpu && is_nvidia_gpu(device), job.samples.dimensions, options.lonlat,
-        is_regional(job), plan.columns, plan.order, cpu && plan.columns > 2 ? 1 : 2, plan.team_size,
+        plan.floats && !cpu && is_nvidia_gpu(device), job.samples.dimensions, options.lonlat, plan.regional,
+        plan.columns, plan.order, cpu && plan.columns > 2 ? 1 : 2, plan.team_size,
         device.type == DeviceType::gpu && cost == 1 ? 4 : 1, job.leave_one_out);
 }
 
@@ -121,6 +121,18 @@ std::optional<Plan> make_plan(const Device& device, const Job& job, bool approxi
 
     plan_trees(plan, device, job, capacity - samples);
     plan_launches(plan, device, job);
+    return plan;
+}
+
+Plan plan_for_tiny_job(Plan plan) {
+    plan.hand_over = false;
+    plan.most_bare_samples = plan.approximate ? 48 : std::numeric_limits<std::uint32_t>::max();
+    plan.most_bare_targets = 20;
+    plan.leaf_samples = 24;
+    plan.leaf_targets = 32;
+    plan.leaf_pairs = 0;
+    plan.window_targets = 1024;
+    plan.block_sources = 100;
     return plan;
 }
 

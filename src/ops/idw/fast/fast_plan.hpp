@@ -11,6 +11,7 @@ struct Plan {
     bool approximate;  ///< Otherwise every target takes every sample as it is.
     bool floats;       ///< Single precision still takes doubles at a high power, or a vast extent.
     bool hand_over;    ///< So few samples count for a target among them that a search is quicker.
+    bool regional;     ///< REGIONAL of idw_distance.cl.
     std::string build_options;
     std::size_t columns;  ///< The job's, rounded up so that few kernels serve all counts.
     std::size_t order;    ///< A box's proxies along each axis,
@@ -36,6 +37,9 @@ struct Plan {
 
 /// Nothing where the device's numbers cannot keep the error bound, or its buffers cannot hold the tree.
 std::optional<Plan> make_plan(const Device& device, const Job& job, bool approximate);
+
+/// The same program and group, with limits so low that a TinyJob needs proxies on both sides, and rounds.
+Plan plan_for_tiny_job(Plan plan);
 
 /// Whether a plan that approximates promises to beat summing every pair.
 bool beats_direct_sums(const Device& device, const Job& job, const Plan& plan);

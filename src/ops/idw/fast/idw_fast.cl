@@ -40,7 +40,8 @@ INLINE uint point_in_lane(const Block* block, uint first, int lane) {
     return min(first + lane, block->end_point - 1);
 }
 
-INLINE Places load_places(global const Pair* coordinates, const Block* block, uint first) {
+// An array's struct is filled through a pointer: Rusticl miscompiles `array[i] = returns_a_struct()`.
+INLINE void load_places(Places* places, global const Pair* coordinates, const Block* block, uint first) {
     LaneArray high[PAIRS];
     LaneArray low[PAIRS];
     for (int lane = 0; lane < LANES; ++lane) {
@@ -50,28 +51,30 @@ INLINE Places load_places(global const Pair* coordinates, const Block* block, ui
             low[pair].each[lane] = parts.s1;
         }
     }
-    Places places;
     EACH(pair, PAIRS) {
-        places.high[pair] = high[pair].all;
-        places.low[pair] = low[pair].all;
+        places->high[pair] = high[pair].all;
+        places->low[pair] = low[pair].all;
     }
-    return places;
 }
 
-INLINE Tally resume(global const REAL* saved, const Block* block, uint first) {
-    TallyNumbers kept;
-    EACH(sum, SUMS) kept.tally.totals.of[sum] = kept.tally.parts.of[sum] = 0;
-    kept.tally.nearest = INFINITY;
-    if (block->resumes_from == NOWHERE) return kept.tally;
+INLINE void resume(Tally* tally, global const REAL* saved, const Block* block, uint first) {
+    EACH(sum, SUMS) tally->totals.of[sum] = tally->parts.of[sum] = 0;
+    tally->nearest = INFINITY;
+    if (block->resumes_from == NOWHERE) return;
+    LaneArray kept[TALLY_SIZE];
     for (int lane = 0; lane < LANES; ++lane) {
         global const REAL* numbers =
             saved + (block->resumes_from + point_in_lane(block, first, lane)) * TALLY_SIZE;
-        EACH(number, TALLY_SIZE) kept.numbers[number].each[lane] = numbers[number];
+        EACH(number, TALLY_SIZE) kept[number].each[lane] = numbers[number];
     }
-    return kept.tally;
+    EACH(sum, SUMS) {
+        tally->totals.of[sum] = kept[sum].all;
+        tally->parts.of[sum] = kept[SUMS + sum].all;
+    }
+    tally->nearest = kept[2 * SUMS].all;
 }
 
-// The position of each target's own sample among the sources from `first_source` on.
+// The position of each target's own place among the sources from `first_source` on.
 INLINE Lanes own_positions(global const uint* own_sources, const Block* block, uint first,
                            uint first_source) {
     LaneArray positions;
@@ -221,8 +224,8 @@ kernel void idw_fast(global const REAL* restrict block_data, uint first_block, u
         Places places[PATCH_SIZE];
         Tally tallies[PATCH_SIZE];
         EACH(slot, PATCH_SIZE) {
-            places[slot] = load_places((global const Pair*)coordinate_data, &block, FIRST_OF(slot));
-            tallies[slot] = resume(saved, &block, FIRST_OF(slot));
+            load_places(&places[slot], (global const Pair*)coordinate_data, &block, FIRST_OF(slot));
+            resume(&tallies[slot], saved, &block, FIRST_OF(slot));
         }
 
         for (uint next = block.first_run; next < block.end_run; ++next) {

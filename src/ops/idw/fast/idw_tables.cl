@@ -18,7 +18,8 @@ typedef struct {
     Lanes of[SUMS];
 } Sums;
 
-// A sample, whose charges are 1 and its values; or a proxy, whose charges are its share of many samples'.
+// A sample, whose charges are 1 and its values; the sum of those at one place; or a proxy, whose charges are
+// its share of many samples'.
 typedef struct {
     Pair place[PAIRS];
     REAL charges[SUMS];

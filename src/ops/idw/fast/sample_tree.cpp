@@ -1,5 +1,6 @@
 #include "ops/idw/fast/sample_tree.hpp"
 
+#include "ops/idw/merged_samples.hpp"
 #include "ops/idw/partition.hpp"
 
 #include <algorithm>
@@ -41,8 +42,9 @@ std::size_t halve(std::span<Entry> entries, const Region& region, std::size_t de
 SampleTree::SampleTree(const Job& job, const Plan& plan, const Space& space)
     : plan_(plan),
       space_(space),
-      entries_(make_entries(space, job.samples.coordinates, job.rows)),
-      source_count_(job.rows.size()) {
+      entries_(make_entries(space, job.samples.coordinates,
+                            job.leave_one_out ? MergedSamples::of(job).rows() : job.rows)),
+      source_count_(entries_.all().size()) {
     grow(entries_.all(), 0, 2 * host_threads(), nodes_);
     assign_proxies(0);
 }

@@ -28,7 +28,7 @@ Box bounds_of(std::span<const Entry> entries);
 /// Halving lengths keeps boxes plump; past a depth that only contrived places reach, it halves counts.
 std::size_t halve(std::span<Entry> entries, const Region& region, std::size_t depth);
 
-/// A job's samples in a binary tree of tight boxes.
+/// A job's samples in a binary tree of tight boxes. For leave-one-out they are the MergedSamples.
 class SampleTree {
 public:
     struct Node {

@@ -78,8 +78,10 @@ private:
         const double gap = space.gap(region_, node.region);
         const double smoothed_gap = space.smoothed(gap);
         if (smoothed_gap > negligible_distance_) return std::nullopt;
-        // Proxies magnify the rounding of coordinates, and would hide the sample that is to be left out.
-        if (smoothed_gap < 8 * space.resolution() || (gap == 0 && setting_.job.leave_one_out)) {
+        // Proxies magnify the rounding of coordinates, and would hide the place that is to be left out. On
+        // the sphere, rounding may part two spellings of one place, such as longitudes a turn apart.
+        const bool may_touch = gap <= (space.is_sphere() ? 1e-12 : 0);
+        if (smoothed_gap < 8 * space.resolution() || (may_touch && setting_.job.leave_one_out)) {
             return Errors{too_great, too_great};
         }
         const Point clearance = space.clearance(region_, node.region, smoothed_gap);
@@ -163,7 +165,7 @@ private:
     }
 
     [[nodiscard]] bool is_proxies(const SourceRun& run) const {
-        return run.first >= setting_.job.rows.size();
+        return run.first >= setting_.tree.entries().size();
     }
 
     [[nodiscard]] bool lists_proxies() const {

@@ -1,5 +1,6 @@
 #include "ops/idw/fast/sources.hpp"
 
+#include "ops/idw/merged_samples.hpp"
 #include "ops/parallel.hpp"
 
 #include <algorithm>
@@ -47,6 +48,7 @@ template <std::floating_point Real>
 void pack_samples(const Job& job, const Plan& plan, const Space& space, std::span<const ValueScale> scales,
                   std::span<const Entry> samples, std::span<Real> sources) {
     const std::size_t size = source_size(plan, space);
+    const MergedSamples* merged = job.leave_one_out ? &MergedSamples::of(job) : nullptr;
     in_parallel(samples.size(), [&](std::size_t begin, std::size_t end) {
         for (std::size_t position = begin; position < end; ++position) {
             const auto& [place, row] = samples[position];
@@ -59,10 +61,12 @@ void pack_samples(const Job& job, const Plan& plan, const Space& space, std::spa
             for (std::size_t axis = 0; axis < space.dimensions(); ++axis)
                 put(in_two_parts<Real>(place[axis]));
             if (space.is_sphere()) put(sine_and_cosine<Real>(space, place[1]));
-            *next++ = 1;
+            const MergedSamples::Totals* totals = merged != nullptr ? merged->totals(row) : nullptr;
+            *next++ = totals != nullptr ? static_cast<Real>(totals->count) : 1;
             for (std::size_t column = 0; column < scales.size(); ++column) {
                 const double value = job.samples.values[row * job.samples.columns + job.columns[column]];
-                *next++ = static_cast<Real>(scales[column].to_unit(value));
+                *next++ = static_cast<Real>(totals != nullptr ? totals->values[column]
+                                                              : scales[column].to_unit(value));
             }
             std::fill(next, source.end(), 0);
         }

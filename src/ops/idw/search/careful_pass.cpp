@@ -1,5 +1,7 @@
 #include "ops/idw/search/careful_pass.hpp"
 
+#include "ops/idw/search/self_tests.hpp"
+
 #include "kernels/idw_careful.hpp"
 #include "kernels/idw_measure.hpp"
 #include "kernels/idw_sum.hpp"
@@ -12,17 +14,18 @@ namespace {
 /// A work-group reads no more than this in one launch.
 constexpr std::size_t most_samples = 1 << 22;
 
-std::size_t careful_group_size(const Device& device, const Job& job) {
-    const bool cpu = resolve(job.options.kernel_shape, device) == KernelShape::cpu;
-    return cpu ? 1 : std::min<std::size_t>(64, device.max_group_size);
-}
-
-Kernel build_careful_kernel(const Context& context, const DeviceMeasure& scaled, std::size_t group_size) {
+SizedKernel build_careful_kernel(const Context& context, const Device& device, const Job& job,
+                                 const DeviceMeasure& scaled) {
     const std::string source =
         fmt::format("{}{}{}", kernels::idw_sum, kernels::idw_measure, kernels::idw_careful);
-    const std::string options =
-        fmt::format("{} -DREAL=double -DLANES=1 -DGROUP_SIZE={}", scaled.build_options, group_size);
-    return context.build(source, options).kernel("idw_careful");
+    const bool cpu = has_cpu_shape(device, job.options);
+    SizedKernel careful =
+        build_within_group_limit(device, "idw_careful", cpu ? 1 : 64, [&](std::size_t size) {
+            return context.build(source, fmt::format("{} -DREAL=double -DLANES=1 -DGROUP_SIZE={}",
+                                                     scaled.build_options, size));
+        });
+    self_test_careful_pass(context, careful.program, device, job);
+    return careful;
 }
 
 }  // namespace
@@ -39,11 +42,10 @@ CarefulPass::CarefulPass(const Context& context, const Device& device, const Job
       job_(job),
       measure_(measure),
       scaled_(scaled),
-      group_size_(careful_group_size(device, job)),
       targets_per_launch_(std::clamp<std::uint64_t>(
           device.compute_units * (most_samples / job.rows.size()), 1,
           std::max<std::uint64_t>(1, device.max_allocation / (max_job_columns * sizeof(double))))),
-      kernel_(build_careful_kernel(context, scaled, group_size_)) {
+      careful_(build_careful_kernel(context, device, job, scaled)) {
     std::vector<double> numbers;
     numbers.reserve(job.rows.size() * std::max<std::size_t>(3, job.columns.size()));
     for (std::size_t index = 0; index < job.rows.size(); ++index) append_site(job.place(index), numbers);
@@ -62,12 +64,6 @@ void CarefulPass::append_site(const Point& place, std::vector<double>& numbers) 
     for (std::size_t axis = 0; axis < scaled_.axes; ++axis) numbers.push_back(site[axis] * scaled_.scale);
 }
 
-cl_uint CarefulPass::left_out_by(std::size_t target) const {
-    const auto own = std::ranges::lower_bound(job_.rows, target);
-    const bool leaves_one_out = job_.leave_one_out && own != job_.rows.end() && *own == target;
-    return static_cast<cl_uint>(leaves_one_out ? own - job_.rows.begin() : std::ssize(job_.rows));
-}
-
 TargetList CarefulPass::run(const Batch& batch, std::span<const std::size_t> targets) {
     const std::span<double> results = batch.results.all();
     const std::size_t columns = job_.columns.size();
@@ -75,16 +71,13 @@ TargetList CarefulPass::run(const Batch& batch, std::span<const std::size_t> tar
     for (std::size_t first = 0; first < targets.size(); first += targets_per_launch_) {
         const auto part = targets.subspan(first, std::min(targets_per_launch_, targets.size() - first));
         std::vector<double> sites;
-        std::vector<cl_uint> left_out;
-        for (const std::size_t target : part) {
-            append_site(batch.targets[target], sites);
-            left_out.push_back(left_out_by(batch.targets.number_of(target)));
-        }
+        for (const std::size_t target : part) append_site(batch.targets[target], sites);
         const auto device_means = context_.allocate<double>(columns * part.size());
-        kernel_(Range{part.size() * group_size_}.in_groups_of(group_size_), sites_, values_,
-                static_cast<cl_uint>(job_.rows.size()), static_cast<cl_uint>(columns), context_.upload(sites),
-                context_.upload(left_out), job_.options.power, scaled_.squared_smoothing,
-                cl_uint{scaled_.smoothed}, scaled_.outside, negligible_ratio(job_), device_means);
+        careful_.kernel(Range{part.size() * careful_.group_size}.in_groups_of(careful_.group_size), sites_,
+                        values_, static_cast<cl_uint>(job_.rows.size()), static_cast<cl_uint>(columns),
+                        context_.upload(sites), cl_uint{job_.leave_one_out}, job_.options.power,
+                        scaled_.squared_smoothing, cl_uint{scaled_.smoothed}, scaled_.outside,
+                        negligible_ratio(job_), device_means);
         const std::vector<double> means = device_means.download();
 
         const std::size_t unsettled_before = unsettled.size();

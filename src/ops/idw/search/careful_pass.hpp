@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ops/group_limit.hpp"
 #include "ops/idw/passes.hpp"
 #include "ops/idw/search/search_plan.hpp"
 
@@ -19,15 +20,13 @@ public:
 
 private:
     void append_site(const Point& place, std::vector<double>& numbers) const;
-    [[nodiscard]] cl_uint left_out_by(std::size_t target) const;
 
     const Context& context_;
     const Job& job_;
     const Measure& measure_;
     const DeviceMeasure& scaled_;
-    std::size_t group_size_;
     std::size_t targets_per_launch_;
-    Kernel kernel_;
+    SizedKernel careful_;
     Buffer<double> sites_;
     Buffer<double> values_;
 };

@@ -21,7 +21,6 @@ public:
         const Point place = targets[target];
         site_ = measure_.site(place);
         position_ = measure_.position(site_);
-        left_out_ = job_.leave_one_out ? targets.number_of(target) : no_row;
         const std::size_t fewest = std::max<std::size_t>(1, job_.options.min_points);
         const bool limited = neighbour_limit(job_) != 0;
         find_nearest(limited ? neighbour_limit(job_) : fewest, limited);
@@ -36,8 +35,7 @@ public:
         if (count < fewest) return write([](std::size_t) { return std::nan(""); });
         const Neighbour nearest = *std::min_element(found_.begin(), found_.end());
         if (nearest.key == 0 && job_.options.smoothing == 0) {
-            return write(
-                [&](std::size_t column) { return tree_.twins().mean(nearest.row, column, left_out_); });
+            return write([&](std::size_t column) { return tree_.twins().mean(nearest.row, column); });
         }
         if (!limited) find_all_that_matter(squared_distance_to(nearest.row));
         for (Neighbour& neighbour : found_) {
@@ -46,7 +44,7 @@ public:
         }
         write([&](std::size_t column) {
             for (Neighbour& neighbour : found_) {
-                neighbour.value = tree_.merges_twins() ? tree_.twins().mean(neighbour.row, column, no_row)
+                neighbour.value = tree_.merges_twins() ? tree_.twins().mean(neighbour.row, column)
                                                        : job_.value(neighbour.row, column);
             }
             return weighted_mean(found_, job_.options);
@@ -111,8 +109,7 @@ private:
             for (const auto& [position, index] : tree_.entries_of(node)) {
                 const Wide key =
                     measure_.key(site_, measure_.on_sphere() ? measure_.site(job_.place(index)) : position);
-                if (key <= reach_ && (left_out_ == no_row || job_.rows[index] != left_out_))
-                    take({key, index});
+                if (key <= reach_ && (key != 0 || !job_.leave_one_out)) take({key, index});
             }
             return;
         }
@@ -129,7 +126,6 @@ private:
     double negligible_ratio_;
     Point site_{};
     Point position_{};
-    std::size_t left_out_ = no_row;
     Wide reach_ = 0;
     std::vector<Neighbour> found_;
 };

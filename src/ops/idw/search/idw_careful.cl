@@ -4,17 +4,17 @@
 // GROUP_SIZE   work-items that share a target's samples
 // MAX_COLUMNS  the most values that a sample has
 
-// Each target ignores the sample that `left_out` names for it. One with no key below `outside` gets NaN, and
-// one that doubles cannot settle gets infinity.
+// With `leave_one_out` a target ignores the samples at its place. One with no key below `outside` gets NaN,
+// and one that doubles cannot settle gets infinity.
 kernel void idw_careful(global const double* sites, global const double* values, uint sample_count,
-                        uint columns, global const double* targets, global const uint* left_out, double power,
+                        uint columns, global const double* targets, uint leave_one_out, double power,
                         double squared_smoothing, uint smoothed, double outside, double negligible_ratio,
                         global double* means) {
     local double shared[GROUP_SIZE];
     local size_t nearest_samples[GROUP_SIZE];
     const size_t item = get_local_id(0);
     const Site target = site_at(targets, get_group_id(0));
-    const uint own_sample = left_out[get_group_id(0)];
+    const double left_out_key = leave_one_out ? 0 : -1;
     const Weighting weighting = weighting_of(power, squared_smoothing, negligible_ratio);
 
     double nearest_key = INFINITY;
@@ -22,7 +22,7 @@ kernel void idw_careful(global const double* sites, global const double* values,
     for (size_t sample = item; sample < sample_count; sample += GROUP_SIZE) {
         const Site site = site_at(sites, sample);
         const double key = key_between(&target, &site);
-        if (key < nearest_key && sample != own_sample) {
+        if (key < nearest_key && key != left_out_key) {
             nearest_key = key;
             nearest_sample = sample;
         }
@@ -40,7 +40,7 @@ kernel void idw_careful(global const double* sites, global const double* values,
     for (size_t sample = item; sample < sample_count; sample += GROUP_SIZE) {
         const Site site = site_at(sites, sample);
         const double key = key_between(&target, &site);
-        if (key > cutoff || key >= outside || sample == own_sample) continue;
+        if (key > cutoff || key >= outside || key == left_out_key) continue;
         const double weight =
             key == 0 ? 1 : weight_at(squared_distance(&target, &site, key), nearest, weighting);
         add(&weights, weight);

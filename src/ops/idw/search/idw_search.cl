@@ -92,7 +92,7 @@ INLINE Patch patch_of(uint item, uint width, uint height, bool is_grid) {
 }
 
 // A grid has the x of each column and then the y of each row. Scattered targets have a plane for each
-// coordinate, and one for the rows that they leave out. Lanes past the edge repeat the last target.
+// coordinate. Lanes past the edge repeat the last target.
 INLINE Lanes load_plane(global const double* planes, Patch patch, uint plane) {
     Scalars numbers;
     EACH_LANE(lane) {
@@ -108,7 +108,6 @@ INLINE Targets load_targets(global const double* planes, Patch patch, bool leave
     Targets targets;
     EACH(axis, coordinates) targets.site.along[axis] = load_plane(planes, patch, axis);
     targets.leaves_one_out = leave_one_out;
-    targets.own_row = leave_one_out ? load_plane(planes, patch, coordinates) : ALL(-1);
 #if SPHERE
     const Lanes longitude = targets.site.along[0];
     const Lanes folded = longitude > 90 ? 180 - longitude : longitude < -90 ? -180 - longitude : longitude;
@@ -191,12 +190,9 @@ INLINE bool sums(Totals* totals, Column* columns, const Choice* choice, Walk* wa
 
 // Writes NaN for too few samples, and infinity where it cannot settle a target, which it then reports.
 INLINE bool writes_all(global double* means, Patch patch, const Totals* totals, const Column* columns,
-                       const Choice* choice, const Targets* targets, const Summing* summing, Lanes nearest) {
+                       const Choice* choice, const Summing* summing, Lanes nearest) {
     const Mask hit = is_hit(choice, summing);
-    // The means at a site would take in the sample that is left out.
-    const Mask doubtful =
-        (choice->nearest_key == ALL(targets->leaves_one_out && !summing->smoothed ? 0 : -1)) |
-        (!hit & (nearest + summing->weighting.squared_smoothing < LEAST_SQUARED_DISTANCE));
+    const Mask doubtful = !hit & (nearest + summing->weighting.squared_smoothing < LEAST_SQUARED_DISTANCE);
     bool settled = true;
     EACH_COLUMN(column, summing->columns) {
         Lanes mean = columns[column].base + columns[column].excess.total / totals->weights.total;
@@ -266,9 +262,8 @@ int advance(int stage, int steps, Patch patch, Tree tree, Wanted wanted, Summing
         }
         const Lanes nearest = nearest_squared_distance(&choice, &tree, &targets);
         if (sums(&totals, sums_of, &choice, &walk, &tree, &targets, &summing, nearest, &steps)) {
-            return writes_all(means, patch, &totals, sums_of, &choice, &targets, &summing, nearest)
-                       ? FINISHED
-                       : GIVEN_UP;
+            return writes_all(means, patch, &totals, sums_of, &choice, &summing, nearest) ? FINISHED
+                                                                                          : GIVEN_UP;
         }
         saved->of.sums.totals = totals;
         EACH_COLUMN(column, summing.columns) saved->of.sums.excesses[column] = sums_of[column].excess;

@@ -15,8 +15,7 @@ typedef struct {
 typedef struct {
     Site site;
     Site position;
-    Lanes own_row;  // Which it ignores, if `leaves_one_out`.
-    bool leaves_one_out;
+    bool leaves_one_out;  // Whether each ignores the samples at its own site.
 } Targets;
 
 typedef struct {
@@ -102,5 +101,5 @@ INLINE Lanes key_of(const Tree* tree, uint entry, const Targets* targets, Lanes 
     const Site site = site_at(tree->sites, entry);
     const Lanes key = key_between(&targets->site, &site);
     if (!targets->leaves_one_out) return key;
-    return targets->own_row == ALL(tree->rows[entry]) ? ENDLESS : key;
+    return key == 0 ? ENDLESS : key;
 }

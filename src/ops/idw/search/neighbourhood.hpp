@@ -4,8 +4,6 @@
 
 namespace clarion::detail::shepard {
 
-inline constexpr std::size_t no_row = std::numeric_limits<std::size_t>::max();
-
 /// A sample as one target sees it.
 struct Neighbour {
     Wide key;

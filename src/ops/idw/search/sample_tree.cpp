@@ -50,10 +50,10 @@ void move_lowest_first(std::span<Entry> entries, std::size_t count, std::size_t 
 SampleTree::SampleTree(const Job& job, const Measure& measure)
     : entries_(sites_of(job, measure)),
       twins_(job, entries_),
-      merges_twins_(!twins_.empty() && neighbour_limit(job) == 0 && !job.leave_one_out) {
-    if (const std::size_t limit = neighbour_limit(job); merges_twins_ || (limit != 0 && !twins_.empty())) {
-        // One more than the limit, since one may be left out.
-        std::erase_if(entries_, [&](const Entry& entry) { return twins_.rank(entry.index) > limit; });
+      merges_twins_(!twins_.empty() && neighbour_limit(job) == 0) {
+    if (!twins_.empty()) {
+        const std::size_t kept = std::max<std::size_t>(1, neighbour_limit(job));
+        std::erase_if(entries_, [&](const Entry& entry) { return twins_.rank(entry.index) >= kept; });
     }
     if (measure.on_sphere()) {
         in_parallel(entries_.size(), [&](std::size_t begin, std::size_t end) {

@@ -80,7 +80,9 @@ private:
     }
 
     TreeSearch& on_device() {
-        if (!on_device_) on_device_.emplace(context_, device_, job_, measure_, *scaled_, tree());
+        if (!on_device_)
+            on_device_.emplace(context_, plan_search(device_, job_, *scaled_), job_, measure_, *scaled_,
+                               tree());
         return *on_device_;
     }
 

@@ -61,7 +61,7 @@ std::size_t SearchPlan::steps_for(std::size_t items) const {
 }
 
 SearchPlan plan_search(const Device& device, const Job& job, const DeviceMeasure& measure) {
-    const bool cpu = resolve(job.options.kernel_shape, device) == KernelShape::cpu;
+    const bool cpu = has_cpu_shape(device, job.options);
     const std::size_t lanes = cpu ? 8 : 1;
     // With one lane every place of the list costs time. Only a real GPU is worth a second program.
     const bool short_list = !cpu && (neighbour_limit(job) < 13 || device.type == DeviceType::cpu);

@@ -1,6 +1,6 @@
 #include "ops/idw/search/tree_search.hpp"
 
-#include "ops/idw/search/neighbourhood.hpp"
+#include "ops/idw/search/self_tests.hpp"
 #include "ops/idw/search/target_order.hpp"
 #include "ops/parallel.hpp"
 #include "ops/scratch.hpp"
@@ -18,10 +18,12 @@ namespace {
 /// As idw_search.cl raises them.
 enum Flag { some_unfinished, some_unsettled, flag_count };
 
-Kernel build_search_kernel(const Context& context, const SearchPlan& plan) {
+Kernel build_search_kernel(const Context& context, const Job& job, const SearchPlan& plan) {
     const std::string source = fmt::format("{}{}{}{}", kernels::idw_measure, kernels::idw_walk,
                                            kernels::idw_select, kernels::idw_search);
-    return context.build(source, plan.build_options).kernel("idw_search");
+    const Program program = context.build(source, plan.build_options);
+    self_test_tree_search(context, program, job, plan);
+    return program.kernel("idw_search");
 }
 
 /// Uploads `count` records of `size` numbers, which `fill(record, numbers)` writes.
@@ -36,14 +38,14 @@ Buffer<T> upload_records(const Context& context, std::size_t count, std::size_t 
 
 }  // namespace
 
-TreeSearch::TreeSearch(const Context& context, const Device& device, const Job& job, const Measure& measure,
+TreeSearch::TreeSearch(const Context& context, SearchPlan plan, const Job& job, const Measure& measure,
                        const DeviceMeasure& scaled, const SampleTree& tree)
     : context_(context),
       job_(job),
       measure_(measure),
       scaled_(scaled),
-      plan_(plan_search(device, job, scaled)),
-      kernel_(build_search_kernel(context, plan_)),
+      plan_(std::move(plan)),
+      kernel_(build_search_kernel(context, job, plan_)),
       multiplicities_(context.allocate<double>(0)),
       flags_(context.allocate<cl_uint>(flag_count)) {
     upload_boxes(tree);
@@ -109,7 +111,7 @@ void TreeSearch::upload_entries(const SampleTree& tree) {
     });
     const auto own_value = [&](std::size_t index, std::size_t column) { return job_.value(index, column); };
     const auto site_mean = [&](std::size_t index, std::size_t column) {
-        return tree.twins().mean(index, column, no_row);
+        return tree.twins().mean(index, column);
     };
     hit_means_ = values_ = tree.twins().empty() ? upload_values(own_value) : upload_values(site_mean);
     if (tree.merges_twins()) {
@@ -225,16 +227,13 @@ void TreeSearch::stage_axis(const Places& grid, std::size_t axis, std::size_t fi
 
 void TreeSearch::stage_list(const Places& places, std::span<const std::size_t> targets) {
     const std::size_t dimensions = job_.samples.dimensions;
-    planes_.resize((dimensions + (job_.leave_one_out ? 1 : 0)) * targets.size());
+    planes_.resize(dimensions * targets.size());
     in_parallel(targets.size(), [&](std::size_t begin, std::size_t end) {
         for (std::size_t index = begin; index < end; ++index) {
             const Point place = places[targets[index]];
             for (std::size_t axis = 0; axis < dimensions; ++axis) {
                 planes_[axis * targets.size() + index] = staged(axis, place[axis]);
             }
-            if (job_.leave_one_out)
-                planes_[dimensions * targets.size() + index] =
-                    static_cast<double>(places.number_of(targets[index]));
         }
     });
 }

@@ -10,7 +10,7 @@ namespace clarion::detail::shepard {
 /// the others.
 class TreeSearch {
 public:
-    TreeSearch(const Context& context, const Device& device, const Job& job, const Measure& measure,
+    TreeSearch(const Context& context, SearchPlan plan, const Job& job, const Measure& measure,
                const DeviceMeasure& scaled, const SampleTree& tree);
 
     /// Whether run_grid() can take these targets.

@@ -31,9 +31,8 @@ public:
         return empty() || members_[index].group == alone ? 1 : groups_[members_[index].group].size;
     }
 
-    /// The mean of the samples at this one's site, without the row `left_out`: no_row or any row at that site
-    /// but this sample's.
-    [[nodiscard]] double mean(std::size_t index, std::size_t column, std::size_t left_out) const;
+    /// The mean of the samples at this one's site.
+    [[nodiscard]] double mean(std::size_t index, std::size_t column) const;
 
 private:
     static constexpr std::uint32_t alone = std::numeric_limits<std::uint32_t>::max();
