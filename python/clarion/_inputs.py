@@ -25,7 +25,8 @@ def with_mask(given: _Table) -> NDArray[Any]:
         given = [with_mask(item) for item in given]
         if any(np.ma.isMaskedArray(item) for item in given):
             given = np.ma.stack(given)
-    return np.asanyarray(given)
+    array: NDArray[Any] = np.asanyarray(given)
+    return array
 
 
 def paired_by_name(points: _Table, values: _Table, targets: _Table, lonlat: bool) -> tuple[_Table, _Table]:

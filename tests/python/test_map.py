@@ -28,7 +28,6 @@ def test_overlapping_broadcast_and_empty_arrays():
 def test_types_follow_numpys_arithmetic_unless_one_is_named():
     assert_array_equal(clarion.map(AXPI, BYTES, 2), 3 * BYTES, strict=True)
     assert_array_equal(clarion.map(AXPI, BYTES > 5, 2), 2 * (BYTES > 5).astype(np.uint8) + BYTES, strict=True)
-    assert_array_equal(clarion.map(AXPI, BYTES, 0.5), 1.5 * X.astype(float), strict=True)
     assert_array_equal(clarion.map("x / y", BYTES, 8, dtype=np.float32), X / 8, strict=True)
     assert_array_equal(clarion.map(AXPI, BYTES, -300, dtype=np.int32), -299 * X.astype(np.int32), strict=True)
     seconds = np.int64([1_700_000_000, 1_700_000_050])

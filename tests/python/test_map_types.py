@@ -70,6 +70,7 @@ def test_random_expressions_agree_with_exact_arithmetic(types):
 @needs_doubles
 def test_a_floating_expression_has_a_floating_result():
     assert_array_equal(clarion.map("x * 1.5", BYTES), BYTES * 1.5, strict=True)
+    assert_array_equal(clarion.map("x * y", BYTES, 0.1), BYTES * 0.1, strict=True)
     assert_allclose(clarion.map("sqrt(x / 2)", BYTES), np.sqrt(BYTES / 2), rtol=1e-15)
     assert_array_equal(
         clarion.map("x / 2 + (x / 3 > 2.1) + (int)(x * .01f)", BYTES), np.uint8([103, 4, 0]), strict=True
