@@ -7,6 +7,7 @@
 
 #include "cli/console.hpp"
 #include "io/axis_name.hpp"
+#include "io/csv.hpp"
 #include "ops/idw/places.hpp"
 
 namespace clarion::cli {
@@ -299,9 +300,9 @@ void check_order_is_known(const io::Points& known, std::string_view reason) {
     if (source.has_presumed_order) {
         throw Error(
             fmt::format("{0}: nothing tells which coordinate is the easting or longitude, and {1}; name it "
-                        "first, with --coords {2:?} or --coords {3:?}",
-                        known.file, reason, source.spelled[0] + ',' + source.spelled[1],
-                        source.spelled[1] + ',' + source.spelled[0]));
+                        "first, with --coords {2} or --coords {3}",
+                        known.file, reason, io::shell_word(source.spelled[0] + ',' + source.spelled[1]),
+                        io::shell_word(source.spelled[1] + ',' + source.spelled[0])));
     }
     const std::optional<io::AxisPair> axes = io::axes_among(known.coordinates.names);
     if (axes && (axes->x != 0 || axes->y != 1)) {

@@ -94,8 +94,6 @@ IdwInputs read_points(const InputOptions& options, const std::shared_future<Give
             choice.like = io::axis_name(!crs || crs->kind == io::Crs::Kind::geographic ? "lon" : "easting");
         } else if (options.has_targets()) {
             choice.like = places.emplace(targets, io::Names{}, tell).x_axis();
-        } else if (options.like || options.clip) {
-            choice.like = io::axis_name("lon");  // The one pair whose system is known.
         }
         if (places && !choice.like) {
             throw Error(

@@ -196,8 +196,13 @@ std::optional<Selection> select_usual_pair(NameSpan header, const std::optional<
 }
 
 bool names_third_axis(std::string_view name) {
-    constexpr auto words = std::to_array<std::string_view>(
-        {"geometryz", "z", "depth", "elevation", "elev", "ele", "height", "altitude", "alt", "level", "rl"});
+    constexpr auto words =
+        std::to_array<std::string_view>({"geometryz", "z", "depth", "elevation", "elev", "ele", "height", "h",
+                                         "altitude", "alt", "level", "rl"});
+    const auto is_certain = [](const std::string& word) {
+        return word == "depth" || word == "elevation" || word == "altitude";
+    };
+    if (std::ranges::any_of(words_of(name), is_certain)) return true;
     const std::string key = name_key(name);
     std::string_view rest = key;
     Unit unit = Unit::unknown;

@@ -50,7 +50,7 @@ std::vector<UsualPair> usual_pairs(NameSpan header);
 /// are equally good are an Error.
 std::optional<Selection> select_usual_pair(NameSpan header, const std::optional<AxisName>& like = {});
 
-/// Whether a name is like "z", "POINT_Z", "depth_m" or "Elevation (ft)".
+/// Whether a name is like "z", "POINT_Z", "sample_depth" or "Elevation (ft)".
 bool names_third_axis(std::string_view name);
 
 /// Whether a row has a usual pair of names, and cannot be data.

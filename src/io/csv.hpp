@@ -22,6 +22,9 @@ public:
 /// A file's text as messages show it: in quotes, escaped, and cut short if it is long.
 std::string excerpt(std::string_view text);
 
+/// Text as one word that a shell passes on unchanged, for options that a message suggests.
+std::string shell_word(std::string_view text);
+
 /// Splits text into rows as RFC 4180 does, with any line ends.
 class CsvReader {
 public:

@@ -51,6 +51,13 @@ Indices joined(Indices first, const Indices& second) {
     return first;
 }
 
+void settle_summaries(FeatureTable& features, const Indices& used, DecimalMark mark, bool skips,
+                      const Notify& notify) {
+    BadRows bad(features.table, skips);
+    for (const BadRow& row : features.summaries.find(features.table, used, mark)) bad.add(row);
+    bad.drop(notify);
+}
+
 void settle_bad_rows(FeatureTable& features, const Indices& coordinates, const Indices& values, bool skips,
                      const Notify& notify) {
     BadRows bad(features.table, skips);
@@ -83,12 +90,12 @@ void check_no_third_is_ignored(const Table& targets, const SampleCoordinates& sa
         return column.is_numeric() && names_third_axis(column.name);
     });
     if (third == targets.columns().end()) return;
+    const std::string plane = samples.spelled[0] + ',' + samples.spelled[1];
     throw Error(
-        fmt::format("{0} looks like a third coordinate, as does the samples' {1}; pass '--coords "
-                    "{2},{3},{4}' to interpolate in "
-                    "three dimensions, or '--coords {2},{3}' to ignore it",
-                    excerpt(third->name), excerpt(*samples.unused_third), samples.spelled[0],
-                    samples.spelled[1], *samples.unused_third));
+        fmt::format("{} looks like a third coordinate, as does the samples' {}; pass --coords {} to "
+                    "interpolate in three dimensions, or --coords {} to ignore it",
+                    excerpt(third->name), excerpt(*samples.unused_third),
+                    shell_word(plane + ',' + csv_cell(*samples.unused_third)), shell_word(plane)));
 }
 
 }  // namespace
@@ -135,9 +142,7 @@ Points PointTable::take_samples(const SampleChoice& choice) {
         const Indices used = joined(coordinates, values.indices);
         const DecimalMark mark = table.decimal_mark(used, file_.decimal);
 
-        BadRows summaries(table, file_.needs.skips_bad_rows);
-        for (const BadRow& row : features_.summaries.find(table, used, mark)) summaries.add(row);
-        summaries.drop(note_);
+        settle_summaries(features_, used, mark, file_.needs.skips_bad_rows, note_);
         settle_missing_codes(table, coordinates, values.indices, choice.nodata, mark, note_);
         settle_bad_rows(features_, coordinates, values.indices, file_.needs.skips_bad_rows, note_);
         check_repeated_places(table, {joined(coordinates, filters), values.indices, !choice.values.empty()});
@@ -146,7 +151,7 @@ Points PointTable::take_samples(const SampleChoice& choice) {
         samples.values = {values.names, table.numbers(values.indices, mark)};
         for (const std::size_t index : coordinates) {
             const std::string& name = table.columns()[index].name;
-            source.spelled.push_back(name.empty() ? std::to_string(index + 1) : name);
+            source.spelled.push_back(name.empty() ? std::to_string(index + 1) : csv_cell(name));
         }
         if (!source.chosen_by_user) source.unused_third = unused_third(table, values, !choice.values.empty());
         source.table_width = table.columns().size();
@@ -161,6 +166,7 @@ Points PointTable::take_targets(const SampleCoordinates& samples, const TargetCh
         const Selection coordinates = features_.target_coordinates(samples, choice.same_units, note_);
         check_no_third_is_ignored(table, samples);
         const DecimalMark mark = table.decimal_mark(coordinates.indices, file_.decimal);
+        settle_summaries(features_, coordinates.indices, mark, file_.needs.skips_bad_rows, note_);
         settle_bad_rows(features_, coordinates.indices, {}, file_.needs.skips_bad_rows, note_);
 
         Points targets = points_in(coordinates, mark);

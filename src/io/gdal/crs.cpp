@@ -79,12 +79,22 @@ OGRSpatialReference with_heights(const Crs& crs) {
     return system;
 }
 
-/// False if there is no transformation. Without a geoid's grid, PROJ's "ballpark" one leaves heights as they
-/// are.
+/// Whether two datums that PROJ cannot relate may be taken for one. A sphere's latitudes are by custom those
+/// of whatever datum its data came from.
+bool may_share_datum(const OGRSpatialReference& first, const OGRSpatialReference& second) {
+    return first.GetInvFlattening() == 0 || second.GetInvFlattening() == 0 ||
+           std::abs(first.GetSemiMajor() - second.GetSemiMajor()) < 1;
+}
+
+/// A "ballpark" transformation leaves out a shift that PROJ does not know: of a datum, or between geoids.
+enum class Route { ballpark, known, known_with_heights };
+
+/// False if there is no such transformation.
 bool move_places(const OGRSpatialReference& from, const OGRSpatialReference& to, std::span<double> places,
-                 std::size_t dimensions, bool moves_heights) {
+                 std::size_t dimensions, Route route) {
+    const bool moves_heights = route == Route::known_with_heights;
     OGRCoordinateTransformationOptions options;
-    options.SetBallparkAllowed(!moves_heights);
+    options.SetBallparkAllowed(route == Route::ballpark);
     const std::unique_ptr<OGRCoordinateTransformation> change(
         OGRCreateCoordinateTransformation(&from, &to, options));
     if (!change) return false;
@@ -152,7 +162,8 @@ bool agree_on(const Crs& first, const Crs& second, const Grid& grid) {
                                (grid.x_min + grid.x_max) / 2,
                                (grid.y_min + grid.y_max) / 2};
     std::vector<double> by_other = by_one;
-    if (!move_places(one, globe, by_one, 2, false) || !move_places(other, globe, by_other, 2, false))
+    if (!move_places(one, globe, by_one, 2, Route::ballpark) ||
+        !move_places(other, globe, by_other, 2, Route::ballpark))
         return false;
     constexpr double centimetre = 1e-7;  // In degrees.
     return std::ranges::any_of(by_one, [](double number) { return std::isfinite(number); }) &&
@@ -163,14 +174,20 @@ bool agree_on(const Crs& first, const Crs& second, const Grid& grid) {
 void transform(const Crs& from, const Crs& to, std::span<double> places, std::size_t dimensions) {
     const Failures quiet;
     if (dimensions == 3 && from.heights && to.heights) {
-        if (move_places(with_heights(from), with_heights(to), places, dimensions, true)) return;
+        if (move_places(with_heights(from), with_heights(to), places, dimensions, Route::known_with_heights))
+            return;
         throw Error(
             fmt::format("the heights of {} cannot be converted to {}, for want of a grid of PROJ's; install "
                         "it, or if the heights agree as they are, give --at-crs a system without heights",
                         from.name, to.name));
     }
-    if (!move_places(horizontal(from), horizontal(to), places, dimensions, false))
-        throw Error(fmt::format("there is no transformation from {} to {}", from.name, to.name));
+    const OGRSpatialReference source = horizontal(from);
+    const OGRSpatialReference target = horizontal(to);
+    const Route route = may_share_datum(source, target) ? Route::ballpark : Route::known;
+    if (move_places(source, target, places, dimensions, route)) return;
+    throw Error(
+        fmt::format("there is no transformation from {} to {}{}", from.name, to.name,
+                    route == Route::known ? "; give each a datum that PROJ knows, or its +towgs84" : ""));
 }
 
 }  // namespace clarion::io::gdal

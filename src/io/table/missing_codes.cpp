@@ -44,7 +44,7 @@ struct Occurrence {
     std::size_t count = 0;
 };
 
-/// A column's usual codes, and the range of its other numbers.
+/// The range of a column's ordinary numbers, and the usual codes that may lie outside it.
 struct CodeSurvey {
     std::map<double, Occurrence> codes;
     double low = std::numeric_limits<double>::infinity();
@@ -52,6 +52,7 @@ struct CodeSurvey {
 
     explicit CodeSurvey(std::span<const double> numbers) {
         for (std::size_t row = 0; row < numbers.size(); ++row) {
+            if (numbers[row] >= low && numbers[row] <= high) continue;
             if (is_usual_code(numbers[row])) {
                 ++codes.try_emplace(numbers[row], Occurrence{row}).first->second.count;
             } else if (!std::isnan(numbers[row])) {

@@ -152,9 +152,9 @@ void check_repeated_places(const Table& table, const ColumnRoles& roles) {
                         "with --where {}{}, or "
                         "average them all with --where {}",
                         table.places().of(rows[0]), table.places().of(rows[1]), table.label(index),
-                        fmt::format("{:?}", name + '=' + column.text(rows[0])),
+                        shell_word(name + '=' + column.text(rows[0])),
                         names_third_axis(name) ? ", make it a third coordinate with --coords" : "",
-                        fmt::format("{:?}", name + "=*")));
+                        shell_word(name + "=*")));
     }
 }
 

@@ -99,8 +99,15 @@ def test_systems_in_doubt_stop(clarion):
     says(clarion(f"idw {write('in.csv', 'lon,lat,v / 3,51,1')} --crs EPSG:32631 -o out.tif", 1), "degrees", "--planar")
 
 
+def test_a_datum_is_not_shifted_by_guesswork(clarion):
+    job = f"idw {write('in.csv', 'x,y,v / 500000,0,1')} --at in.csv --crs EPSG:32631 -o - --at-crs"
+    says(clarion(f"{job} '+proj=utm +zone=31 +ellps=intl'", 1), "datum", "+towgs84")
+    clarion(f"{job} '+proj=utm +zone=31 +ellps=intl +towgs84=-87,-98,-121'")
+    clarion(f"{job} '+proj=utm +zone=31 +ellps=GRS80'")
+
+
 def test_a_geotiff_never_has_another_system_than_the_samples(clarion):
-    write("in.csv", "x,y,v / 1000,2000,1 / 5000,9000,3")
+    write("in.csv", "x,y,v / 150000,460000,1 / 155000,463000,3")
     # GDAL 3.6 alters the last two.
     for system in (
         "EPSG:7415",
@@ -118,7 +125,7 @@ def test_a_geotiff_never_has_another_system_than_the_samples(clarion):
             says(done, "cannot hold")
             assert ("+axis" in system or "+R_A" in system) and not Path("out.tif").exists()
             continue
-        expected = tool(f"gdaltransform -s_srs '{system}' -t_srs EPSG:4326 -output_xy", "1000 9000")
+        expected = tool(f"gdaltransform -s_srs '{system}' -t_srs EPSG:4326 -output_xy", "150000 463000")
         actual = tool("gdaltransform out.tif -t_srs EPSG:4326 -output_xy", "0 0")
         assert np.loadtxt([actual]) == approx(np.loadtxt([expected]), abs=1e-7)
 

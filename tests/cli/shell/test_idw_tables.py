@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -99,10 +100,10 @@ def test_nameless_coordinates_serve_while_their_order_makes_no_difference(clario
     write("same.csv", "Laenge,Breite / 10,60")
     assert numbers(idw("in.csv", at="same.csv"), "v") == approx([5])
     says(idw("in.csv", status=1), "--coords")
-    says(idw("in.csv", "--lonlat", 1, "same.csv"), '--coords "Laenge,Breite"')
+    says(idw("in.csv", "--lonlat", 1, "same.csv"), "--coords Laenge,Breite")
     assert numbers(idw("in.csv", "--lonlat --coords Laenge,Breite", at="same.csv"), "v") == approx([2], abs=1e-3)
     says(clarion("idw in.csv -o map.png", 1), "--coords")
-    says(clarion(f"idw {write('bare.csv', '60,11,0 / 61,10,10')} --lonlat -o -", 1), '--coords "2,1"')
+    says(clarion(f"idw {write('bare.csv', '60,11,0 / 61,10,10')} --lonlat -o -", 1), "--coords 2,1")
 
 
 @needs_gdal
@@ -141,11 +142,18 @@ def test_a_depth_by_other_names(idw):
 )
 def test_repeats_that_a_column_tells_apart(idw, table, name, first, second):
     samples = table("in", f"x,y,{name},t / 0,0,{first},0 / 2,0,{first},2 / 0,0,{second},20 / 2,0,{second},22")
-    says(idw(samples, status=1), f'--where "{name}={first}"')
+    says(idw(samples, status=1), f"--where {name}={first}")
     says(idw(samples, "--values t", 1), name)
     done = idw(samples, f"--where {name}={second}")
     assert list(columns(done)) == ["x", "y", "t"] and numbers(done, "t") == approx([21])
     assert numbers(idw(samples, f"--where '{name}=*'"), "t") == approx([11])
+
+
+def test_advice_can_be_pasted_into_a_shell(idw):
+    write("in.csv", "x,y,when,t / 0,0,$(it's May),0 / 2,0,$(it's May),2 / 0,0,July,20 / 2,0,July,22")
+    advice = re.search(r"(--where .*), or average", idw("in.csv", status=1).stderr)[1]
+    done = subprocess.run(f"clarion idw in.csv --at at.csv -o - {advice}", shell=True, capture_output=True, text=True)
+    assert numbers(done, "t") == approx([1])
 
 
 def test_replicates_are_averaged(idw):
@@ -254,6 +262,12 @@ def test_a_bad_row_stops_or_is_skipped(idw, row):
     done = idw("in.csv", "--skip-bad-rows")
     says(done, "skipped 1 ", "line 6")
     assert numbers(done, "v") == approx([12])
+
+
+def test_a_total_is_no_target(idw):
+    write("at.csv", "name,x,y / a,1,2 / b,3,5 / Total,4,7")
+    says(idw(write("in.csv", "x,y,v / 0,0,1"), status=1), "at.csv: line 4", "Total")
+    assert columns(idw("in.csv", "--skip-bad-rows"))["x"] == ["1", "3"]
 
 
 def test_skipping_keeps_the_rest_of_each_row_together(idw):
