@@ -40,7 +40,7 @@ public:
         for (const auto& group : {inputs_.options(), grid_.options(), weights_.options()}) {
             own.insert(own.end(), group.begin(), group.end());
         }
-        own.push_back(flag("--cross-validate", "Print the errors of predicting each sample from the others",
+        own.push_back(flag("--cross-validate", "Print the errors of predicting each place from the others",
                            cross_validates_));
         own.push_back(flag("--json", "Print those errors as JSON", json_));
         return compute_.after(std::move(own));

@@ -20,6 +20,12 @@ std::vector<double> column_of(std::span<const double> table, std::size_t width, 
     return values;
 }
 
+bool is_same_place(std::span<const double> a, std::span<const double> b, bool lonlat) {
+    if (!lonlat) return std::ranges::equal(a, b);
+    const double apart = std::abs(std::remainder(a[0], 360) - std::remainder(b[0], 360));
+    return a[1] == b[1] && (apart == 0 || apart == 360 || std::abs(a[1]) == 90);
+}
+
 std::size_t affordable_targets(const Samples& samples) {
     constexpr std::size_t affordable_terms = 10'000'000;
     return std::clamp<std::size_t>(affordable_terms / samples.values.size(), 32, 1'000'000);
@@ -83,17 +89,20 @@ void IdwValidation::finish(const Grid& grid) const {
 
 void IdwValidation::finish_leave_one_out() const {
     // A sample without values counts for nothing.
-    std::vector<double> values(samples_.values.begin(), samples_.values.end());
+    std::vector<double> values(samples_.values.size());
     Samples others = samples_;
     others.values = values;
+    const auto place_of = [this](std::size_t row) {
+        return samples_.coordinates.subspan(row * samples_.dimensions, samples_.dimensions);
+    };
     std::vector<double> expected;
     for (std::size_t pick = 0; pick < picks_; ++pick) {
-        const std::size_t row = target_of(pick);
-        const auto own = std::span(values).subspan(row * others.columns, others.columns);
-        std::ranges::fill(own, std::numeric_limits<double>::quiet_NaN());
-        const Targets place{others.coordinates.subspan(row * others.dimensions, others.dimensions)};
-        std::ranges::copy(reference::idw(others, place, options_), std::back_inserter(expected));
-        std::ranges::copy(samples_.values.subspan(row * others.columns, others.columns), own.begin());
+        const std::span<const double> place = place_of(target_of(pick));
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            const bool is_left_out = is_same_place(place_of(i / samples_.columns), place, options_.lonlat);
+            values[i] = is_left_out ? std::numeric_limits<double>::quiet_NaN() : samples_.values[i];
+        }
+        std::ranges::copy(reference::idw(others, Targets{place}, options_), std::back_inserter(expected));
     }
     compare_with(expected);
 }

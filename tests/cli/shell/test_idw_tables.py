@@ -164,6 +164,12 @@ def test_replicates_are_averaged(idw):
     assert numbers(idw("in.csv"), "v") == approx([4])
 
 
+@pytest.mark.parametrize("rows", ["x,y,v / 0,0,1 / 0,0,3 / 5,0,10", "lon,lat,v / 180,0,1 / -180,0,3 / 175,0,10"])
+def test_cross_validation_leaves_out_a_place(clarion, rows):
+    errors = json.loads(clarion(f"idw {write('in.csv', rows)} --cross-validate --json --validate").stdout)
+    assert errors["mae"]["v"] == approx((9 + 7 + 8) / 3, abs=1e-4)
+
+
 def test_where(idw):
     rows = [
         f"{x};0;{day};{kind};{value}"
