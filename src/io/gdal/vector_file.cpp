@@ -87,6 +87,21 @@ GDALDatasetUniquePtr open_within(const std::string& archive) {
                             fmt::join(files, ", ")));
 }
 
+/// False for a sheet of remarks. A table may have 199 rows above its data.
+bool shows_numbers(OGRLayer& layer) {
+    int rows = 0;
+    bool is_found = false;
+    for (const auto& row : layer) {
+        for (int i = 0; i < row->GetFieldCount(); ++i) {
+            const std::string_view text = row->GetFieldAsString(i);
+            is_found |= !text.empty() && text.find_first_of("0123456789") <= 1;
+        }
+        if (is_found || ++rows == 200) break;
+    }
+    layer.ResetReading();
+    return is_found;
+}
+
 /// How likely a layer is to be the one with the samples; 0 for one that cannot be.
 int promise_of(OGRLayer* layer) {
     const OGRFeatureUniquePtr first(layer->GetNextFeature());
@@ -94,7 +109,7 @@ int promise_of(OGRLayer* layer) {
     if (!first) return 0;
     const OGRGeometry* geometry = first->GetGeometryRef();
     const auto type = wkbFlatten(geometry != nullptr ? geometry->getGeometryType() : layer->GetGeomType());
-    if (type == wkbNone) return 1;
+    if (type == wkbNone) return shows_numbers(*layer) ? 1 : 0;
     return type == wkbPoint || type == wkbMultiPoint || type == wkbUnknown ? 2 : 0;
 }
 

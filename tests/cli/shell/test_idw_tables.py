@@ -270,6 +270,15 @@ def test_a_bad_row_stops_or_is_skipped(idw, row):
     assert numbers(done, "v") == approx([12])
 
 
+@needs_gdal
+def test_a_sheet_of_remarks_is_passed_over(idw):
+    for name, rows in [("notes", "Read me,by / Sampled in May,Ann"), ("data", corners(10, 11, 12, 15))]:
+        subprocess.run(["ogr2ogr", "-append", "in.xlsx", write(f"{name}.csv", rows)], check=True)
+    assert numbers(idw("in.xlsx"), "v") == approx([12])
+    subprocess.run(["ogr2ogr", "-append", "in.xlsx", write("more.csv", corners(1, 2))], check=True)
+    says(idw("in.xlsx", status=1), '--layer: "data", "more"')
+
+
 def test_a_total_is_no_target(idw):
     write("at.csv", "name,x,y / a,1,2 / b,3,5 / Total,4,7")
     says(idw(write("in.csv", "x,y,v / 0,0,1"), status=1), "at.csv: line 4", "Total")
