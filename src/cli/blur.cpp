@@ -8,6 +8,7 @@
 #include "cli/raw_frames.hpp"
 #include "cli/rounding_option.hpp"
 #include "io/image_format.hpp"
+#include "runtime/text.hpp"
 
 namespace clarion::cli {
 
@@ -39,8 +40,14 @@ public:
                 !io::image_format_of("name." + *extension_))
                 reject(io::image_extensions, text);
         };
+        const Reader read_nodata = [this](const std::string& text) {
+            choices_.sets_nodata = true;
+            filter_.nodata = detail::whole_text_as<double>(text);
+            if (!filter_.nodata && text != "none") reject("a number, nan or none", text);
+        };
         return compute_.after({
-            {"IN", "FILE", "Images in any format that libvips reads", read_input, /*required=*/true,
+            {"IN", "FILE", "Pictures, TIFF stacks, georeferenced rasters or OpenEXR files", read_input,
+             /*required=*/true,
              /*repeated=*/true},
             {"-o,--output", "FILE|FOLDER/",
              fmt::format("The result ({}; may be IN), or a folder for each input's", io::image_extensions),
@@ -59,8 +66,11 @@ public:
                                                   {"shrink", Border::shrink}})},
             {"--alpha", "weighted|independent",
              "Whether alpha weights the colours (default: weighted, but independent for --raw)",
-             choice_into<Alpha>(alpha_,
+             choice_into<Alpha>(choices_.alpha,
                                 {{"weighted", Alpha::weighted}, {"independent", Alpha::independent}})},
+            {"--nodata", "V|none",
+             "Samples of this value, or nan, stay and count in no mean (default: the file's own value)",
+             read_nodata},
             rounding_option(filter_.rounding),
             {"--format", "EXTENSION", "The format of the results in a folder (default: each input's own)",
              read_format},
@@ -74,12 +84,12 @@ public:
         if (raw_.is_given()) {
             if (raw_.shape && extension_)
                 throw UsageError("--format is for image files, not for --raw frames");
-            filter_.alpha = alpha_.value_or(Alpha::independent);
+            filter_.alpha = choices_.alpha.value_or(Alpha::independent);
             blur_raw_frames(inputs_, output_, raw_, filter_, compute_);
             return;
         }
         check_no_pipe_is_meant(inputs_, output_);
-        blur_files(find_blur_targets(inputs_, output_, extension_), filter_, alpha_, compute_);
+        blur_files(find_blur_targets(inputs_, output_, extension_), filter_, choices_, compute_);
     }
 
 private:
@@ -98,7 +108,7 @@ private:
     std::filesystem::path output_;
     std::optional<std::string> extension_;
     std::optional<int> radius_;
-    std::optional<Alpha> alpha_;
+    FileChoices choices_;
     RawFormat raw_;
     BlurOptions filter_;
     ComputeOptions compute_;

@@ -4,7 +4,9 @@
 
 #include "cli/blur_pixels.hpp"
 #include "cli/console.hpp"
+#include "cli/nodata_sample.hpp"
 #include "cli/progress_bar.hpp"
+#include "io/image/sidecars.hpp"
 #include "runtime/file_error.hpp"
 #include "runtime/text.hpp"
 
@@ -12,28 +14,23 @@ namespace clarion::cli {
 
 namespace {
 
-void check_metadata(const io::ImageFacts& facts, const BlurTarget& target) {
-    check_losses(facts.unsaved_parts, target.input, target.output);
-    if (facts.has_nodata_value) {
-        tell(fmt::format(
-            "warning: '{}' has a nodata value, which is averaged like any other and not carried over",
-            target.input.string()));
-    }
-}
-
-Alpha alpha_for(const io::ImageFacts& facts, std::optional<Alpha> chosen, const BlurTarget& target) {
-    if (!facts.has_alpha || chosen == Alpha::independent) return Alpha::independent;
-    if (!facts.shifted_zero.empty()) {
-        throw Error(
-            fmt::format("the alpha of '{}' is signed, and cannot be a weight; pass --alpha independent",
-                        target.input.string()));
-    }
-    if (!chosen && facts.alpha_is_assumed) {
-        tell(
-            "took the last band for alpha, as in any piped TIFF; if it is data, pass "
-            "--alpha independent");
+Alpha alpha_for(const io::ImageFacts& page, std::optional<Alpha> chosen, const BlurTarget& target) {
+    // Premultiplied colours have their weights already.
+    if (!page.alpha_band || page.is_premultiplied || chosen == Alpha::independent) return Alpha::independent;
+    const bool is_signed = page.depth.scalar == detail::integer_scalar(page.depth.size, /*is_signed=*/true);
+    if (is_signed || page.depth == io::depth_of<std::uint32_t>) {
+        throw Error(fmt::format("the alpha of '{}' is {}, and cannot be a weight; pass --alpha independent",
+                                target.input.string(), is_signed ? "signed" : "a 32-bit integer"));
     }
     return Alpha::weighted;
+}
+
+void check_input_survives(const BlurTarget& target) {
+    for (const std::filesystem::path& sidecar : io::stale_sidecars(target.output)) {
+        if (would_replace(sidecar, target.input))
+            detail::fail_to("write", target.output,
+                            "the input would go as its stale sidecar; choose another name");
+    }
 }
 
 io::ImageFormat format_for(const BlurTarget& target) {
@@ -45,13 +42,13 @@ io::ImageFormat format_for(const BlurTarget& target) {
 /// One run of the command over its files.
 class FileBlur {
 public:
-    FileBlur(const BlurOptions& filter, std::optional<Alpha> alpha, const ComputeOptions& compute)
-        : filter_(filter), alpha_(alpha), compute_(compute), report_(compute) {}
+    FileBlur(const BlurOptions& filter, const FileChoices& choices, const ComputeOptions& compute)
+        : filter_(filter), choices_(choices), compute_(compute), report_(compute) {}
 
     void run_one(const BlurTarget& target) {
         OutputFile output(target.output);
-        const auto validation =
-            write(target, *codecs_.open(target.input), output, ProgressBar("blurring").progress());
+        io::ImageFile image(target.input);
+        const auto validation = write(target, image, output, ProgressBar("blurring").progress());
         if (validation) tell("validated: " + *validation);
         report_.finish();
         output.commit();
@@ -81,21 +78,33 @@ private:
 
     std::optional<std::string> write(const BlurTarget& target, io::ImageFile& image, const OutputFile& output,
                                      const Progress& progress) {
-        const auto writer = image.create_like(output.path(), format_for(target), target.output);
-        BlurOptions filter = filter_;
-        filter.alpha = alpha_for(image.facts(), alpha_, target);
-        check_metadata(image.facts(), target);
-        auto validation = blur_pixels({devices(), image, *writer, filter, compute_.validate, progress});
-        if (!writer->finish()) warn_of_loss("colour profile", target.input);
+        check_input_survives(target);
+        if (choices_.sets_nodata) image.set_nodata(filter_.nodata);
+        io::ImageOutput result(image, {output.path(), format_for(target), target.output});
+        std::vector<BlurOptions> filters;
+        for (const io::ImageFacts& page : image.pages()) {
+            BlurOptions& filter = filters.emplace_back(filter_);
+            filter.alpha = alpha_for(page, choices_.alpha, target);
+            filter.nodata = page.nodata ? as_sample(*page.nodata, page.depth) : std::nullopt;
+            // A file's own value that its samples cannot take marks none of them.
+            if (choices_.sets_nodata && page.nodata && !filter.nodata) {
+                throw Error(
+                    fmt::format("--nodata: no sample of '{}' can be {}; leave it out, or give another value",
+                                target.input.string(), *page.nodata));
+            }
+        }
+        check_losses(result.parts_left_out(), target.input, target.output);
+        auto validation = blur_pixels({devices(), image, result, filters, compute_.validate, progress});
+        check_losses(result.finish(), target.input, target.output);
         return validation;
     }
 
     bool try_to_write(const BlurTarget& target, const Progress& progress) {
         const std::string name = fmt::format("'{}'", target.input.string());
         try {
-            const auto image = codecs_.open(target.input);
+            io::ImageFile image(target.input);
             OutputFile output(target.output);
-            if (const auto validation = write(target, *image, output, progress))
+            if (const auto validation = write(target, image, output, progress))
                 tell(fmt::format("validated {}: {}", name, *validation));
             output.commit();
             return true;
@@ -110,9 +119,8 @@ private:
     }
 
     const BlurOptions& filter_;
-    std::optional<Alpha> alpha_;
+    FileChoices choices_;
     const ComputeOptions& compute_;
-    const io::ImageCodecs& codecs_ = io::load<io::ImageCodecs>();
     std::optional<DeviceGroup> devices_;
     ProfileReport report_;
 };
@@ -125,12 +133,13 @@ void make_folder(const std::filesystem::path& folder) {
 
 }  // namespace
 
-void blur_files(const BlurTargets& targets, const BlurOptions& filter, std::optional<Alpha> alpha,
+void blur_files(const BlurTargets& targets, const BlurOptions& filter, const FileChoices& choices,
                 const ComputeOptions& compute) {
+    io::check_built(io::PictureCodecs::module);  // Once, rather than for each file.
     if (targets.folder) make_folder(*targets.folder);
     for (const BlurTarget& target : targets.files)
         compute.check_trace_spares({&target.input, 1}, target.output);
-    FileBlur job(filter, alpha, compute);
+    FileBlur job(filter, choices, compute);
     if (targets.folder) {
         job.run_many(targets.files);
     } else {

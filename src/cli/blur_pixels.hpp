@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "io/image_file.hpp"
+#include "io/image/image_output.hpp"
 
 namespace clarion::cli {
 
@@ -12,8 +12,8 @@ namespace clarion::cli {
 struct PixelJob {
     const DeviceGroup& devices;
     io::ImageFile& input;
-    io::ImageWriter& output;
-    BlurOptions filter;
+    io::ImageOutput& output;
+    std::span<const BlurOptions> filters;  ///< For each page.
     bool validates;
     Progress progress;
 };

@@ -147,10 +147,6 @@ void IdwOutput::write_points(const IdwInputs& inputs, std::span<const double> va
 
 void IdwOutput::commit() {
     if (file_) file_->commit();
-    if (format_ != IdwFormat::csv) {
-        // The statistics, overviews and mask that GIS programs left beside an earlier file of this name.
-        for (const char* suffix : {".aux.xml", ".ovr", ".msk"}) fs::remove(name_.string() + suffix);
-    }
 }
 
 }  // namespace clarion::cli

@@ -5,11 +5,15 @@
 
 #include <clarion/error.hpp>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <stdexcept>
 
 #include "cli/console.hpp"
+#include "io/image/sidecars.hpp"
+#include "io/image_format.hpp"
+#include "runtime/file_error.hpp"
 
 namespace clarion::cli {
 
@@ -28,7 +32,7 @@ void remove_staged_and_end(int signal) {
 }  // namespace
 
 OutputFile::OutputFile(const std::filesystem::path& destination)
-    : StagedFile(destination), staged_name_(path().string()) {
+    : StagedFile(destination), name_(destination), staged_name_(path().string()) {
     const bool is_pipe_or_device = path() == destination;
     if (is_pipe_or_device) return;
     for (auto& slot : staged_names) {
@@ -43,6 +47,22 @@ OutputFile::OutputFile(const std::filesystem::path& destination)
 
 OutputFile::~OutputFile() {
     if (slot_ != nullptr) slot_->store(nullptr);
+}
+
+void OutputFile::commit() {
+    namespace fs = std::filesystem;
+    std::vector<fs::path> stale;
+    if (io::image_format_of(name_) && slot_ != nullptr) {
+        stale = io::stale_sidecars(name_);
+        if (fs::is_symlink(name_))
+            std::ranges::move(io::stale_sidecars(fs::weakly_canonical(name_)), std::back_inserter(stale));
+    }
+    StagedFile::commit();
+    for (const fs::path& file : stale) {
+        std::error_code error;
+        fs::remove(file, error);
+        if (error) detail::fail_to("remove the stale", file, error.message());
+    }
 }
 
 void remove_staged_outputs() {
@@ -67,17 +87,13 @@ bool would_replace(const std::filesystem::path& output, const std::filesystem::p
     return output.filename() == other.filename() && fs::equivalent(folder(output), folder(other), error);
 }
 
-void warn_of_loss(std::string_view part, const std::filesystem::path& input) {
-    tell(fmt::format("warning: the {} of '{}' is not carried over", part, input.string()));
-}
-
 void check_losses(const std::vector<std::string>& parts, const std::filesystem::path& input,
                   const std::filesystem::path& output) {
     for (const std::string& part : parts) {
         if (would_replace(output, input))
             throw Error(
                 fmt::format("replacing '{}' would lose its {}; write to another file", input.string(), part));
-        warn_of_loss(part, input);
+        tell(fmt::format("warning: the {} of '{}' is not carried over", part, input.string()));
     }
 }
 

@@ -15,7 +15,11 @@ public:
     explicit OutputFile(const std::filesystem::path& destination);
     ~OutputFile();
 
+    /// For an image, this also removes the sidecar files that describe the one that was there.
+    void commit();
+
 private:
+    std::filesystem::path name_;
     std::string staged_name_;
     std::atomic<const char*>* slot_ = nullptr;
 };
@@ -28,8 +32,6 @@ void remove_outputs_on_signals();
 
 /// Whether writing to `output` would replace `other`, by any spelling or link. Neither need exist yet.
 bool would_replace(const std::filesystem::path& output, const std::filesystem::path& other);
-
-void warn_of_loss(std::string_view part, const std::filesystem::path& input);
 
 /// For the parts of an input that its output will lack: warns, or throws an Error if it replaces the input.
 void check_losses(const std::vector<std::string>& parts, const std::filesystem::path& input,

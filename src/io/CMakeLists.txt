@@ -9,6 +9,12 @@ add_library(clarion_io STATIC
     csv_table.cpp
     csv_writer.cpp
     feature_table.cpp
+    image/conversions.cpp
+    image/image_file.cpp
+    image/image_output.cpp
+    image/refusals.cpp
+    image/sidecars.cpp
+    image/spool.cpp
     image_format.cpp
     layout.cpp
     module.cpp
@@ -31,18 +37,23 @@ set_source_files_properties(module.cpp PROPERTIES
 find_package(PkgConfig QUIET)
 
 # Builds NAME_module.cpp and the SOURCES as lib/clarion/NAME.so, which module.cpp loads on demand. Its option
-# CLARION_WITH_NAME is on where pkg-config finds the PACKAGES; NEEDS says what to install.
+# CLARION_WITH_NAME is on where pkg-config finds the PACKAGES; NEEDS says what to install. WITH names an
+# earlier module whose option it shares.
 function(clarion_add_module name purpose)
-    cmake_parse_arguments(PARSE_ARGV 2 module "" "NEEDS" "PACKAGES;SOURCES")
+    cmake_parse_arguments(PARSE_ARGV 2 module "" "NEEDS;WITH" "PACKAGES;SOURCES")
     string(TOUPPER ${name} library)
     if(PKG_CONFIG_FOUND)
         pkg_check_modules(${library} IMPORTED_TARGET GLOBAL ${module_PACKAGES})
     endif()
-    option(CLARION_WITH_${library} "${purpose}" ${${library}_FOUND})
-    if(NOT CLARION_WITH_${library})
+    set(switch CLARION_WITH_${library})
+    if(module_WITH)
+        string(TOUPPER CLARION_WITH_${module_WITH} switch)
+    endif()
+    option(${switch} "${purpose}" ${${library}_FOUND})
+    if(NOT ${switch})
         return()
     elseif(NOT ${library}_FOUND)
-        message(FATAL_ERROR "CLARION_WITH_${library} needs ${module_NEEDS}")
+        message(FATAL_ERROR "${switch} needs ${module_NEEDS}")
     endif()
 
     add_library(clarion_${name} MODULE ${name}_module.cpp ${module_SOURCES})
@@ -56,13 +67,24 @@ function(clarion_add_module name purpose)
 endfunction()
 
 clarion_add_module(vips "Read and write image files through libvips"
-    PACKAGES vips-cpp>=8.12 libtiff-4
-    NEEDS "pkg-config, libtiff-dev and libvips-dev 8.12 or later"
-    SOURCES vips/bands.cpp vips/decoder.cpp vips/encoder.cpp vips/faults.cpp vips/headers.cpp vips/input_file.cpp
-        vips/libtiff_decoder.cpp vips/netpbm.cpp vips/refusals.cpp vips/tiff_tags.cpp)
+    PACKAGES vips-cpp>=8.12 libtiff-4>=4.5
+    NEEDS "pkg-config, libtiff-dev 4.5 or later and libvips-dev 8.12 or later"
+    SOURCES vips/decoder.cpp vips/encoder.cpp vips/facts.cpp vips/faults.cpp vips/input_file.cpp
+        vips/jpeg_padding.cpp vips/netpbm.cpp vips/png_chunks.cpp)
+clarion_add_module(tiff "" WITH vips
+    PACKAGES libtiff-4>=4.5
+    SOURCES tiff/encoder.cpp tiff/imagej.cpp tiff/pages.cpp tiff/tags.cpp)
+clarion_add_module(exr "Read and write .exr files through OpenEXR"
+    PACKAGES OpenEXR>=3.1
+    NEEDS "pkg-config and libopenexr-dev 3.1 or later"
+    SOURCES exr/channels.cpp)
 clarion_add_module(gdal "Read GIS files and write GeoTIFF through GDAL"
     PACKAGES gdal>=3.4
     NEEDS "pkg-config and libgdal-dev 3.4 or later"
     SOURCES gdal/crs.cpp gdal/geotiff.cpp gdal/point_layer.cpp gdal/polygons.cpp gdal/raster_frame.cpp
         gdal/sqlite_cells.cpp gdal/vector_file.cpp)
+clarion_add_module(raster "" WITH gdal
+    PACKAGES gdal>=3.4 libtiff-4
+    NEEDS "libtiff-dev"
+    SOURCES raster/annotations.cpp raster/decoder.cpp raster/offline.cpp raster/samples.cpp)
 add_subdirectory(map)

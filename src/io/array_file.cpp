@@ -3,18 +3,16 @@
 #include <fmt/core.h>
 
 #include <fstream>
+#include <numeric>
 
-#include "io/image_file.hpp"
+#include "io/image/image_output.hpp"
 #include "io/npy.hpp"
-#include "io/signed_samples.hpp"
 #include "runtime/file_error.hpp"
 #include "runtime/text.hpp"
 
 namespace clarion::io {
 
 namespace {
-
-using detail::Scalar;
 
 bool is_taken_for_npy(const std::filesystem::path& path) {
     const std::string extension = detail::lowercase(path.extension().string());
@@ -27,70 +25,64 @@ bool is_taken_for_npy(const std::filesystem::path& path) {
 }
 
 ArrayLayout layout_of(const ImageFacts& facts) {
-    const bool is_signed = !facts.shifted_zero.empty();
-    const std::size_t size = facts.depth == Depth::uint8 ? 1 : facts.depth == Depth::uint16 ? 2 : 4;
-    ArrayLayout layout{{size == 4 ? Scalar::float32 : detail::integer_scalar(size, is_signed), size},
-                       {facts.shape.height, facts.shape.width}};
+    ArrayLayout layout{facts.depth, {facts.shape.height, facts.shape.width}};
     if (facts.shape.channels > 1) layout.shape.push_back(facts.shape.channels);
     return layout;
 }
 
 Array read_image(const std::filesystem::path& path) {
-    const auto file = load<ImageCodecs>().open(path);
-    Array array{layout_of(file->facts())};
+    ImageFile file(path);
+    if (file.pages().size() > 1)
+        detail::fail_to("use", path,
+                        fmt::format("it has {} pages; split it, or give a .npy file", file.pages().size()));
+    Array array{layout_of(file.pages().front())};
     array.image = path;
     array.bytes.resize(array.byte_count());
-    file->read(0, {array.bytes.data(), array.shape[0], array.bytes.size() / array.shape[0]});
-    flip_signs(array.bytes, array.item.size, file->facts().shifted_zero);
+    file.read(0, 0, {array.bytes.data(), array.shape[0], array.bytes.size() / array.shape[0]});
     return array;
 }
 
-struct ImageOutput {
-    std::unique_ptr<ImageFile> model;  // Whose metadata it gets.
-    std::unique_ptr<ImageWriter> writer;
+/// Has the metadata of the image that the array came from, while it has that image's type and shape.
+class ArrayImage {
+public:
+    ArrayImage(const ArrayLayout& layout, const std::filesystem::path& path,
+               const std::filesystem::path& name) {
+        const Destination destination{path, image_format_of(name).value(), name};
+        if (!layout.image.empty()) {
+            const ArrayLayout same = layout_of(model_.emplace(layout.image).pages().front());
+            if (same.item == layout.item && same.shape == layout.shape) {
+                output_.emplace(*model_, destination);
+                return;
+            }
+        }
+        const Shape shape = layout.scalar_shape();
+        const Depth depth{
+            layout.item.scalar,
+            layout.byte_count() / std::max<std::size_t>(1, std::reduce(shape.begin(), shape.end(),
+                                                                       std::size_t{1}, std::multiplies{}))};
+        if (shape.size() < 2 || shape.size() > 3 || !with_sample_type(depth, [](auto /*sample*/) {})) {
+            throw Error(
+                fmt::format("'{}' cannot hold {}: an image is (height, width) or (height, width, channels) "
+                            "of float32, float64 or integers of up to 32 bits; write a .npy file",
+                            name.string(), describe(layout)));
+        }
+        output_.emplace(ImageShape{shape[1], shape[0], shape.size() == 3 ? shape[2] : 1}, depth, destination);
+    }
+
+    ImageOutput* operator->() { return &*output_; }
+
+private:
+    std::optional<ImageFile> model_;
+    std::optional<ImageOutput> output_;
 };
 
-ImageOutput start_image(const ArrayLayout& layout, const std::filesystem::path& path,
-                        const std::filesystem::path& name) {
-    constexpr std::size_t longest_side = 10'000'000;  // libvips' own limit.
-    const auto& codecs = load<ImageCodecs>();
-    const ImageFormat format = image_format_of(name).value();
-    if (!layout.image.empty()) {
-        auto model = codecs.open(layout.image);
-        const ArrayLayout same = layout_of(model->facts());
-        if (same.item == layout.item && same.shape == layout.shape) {
-            auto writer = model->create_like(path, format, name);
-            return {std::move(model), std::move(writer)};
-        }
-    }
-    const Shape shape = layout.scalar_shape();
-    const Scalar scalar = layout.item.scalar;
-    if (shape.size() < 2 || shape.size() > 3 || layout.byte_count() == 0 ||
-        std::ranges::max(shape) > longest_side ||
-        (scalar != Scalar::uint8 && scalar != Scalar::uint16 && scalar != Scalar::float32)) {
-        throw Error(
-            fmt::format("'{}' cannot hold {}: an image is (height, width) or (height, width, channels) "
-                        "of uint8, uint16 or float32; write a .npy file",
-                        name.string(), describe(layout)));
-    }
-    const Depth depth = scalar == Scalar::uint8    ? Depth::uint8
-                        : scalar == Scalar::uint16 ? Depth::uint16
-                                                   : Depth::float32;
-    return {nullptr,
-            codecs.create({shape[1], shape[0], shape.size() == 3 ? shape[2] : 1}, depth, path, format, name)};
-}
-
 void write_image(const Array& array, const std::filesystem::path& path, const std::filesystem::path& name) {
-    const ImageOutput output = start_image(array, path, name);
-    std::vector<std::byte> shifted;
-    if (output.model && !output.model->facts().shifted_zero.empty())
-        flip_signs(shifted = array.bytes, array.item.size, output.model->facts().shifted_zero);
+    ArrayImage image(array, path, name);
     const std::size_t height = array.shape[0];
-    output.writer->write(
-        {(shifted.empty() ? array.bytes : shifted).data(), height, array.bytes.size() / height});
-    if (!output.writer->finish())
-        throw Error(
-            fmt::format("'{}' cannot hold the colour profile of '{}'", name.string(), array.image.string()));
+    image->write({array.bytes.data(), height, array.bytes.size() / height});
+    if (const std::vector<std::string> lost = image->finish(); !lost.empty())
+        throw Error(fmt::format("'{}' cannot hold the {} of '{}'", name.string(), lost.front(),
+                                array.image.string()));
 }
 
 }  // namespace
@@ -105,12 +97,7 @@ bool is_array_file_name(const std::filesystem::path& name) {
 
 std::vector<std::string> check_writable(const ArrayLayout& layout, const std::filesystem::path& name) {
     if (!image_format_of(name)) return {};
-    // A writer touches its file only when rows come.
-    const ImageOutput output = start_image(layout, name, name);
-    if (!output.model) return {};
-    std::vector<std::string> parts = output.model->facts().unsaved_parts;
-    if (output.model->facts().has_nodata_value) parts.emplace_back("nodata value");
-    return parts;
+    return ArrayImage(layout, name, name)->parts_left_out();
 }
 
 void write_array(const Array& array, const std::filesystem::path& path, const std::filesystem::path& name) {

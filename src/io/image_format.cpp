@@ -15,6 +15,7 @@ std::optional<ImageFormat> image_format_of(const std::filesystem::path& path) {
     if (extension == ".pnm") return ImageFormat::pnm;
     if (extension == ".pfm") return ImageFormat::pfm;
     if (extension == ".hdr") return ImageFormat::radiance;
+    if (extension == ".exr") return ImageFormat::exr;
     return std::nullopt;
 }
 

@@ -13,16 +13,31 @@ fs::path module_folder() {
     return (fs::canonical("/proc/self/exe").parent_path() / CLARION_MODULES_FROM_BIN).lexically_normal();
 }
 
-const void* load_module(const Module& module) {
-    const fs::path file = module_folder() / fmt::format("{}.so", module.name);
-    if (!fs::exists(file)) {
+namespace {
+
+fs::path module_file(const Module& module) {
+    return module_folder() / fmt::format("{}.so", module.name);
+}
+
+}  // namespace
+
+bool is_built(const Module& module) {
+    return fs::exists(module_file(module));
+}
+
+void check_built(const Module& module) {
+    if (!is_built(module)) {
         throw Error(
             fmt::format("this needs {0}, and Clarion was built without it (there is no '{1}'); install "
                         "{2} and configure with -D{3}=ON",
-                        module.library, file.string(), module.package, module.option));
+                        module.library, module_file(module).string(), module.package, module.option));
     }
+}
+
+const void* load_module(const Module& module) {
+    check_built(module);
     // Never closed: these libraries start threads and register exit handlers.
-    void* handle = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    void* handle = dlopen(module_file(module).c_str(), RTLD_LAZY | RTLD_LOCAL);
     void* entry = handle != nullptr ? dlsym(handle, "clarion_module") : nullptr;
     if (entry == nullptr) {
         throw Error(fmt::format("cannot load {}: {}; install {}", module.library, dlerror(), module.package));

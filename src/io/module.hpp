@@ -17,6 +17,12 @@ struct Module {
 /// lib/clarion of the prefix that the command runs from.
 std::filesystem::path module_folder();
 
+/// Whether this build of Clarion has the module.
+bool is_built(const Module& module);
+
+/// Throws an Error that names the missing package if it has not.
+void check_built(const Module& module);
+
 /// Gives the module's interface, which lives until the process ends. An Error names the missing package.
 const void* load_module(const Module& module);
 

@@ -28,6 +28,9 @@ TEST_F(BlurCommand, RefusesDamageThatDecodersOnlyMention) {
         std::string bytes = read_text(file);
         bytes.replace(bytes.size() / 3, 2, "\xff\xd9");
         expect_failure(folder.write(file.filename(), bytes), "out.png", mentions("damaged"));
+        const Outcome quiet =
+            run_clarion({"blur", file, "-o", folder / "out.png", "--radius", "1"}, {"VIPS_WARNING=0"});
+        EXPECT_THAT(quiet.err, mentions("damaged")) << name;
     }
     const std::string jpeg = read_text(save(noise(200, 200, 3), "whole.jpg"));
     expect_failure(folder.write("gap.jpg", std::string(jpeg).erase(jpeg.size() / 2, 1200)), "out.png",
@@ -50,6 +53,13 @@ TEST_F(BlurCommand, PaddingBetweenAJpegsMarkersIsNoDamage) {
     expect_pixels(blur(folder.write("padded.jpg", jpeg), "out.png"), blurred(plain));
     jpeg.erase(jpeg.size() - 900, 400);
     expect_failure(folder.write("padded.jpg", jpeg), "out.png", mentions("damaged"));
+}
+
+TEST_F(BlurCommand, NorIsPaddingBetweenTheScansOfAProgressiveOne) {
+    const fs::path plain = save(noise(40, 30, 3), "plain.jpg[strip,interlace]");
+    std::string jpeg = read_text(plain);
+    jpeg.insert(jpeg.rfind("\xff\xda"), 100, '\0');
+    expect_pixels(blur(folder.write("padded.jpg", jpeg), "out.png"), blurred(plain));
 }
 
 TEST_F(BlurCommand, RefusesAnAbsurdSizeFromTheHeader) {

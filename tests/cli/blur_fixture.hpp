@@ -72,8 +72,8 @@ inline VImage labelled(const VImage& image, VipsInterpretation colours) {
 inline VImage noise(int width, int height, int channels) {
     std::vector<std::uint8_t> samples(static_cast<std::size_t>(width) * height * channels);
     std::ranges::generate(samples, std::mt19937(1));
-    return labelled(vips_image_new_from_memory_copy(samples.data(), samples.size(), width, height, channels,
-                                                    VIPS_FORMAT_UCHAR),
+    return labelled(VImage(vips_image_new_from_memory_copy(samples.data(), samples.size(), width, height,
+                                                           channels, VIPS_FORMAT_UCHAR)),
                     channels < 3 ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB);
 }
 

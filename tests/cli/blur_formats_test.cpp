@@ -124,13 +124,11 @@ TEST_F(BlurCommand, AnAnimationIsNeverLostSilently) {
     const std::string two_frames = "\0\0\0\10acTL\0\0\0\2\0\0\0\0\xf3\x8d\x93\x70"s;
     const fs::path input = folder.write(
         "moving.png", read_text(save(noise(9, 7, 3), "still.png")).insert(after_header, two_frames));
-    const Outcome copied = blur_all({input, folder / "still.png"});
-    EXPECT_EQ(copied.status, 0);
-    EXPECT_THAT(copied.err, testing::AllOf(mentions("warning: the animation", "moving.png"),
-                                           testing::Not(mentions("still.png"))));
-    const Outcome in_place = run_clarion({"blur", input, "-o", input, "--radius", "2"});
-    EXPECT_EQ(in_place.status, 1);
-    EXPECT_THAT(in_place.err, mentions("would lose its animation"));
+    expect_failure(input, "out.png", mentions("3 pages or frames"));
+    expect_failure(save(noise(8, 16, 3), "moving.gif[page-height=8]"), "out.tif",
+                   mentions("2 pages or frames"));
+    expect_failure(folder.write("two.pgm", "P5 1 1 255 aP5 1 1 255 b"), "out.pgm",
+                   mentions("several images"));
 }
 
 TEST_F(BlurCommand, RefusesOutputsThatWouldLoseData) {
@@ -138,9 +136,9 @@ TEST_F(BlurCommand, RefusesOutputsThatWouldLoseData) {
     expect_failure(save(noise(9, 7, 3), "colour.png"), "out.pgm", mentions("PGM cannot hold the colours"));
     expect_failure(save(noise(16'384, 1, 3), "wide.png"), "out.webp", mentions("16384 x 1"));
     expect_failure(save(noise(9, 7, 5), "five.tif"), "out.png", mentions("band 4", ".tif"));
-    expect_failure(save(noise(9, 7, 1).cast(VIPS_FORMAT_INT), "int.tif"), "out.tif",
+    expect_failure(save(noise(9, 7, 1).cast(VIPS_FORMAT_INT), "int.tif"), "out.png",
                    mentions("signed 32-bit"));
-    expect_failure(save(noise(8, 16, 3), "pages.tif[page-height=8]"), "out.tif", mentions("2 pages"));
+    expect_failure(save(noise(8, 16, 3), "pages.tif[page-height=8]"), "out.png", mentions("2 pages"));
 }
 
 }  // namespace

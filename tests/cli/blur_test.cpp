@@ -39,11 +39,11 @@ TEST_F(BlurCommand, FiltersEveryPublicImage) {
             inputs.push_back(entry.path());
     }
     const Outcome outcome = blur_all(inputs, {"--radius", "2", "--format", "tif"});
-    EXPECT_EQ(outcome.status, 1);
-    EXPECT_THAT(outcome.err, mentions("caspian.tif", "64-bit", "clarion: 1 of "));
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
     for (const fs::path input : inputs) {
-        // libvips misreads the second, which BlurTiff holds to GDAL's reading.
-        if (input.stem() == "caspian" || input.stem() == "minisblack-2c-8b-alpha") continue;
+        // libvips misreads these, which rasters/ holds to GDAL's reading.
+        if (input.stem() == "caspian" || input.stem() == "minisblack-2c-8b-alpha" || input.stem() == "strike")
+            continue;
         const fs::path output = results / input.filename().replace_extension("tif");
         const VImage image = load(input);
         expect_blur_of(image, output,

@@ -183,33 +183,11 @@ TEST_F(BlurTiff, AlphaAmongManyBandsWeightsTheOthers) {
     EXPECT_FALSE(is_alpha(6));
 }
 
-TEST_F(BlurTiff, PremultipliedColoursComeOutStraight) {
-    // One grey at every opacity, even the faintest.
-    for (const auto& [type, opaque] : {std::pair{GDT_Float32, 1.0}, std::pair{GDT_Byte, 255.0}}) {
-        Planes alpha = random_planes(1, 1, 51);
-        for (double& value : alpha) value *= type == GDT_Byte ? 5 : 1.0 / 5000;
-        Planes planes = alpha;
-        for (double& value : planes) value *= 0.4;
-        planes.insert(planes.end(), alpha.begin(), alpha.end());
-        create_from(type, planes, {"ALPHA=PREMULTIPLIED", "INTERLEAVE=BAND"});
-        Planes grey = blur_with_zero_border();
-        grey.resize(alpha.size());
-        EXPECT_THAT(grey, testing::Each(testing::DoubleNear(0.4 * opaque, opaque / 250)));
-        EXPECT_TRUE(is_alpha(2));
-    }
-}
-
 TEST_F(BlurTiff, PhotoshopsGreyPlanesAreReadInOrder) {
     input = data_file("images/tiff/minisblack-2c-8b-alpha.tiff");
     if (!std::filesystem::exists(input)) GTEST_SKIP() << input << " is absent";
     const Planes stored = means_of(planes_of(input), 64);
-    const Planes result = blur_with_zero_border();
-    ASSERT_EQ(result.size(), stored.size());
-    const std::size_t plane = stored.size() / 2;
-    for (std::size_t i = 0; i < plane; ++i) {
-        ASSERT_NEAR(result[plane + i], stored[plane + i], 0.499);
-        ASSERT_NEAR(result[i] * stored[plane + i] / 255, stored[i], 1.5);
-    }
+    EXPECT_THAT(blur_with_zero_border(), rounds(stored));
 }
 
 TEST_F(BlurTiff, AnAbsurdSizeIsRefusedFromTheHeader) {
@@ -221,34 +199,6 @@ TEST_F(BlurTiff, AnAbsurdSizeIsRefusedFromTheHeader) {
     };
     refusal({"BLOCKYSIZE=1000"}, "bytes can hold");
     refusal({"BLOCKYSIZE=20000", "INTERLEAVE=BAND"}, "a strip");
-}
-
-TEST_F(BlurTiff, ANodataValueGetsAWarning) {
-    ASSERT_EQ(GDALSetRasterNoDataValue(GDALGetRasterBand(create(1).get(), 1), 255), CE_None);
-    const Outcome outcome = blur(output);
-    EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.err, mentions("warning", "nodata"));
-}
-
-TEST_F(BlurTiff, FromAPipeItSaysWhatItAssumes) {
-    create(4, {"PHOTOMETRIC=RGB", "ALPHA=NO"});
-    const Outcome outcome =
-        run_script(R"(cat "$1" | "$0" blur /dev/stdin -o "$2" --radius 1)", {input, output});
-    EXPECT_THAT(outcome.err, mentions("last band", "--alpha independent"));
-}
-
-TEST_F(BlurTiff, GeoreferencingIsNeverLostSilently) {
-    std::array<double, 6> transform{1000, 10, 0, 2000, 0, -10};
-    ASSERT_EQ(GDALSetGeoTransform(create(3).get(), transform.data()), CE_None);
-    const Outcome copied = blur(output);
-    EXPECT_EQ(copied.status, 0);
-    EXPECT_THAT(copied.err, mentions("warning", "georeferencing"));
-
-    const std::string before = read_text(input);
-    const Outcome in_place = blur(input);
-    EXPECT_EQ(in_place.status, 1);
-    EXPECT_THAT(in_place.err, mentions("georeferencing", "another file"));
-    EXPECT_TRUE(read_text(input) == before);
 }
 
 TEST_F(BlurTiff, OverviewsAreNotPages) {

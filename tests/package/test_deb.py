@@ -32,6 +32,7 @@ def test_dependencies(deb):
     depends = packages_in(deb, "Depends")
     wanted = ["libstdc++6", "libfmt", "ocl-icd-libopencl1", "ocl-icd-opencl-dev"]
     optional = {"VIPS": ["libvips", "libtiff"], "GDAL": ["libgdal"], "PANGO": ["libpangocairo", "libcairo"]}
+    optional["EXR"] = ["libopenexr"]
     wanted += [name for part, names in optional.items() if built_with(part) for name in names]
     # libclang-cpp brings libllvm, which dpkg-shlibdeps names in some runs and not in others.
     wanted += ["libclang-cpp"] if built_with("CLANG") else ["binutils"]

@@ -4,14 +4,13 @@
 
 #include <vips/vips8>
 
-#include "io/image_file.hpp"
 #include "io/vips/input_file.hpp"
 
 namespace clarion::io {
 
-class Decoder {
+class VipsRows {
 public:
-    virtual ~Decoder() = default;
+    virtual ~VipsRows() = default;
 
     /// Only to ask for its size, sample format and metadata.
     [[nodiscard]] virtual const vips::VImage& header() const = 0;
@@ -19,37 +18,22 @@ public:
     virtual void read(std::size_t top, RawRows<std::byte> rows) = 0;
 };
 
-class Encoder {
-public:
-    virtual ~Encoder() = default;
+/// Among libvips' loaders that need no file name, which are those of the common formats; null if none takes
+/// it.
+const char* find_source_loader(const vips::VSource& source);
 
-    /// The next rows, packed.
-    virtual void write(std::vector<std::byte> rows) = 0;
+/// Null if no loader takes the file.
+std::unique_ptr<VipsRows> vips_decoder(InputFile& file);
 
-    virtual void finish() = 0;
-};
-
-struct Destination {
-    std::filesystem::path path;
-    ImageFormat format;
-    std::filesystem::path name;  ///< For messages.
-};
-
-std::unique_ptr<Decoder> vips_decoder(InputFile& file);
-
-/// For the TIFFs whose pixels libvips 8.14 gets wrong or refuses: separate planes of grey or in tiles, and
-/// some kinds of premultiplied alpha. Null for the others.
-std::unique_ptr<Decoder> libtiff_decoder(InputFile& file, const vips::VImage& header);
-
-/// Writes the metadata of `header`.
-std::unique_ptr<Encoder> vips_encoder(const vips::VImage& header, VipsInterpretation colours,
-                                      const Destination& destination);
+/// Writes the metadata of `header`, which has no pixels and becomes the encoder's own.
+std::unique_ptr<Encoder> vips_encoder(const vips::VImage& header, const Destination& destination);
 
 // PBM, PGM, PPM and PFM. libvips 8.14 pads some of them with black when they are cut short, maps others into
-// memory whole, writes no largest value but 255 and 65535, and holds PFM upside down.
+// memory whole, writes no largest value but 255 and 65535, and holds PFM upside down. Netpbm's own library
+// has no PFM, and ends the process on an error.
 
-bool is_netpbm(InputFile& file);
-std::unique_ptr<Decoder> netpbm_decoder(InputFile& file);
+bool is_netpbm(std::string_view start);
+std::unique_ptr<VipsRows> netpbm_decoder(InputFile& file);
 std::unique_ptr<Encoder> netpbm_encoder(const vips::VImage& header, const Destination& destination);
 
 }  // namespace clarion::io

@@ -1,79 +1,47 @@
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
 #include <cstring>
 
+#include "io/image/signatures.hpp"
 #include "io/vips/codec.hpp"
 #include "io/vips/faults.hpp"
 #include "io/vips/fields.hpp"
-#include "io/vips/tiff_tags.hpp"
 
 namespace clarion::io {
 
 namespace {
 
-bool starts_as_tiff(std::string_view bytes) {
-    using namespace std::string_view_literals;
-    return std::ranges::count(std::array{"II*\0"sv, "II+\0"sv, "MM\0*"sv, "MM\0+"sv}, bytes.substr(0, 4)) !=
-           0;
-}
-
-/// Among those that need no file name; null if there is none.
-const char* find_source_loader(InputFile& file) {
-    constexpr std::size_t sniffed_bytes = 65'536;
-    const std::string start = file.text_at(0, sniffed_bytes);
-    // libvips would pass a damaged TIFF on to ImageMagick, which aborts on some.
-    if (starts_as_tiff(start)) return "tiffload_source";
-    // A look at the whole source would read a pipe to its end, which one that is no image may never reach.
-    const vips::VSource source = file.is_pipe()
-                                     ? vips::VSource(vips_source_new_from_memory(start.data(), start.size()))
-                                     : file.source();
-    return vips_foreign_find_load_source(source.get_source());
-}
-
-/// Null if no loader takes the file.
-VipsImage* call_loader(InputFile& file) {
-    VipsImage* image = nullptr;
-    const auto load = [&image](const char* loader, auto from) {
+/// Nothing if no loader takes the file.
+std::optional<vips::VImage> load_header(InputFile& file) {
+    VipsImage* loaded = nullptr;
+    const auto load = [&](const char* loader, auto from) {
         // Decoders only warn of damage, and fill in grey.
-        const bool loaded =
-            loader != nullptr && vips_call(loader, from, &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on",
-                                           VIPS_FAIL_ON_WARNING, nullptr) == 0;
-        return loaded ? image : nullptr;
+        if (vips_call(loader, from, &loaded, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on",
+                      VIPS_FAIL_ON_WARNING, nullptr) == 0)
+            return;
+        file.rethrow_source_failure();
+        fail_to_decode(file.name(), "libvips", take_vips_error());
     };
-    const char* loader = find_source_loader(file);
-    if (loader != nullptr || file.is_pipe()) return load(loader, file.source().get_source());
-    vips_error_clear();
-    // libvips takes a name's last [...] for options, and ImageMagick its start for a format.
-    const std::string name = std::filesystem::absolute(file.path()).string();
-    return load(vips_foreign_find_load((name.ends_with(']') ? name + "[]" : name).c_str()), name.c_str());
-}
-
-[[noreturn]] void fail_to_load(InputFile& file) {
-    file.rethrow_source_failure();
-    const std::string cause = take_vips_error();
-    if (const auto tiff = read_tiff_tags(file.path()); tiff && tiff->bits_per_sample > 32) {
-        fail_to(
-            "read", file.path(),
-            fmt::format("its samples are {}-bit, which libvips cannot decode; convert it to 32-bit floats",
-                        tiff->bits_per_sample));
+    // libvips takes a name's last [...] for options.
+    const std::string path = file.path().string();
+    // It would pass a damaged TIFF on to ImageMagick, which aborts on some.
+    const char* loader =
+        starts_as_tiff(file.text_at(0, 4)) ? "tiffload_source" : find_source_loader(file.source());
+    if (loader != nullptr) {
+        load(loader, file.source().get_source());
+    } else if (const char* rarer =
+                   vips_foreign_find_load((path.ends_with(']') ? path + "[]" : path).c_str())) {
+        load(rarer, path.c_str());
+    } else {
+        return std::nullopt;
     }
-    fail_to("read", file.path(),
-            fmt::format("it is damaged, or not an image that libvips reads ({})", cause));
-}
-
-vips::VImage load_header(InputFile& file) {
-    VipsImage* loaded = call_loader(file);
-    if (loaded == nullptr) fail_to_load(file);
     vips::VImage image(loaded);
     if (image.coding() != VIPS_CODING_RAD) return image;
     return image.rad2float().copy(vips::VImage::option()->set("interpretation", image.interpretation()));
 }
 
-class VipsDecoder final : public Decoder {
+class VipsDecoder final : public VipsRows {
 public:
-    explicit VipsDecoder(InputFile& file) : file_(file), image_(load_header(file)) {}
+    VipsDecoder(InputFile& file, vips::VImage image) : file_(file), image_(std::move(image)) {}
 
     [[nodiscard]] const vips::VImage& header() const override { return image_; }
 
@@ -86,15 +54,16 @@ public:
             for (int row = area.top; row < area.top + area.height; ++row)
                 std::memcpy(rows.row(y++), VIPS_REGION_ADDR(region_.get(), 0, row), row_bytes(image_));
         }
-        check_logs_for_damage(file_.path());
+        check_logs_for_damage(file_.name());
     }
 
 private:
     void start_over() {
         region_.reset();
-        image_ = load_header(file_);
-        if (row_bytes(image_) != row_bytes_ || image_.height() != height_)
-            fail_to("read", file_.path(), "it changed while it was read");
+        const auto image = load_header(file_);
+        if (!image || row_bytes(*image) != row_bytes(image_) || image->height() != image_.height())
+            fail_to("read", file_.name(), "it changed while it was read");
+        image_ = *image;
         next_row_ = 0;
     }
 
@@ -106,7 +75,7 @@ private:
         if (!region_) region_.reset(vips_region_new(image_.get_image()));
         if (!region_ || vips_region_prepare(region_.get(), &area) != 0) {
             file_.rethrow_source_failure();
-            fail_as_damaged(file_.path(), take_vips_error());
+            fail_to_decode(file_.name(), "libvips", take_vips_error());
         }
         next_row_ += area.height;
         return area;
@@ -114,16 +83,21 @@ private:
 
     InputFile& file_;
     vips::VImage image_;
-    std::size_t row_bytes_ = row_bytes(image_);
-    int height_ = image_.height();
     std::unique_ptr<VipsRegion, decltype(&g_object_unref)> region_{nullptr, g_object_unref};
     std::size_t next_row_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Decoder> vips_decoder(InputFile& file) {
-    return std::make_unique<VipsDecoder>(file);
+const char* find_source_loader(const vips::VSource& source) {
+    const char* loader = vips_foreign_find_load_source(source.get_source());
+    vips_error_clear();
+    return loader;
+}
+
+std::unique_ptr<VipsRows> vips_decoder(InputFile& file) {
+    const auto image = load_header(file);
+    return image ? std::make_unique<VipsDecoder>(file, *image) : nullptr;
 }
 
 }  // namespace clarion::io

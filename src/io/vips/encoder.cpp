@@ -1,7 +1,5 @@
 // libvips' savers ask for rows, so each runs on a thread of its own and waits for them.
 
-#include <algorithm>
-#include <array>
 #include <condition_variable>
 #include <cstring>
 #include <future>
@@ -10,6 +8,7 @@
 #include "io/vips/codec.hpp"
 #include "io/vips/faults.hpp"
 #include "io/vips/fields.hpp"
+#include "io/vips/png_chunks.hpp"
 
 namespace clarion::io {
 
@@ -17,12 +16,17 @@ namespace {
 
 using vips::VImage;
 
-void call_saver(const VImage& image, const char* path, ImageFormat format) {
+void save_png(const VImage& image, const Destination& destination) {
+    vips::VOption* options = VImage::option()->set("bitdepth", 8 * static_cast<int>(sample_bytes(image)));
+    if (!is_loaded_by(image, "png")) return image.pngsave(destination.path.c_str(), options);
+    save_png_with(blob_of(image, png_chunks_field), image, options, destination);
+}
+
+void call_saver(const VImage& image, const Destination& destination) {
     constexpr int jpeg_quality = 95;
-    switch (format) {
-        case ImageFormat::png:
-            return image.pngsave(
-                path, VImage::option()->set("bitdepth", 8 * static_cast<int>(sample_bytes(image))));
+    const char* path = destination.path.c_str();
+    switch (destination.format) {
+        case ImageFormat::png: return save_png(image, destination);
         case ImageFormat::jpeg:
             return image.jpegsave(
                 path,
@@ -39,31 +43,6 @@ void call_saver(const VImage& image, const char* path, ImageFormat format) {
                           // Classic TIFF ends at 4 GiB, and LZW can make noise larger.
                           ->set("bigtiff", row_bytes(image) * image.height() > (std::size_t{2} << 30U)));
     }
-}
-
-void* copy_field(VipsImage* /*from*/, const char* name, GValue* value, void* to) {
-    constexpr std::array<std::string_view, 11> not_metadata{"width",  "height",         "bands",   "format",
-                                                            "coding", "interpretation", "xoffset", "yoffset",
-                                                            "xres",   "yres",           "filename"};
-    if (std::ranges::count(not_metadata, name) == 0) vips_image_set(static_cast<VipsImage*>(to), name, value);
-    return nullptr;
-}
-
-void copy_metadata(VipsImage* from, VipsImage* to) {
-    vips_image_map(from, copy_field, to);
-    // Savers would go back to the input's palette or bit depth, and keep its unfiltered preview.
-    for (const char* field : {"palette", "palette-bit-depth", "bits-per-sample", "jpeg-thumbnail-data"})
-        vips_image_remove(to, field);
-}
-
-/// A PNG holds its orientation as EXIF, which its saver writes only for an image that has some.
-void put_orientation_in_exif(VipsImage* image) {
-    const auto orientation = static_cast<unsigned char>(vips_image_get_orientation(image));
-    if (orientation == 1 || vips_image_get_typeof(image, VIPS_META_EXIF_NAME) != 0) return;
-    // A little-endian TIFF header, and a directory whose one entry is tag 0x112, a single short.
-    const std::array<unsigned char, 32> exif{'E', 'x', 'i', 'f',  0,    0, 'I', 'I', 42, 0, 8, 0,          0,
-                                             0,   1,   0,   0x12, 0x01, 3, 0,   1,   0,  0, 0, orientation};
-    vips_image_set_blob_copy(image, VIPS_META_EXIF_NAME, exif.data(), exif.size());
 }
 
 /// Passes bytes from one thread to another, one block ahead.
@@ -110,17 +89,9 @@ private:
 
 class VipsEncoder final : public Encoder {
 public:
-    VipsEncoder(const VImage& header, VipsInterpretation colours, Destination destination)
-        : destination_(std::move(destination)), image_(vips_image_new()) {
-        // Not derived from `header`: libvips would reach up to its loader from the saver's thread.
+    VipsEncoder(VImage header, Destination destination)
+        : destination_(std::move(destination)), image_(std::move(header)) {
         VipsImage* image = image_.get_image();
-        vips_image_init_fields(image, header.width(), header.height(), header.bands(), header.format(),
-                               header.coding(), colours, header.xres(), header.yres());
-        copy_metadata(header.get_image(), image);
-        if (destination_.format == ImageFormat::png) put_orientation_in_exif(image);
-        // Its saver does not notice that it cannot go back.
-        if (destination_.format == ImageFormat::tiff && std::filesystem::is_fifo(destination_.path))
-            fail_to("write", destination_.name, "a TIFF is not written in order, so it cannot go to a pipe");
         if (vips_image_pipelinev(image, VIPS_DEMAND_STYLE_THINSTRIP, nullptr) != 0 ||
             vips_image_generate(image, nullptr, generate, nullptr, this, nullptr) != 0) {
             fail_to("write", destination_.name, take_vips_error());
@@ -131,17 +102,22 @@ public:
 
     void write(std::vector<std::byte> rows) override {
         if (!saving_.valid()) saving_ = std::async(std::launch::async, [this] { return save(); });
-        if (!rows_.give(std::move(rows))) finish();
+        if (!rows_.give(std::move(rows))) wait_for_saver();
     }
 
-    void finish() override {
+    std::vector<std::string> finish() override {
+        wait_for_saver();
+        return {};
+    }
+
+private:
+    void wait_for_saver() {
         const std::string cause = saving_.get();
         if (cause.empty()) return;
         const std::string staged = destination_.path.string() + ": ";
         fail_to("write", destination_.name, cause.starts_with(staged) ? cause.substr(staged.size()) : cause);
     }
 
-private:
     static int generate(VipsRegion* region, void* /*sequence*/, void* encoder, void* /*unused*/,
                         gboolean* /*stop*/) {
         auto& self = *static_cast<VipsEncoder*>(encoder);
@@ -156,16 +132,19 @@ private:
     /// Gives the cause of a failure.
     std::string save() {
         std::string cause;
+        std::exception_ptr failure;
         try {
             // This puts the requests of the saver's workers in order, as whole rows.
-            call_saver(image_.sequential(VImage::option()->set("tile_height", 8)), destination_.path.c_str(),
-                       destination_.format);
+            call_saver(image_.sequential(VImage::option()->set("tile_height", 8)), destination_);
             if (next_row_ != image_.height()) cause = "libvips stopped before the last row";
-        } catch (const std::exception&) {
+        } catch (const vips::VError&) {
             cause = take_vips_error();
+        } catch (...) {
+            failure = std::current_exception();
         }
         rows_.close();
         vips_thread_shutdown();
+        if (failure) std::rethrow_exception(failure);
         return cause;
     }
 
@@ -178,9 +157,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Encoder> vips_encoder(const VImage& header, VipsInterpretation colours,
-                                      const Destination& destination) {
-    return std::make_unique<VipsEncoder>(header, colours, destination);
+std::unique_ptr<Encoder> vips_encoder(const VImage& header, const Destination& destination) {
+    return std::make_unique<VipsEncoder>(header, destination);
 }
 
 }  // namespace clarion::io

@@ -1,12 +1,7 @@
 #include "io/vips/faults.hpp"
 
-#include <fmt/core.h>
 #include <vips/vips.h>
 
-#include <clarion/error.hpp>
-
-#include <algorithm>
-#include <array>
 #include <mutex>
 #include <sstream>
 
@@ -17,19 +12,6 @@ namespace {
 std::mutex warning_mutex;
 std::string warning_of_damage;
 
-/// In the words of libjpeg, libpng and libtiff's codecs. Their other warnings are about tags and old habits.
-bool tells_of_damage(std::string_view message) {
-    constexpr std::array<std::string_view, 11> phrases{
-        "Corrupt JPEG data",        "Premature ",
-        "Inconsistent progression", "Improper JPEG strip",
-        "incorrect data check",     "Not enough data",
-        "Not enough image data",    "bytes to avoid buffer overrun",
-        "due to lack of data",      "Bad code word",
-        "Line length mismatch"};
-    return std::ranges::any_of(
-        phrases, [&](std::string_view phrase) { return message.find(phrase) != std::string_view::npos; });
-}
-
 void note_warning(const gchar* /*domain*/, GLogLevelFlags /*level*/, const gchar* message,
                   gpointer /*data*/) {
     const std::scoped_lock lock(warning_mutex);
@@ -37,10 +19,6 @@ void note_warning(const gchar* /*domain*/, GLogLevelFlags /*level*/, const gchar
 }
 
 }  // namespace
-
-void fail_as_damaged(const std::filesystem::path& path, std::string_view evidence) {
-    fail_to("read", path, fmt::format("it is damaged or cut short ({})", evidence));
-}
 
 void capture_vips_warnings() {
     g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, note_warning, nullptr);

@@ -6,13 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/file_error.hpp"
+#include "io/image/damage.hpp"
 
 namespace clarion::io {
-
-using detail::fail_to;
-
-[[noreturn]] void fail_as_damaged(const std::filesystem::path& path, std::string_view evidence);
 
 /// Keeps libvips' warnings off the terminal, and for check_logs_for_damage().
 void capture_vips_warnings();

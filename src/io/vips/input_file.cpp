@@ -1,11 +1,6 @@
 #include "io/vips/input_file.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <system_error>
 
 #include "io/vips/faults.hpp"
 
@@ -14,11 +9,6 @@ namespace clarion::io {
 namespace {
 
 constexpr std::size_t input_block_bytes = 65'536;
-constexpr std::uint64_t max_piped_bytes = std::uint64_t{4} << 30U;
-
-[[noreturn]] void fail_by_errno(const std::filesystem::path& path) {
-    fail_to("read", path);
-}
 
 gint64 read_for_vips(VipsSourceCustom* /*source*/, void* bytes, gint64 count, InputFile::Cursor* cursor) {
     return cursor->read(bytes, count);
@@ -53,31 +43,16 @@ std::int64_t InputFile::Cursor::seek(std::int64_t distance, int whence) noexcept
     }
 }
 
-InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
-    std::error_code ignored;
-    if (std::filesystem::is_directory(path_, ignored)) fail_to("read", path_, "it is a folder");
-    is_pipe_ = std::filesystem::is_other(path_, ignored);
-    stream_.open(path_, std::ios::binary);
-    if (!stream_) fail_by_errno(path_);
-}
-
-std::uint64_t InputFile::size() {
-    if (!is_pipe_) return std::filesystem::file_size(path_);
-    hold_up_to(max_piped_bytes + 1);
-    return held_.size();
+InputFile::InputFile(ImageSource source) : source_(std::move(source)), stream_(path(), std::ios::binary) {
+    if (!stream_) fail_to("read", name());
 }
 
 std::size_t InputFile::read(std::uint64_t offset, std::span<char> bytes) {
-    std::size_t filled = 0;
-    if (is_pipe_) {
-        hold_up_to(offset + bytes.size());
-        if (offset < held_.size()) filled = held_.copy(bytes.data(), bytes.size(), offset);
-    } else {
-        stream_.clear();
-        stream_.seekg(static_cast<std::streamoff>(offset));
-        filled = stream_.read(bytes.data(), static_cast<std::streamsize>(bytes.size())).gcount();
-        if (stream_.bad()) fail_by_errno(path_);
-    }
+    stream_.clear();
+    stream_.seekg(static_cast<std::streamoff>(offset));
+    const std::size_t filled =
+        stream_.read(bytes.data(), static_cast<std::streamsize>(bytes.size())).gcount();
+    if (stream_.bad()) fail_to("read", name());
     auto cover = std::ranges::upper_bound(covers_, offset, {}, &Cover::end);
     for (; cover != covers_.end() && cover->begin < offset + filled; ++cover) {
         std::fill(bytes.data() + (std::max(cover->begin, offset) - offset),
@@ -101,6 +76,12 @@ int InputFile::byte_at(std::uint64_t offset) {
     return static_cast<unsigned char>(block_[offset - block_offset_]);
 }
 
+std::uint64_t InputFile::number_at(std::uint64_t offset, std::uint64_t size) {
+    std::uint64_t number = 0;
+    for (std::uint64_t i = 0; i < size; ++i) number = number << 8U | std::max(byte_at(offset + i), 0);
+    return number;
+}
+
 void InputFile::cover(std::uint64_t offset, std::uint64_t count, unsigned char value) {
     covers_.insert(std::ranges::upper_bound(covers_, offset, {}, &Cover::end),
                    {offset, offset + count, value});
@@ -109,31 +90,18 @@ void InputFile::cover(std::uint64_t offset, std::uint64_t count, unsigned char v
 
 vips::VSource InputFile::source() {
     // Some loaders need the name.
-    if (!is_pipe_ && covers_.empty()) return vips::VSource::new_from_file(path_.c_str());
+    if (covers_.empty()) return vips::VSource::new_from_file(path().c_str());
     VipsSourceCustom* source = vips_source_custom_new();
     auto* cursor = new Cursor{*this};
     g_object_set_data_full(G_OBJECT(source), "cursor", cursor,
                            [](gpointer data) { delete static_cast<Cursor*>(data); });
     g_signal_connect(source, "read", G_CALLBACK(read_for_vips), cursor);
     g_signal_connect(source, "seek", G_CALLBACK(seek_for_vips), cursor);
-    return {VIPS_SOURCE(source)};
+    return vips::VSource(VIPS_SOURCE(source));
 }
 
 void InputFile::rethrow_source_failure() const {
     if (source_failure_) std::rethrow_exception(source_failure_);
-}
-
-void InputFile::hold_up_to(std::uint64_t end) {
-    while (held_.size() < end && stream_) {
-        std::array<char, input_block_bytes> block{};
-        held_.append(block.data(), stream_.read(block.data(), block.size()).gcount());
-        if (stream_.bad()) fail_by_errno(path_);
-        if (held_.size() > max_piped_bytes) {
-            fail_to("read", path_,
-                    fmt::format("it is over the limit of {} GiB for a pipe; give a file",
-                                max_piped_bytes >> 30U));
-        }
-    }
 }
 
 }  // namespace clarion::io

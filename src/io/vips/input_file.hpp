@@ -4,15 +4,16 @@
 
 #include <cstdint>
 #include <exception>
-#include <filesystem>
 #include <fstream>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "io/image/codecs.hpp"
+
 namespace clarion::io {
 
-/// The bytes of a file or a pipe, in any order and as often as needed. What a pipe gave is kept in memory.
+/// The bytes of a file, in any order and as often as needed.
 class InputFile {
 public:
     /// A place in the file for a C library, through which no exception may pass: a failure gives -1.
@@ -24,13 +25,11 @@ public:
         std::int64_t seek(std::int64_t distance, int whence) noexcept;
     };
 
-    explicit InputFile(std::filesystem::path path);
+    explicit InputFile(ImageSource source);
 
-    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-    [[nodiscard]] bool is_pipe() const { return is_pipe_; }
-
-    /// Reads a pipe to its end.
-    [[nodiscard]] std::uint64_t size();
+    [[nodiscard]] const std::filesystem::path& path() const { return source_.path; }
+    [[nodiscard]] const std::filesystem::path& name() const { return source_.name; }
+    [[nodiscard]] std::uint64_t size() const { return std::filesystem::file_size(path()); }
 
     /// Says how many bytes it filled: fewer only at the end.
     std::size_t read(std::uint64_t offset, std::span<char> bytes);
@@ -39,6 +38,9 @@ public:
 
     /// -1 past the end. Quick for neighbouring bytes.
     [[nodiscard]] int byte_at(std::uint64_t offset);
+
+    /// Big-endian. Bytes past the end count as 0.
+    [[nodiscard]] std::uint64_t number_at(std::uint64_t offset, std::uint64_t size);
 
     /// From now on these bytes read as `value`. The file itself stays as it is.
     void cover(std::uint64_t offset, std::uint64_t count, unsigned char value);
@@ -56,12 +58,8 @@ private:
         unsigned char value;
     };
 
-    void hold_up_to(std::uint64_t end);
-
-    std::filesystem::path path_;
-    bool is_pipe_;
+    ImageSource source_;
     std::ifstream stream_;
-    std::string held_;
     std::vector<Cover> covers_;
     std::string block_;
     std::uint64_t block_offset_ = 0;

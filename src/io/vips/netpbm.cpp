@@ -7,6 +7,7 @@
 #include <cstring>
 #include <system_error>
 
+#include "io/image/byte_order.hpp"
 #include "io/vips/codec.hpp"
 #include "io/vips/faults.hpp"
 #include "io/vips/fields.hpp"
@@ -15,15 +16,6 @@
 namespace clarion::io {
 
 namespace {
-
-constexpr const char* pfm_scale_field = "pfm-scale";
-
-/// Between the host's byte order and `order`, either way.
-void reorder_bytes(std::span<std::byte> samples, std::size_t size, std::endian order) {
-    if (order == std::endian::native || size == 1) return;
-    for (std::byte* sample = samples.data(); sample != samples.data() + samples.size(); sample += size)
-        std::reverse(sample, sample + size);
-}
 
 /// The text of a header, or of a plain file's samples.
 class NetpbmText {
@@ -38,10 +30,10 @@ public:
         std::string word;
         for (; word.size() < longest && next() >= 0 && next() != '#' && !g_ascii_isspace(next()); ++offset_)
             word += static_cast<char>(next());
-        if (word.empty()) fail_as_damaged(file_.path(), "it ends too soon");
+        if (word.empty()) fail_as_damaged(file_.name(), "it ends too soon");
         const auto value = detail::whole_text_as<Number>(word);
         if (value && *value >= least && *value <= most) return *value;
-        fail_as_damaged(file_.path(), fmt::format("expected a number from {} to {} at byte {}", least, most,
+        fail_as_damaged(file_.name(), fmt::format("expected a number from {} to {} at byte {}", least, most,
                                                   offset_ - word.size()));
     }
 
@@ -59,10 +51,10 @@ private:
     std::uint64_t offset_;
 };
 
-class NetpbmDecoder final : public Decoder {
+class NetpbmDecoder final : public VipsRows {
 public:
     explicit NetpbmDecoder(InputFile& file) : file_(file), kind_(static_cast<char>(file.byte_at(1))) {
-        constexpr int longest_side = VIPS_MAX_COORD;
+        constexpr int longest_side = 10'000'000;  // libvips' limit.
         NetpbmText text(file, 2);
         const int width = text.number(1, longest_side);
         const int height = text.number(1, longest_side);
@@ -79,6 +71,10 @@ public:
         header_.set(VIPS_META_LOADER, "netpbm");
         if (white_ != 255 && white_ != 65'535) header_.set(white_field, white_);
         if (scale != 0) header_.set(pfm_scale_field, std::abs(scale));
+        const std::uint64_t stored_row = kind_ == '4' ? (width + 7) / 8 : row_bytes(header_);
+        if (!is_one_of("123") && is_netpbm(file.text_at(start_ + stored_row * height, 3)))
+            fail_to("use", file.name(),
+                    "it has several images, and all but the first would be lost; split it");
     }
 
     [[nodiscard]] const vips::VImage& header() const override { return header_; }
@@ -105,10 +101,10 @@ private:
     void read_stored(std::size_t y, std::span<std::byte> row) {
         // The size comes first, so that a file that is cut short fails before the work.
         if (y == 0 && file_.size() < start_ + row.size() * header_.height())
-            fail_as_damaged(file_.path(), "it ends too soon");
+            fail_as_damaged(file_.name(), "it ends too soon");
         if (file_.read(start_ + y * row.size(), {reinterpret_cast<char*>(row.data()), row.size()}) <
             row.size())
-            fail_as_damaged(file_.path(), "it ends too soon");
+            fail_as_damaged(file_.name(), "it ends too soon");
     }
 
     void read_bits(std::size_t y, std::span<std::byte> row) {
@@ -188,9 +184,10 @@ public:
         check();
     }
 
-    void finish() override {
+    std::vector<std::string> finish() override {
         file_.close();
         check();
+        return {};
     }
 
 private:
@@ -208,14 +205,13 @@ private:
 
 }  // namespace
 
-bool is_netpbm(InputFile& file) {
-    const std::string magic = file.text_at(0, 3);
-    return magic.size() == 3 && magic[0] == 'P' &&
-           std::string_view("123456fF").find(magic[1]) != std::string_view::npos &&
-           (g_ascii_isspace(magic[2]) || magic[2] == '#');
+bool is_netpbm(std::string_view start) {
+    return start.size() >= 3 && start[0] == 'P' &&
+           std::string_view("123456fF").find(start[1]) != std::string_view::npos &&
+           (g_ascii_isspace(start[2]) || start[2] == '#');
 }
 
-std::unique_ptr<Decoder> netpbm_decoder(InputFile& file) {
+std::unique_ptr<VipsRows> netpbm_decoder(InputFile& file) {
     return std::make_unique<NetpbmDecoder>(file);
 }
 

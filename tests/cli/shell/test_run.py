@@ -187,8 +187,9 @@ def test_georeferencing_is_never_lost_unseen(run, refused):
     write_ppm("in.ppm")
     place = ("-a_srs", "EPSG:4326", "-a_ullr", "0", "2", "5", "0")
     subprocess.run(["gdal_translate", "-q", *place, "in.ppm", "geo.tif"], check=True)
-    refused("keep --global 1 inout:geo.tif null null null", 1, "would lose its georeferencing")
-    assert "georeferencing of 'geo.tif' is not" in run("keep --global 1 inout:geo.tif:new.tif null null null").stderr
+    run("keep --global 1 inout:geo.tif null null null")
+    assert 'ID["EPSG",4326]' in subprocess.check_output(["gdalinfo", "geo.tif"], text=True)
+    assert "georeferencing of 'geo.tif' is not" in run("keep --global 1 inout:geo.tif:new.png null null null").stderr
 
 
 @needs_vips

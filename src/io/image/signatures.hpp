@@ -1,0 +1,23 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+namespace clarion::io {
+
+inline bool starts_as_tiff(std::string_view bytes) {
+    using namespace std::string_view_literals;
+    const std::array signatures{"II*\0"sv, "II+\0"sv, "MM\0*"sv, "MM\0+"sv};
+    return std::ranges::count(signatures, bytes.substr(0, 4)) != 0;
+}
+
+inline bool starts_as_exr(std::string_view bytes) {
+    return bytes.starts_with("\x76\x2f\x31\x01");
+}
+
+inline bool starts_as_jp2(std::string_view bytes) {
+    return bytes.size() > 8 && bytes.substr(4, 4) == "jP  ";
+}
+
+}  // namespace clarion::io

@@ -1,0 +1,263 @@
+"""Nodata, masks, georeferencing and sidecar files."""
+
+import socket
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from osgeo import gdal, osr
+from raster_files import PLACE, assert_samples, create, meaning, means, noise, read, write_png
+
+GAPS = noise((9, 11), seed=7) < 40
+WORLD_FILE = "30\n0\n0\n-30\n500015\n5699985\n"
+
+
+def with_gaps(dtype, value):
+    return np.where(GAPS, value, noise(GAPS.shape, dtype)).astype(dtype)
+
+
+def create_with_nodata(name, samples, value, *options, **settings):
+    raster = create(name, samples, *options, **settings)
+    raster.GetRasterBand(1).SetNoDataValue(value)
+    return raster
+
+
+def mask_of(name):
+    raster = gdal.Open(name)
+    return raster.GetRasterBand(1).GetMaskBand().ReadAsArray() == 0
+
+
+def files():
+    return sorted(file.name for file in Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    ("dtype", "value"),
+    [("u1", 255), ("u2", 0), ("i2", -32768), ("u4", 2**32 - 1), ("i4", -9999), ("f4", -9999.9), ("f8", np.nan)],
+)
+def test_nodata_of_each_type(blur, dtype, value):
+    samples = with_gaps(dtype, value)
+    create_with_nodata("in.tif", samples, value, "TILED=YES", "BLOCKXSIZE=16", "BLOCKYSIZE=16", "COMPRESS=DEFLATE")
+    assert blur("in.tif -o out.tif") == ""
+    assert_samples(read("out.tif"), means(samples, GAPS))
+    assert_array_equal(mask_of("out.tif"), GAPS)
+
+
+def test_the_largest_float_with_other_last_digits(blur):
+    samples = with_gaps("f4", np.finfo("f4").min)
+    create_with_nodata("in.tif", samples, -3.402823e38)
+    assert blur("in.tif -o out.tif") == ""
+    assert_samples(read("out.tif"), means(samples, mask_of("in.tif")))
+
+
+def test_the_option_takes_the_place_of_the_files_value(blur, refused):
+    samples = with_gaps("i2", -9999)
+    create_with_nodata("in.tif", samples, 50)
+    assert blur("in.tif -o out.tif --nodata -9999") == ""
+    assert_samples(read("out.tif"), means(samples, GAPS))
+    assert meaning("out.tif")["bands"][0]["noDataValue"] == -9999
+    assert blur("in.tif -o out.tif --nodata none") == ""
+    assert_samples(read("out.tif"), means(samples))
+    assert "noDataValue" not in meaning("out.tif")["bands"][0]
+    for value in ("0.5", "40000", "nan"):
+        refused(f"in.tif -o out.tif --nodata {value}", "--nodata", "no sample", value)
+    refused("in.tif -o out.tif --nodata 1,2", "--nodata", "nan or none", status=2)
+
+
+def test_the_option_on_pictures_and_raw_frames(blur):
+    samples = with_gaps("u1", 0)
+    write_png("in.png", samples)
+    assert blur("in.png -o out.png --nodata 0") == ""
+    assert_samples(read("out.png"), means(samples, GAPS))
+    samples.tofile("in.raw")
+    blur("in.raw -o out.raw --raw 11x9x1 --nodata 0 --validate")
+    assert Path("out.raw").read_bytes() == means(samples, GAPS).tobytes()
+
+
+@pytest.mark.parametrize("inside", ["YES", "NO"])
+def test_a_mask_is_honoured_and_kept(blur, inside):
+    samples = noise((3, *GAPS.shape))
+    raster = create("in.tif", samples)
+    gdal.SetConfigOption("GDAL_TIFF_INTERNAL_MASK", inside)
+    raster.CreateMaskBand(gdal.GMF_PER_DATASET)
+    gdal.SetConfigOption("GDAL_TIFF_INTERNAL_MASK", None)
+    raster.GetRasterBand(1).GetMaskBand().WriteArray(np.where(GAPS, 0, 255))
+    del raster
+    assert "warning: the mask" in blur("in.tif -o out.png")
+    assert "warning" not in blur("in.tif -o in.tif --validate")
+    assert_samples(read("in.tif"), means(samples, GAPS))
+    assert_array_equal(mask_of("in.tif"), GAPS)
+    assert files() == ["in.tif", "out.png"]
+
+
+def test_a_nodata_value_for_each_band(blur, refused):
+    samples = np.stack([with_gaps("u1", 0), with_gaps("u1", 200)[::-1]])
+    create("in.tif", samples)
+    bands = "".join(
+        f'<PAMRasterBand band="{band}"><NoDataValue>{value}</NoDataValue></PAMRasterBand>'
+        for band, value in ((1, 0), (2, 200))
+    )
+    Path("in.tif.aux.xml").write_text(f"<PAMDataset>{bands}</PAMDataset>")
+    assert "warning: the nodata value of each band" in blur("in.tif -o out.tif")
+    assert_samples(read("out.tif"), means(samples, np.stack([GAPS, GAPS[::-1]])))
+    refused("in.tif -o in.tif", "would lose its nodata value")
+
+
+def test_a_palette_gives_colours_and_its_nodata_a_mask(blur):
+    places, colours = with_gaps("u1", 0), noise((256, 3))
+    raster, table = create_with_nodata("in.tif", places, 0), gdal.ColorTable()
+    for place, colour in enumerate(colours.tolist()):
+        table.SetColorEntry(place, tuple(colour))
+    raster.GetRasterBand(1).SetColorTable(table)
+    del raster
+    assert blur("in.tif -o out.tif") == ""
+    assert_samples(read("out.tif"), means(np.moveaxis(colours[places], 2, 0), GAPS))
+    assert_array_equal(mask_of("out.tif"), GAPS)
+
+
+def test_all_that_describes_the_samples_is_kept_but_their_statistics(blur):
+    raster = create("in.tif", noise((5, 9, 11), "u2"), "INTERLEAVE=BAND", placed=False)
+    system = osr.SpatialReference()
+    system.SetFromUserInput("EPSG:25832+5783")
+    raster.SetSpatialRef(system)
+    raster.SetGeoTransform((400_000.1, 0.3, 0.1, 5e6, 0.1, -0.3))
+    raster.SetMetadata({"AREA_OR_POINT": "Point", "survey": "<1987> & later", "TIFFTAG_ARTIST": "A. Surveyor"})
+    raster.SetMetadata({"gain": "high"}, "SENSOR")
+    band = raster.GetRasterBand(2)
+    band.SetScale(2.75e-5)
+    band.SetOffset(-0.2)
+    band.SetUnitType("K")
+    band.SetDescription("thermal")
+    band.SetColorInterpretation(gdal.GCI_BlueBand)
+    band.SetMetadataItem("wavelength", "11")
+    del band, raster
+    before = meaning("in.tif")
+    raster = gdal.Open("in.tif", gdal.GA_Update)
+    raster.GetRasterBand(1).ComputeStatistics(False)
+    raster.BuildOverviews("NEAREST", [2])
+    del raster
+    assert blur("in.tif -o in.tif") == ""
+    assert meaning("in.tif") == before
+
+
+def test_control_points_are_kept(blur):
+    points = [gdal.GCP(5 + x / 9, 50 - y / 7, 3, x, y) for x, y in ((0, 0), (11, 0), (0, 9))]
+    create("in.tif", noise((9, 11)), placed=False)
+    gdal.Open("in.tif").SetGCPs(points, osr.SRS_WKT_WGS84_LAT_LONG)
+    assert blur("in.tif -o out.tif") + blur("out.tif -o out.tif") == ""
+    kept = meaning("out.tif")["gcps"]
+    np.testing.assert_allclose([point["x"] for point in kept["gcpList"]], [5, 5 + 11 / 9, 5])
+    assert "WGS 84" in kept["coordinateSystem"]["wkt"]
+
+
+@pytest.mark.parametrize(("name", "driver"), [("a.asc", "AAIGrid"), ("a.img", "HFA"), ("a.bil", "EHdr")])
+def test_grids_in_other_formats(blur, name, driver):
+    samples = with_gaps("i2", -9999)
+    gdal.GetDriverByName(driver).CreateCopy(name, create_with_nodata("", samples, -9999, driver="MEM"))
+    assert blur(f"{name} -o out.tif") == ""
+    assert_samples(read("out.tif"), means(samples.astype("f8" if driver == "AAIGrid" else "i2"), GAPS))
+    result = gdal.Open("out.tif")
+    assert (result.GetGeoTransform(), result.GetSpatialRef().GetUTMZone()) == (PLACE, 31)
+    assert_array_equal(mask_of("out.tif"), GAPS)
+
+
+def test_a_text_grid_keeps_its_digits(blur):
+    Path("in.asc").write_text("ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n1234567.891 1234567.891\n")
+    blur("in.asc -o out.tif")
+    assert_samples(read("out.tif"), np.full((1, 2), 1234567.891))
+
+
+def test_what_the_output_cannot_hold_is_named_and_never_replaces_the_input(blur, refused):
+    samples = with_gaps("u1", 0)
+    raster = create_with_nodata("", samples, 0, driver="MEM")
+    raster.GetRasterBand(1).SetScale(0.5)
+    raster.GetRasterBand(1).SetUnitType("m")
+    gdal.GetDriverByName("PNG").CreateCopy("in.png", raster)
+    said = blur("in.png -o out.png")
+    for part in ("georeferencing", "reference system", "nodata value", "scale and offset", "unit"):
+        assert f"warning: the {part} of 'in.png'" in said
+    refused("in.png -o in.png", "would lose", "another file")
+    assert blur("in.png -o out.tif") == ""
+    assert meaning("out.tif")["geoTransform"] == list(PLACE)
+    assert_samples(read("out.tif")[0], means(samples, GAPS))
+
+
+def test_a_system_that_geotiff_cannot_hold(blur, refused):
+    raster = create("in.tif", noise((9, 11)))
+    raster.SetProjection("+proj=ob_tran +o_proj=longlat +o_lat_p=40 +o_lon_p=0 +lon_0=10 +R=6371000")
+    del raster
+    assert "warning: the reference system" in blur("in.tif -o out.tif")
+    refused("in.tif -o in.tif", "would lose its reference system")
+
+
+def test_georeferencing_inside_jpeg_2000(blur):
+    gdal.GetDriverByName("JP2OpenJPEG").CreateCopy("in.jp2", create("", noise((40, 40)), driver="MEM"))
+    assert blur("in.jp2 -o out.tif") == ""
+    assert gdal.Open("out.tif").GetGeoTransform() == PLACE
+
+
+def test_a_pipe_and_a_link_are_read_as_the_file(blur):
+    samples = with_gaps("i2", -9999)
+    create_with_nodata("in.tif", samples, -9999).BuildOverviews("NEAREST", [2])
+    assert blur("/dev/stdin -o out.tif", piped=Path("in.tif").read_bytes()) == ""
+    assert_samples(read("out.tif"), means(samples, GAPS))
+    assert meaning("out.tif")["geoTransform"] == list(PLACE)
+
+    create("plain.tif", samples, placed=False)
+    Path("plain.tfw").write_text(WORLD_FILE)
+    Path("link.tif").symlink_to("plain.tif")
+    blur("link.tif -o link.tif")
+    assert meaning("plain.tif")["geoTransform"] == list(PLACE)
+
+
+def test_stale_sidecars_go(clarion, blur, refused):
+    write_png("in.png", noise((9, 11)))
+    Path("points.csv").write_text("x,y,v\n0,0,1\n4,0,2\n0,4,3\n")
+    for line in ("blur --radius 1 in.png", "idw points.csv --cell 1"):
+        for name in ("out.tif", "out.tif.aux.xml", "out.tif.ovr", "out.tif.msk", "out.tfw", "out.prj"):
+            Path(name).write_text("earlier")
+        refused("absent.png -o out.tif", "No such file")
+        clarion(f"{line} -o out.tif")
+        assert files() == ["in.png", "out.prj", "out.tif", "points.csv"]
+
+    # That of the input stays, although the output could claim it too.
+    Path("in.wld").write_text(WORLD_FILE)
+    blur("in.png -o in.tif")
+    blur("in.png -o in.tif")
+    assert Path("in.wld").exists()
+    Path("in.tif").rename("out.tif.ovr")
+    refused("out.tif.ovr -o out.tif", "sidecar")
+
+
+def test_the_result_of_idw(clarion, blur):
+    Path("points.csv").write_text("x,y,v\n0,0,1\n9,0,2\n0,9,3\n")
+    clarion("idw points.csv --cell 1 --crs EPSG:32631 --precision double -o grid.tif")
+    assert blur("grid.tif -o out.tif") == ""
+    assert read("grid.tif").dtype == np.float64
+    assert_samples(read("out.tif"), means(read("grid.tif")))
+    assert repr(meaning("out.tif")) == repr(meaning("grid.tif"))
+
+
+def test_a_broken_sidecar_is_not_passed_over(refused):
+    create("in.tif", noise((9, 11)))
+    Path("in.tif.aux.xml").write_text('<PAMDataset><PAMRasterBand band="1"><NoDataValue>0')
+    refused("in.tif -o out.tif", "in.tif.aux.xml", "mend or remove")
+
+
+def test_no_file_leads_to_the_network(blur, refused):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"http://127.0.0.1:{server.getsockname()[1]}/far.tif"
+        create("in.tif", noise((9, 11)))
+        for far in (address, f"/vsicurl/{address}", f"/vsicurl?url={address}", f"/vsicurl_streaming/{address}"):
+            overviews = f'<Metadata domain="OVERVIEWS"><MDI key="OVERVIEW_FILE">{far}</MDI></Metadata>'
+            Path("in.tif.aux.xml").write_text(f"<PAMDataset>{overviews}</PAMDataset>")
+            assert blur("in.tif -o out.tif", GDAL_HTTP_TIMEOUT="1") == ""
+            refused(f"{far} -o out.tif", "No such file")
+        source = f"<SimpleSource><SourceFilename>/vsicurl/{address}</SourceFilename></SimpleSource>"
+        band = f'<VRTRasterBand dataType="Byte" band="1">{source}</VRTRasterBand>'
+        Path("in.vrt").write_text(f'<VRTDataset rasterXSize="2" rasterYSize="2">{band}</VRTDataset>')
+        refused("in.vrt -o out.tif", "not an image")
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
