@@ -17,8 +17,9 @@ namespace {
 
 // Powers are counted in hundredths while they are searched.
 constexpr int usual_power = 200;
-constexpr std::array scanned_powers{50, 100, 200, 400, 800, 1600};
-constexpr std::size_t max_trials = 18;
+constexpr std::array scanned_powers{50, 71, 100, 141, 200, 283, 400, 566, 800, 1131, 1600};
+constexpr std::size_t usual_trials = 18;
+constexpr std::size_t max_trials = 32;
 static_assert(scanned_powers.front() == 100 * min_chosen_idw_power);
 static_assert(scanned_powers.back() == 100 * max_chosen_idw_power);
 
@@ -84,7 +85,7 @@ private:
         // Each whole power has a program of its own. One last digit lower, it shares that of all fractions.
         if (power % 100 == 0 && power != usual_power) options.power = std::nextafter(options.power, 0.0);
         const Progress part = [&](double share) {
-            progress_((static_cast<double>(trials_.size()) + share) / max_trials);
+            progress_(std::min((static_cast<double>(trials_.size()) + share) / usual_trials, 1.0));
         };
         Trial trial{.errors = idw_cross_validate(group_, samples_, options, progress_ ? part : Progress())};
         for (std::size_t column = 0; column < spreads_.size(); ++column) {
@@ -114,9 +115,30 @@ private:
         return power * std::exp((points[1].first - slope_to(1) / curvature) / 2);
     }
 
-    /// A power between the best trial's neighbours, or none when they are close enough.
+    /// Whether a trial is no worse than its neighbours, and a convex curve through the three could beat the
+    /// best.
+    [[nodiscard]] bool is_promising_dip(Trials::const_iterator trial) const {
+        const auto before = trial == trials_.begin() ? std::next(trial) : std::prev(trial);
+        const auto after = std::next(trial) == trials_.end() ? before : std::next(trial);
+        const double rise_before = before->second.score - trial->second.score;
+        const double rise_after = after->second.score - trial->second.score;
+        if (rise_before < 0 || rise_after < 0) return false;
+        const double gaps = std::abs(1.0 * (after->first - trial->first) / (trial->first - before->first));
+        const double lowest = trial->second.score - std::max(rise_before * gaps, rise_after / gaps);
+        return lowest < best()->second.score - detail::shepard::error_bound(options_.precision);
+    }
+
+    /// The error may have several dips, and the deepest need not be where the scan did best.
     [[nodiscard]] std::optional<int> next_power() const {
-        const auto trial = best();
+        std::optional<int> power = next_power_near(best());
+        for (auto trial = trials_.begin(); !power && trial != trials_.end(); ++trial) {
+            if (is_promising_dip(trial)) power = next_power_near(trial);
+        }
+        return power;
+    }
+
+    /// A power between a trial's neighbours, or none when they are close enough.
+    [[nodiscard]] std::optional<int> next_power_near(Trials::const_iterator trial) const {
         const int power = trial->first;
         const int below = trial == trials_.begin() ? 0 : power - std::prev(trial)->first;
         const int above = std::next(trial) == trials_.end() ? 0 : std::next(trial)->first - power;

@@ -147,6 +147,16 @@ TEST_F(CrossValidation, NoPowerOfAFineScanBeatsTheChoice) {
     }
 }
 
+TEST_F(CrossValidation, FindsTheDeeperOfTwoDips) {
+    // Of the powers of two, 16 does best on both.
+    const Scene first{.coordinates = {17, 0, 29, 0, 32, 0, 39, 0, 56, 0, 58, 0},
+                      .values = {4, 7, 9, 8, 5, 4}};
+    const Scene second{.coordinates = {2, 0, 5, 0, 18, 0, 21, 0, 30, 0, 43, 0, 46, 0},
+                       .values = {0, 0, 8, 7, 5, 7, 9}};
+    EXPECT_NEAR(idw_best_power(context, first.samples()).power, 1.3, 0.04);
+    EXPECT_NEAR(idw_best_power(context, second.samples()).power, 2.28, 0.06);
+}
+
 TEST_F(CrossValidation, UnitsAndColumnsThatSayNothingDoNotSwayTheChoice) {
     const Scene scene = waves(1, 0.5, 2);
     const PowerChoice plain = idw_best_power(context, scene.samples());
