@@ -269,6 +269,23 @@ TEST_P(IdwNeighbours, NearTheAntipode) {
     EXPECT_TRUE(matches(scene, {.power = 1000, .neighbors = 12, .lonlat = true}));
 }
 
+TEST_P(IdwNeighbours, CentimetresFromTheAntipodeTheNearestIsStillTheNearest) {
+    // They lie 1.1, 3.3 and 2.2 cm from the antipode, so the second is the nearest and the third is next.
+    const Scene scene{.coordinates = {20, 30 + 1e-7, 20, 30 - 3e-7, 20, 30 + 2e-7},
+                      .values = {1, 2, 4},
+                      .targets = {-160, -30}};
+    const auto just = [](double value) { return testing::ElementsAre(testing::DoubleNear(value, 1e-6)); };
+    const double half_turn = 180 * one_degree;
+    for (const auto& [options, expected] : {std::pair{IdwOptions{.neighbors = 1, .lonlat = true}, 2.0},
+                                            {{.neighbors = 2, .lonlat = true}, 3.0},
+                                            {{.radius = half_turn - 0.03, .lonlat = true}, 2.0},
+                                            {{.radius = half_turn - 0.02, .lonlat = true}, 3.0},
+                                            {{.radius = half_turn - 0.01, .lonlat = true}, 7 / 3.0}}) {
+        EXPECT_THAT(run(scene, options), just(expected)) << describe_search(options);
+        EXPECT_THAT(reference::idw(scene.samples(), {scene.targets}, options), just(expected));
+    }
+}
+
 TEST_P(IdwNeighbours, GridsOfAnyShapeInBuffersOfAnySize) {
     Scene scene = Scene{.columns = 2}.add_samples(60);
     for (const std::uint64_t bytes : {device.max_allocation, std::uint64_t{30'000}, std::uint64_t{3'000}}) {

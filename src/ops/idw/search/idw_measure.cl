@@ -123,8 +123,16 @@ INLINE Lanes haversine(const Site* a, const Site* b, Lanes degrees_north, Lanes 
     return north * north + (a->along[2] * b->along[2]) * (east * east);
 }
 
+INLINE Lanes haversine_to_antipode(const Site* a, const Site* b) {
+    return haversine(a, b, a->along[1] + b->along[1], 180 - longitudes_apart(a, b));
+}
+
 INLINE Lanes key_between(const Site* a, const Site* b) {
-    return haversine(a, b, a->along[1] - b->along[1], longitudes_apart(a, b));
+    const Lanes key = haversine(a, b, a->along[1] - b->along[1], longitudes_apart(a, b));
+    // So near 1 a haversine cannot tell distances apart.
+    const Mask antipodal = key > 1 - 0x1p-24;
+    if (!any_lane(antipodal)) return key;
+    return antipodal ? 0x1p-23 / greater(haversine_to_antipode(a, b), ALL(0x1p-120)) : key;
 }
 
 // In the unit of small keys: the square of half the angle.
@@ -136,9 +144,7 @@ INLINE Lanes squared_distance(const Site* a, const Site* b, Lanes key) {
     if (!any_lane(distant)) return nearby;
     // Past a quarter turn only the haversine to the antipode keeps every digit.
     Lanes rest = 1 - key;
-    if (any_lane(key > 0.5)) {
-        rest = key > 0.5 ? haversine(a, b, a->along[1] + b->along[1], 180 - longitudes_apart(a, b)) : rest;
-    }
+    if (any_lane(key > 0.5)) rest = key > 0.5 ? haversine_to_antipode(a, b) : rest;
     const Lanes folded = asin(sqrt(lesser(key, rest)));
     const Lanes half_angle = key > 0.5 ? M_PI_2 - folded : folded;
     return distant ? half_angle * half_angle : nearby;
@@ -168,8 +174,14 @@ INLINE Weighting weighting_of(double power, double squared_smoothing, double neg
 
 // The samples with this key or more are together too light to matter beside the nearest.
 INLINE Lanes negligible_key(Lanes nearest_squared, Weighting weighting) {
-    return nearest_squared * weighting.negligible_ratio +
-           weighting.squared_smoothing * (weighting.negligible_ratio - 1);
+    const Lanes squared = nearest_squared * weighting.negligible_ratio +
+                          weighting.squared_smoothing * (weighting.negligible_ratio - 1);
+#if SPHERE
+    // Only keys up to 1 are known to be no more than their squared distances.
+    return squared > 1 ? ENDLESS : squared;
+#else
+    return squared;
+#endif
 }
 
 // As a share of the nearest sample's weight, so that no power makes weights overflow or all vanish.

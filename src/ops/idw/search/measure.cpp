@@ -62,10 +62,24 @@ Wide haversine_of(Wide metres) {
     return sine * sine;
 }
 
+double series_haversine(const Point& a, const Point& b, double degrees_north, double degrees_east) {
+    const double north = series_sine(degrees_north / 2);
+    const double east = series_sine(degrees_east / 2);
+    return north * north + (a[2] * b[2]) * (east * east);
+}
+
+/// Within 3 km of the antipode a haversine is too near 1 to tell distances apart.
+constexpr double greatest_haversine_key = 1 - 0x1p-24;
+
+/// The key there, from the haversine to the antipode: about 2 or more.
+double antipodal_key(double to_antipode) {
+    return 0x1p-23 / std::max(to_antipode, 0x1p-120);
+}
+
 Wide spherical_key(const Point& a, const Point& b) {
-    const double north = series_sine((a[1] - b[1]) / 2);
-    const double east = series_sine(longitudes_apart(a[0], b[0]) / 2);
-    const double key = north * north + (a[2] * b[2]) * (east * east);
+    const double east = longitudes_apart(a[0], b[0]);
+    const double key = series_haversine(a, b, a[1] - b[1], east);
+    if (key > greatest_haversine_key) return antipodal_key(series_haversine(a, b, a[1] + b[1], 180 - east));
     return key >= least_plain_key ? key : haversine_of(great_circle(a, b));
 }
 
@@ -100,6 +114,10 @@ Wide flat_radius_key(double radius) {
 Wide spherical_radius_key(double radius) {
     if (radius >= 180 * metres_per_degree) return std::numeric_limits<Wide>::infinity();
     const Wide key = haversine_of(radius) * (1 + 0x1p-49);
+    if (key > greatest_haversine_key) {
+        const Wide short_of_antipode = std::numbers::pi_v<Wide> * earth_radius - radius * (1 + 0x1p-50L);
+        return antipodal_key(static_cast<double>(haversine_of(std::max<Wide>(short_of_antipode, 0))));
+    }
     return key >= least_plain_key ? static_cast<double>(key) : key;
 }
 
@@ -134,7 +152,9 @@ Wide Measure::key(const Point& a, const Point& b) const {
 }
 
 Wide Measure::key_bound(Wide squared_distance) const {
-    return on_sphere_ ? squared_distance / (4 * earth_radius * earth_radius) : squared_distance;
+    if (!on_sphere_) return squared_distance;
+    const Wide squared_half_angle = squared_distance / (4 * earth_radius * earth_radius);
+    return squared_half_angle > 1 ? std::numeric_limits<Wide>::infinity() : squared_half_angle;
 }
 
 Wide Measure::squared_distance(const Point& a, const Point& b) const {

@@ -10,7 +10,7 @@ using Wide = long double;
 ///
 /// Which samples count is decided on keys, which grow with distance and are rounded as doubles, operation by
 /// operation as in idw_measure.cl, so that the host and every device see the same ties. A key is the squared
-/// distance, or on the sphere the haversine of the angle.
+/// distance, or on the sphere the haversine of the angle, and next to the antipode a number above 1.
 class Measure {
 public:
     explicit Measure(const IdwOptions& options);
@@ -21,7 +21,7 @@ public:
     /// within +-180, the latitude and its cosine.
     [[nodiscard]] Point site(const Point& place) const;
 
-    /// Where a site lies in a space whose squared straight distances are keys, but for rounding.
+    /// Where a site lies in a space whose squared straight distances are keys up to 1, but for rounding.
     [[nodiscard]] Point position(const Point& site) const;
 
     /// 0 only for equal sites.
