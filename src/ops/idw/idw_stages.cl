@@ -7,7 +7,7 @@
     for (ulong sample = get_local_id(0); sample < samples; sample += get_local_size(0))
 
 // Squaring shares of the longest side can neither overflow nor fake a hit by underflow.
-static REAL length_of(REAL x, REAL y, REAL z) {
+INLINE REAL length_of(REAL x, REAL y, REAL z) {
     const REAL longest = fmax(fmax(fabs(x), fabs(y)), fabs(z));
     const REAL unit = longest == 0 ? 1 : longest;
     x /= unit;
@@ -16,7 +16,7 @@ static REAL length_of(REAL x, REAL y, REAL z) {
     return unit * sqrt(x * x + y * y + z * z);
 }
 
-static REAL relative_weight(REAL distance, REAL nearest, REAL power) {
+INLINE REAL relative_weight(REAL distance, REAL nearest, REAL power) {
     if (distance == nearest) return 1;
     if (nearest == 0) return 0;
     const REAL ratio = nearest / distance;

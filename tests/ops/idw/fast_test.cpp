@@ -133,6 +133,8 @@ INSTANTIATE_TEST_SUITE_P(
     [](const auto& tested) { return tested.param.name; });
 
 TEST_P(IdwFastBound, HoldsOnEveryLayout) {
+    if (GetParam().options.precision == Precision::float64 && !default_device().fp64)
+        GTEST_SKIP() << "the device has no fp64";
     for (std::size_t layout = 0; layout < layouts.size(); ++layout) {
         Scene scene{.dimensions = GetParam().dimensions};
         layouts[layout](scene, GetParam().count);
@@ -180,7 +182,7 @@ TEST(IdwFast, TakesHighPowersFarFromTheSamples) {
             results = idw(context, scene.samples(), Targets{scene.targets}, options);
         });
         EXPECT_TRUE(spot_check(scene, results, options)) << power;
-        if (power < 1000) {
+        if (power < 1000 && default_device().fp64) {
             EXPECT_THAT(kernels, testing::Contains("idw_fast")) << power;
         }
     }
@@ -191,6 +193,7 @@ TEST(IdwFast, KeepsItsBoundInAnyUnit) {
         Scene scene = Scene{}.add_samples(1000).add_targets(1000).add_target_near(7, 1e-11);
         stretch(scene, {-3 * unit, 1e6 * unit}, {unit, unit});
         EXPECT_TRUE(fast_keeps_bound(scene, {})) << unit;
+        if (!default_device().fp64) continue;
         EXPECT_TRUE(fast_keeps_bound(scene, {.power = 2.5, .precision = Precision::float64})) << unit;
     }
 }
@@ -318,6 +321,7 @@ TEST(IdwOnTheSphere, KeepsItsBoundByEitherMethod) {
 }
 
 TEST(IdwOnTheSphere, KeepsItsBoundInDouble) {
+    if (!default_device().fp64) GTEST_SKIP() << "the device has no fp64";
     for (const Scene& scene : sphere_scenes(1200)) {
         EXPECT_TRUE(fast_keeps_bound(scene, {.precision = Precision::float64, .lonlat = true}))
             << scene.targets[0];

@@ -1,5 +1,6 @@
 #include <clarion/map.hpp>
 
+#include <cmath>
 #include <random>
 
 #include "support/support.hpp"
@@ -88,6 +89,13 @@ TEST(Map, ADeviceWithoutDoublesTakesANumberButNoArrayOfThem) {
                 mentions("input x is of doubles"));
     EXPECT_THAT(message_of<ArgumentError>([&] { return map(context, "x * y", std::vector{1.0F}, 1e300); }),
                 mentions("beyond a float's range"));
+}
+
+TEST(Map, CallsTheDriversLongMathFunctions) {
+    const std::vector x{0.5F, 2.0F, 7.25F};
+    const std::vector<float> result = map(Context(), "exp2(1.5f * log2(x)) + pow(x, 0.3f) * sin(x)", x);
+    for (std::size_t i = 0; i < x.size(); ++i)
+        EXPECT_NEAR(result[i], std::pow(x[i], 1.5) + std::pow(x[i], 0.3) * std::sin(x[i]), 1e-4);
 }
 
 TEST(Map, ANewNumberNeedsNoNewBuild) {
