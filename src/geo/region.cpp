@@ -1,6 +1,7 @@
 #include "geo/region.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace clarion::geo {
 
@@ -54,7 +55,7 @@ std::size_t Region::band_of(double y) const {
 }
 
 bool Region::contains(double x, double y) const {
-    if (bands_.empty() || !(y >= bottom_ && y <= top_)) return false;
+    if (bands_.empty() || std::isnan(y) || y < bottom_ || y > top_) return false;
     int winding = 0;
     for (const auto& [low, high, turn] : bands_[band_of(y)]) {
         if (y < low[1] || y > high[1]) continue;

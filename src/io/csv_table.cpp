@@ -47,6 +47,14 @@ std::vector<std::string> column_names(const Layout& layout) {
     return names;
 }
 
+void tell_of_skipped(const RowPlaces& remarks, const RowPlaces& ragged, const Notify& notify) {
+    if (!remarks.numbers.empty())
+        notify(fmt::format("skipped {}: a title, a comment or units", remarks.list()));
+    if (ragged.numbers.empty()) return;
+    notify(fmt::format("skipped {} with too many or too few cells: {}",
+                       detail::count_of(ragged.numbers.size(), "row"), ragged.list()));
+}
+
 }  // namespace
 
 CsvTable csv_table(const CsvText& source, const HeaderTest& is_header, const Notify& notify,
@@ -88,12 +96,7 @@ CsvTable csv_table(const CsvText& source, const HeaderTest& is_header, const Not
     }
     // Then the row that set the width is the bad one.
     if (ragged.numbers.size() > table.rows()) throw Error(first_fault + " (most rows are like it)");
-    if (!remarks.numbers.empty())
-        notify(fmt::format("skipped {}: a title, a comment or units", remarks.list()));
-    if (!ragged.numbers.empty()) {
-        notify(fmt::format("skipped {} with too many or too few cells: {}",
-                           detail::count_of(ragged.numbers.size(), "row"), ragged.list()));
-    }
+    tell_of_skipped(remarks, ragged, notify);
     return {std::move(table), std::move(summaries)};
 }
 

@@ -154,6 +154,20 @@ void Table::check_sheet_text(std::size_t column, std::string_view option) const 
     }
 }
 
+void Table::check_unambiguous(std::size_t column, bool doubts_points, bool doubts_commas,
+                              std::string_view option) const {
+    for (const auto& [row, with_comma] : columns_[column].with_comma) {
+        const double with_point = columns_[column].cells[row];
+        const bool has_point = std::abs(with_point) < std::abs(with_comma);
+        if (!(has_point ? doubts_points : doubts_commas)) continue;
+        std::string text = fmt::format("{:.3f}", has_point ? with_point : with_comma);
+        if (!has_point) std::ranges::replace(text, '.', ',');
+        fail_at(row, fmt::format("{0} in {1} can mean {2} or {3}; pass '{4} point' for the first or "
+                                 "'{4} comma' for the second",
+                                 excerpt(text), label(column), with_point, with_comma, option));
+    }
+}
+
 DecimalMark Table::decimal_mark(std::span<const std::size_t> used, const DecimalChoice& decimal) const {
     if (traits_.is_sheet && decimal.mark != DecimalMark::point) {
         for (const std::size_t index : used) check_sheet_text(index, decimal.option);
@@ -171,18 +185,8 @@ DecimalMark Table::decimal_mark(std::span<const std::size_t> used, const Decimal
 
     const bool doubts_points = comma || (!point && traits_.points_may_group);
     const bool doubts_commas = point || !comma;
-    for (const std::size_t index : used) {
-        for (const auto& [row, with_comma] : columns_[index].with_comma) {
-            const double with_point = columns_[index].cells[row];
-            const bool has_point = std::abs(with_point) < std::abs(with_comma);
-            if (std::isnan(with_point) || !(has_point ? doubts_points : doubts_commas)) continue;
-            std::string text = fmt::format("{:.3f}", has_point ? with_point : with_comma);
-            if (!has_point) std::ranges::replace(text, '.', ',');
-            fail_at(row, fmt::format("{0} in {1} can mean {2} or {3}; pass '{4} point' for the first or "
-                                     "'{4} comma' for the second",
-                                     excerpt(text), label(index), with_point, with_comma, decimal.option));
-        }
-    }
+    for (const std::size_t index : used)
+        check_unambiguous(index, doubts_points, doubts_commas, decimal.option);
     return mark;
 }
 

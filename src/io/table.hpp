@@ -120,6 +120,8 @@ public:
     [[nodiscard]] std::vector<double> numbers(std::span<const std::size_t> chosen, DecimalMark mark) const;
 
 private:
+    void check_unambiguous(std::size_t column, bool doubts_points, bool doubts_commas,
+                           std::string_view option) const;
     void check_sheet_text(std::size_t column, std::string_view option) const;
 
     TableTraits traits_;

@@ -32,7 +32,8 @@ RasterFrame read_frame(const std::filesystem::path& path) {
     if (file->GetGeoTransform(transform.data()) != CE_None)
         throw Error("it does not say where its cells are");
     const auto [left, width, row_shift, top, column_shift, height] = transform;
-    if (row_shift != 0 || column_shift != 0 || !(width > 0 && height < 0))
+    const bool is_north_up = width > 0 && height < 0;
+    if (row_shift != 0 || column_shift != 0 || !is_north_up)
         throw Error("it is rotated or flipped, and a grid is north-up; gdalwarp makes it so");
     const int columns = file->GetRasterXSize();
     const int rows = file->GetRasterYSize();

@@ -31,7 +31,7 @@ bool is_usual_code(double number) {
          1e38,     1.70141e38, 3.4e38,  3.402823e38, 1.797693e308});
     const double size = std::abs(number);
     // 99 and 888 are ordinary readings, where their negatives are not.
-    if (!(number <= -99 || number >= 999)) return false;
+    if (std::isnan(number) || (number > -99 && number < 999)) return false;
     const auto* near = std::ranges::lower_bound(sizes, size * (1 - 1e-5));
     for (; near != sizes.end() && *near * (1 - 1e-5) <= size; ++near) {
         if (is_code(size, *near)) return true;
