@@ -14,11 +14,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, line, writes, builtin, type, branch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryObject, name, space, element_type, element_size, is_const, granule,
                                    size, kernel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DimensionUse, dimension, builtin, line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelFacts, signature, arguments, dimension_uses, works_in_groups)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelFacts, signature, arguments, dimension_uses, works_in_groups,
+                                   unguarded)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Liberties, global_granule, local_granule, drops_const, writes_unseen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, failure, assumed_undefined, read_files, source, sites, objects,
-                                   kernels, liberties, options)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, units, separately_compiled, link_options)
+                                   kernels, liberties, unguarded, has_variables, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, units, separately_compiled, link_options, checks)
 
 // MessagePack, because source need not be UTF-8.
 template <class Value>

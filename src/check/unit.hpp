@@ -69,6 +69,7 @@ struct KernelFacts {
     std::vector<MemoryObject> arguments;  ///< One for each parameter; blank but for pointers.
     std::vector<DimensionUse> dimension_uses;
     bool works_in_groups = false;  ///< It has local memory, or may meet a barrier.
+    std::string unguarded;         ///< As Unit has it, of the kernel and what it calls.
 };
 
 /// How far a unit's accesses may stray from what its kernels' parameters declare.
@@ -90,6 +91,8 @@ struct Unit {
     std::vector<MemoryObject> objects;
     std::map<std::string, KernelFacts> kernels;
     Liberties liberties;
+    std::string unguarded;       ///< The first access without a guard: "assembly at line 4". Empty if none.
+    bool has_variables = false;  ///< In global memory, where they last from launch to launch.
 
     std::string options;  ///< To compile it with. The layer's to fill in.
 };
@@ -99,6 +102,7 @@ struct Recipe {
     std::vector<Unit> units;
     bool separately_compiled = false;
     std::string link_options;
+    ShadowChecks checks;
 };
 
 /// For RewriteRequest, Unit, Recipe and DriverMacros. The bytes mean something to this build only.

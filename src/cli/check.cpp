@@ -42,7 +42,7 @@ void add_ending(check::Report& report, const Ending& ending) {
 }
 
 /// Silence must not pass for a clean result.
-void add_blind_spots(check::Report& report) {
+void add_blind_spots(check::Report& report, bool allows_unchecked) {
     if (!has_rewriter()) {
         report.warnings.emplace_back(
             "checks inside kernels need Clang, and Clarion was built without it; install libclang-N-dev, "
@@ -55,16 +55,17 @@ void add_blind_spots(check::Report& report) {
             "environment, or pick a loader that ignores layers through an RPATH or its own LD_LIBRARY_PATH: "
             "link it with -Wl,--enable-new-dtags, or set LD_PRELOAD={}",
             front_file().string()));
-    } else if (report.launches_checked == 0 && report.launches_unchecked > 0) {
-        report.failures.emplace_back("none of the launches could be checked");
+    } else if (!allows_unchecked && (report.launches_unchecked > 0 || report.calls_unchecked > 0)) {
+        report.failures.emplace_back(
+            "not everything was checked, so the run does not count as clean; --allow-unchecked accepts that");
     }
 }
 
 /// It must not call OpenCL: the CUDA toolkit's loader would cut OCL_ICD_FILENAMES short for the program.
 class Check : public Command {
 public:
-    Check(check::ShadowChecks checks, bool notes_leftovers)
-        : checks_(checks), notes_leftovers_(notes_leftovers) {}
+    Check(CheckSettings settings, bool notes_leftovers)
+        : settings_(settings), notes_leftovers_(notes_leftovers) {}
 
     [[nodiscard]] std::string name() const override { return "check"; }
     [[nodiscard]] std::string summary() const override {
@@ -75,7 +76,7 @@ public:
     }
 
     [[nodiscard]] std::vector<Option> options() override {
-        std::vector<Option> all = shadow_check_options(checks_);
+        std::vector<Option> all = check_options(settings_);
         all.insert(
             all.end(),
             {
@@ -143,7 +144,7 @@ private:
         Supervisor supervisor;
         const RunFolder folder;
         const check::JournalFile journal(folder.path());
-        const Ending ending = supervisor.run(program_, checking_environment(folder, checks_),
+        const Ending ending = supervisor.run(program_, checking_environment(folder, settings_.checks),
                                              [&journal] { return journal.is_in_use(); });
         // Some sandboxes drop a process's lock a moment after it was reaped.
         for (int attempt = 0; attempt < 100 && journal.is_in_use(); ++attempt)
@@ -152,7 +153,7 @@ private:
         if (journal.is_in_use())
             report.failures.emplace_back("a process was still using OpenCL when the run ended");
         add_ending(report, ending);
-        if (report.failures.empty()) add_blind_spots(report);
+        if (report.failures.empty()) add_blind_spots(report, settings_.allows_unchecked);
         return report;
     }
 
@@ -169,7 +170,7 @@ private:
     std::optional<std::filesystem::path> json_path_;
     std::vector<std::string> suppression_files_;
     std::vector<std::string> program_;
-    check::ShadowChecks checks_;
+    CheckSettings settings_;
     bool notes_leftovers_;
     int status_ = 0;
 };
@@ -177,16 +178,18 @@ private:
 }  // namespace
 
 std::unique_ptr<Command> check_command() {
-    return std::make_unique<Check>(check::ShadowChecks{}, true);
+    return std::make_unique<Check>(CheckSettings{}, true);
 }
 
-std::unique_ptr<Command> kernel_check_command(check::ShadowChecks checks) {
-    return std::make_unique<Check>(checks, false);
+std::unique_ptr<Command> kernel_check_command(CheckSettings settings) {
+    return std::make_unique<Check>(settings, false);
 }
 
-std::vector<Option> shadow_check_options(check::ShadowChecks& checks) {
-    return {flag("--races", "Also check for data races and divergent barriers", checks.races),
-            flag("--uninit", "Also check for reads of memory that nothing wrote", checks.uninit)};
+std::vector<Option> check_options(CheckSettings& settings) {
+    return {flag("--races", "Also check for data races and divergent barriers", settings.checks.races),
+            flag("--uninit", "Also check for reads of memory that nothing wrote", settings.checks.uninit),
+            flag("--allow-unchecked", "Do not fail because a launch or a check was left out",
+                 settings.allows_unchecked)};
 }
 
 }  // namespace clarion::cli

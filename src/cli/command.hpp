@@ -40,11 +40,17 @@ std::unique_ptr<Command> build_command();
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> check_command();
 
+/// What `clarion check` and `clarion run` both take.
+struct CheckSettings {
+    check::ShadowChecks checks;
+    bool allows_unchecked = false;
+};
+
 /// For `clarion run`, whose host code is not the user's.
-std::unique_ptr<Command> kernel_check_command(check::ShadowChecks checks);
+std::unique_ptr<Command> kernel_check_command(CheckSettings settings);
 std::unique_ptr<Command> completion_command();
 
-/// --races and --uninit.
-std::vector<Option> shadow_check_options(check::ShadowChecks& checks);
+/// --races, --uninit and --allow-unchecked.
+std::vector<Option> check_options(CheckSettings& settings);
 
 }  // namespace clarion::cli

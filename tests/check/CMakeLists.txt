@@ -15,6 +15,7 @@ endfunction()
 add_subdirectory(tool)
 add_subdirectory(host)
 add_subdirectory(kernel)
+add_subdirectory(drivers)
 
 # Debian's packages of other people's tests are for Debian's own Python.
 if(CLARION_WITH_CLANG AND EXISTS /usr/share/doc/python-pyopencl-doc)

@@ -5,6 +5,8 @@ foreach(version IN LISTS opencl_versions)
     string(APPEND function_list "${entries}")
     string(APPEND version_nodes "OPENCL_${version} { global: ${opencl_${version}}; local: *; };\n")
 endforeach()
+# Older headers have no place for this one in their table, so exports.cpp spells it out.
+string(APPEND version_nodes "OPENCL_3.1 { global: clGetKernelSuggestedLocalWorkSize; local: *; };\n")
 file(CONFIGURE OUTPUT opencl_functions.hpp
      CONTENT "#pragma once\n#define CLARION_FOR_EACH_OPENCL_FUNCTION(FUNCTION)@function_list@\n" @ONLY)
 file(CONFIGURE OUTPUT exports.map CONTENT "@version_nodes@" @ONLY)

@@ -47,6 +47,8 @@ cl_icd_dispatch dispatch_of(void* loader) {
     cl_icd_dispatch table{};
 #define CLARION_LOOK_UP(name) Exported<&cl_icd_dispatch::name>::look_up(table, loader, #name);
     CLARION_FOR_EACH_OPENCL_FUNCTION(CLARION_LOOK_UP)
+    loaders_suggested_local_size = reinterpret_cast<clGetKernelSuggestedLocalWorkSizeKHR_fn>(
+        dlsym(loader, "clGetKernelSuggestedLocalWorkSize"));
     return table;
 }
 
@@ -60,6 +62,13 @@ cl_icd_dispatch dispatch_of(void* loader) {
 
 extern "C" {
 CLARION_FOR_EACH_OPENCL_FUNCTION(CLARION_EXPORT)
+
+cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                         const size_t* offset, const size_t* global, size_t* local) {
+    dispatch_for(__builtin_return_address(0));
+    if (loaders_suggested_local_size == nullptr) return CL_INVALID_OPERATION;
+    return loaders_suggested_local_size(queue, kernel, dimensions, offset, global, local);
+}
 }
 
 }  // namespace clarion::check

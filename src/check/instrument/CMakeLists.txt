@@ -24,9 +24,11 @@ add_executable(clarion_check_rewriter
     preprocess.cpp
     race_check.cpp
     spacers.cpp
+    splits.cpp
     survey.cpp
     touch.cpp
     tree.cpp
+    unguarded.cpp
     uniformity.cpp
     uninit_check.cpp
     votes.cpp)

@@ -4,6 +4,7 @@
 
 #include "check/instrument/functions.hpp"
 #include "check/instrument/spacers.hpp"
+#include "check/instrument/splits.hpp"
 
 namespace clarion::check {
 
@@ -16,20 +17,30 @@ BodyRewriter::BodyRewriter(Rewriting& rewriting, const clang::FunctionDecl& func
       spacers_(spacers_in(*function.getBody(), tree_, rewriting.barriers)),
       function_(function),
       entries_(first_free_entry) {
-    if (tree_.checks().any()) divergence_.emplace(tree_, rewriting.barriers, unit_, function);
+    if (!tree_.checks().any()) return;
+    divergence_.emplace(tree_, rewriting.barriers, unit_, function,
+                        [this](Extent extent, const std::vector<const clang::Stmt*>& statements) {
+                            return text(extent, statements);
+                        });
 }
 
 std::vector<Edit> BodyRewriter::rewrite() {
     std::vector<Edit> edits;
     collect(function_.getBody(), edits);
+    if (divergence_) {
+        const Wrapping ends = divergence_->around_body();
+        edits.insert(edits.begin(), ends.opening);
+        edits.push_back(ends.closing);
+    }
     return edits;
 }
 
 void BodyRewriter::collect(const clang::Stmt* statement, std::vector<Edit>& edits) {
     if (statement == nullptr) return;
     if (only_type_matters_) return collect_within(statement, edits);
-    const auto spacer =
-        divergence_ && divergence_->delays(*statement) ? spacers_.end() : spacers_.find(statement);
+    const bool needs_no_spacer =
+        divergence_ && (divergence_->is_copying() || divergence_->delays(*statement));
+    const auto spacer = needs_no_spacer ? spacers_.end() : spacers_.find(statement);
     const std::optional<Wrapping> vote = divergence_ ? divergence_->around(*statement) : std::nullopt;
     if (spacer != spacers_.end()) edits.push_back(spacer->second.opening);
     if (vote) edits.push_back(vote->opening);
@@ -40,6 +51,10 @@ void BodyRewriter::collect(const clang::Stmt* statement, std::vector<Edit>& edit
 
 void BodyRewriter::collect_within(const clang::Stmt* statement, std::vector<Edit>& edits) {
     if (const auto* group = llvm::dyn_cast<clang::DeclStmt>(statement)) {
+        // A copy lies within the scope of the kernel's local memory, and uses that.
+        if (divergence_ && divergence_->is_copying() && declares_shared(*group) &&
+            llvm::is_contained(function_.getBody()->children(), group))
+            edits.push_back({tree_.extent_of(group->getSourceRange()), ";"});
         for (const clang::Decl* declaration : group->decls()) collect_declaration(declaration, *group, edits);
         return;
     }
@@ -111,9 +126,13 @@ std::optional<std::string> BodyRewriter::replacement(const clang::Expr* expressi
 }
 
 std::string BodyRewriter::text(const clang::Expr* expression) {
+    return text(tree_.extent_of(expression->getSourceRange()), {expression});
+}
+
+std::string BodyRewriter::text(Extent extent, const std::vector<const clang::Stmt*>& statements) {
     std::vector<Edit> edits;
-    collect(expression, edits);
-    return tree_.text_of(tree_.extent_of(expression->getSourceRange()), std::move(edits));
+    for (const clang::Stmt* statement : statements) collect(statement, edits);
+    return tree_.text_of(extent, std::move(edits));
 }
 
 std::string BodyRewriter::type_of(const clang::Expr* expression) {

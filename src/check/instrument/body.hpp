@@ -39,6 +39,7 @@ private:
 
     /// The rewritten text. Call it once for each expression, since it makes sites.
     std::string text(const clang::Expr* expression);
+    std::string text(Extent extent, const std::vector<const clang::Stmt*>& statements);
     std::string type_of(const clang::Expr* expression);
     std::string hold(Block& block, const clang::Expr* expression);
 

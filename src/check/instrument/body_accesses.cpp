@@ -65,12 +65,15 @@ bool BodyRewriter::needs_guard(const Path& path) {
 /// The lvalue keeps its form, so that the compiler still knows what is packed and what is aligned.
 BodyRewriter::Place BodyRewriter::place_of(const Path& path, const Site& site, Block& block) {
     Place place;
+    std::string base;
     std::string pointer;
     if (path.pointer != nullptr) {
-        pointer = block.declare(type_of(path.pointer));
-        std::string value = "(" + text(path.pointer) + ")";
-        if (path.pointer_index != nullptr) value += " + (" + text(path.pointer_index) + ")";
-        place.parts.emplace_back(pointer, value);
+        pointer = base = block.declare(type_of(path.pointer));
+        place.parts.emplace_back(base, "(" + text(path.pointer) + ")");
+        if (path.pointer_index != nullptr) {
+            pointer = block.declare(fmt::format("__typeof__({})", base));
+            place.parts.emplace_back(pointer, base + " + (" + text(path.pointer_index) + ")");
+        }
         place.lvalue = "(*" + pointer + ")";
     }
     if (path.pointer == nullptr)
@@ -104,6 +107,7 @@ BodyRewriter::Place BodyRewriter::place_of(const Path& path, const Site& site, B
                              "sizeof(" + addressable + ")",
                              tree_.address_of(pointer, space),
                              tree_.alignment_of(pointee)};
+        access.base = tree_.address_of(base, space);
         access.site.type = tree_.name_of(pointee);
         guards.push_back(bounds_.guard(access));
     }

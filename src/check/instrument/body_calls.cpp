@@ -35,7 +35,7 @@ std::string BodyRewriter::call_users(const clang::CallExpr& call) {
     Block block;
     bool needs_block = false;
     std::vector<std::string> arguments;
-    std::vector<std::string> added{to_kernel ? "__clarion->report, __clarion->launch, __clarion->has_svm"
+    std::vector<std::string> added{to_kernel ? "__clarion->report, __clarion->launch, __clarion->modes"
                                              : "__clarion"};
     if (tree_.checks().any()) added.emplace_back(to_kernel ? "__CLARION_PASS_WATCH" : "__clarion_watching");
     for (const clang::Expr* argument : call.arguments()) {
@@ -89,12 +89,15 @@ PointerAccess BodyRewriter::access_of(const clang::CallExpr& call, const Builtin
     const clang::Expr* pointer = call.getArg(span.pointer);
     const clang::QualType element = pointee_of(pointer);
     const std::uint64_t size = tree_.size_of(element);
-    std::string address = tree_.address_of(arguments[span.pointer], element.getAddressSpace());
+    const std::string base = tree_.address_of(arguments[span.pointer], element.getAddressSpace());
+    std::string address = base;
     if (span.offset)
         address += fmt::format(" + (size_t)({}) * {}", arguments[*span.offset], span.offset_step * size);
     std::string length =
         span.count ? "(size_t)(" + arguments[*span.count] + ")" : std::to_string(span.length);
     if (span.stride) length = fmt::format("(({} - 1) * ({}) + 1)", length, arguments[*span.stride]);
+    if (span.by_sub_group)
+        length = fmt::format("(({} - 1) * get_max_sub_group_size() + get_sub_group_size())", length);
 
     const std::string builtin = call.getDirectCallee()->getNameAsString();
     const std::string type =
@@ -106,7 +109,8 @@ PointerAccess BodyRewriter::access_of(const clang::CallExpr& call, const Builtin
             fmt::format("{} * {}", length, size),
             address,
             tree_.alignment_of(element) * span.aligned_to,
-            span.count.has_value()};
+            span.count.has_value(),
+            base};
 }
 
 /// A copy by the whole group is put down to its last work-item, since the first is the one that programs
@@ -121,12 +125,21 @@ std::string BodyRewriter::watch_span(const clang::CallExpr& call, const BuiltinS
         touch.value_size = defined_runs(call.getArg(*span.value)->getType(), tree_.context()).front().size;
         touch.value_step = touch.value_size / (span.length * size);
     }
+    Block block;
+    if (span.by_sub_group) {
+        touch.runs = {{0, size}};
+        touch.address += fmt::format(
+            " + (get_sub_group_local_id() + __clarion_element * get_max_sub_group_size()) * {}", size);
+        block.run(
+            fmt::format("for (size_t __clarion_element = 0; __clarion_element < {}; ++__clarion_element) {}",
+                        span.length, watch(touch, tree_, unit_)));
+        return block.giving("1");
+    }
     if (!span.count) return watch(touch, tree_, unit_);
 
     if (span.use == Use::read) touch.runs = defined_runs(element, tree_.context());
     touch.address +=
         fmt::format(" + __clarion_element * ({}) * {}", span.stride ? arguments[*span.stride] : "1", size);
-    Block block;
     block.run(fmt::format("__CLARION_FOR_GROUP(__clarion_element, ({})) {}", arguments[*span.count],
                           watch(touch, tree_, unit_)));
     return block.giving("1");

@@ -15,6 +15,7 @@ struct PointerAccess {
     std::string aligned_address;  ///< Has to be a multiple of `alignment`.
     std::uint64_t alignment = 1;
     bool by_whole_group = false;
+    std::string base;  ///< The pointer's address before an index or offset is added.
 };
 
 /// An index that is about to be used on an array or vector of known length.

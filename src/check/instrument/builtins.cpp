@@ -32,6 +32,15 @@ std::vector<BuiltinSpan> group_copy(const clang::CallExpr& call, bool strided) {
     return spans;
 }
 
+/// What follows intel_sub_group_block_: read, write4, read_us2 and their like.
+std::vector<BuiltinSpan> block_transfer(llvm::StringRef name) {
+    const bool stores = name.consume_front("write");
+    if (!stores && !name.consume_front("read")) return {};
+    std::uint64_t length = 1;
+    if (name.ltrim("_ucsil").getAsInteger(10, length)) length = 1;
+    return {{.use = stores ? Use::write : Use::read, .length = length, .by_sub_group = true}};
+}
+
 /// An exchange counts as a store, since OpenCL C 1.2 has no other.
 Use use_of_atomic(llvm::StringRef operation) {
     if (operation.starts_with("load")) return Use::atomic_read;
@@ -46,6 +55,7 @@ std::vector<BuiltinSpan> candidate_spans(const clang::CallExpr& call, llvm::Stri
         return {{.pointer = 0, .use = Use::compare_exchange}, {.pointer = 1, .use = Use::update}};
     if (name.consume_front("atomic_") || name.consume_front("atom_"))
         return {{.pointer = 0, .use = use_of_atomic(name)}};
+    if (name.consume_front("intel_sub_group_block_")) return block_transfer(name);
     if (name == "async_work_group_copy") return group_copy(call, false);
     if (name == "async_work_group_strided_copy") return group_copy(call, true);
     if (llvm::is_contained(std::array{"fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"}, name))
@@ -64,6 +74,12 @@ std::vector<BuiltinSpan> spans_of(const clang::CallExpr& call) {
         return span.pointer >= call.getNumArgs() || !call.getArg(span.pointer)->getType()->isPointerType();
     });
     return spans;
+}
+
+bool only_looks_at_pointers(const clang::FunctionDecl& builtin) {
+    constexpr std::array names{"printf",   "prefetch",   "get_fence",          "to_global",
+                               "to_local", "to_private", "__builtin_prefetch", "__builtin_assume_aligned"};
+    return llvm::is_contained(names, builtin.getNameAsString());
 }
 
 bool is_barrier(const clang::CallExpr& call) {

@@ -26,10 +26,16 @@ struct BuiltinSpan {
     /// For a copy by the whole work-group: replaces `length`.
     std::optional<unsigned> count;
     std::optional<unsigned> stride;
+
+    /// Each work-item of a sub-group takes `length` elements, a sub-group's greatest size apart.
+    bool by_sub_group = false;
 };
 
 /// Empty for a built-in that touches nothing, or may point anywhere, as prefetch() may.
 std::vector<BuiltinSpan> spans_of(const clang::CallExpr& call);
+
+/// Whether the built-in takes pointers and uses none of the memory behind them.
+bool only_looks_at_pointers(const clang::FunctionDecl& builtin);
 
 /// Whether the call has no result and waits for the other work-items of its group or sub-group.
 bool is_barrier(const clang::CallExpr& call);

@@ -7,6 +7,7 @@
 #include "check/instrument/kernel_facts.hpp"
 #include "check/instrument/liberties.hpp"
 #include "check/instrument/spacers.hpp"
+#include "check/instrument/unguarded.hpp"
 
 namespace clarion::check {
 
@@ -98,7 +99,7 @@ Edit add_parameters(const clang::FunctionDecl& function, const Tree& tree) {
     if (!written) throw Unsupported("its program declares a function through a typedef");
     const bool kernel = is_kernel(&function);
     std::string added = kernel
-                            ? "__global uint* __clarion_report, uint __clarion_launch, uint __clarion_has_svm"
+                            ? "__global uint* __clarion_report, uint __clarion_launch, uint __clarion_modes"
                             : "__private const __clarion_state* __clarion";
     if (tree.checks().any()) {
         added += kernel ? ", __global uchar* __clarion_shadow, ulong __clarion_caller"
@@ -121,8 +122,11 @@ void rewrite_functions(const Tree& tree, Unit& unit) {
     for (const clang::FunctionDecl* function : tree.functions()) {
         if (!is_kernel(function)) demand_inlining(*function, tree, edits);
         edits.push_back(add_parameters(*function, tree));
-        if (function->doesThisDeclarationHaveABody()) rewrite_definition(*function, rewriting, edits);
+        if (!function->doesThisDeclarationHaveABody()) continue;
+        rewrite_definition(*function, rewriting, edits);
+        if (unit.unguarded.empty()) unit.unguarded = first_unguarded_access(*function, tree);
     }
+    unit.has_variables = rewriting.survey.has_global_variables();
     if (tree.checks().any()) unit.liberties = liberties_of(tree);
     const bool any_unknown = rewriting.origins.any_unknown() || tree.is_linked_later();
     unit.source = fmt::format("#define __CLARION_ANY_UNKNOWN {}\n{}\n", any_unknown ? 1 : 0,

@@ -1,6 +1,6 @@
 #include "check/instrument/kernel_facts.hpp"
 
-#include <llvm/ADT/SetVector.h>
+#include "check/instrument/unguarded.hpp"
 
 namespace clarion::check {
 
@@ -36,13 +36,10 @@ Parameter parameter_of(const clang::ParmVarDecl& declaration, const Tree& tree) 
 std::vector<DimensionUse> dimension_uses(const clang::FunctionDecl& kernel, const Tree& tree) {
     std::vector<DimensionUse> uses;
     bool adapts = false;
-    llvm::SetVector<const clang::FunctionDecl*> reached;
-    reached.insert(&kernel);
     const auto visit = [&](const clang::Stmt* statement) {
         const auto* call = llvm::dyn_cast<clang::CallExpr>(statement);
         const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
         if (callee == nullptr) return;
-        if (callee->getDefinition() != nullptr) reached.insert(callee->getDefinition());
         const std::string name = callee->getNameAsString();
         adapts |= name == "get_work_dim";
         if (name != "get_global_id" && name != "get_local_id" && name != "get_group_id") return;
@@ -51,14 +48,15 @@ std::vector<DimensionUse> dimension_uses(const clang::FunctionDecl& kernel, cons
         if (dimension == 1 || dimension == 2)
             uses.push_back({static_cast<unsigned>(dimension), name, tree.line_of(call->getExprLoc())});
     };
-    for (std::size_t next = 0; next < reached.size();) walk(reached[next++]->getBody(), visit);
+    walk_with_callees(kernel, visit);
     return adapts ? std::vector<DimensionUse>{} : uses;
 }
 
 }  // namespace
 
 KernelFacts facts_of(const clang::FunctionDecl& kernel, const Tree& tree) {
-    KernelFacts facts{.dimension_uses = dimension_uses(kernel, tree)};
+    KernelFacts facts{.dimension_uses = dimension_uses(kernel, tree),
+                      .unguarded = first_unguarded_access(kernel, tree)};
     for (const clang::ParmVarDecl* declaration : kernel.parameters()) {
         const Parameter& parameter = facts.signature.emplace_back(parameter_of(*declaration, tree));
         facts.arguments.push_back(

@@ -20,9 +20,7 @@ bool writes_unseen(const clang::CallExpr& call, const Tree& tree) {
     const clang::FunctionDecl* callee = call.getDirectCallee();
     if (callee == nullptr || tree.is_users(callee) || !spans_of(call).empty() || is_barrier(call))
         return false;
-    constexpr std::array only_look{"printf", "get_fence", "to_global", "to_local", "to_private"};
-    return !llvm::is_contained(only_look, callee->getNameAsString()) &&
-           std::ranges::any_of(call.arguments(), may_write_shared);
+    return !only_looks_at_pointers(*callee) && std::ranges::any_of(call.arguments(), may_write_shared);
 }
 
 /// An address may also go in as a number, so whatever claims to change memory counts.

@@ -28,8 +28,11 @@ Survey::Survey(const Tree& tree) : tree_(tree) {
 
 void Survey::note_variable(const clang::Decl* declaration) {
     const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
-    if (variable != nullptr && !variable->getType()->isSamplerT())
-        spaces_with_variables_.insert(variable->getType().getAddressSpace());
+    if (variable == nullptr || variable->getType()->isSamplerT()) return;
+    const clang::QualType type = variable->getType();
+    spaces_with_variables_.insert(type.getAddressSpace());
+    has_global_variables_ |=
+        type.getAddressSpace() == clang::LangAS::opencl_global && !type.isConstQualified();
 }
 
 void Survey::note_cast(const clang::CastExpr& cast) {

@@ -17,6 +17,8 @@ public:
     /// a pointer of unknown origin may rightly point elsewhere.
     [[nodiscard]] bool knows_all_of(clang::LangAS space) const;
 
+    [[nodiscard]] bool has_global_variables() const { return has_global_variables_; }
+
 private:
     void note_variable(const clang::Decl* declaration);
     void note_cast(const clang::CastExpr& cast);
@@ -30,6 +32,7 @@ private:
     const Tree& tree_;
     std::vector<RaisedAlignment> casts_;
     std::set<clang::LangAS> spaces_with_variables_;
+    bool has_global_variables_ = false;  ///< That a kernel may change.
 };
 
 }  // namespace clarion::check

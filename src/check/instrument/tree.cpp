@@ -3,6 +3,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/Lex/Lexer.h>
 #include <fmt/core.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
 
@@ -142,6 +143,21 @@ void walk(const clang::Stmt* statement, llvm::function_ref<void(const clang::Stm
     if (statement == nullptr) return;
     visit(statement);
     for (const clang::Stmt* child : statement->children()) walk(child, visit);
+}
+
+void walk_with_callees(const clang::FunctionDecl& function,
+                       llvm::function_ref<void(const clang::Stmt*)> visit) {
+    llvm::SetVector<const clang::FunctionDecl*> reached;
+    reached.insert(&function);
+    for (std::size_t next = 0; next < reached.size();) {
+        walk(reached[next++]->getBody(), [&](const clang::Stmt* statement) {
+            visit(statement);
+            const auto* call = llvm::dyn_cast<clang::CallExpr>(statement);
+            const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+            if (callee != nullptr && callee->getDefinition() != nullptr)
+                reached.insert(callee->getDefinition());
+        });
+    }
 }
 
 bool is_kernel(const clang::FunctionDecl* function) {

@@ -90,6 +90,10 @@ private:
 /// Calls `visit` for the statement and everything within it, parents first.
 void walk(const clang::Stmt* statement, llvm::function_ref<void(const clang::Stmt*)> visit);
 
+/// The same for the function's body, and those of all that it may call in this unit.
+void walk_with_callees(const clang::FunctionDecl& function,
+                       llvm::function_ref<void(const clang::Stmt*)> visit);
+
 bool is_kernel(const clang::FunctionDecl* function);
 
 /// Whether other work-items may reach memory in that space.

@@ -1,5 +1,6 @@
 #include "check/instrument/votes.hpp"
 
+#include "check/instrument/splits.hpp"
 #include "check/instrument/uniformity.hpp"
 
 namespace clarion::check {
@@ -9,7 +10,9 @@ namespace {
 class VotePlanner {
 public:
     VotePlanner(const clang::FunctionDecl& function, const Tree& tree, Barriers& barriers)
-        : body_(function.getBody()),
+        : function_(function),
+          tree_(tree),
+          body_(function.getBody()),
           barriers_(barriers),
           uniformity_(tree, function),
           jumps_(jumps_in(*body_, barriers)) {}
@@ -44,8 +47,17 @@ private:
         const bool agrees = uniformity_.is_uniform(branch->condition);
         if (barrier == nullptr && (!agrees || is_switch || is_loop(statement)))
             return visit_apart(statement, *branch);
-        if (!agrees) votes_.conditions[branch->condition] = {barrier, is_switch};
+        if (!agrees) votes_.conditions[branch->condition] = {barrier, is_switch, allow_split(statement)};
         for (const clang::Stmt* part : branch->chosen) visit(part);
+    }
+
+    /// Null unless the group may split there. What the branches assign then differs within it.
+    const clang::IfStmt* allow_split(const clang::Stmt* statement) {
+        const auto* choice = llvm::dyn_cast<clang::IfStmt>(statement);
+        if (choice == nullptr || !may_split_at(*choice, jumps_, tree_, barriers_)) return nullptr;
+        walk(choice, [&](const clang::Stmt* inner) { uniformity_.note(*inner, false); });
+        votes_.splits.insert(choice);
+        return choice;
     }
 
     /// For code without a barrier, in which each work-item goes its own way.
@@ -61,8 +73,9 @@ private:
             const std::size_t ballot = ballot_for(jump, exits);
             exits.push_back({std::move(jump), ballot});
         }
-        if (llvm::any_of(exits, [](const Votes::Exit& exit) { return exit.ballot != 0; }))
-            votes_.exits[statement] = std::move(exits);
+        if (llvm::none_of(exits, [](const Votes::Exit& exit) { return exit.ballot != 0; })) return;
+        votes_.exits[statement] = std::move(exits);
+        if (may_split_after(*statement, function_, jumps_, tree_, barriers_)) votes_.splits.insert(statement);
     }
 
     std::size_t ballot_for(const Jump& jump, const std::vector<Votes::Exit>& earlier) {
@@ -85,6 +98,8 @@ private:
                skipped_after(near.target, far, jumps_, barriers_) == nullptr;
     }
 
+    const clang::FunctionDecl& function_;
+    const Tree& tree_;
     const clang::Stmt* body_;
     Barriers& barriers_;
     Uniformity uniformity_;

@@ -12,6 +12,7 @@ struct Votes {
     struct OnCondition {
         const clang::CallExpr* barrier = nullptr;
         bool is_switch = false;
+        const clang::IfStmt* may_split = nullptr;  ///< Its statement, if splits.hpp allows that.
     };
 
     struct Exit {
@@ -23,6 +24,9 @@ struct Votes {
 
     /// For statements without a barrier, on how each work-item leaves them. At least one exit has a barrier.
     std::map<const clang::Stmt*, std::vector<Exit>> exits;
+
+    /// The statements of either kind at which the group may split; see splits.hpp.
+    std::set<const clang::Stmt*> splits;
 };
 
 Votes plan_votes(const clang::FunctionDecl& function, const Tree& tree, Barriers& barriers);

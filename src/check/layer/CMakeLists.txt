@@ -1,6 +1,7 @@
 add_library(clarion_check_layer MODULE
     arguments.cpp build_callback.cpp build_log.cpp bypass.cpp call.cpp entry.cpp events.cpp explain.cpp
     explain_kernel.cpp explain_launch.cpp explain_memory.cpp explain_platform.cpp explain_transfer.cpp
+    extension_calls.cpp extension_functions.cpp
     float_bits.cpp intercept.cpp launch.cpp leaks.cpp lifetimes.cpp mirror.cpp parameters.cpp programs.cpp
     ranges.cpp registry.cpp routes.cpp screen.cpp svm.cpp transfers.cpp wording.cpp writes.cpp
     ${PROJECT_SOURCE_DIR}/src/runtime/status.cpp)

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "check/layer/bypass.hpp"
@@ -42,6 +43,12 @@ struct Setting {
     }
 };
 
+bool allows_empty_local_memory(cl_context context) {
+    return std::ranges::all_of(devices_of(context), [](cl_device_id device) {
+        return ask_text(driver.clGetDeviceInfo, device, CL_DEVICE_VERSION) >= "OpenCL 3.1";
+    });
+}
+
 Fault shape_fault(const Setting& setting) {
     const Parameter& parameter = setting.parameter;
     if (parameter.role == Role::other) return {};
@@ -50,8 +57,8 @@ Fault shape_fault(const Setting& setting) {
             return setting.fault(Kind::arg_type,
                                  "is local memory, which takes a size and a null pointer, but got a value");
         }
-        return setting.size == 0 ? setting.fault(Kind::arg_size, "is local memory, but got a size of 0")
-                                 : Fault{};
+        if (setting.size != 0 || allows_empty_local_memory(setting.kernel.context)) return {};
+        return setting.fault(Kind::arg_size, "is local memory, but got a size of 0, which needs OpenCL 3.1");
     }
     if (setting.takes_handle() && setting.size != sizeof(cl_mem)) {
         return setting.fault(Kind::arg_size,
@@ -88,7 +95,7 @@ std::shared_ptr<Object> admit_object(Call& call, const Setting& setting) {
     if (setting.takes_buffer() && use.handle == nullptr) return nullptr;
     if (!setting.takes_handle()) {
         const auto guess = role == Role::other ? guess_object(use.handle) : nullptr;
-        if (!guess || (!guess->alive && may_be_created_unseen(guess->type))) return nullptr;
+        if (!guess || (!guess->alive && may_be_created_unseen(guess->type, use.handle))) return nullptr;
         use.type = guess->type;
     }
     Screening screening = screen(use);

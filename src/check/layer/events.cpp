@@ -89,6 +89,12 @@ bool is_any_user_event_unset() {
     return unset_user_events > 0;
 }
 
+void flush_queue_of(const Event& event, const Object* waiting) {
+    // The last release of a queue flushes it.
+    if (event.queue && event.queue.get() != waiting && event.queue->references > 0)
+        driver.clFlush(static_cast<cl_command_queue>(event.queue->handle));
+}
+
 void after_waiting() {
     if (running_callbacks == 0) collect_finished_launches();
 }

@@ -21,7 +21,7 @@ void release_queue(Call& call);
 /// Registers the handle that the call returned, unless that is done. Null where there is none.
 std::shared_ptr<Object> mirror_result(Call& call, std::vector<std::shared_ptr<Object>> parents = {});
 
-// bypass.cpp
+// extension_functions.cpp
 void get_extension_function(Call& call);
 
 // events.cpp
@@ -36,6 +36,10 @@ void wait_for_device(Call& call);
 bool may_wait_for_device();
 
 bool is_any_user_event_unset();
+
+/// For an event in a wait list. The program need not flush that event's queue until it waits, but the checker
+/// may wait earlier.
+void flush_queue_of(const Event& event, const Object* waiting);
 
 /// Tells the twins that the program may have waited.
 void after_waiting();

@@ -36,6 +36,7 @@ void run(Call& call) {
 }
 
 void admit_defeat(Call& call, const char* reason) noexcept {
+    journal::count_unchecked_call();
     try {
         call.report_aside({.title = "call not checked",
                            .cause = fmt::format("the checker itself failed ({})", reason),

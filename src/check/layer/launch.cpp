@@ -133,6 +133,33 @@ bool read_range(const Call& call, Launch& launch) {
            (call.get("num_events_in_wait_list") == 0) == (call.get("event_wait_list") == 0);
 }
 
+using GroupSize = std::array<std::size_t, 3>;
+
+/// Left to choose, a driver may give the twin other groups than it would have given the program's kernel.
+void keep_drivers_choice(Launch& launch, const Queue& queue, cl_kernel kernel, GroupSize& chosen) {
+    const auto query = driver.clGetKernelWorkGroupInfo;
+    launch.largest_group = ask<std::size_t>(query, kernel, queue.device, CL_KERNEL_WORK_GROUP_SIZE);
+    // A required size holds for both. Naming it could make the driver take a launch that it would refuse.
+    if (queue.suggest_group_size == nullptr ||
+        ask<GroupSize>(query, kernel, queue.device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE)[0] != 0)
+        return;
+    const cl_int status = queue.suggest_group_size(launch.queue, kernel, launch.dimensions, launch.offset,
+                                                   launch.global, chosen.data());
+    if (status == CL_SUCCESS && chosen[0] != 0) launch.local = chosen.data();
+}
+
+/// Empty where the layer knows all that the kernel was given.
+std::string obstacle_to(const Kernel& kernel, const Arguments& arguments) {
+    if (kernel.origin != Origin::created) return "its kernel was made by an extension function";
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        if (!arguments[index].extension.empty())
+            return fmt::format("{} was set by {}", describe_parameter(kernel, index),
+                               arguments[index].extension);
+    }
+    const auto lock = lock_objects();
+    return kernel.extension.empty() ? "" : "its kernel was changed by " + kernel.extension;
+}
+
 LaunchOutcome try_twin(Call& call, const Queue& queue, const Kernel& kernel, Arguments& arguments) {
     const auto twin = kernel.code->twin_for(queue.device);
     if (!twin) return {.reason = "its program was made by an extension function"};
@@ -144,8 +171,13 @@ LaunchOutcome try_twin(Call& call, const Queue& queue, const Kernel& kernel, Arg
         .context_has_svm = static_cast<Context&>(*context).has_svm || may_be_created_unseen(ObjectType::svm),
         .may_wait = may_wait_for_device(),
         .may_miss_writes = is_any_user_event_unset() || may_buffers_be_written_unseen(),
-        .stack = call.stack()};
+        .stack = call.stack(),
+        .obstacle = obstacle_to(kernel, arguments),
+        .expects_obstacles = are_unchecked_launches_expected()};
     if (!read_range(call, launch)) return {.reason = "its range or its wait list is not a valid one"};
+    GroupSize chosen{};
+    if (launch.local == nullptr)
+        keep_drivers_choice(launch, queue, static_cast<cl_kernel>(kernel.handle), chosen);
     launch.arguments.reserve(arguments.size());
     for (KernelArgument& argument : arguments) launch.arguments.push_back(std::move(argument.value));
     if (const auto lock = lock_objects(); !kernel.exec_info.empty()) launch.exec_info = kernel.exec_info;
@@ -166,17 +198,16 @@ void launch_kernel(Call& call) {
         call.forward();
         return;
     }
-    LaunchOutcome outcome{.reason = "the program may set arguments through an extension function"};
-    if (!may_arguments_be_set_unseen() && kernel->origin == Origin::created) {
-        Arguments arguments = arguments_of(*kernel);
+    Arguments arguments = arguments_of(*kernel);
+    if (kernel->origin == Origin::created) {
         if (!admit_arguments(call, *kernel, arguments)) return;
         if (const Fault fault = local_memory_fault(*kernel, arguments, queue->device)) {
             call.refuse(CL_OUT_OF_RESOURCES, fault);
             return;
         }
         check_mappings(call, *kernel, arguments);
-        outcome = try_twin(call, *queue, *kernel, arguments);
     }
+    const LaunchOutcome outcome = try_twin(call, *queue, *kernel, arguments);
     if (outcome.queued) {
         call.is_done = true;
         // A program that waits only through callbacks must not pile up reports.

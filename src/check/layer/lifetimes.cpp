@@ -98,6 +98,7 @@ void clone_kernel(Call& call) {
     const auto lock = lock_objects();
     clone.arguments = original->arguments;
     clone.exec_info = original->exec_info;
+    clone.extension = original->extension;
 }
 
 void retain_object(Call& call) {

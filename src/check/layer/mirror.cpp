@@ -2,6 +2,7 @@
 
 #include "check/layer/parameters.hpp"
 #include "check/layer/registry.hpp"
+#include "check/layer/svm.hpp"
 #include "check/query.hpp"
 
 namespace clarion::check {
@@ -23,6 +24,7 @@ std::shared_ptr<Object> describe_device(cl_device_id handle, Origin origin) {
 std::shared_ptr<Object> describe_context(cl_context handle) {
     auto context = std::make_shared<Context>();
     context->context = handle;
+    context->has_svm = shares_host_memory(handle);
     for (cl_device_id device : devices_of(handle)) {
         context->parents.push_back(known_object(ObjectType::device, device));
     }
@@ -35,6 +37,13 @@ std::shared_ptr<Object> describe_queue(cl_command_queue handle) {
     queue->context = ask<cl_context>(query, handle, CL_QUEUE_CONTEXT);
     queue->device = ask<cl_device_id>(query, handle, CL_QUEUE_DEVICE);
     queue->properties = ask<cl_command_queue_properties>(query, handle, CL_QUEUE_PROPERTIES);
+    if (ask_text(driver.clGetDeviceInfo, queue->device, CL_DEVICE_EXTENSIONS)
+            .find("cl_khr_suggested_local_work_size") != std::string::npos) {
+        queue->suggest_group_size = reinterpret_cast<clGetKernelSuggestedLocalWorkSizeKHR_fn>(
+            driver.clGetExtensionFunctionAddressForPlatform(
+                ask_device<cl_platform_id>(queue->device, CL_DEVICE_PLATFORM),
+                "clGetKernelSuggestedLocalWorkSizeKHR"));
+    }
     return queue;
 }
 

@@ -44,12 +44,13 @@ struct Object {
 
 struct Context : Object {
     std::shared_ptr<TwinContext> twin;  ///< Guarded. Made at the first build.
-    std::atomic<bool> has_svm = false;
+    std::atomic<bool> has_svm = false;  ///< It has allocated some, or all of the host's memory is.
 };
 
 struct Queue : Object {
     cl_device_id device = nullptr;
     cl_command_queue_properties properties = 0;
+    clGetKernelSuggestedLocalWorkSizeKHR_fn suggest_group_size = nullptr;  ///< Null where the driver cannot.
 };
 
 /// Bytes `begin` to `end` of a buffer that has no parent.
@@ -122,6 +123,7 @@ struct KernelArgument {
     bool was_refused = false;
     Argument value;
     std::shared_ptr<Object> object;  ///< The very object, so that another at its address is told apart.
+    std::string extension;  ///< The function that set it, if not OpenCL's own; `value` is then unknown.
 };
 
 struct Kernel : Object {
@@ -130,6 +132,7 @@ struct Kernel : Object {
     Signature parameters;                   ///< One for each, nameless where nothing is known of it.
     std::vector<KernelArgument> arguments;  ///< Guarded.
     std::vector<std::pair<cl_kernel_exec_info, std::string>> exec_info;  ///< Guarded.
+    std::string extension;  ///< Guarded. A function, not OpenCL's own, that changed anything but an argument.
 };
 
 struct Event : Object {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "check/layer/bypass.hpp"
+#include "check/layer/handlers.hpp"
 #include "check/layer/mirror.hpp"
 #include "check/layer/registry.hpp"
 #include "check/layer/wording.hpp"
@@ -55,7 +56,10 @@ bool admit_list(Call& call, std::size_t index, cl_context& context) {
     for (void* handle : call.handles(index)) {
         const auto object = admit(call, slot, handle, position++, context);
         if (!object) return false;
-        if (object->type == ObjectType::event) static_cast<Event&>(*object).is_awaited = true;
+        if (object->type != ObjectType::event) continue;
+        auto& event = static_cast<Event&>(*object);
+        event.is_awaited = true;
+        if (call.objects[0]) flush_queue_of(event, call.objects[0].get());
     }
     return true;
 }
@@ -69,7 +73,7 @@ Screening screen(const HandleUse& use) {
     const bool is_unknown = verdict == Verdict::never_created || verdict == Verdict::released ||
                             (verdict == Verdict::wrong_type && object->origin == Origin::adopted);
     if (is_unknown && use.handle != nullptr) {
-        if (may_be_created_unseen(use.type)) {
+        if (may_be_created_unseen(use.type, use.handle)) {
             object = known_object(use.type, use.handle);
         } else if (use.type == ObjectType::platform || use.type == ObjectType::device) {
             mirror_permanent_objects(use.type);

@@ -31,6 +31,7 @@ void create_buffer(Call& call) {
 
 void launch_native_kernel(Call& call) {
     if (!call.forward()) return;
+    journal::count_unchecked_launch("", "it is a native kernel, which runs the host's code");
     for (cl_mem buffer : call.list<cl_mem>("mem_list")) note_unseen_writes(find_object(buffer).get());
 }
 

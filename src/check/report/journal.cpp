@@ -195,11 +195,25 @@ void count_checked_launch() {
 }
 
 void count_unchecked_launch(std::string_view kernel, std::string_view reason) {
+    const Omission everything{.reason = std::string(reason)};
+    count_partly_checked_launch(kernel, {&everything, 1});
+}
+
+void count_partly_checked_launch(std::string_view kernel, std::span<const Omission> omissions) {
     Header* header = mapped();
     if (header == nullptr) return;
     ++header->launches_unchecked;
-    count_site(*header, EntryType::unchecked_launch, SiteHash().add(kernel).add(reason).value(), 1,
-               [&] { return Stored{{.kernel = std::string(kernel), .message = std::string(reason)}}; });
+    for (const Omission& omission : omissions) {
+        const std::uint64_t site = SiteHash().add(kernel).add(omission.checks).add(omission.reason).value();
+        count_site(*header, EntryType::unchecked_launch, site, 1, [&] {
+            return Stored{
+                {.title = omission.checks, .kernel = std::string(kernel), .message = omission.reason}};
+        });
+    }
+}
+
+void count_unchecked_call() {
+    if (Header* header = mapped()) ++header->calls_unchecked;
 }
 
 }  // namespace clarion::check::journal

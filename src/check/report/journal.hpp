@@ -3,6 +3,7 @@
 // What a checked process tells `clarion check`. Whatever a function here was given is safe once it returns,
 // even if the process is then killed. All may be called from any thread, after fork() and during exit.
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,14 @@ namespace clarion::check {
 struct HostPlace {
     std::string role;  ///< "launched", "called", "buffer created", "released"
     CallStack stack;
+};
+
+/// What a launch went without, though it had the other checks. It is shown as
+///
+///     CHECKS not checked in 2 launches of 'fft': REASON
+struct Omission {
+    std::string checks;  ///< "races"
+    std::string reason;
 };
 
 namespace journal {
@@ -36,6 +45,12 @@ void count_checked_launch();
 
 /// `reason` completes "not checked, because ...".
 void count_unchecked_launch(std::string_view kernel, std::string_view reason);
+
+/// It counts as an unchecked launch, once.
+void count_partly_checked_launch(std::string_view kernel, std::span<const Omission> omissions);
+
+/// For a call that went to the driver unexamined, because the checker itself failed.
+void count_unchecked_call();
 
 }  // namespace journal
 

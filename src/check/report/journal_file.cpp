@@ -73,10 +73,13 @@ Site read_site(int file, std::uint64_t offset, const journal::Entry& entry) {
 }
 
 void add_unchecked(Report& report, const Finding& launches) {
-    auto same = std::ranges::find(report.unchecked, launches.message, &UncheckedLaunches::reason);
-    if (same == report.unchecked.end()) same = report.unchecked.insert(same, {launches.message});
+    auto same = std::ranges::find_if(report.unchecked, [&](const UncheckedLaunches& known) {
+        return known.reason == launches.message && known.checks == launches.title;
+    });
+    if (same == report.unchecked.end())
+        same = report.unchecked.insert(same, {.reason = launches.message, .checks = launches.title});
     same->count += launches.count;
-    same->kernels.push_back(launches.kernel);
+    if (!launches.kernel.empty()) same->kernels.push_back(launches.kernel);
 }
 
 void read_into(Report& report, int file) {
@@ -86,6 +89,7 @@ void read_into(Report& report, int file) {
     report.saw_opencl = header->processes > 0;
     report.launches_checked = header->launches_checked;
     report.launches_unchecked = header->launches_unchecked;
+    report.calls_unchecked = header->calls_unchecked;
     if (const std::uint64_t open = header->launches_open; open > 0) {
         report.launches_unchecked += open;
         report.unchecked.push_back({"the program ended before it had waited for the device", open});

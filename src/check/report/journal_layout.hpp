@@ -29,6 +29,7 @@ struct Header {
     Counter launches_open;
     Counter launches_checked;
     Counter launches_unchecked;
+    Counter calls_unchecked;
     Counter lost_findings;  ///< Occurrences for which there was no room.
     Counter lost_notes;
     std::array<Counter, 4096> chains;  ///< A hash table: the offset of each chain's latest entry, or 0.
@@ -55,7 +56,7 @@ struct StoredPlace {
     std::vector<StoredFrame> frames;
 };
 
-/// An entry's text. An unchecked launch has only a kernel, and its reason as the message.
+/// An entry's text. An unchecked launch has only a kernel, and an Omission as its title and message.
 struct Stored {
     Finding finding;
     std::string variant;

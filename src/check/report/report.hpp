@@ -36,6 +36,7 @@ struct UncheckedLaunches {
     std::string reason;
     std::uint64_t count = 0;
     std::vector<std::string> kernels;
+    std::string checks;  ///< Those that were left out; empty for all.
 };
 
 /// All that one run of `clarion check` learnt.
@@ -49,7 +50,8 @@ struct Report {
 
     bool saw_opencl = false;
     std::uint64_t launches_checked = 0;
-    std::uint64_t launches_unchecked = 0;
+    std::uint64_t launches_unchecked = 0;  ///< Wholly or in part.
+    std::uint64_t calls_unchecked = 0;
     std::vector<UncheckedLaunches> unchecked;
 
     int program_status = 0;

@@ -61,8 +61,10 @@ Json sites_json(const std::vector<Site>& sites) {
 std::string to_json(const Report& report) {
     Json unchecked = Json::array();
     for (const UncheckedLaunches& launches : report.unchecked) {
-        unchecked.push_back(
-            {{"reason", launches.reason}, {"count", launches.count}, {"kernels", launches.kernels}});
+        unchecked.push_back({{"reason", launches.reason},
+                             {"count", launches.count},
+                             {"kernels", launches.kernels},
+                             {"checks", or_null(launches.checks)}});
     }
     const Json json{{"version", json_version},
                     {"exit_status", report.exit_status()},

@@ -68,15 +68,21 @@ std::string source_text(const SourceLine& line) {
     return fmt::format("{:>5} | {}", line.number, text);
 }
 
-std::string unchecked_text(const UncheckedLaunches& launches) {
-    const std::string count = counted(launches.count, "launch", "launches");
-    if (launches.kernels.empty()) return fmt::format("{} not checked, because {}", count, launches.reason);
+std::string launches_text(const UncheckedLaunches& launches) {
+    std::string count = counted(launches.count, "launch", "launches");
+    if (launches.kernels.empty()) return count;
     const auto named =
         std::span(launches.kernels).first(std::min(launches.kernels.size(), most_kernel_names));
     const std::size_t others = launches.kernels.size() - named.size();
-    return fmt::format("{} of '{}'{} not checked, because {}", count, fmt::join(named, "', '"),
-                       others == 0 ? "" : " and " + counted(others, "other kernel", "other kernels"),
-                       launches.reason);
+    return fmt::format("{} of '{}'{}", count, fmt::join(named, "', '"),
+                       others == 0 ? "" : " and " + counted(others, "other kernel", "other kernels"));
+}
+
+std::string unchecked_text(const UncheckedLaunches& launches) {
+    return launches.checks.empty()
+               ? fmt::format("{} not checked, because {}", launches_text(launches), launches.reason)
+               : fmt::format("{} not checked in {}: {}", launches.checks, launches_text(launches),
+                             launches.reason);
 }
 
 std::string closing_text(const Report& report) {
@@ -157,7 +163,8 @@ std::string to_text(const Report& report, bool in_colour) {
     for (const std::string& warning : report.warnings) page.line("clarion: " + warning, Page::yellow);
     for (const std::string& failure : report.failures) page.line("clarion: " + failure, Page::red);
     const bool is_clean = report.findings.empty() && report.failures.empty();
-    page.line("clarion: " + closing_text(report), is_clean ? Page::green : Page::red);
+    const std::string_view without_faults = report.launches_unchecked == 0 ? Page::green : Page::yellow;
+    page.line("clarion: " + closing_text(report), is_clean ? without_faults : Page::red);
     return page.text();
 }
 

@@ -1,6 +1,7 @@
 #include "check/twin/arguments.hpp"
 
 #include "check/twin/handle.hpp"
+#include "check/twin/report.hpp"
 
 namespace clarion::check {
 
@@ -27,7 +28,7 @@ cl_ulong4 origin_of(const Argument& argument, cl_uint position) {
 }  // namespace
 
 void set_arguments(cl_kernel kernel, const Launch& launch, const Signature& signature, cl_mem report,
-                   cl_uint number_in_batch, const Shadow& shadow) {
+                   cl_uint number_in_batch, bool counts_writes, const Shadow& shadow) {
     cl_uint next = 0;
     for (const Argument& argument : launch.arguments)
         require(set_own(kernel, next++, argument), "clSetKernelArg");
@@ -37,11 +38,13 @@ void set_arguments(cl_kernel kernel, const Launch& launch, const Signature& sign
     const auto add = [&](const void* value, std::size_t size) {
         require(driver.clSetKernelArg(kernel, next++, size, value), "clSetKernelArg");
     };
-    const cl_uint has_svm = launch.context_has_svm || !launch.exec_info.empty() ? 1 : 0;
+    const bool has_svm = launch.context_has_svm || !launch.exec_info.empty();
+    const cl_uint modes = (has_svm ? check::report::follows_any_pointer : 0) |
+                          (counts_writes ? check::report::counts_writes : 0);
     const auto add_buffer = [&](cl_mem buffer) { add(&buffer, sizeof(cl_mem)); };
     add_buffer(report);
     add(&number_in_batch, sizeof number_in_batch);
-    add(&has_svm, sizeof has_svm);
+    add(&modes, sizeof modes);
     if (shadow.buffer.memory) {
         const cl_ulong no_caller = 0;
         add_buffer(shadow.buffer.memory.get());

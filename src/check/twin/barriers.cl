@@ -20,25 +20,56 @@ __CLARION_INLINE void __clarion_await_copies(__private __clarion_watch* watch) {
     barrier(CLK_GLOBAL_MEM_FENCE);
 }
 
-// The whole group calls it, and gets the same answer. Its barriers start no epoch, so they hide no race.
-// `site` is that of the jump that a work-item took, so one whose ballot is not 0 reports.
-__CLARION_INLINE bool __clarion_disagree(__private __clarion_watch* watch, uint site, ulong ballot) {
+// The whole group calls these, and gets the same answer. Their barriers start no epoch, so they hide no race.
+
+// Gives the earliest work-item whose ballot is not the first one's, or UINT_MAX.
+__CLARION_INLINE uint __clarion_vote(__private __clarion_watch* watch, ulong ballot,
+                                     __private ulong* first_ballot) {
     volatile __global __clarion_group* group = watch->group;
     if (__clarion_is_first()) {
         group->ballot = ballot;
         group->dissenter = UINT_MAX;
     }
     __CLARION_MEET();
-    const ulong first_ballot = group->ballot;
-    if (ballot != first_ballot) atomic_min(&group->dissenter, watch->item);
+    *first_ballot = group->ballot;
+    if (ballot != *first_ballot) atomic_min(&group->dissenter, watch->item);
     barrier(CLK_GLOBAL_MEM_FENCE);
     // Not volatile: PoCL 3.1 would assume the outcome once for each work-item, and its LLVM 15 can stall for
     // over a quarter of an hour on that many assumptions.
-    const uint dissenter = ((__global const __clarion_group*)group)->dissenter;
+    return ((__global const __clarion_group*)group)->dissenter;
+}
+
+// `site` is that of the jump that a work-item took, so one whose ballot is not 0 reports.
+__CLARION_INLINE bool __clarion_disagree(__private __clarion_watch* watch, uint site, ulong ballot) {
+    ulong first_ballot;
+    const uint dissenter = __clarion_vote(watch, ballot, &first_ballot);
     if (dissenter == UINT_MAX) return false;
     const uint first = watch->item >> watch->item_bits << watch->item_bits;
     if (watch->item == (first_ballot != 0 ? first : dissenter))
         __clarion_count_shadow(watch->report, site, __CLARION_DIVERGENCE, __CLARION_NULL, 0, 0, 0, first,
                                dissenter);
     return watch->is_stopped = true;
+}
+
+// For a split that is a fault only if a work-item then comes to a barrier; instrument/splits.hpp has more.
+__CLARION_INLINE bool __clarion_is_split(__private __clarion_watch* watch, ulong ballot) {
+    ulong first_ballot;
+    return __clarion_vote(watch, ballot, &first_ballot) != UINT_MAX;
+}
+
+// The mark goes through memory: PoCL 3.1 takes a variable that is only ever given constants for uniform.
+// A split's own ballot is 0 or 1.
+__CLARION_INLINE void __clarion_meet_apart(__private __clarion_watch* watch, uint site) {
+    watch->group->ballot = (ulong)(site + 1) << 32;
+}
+
+// Ends such a split, and stops the group if any work-item came to a barrier.
+__CLARION_INLINE bool __clarion_rejoin(__private __clarion_watch* watch) {
+    __CLARION_MEET();
+    const uint met = watch->group->ballot >> 32;
+    if (met != 0 && __clarion_is_first())
+        __clarion_count_shadow(watch->report, met - 1, __CLARION_DIVERGENCE, __CLARION_NULL, 0, 0, 0,
+                               watch->item, watch->group->dissenter);
+    __CLARION_MEET();  // All have read the mark before the next vote overwrites it.
+    return watch->is_stopped = met != 0;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <list>
 #include <ranges>
+#include <thread>
 
 #include "check/report/journal.hpp"
 #include "check/twin/dimensions.hpp"
@@ -37,6 +38,19 @@ cl_int state_of(const Owned<cl_event>& event) {
     return state;
 }
 
+bool has_ended(const Owned<cl_event>& event) {
+    return state_of(event) <= CL_COMPLETE;
+}
+
+bool have_all_ended(const Batch& batch) {
+    return std::ranges::all_of(batch.events | std::views::reverse, has_ended);
+}
+
+std::ptrdiff_t count_overdue() {
+    const std::lock_guard lock(backlog().mutex);
+    return std::ranges::count_if(backlog().batches, &Batch::is_overdue);
+}
+
 /// A clean batch costs one read of four bytes. Throws Uncheckable.
 void read_report(Batch& batch) {
     TwinContext& context = batch.program->context();
@@ -54,7 +68,7 @@ void read_report(Batch& batch) {
     read(0, sizeof(report::Head), head.get());
     if (batch.counts_writes) record_partial_writes(batch.launches.front(), *head);
     if (has_faults == 0) return;
-    if (head->lacked_slot != 0) record_lack_of_slots(batch.launches.front());
+    add_reported_omissions(batch.launches.front(), head->omissions);
     std::vector<report::Tally> tallies(count_sites(*batch.launches.front().recipe) * report::fault_kinds);
     read(sizeof(report::Head), std::span(tallies).size_bytes(), tallies.data());
     record_faults(batch.launches, *head, tallies);
@@ -81,14 +95,40 @@ void finish(Batch batch) {
     } catch (const Uncheckable& reason) {
         unread = reason.what();
     }
-    for (const Owned<cl_event>& event : batch.events) {
-        const cl_int state = state_of(event);
-        const std::string reason =
-            state < 0 ? fmt::format("it, or what it waited for, failed with status {}", state) : unread;
-        reason.empty() ? journal::count_checked_launch()
-                       : journal::count_unchecked_launch(batch.launches.front().kernel, reason);
+    for (std::size_t number = 0; number < batch.launches.size(); ++number) {
+        const Launched& launch = batch.launches[number];
+        if (const cl_int state = state_of(batch.events[number]); state < 0) {
+            journal::count_unchecked_launch(
+                launch.kernel, fmt::format("it, or what it waited for, failed with status {}", state));
+        } else if (!unread.empty()) {
+            journal::count_unchecked_launch(launch.kernel, unread);
+        } else if (!launch.omissions.empty()) {
+            journal::count_partly_checked_launch(launch.kernel, launch.omissions);
+        } else {
+            journal::count_checked_launch();
+        }
         journal::count_open_launches(-1);
     }
+}
+
+/// OpenCL has no wait with a time limit.
+void finish_unless_slow(Batch batch, std::chrono::seconds patience) {
+    using Clock = std::chrono::steady_clock;
+    const std::ptrdiff_t overdue = count_overdue();
+    patience *= 1 << std::min<std::ptrdiff_t>(overdue, 16);
+    driver.clFlush(batch.queue);
+    for (const Clock::time_point start = Clock::now(); !have_all_ended(batch);) {
+        const Clock::duration waited = Clock::now() - start;
+        if (waited > patience) {
+            batch.is_overdue = batch.is_closed = true;
+            return set_aside(std::move(batch));
+        }
+        // A short sleep takes far longer than it was asked to.
+        waited < std::chrono::microseconds(500) ? std::this_thread::yield()
+                                                : std::this_thread::sleep_for(waited / 32);
+    }
+    if (overdue > 0) collect_finished_launches();
+    finish(std::move(batch));
 }
 
 void set_aside(Batch batch) {
@@ -112,8 +152,7 @@ Batch take_back(const TwinKernel& kernel, cl_command_queue queue) {
 
 void collect_finished_launches() {
     collect([](Batch& batch) {
-        const auto has_ended = [](const Owned<cl_event>& event) { return state_of(event) <= CL_COMPLETE; };
-        if (std::ranges::all_of(batch.events | std::views::reverse, has_ended)) return true;
+        if (have_all_ended(batch)) return true;
         // A program that always keeps a launch in flight would otherwise never be examined.
         batch.is_closed |= has_ended(batch.events.front());
         return false;

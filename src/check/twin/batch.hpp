@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "check/twin/program.hpp"
 #include "check/twin/shadow.hpp"
 
@@ -16,6 +18,7 @@ struct Batch {
     cl_device_id device = nullptr;
     bool counts_writes = false;  ///< Then it has one launch.
     bool is_closed = false;      ///< It takes no more launches, and so is sure to end.
+    bool is_overdue = false;     ///< finish_unless_slow() gave up on it.
     SizedBuffer report;
     Shadow shadow;  ///< With one, too, it has one launch.
     std::vector<Launched> launches;
@@ -24,6 +27,10 @@ struct Batch {
 
 /// Waits for the launches if they have not ended, records what they found, and counts them.
 void finish(Batch batch);
+
+/// The same, but sets the batch aside if it outlasts `patience`: it may be waiting for the program. That time
+/// doubles for each batch that is still aside for this reason, so slow launches do not pile up.
+void finish_unless_slow(Batch batch, std::chrono::seconds patience);
 
 /// Leaves the batch to collect_finished_launches(), or to be extended.
 void set_aside(Batch batch);

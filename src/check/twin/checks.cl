@@ -2,7 +2,7 @@
 // report.hpp has the same report and object numbers for the host.
 //
 // __CLARION_FIRST_SITE, __CLARION_FIRST_OBJECT  what the units linked before this one have numbered
-// __CLARION_COUNTS_WRITES                       also add up the bytes written to each argument
+// __CLARION_COUNTS_WRITES                       a launch may also add up the bytes written to each argument
 // __CLARION_POCL_CPU                            the driver is PoCL, and the device a CPU
 // __CLARION_ANY_UNKNOWN                         from the unit: it has a pointer of unknown origin
 
@@ -36,6 +36,11 @@
 #define __CLARION_WRITES 1
 #define __CLARION_BY_GROUP 2
 #define __CLARION_SPACE_IS_KNOWN 4
+#define __CLARION_HAS_BASE 8
+
+// A launch's modes.
+#define __CLARION_FOLLOWS_ANY_POINTER 1
+#define __CLARION_IS_COUNTING 2
 
 #define __CLARION_SPARE_OFFENDERS 512
 
@@ -59,7 +64,7 @@ typedef struct {
 typedef struct {
     __global uint* report;
     __private const __clarion_origin* known;
-    uint known_count, launch, has_svm;
+    uint known_count, launch, modes;
 } __clarion_state;
 
 typedef struct {
@@ -75,7 +80,7 @@ typedef struct {
 
 // A tally for each site and kind of fault follows it.
 typedef struct {
-    uint has_faults, spares_taken, group_size[3], lacked_slot;
+    uint has_faults, spares_taken, group_size[3], omissions;
     uint written[__CLARION_MAX_ARGUMENTS], written_end[__CLARION_MAX_ARGUMENTS];
     __clarion_offender spares[__CLARION_SPARE_OFFENDERS];
 } __clarion_report_head;
@@ -105,7 +110,7 @@ __CLARION_INLINE ulong4 __clarion_to_argument(__clarion_origin origin, size_t ad
 #define __CLARION_ENTER(count)                                                                         \
     __clarion_origin __clarion_known[__CLARION_ANY_UNKNOWN && count ? count : 1] = {{0}};              \
     const __clarion_state __clarion_own = {__clarion_report, __clarion_known, count, __clarion_launch, \
-                                           __clarion_has_svm};                                         \
+                                           __clarion_modes};                                           \
     __private const __clarion_state* __clarion = &__clarion_own
 
 #define __CLARION_KNOW(entry, origin) \
@@ -174,7 +179,8 @@ __CLARION_INLINE bool __clarion_allows(__private const __clarion_state* state, u
     }
 #if __CLARION_COUNTS_WRITES
     const uint argument = origin.object & ~__CLARION_GUESSED;
-    if ((flags & __CLARION_WRITES) && argument < __CLARION_MAX_ARGUMENTS && __clarion_speaks_for(flags)) {
+    if ((flags & __CLARION_WRITES) && (state->modes & __CLARION_IS_COUNTING) &&
+        argument < __CLARION_MAX_ARGUMENTS && __clarion_speaks_for(flags)) {
         __global __clarion_report_head* head = (__global __clarion_report_head*)state->report;
         const uint end = min(offset + size, (size_t)UINT_MAX);
         if (head->written[argument] < INT_MAX) atomic_add(&head->written[argument], (uint)size);
@@ -192,18 +198,22 @@ __CLARION_INLINE bool __clarion_allows_index(__private const __clarion_state* st
     return false;
 }
 
-// For a pointer of unknown origin: an object of this launch that admits the access, or else the nearest.
+// For a pointer of unknown origin: an object of this launch that admits the access, or else the one that
+// holds `base`, from which an index led there, or else the nearest.
 __CLARION_INLINE __clarion_origin __clarion_guess(__private const __clarion_state* state,
-                                                  __clarion_origin origin, size_t address, size_t size,
-                                                  uint flags) {
+                                                  __clarion_origin origin, size_t base, size_t address,
+                                                  size_t size, uint flags) {
     if (origin.object != __CLARION_UNKNOWN) return origin;
     size_t least_distance = (size_t)-1;
+    bool has_home = false;
     for (uint entry = 0; entry < state->known_count; ++entry) {
         const __clarion_origin known = state->known[entry];
         const size_t offset = address - known.start;
         const size_t usable = flags & __CLARION_WRITES ? known.writable_size : known.size;
+        const bool is_home = (flags & __CLARION_HAS_BASE) && base - known.start < known.size;
+        has_home |= is_home;
         const size_t distance = __clarion_fits(offset, size, usable) ? 0
-                                : offset < known.size                ? 1
+                                : is_home || offset < known.size     ? 1
                                 : address < known.start              ? 2 - offset
                                                                      : 2 + offset - known.size;
         if (distance < least_distance) {
@@ -212,12 +222,13 @@ __CLARION_INLINE __clarion_origin __clarion_guess(__private const __clarion_stat
             origin.object |= __CLARION_GUESSED;
         }
     }
-    const bool knows_all = (flags & __CLARION_SPACE_IS_KNOWN) && !state->has_svm;
-    return knows_all || least_distance == 0 ? origin : __clarion_unbounded();
+    const bool knows_all =
+        (flags & __CLARION_SPACE_IS_KNOWN) && !(state->modes & __CLARION_FOLLOWS_ANY_POINTER);
+    return knows_all || has_home || least_distance == 0 ? origin : __clarion_unbounded();
 }
 
-#define __CLARION_ALLOWS(site, origin, address, size, misalignment, flags)                                  \
-    __clarion_allows(                                                                                       \
-        __clarion, site,                                                                                    \
-        __CLARION_ANY_UNKNOWN ? __clarion_guess(__clarion, origin, address, size, flags) : origin, address, \
-        size, misalignment, flags)
+#define __CLARION_ALLOWS(site, origin, base, address, size, misalignment, flags)                         \
+    __clarion_allows(                                                                                    \
+        __clarion, site,                                                                                 \
+        __CLARION_ANY_UNKNOWN ? __clarion_guess(__clarion, origin, base, address, size, flags) : origin, \
+        address, size, misalignment, flags)

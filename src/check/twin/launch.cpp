@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "check/query.hpp"
 #include "check/report/journal.hpp"
 #include "check/twin/arguments.hpp"
@@ -11,6 +13,14 @@ namespace {
 /// Most faults show at once, and a program may crash before it ever waits.
 constexpr unsigned launches_examined_at_once = 8;
 
+/// With shared virtual memory, a kernel may be waiting for the very thread that launched it.
+std::chrono::seconds patience_for(const Launch& launch) {
+    const bool shares_memory = std::ranges::any_of(launch.arguments, [](const Argument& argument) {
+        return argument.form == Argument::Form::svm_pointer;
+    });
+    return std::chrono::seconds(shares_memory ? 2 : 20);
+}
+
 /// What a kernel object does not forget: NVIDIA's refuses a buffer where it once had an SVM pointer.
 std::string usage_of(const Launch& launch) {
     std::string usage;
@@ -21,16 +31,22 @@ std::string usage_of(const Launch& launch) {
 }
 
 /// The checks take registers, which can leave too few for a work-group that the program's own kernel fits.
-TwinKernel& kernel_for(TwinProgram& program, const Launch& launch, Variant variant) {
-    const std::string usage = usage_of(launch);
-    TwinKernel& kernel = program.kernel(launch.device, launch.kernel, usage, variant);
-    if (launch.local == nullptr) return kernel;
-    variant.group_size = 1;
-    for (const std::size_t size : std::span(launch.local, launch.dimensions)) variant.group_size *= size;
-    const bool needs_fewer =
-        variant.group_size > kernel.largest_group &&
-        variant.group_size <= ask_device<std::size_t>(launch.device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
-    return needs_fewer ? program.kernel(launch.device, launch.kernel, usage, variant) : kernel;
+TwinKernel& kernel_for(TwinProgram& program, const Launch& launch, bool counts_writes) {
+    const auto built_as = [&](Variant variant) -> TwinKernel& {
+        return program.kernel(launch.device, launch.kernel, usage_of(launch), variant);
+    };
+    const auto device_limit = [&] {
+        return ask_device<std::size_t>(launch.device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    };
+    if (program.has_variables()) return built_as({.counts_writes = true, .group_size = device_limit()});
+
+    TwinKernel& kernel = built_as({counts_writes});
+    const std::size_t group_size = launch.local == nullptr
+                                       ? launch.largest_group
+                                       : std::accumulate(launch.local, launch.local + launch.dimensions,
+                                                         std::size_t{1}, std::multiplies{});
+    const bool needs_fewer = group_size > kernel.largest_group && group_size <= device_limit();
+    return needs_fewer ? built_as({counts_writes, group_size}) : kernel;
 }
 
 /// Throws Uncheckable, and then leaves the batch's launches as they were.
@@ -38,13 +54,13 @@ void add_launch(Batch& batch, TwinKernel& kernel, const Launch& launch, Launched
     if (!batch.report.memory)
         batch.report = batch.program->context().take_report(report::size_for(count_sites(*launched.recipe)));
     std::vector<cl_event> wait_list(launch.wait_list.begin(), launch.wait_list.end());
-    if (requested_checks().any()) {
+    if (launched.recipe->checks.any()) {
         batch.shadow = prepare_shadow(batch.program->context(), launch, launched);
         wait_list.push_back(batch.shadow.ready.get());
     }
     const std::lock_guard lock(kernel.mutex);
     set_arguments(kernel.handle.get(), launch, launched.facts->signature, batch.report.memory.get(),
-                  static_cast<cl_uint>(batch.launches.size()), batch.shadow);
+                  static_cast<cl_uint>(batch.launches.size()), batch.counts_writes, batch.shadow);
     cl_event event = nullptr;
     require(driver.clEnqueueNDRangeKernel(launch.queue, kernel.handle.get(), launch.dimensions, launch.offset,
                                           launch.global, launch.local, static_cast<cl_uint>(wait_list.size()),
@@ -59,12 +75,18 @@ void add_launch(Batch& batch, TwinKernel& kernel, const Launch& launch, Launched
     *launch.event = event;
 }
 
+/// Throws Uncheckable.
 Launched describe_launch(const TwinProgram& program, const Launch& launch) {
+    if (!launch.obstacle.empty()) throw Uncheckable(launch.obstacle);
     const Recipe& recipe = program.recipe(launch.device);
     const KernelFacts* facts = find_kernel(recipe, launch.kernel);
     if (facts == nullptr) throw Uncheckable("the rewriter found no such kernel in its program");
     if (launch.arguments.size() != facts->signature.size())
         throw Uncheckable("the driver and the rewriter disagree on its parameters");
+    if (program.is_superseded())
+        throw Uncheckable("its program-scope variables hold the values of a launch that had fewer checks");
+    if (launch.expects_obstacles && program.has_variables() && !program.holds_values())
+        throw Uncheckable("it shares program-scope variables with launches through extension functions");
     return {&recipe,
             facts,
             launch.kernel,
@@ -74,34 +96,91 @@ Launched describe_launch(const TwinProgram& program, const Launch& launch) {
             {launch.offset, launch.offset + (launch.offset != nullptr ? launch.dimensions : 0)}};
 }
 
+/// A kernel may call any function of the units that it was linked with.
+void add_unguarded_accesses(Launched& launch) {
+    std::string access = launch.facts->unguarded;
+    for (const Unit& unit : launch.recipe->units) {
+        if (access.empty() && launch.recipe->units.size() > 1) access = unit.unguarded;
+    }
+    if (!access.empty())
+        launch.omissions.push_back(
+            {"some accesses", "the checker cannot tell what memory is used by " + access});
+}
+
+void note_images(const Launched& launch) {
+    for (std::size_t position = 0; position < launch.arguments.size(); ++position) {
+        if (launch.facts->signature[position].role != Parameter::Role::image) continue;
+        journal::record({.kind = Kind::out_of_bounds,
+                         .is_note = true,
+                         .title = "image",
+                         .kernel = launch.kernel,
+                         .message = fmt::format("there is no check for accesses to an image, such as {})",
+                                                launch.opening_for(position))},
+                        {{"launched", launch.stack}});
+        return;
+    }
+}
+
+/// Throws Uncheckable, and then has queued nothing.
+void queue_twin(TwinProgram& program, const Launch& launch, std::vector<Omission> omissions) {
+    Launched launched = describe_launch(program, launch);
+    launched.omissions = std::move(omissions);
+    add_unguarded_accesses(launched);
+    const bool counts_writes = missing_dimension(*launched.facts, launch.dimensions) != nullptr;
+    // Launches that ran side by side would each need shadow memory.
+    const bool stands_alone = counts_writes || launched.recipe->checks.any();
+    TwinKernel& kernel = kernel_for(program, launch, counts_writes);
+    if (kernel.launches == 0) note_images(launched);
+
+    Batch batch = stands_alone ? Batch{} : take_back(kernel, launch.queue);
+    if (batch.launches.empty())
+        batch = {program.shared_from_this(), &kernel, launch.queue, launch.device, counts_writes};
+    try {
+        add_launch(batch, kernel, launch, std::move(launched));
+    } catch (const Uncheckable&) {
+        if (!batch.launches.empty()) set_aside(std::move(batch));
+        throw;
+    }
+    program.note_launch();
+    batch.is_closed = stands_alone || batch.launches.size() == Batch::max_launches;
+
+    const bool is_due = kernel.launches++ < launches_examined_at_once || stands_alone;
+    if (is_due && launch.may_wait) {
+        finish_unless_slow(std::move(batch), patience_for(launch));
+    } else {
+        set_aside(std::move(batch));
+    }
+}
+
+LaunchOutcome try_to_queue(TwinProgram& program, const Launch& launch, std::vector<Omission> omissions) {
+    try {
+        queue_twin(program, launch, std::move(omissions));
+        return {.queued = true};
+    } catch (const Uncheckable& obstacle) {
+        program.note_launch_elsewhere();
+        std::string reason = obstacle.what();
+        if (program.holds_values())
+            reason +=
+                "; its results may be wrong, since it did not see the program-scope variables of the checked "
+                "launches";
+        return {.reason = reason};
+    }
+}
+
 }  // namespace
 
 LaunchOutcome launch_twin(TwinProgram& program, const Launch& launch) {
-    Batch batch;
-    try {
-        Launched launched = describe_launch(program, launch);
-        const Variant variant{.counts_writes =
-                                  missing_dimension(*launched.facts, launch.dimensions) != nullptr};
-        TwinKernel& kernel = kernel_for(program, launch, variant);
-        batch = take_back(kernel, launch.queue);
-        if (batch.launches.empty())
-            batch = {program.shared_from_this(), &kernel, launch.queue, launch.device, variant.counts_writes};
-        add_launch(batch, kernel, launch, std::move(launched));
-        // Launches that ran side by side would each need shadow memory.
-        const bool stands_alone = variant.counts_writes || requested_checks().any();
-        batch.is_closed = stands_alone || batch.launches.size() == Batch::max_launches;
-
-        const bool is_due = kernel.launches++ < launches_examined_at_once || stands_alone;
-        if (is_due && launch.may_wait) {
-            finish(std::move(batch));
-        } else {
-            set_aside(std::move(batch));
-        }
-        return {.queued = true};
-    } catch (const Uncheckable& reason) {
-        if (!batch.launches.empty()) set_aside(std::move(batch));
-        return {.reason = reason.what()};
+    LaunchOutcome outcome = try_to_queue(program, launch, {});
+    if (outcome.queued || !program.fallback || program.holds_values()) return outcome;
+    outcome = try_to_queue(*program.fallback, launch,
+                           {{name_of(requested_checks()), "only bounds were, because " + outcome.reason}});
+    if (!outcome.queued) return outcome;
+    // The fallback does not mark what it writes.
+    for (const Argument& argument : launch.arguments) {
+        if (argument.written)
+            note_write(*argument.written, argument.storage_offset, argument.storage_offset + argument.size);
     }
+    return outcome;
 }
 
 }  // namespace clarion::check

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "check/report/journal.hpp"
 #include "check/twin/twin.hpp"
 #include "check/unit.hpp"
 
@@ -16,6 +17,7 @@ struct Launched {
     std::vector<std::size_t> global;  ///< One size for each dimension.
     CallStack stack;
     std::vector<std::size_t> offset;  ///< Empty for none.
+    std::vector<Omission> omissions;
 
     /// "'pixels' (argument 2".
     [[nodiscard]] std::string opening_for(std::size_t position) const {

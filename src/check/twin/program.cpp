@@ -1,5 +1,7 @@
 #include "check/twin/program.hpp"
 
+#include <algorithm>
+
 #include "check/query.hpp"
 #include "check/twin/build_options.hpp"
 #include "check/twin/cache.hpp"
@@ -10,9 +12,21 @@ namespace clarion::check {
 namespace {
 
 /// A recipe serves only the checks that it was made for.
-std::string binaries_subject() {
-    return std::string("binary") + (requested_checks().races ? "-races" : "") +
-           (requested_checks().uninit ? "-uninit" : "");
+std::string binaries_kind(ShadowChecks checks) {
+    return std::string("binary") + (checks.races ? "-races" : "") + (checks.uninit ? "-uninit" : "");
+}
+
+/// The twin for the requested checks, with its fallback. `recipe_for` takes a device's index and the checks.
+template <class RecipeFor>
+std::shared_ptr<TwinProgram> make_twin(const std::shared_ptr<TwinContext>& context,
+                                       std::span<const cl_device_id> devices, RecipeFor recipe_for) {
+    const auto with = [&](ShadowChecks checks) {
+        return std::make_shared<TwinProgram>(context, devices,
+                                             [&](std::size_t i) { return recipe_for(i, checks); });
+    };
+    auto twin = with(requested_checks());
+    if (requested_checks().any()) twin->fallback = with({});
+    return twin;
 }
 
 }  // namespace
@@ -49,6 +63,12 @@ TwinKernel& TwinProgram::kernel(cl_device_id device, const std::string& name, co
     return kernel;
 }
 
+bool TwinProgram::has_variables() const {
+    return std::ranges::any_of(recipes_, [](const auto& entry) {
+        return std::ranges::any_of(entry.second.units, &Unit::has_variables);
+    });
+}
+
 std::size_t count_sites(const Recipe& recipe) {
     std::size_t sites = 0;
     for (const Unit& unit : recipe.units) sites += unit.sites.size();
@@ -62,33 +82,37 @@ const KernelFacts* find_kernel(const Recipe& recipe, const std::string& name) {
     return nullptr;
 }
 
-std::shared_ptr<TwinProgram> twin_of_source(std::shared_ptr<TwinContext> context,
+std::shared_ptr<TwinProgram> twin_of_source(const std::shared_ptr<TwinContext>& context,
                                             std::span<const cl_device_id> devices, const SourceBuild& build) {
-    TwinContext& own = *context;
-    return std::make_shared<TwinProgram>(std::move(context), devices, [&](std::size_t i) {
-        return Recipe{{rewrite(own, devices[i], build)}, build.compile_only};
+    return make_twin(context, devices, [&](std::size_t i, ShadowChecks checks) {
+        return Recipe{.units = {rewrite(*context, devices[i], build, checks)},
+                      .separately_compiled = build.compile_only,
+                      .checks = checks};
     });
 }
 
-std::shared_ptr<TwinProgram> twin_of_binaries(std::shared_ptr<TwinContext> context,
+std::shared_ptr<TwinProgram> twin_of_binaries(const std::shared_ptr<TwinContext>& context,
                                               std::span<const cl_device_id> devices,
                                               std::span<const std::string_view> binaries) {
-    return std::make_shared<TwinProgram>(std::move(context), devices, [&](std::size_t i) {
+    return make_twin(context, devices, [&](std::size_t i, ShadowChecks checks) {
         Recipe recipe;
-        if (decode(cache::load(binaries_subject(), binaries[i]), recipe)) return recipe;
+        if (decode(cache::load(binaries_kind(checks), binaries[i]), recipe)) return recipe;
         throw Uncheckable(
             "its program was loaded from a binary whose source the checker has not seen; make the binary, or "
             "refill the program's cache, under 'clarion check' with the same checks");
     });
 }
 
-std::shared_ptr<TwinProgram> twin_of_link(std::shared_ptr<TwinContext> context,
+std::shared_ptr<TwinProgram> twin_of_link(const std::shared_ptr<TwinContext>& context,
                                           std::span<const cl_device_id> devices, std::string_view options,
                                           std::span<const std::shared_ptr<TwinProgram>> inputs) {
-    return std::make_shared<TwinProgram>(std::move(context), devices, [&](std::size_t i) {
-        Recipe linked{.separately_compiled = true, .link_options = sort_options(options).for_compiler};
+    return make_twin(context, devices, [&](std::size_t i, ShadowChecks checks) {
+        Recipe linked{.separately_compiled = true,
+                      .link_options = sort_options(options).for_compiler,
+                      .checks = checks};
         for (const std::shared_ptr<TwinProgram>& input : inputs) {
-            const std::vector<Unit>& units = input->recipe(devices[i]).units;
+            const TwinProgram& alike = checks.any() || !input->fallback ? *input : *input->fallback;
+            const std::vector<Unit>& units = alike.recipe(devices[i]).units;
             linked.units.insert(linked.units.end(), units.begin(), units.end());
         }
         return linked;
@@ -102,11 +126,13 @@ std::shared_ptr<TwinProgram> no_twin(std::string reason) {
 void remember_binary(const TwinProgram& program, cl_device_id device, std::string_view binary) {
     const auto found = program.recipes().find(device);
     if (found != program.recipes().end() && !binary.empty())
-        cache::save(binaries_subject(), binary, encode(found->second));
+        cache::save(binaries_kind(found->second.checks), binary, encode(found->second));
+    if (program.fallback) remember_binary(*program.fallback, device, binary);
 }
 
 const Signature* signature_of(const TwinProgram& program, std::string_view kernel) {
-    if (program.recipes().empty()) return nullptr;
+    if (program.recipes().empty())
+        return program.fallback ? signature_of(*program.fallback, kernel) : nullptr;
     const KernelFacts* facts = find_kernel(program.recipes().begin()->second, std::string(kernel));
     return facts != nullptr ? &facts->signature : nullptr;
 }

@@ -43,6 +43,17 @@ public:
     TwinKernel& kernel(cl_device_id device, const std::string& name, const std::string& usage,
                        Variant variant);
 
+    /// With the bounds checks alone; null unless more were asked for.
+    std::shared_ptr<TwinProgram> fallback;
+
+    // Each build of a program has its own program-scope variables. So where there are any, all launches have
+    // to use the build that took the first.
+    [[nodiscard]] bool has_variables() const;
+    [[nodiscard]] bool holds_values() const { return has_run_ && has_variables(); }
+    void note_launch() { has_run_ = true; }
+    void note_launch_elsewhere() { has_run_elsewhere_ = true; }
+    [[nodiscard]] bool is_superseded() const { return has_run_elsewhere_ && !has_run_ && has_variables(); }
+
 private:
     struct Built {
         Owned<cl_program> program;
@@ -55,6 +66,8 @@ private:
     std::shared_ptr<TwinContext> context_;
     std::map<cl_device_id, Recipe> recipes_;
     std::string failure_ = "its program was not built for that device";
+    std::atomic<bool> has_run_ = false;
+    std::atomic<bool> has_run_elsewhere_ = false;
     std::mutex mutex_;
     std::map<std::pair<cl_device_id, Variant>, Built> built_;
 };

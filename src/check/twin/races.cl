@@ -107,6 +107,8 @@ __CLARION_APART void __clarion_use_cells(__global uchar* shadow, ulong slot, uin
     const ulong own = (ulong)item << __CLARION_ITEM_SHIFT |
                       (ulong)(is_local ? local_epoch : global_epoch) << __CLARION_EPOCH_SHIFT |
                       min(site + 1, __CLARION_LAST_SITE) << __CLARION_SITE_SHIFT;
+    if ((own & __CLARION_EPOCH_BITS) == __CLARION_EPOCH_BITS)
+        __clarion_note_omission(report, __CLARION_LOST_ORDER);
 
     ulong rival = 0;
     size_t contested = 0;

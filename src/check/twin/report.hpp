@@ -24,6 +24,14 @@ enum Fault : std::uint32_t {
     fault_kinds
 };
 
+/// Bits for what a kernel found that it could not check.
+constexpr std::uint32_t lacked_slot = 1;
+constexpr std::uint32_t lost_order = 2;
+
+/// Bits of a kernel's hidden argument `modes`.
+constexpr std::uint32_t follows_any_pointer = 1;  ///< There is memory beside its arguments.
+constexpr std::uint32_t counts_writes = 2;
+
 struct Offender {
     std::uint32_t tally;
     std::uint32_t object;
@@ -67,7 +75,7 @@ struct Head {
     std::uint32_t has_faults;
     std::uint32_t spares_taken;
     std::array<std::uint32_t, 3> group_size;  ///< Only with shadow memory, as is the next.
-    std::uint32_t lacked_slot;
+    std::uint32_t omissions;
     std::array<std::uint32_t, max_arguments> written;  ///< Bytes; it stops a little past INT32_MAX.
     std::array<std::uint32_t, max_arguments>
         written_end;  ///< Past the furthest byte; it stops at UINT32_MAX.

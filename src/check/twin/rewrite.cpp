@@ -90,7 +90,7 @@ std::string quoted_definitions(TwinContext& context, cl_device_id device, const 
 
 }  // namespace
 
-Unit rewrite(TwinContext& context, cl_device_id device, const SourceBuild& build) {
+Unit rewrite(TwinContext& context, cl_device_id device, const SourceBuild& build, ShadowChecks checks) {
     if (detail::environment(variable::rewriter).empty()) throw Uncheckable("Clarion was built without Clang");
     const BuildOptions options = sort_options(build.options);
     if (detail::lowercase(options.for_compiler).find("clc++") != std::string::npos)
@@ -103,7 +103,7 @@ Unit rewrite(TwinContext& context, cl_device_id device, const SourceBuild& build
                            build.compile_only,
                            ask_device<cl_uint>(device, CL_DEVICE_ADDRESS_BITS),
                            ask_driver(context, device, options.for_compiler, usual_macro_names(device)),
-                           requested_checks()};
+                           checks};
     // Each round learns of more names, and the source has only so many.
     for (;;) {
         Unit unit = cached_rewrite(request);

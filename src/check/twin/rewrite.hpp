@@ -7,6 +7,6 @@
 namespace clarion::check {
 
 /// Has the rewriter read the source as this device's compiler does. Throws Uncheckable.
-Unit rewrite(TwinContext& context, cl_device_id device, const SourceBuild& build);
+Unit rewrite(TwinContext& context, cl_device_id device, const SourceBuild& build, ShadowChecks checks);
 
 }  // namespace clarion::check

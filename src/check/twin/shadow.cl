@@ -57,8 +57,9 @@ typedef struct {
     if (__clarion_is_last())              \
         for (size_t index = 0; index < count; ++index)
 
-#define __CLARION_RESOLVE(origin, address) \
-    (__CLARION_ANY_UNKNOWN ? __clarion_guess(__clarion, origin, address, 1, __CLARION_READS) : origin)
+#define __CLARION_RESOLVE(origin, address)                                                            \
+    (__CLARION_ANY_UNKNOWN ? __clarion_guess(__clarion, origin, address, address, 1, __CLARION_READS) \
+                           : origin)
 
 // A bit for each argument spares most accesses that need no check a call. Variables share the last.
 __CLARION_INLINE bool __clarion_is_among(ulong objects, uint object) {
@@ -83,6 +84,16 @@ __CLARION_INLINE void __clarion_count_shadow(__global uint* report, uint site, u
     __clarion_count(report, 0, site, kind, object, offset, size, object_size, other, 0, item, item);
 }
 
+#define __CLARION_LACKED_SLOT 1
+#define __CLARION_LOST_ORDER 2
+
+__CLARION_INLINE void __clarion_note_omission(__global uint* report, uint omission) {
+    __global __clarion_report_head* head = (__global __clarion_report_head*)report;
+    if (head->omissions & omission) return;
+    atomic_or(&head->omissions, omission);
+    head->has_faults = 1;
+}
+
 // A launch has too many groups to give each a shadow of its local memory, so those that are running take
 // turns with a few slots. The result is a slot's number plus one, or 0.
 __CLARION_APART uint __clarion_take_slot(__global uchar* shadow, __global uint* report, uint group) {
@@ -92,10 +103,7 @@ __CLARION_APART uint __clarion_take_slot(__global uchar* shadow, __global uint* 
         const uint slot = (group * head->slot_step + tried) % head->slot_count;
         if (owners[slot] == 0 && atomic_xchg(&owners[slot], 1) == 0) return slot + 1;
     }
-    if (head->slot_size != 0) {
-        ((__global __clarion_report_head*)report)->lacked_slot = 1;
-        ((__global __clarion_report_head*)report)->has_faults = 1;
-    }
+    if (head->slot_size != 0) __clarion_note_omission(report, __CLARION_LACKED_SLOT);
     return 0;
 }
 
@@ -134,8 +142,13 @@ __CLARION_INLINE void __clarion_begin_watch(__private __clarion_watch* watch, __
                                    (uint)group << item_bits | item,
                                    item_bits};
     *watch = begun;
-    if (watch->item == 0)
-        vstore3((uint3)(width, height, depth), 0, ((__global __clarion_report_head*)report)->group_size);
+    if (watch->item == 0) {
+        // Not vstore3(): for OpenCL C 2.0, PoCL 3 has only its form for generic pointers, and none of those.
+        __global uint* sizes = ((__global __clarion_report_head*)report)->group_size;
+        sizes[0] = width;
+        sizes[1] = height;
+        sizes[2] = depth;
+    }
     if (!has_local) return;
 
     if (__clarion_is_first()) watch->group->slot = __clarion_take_slot(shadow, report, group);

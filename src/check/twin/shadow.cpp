@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "check/query.hpp"
-#include "check/report/journal.hpp"
+#include "check/twin/report.hpp"
 #include "check/twin/shadow_plan.hpp"
 #include "check/twin/written_bytes.hpp"
 
@@ -11,19 +11,15 @@ namespace clarion::check {
 
 namespace {
 
-void record_blind_spot(Kind kind, const Launched& launch, const std::string& what, const std::string& cause) {
-    journal::record(
-        {.kind = kind,
-         .is_note = true,
-         .title = kind == Kind::data_race ? "races not checked" : "uninitialised reads not checked",
-         .kernel = launch.kernel,
-         .message = fmt::format("{} is left out, because {}", what, cause)},
-        {{"launched", launch.stack}}, what);
+constexpr ShadowChecks only_races{.races = true};
+constexpr ShadowChecks only_uninit{.uninit = true};
+
+void leave_out(ShadowChecks checks, Launched& launch, const std::string& what, const std::string& cause) {
+    launch.omissions.push_back({name_of(checks), fmt::format("{} is left out, because {}", what, cause)});
 }
 
 /// A buffer that cannot be followed through one launch counts as written from then on.
-Owned<cl_mem> map_of(std::size_t position, TwinContext& context, const Launch& launch,
-                     const Launched& launched) {
+Owned<cl_mem> map_of(std::size_t position, TwinContext& context, const Launch& launch, Launched& launched) {
     const std::shared_ptr<WrittenBytes>& written = launch.arguments[position].written;
     if (!written || written->is_whole()) return nullptr;
     try {
@@ -34,7 +30,7 @@ Owned<cl_mem> map_of(std::size_t position, TwinContext& context, const Launch& l
         return written->map_for(context, launch.device);
     } catch (const Uncheckable& cause) {
         written->add_all();
-        record_blind_spot(Kind::uninitialized, launched, launched.opening_for(position) + ")", cause.what());
+        leave_out(only_uninit, launched, launched.opening_for(position) + ")", cause.what());
         return nullptr;
     }
 }
@@ -75,7 +71,7 @@ std::string mebibytes(std::uint64_t bytes) {
 
 }  // namespace
 
-Shadow prepare_shadow(TwinContext& context, const Launch& launch, const Launched& launched) {
+Shadow prepare_shadow(TwinContext& context, const Launch& launch, Launched& launched) {
     Shadow shadow;
     std::vector<bool> with_maps;
     for (std::size_t position = 0; position < launch.arguments.size(); ++position)
@@ -95,15 +91,15 @@ Shadow prepare_shadow(TwinContext& context, const Launch& launch, const Launched
         }
     }
     for (const auto& [position, bytes] : plan.left_out) {
-        record_blind_spot(Kind::data_race, launched, launched.opening_for(position) + ")",
-                          fmt::format("its shadow would take {}, and a launch has room for {} in all",
-                                      mebibytes(bytes), mebibytes(room.bytes)));
+        leave_out(only_races, launched, launched.opening_for(position) + ")",
+                  fmt::format("its shadow would take {}, and a launch has room for {} in all",
+                              mebibytes(bytes), mebibytes(room.bytes)));
     }
     const auto is_local = [](const ShadowView& view) { return (view.flags & ShadowView::is_local) != 0; };
-    if (requested_checks().uninit && liberties_of(*launched.recipe).writes_unseen &&
+    if (launched.recipe->checks.uninit && liberties_of(*launched.recipe).writes_unseen &&
         std::ranges::any_of(plan.views, is_local))
-        record_blind_spot(Kind::uninitialized, launched, "local memory",
-                          "assembly or a vendor's built-in function may write to it");
+        leave_out(only_uninit, launched, "local memory",
+                  "assembly or a vendor's built-in function may write to it");
 
     cl_command_queue queue = context.own_queue(launch.device);
     cl_event ready = nullptr;
@@ -113,9 +109,20 @@ Shadow prepare_shadow(TwinContext& context, const Launch& launch, const Launched
     return shadow;
 }
 
-void record_lack_of_slots(const Launched& launch) {
-    record_blind_spot(requested_checks().races ? Kind::data_race : Kind::uninitialized, launch,
-                      "the local memory of some groups", "more ran at once than there is room to shadow");
+void add_reported_omissions(Launched& launch, std::uint32_t bits) {
+    if ((bits & report::lacked_slot) != 0) {
+        leave_out(launch.recipe->checks, launch, "the local memory of some groups",
+                  "more ran at once than there is room to shadow");
+    }
+    if ((bits & report::lost_order) != 0) {
+        leave_out(only_races, launch, "the order within some groups",
+                  "they passed a sub_group_barrier, or 16,383 barriers");
+    }
+}
+
+std::string name_of(ShadowChecks checks) {
+    if (checks.races && checks.uninit) return "races and uninitialised reads";
+    return checks.races ? "races" : "uninitialised reads";
 }
 
 }  // namespace clarion::check

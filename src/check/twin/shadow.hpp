@@ -12,10 +12,13 @@ struct Shadow {
     Owned<cl_event> ready;            ///< The launch has to wait for it.
 };
 
-/// Records a note for each check that it has to leave out. Throws Uncheckable.
-Shadow prepare_shadow(TwinContext& context, const Launch& launch, const Launched& launched);
+/// Adds an omission to `launched` for each check that it has to leave out. Throws Uncheckable.
+Shadow prepare_shadow(TwinContext& context, const Launch& launch, Launched& launched);
 
-/// The note for groups that found every slot taken.
-void record_lack_of_slots(const Launched& launch);
+/// Adds those that the kernel met, from the bits of report::Head::omissions.
+void add_reported_omissions(Launched& launch, std::uint32_t bits);
+
+/// "races", "uninitialised reads", or both.
+std::string name_of(ShadowChecks checks);
 
 }  // namespace clarion::check

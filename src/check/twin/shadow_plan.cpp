@@ -53,7 +53,7 @@ public:
             launch_.facts->works_in_groups ? room_.most_groups * group_record_size : 0;
         append(plan_.size, sizeof head + std::span(plan_.views).size_bytes());
         head.owners = append(plan_.size, (head.slot_count + 1) * sizeof(std::uint32_t));
-        if (requested_checks().races) add_buffers_cells(records + head.slot_count * head.slot_size);
+        if (launch_.recipe->checks.races) add_buffers_cells(records + head.slot_count * head.slot_size);
         head.groups = append(plan_.size, records);
         head.slots = append(plan_.size, head.slot_count * head.slot_size);
 
@@ -73,11 +73,11 @@ private:
                         .granule_bits = static_cast<std::uint32_t>(std::countr_zero(granule)),
                         .flags = ShadowView::is_local};
         local_bytes_ += size;
-        if (requested_checks().races) {
+        if (launch_.recipe->checks.races) {
             view.cells = append(plan_.head.slot_size, cells_for(size, granule));
             view.flags |= ShadowView::has_cells;
         }
-        if (requested_checks().uninit && !liberties_.writes_unseen) {
+        if (launch_.recipe->checks.uninit && !liberties_.writes_unseen) {
             view.map = append(plan_.head.slot_size, size);
             view.flags |= ShadowView::has_map;
         }

@@ -42,16 +42,16 @@ struct SourceBuild {
 };
 
 /// Call it before the build returns to the program, which may then remove its headers.
-std::shared_ptr<TwinProgram> twin_of_source(std::shared_ptr<TwinContext> context,
+std::shared_ptr<TwinProgram> twin_of_source(const std::shared_ptr<TwinContext>& context,
                                             std::span<const cl_device_id> devices, const SourceBuild& build);
 
 /// For clCreateProgramWithBinary: a binary for each device. They are known if remember_binary() saw them.
-std::shared_ptr<TwinProgram> twin_of_binaries(std::shared_ptr<TwinContext> context,
+std::shared_ptr<TwinProgram> twin_of_binaries(const std::shared_ptr<TwinContext>& context,
                                               std::span<const cl_device_id> devices,
                                               std::span<const std::string_view> binaries);
 
 /// For a successful clLinkProgram, of an executable or a library.
-std::shared_ptr<TwinProgram> twin_of_link(std::shared_ptr<TwinContext> context,
+std::shared_ptr<TwinProgram> twin_of_link(const std::shared_ptr<TwinContext>& context,
                                           std::span<const cl_device_id> devices, std::string_view options,
                                           std::span<const std::shared_ptr<TwinProgram>> inputs);
 
@@ -102,7 +102,8 @@ struct Argument {
     std::shared_ptr<WrittenBytes> written;
 };
 
-/// A clEnqueueNDRangeKernel whose objects are alive and whose arguments are all set.
+/// A clEnqueueNDRangeKernel whose objects are alive and, unless it has an obstacle, whose arguments are all
+/// set.
 struct Launch {
     cl_command_queue queue = nullptr;
     cl_device_id device = nullptr;
@@ -119,6 +120,10 @@ struct Launch {
     bool may_wait = true;          ///< False where waiting for the launch could hang the program.
     bool may_miss_writes = false;  ///< Some that come before it may not have been noted.
     CallStack stack;
+
+    std::size_t largest_group = 0;   ///< That the program's own kernel allows; set where `local` is null.
+    std::string obstacle;            ///< Unless it is empty, why the twin cannot take this launch.
+    bool expects_obstacles = false;  ///< The program has fetched functions that launch round the twin.
 };
 
 struct LaunchOutcome {
@@ -128,8 +133,8 @@ struct LaunchOutcome {
     std::string reason;
 };
 
-/// Queues the twin's kernel. The launch is counted and its findings are recorded, now or once it is
-/// collected.
+/// Queues the twin's kernel, with only the bounds checks if the others cannot be had. The launch is counted
+/// and its findings are recorded, now or once it is collected.
 LaunchOutcome launch_twin(TwinProgram& program, const Launch& launch);
 
 }  // namespace clarion::check

@@ -19,11 +19,11 @@ std::string define(std::string_view name, std::size_t value) {
     return fmt::format("#define __CLARION_{} {}\n", name, value);
 }
 
-std::string devices_half() {
+std::string devices_half(ShadowChecks checks) {
     std::string text(kernels::checks);
-    if (requested_checks().any()) text.append(kernels::shadow).append(kernels::barriers);
-    if (requested_checks().races) text.append(kernels::races);
-    if (requested_checks().uninit) text.append(kernels::uninit);
+    if (checks.any()) text.append(kernels::shadow).append(kernels::barriers);
+    if (checks.races) text.append(kernels::races);
+    if (checks.uninit) text.append(kernels::uninit);
     return text;
 }
 
@@ -70,8 +70,8 @@ Owned<cl_program> build_twin(const TwinContext& context, cl_device_id device, co
     for (const Unit& unit : recipe.units) {
         const std::string source = define("FIRST_SITE", sites) + define("FIRST_OBJECT", objects) +
                                    define("POCL_CPU", is_pocl_cpu(device)) +
-                                   define("COUNTS_WRITES", variant.counts_writes) + devices_half() +
-                                   unit.source;
+                                   define("COUNTS_WRITES", variant.counts_writes) +
+                                   devices_half(recipe.checks) + unit.source;
         sites += unit.sites.size();
         objects += unit.objects.size();
         cl_program program = handles.emplace_back(programs.emplace_back(context.program_from(source)).get());

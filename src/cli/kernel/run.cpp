@@ -40,8 +40,8 @@ std::string statistics_of(const std::vector<Milliseconds>& times) {
 }
 
 /// This command line again, as the program of `clarion check`.
-int run_under_the_checker(check::ShadowChecks shadow_checks) {
-    const std::unique_ptr<Command> checker = kernel_check_command(shadow_checks);
+int run_under_the_checker(CheckSettings settings) {
+    const std::unique_ptr<Command> checker = kernel_check_command(settings);
     const std::vector<Option> options = checker->options();
     const Reader& add_word = std::ranges::find_if(options, &Option::takes_the_rest)->read;
     const std::string line = detail::read_file("/proc/self/cmdline", std::size_t{1} << 30U);
@@ -88,7 +88,7 @@ public:
                  request_.round_up),
         };
         for (const auto& group :
-             {request_.file.compiler_options(), trial_options(), shadow_check_options(shadow_checks_)})
+             {request_.file.compiler_options(), trial_options(), check_options(check_settings_)})
             own.insert(own.end(), group.begin(), group.end());
         own = compute_.after(std::move(own));
         std::erase_if(own,
@@ -98,11 +98,13 @@ public:
 
     void run() override {
         if (!variations_.empty() && !tunes_) throw UsageError("--vary is for --tune; without it, use -D");
-        checks_ |= shadow_checks_.any();
+        checks_ |= check_settings_.checks.any();
+        if (check_settings_.allows_unchecked && !checks_)
+            throw UsageError("--allow-unchecked is for --check");
         if (checks_ && tunes_)
             throw UsageError("--check would spoil the times of --tune; check the best flags afterwards");
         if (checks_ && !is_being_checked()) {
-            status_ = run_under_the_checker(shadow_checks_);
+            status_ = run_under_the_checker(check_settings_);
             return;
         }
         request_.file.open();
@@ -206,7 +208,7 @@ private:
     std::string local_;
     std::size_t repeats_ = 0;
     bool checks_ = false;
-    check::ShadowChecks shadow_checks_;
+    CheckSettings check_settings_;
     bool tunes_ = false;
     MacroValues variations_;
     ComputeOptions compute_;

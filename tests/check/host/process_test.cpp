@@ -110,6 +110,14 @@ LONE_SCENARIO(Extension, MakesBuffersAndSetsArguments, finding("transfer-range",
     EXPECT_OK(clReleaseMemObject(in));
 }
 
+LONE_SCENARIO(Extension, ExcusesOnlyTheObjectsThatItMade, finding("released-object", "already released")) {
+    const auto create = as_extension("clCreateBufferACME", dispatch_of(context()).clCreateBuffer);
+    EXPECT_OK(clRetainMemObject(create(context(), CL_MEM_READ_WRITE, 64, nullptr, nullptr)));
+    cl_mem own = new_buffer();
+    if (faulty) clReleaseMemObject(own);
+    EXPECT_STATUS(clRetainMemObject(own), CL_INVALID_MEM_OBJECT);
+}
+
 LONE_SCENARIO(Loader, SecondOneIsCheckedToo, finding("api-error", "'size' is 0")) {
     cl_device_id only = device();
     const TempDir folder;

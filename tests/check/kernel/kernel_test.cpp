@@ -158,6 +158,44 @@ TEST(KernelCheck, SaysWhyItCouldNotCheck) {
     EXPECT_EQ(values_of(run).at(0), 42);
 }
 
+TEST(KernelCheck, SaysWhichAccessHasNoGuard) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", R"(void add(global int* to) { __sync_fetch_and_add(to, 1); }
+        kernel void calls(global int* out) { add(out); }
+        kernel void plain(global int* out) { prefetch(out, 1); atomic_inc(out); })");
+    const CheckedRun run = run_checked(runner({file}));
+    EXPECT_EQ(run.status, 1);
+    EXPECT_EQ(run.launches_checked, 1);
+    EXPECT_THAT(run.err, mentions("some accesses not checked in 1 launch of 'calls'", "__sync_fetch_and_add",
+                                  "line 1"));
+}
+
+TEST(KernelCheck, SaysThatImagesHaveNoCheck) {
+    const TempDir folder;
+    const auto file = folder.write(
+        "a.cl",
+        "kernel void k(global int* out, read_only image2d_t picture) { out[0] = get_image_width(picture); }");
+    EXPECT_THAT(run_checked(runner({file})).err, mentions("no check for accesses to an image", "'picture'"));
+}
+
+TEST(KernelCheck, RewritesAgainWhatIsDamagedInItsCache) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", "kernel void k(global int* out) { out[0] = 4242; }");
+    const Words cache{"-uCLARION_NO_CACHE", "CLARION_CACHE_DIR=" + (folder / "cache").string()};
+    EXPECT_EQ(values_of(run_checked(runner({file}), cache)).at(0), 4242);
+    int damaged = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(folder / "cache")) {
+        std::string bytes = read_text(entry);
+        const std::size_t place = bytes.rfind("(4242)");
+        if (place == std::string::npos) continue;
+        bytes[place + 1] ^= 1;
+        folder.write(entry, bytes);
+        ++damaged;
+    }
+    EXPECT_EQ(damaged, 1);
+    EXPECT_EQ(values_of(run_checked(runner({file}), cache)).at(0), 4242);
+}
+
 /// Writes random reads, writes and pointer moves, a statement a line, and works out what they must do.
 class RandomProgram {
 public:

@@ -69,9 +69,37 @@ TEST(ShadowCheck, SaysWhatDoesNotFitAndChecksTheRest) {
                                    "  huge[0] = get_global_id(0);\n  out[0] += huge[1];\n}");
     const CheckedRun run = run_checked(runner({file}), {"POCL_MEMORY_LIMIT=1"}, both_checks);
     EXPECT_THAT(run.err, mentions("races not checked", "'huge' (argument 0) is left out", "384 MiB"));
+    EXPECT_EQ(run.launches_unchecked, 1);
     EXPECT_THAT(run.findings,
                 testing::UnorderedElementsAre(kernel_finding("data-race", 3, 15, "of 'out'"),
                                               kernel_finding("uninitialized", 3, 16, "of 'huge'")));
+}
+
+TEST(ShadowCheck, FallsBackToBoundsAndSaysSo) {
+    const TempDir folder;
+    // Only the shadow checks use this name.
+    const auto file = folder.write("a.cl",
+                                   "kernel void k(global int* out, int n) { int __clarion_watching = n - "
+                                   "PAST; out[__clarion_watching] = 1; }");
+    const Words correct = runner({"--global", "1", "--options", "-DPAST=1", file});
+    const CheckedRun run = run_checked(correct, {}, both_checks);
+    EXPECT_EQ(run.status, 1);
+    EXPECT_EQ(run.out, run_process(correct).out);
+    EXPECT_THAT(run.err,
+                mentions("races and uninitialised reads not checked in 1 launch of 'k': only bounds were",
+                         "redefinition"));
+    EXPECT_THAT(run_checked(runner({"--options", "-DPAST=0", file}), {}, both_checks).findings,
+                ElementsAre(kernel_finding("out-of-bounds", 1, 16, "element 64 of 'out'")));
+}
+
+TEST(ShadowCheck, SaysWhenAGroupHasPassedTooManyBarriers) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", R"(kernel void k(global int* out, int n) {
+        for (int turn = 0; turn < 256 * n; ++turn) barrier(CLK_GLOBAL_MEM_FENCE);
+        out[0] = get_global_id(0); })");
+    const CheckedRun run = run_checked(runner({file}), {}, {"--races"});
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.unchecked_reasons, ElementsAre(HasSubstr("16,383 barriers")));
 }
 
 /// As scripted.cl reads it.

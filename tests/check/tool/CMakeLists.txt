@@ -40,6 +40,16 @@ clarion_link_subject(linking_runpath linking_objects LINKER:--enable-new-dtags,-
 clarion_link_subject(linking_rpath linking_objects LINKER:--disable-new-dtags,-rpath,${stand_in_folder})
 clarion_link_subject(opening opening_objects)
 
+file(CONFIGURE OUTPUT loader_3_1.map CONTENT "OPENCL_3.1 { global: cl*; };\n")
+add_library(loader_3_1 SHARED loader_3_1.c)
+target_link_options(loader_3_1 PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/loader_3_1.map)
+set_target_properties(loader_3_1 PROPERTIES
+    OUTPUT_NAME OpenCL SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${stand_in_folder}/3.1)
+add_library(opencl_3_1_objects OBJECT opencl_3_1.c)
+target_include_directories(opencl_3_1_objects PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(opencl_3_1_objects PUBLIC loader_3_1)
+clarion_link_subject(opencl_3_1 opencl_3_1_objects LINKER:--enable-new-dtags)
+
 # Each program of tests/cases/check, as bin/cases/NAME and, with its fault mended, NAME_fixed.
 clarion_add_check_test(cases cases_test.cpp)
 set(cases ${PROJECT_SOURCE_DIR}/tests/cases/check)

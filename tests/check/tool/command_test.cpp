@@ -7,7 +7,7 @@ namespace {
 
 TEST(CheckCommand, ExitsWithTheProgramsStatusWhenAllIsWell) {
     EXPECT_EQ(run_reporter({}).status, 0);
-    EXPECT_EQ(run_reporter({"checked", "unchecked", "note"}).status, 0);
+    EXPECT_EQ(run_reporter({"checked", "note"}).status, 0);
     EXPECT_EQ(run_reporter({"checked", "exit"}).status, 3);
     const CheckedRun killed = run_reporter({"checked", "kill"});
     EXPECT_EQ(killed.status, 128 + SIGKILL);
@@ -24,6 +24,24 @@ TEST(CheckCommand, SilenceIsNotClean) {
     EXPECT_THAT(blind.unchecked_reasons, testing::ElementsAre("it came as SPIR-V"));
     EXPECT_THAT(blind.err, mentions("2 launches of 'fft' not checked, because it came as SPIR-V\n"));
     EXPECT_THAT(blind.err, testing::EndsWith("clarion: no findings; 0 launches checked, 2 unchecked\n"));
+}
+
+TEST(CheckCommand, AnythingLeftOutFailsTheRunUnlessItIsAllowed) {
+    for (const char* step : {"unchecked", "partly", "call"}) {
+        const CheckedRun run = run_reporter({"checked", step});
+        EXPECT_EQ(run.status, 1) << step;
+        EXPECT_THAT(run.err, mentions("--allow-unchecked"));
+        EXPECT_EQ(run_reporter({step}, {"--allow-unchecked"}).status, 0);
+        EXPECT_EQ(run_reporter({step, "exit"}, {"--allow-unchecked"}).status, 3);
+        EXPECT_EQ(run_reporter({step, "finding"}).status, 66);
+    }
+    EXPECT_EQ(run_checked({"true"}, {}, {"--allow-unchecked"}).status, 1);
+
+    const CheckedRun partly = run_reporter({"partly", "partly"});
+    EXPECT_EQ(partly.launches_unchecked, 2);
+    EXPECT_THAT(partly.err, mentions("races not checked in 2 launches of 'fft': no room\n",
+                                     "some accesses not checked in 2 launches of 'fft': assembly\n"));
+    EXPECT_THAT(partly.json, mentions(R"("checks": "races")"));
 }
 
 TEST(CheckCommand, TheProgramKeepsItsWordsAndStreams) {

@@ -57,6 +57,12 @@ TEST(Front, ServesAProgramThatOpensOne) {
     }
 }
 
+TEST(Front, ServesAProgramThatLinksOpenCl31) {
+    const CheckedRun run = run_checked({built_program("check_opencl_3_1")}, {"-uLD_LIBRARY_PATH"});
+    EXPECT_EQ(run.out, "status 0, size 48\n");
+    EXPECT_EQ(run.status, 0) << run.err;
+}
+
 TEST(Front, FallsBackOnTheLoaderThatTheCommandGot) {
     // As if ld.so.cache had named the stand-in: only the front is left on the path.
     const Words program{"sh", "-c", R"(LD_LIBRARY_PATH=${LD_LIBRARY_PATH%%:*} "$0")",

@@ -51,6 +51,28 @@ TEST(ReportText, UsersTextCannotSteerTheTerminalOrBreakTheJson) {
     EXPECT_THAT(to_json(report), mentions(R"(\u001b[2J)", "caf\uFFFD café"));
 }
 
+TEST(ReportText, NoFieldCarriesAnEscapeSequence) {
+    const std::string bad = "\x1b]0;title\a";
+    const check::Frame frame{.module = bad, .function = bad, .file = bad};
+    const check::Site site{{.title = bad,
+                            .kernel = bad,
+                            .line = {bad, 1, bad},
+                            .message = bad,
+                            .log = bad,
+                            .other_line = {bad, 2, bad}},
+                           bad,
+                           {{bad, {frame}}, {bad, {frame_at(bad, 3)}}}};
+    const check::Report report{.findings = {site},
+                               .notes = {site},
+                               .unused_rules = {bad},
+                               .unchecked = {{bad, 1, {bad}}, {bad, 1, {bad}, bad}},
+                               .failures = {bad},
+                               .warnings = {bad}};
+    const std::string text = to_text(report, false);
+    EXPECT_THAT(text, mentions(R"(\x1b]0;title\x07)"));
+    EXPECT_EQ(text.find_first_of("\x1b\a"), std::string::npos) << text;
+}
+
 TEST(ReportText, HasColourOnlyOnATerminalThatWantsIt) {
     const auto on_terminal = [](const Words& environment) {
         const std::string command = R"("$CLARION" check -- "$REPORTER" finding)";

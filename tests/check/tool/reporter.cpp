@@ -100,6 +100,12 @@ int main(int argc, char** argv) {
         {"variants", record_variants},
         {"checked", journal::count_checked_launch},
         {"unchecked", [] { journal::count_unchecked_launch("fft", "it came as SPIR-V"); }},
+        {"partly",
+         [] {
+             journal::count_partly_checked_launch(
+                 "fft", std::vector<Omission>{{"races", "no room"}, {"some accesses", "assembly"}});
+         }},
+        {"call", journal::count_unchecked_call},
         {"threads", record_in_threads},
         {"fork", record_in_forked_child},
         {"flood", [] { flood(false); }},

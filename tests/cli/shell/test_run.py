@@ -140,6 +140,15 @@ def test_check(clarion):
     assert done.stderr == "clarion: no findings; 1 launch checked, 0 unchecked\n"
 
 
+@needs_clang
+def test_a_launch_that_cannot_be_checked_is_not_clean(clarion):
+    Path("k.cl").write_text("kernel void k(global int* y) { int __clarion = 7; *y = __clarion; }")
+    line = "run k.cl k --global 1 out:-"
+    assert "--allow-unchecked" in clarion(f"{line} --check", status=1).stderr
+    assert clarion(f"{line} --check --allow-unchecked").stdout == "7\n"
+    assert "is for --check" in clarion(f"{line} --allow-unchecked", status=2).stderr
+
+
 def write_ppm(name):
     pixels = np.random.default_rng(1).integers(0, 256, (2, 5, 3), np.uint8)
     Path(name).write_bytes(b"P6 5 2 255\n" + pixels.tobytes())
