@@ -16,7 +16,6 @@ constexpr std::uint64_t self_test_origin = ~std::uint64_t{0};
 
 /// Small enough that the stand-in's sum fits every type. The periods are primes, so a misplaced element
 /// shows.
-constexpr std::size_t index_period = 23;
 constexpr std::array<std::size_t, 4> input_periods{19, 17, 13, 11};
 
 /// Each number in every lane of an element.
@@ -36,7 +35,7 @@ void run_tiny_map(const Context& context, const SizedKernel& map, std::size_t pe
     const std::size_t count = map.group_size * per_item * 7 / 4 + 1;
     std::vector<std::size_t> expected(count + 8, 127);
     const auto output = context.upload(elements_of(result, expected));
-    for (std::size_t i = 0; i < count; ++i) expected[i] = i % index_period;
+    for (std::size_t i = 0; i < count; ++i) expected[i] = (i ^ i >> 8) & 15;
 
     const std::uint64_t wide_count = count;
     std::vector<Argument> arguments{
@@ -74,7 +73,8 @@ void run_tiny_map(const Context& context, const SizedKernel& map, std::size_t pe
 }  // namespace
 
 std::string stand_in_source(std::span<const Argument> inputs) {
-    std::string sum = fmt::format("(int)((uint)(i) % {})", index_period);
+    // A remainder here would make Intel's runtime four times slower at the real expression.
+    std::string sum = "(int)(((uint)(i) ^ (uint)(i) >> 8) & 15)";
     for (std::size_t n = 0; n < inputs.size(); ++n) {
         sum += fmt::format(" + (int){}{}{}", "xyzw"[n], inputs[n].kind == Argument::Kind::buffer ? "[i]" : "",
                            lanes_of(inputs[n].type) > 1 ? ".s1" : "");

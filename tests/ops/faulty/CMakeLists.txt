@@ -1,3 +1,7 @@
 # The operators on drivers that are made to be wrong, or mean.
 clarion_add_test(faulty idw_test.cpp map_test.cpp self_test_test.cpp ../idw/scene.cpp)
 target_link_libraries(test_faulty PRIVATE faulty_driver)
+
+# Again where the device's own limit is as low.
+add_test(NAME small_groups COMMAND test_faulty --gtest_brief=1 --gtest_filter=*GroupLimit*)
+set_tests_properties(small_groups PROPERTIES ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=64)

@@ -2,6 +2,7 @@
 
 #include "ops/faulty/faulty_test.hpp"
 #include "ops/idw/scene.hpp"
+#include "ops/vendor.hpp"
 
 namespace clarion::test {
 namespace {
@@ -65,6 +66,14 @@ using IdwOnAFaultyDriver = OnAFaultyDriver;
 TEST_F(IdwOnAFaultyDriver, WrongStagesAreRefused) {
     const Miscompiling driver(context, "to[2] - from[2]", "to[2] + from[2]");
     EXPECT_THAT(message_of([&] { return IdwStages<float>(context); }), refuses("IdwStages"));
+}
+
+TEST_F(IdwOnAFaultyDriver, AnLlvmpipeThatCutsLongLoopsShortIsRefused) {
+    if (!detail::is_llvmpipe(context.device())) GTEST_SKIP() << "only llvmpipe is probed";
+    const Miscompiling driver(context, "turn < turns", "turn < min(turns, 65535u)");
+    const Scene scene = unit_scene();
+    EXPECT_THAT(message_of([&] { return idw(context, scene.samples(), Targets{scene.targets}); }),
+                mentions("cannot run interpolation", context.device().label(), "cuts long loops short"));
 }
 
 TEST_F(IdwOnAFaultyDriver, KeepsWithinEachKernelsOwnGroupLimit) {
