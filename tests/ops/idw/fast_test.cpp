@@ -172,6 +172,24 @@ TEST(IdwFast, KeepsItsBoundBetweenAFewHeavySites) {
     }
 }
 
+// One lane adds up all of a box's charges, and equal terms all round the same way.
+TEST(IdwFast, HundredsOfRepeatsInABoxCostNoDigitsOnAGpu) {
+    for (unsigned seed = 0; seed < 12; ++seed) {
+        Scene sites{.dimensions = 3, .random = std::mt19937_64(seed)};
+        sites.add_samples(3 + seed % 4).add_targets(300);
+        Scene repeated{.dimensions = 3};
+        for (int repeat = 0; repeat < 760; ++repeat) {
+            std::ranges::copy(sites.coordinates, std::back_inserter(repeated.coordinates));
+            std::ranges::copy(sites.values, std::back_inserter(repeated.values));
+        }
+        const IdwOptions options{.kernel_shape = KernelShape::gpu, .method = IdwMethod::fast};
+        const Comparison comparison =
+            compare(idw(Context(), repeated.samples(), Targets{sites.targets}, options),
+                    reference::idw(sites.samples(), {sites.targets}), {.absolute = 3e-6});
+        EXPECT_TRUE(comparison.passed()) << "seed " << seed << ": " << comparison.summary;
+    }
+}
+
 TEST(IdwFast, TakesHighPowersFarFromTheSamples) {
     Scene scene = Scene{}.add_samples(3000, 0, 0.02).add_targets(100).add_targets(1500, 0.99, 0.01);
     scene.add_target_near(3, 0).add_target_near(4, 1e-5);

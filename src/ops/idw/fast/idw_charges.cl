@@ -1,5 +1,8 @@
 // Makes the proxies of the samples' boxes, from the leaves of the tree up. Follows idw_chebyshev.cl.
 
+// So many turns are summed apart. A plain sum of hundreds of equal charges rounds the same way each time.
+#define TURNS_PER_PART 32
+
 // The next LANES sources, with no charge past the end of the run.
 INLINE void load_sources(Places* places, Sums* charges, global const Source* sources, uint count) {
     EACH(axis, DIMENSIONS) {
@@ -20,6 +23,15 @@ INLINE void load_sources(Places* places, Sums* charges, global const Source* sou
     }
 }
 
+// What rounding leaves out of the totals stays in the parts.
+INLINE void carry_charges(Sums* totals, Sums* parts) {
+    EACH(node, ORDER) EACH(sum, SUMS) {
+        const Lanes before = totals[node].of[sum];
+        totals[node].of[sum] = before + parts[node].of[sum];
+        parts[node].of[sum] -= totals[node].of[sum] - before;
+    }
+}
+
 // A work-item takes one row of a block's proxies, and shares each source's charges out among them.
 kernel void idw_charges(global const REAL* restrict block_data, uint first_block, uint block_count,
                         global const uint* restrict run_data, global const REAL* restrict coordinate_data,
@@ -30,8 +42,10 @@ kernel void idw_charges(global const REAL* restrict block_data, uint first_block
     const Block block = ((global const Block*)block_data)[first_block + index];
     global Source* sources = (global Source*)source_data;
 
+    Sums totals[ORDER];
     Sums gathered[ORDER];
-    EACH(node, ORDER) EACH(sum, SUMS) gathered[node].of[sum] = 0;
+    EACH(node, ORDER) EACH(sum, SUMS) totals[node].of[sum] = gathered[node].of[sum] = 0;
+    uint turns = 0;
     for (uint next = block.first_run; next < block.end_run; ++next) {
         const SourceRun run = ((global const SourceRun*)run_data)[next];
         for (uint done = 0; done < run.count; done += LANES) {
@@ -44,6 +58,7 @@ kernel void idw_charges(global const REAL* restrict block_data, uint first_block
                 const Lanes charge = charges.of[sum] * row_basis(&basis, row);
                 EACH(node, ORDER) gathered[node].of[sum] += charge * basis.along[0][node];
             }
+            if (++turns % TURNS_PER_PART == 0) carry_charges(totals, gathered);
         }
     }
 
@@ -54,7 +69,7 @@ kernel void idw_charges(global const REAL* restrict block_data, uint first_block
             proxy->place[pair] = pair_at((global const Pair*)coordinate_data, &block.points, point, pair);
         }
         EACH(sum, SUMS) {
-            const LaneArray parts = {gathered[node].of[sum]};
+            const LaneArray parts = {totals[node].of[sum] + gathered[node].of[sum]};
             REAL total = 0;
             EACH(lane, LANES) total += parts.each[lane];
             proxy->charges[sum] = total;
