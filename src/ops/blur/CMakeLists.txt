@@ -3,7 +3,7 @@ clarion_add_part(blur
         blur.cpp checks.cpp group_rows.cpp host_rows.cpp image.cpp job.cpp launch.cpp reference.cpp
         cpu.cpp cpu_plan.cpp
         gpu.cpp gpu_plan.cpp wide.cpp
-        strips.cpp
+        self_test.cpp strips.cpp
     KERNELS
         blur_axis.cl blur_samples.cl
         blur_cpu.cl blur_cpu_border.cl blur_cpu_count_names.cl blur_cpu_divide.cl blur_cpu_floats.cl

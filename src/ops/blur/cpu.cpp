@@ -13,7 +13,7 @@
 #include "kernels/blur_cpu_slide.hpp"
 #include "kernels/blur_cpu_vectors.hpp"
 #include "ops/blur/cpu_plan.hpp"
-#include "ops/blur/launch.hpp"
+#include "ops/blur/self_test.hpp"
 
 namespace clarion::detail {
 
@@ -38,14 +38,8 @@ const Program& cpu_program(const BlurCall& call, const CpuBlurPlan& plan) {
                              integer_name(job.sample_bytes(), true), integer_name(plan.count_bytes)));
 }
 
-}  // namespace
-
-Event launch_cpu_blur(const BlurCall& call) {
+Event run_tiles(const BlurCall& call, const CpuBlurPlan& plan, const Program& program) {
     const BlurJob& job = call.job;
-    const CpuBlurPlan plan = plan_cpu_blur(call.context.device(), job);
-    if (!is_runnable(plan, call.context.device(), job)) return launch_wide_blur(call);
-
-    const Program& program = cpu_program(call, plan);
     const auto totals = scratch(call.context, call.workspace.totals, plan.table.size() * plan.sum_bytes);
     const auto lines =
         scratch(call.context, call.workspace.sums, plan.workers * plan.scratch_per_worker * plan.sum_bytes);
@@ -71,6 +65,38 @@ Event launch_cpu_blur(const BlurCall& call) {
         return job.has_floats() ? launch_tiles("blur_floats", plan.block_runs, plan.first_run)
                                 : launch_tiles("blur_integers", job.rounding == Rounding::nearest ? 1 : 0);
     });
+}
+
+void self_test_tiles(const BlurCall& call, const CpuBlurPlan& plan, const Program& program) {
+    const auto try_on = [&](const Device& device, std::span<const TinyBlur> jobs) {
+        try_tiny_blurs(call, jobs, [&](const BlurCall& tiny) {
+            CpuBlurPlan own = plan_cpu_blur(device, tiny.job);
+            if (own.sum_bytes > plan.sum_bytes || own.count_bytes > plan.count_bytes) return false;
+            own.sum_bytes = plan.sum_bytes;
+            own.count_bytes = plan.count_bytes;
+            run_tiles(tiny, own, program);
+            return true;
+        });
+    };
+    self_test_once(call.context, program, blur_operation,
+                   [&] { try_on(call.context.device(), assorted_tiny_blurs(call.job)); });
+    if (plan.table.chunks == 0) return;
+    self_test_once(call.context, program, tall_blur_operation, [&] {
+        Device many_cores = call.context.device();  // Bands share a table only where there are many.
+        many_cores.compute_units = 64;
+        try_on(many_cores,
+               std::array{with_window_of(call.job, 19, std::min(call.job.y.size, 1000), call.job.border)});
+    });
+}
+
+}  // namespace
+
+Event launch_cpu_blur(const BlurCall& call) {
+    const CpuBlurPlan plan = plan_cpu_blur(call.context.device(), call.job);
+    if (!is_runnable(plan, call.context.device(), call.job)) return launch_wide_blur(call);
+    const Program& program = cpu_program(call, plan);
+    self_test_tiles(call, plan, program);
+    return run_tiles(call, plan, program);
 }
 
 }  // namespace clarion::detail

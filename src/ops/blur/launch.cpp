@@ -6,6 +6,7 @@
 
 #include "kernels/blur_axis.hpp"
 #include "kernels/blur_samples.hpp"
+#include "ops/blur/self_test.hpp"
 
 namespace clarion::detail {
 
@@ -40,6 +41,7 @@ Event launch_blur(const BlurCall& call, KernelShape shape) {
             "blur(): {} has no double precision; convert the samples to float, or use another device",
             device.label()));
     }
+    require_long_loops(call.context, blur_operation);
     return shape == KernelShape::cpu ? launch_cpu_blur(call) : launch_gpu_blur(call);
 }
 

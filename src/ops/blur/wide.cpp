@@ -8,7 +8,7 @@
 #include "kernels/blur_divide.hpp"
 #include "kernels/blur_runs.hpp"
 #include "kernels/blur_wide.hpp"
-#include "ops/blur/launch.hpp"
+#include "ops/blur/self_test.hpp"
 
 namespace clarion::detail {
 
@@ -101,8 +101,7 @@ bool suits(const WideGroup& group, const Device& device, const BlurJob& job, con
     const std::size_t size = std::size_t{1} * group.runs * group.pixels * job.channels;
     const std::size_t tile_bytes = (wide_run + 1) * size * words.sum_bytes * words.per_term;
     constexpr std::size_t other_local_bytes = 1024;
-    // Larger groups are slower on an H100.
-    const std::size_t most = job.channels == 3 ? 192 : 128;
+    const std::size_t most = job.channels == 3 ? 192 : 128;  // Whole warps, and four or more.
     return size <= std::min(most, device.max_group_size) &&
            tile_bytes + other_local_bytes <= device.local_memory;
 }
@@ -161,6 +160,19 @@ Event run_passes(const BlurCall& call, const Program& program, const WideGroup& 
     return all;
 }
 
+Event test_and_run_passes(const BlurCall& call, const Program& program, const WideGroup& group,
+                          const WideWords& words) {
+    self_test_once(call.context, program, blur_operation, [&] {
+        try_tiny_blurs(call, assorted_tiny_blurs(call.job), [&](const BlurCall& tiny) {
+            const WideWords own(tiny.job);
+            if (own.sum_bytes > words.sum_bytes || own.column_bytes > words.column_bytes) return false;
+            run_passes(tiny, program, group, words);
+            return true;
+        });
+    });
+    return run_passes(call, program, group, words);
+}
+
 }  // namespace
 
 Event launch_wide_blur(const BlurCall& call) {
@@ -171,9 +183,10 @@ Event launch_wide_blur(const BlurCall& call) {
         if (group_limit_of(program,
                            {"blur_total_columns", "blur_sum_columns", "blur_total_rows", "blur_sum_rows"}) >=
             std::size_t{1} * group.runs * group.pixels * call.job.channels)
-            return run_passes(call, program, group, words);
+            return test_and_run_passes(call, program, group, words);
     }
-    return run_passes(call, wide_program(call, wide_groups.back(), words), wide_groups.back(), words);
+    return test_and_run_passes(call, wide_program(call, wide_groups.back(), words), wide_groups.back(),
+                               words);
 }
 
 }  // namespace clarion::detail
