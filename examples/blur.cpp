@@ -1,6 +1,7 @@
 #include <clarion/clarion.hpp>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 int main() {
@@ -15,6 +16,10 @@ int main() {
         clarion::blur(context, frame, blurred, options);
         clarion::validate(blurred.samples, clarion::reference::blur(frame, options).samples);
     }
+
+    clarion::Image<std::int16_t> heights{{.width = 4, .height = 1}, {100, -9999, 100, 120}};
+    clarion::blur(context, heights, heights, {.border = clarion::Border::shrink, .nodata = -9999});
+    clarion::validate(heights.samples, std::array{100, -9999, 110, 110});
 
     std::size_t rows_written = 0;
     const clarion::StripTransfer<std::uint8_t> scan{

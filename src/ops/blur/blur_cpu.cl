@@ -62,8 +62,9 @@ typedef union {
 } SampleLanes;
 
 // These two read a missing sample as 0.
-INLINE Samples load_all(Gaps gaps, Row samples) {
-    return GAPS ? select(SAMPLES_AT(samples), (Samples)0, missing_at(gaps, samples)) : SAMPLES_AT(samples);
+INLINE Samples load_all(Gaps gaps, Row row, long first) {
+    const Samples samples = SAMPLES_AT(row + first);
+    return GAPS ? select(samples, (Samples)0, missing_at(gaps, row, first)) : samples;
 }
 
 APART Samples load_some(const Gaps* gaps, Row row, long first, int count) {
@@ -100,7 +101,7 @@ INLINE void load_rows(Samples* samples, const Source* source, const Row* rows, i
 #pragma unroll
         for (int j = 0; j < 8; ++j)
             if (j < count)
-                samples[j] = LIKELY(rows[j] != 0) ? load_all(source->gaps, rows[j] + at.in_row) : (Samples)0;
+                samples[j] = LIKELY(rows[j] != 0) ? load_all(source->gaps, rows[j], at.in_row) : (Samples)0;
     } else {
 #pragma unroll
         for (int j = 0; j < 8; ++j)
@@ -223,9 +224,14 @@ INLINE global COUNT* own_counts(global COUNT* counts, Tiling tiling) {
 }
 
 // In blur_cpu_gaps.cl. A tile's rows are given in turn, with a null output for one that is not wanted.
+#if FLOATS
+typedef SAMPLE WindowSum;
+#else
+typedef SUM WindowSum;
+#endif
 #if GAPS
 APART void start_counting(global COUNT* counts, int line_length, const Source* source, Tile tile);
-APART void store_present_means(global SAMPLE* output, global const SUM* windows, global COUNT* counts,
+APART void store_present_means(global SAMPLE* output, global const WindowSum* windows, global COUNT* counts,
                                int line_length, const Source* source, Axis x, Tile tile, int row,
                                int round_to_nearest);
 #endif

@@ -1,8 +1,6 @@
 // Missing samples are counted as integers are summed. So the files on vectors, borders and sliding follow
 // this one a second time, and define the same again for counts, under these names.
 
-typedef SUM WindowSum;
-
 #undef SUM
 #undef LANES
 #define SUM COUNT
@@ -21,6 +19,7 @@ typedef SUM WindowSum;
 #define extend_edge extend_edge_of_counts
 #define extend_line extend_line_of_counts
 #define running_total running_count
+#define running_total_by_halves running_count_by_halves
 #define last_of_channel last_count_of_channel
 #define sum_pixels count_pixels
 #define sum_repeated_pixels count_repeated_pixels

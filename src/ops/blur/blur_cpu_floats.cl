@@ -109,34 +109,41 @@ INLINE Pixel sum_repeated_pixels(global const Pixel* row, Axis x) {
 #define UNSCALED(means) (means)
 #endif
 
-// Sixteen means of windows in which samples are missing.
-INLINE JOIN(SAMPLE, 16)
-    present_means(global const double* windows, JOIN(COUNT, 16) present, uint area, int round_to_nearest) {
-    global const double4* sums = (global const double4*)windows;
-    const double16 means =
-        (double16)(sums[0], sums[1], sums[2], sums[3]) / convert_double16(convert_int16(present));
-    return JOIN(convert_, JOIN(SAMPLE, 16))(UNSCALED(means));
+// Where samples are missing, the windows are divided later. Until then this many times their sums, which a
+// sample holds, stand for their means.
+INLINE float unit_weight(uint area) {
+    return SAMPLE_BITS == 64 ? 1 : as_float((127 - 33 + clz(area)) << 23);
 }
 
-// Where samples are missing, the windows are divided later: until then their sums stand for their means.
-#if GAPS
-#define MEAN double
+// Sixteen means of windows in which samples are missing. `windows` is aligned to four.
+INLINE JOIN(SAMPLE, 16)
+    present_means(global const SAMPLE* windows, JOIN(COUNT, 16) present, uint area, int round_to_nearest) {
+    global const Samples* parts = (global const Samples*)windows;
+    const JOIN(SAMPLE, 16) sums = (JOIN(SAMPLE, 16))(parts[0], parts[1], parts[2], parts[3]);
+    const JOIN(SAMPLE, 16) means =
+        sums / (JOIN(convert_, JOIN(SAMPLE, 16))(convert_int16(present)) * unit_weight(area));
+#if SAMPLE_BITS == 64
+    return UNSCALED(means);
 #else
-#define MEAN SAMPLE
+    // Rounding must not take the mean of finite values past the largest float.
+    return as_float16(as_int16(means) + ((fabs(means) == INFINITY) & (fabs(sums) != INFINITY)));
 #endif
-typedef VECTOR(MEAN) Means;
+}
 
 // Where a run's means go: first side by side as they lie in the line, then into their rows.
 typedef struct {
-    global Means* means;
-    global MEAN* rows[RUN];  // Null where a row is not wanted.
-    double4 heights;         // How many rows each one's windows average.
+    global Samples* means;
+    global SAMPLE* rows[RUN];  // Null where a row is not wanted.
+    double4 heights;           // How many rows each one's windows average.
+    float unit_weight;
 } Target;
 
-// `share` is one over the area of a whole window.
+// `share` is one over the area of a whole window, or its unit_weight().
 INLINE void store_means(const Target* target, Axis x, Tile tile, long i, Pixel sums, double4 share) {
 #if GAPS
-    ((global Pixel*)target->means)[i] = sums;
+#pragma unroll
+    for (int c = 0; c < CHANNELS; ++c)
+        target->means[i * CHANNELS + c] = CONVERT(SAMPLE, sums.channels[c] * share);
 #else
     if (target->rows[i & 3]) FETCH_EARLY(target->rows[i & 3] + i * CHANNELS);
     if (!LIKELY(x.shrinks == 0)) share *= (double)x.length / pixels_averaged(x, tile.left + i);
@@ -150,7 +157,7 @@ INLINE void store_means(const Target* target, Axis x, Tile tile, long i, Pixel s
             mean = alpha == 0          ? 0
                    : SAMPLE_BITS == 64 ? sums.channels[c] / alpha
                                        : sums.channels[c] * colour_share;
-        target->means[i * CHANNELS + c] = CONVERT(MEAN, mean);
+        target->means[i * CHANNELS + c] = CONVERT(SAMPLE, mean);
     }
 #endif
 }
@@ -159,7 +166,7 @@ INLINE void store_means(const Target* target, Axis x, Tile tile, long i, Pixel s
 APART void average_line(const Target* restrict target, global Pixel* line, Axis x, Tile tile) {
     const long length = 2 * x.radius + 1;
     const Pixel repeated = sum_repeated_pixels(line + x.radius, x);
-    const double4 share = 1 / (target->heights * x.length);
+    const double4 share = GAPS ? (double4)target->unit_weight : 1 / (target->heights * x.length);
     if (length == 3) {
         for (long i = 0; i < tile.width; ++i) {
             const Pixel sums =
@@ -185,26 +192,22 @@ APART void average_line(const Target* restrict target, global Pixel* line, Axis 
 
 // Turns the means back into rows.
 APART void store_run(const Target* restrict target, long length) {
-    typedef JOIN(MEAN, 8) Pair;
-    typedef struct __attribute__((packed)) {
-        Means lanes;
-    } LooseMeans;
-
-    global const Means* means = target->means;
+    typedef JOIN(SAMPLE, 8) Pair;
+    global const Samples* means = target->means;
     long i = 0;
     for (; i + LANES <= length; i += LANES) {
         const Pair left = (Pair)(means[i], means[i + 1]);
         const Pair right = (Pair)(means[i + 2], means[i + 3]);
         const Pair upper = (Pair)(left.s0415, right.s0415);
         const Pair lower = (Pair)(left.s2637, right.s2637);
-        const Means turned[RUN] = {upper.s0145, upper.s2367, lower.s0145, lower.s2367};
+        const Samples turned[RUN] = {upper.s0145, upper.s2367, lower.s0145, lower.s2367};
 #pragma unroll
         for (int j = 0; j < RUN; ++j)
-            if (target->rows[j]) ((global LooseMeans*)(target->rows[j] + i))->lanes = turned[j];
+            if (target->rows[j]) SAMPLES_AT(target->rows[j] + i) = turned[j];
     }
     for (; i < length; ++i) {
         for (int j = 0; j < RUN; ++j)
-            if (target->rows[j]) target->rows[j][i] = ((global const MEAN*)(means + i))[j];
+            if (target->rows[j]) target->rows[j][i] = ((global const SAMPLE*)(means + i))[j];
     }
 }
 
@@ -230,7 +233,8 @@ APART void blur_tile(const Source* source, global SAMPLE* output, ulong output_s
     global Pixel* line = (global Pixel*)scratch;
     global double4* sums = line[tile.before].channels;
     Target target;
-    target.means = (global Means*)(scratch + 4 * unit);
+    target.unit_weight = GAPS ? unit_weight(x.length * y.length) : 0;
+    target.means = (global Samples*)(scratch + 4 * unit);
     const Block block = {scratch + 8 * unit, scratch + 9 * unit, unit, block_runs};
     global double* repeated = rest_after(block, block_runs - 1);
     clear(repeated, unit);
@@ -255,7 +259,7 @@ APART void blur_tile(const Source* source, global SAMPLE* output, ulong output_s
             const bool wanted = row + j >= tiling.top && row + j < tiling.bottom;
             rows[j] = wanted ? output + (row + j - tiling.top) * output_stride + tile.left * CHANNELS : 0;
 #if GAPS
-            target.rows[j] = scratch + j * unit;  // By then the line has been used.
+            target.rows[j] = (global SAMPLE*)scratch + j * unit;  // By then the line has been used.
 #else
             target.rows[j] = rows[j];
 #endif

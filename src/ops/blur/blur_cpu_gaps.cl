@@ -6,8 +6,8 @@ INLINE void slide_stretch(global COUNT* counts, Gaps gaps, Row entering, COUNT t
                           COUNT times_out, long length) {
     long i = 0;
     for (; i + LANES <= length; i += LANES) {
-        SUMS_AT(counts + i) += (CONVERT(COUNT, missing_at(gaps, entering + i)) & times_in) -
-                               (CONVERT(COUNT, missing_at(gaps, leaving + i)) & times_out);
+        SUMS_AT(counts + i) += (CONVERT(COUNT, missing_at(gaps, entering, i)) & times_in) -
+                               (CONVERT(COUNT, missing_at(gaps, leaving, i)) & times_out);
     }
 #pragma unroll 1
     for (; i < length; ++i)
@@ -44,17 +44,20 @@ APART void start_counting(global COUNT* counts, int line_length, const Source* s
 // samples in the output's place.
 APART void store_each(global SAMPLE* output, global const WindowSum* windows, global const COUNT* missing,
                       const Gaps* gaps, Row own, int i, int end, Axis x, int left, COUNT height,
-                      int round_to_nearest) {
+                      uint whole_area, int round_to_nearest) {
     for (; i < end; i += LANES) {
         const Sums areas = CONVERT(COUNT, widths_averaged(x, left, i)) * height;
         const Sums present = max(areas - SUMS_AT(missing + i), (Sums)1);
         const union {
             Samples all;
             SAMPLE each[LANES];
-        } means = {present_means(windows + i, present, x.length * height, round_to_nearest)};
+        } means = {present_means(windows + i, present, whole_area, round_to_nearest)};
 #pragma unroll 1
-        for (int lane = 0; lane < min(LANES, end - i); ++lane)
-            output[i + lane] = result_for(*gaps, own + i + lane, means.each[lane]);
+        for (int lane = 0; lane < min(LANES, end - i); ++lane) {
+            OwnSample sample;
+            load_own_sample(&sample, *gaps, own + i + lane - gaps->input);
+            output[i + lane] = result_for(*gaps, sample, means.each[lane]);
+        }
     }
 }
 
@@ -77,15 +80,16 @@ APART void store_present_means(global SAMPLE* output, global const WindowSum* wi
 
     const COUNT height = pixels_averaged(y, row);
     const COUNT area = x.length * height;
+    const uint whole_area = x.length * y.length;
     const int2 whole = whole_windows(x, tile);
-    store_each(output, windows, missing, &source->gaps, own, 0, whole.x, x, tile.left, height,
+    store_each(output, windows, missing, &source->gaps, own, 0, whole.x, x, tile.left, height, whole_area,
                round_to_nearest);
     for (long i = whole.x; i < whole.y; i += LANES) {
         const Sums present = max(area - SUMS_AT(missing + i), (Sums)1);
-        const Samples means = present_means(windows + i, present, area, round_to_nearest);
+        const Samples means = present_means(windows + i, present, whole_area, round_to_nearest);
         SAMPLES_AT(output + i) =
-            select(AVOID_NODATA(gaps, means), SAMPLES_AT(own + i), missing_at(gaps, own + i));
+            select(AVOID_NODATA(gaps, means), SAMPLES_AT(own + i), missing_at(gaps, own, i));
     }
     store_each(output, windows, missing, &source->gaps, own, whole.y, length, x, tile.left, height,
-               round_to_nearest);
+               whole_area, round_to_nearest);
 }

@@ -6,8 +6,8 @@ APART void slide_columns(global SUM* sums, const Source* restrict source, Column
     // Most vectors need none of load_rows()'s tests.
     const long plain = entering && leaving ? (columns.ahead - 1) / LANES * LANES : 0;
     for (long i = 0; i < plain; i += LANES) {
-        SUMS_AT(sums + i) += terms_of(load_all(source->gaps, entering + columns.in_row + i)) -
-                             terms_of(load_all(source->gaps, leaving + columns.in_row + i));
+        SUMS_AT(sums + i) += terms_of(load_all(source->gaps, entering, columns.in_row + i)) -
+                             terms_of(load_all(source->gaps, leaving, columns.in_row + i));
     }
     const Row rows[2] = {entering, leaving};
     const Columns rest = {columns.in_row + plain, plain, columns.ahead - plain, columns.wrapped};

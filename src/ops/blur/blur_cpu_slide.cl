@@ -11,8 +11,28 @@
 #define UP_8(v) (Sums)(ZEROS(8), v.s01234567)
 #define UP_12(v) (Sums)(ZEROS(8), ZEROS(4), v.s0123)
 
+// The same within each half of a vector.
+#define HALVES_UP_1(v) (Sums)((SUM)0, v.s0123, v.s456, (SUM)0, v.s89ab, v.scde)
+#define HALVES_UP_2(v) (Sums)(ZEROS(2), v.s0123, v.s45, ZEROS(2), v.s89ab, v.scd)
+#define HALVES_UP_3(v) (Sums)(ZEROS(3), v.s0123, v.s4, ZEROS(3), v.s89ab, v.sc)
+#define HALVES_UP_4(v) (Sums)(ZEROS(4), v.s0123, ZEROS(4), v.s89ab)
+#define HALVES_UP_6(v) (Sums)(ZEROS(4), ZEROS(2), v.s01, ZEROS(4), ZEROS(2), v.s89)
+
+// AVX2 shifts cheaply only within 16 bytes, which is half a vector of 16-bit sums.
+INLINE Sums running_total_by_halves(Sums values) {
+    if (CHANNELS == 1) values += HALVES_UP_1(values);
+    if (CHANNELS <= 2) values += HALVES_UP_2(values);
+    if (CHANNELS == 3) values += HALVES_UP_3(values);
+    values += CHANNELS == 3 ? HALVES_UP_6(values) : HALVES_UP_4(values);
+    return values + (Sums)(ZEROS(8), CHANNELS == 1   ? values.s77777777
+                                     : CHANNELS == 2 ? values.s67676767
+                                     : CHANNELS == 3 ? values.s56756756
+                                                     : values.s45674567);
+}
+
 // Each lane plus the earlier lanes of its channel.
 INLINE Sums running_total(Sums values) {
+    if (sizeof(SUM) == 2) return running_total_by_halves(values);
 #if CHANNELS == 3
     values += UP_3(values);
     values += UP_6(values);

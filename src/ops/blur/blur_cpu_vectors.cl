@@ -24,10 +24,13 @@ typedef struct __attribute__((packed)) {
 #define SAMPLES_AT(address) ((global LooseSamples*)(address))->lanes
 #define SUMS_AT(address) ((global LooseSums*)(address))->lanes
 
-// -1 for each missing sample, and 0 for the others.
-INLINE Flags missing_at(Gaps gaps, global const SAMPLE* samples) {
-    Flags missing = IS_NODATA(gaps, SAMPLES_AT(samples));
-    if (MASKED) missing |= CONVERT(FLAG, ((global LooseBytes*)mask_of(gaps, samples))->lanes != (uchar)0);
+// -1 for each missing sample from the row's `i` on, and 0 for the others. PoCL converts four bytes one by one
+// unless Clang is asked.
+INLINE Flags missing_at(Gaps gaps, global const SAMPLE* row, long i) {
+    Flags missing = IS_NODATA(gaps, SAMPLES_AT(row + i));
+    if (MASKED)
+        missing |=
+            __builtin_convertvector(((global LooseBytes*)(mask_of(gaps, row) + i))->lanes, Flags) != (FLAG)0;
     return missing;
 }
 

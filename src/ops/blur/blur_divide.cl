@@ -8,12 +8,11 @@ SAMPLE quotient(SAMPLE sum, SAMPLE weight) {
     return weight == 0 ? 0 : sum / weight;
 }
 
-// From the means of a window's terms and of their weights. `zeros` is the share of the window that a border
-// fills with zeros.
-SAMPLE present_mean(JOIN(SAMPLE, 2) means, SAMPLE zeros) {
-    const SAMPLE mean = quotient(means.x, means.y + zeros);
+// From the sums of a window's terms and of their weights, to which `zeros` is added.
+SAMPLE present_mean(JOIN(SAMPLE, 2) sums, SAMPLE zeros) {
+    const SAMPLE mean = quotient(sums.x, sums.y + zeros);
     // Rounding must not take the mean of finite values past the largest float.
-    return isinf(mean) && isfinite(means.x) ? copysign(LARGEST_FLOAT, mean) : mean;
+    return isfinite(sums.x) && isinf(mean) ? copysign(LARGEST_FLOAT, mean) : mean;
 }
 
 #else

@@ -2,7 +2,7 @@
 //
 // COLUMN             uint or ulong: holds one
 // COLUMN_COUNT_BITS  so many of its low bits count the missing samples
-// PAIRED_SUMS        they fit in 16 bits
+// PAIRED_SUMS        they fit in 16 bits, and those counts in 8
 
 #define ROWS_PER_BATCH 4
 #define SAMPLE_BYTES ((int)sizeof(SAMPLE))
@@ -48,6 +48,26 @@ bool is_missing_in(Gaps gaps, Row row, int s) {
     return is_nodata || (row.masked & 1u << s) != 0;
 }
 
+// A word with a 1 in each of its samples.
+#define ONES (0xffffffff / SAMPLE_MASK)
+#define SAMPLE_MASK (0xffffffff >> (32 - SAMPLE_BITS))
+
+// A 1 in each sample of the word that equals nodata.
+uint nodata_in(Gaps gaps, uint word) {
+    if (!NODATA) return 0;
+    if (SAMPLE_BITS == 32) return word == (uint)gaps.nodata;
+    const uint low_bits = SAMPLE_MASK / 2 * ONES;
+    const uint differences = word ^ (gaps.nodata & SAMPLE_MASK) * ONES;
+    return ~(((differences & low_bits) + low_bits) | differences) >> (SAMPLE_BITS - 1) & ONES;
+}
+
+// A 1 in each missing sample of word w. The product spreads the mask's bits that far apart.
+uint missing_in_word(Gaps gaps, Row row, int w) {
+    const uint bits = row.masked >> (w * SAMPLES_PER_WORD) & ((1 << SAMPLES_PER_WORD) - 1);
+    const uint masked = bits * (SAMPLE_BITS == 8 ? 0x204081 : SAMPLE_BITS == 16 ? 0x8001 : 1) & ONES;
+    return masked | (nodata_in(gaps, row.bytes.words[w]) & (row.is_read ? ONES : 0));
+}
+
 bool is_weighed(int s) {
     return WEIGHTED != 0 && s % CHANNELS != ALPHA;
 }
@@ -59,7 +79,7 @@ bool is_weighed(int s) {
 #define WITH_SIGN(number) (number)
 #endif
 
-#define SUM_WORDS (SAMPLES_PER_ITEM / (PAIRED_SUMS ? 2 : 1))
+#define SUM_WORDS (PAIRED_SUMS ? (2 + GAPS) * ITEM_WORDS : SAMPLES_PER_ITEM)
 
 typedef struct {
     COLUMN words[SUM_WORDS];
@@ -68,21 +88,34 @@ typedef struct {
 #if PAIRED_SUMS
 
 // For each word, the sum of the words as they are, then that of their odd bytes as two halves. The first less
-// the second leaves the even bytes', which saves picking those out of every row.
+// the second leaves the even bytes', which saves picking those out of every row. After those come
+// the counts of missing samples, a byte each.
 void slide(ColumnSums* sums, Gaps gaps, Row entering, Row leaving) {
 #pragma unroll
     for (int w = 0; w < ITEM_WORDS; ++w) {
-        const uint in = entering.bytes.words[w];
-        const uint out = leaving.bytes.words[w];
+        uint in = entering.bytes.words[w];
+        uint out = leaving.bytes.words[w];
+#if GAPS
+        const uint missing_in = missing_in_word(gaps, entering, w);
+        const uint missing_out = missing_in_word(gaps, leaving, w);
+        sums->words[2 * ITEM_WORDS + w] += missing_in - missing_out;
+        in &= ~(missing_in * 0xff);
+        out &= ~(missing_out * 0xff);
+#endif
         sums->words[2 * w] += in - out;
         sums->words[2 * w + 1] += pick_bytes(in, 0, 0x4341) - pick_bytes(out, 0, 0x4341);
     }
 }
 
-uint column_sum(const ColumnSums* sums, int s) {
+SUM column_sum(const ColumnSums* sums, int s) {
     const uint odd_pair = sums->words[s / 4 * 2 + 1];
     const uint pair = s % 2 == 1 ? odd_pair : sums->words[s / 4 * 2] - (odd_pair << 8);
-    return s % 4 < 2 ? pair & 0xffff : pair >> 16;
+    const uint sum = s % 4 < 2 ? pair & 0xffff : pair >> 16;
+#if GAPS
+    return ((SUM)sum << COUNT_BITS) + pick_bytes(sums->words[2 * ITEM_WORDS + s / 4], 0, 0x4440 + s % 4);
+#else
+    return sum;
+#endif
 }
 
 #else

@@ -5,6 +5,7 @@
 //
 // RADIUS_X, RADIUS_Y
 // SHRINKS             the border is `shrink`
+// AREA_BITS           see unit_weight()
 // GROUP_SIZE
 // TILE_WIDTH          in pixels; a multiple of RUN
 // PHASE_LENGTH        see place()
@@ -24,8 +25,8 @@ int place(uint pixel) {
 // Where a run's terms come from. The kind is known at each use, so only one branch of term_at() is left.
 typedef struct {
     enum { INNER_COLUMN, BORDER_COLUMN, TILE_ROW } kind;
-    int start;  // Where term 0 stands on the axis.
-    global const SAMPLE* column;
+    int start;      // Where term 0 stands on the axis.
+    size_t column;  // Its top sample in the input.
     ulong stride;
     int channel;
     Gaps gaps;
@@ -35,11 +36,11 @@ typedef struct {
 __attribute__((always_inline)) Term term_at(Line line, Axis axis, int run, int j) {
     const int k = run * RUN + j;
     if (line.kind == TILE_ROW) return line.row[run * CHANNELS + place(j)];
-    if (line.kind == INNER_COLUMN)
-        return term_of(line.gaps, line.column + line.start * line.stride + k * line.stride, line.channel);
-    const Term term =
-        term_of(line.gaps, line.column + pixel_at(axis, line.start + k) * line.stride, line.channel);
-    return is_empty(axis, line.start + k) ? (Term)0 : term;
+    const size_t top = line.column + (line.kind == INNER_COLUMN ? line.start * line.stride : 0);
+    const size_t below = (line.kind == INNER_COLUMN ? k : pixel_at(axis, line.start + k)) * line.stride;
+    const Term term = term_of(line.gaps, unit_weight(AREA_BITS), line.gaps.input + top + below,
+                              line.gaps.mask + top + below, line.channel);
+    return line.kind == BORDER_COLUMN && is_empty(axis, line.start + k) ? (Term)0 : term;
 }
 
 __attribute__((always_inline)) Sum sum_terms(Line line, Axis axis, int run, int first, int end) {
@@ -63,6 +64,9 @@ __attribute__((always_inline)) void average_run(Term means[RUN], Line line, Axis
     LongSum core = {sum_terms(line, axis, length / RUN, length < RUN ? core_start(length) : 0, length % RUN),
                     ZERO};
     for (int run = 1; run < length / RUN; ++run) add_part(&core, sum_terms(line, axis, run, 0, RUN));
+#if GAPS && !WEIGHTED
+    core.lost.y = ZERO;  // Counts this small are exact.
+#endif
 
     Sum windows[RUN];
     sum_run(windows, firsts, lasts, length / RUN > 1 ? value_of(core) : core.rounded, length);
@@ -99,7 +103,7 @@ __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel void blur_gpu_flo
     for (uint n = item; n < SPAN; n += GROUP_SIZE) {
         const int position = left - RADIUS_X + n / CHANNELS;
         const int channel = n % CHANNELS;
-        global const SAMPLE* column = input + input_first + (pixel_at(x, position) * CHANNELS + channel);
+        const size_t column = input_first + (pixel_at(x, position) * CHANNELS + channel);
         Term means[RUN] = {0};
         if (!is_empty(x, position) && position < x.size + RADIUS_X) {
             if (inner) {
@@ -116,7 +120,8 @@ __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel void blur_gpu_flo
     // The means go back through the tile, so that neighbouring work-items write neighbouring samples.
     Term means[RUNS_PER_ITEM][RUN];
 #define RUN_OF(k) min(k* GROUP_SIZE + item, RUN * RUNS_PER_ROW - 1u)
-#define ROW_OF(run) (tile + run / RUNS_PER_ROW * ROW_LENGTH + run % RUNS_PER_ROW)
+// With a remainder beside the quotient, PoCL 5 gives every work-item the last one's row.
+#define ROW_OF(run) (tile + (run + run / RUNS_PER_ROW * (ROW_LENGTH - RUNS_PER_ROW)))
 #pragma unroll
     for (int k = 0; k < RUNS_PER_ITEM; ++k) {
         const uint run = RUN_OF(k);
@@ -137,20 +142,26 @@ __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel void blur_gpu_flo
     const uint written = min(TILE_WIDTH, x.size - left) * CHANNELS;
     for (uint n = item; n < written; n += GROUP_SIZE) {
         const int channel = n % CHANNELS;
+        OwnSample own[RUN];
 #pragma unroll
         for (int j = 0; j < RUN; ++j) {
-            if ((uint)(top + j) >= (uint)rows) continue;
+            const int row = first_row + clamp(top + j, 0, rows - 1);
+            load_own_sample(&own[j], gaps, input_first + row * input_stride + (left * CHANNELS + n));
+        }
+#pragma unroll
+        for (int j = 0; j < RUN; ++j) {
             local const Term* pixel = tile + j * ROW_LENGTH + place(n / CHANNELS);
-            const int row = first_row + top + j;
 #if GAPS
             // Zeros past the border are present, but have no alpha.
-            const int zeros = is_weighed(channel) ? 0 : zeros_in_window(x, y, left + n / CHANNELS, row);
-            const SAMPLE mean = present_mean(pixel[channel], zeros * ((Number)1 / (x.length * y.length)));
+            const int zeros =
+                is_weighed(channel) ? 0 : zeros_in_window(x, y, left + n / CHANNELS, first_row + top + j);
+            const SAMPLE mean = present_mean(pixel[channel], zeros * unit_weight(AREA_BITS));
 #else
             const SAMPLE mean = is_weighed(channel) ? quotient(pixel[channel], pixel[ALPHA]) : pixel[channel];
 #endif
-            output[output_first + (top + j) * output_stride + (left * CHANNELS + n)] =
-                result_for(gaps, input + input_first + row * input_stride + (left * CHANNELS + n), mean);
+            if ((uint)(top + j) < (uint)rows)
+                output[output_first + (top + j) * output_stride + (left * CHANNELS + n)] =
+                    result_for(gaps, own[j], mean);
         }
     }
 }

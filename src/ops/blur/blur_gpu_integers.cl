@@ -10,6 +10,7 @@
 // GROUP_SIZE     a multiple of WARP_SIZE
 // RADIUS         along rows; less than the width
 // SHRINKS        the border is `shrink`
+// SMALL_SUMS     no window sums to more than 800,000
 // QUOTIENT_BYTE  sum / area is this byte of mul_hi(sum, reciprocal); -1 where it is not
 
 #define WARP_SIZE 32
@@ -162,18 +163,50 @@ typedef struct {
     Gaps gaps;
 } Division;
 
-// `own` is the input's row in the output's place, if samples may be missing.
-SAMPLE mean_at(local const SUM* running, int s, Division division, Row own) {
-    const DIVIDEND area =
-        (DIVIDEND)division.rows * pixels_averaged(division.x, (uint)(division.first_sample + s) / CHANNELS);
-    const SUM window = window_sum(running, s);
-    const DIVIDEND missing = window & (((SUM)1 << COUNT_BITS) - 1);
-    const SAMPLE mean =
-        divide(WITH_SIGN(window) >> COUNT_BITS,
-               is_weighed(s) ? window_sum(running, s | ALPHA) : area - missing, division.round_to_nearest);
-    return is_missing_in(division.gaps, own, s) ? sample_in(own, s) : AVOID_NODATA(division.gaps, mean);
+// Within an ulp or so.
+float reciprocal_of(float number) {
+#if NVIDIA
+    float reciprocal;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(number));
+    return reciprocal;
+#else
+    return 1 / number;
+#endif
 }
 
+// A float of 1.5 * 2^23 holds whole numbers in its last bits, which converts them at the cost of an addition.
+#define WHOLE 0x1.8p23f
+
+// The mean, in the low bits, of the samples that are present; anything if none is.
+uint present_mean(SUM window, DIVIDEND area, int round_to_nearest) {
+    const DIVIDEND missing = window & (((SUM)1 << COUNT_BITS) - 1);
+    const DIVIDEND sum = WITH_SIGN(window) >> COUNT_BITS;
+    if (sizeof(DIVIDEND) == 8) return divide(sum, area - missing, round_to_nearest);
+    const float count = (WHOLE + (float)area) - as_float(as_uint(WHOLE) + (uint)missing);
+    if (SMALL_SUMS) {
+        // With a quarter more, the quotient is further from a tie than its error.
+        const float dividend = as_float(as_uint(WHOLE) + (uint)sum) - WHOLE;
+        return as_uint(
+            fma(dividend + fma(count, round_to_nearest ? 0 : -0.5f, 0.25f), reciprocal_of(count), WHOLE));
+    }
+    // About the middle of the samples' range, sums convert as signed. The nearest whole number to their
+    // quotient is right or one too large.
+    const uint present = area - missing;
+    const uint middle = SIGNED ? 0 : 1u << (SAMPLE_BITS - 1);
+    const uint centred = sum - present * middle + (present >> (round_to_nearest ? 1 : 31));
+    const uint nearest = as_uint(fma((float)(int)centred, reciprocal_of(count), WHOLE)) - as_uint(WHOLE);
+    return nearest + middle - ((centred - nearest * present) >> 31);
+}
+
+uint mean_at(local const SUM* running, int s, Division division) {
+    const DIVIDEND area =
+        (DIVIDEND)division.rows * pixels_averaged(division.x, (uint)(division.first_sample + s) / CHANNELS);
+    if (GAPS) return present_mean(window_sum(running, s), area, division.round_to_nearest);
+    return divide(window_sum(running, s), is_weighed(s) ? window_sum(running, s | ALPHA) : area,
+                  division.round_to_nearest);
+}
+
+// `own` is the input's row in the output's place, if samples may be missing.
 uint word_of_means(local const SUM* running, int w, Division division, Row own) {
 #if QUOTIENT_BYTE >= 0
     const uint bias = division.round_to_nearest ? division.rows * division.x.length / 2 : 0;
@@ -185,13 +218,21 @@ uint word_of_means(local const SUM* running, int w, Division division, Row own) 
     return pick_bytes(pick_bytes(products[0], products[1], quotients),
                       pick_bytes(products[2], products[3], quotients), 0x5410);
 #else
-    uint word = 0;
+    uint means[SAMPLES_PER_WORD];
 #pragma unroll
-    for (int k = 0; k < SAMPLES_PER_WORD; ++k) {
-        const uint mean = mean_at(running, w * SAMPLES_PER_WORD + k, division, own);
-        word |= (mean & 0xffffffff >> (32 - SAMPLE_BITS)) << (k * SAMPLE_BITS);
-    }
-    return word;
+    for (int k = 0; k < SAMPLES_PER_WORD; ++k)
+        means[k] = mean_at(running, w * SAMPLES_PER_WORD + k, division);
+#if SAMPLE_BITS == 8
+    uint word =
+        pick_bytes(pick_bytes(means[0], means[1], 0x40), pick_bytes(means[2], means[3], 0x40), 0x5410);
+#elif SAMPLE_BITS == 16
+    uint word = pick_bytes(means[0], means[1], 0x5410);
+#else
+    uint word = means[0];
+#endif
+    const Gaps gaps = division.gaps;
+    word ^= nodata_in(gaps, word) * ((gaps.nodata ^ gaps.substitute) & SAMPLE_MASK);
+    return GAPS ? bitselect(word, own.bytes.words[w], missing_in_word(gaps, own, w) * SAMPLE_MASK) : word;
 #endif
 }
 

@@ -26,8 +26,9 @@ kernel void blur_gpu_pack_mask(global const uchar* restrict mask, ulong first, u
                         nonzero_bytes(blocks[0]) | nonzero_bytes(blocks[1]) << 16) >>
                skipped;
     } else {
-#pragma unroll 8
-        for (int bit = 0; bit < 32; ++bit) word |= (uint)(mask[(uint)(x + bit) % row_length] != 0) << bit;
+#pragma unroll
+        for (int bit = 0, at = (uint)x % row_length; bit < 32; ++bit, at = at + 1 < row_length ? at + 1 : 0)
+            word |= (uint)(mask[at] != 0) << bit;
     }
     bits[get_global_id(0)] = word;
 }

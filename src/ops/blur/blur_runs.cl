@@ -3,7 +3,7 @@
 // run's end: a window is then the end of one block and the start of the next.
 //
 // RUN  how many windows a work-item sums at a time, up to 16
-// SUM  for integers, a type of the samples' sign that holds any window's sum
+// SUM  for floats SAMPLE, and else a type of the samples' sign that holds any window's sum
 
 // Where samples may be missing, a term is a pair: what a sample adds, and its weight in the mean.
 #if GAPS
@@ -12,69 +12,78 @@
 #define TERM(type) type
 #endif
 
+// The sums of floats that are all present turn into means after each axis. The others stay sums.
+#if FLOATS && !GAPS
+#define MEANS 1
+#else
+#define MEANS 0
+#endif
+
 #if FLOATS
+typedef SAMPLE Number;
+#define ZERO (-0.0f)  // Adding this one changes nothing, so the compiler leaves the addition out.
+#else
+typedef SUM Number;
+#define ZERO 0
+#endif
+typedef TERM(SUM) Term;
+
+#if MEANS
 
 // A sum, and the same sum scaled down. The second serves where the first has overflowed; the first keeps
 // the digits of values that scaling would lose.
-typedef SAMPLE Number;
-typedef TERM(SAMPLE) Term;
-#if GAPS
-typedef JOIN(SAMPLE, 4) Sum;
-#else
 typedef JOIN(SAMPLE, 2) Sum;
-#endif
 #define SCALE_DOWN 0x1p-22f
-#define ZERO (-0.0f)  // Adding this one changes nothing, so the compiler leaves the addition out.
 
 Sum as_sum(Term term) {
     return (Sum)(term, term * SCALE_DOWN);
 }
 
-Number mean_of_either(Number sum, Number scaled, Number share) {
-    if (isfinite(sum)) return sum * share;
-    // Rounding must not take the mean of finite values past the largest float.
-    return isfinite(scaled) ? clamp(scaled * (share / SCALE_DOWN), -LARGEST_FLOAT, LARGEST_FLOAT) : scaled;
-}
-
 // `share` is one over the number of terms.
 Term mean_of(Sum sum, Number share) {
-#if GAPS
-    return (Term)(mean_of_either(sum.x, sum.z, share),
-                  WEIGHTED ? mean_of_either(sum.y, sum.w, share) : sum.y * share);
-#else
-    return mean_of_either(sum.x, sum.y, share);
-#endif
+    if (isfinite(sum.x)) return sum.x * share;
+    // Rounding must not take the mean of finite values past the largest float.
+    return isfinite(sum.y) ? clamp(sum.y * (share / SCALE_DOWN), -LARGEST_FLOAT, LARGEST_FLOAT) : sum.y;
 }
 
 #else
 
-typedef SUM Number;
-typedef TERM(SUM) Term;
 typedef Term Sum;
-#define ZERO 0
-
-Sum as_sum(Term term) {
-    return term;
-}
+#define as_sum(term) (term)
+#define mean_of(sum, share) (sum)
 
 #endif
+
+// The weight of a sample that is present. With floats it is so small that no window's sum overflows.
+Number unit_weight(int area_bits) {
+#if FLOATS && GAPS
+    return as_float((127 - area_bits) << 23);
+#else
+    return 1;
+#endif
+}
 
 bool is_weighed(int channel) {
     return WEIGHTED != 0 && channel != ALPHA;
 }
 
-// What a sample adds to its windows. `channel` is its own.
-Term term_of(Gaps gaps, global const SAMPLE* sample, int channel) {
-    Number weight = 1;
-    if (is_weighed(channel))
-        weight = is_missing(gaps, sample + ALPHA - channel) ? 0 : sample[ALPHA - channel];
-    if (is_missing(gaps, sample)) weight = 0;
+// What a sample adds to its windows. `channel` is its own, and `mask` its byte of the mask.
+Term term_of(Gaps gaps, Number unit, global const SAMPLE* sample, global const uchar* mask, int channel) {
     const Number value = *sample;
-    const Number term = weight == 0 ? 0 : is_weighed(channel) ? weight * value : value;
+    Number weight = unit;
+    Number term = value * unit;
+    bool counts = !is_marked_missing(gaps, sample, mask);
+    if (is_weighed(channel)) {
+        const int to_alpha = ALPHA - channel;
+        const Number alpha = sample[to_alpha];
+        weight = alpha * unit;
+        term = alpha * value * unit;
+        counts &= alpha != 0 && !is_marked_missing(gaps, sample + to_alpha, mask + to_alpha);
+    }
 #if GAPS
-    return (Term)(term, weight);
+    return (Term)(counts ? term : 0, counts ? weight : 0);
 #else
-    return term;
+    return counts ? term : 0;
 #endif
 }
 
@@ -94,10 +103,11 @@ void add_part(LongSum* sum, Sum part) {
 }
 
 Sum value_of(LongSum sum) {
-#if FLOATS
+#if MEANS
     // Beside an infinity, what is lost is NaN.
-    return (Sum)(sum.rounded.lo + sum.lost.lo,
-                 sum.rounded.hi + (isfinite(sum.lost.hi) ? sum.lost.hi : (Term)0));
+    return (Sum)(sum.rounded.x + sum.lost.x, sum.rounded.y + (isfinite(sum.lost.y) ? sum.lost.y : 0));
+#elif FLOATS
+    return sum.rounded + (isfinite(sum.lost) ? sum.lost : (Sum)0);
 #else
     return sum.rounded;
 #endif

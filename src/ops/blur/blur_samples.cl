@@ -60,12 +60,28 @@ global const uchar* mask_of(Gaps gaps, global const SAMPLE* sample) {
     return gaps.mask + (sample - gaps.input);
 }
 
-bool is_missing(Gaps gaps, global const SAMPLE* sample) {
-    const bool masked = MASKED ? *mask_of(gaps, sample) != 0 : false;
+bool is_marked_missing(Gaps gaps, global const SAMPLE* sample, global const uchar* mask) {
+    const bool masked = MASKED ? *mask != 0 : false;
     return masked | IS_NODATA(gaps, *sample);
 }
 
-// What the output holds in the place of the input's `sample`.
-SAMPLE result_for(Gaps gaps, global const SAMPLE* sample, SAMPLE mean) {
-    return is_missing(gaps, sample) ? *sample : AVOID_NODATA(gaps, mean);
+bool is_missing(Gaps gaps, global const SAMPLE* sample) {
+    return is_marked_missing(gaps, sample, mask_of(gaps, sample));
+}
+
+// The input in the place of a result. A missing sample is its own result.
+typedef struct {
+    SAMPLE value;
+    uchar mask;
+} OwnSample;
+
+// Mesa 25 miscompiles `array[i] = function_returning_struct()`.
+void load_own_sample(OwnSample* own, Gaps gaps, size_t i) {
+    own->value = GAPS ? gaps.input[i] : 0;
+    own->mask = MASKED ? gaps.mask[i] : 0;
+}
+
+SAMPLE result_for(Gaps gaps, OwnSample own, SAMPLE mean) {
+    const bool missing = (own.mask != 0) | IS_NODATA(gaps, own.value);
+    return missing ? own.value : AVOID_NODATA(gaps, mean);
 }

@@ -13,6 +13,7 @@
 #define TILE_ROW (RUNS * RUN * CHANNELS)
 #define GROUP_SIZE (LANES * RUNS)
 #define TOTALS_PER_BATCH 12
+#define RESULTS_PER_BATCH (GAPS ? 8 : 4)
 #define NOWHERE -1
 
 typedef TERM(COLUMN) Column;
@@ -25,13 +26,18 @@ typedef struct {
     int channel;
     bool first_pass;
     Gaps gaps;
+    global const uchar* mask;
+    Number unit;
 } Line;
 
 Term term_at(Line line, int pixel) {
     if (pixel < 0) return 0;
     global const uchar* place = line.start + (ulong)(uint)pixel * line.stride_bytes;
-    return line.first_pass ? term_of(line.gaps, (global const SAMPLE*)place, line.channel)
-                           : JOIN(convert_, TERM(SUM))(*(global const Column*)place);
+    return line.first_pass
+               ? term_of(line.gaps, line.unit, (global const SAMPLE*)place,
+                         line.mask + (ulong)(uint)pixel * (line.stride_bytes / (uint)sizeof(SAMPLE)),
+                         line.channel)
+               : JOIN(convert_, TERM(SUM))(*(global const Column*)place);
 }
 
 // The border is the same for all of a group's columns, so it is worked out once for them.
@@ -48,6 +54,7 @@ typedef struct {
     int blocks;
     int repeat_blocks;
     uint groups_down;
+    int area_bits;
 } Layout;
 
 // Groups are numbered down the lines first, so that what leaves a window is still in the cache.
@@ -125,7 +132,7 @@ void add_chunks(LongSum* sum, Layout layout, global const Sum* totals, int chunk
     add_totals(sum, layout, totals, end_block * RUN, end);
 }
 
-// Leaves the group's windows in `tile`, a row for each of its columns: sums, or for floats means.
+// Leaves the group's windows in `tile`, a row for each of its columns: sums, or their MEANS.
 // The first window of all starts at position `start`.
 __attribute__((always_inline)) void sum_tile(Line line, Axis axis, int start, Layout layout,
                                              global const Sum* totals, local int* pixels,
@@ -135,7 +142,7 @@ __attribute__((always_inline)) void sum_tile(Line line, Axis axis, int start, La
     const int item = get_local_id(1) * LANES + get_local_id(0);
     find_pixels(pixels, RUNS * RUN, axis, start, item);
     find_pixels(pixels + RUNS * RUN, (RUNS + 1) * RUN, axis, start + length - 1 - RUN, item);
-#if FLOATS
+#if MEANS
     if (item < RUNS * RUN) shares[item] = (Number)1 / pixels_averaged(axis, start + axis.radius + item);
 #endif
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -171,17 +178,18 @@ __attribute__((always_inline)) void sum_tile(Line line, Axis axis, int start, La
 #pragma unroll
     for (int j = 0; j < RUN; ++j) {
         const Sum sum = windows[j] + value_of(repeated);
-#if FLOATS
         tile[j * CHANNELS] = mean_of(sum, shares[get_local_id(1) * RUN + j]);
-#else
-        tile[j * CHANNELS] = sum;
-#endif
     }
 }
 
 Line image_column(Gaps gaps, ulong first, ulong stride, Layout layout) {
-    const Line line = {(global const uchar*)(gaps.input + first + own_lane(layout)), stride * sizeof(SAMPLE),
-                       own_lane(layout) % CHANNELS, true, gaps};
+    const Line line = {(global const uchar*)(gaps.input + first + own_lane(layout)),
+                       stride * sizeof(SAMPLE),
+                       own_lane(layout) % CHANNELS,
+                       true,
+                       gaps,
+                       gaps.mask + (MASKED ? first + own_lane(layout) : 0),
+                       unit_weight(layout.area_bits)};
     return line;
 }
 
@@ -239,14 +247,14 @@ IN_TILES kernel void blur_sum_columns(Layout layout, global const SAMPLE* restri
 }
 
 // `window` is in a pixel's channels, at this one.
-SAMPLE mean_at(local const Term* window, int channel, Axis x, Axis y, int column, int row,
+SAMPLE mean_at(local const Term* window, int channel, Number unit, Axis x, Axis y, int column, int row,
                int round_to_nearest) {
 #if GAPS
     // Zeros past the border are present, but have no alpha.
     const long zeros = is_weighed(channel) ? 0 : zeros_in_window(x, y, column, row);
 #endif
 #if FLOATS && GAPS
-    return present_mean(*window, zeros == 0 ? 0 : zeros / ((Number)x.length * y.length));
+    return present_mean(*window, zeros == 0 ? 0 : zeros * unit);
 #elif FLOATS
     return is_weighed(channel) ? quotient(*window, window[ALPHA - channel]) : *window;
 #elif GAPS
@@ -272,15 +280,23 @@ IN_TILES kernel void blur_sum_rows(Layout layout, global const SAMPLE* restrict 
     const uint along = down(layout) * TILE_ROW + OWN_PLACE;
     const uint first_row = across(layout) * PIXELS + OWN_ROW;
     const uint end_row = along < x.size * CHANNELS ? layout.lanes / CHANNELS : 0;
-#pragma unroll 4
-    for (int k = 0; k < PIXELS; k += ROW_STEP) {
-        const uint row = first_row + k;
-        local const Term* window = tile + (OWN_ROW + k) * (TILE_ROW + CHANNELS) + OWN_PLACE;
-        const SAMPLE mean =
-            mean_at(window, along % CHANNELS, x, y, along / CHANNELS, top + row, round_to_nearest);
-        if (row < end_row) {
-            output[first + row * stride + along] =
-                result_for(gaps, input + input_first + (top + row) * input_stride + along, mean);
+#pragma unroll 1
+    for (int batch = 0; batch < PIXELS; batch += RESULTS_PER_BATCH * ROW_STEP) {
+        OwnSample own[RESULTS_PER_BATCH];
+#pragma unroll
+        for (int j = 0; j < RESULTS_PER_BATCH; ++j) {
+            const uint row = first_row + batch + j * ROW_STEP;
+            load_own_sample(&own[j], gaps,
+                            input_first + (row < end_row ? (top + row) * input_stride + along : 0));
+        }
+#pragma unroll
+        for (int j = 0; j < RESULTS_PER_BATCH; ++j) {
+            const int k = batch + j * ROW_STEP;
+            const uint row = first_row + k;
+            local const Term* window = tile + (OWN_ROW + k) * (TILE_ROW + CHANNELS) + OWN_PLACE;
+            const SAMPLE mean = mean_at(window, along % CHANNELS, unit_weight(layout.area_bits), x, y,
+                                        along / CHANNELS, top + row, round_to_nearest);
+            if (row < end_row) output[first + row * stride + along] = result_for(gaps, own[j], mean);
         }
     }
 }

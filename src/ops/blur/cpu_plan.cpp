@@ -28,7 +28,7 @@ int narrowest_sum_bytes(const BlurJob& job) {
 
 /// Whole windows, enough of them that the two radii which a tile sums besides cost little.
 int tile_width(const BlurJob& job) {
-    const int cached = (job.has_floats() ? 16384 : 32768) / (job.has_gaps() ? 2 : 1) / job.channels;
+    const int cached = (job.has_floats() ? 16384 : 32768) / job.channels;
     const int length = folded_length(job.x);
     const int width = round_up(std::max(cached, std::min(16 * length, 1 << 19)), length);
     if (job.x.has_repeats() || width + length > job.x.size) return job.x.size;
@@ -77,7 +77,7 @@ ChunkTable chunk_table(const BlurJob& job, int lanes, int bands) {
 CpuBlurPlan plan_cpu_blur(const Device& device, const BlurJob& job) {
     CpuBlurPlan plan{};
     plan.sum_bytes = narrowest_sum_bytes(job);
-    plan.count_bytes = job.has_gaps() && job.area() > std::numeric_limits<std::uint16_t>::max() ? 4 : 2;
+    plan.count_bytes = !job.has_gaps() || job.area() <= 0xff ? 1 : job.area() <= 0xffff ? 2 : 4;
     plan.lanes = job.has_floats() ? 4 : 16;
 
     CpuTiling& tiling = plan.tiling;

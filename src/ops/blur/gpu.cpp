@@ -33,10 +33,11 @@ const Program& integer_program(const BlurCall& call, const GpuIntegerPlan& plan,
         fmt::format(
             "-DSUM={} -DWIDE_SUMS={:d} -DCOLUMN={} -DDIVIDEND={} -DCOUNT_BITS={} -DCOLUMN_COUNT_BITS={} "
             "-DRADIUS={} -DSHRINKS={} -DGROUP_SIZE={} -DALIGNED={:d} -DPAIRED_SUMS={:d} "
-            "-DQUOTIENT_BYTE={} -DNVIDIA={:d}",
+            "-DSMALL_SUMS={:d} -DQUOTIENT_BYTE={} -DNVIDIA={:d}",
             integer_name(plan.sum_bytes), plan.sum_bytes == 8, integer_name(plan.column_bytes),
             integer_name(plan.dividend_bytes), plan.count_bits, plan.column_count_bits, job.x.radius,
-            job.x.shrinks, plan.group_size, aligned, plan.paired_sums, plan.quotient_byte,
+            job.x.shrinks, plan.group_size, aligned, plan.paired_sums,
+            job.has_gaps() && job.largest_sum() <= 800'000, plan.quotient_byte,
             is_nvidia_gpu(call.context.device())));
 }
 
@@ -108,12 +109,13 @@ std::optional<Event> launch_integers(const BlurCall& call, const GpuIntegerPlan&
 
 std::optional<Event> launch_floats(const BlurCall& call, const GpuFloatPlan& plan) {
     const BlurJob& job = call.job;
-    const Program& program =
-        call.program(std::array{kernels::blur_runs, kernels::blur_divide, kernels::blur_gpu_floats},
-                     fmt::format("-DRUN={} -DRADIUS_X={} -DRADIUS_Y={} -DSHRINKS={} -DGROUP_SIZE={} "
-                                 "-DTILE_WIDTH={} -DPHASE_LENGTH={}",
-                                 GpuFloatPlan::run, job.x.radius, job.y.radius, job.x.shrinks,
-                                 plan.group_size, plan.tile_width, plan.phase_length));
+    const Program& program = call.program(
+        std::array{kernels::blur_runs, kernels::blur_divide, kernels::blur_gpu_floats},
+        fmt::format(
+            "-DSUM=SAMPLE -DAREA_BITS={} -DRUN={} -DRADIUS_X={} -DRADIUS_Y={} -DSHRINKS={} -DGROUP_SIZE={} "
+            "-DTILE_WIDTH={} -DPHASE_LENGTH={}",
+            job.area_bits(), GpuFloatPlan::run, job.x.radius, job.y.radius, job.x.shrinks, plan.group_size,
+            plan.tile_width, plan.phase_length));
     const Kernel kernel = program.kernel("blur_gpu_floats");
     if (std::cmp_less(kernel.max_group_size(), plan.group_size)) return std::nullopt;
     self_test_once(call.context, program, blur_operation, [&] {

@@ -1,7 +1,9 @@
 #include "ops/blur/gpu_plan.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <utility>
 
 #include "ops/vendor.hpp"
 
@@ -24,16 +26,13 @@ int samples_per_item(const BlurJob& job) {
     return GpuIntegerPlan::item_bytes / job.sample_bytes();
 }
 
-bool has_plain_bytes(const BlurJob& job) {
-    return job.type == Scalar::uint8 && !job.weighted && !job.has_gaps();
-}
-
 /// A sum shares its word with the count of its missing samples. False if no word holds both.
 bool plan_words(GpuIntegerPlan& plan, const BlurJob& job) {
     const std::uint64_t largest_column = job.largest_term() * job.y.length;
-    plan.dividend_bytes = job.largest_sum() > largest_word ? 8 : 4;
+    plan.dividend_bytes = job.largest_sum() > largest_word || job.sample_bytes() == 4 ? 8 : 4;
+    plan.paired_sums =
+        job.type == Scalar::uint8 && !job.weighted && job.y.length <= (job.has_gaps() ? 255 : 257);
     if (!job.has_gaps()) {
-        plan.paired_sums = has_plain_bytes(job) && largest_column <= 0xffff;
         plan.sum_bytes = plan.dividend_bytes;
         plan.column_bytes = largest_column > largest_word ? 8 : 4;
         return true;
@@ -82,7 +81,11 @@ void plan_bands(GpuIntegerPlan& plan, const Device& device, const BlurJob& job) 
     plan.bands = divide_up(job.rows, height);
 
     const int whole_bands = job.y.length / height;
-    const std::size_t words_per_item = samples_per_item(job) / (plan.paired_sums ? 2 : 1);
+    const std::size_t words_per_item = samples_per_item(job) *
+                                       (!plan.paired_sums ? 4
+                                        : job.has_gaps()  ? 3
+                                                          : 2) /
+                                       4;
     const std::size_t bytes =
         2 * words_per_item * plan.column_bytes * plan.group_size * plan.strips * (plan.bands + whole_bands);
     if (!tall || whole_bands == 0 || bytes > device.max_allocation) return;
@@ -95,11 +98,35 @@ void plan_bands(GpuIntegerPlan& plan, const Device& device, const BlurJob& job) 
 /// so k = 32 serves up to an area of 4096, and k = 40 up to 65,536. The quotient is a whole byte of the
 /// product either way, which costs nothing to pick out.
 void plan_reciprocal(GpuIntegerPlan& plan, const BlurJob& job) {
-    if (!has_plain_bytes(job) || job.border == Border::shrink || job.area() == 1 || job.area() > 65536)
+    if (job.type != Scalar::uint8 || job.weighted || job.has_gaps() || job.border == Border::shrink ||
+        job.area() == 1 || job.area() > 65536)
         return;
     plan.quotient_byte = job.area() <= 4096 ? 0 : 1;
     plan.reciprocal =
         static_cast<std::uint32_t>((std::uint64_t{1} << (32 + 8 * plan.quotient_byte)) / job.area() + 1);
+}
+
+struct FloatTile {
+    int group_size;
+    int width;
+};
+
+/// The better first. Narrow tiles keep more groups at work, and wide ones spend less on their margins. The
+/// widths give every work-item as much to do: in the narrow ones along columns, and in the wide ones along
+/// rows.
+std::array<FloatTile, 2> float_tiles(const BlurJob& job) {
+    const auto spanning = [&](int group_size, int samples) {
+        return FloatTile{group_size, samples / job.channels - 2 * job.x.radius};
+    };
+    const int radius = std::max(job.x.radius, job.y.radius);
+    const int margins = 2 * job.x.radius * job.channels;
+    if (job.has_gaps()) {
+        // Terms are twice as large.
+        const FloatTile narrow = spanning(128, margins <= 64 ? 256 : 0);
+        return {margins <= 40 ? narrow : spanning(256, margins <= 96 ? 512 : 672), narrow};
+    }
+    if (radius <= 7) return {spanning(128, radius <= 2 ? 256 : 512), spanning(128, 256)};
+    return {FloatTile{256, 1024 / job.channels}, FloatTile{256, 512 / job.channels}};
 }
 
 }  // namespace
@@ -123,23 +150,20 @@ std::optional<GpuFloatPlan> plan_gpu_floats(const Device& device, const BlurJob&
         !fits_unfolded(job.y, max_float_radius))
         return std::nullopt;
 
-    // Narrow tiles keep more groups at work, and wide ones spend less on their margins. The widths give
-    // every work-item as much to do: in the narrow ones along columns, and in the wide ones along rows.
-    const int radius = std::max(job.x.radius, job.y.radius);
-    GpuFloatPlan plan{.group_size = radius <= 7 ? 128 : 256, .skipped_rows = job.origin % run};
-    const int pixels =
-        radius <= 7 ? (radius <= 2 ? 256 : 512) / job.channels - 2 * job.x.radius : 1024 / job.channels;
     const std::size_t term_bytes = job.sample_bytes() * (job.has_gaps() ? 2 : 1);
-    const auto fits_at = [&](int width) {
-        plan.tile_width = std::max(width / run, 1) * run;
-        // An odd multiple of 4 spreads the eight phases over all 32 banks.
+    GpuFloatPlan plan{.skipped_rows = job.origin % run};
+    const auto fits = [&](const FloatTile& tile) {
+        plan.group_size = tile.group_size;
+        plan.tile_width = tile.width / run * run;
+        // An odd multiple of 16 bytes spreads the eight phases over all 32 banks.
+        const int step = static_cast<int>(16 / term_bytes);
         plan.phase_length =
-            round_up(divide_up(plan.tile_width + 2 * job.x.radius, run) * job.channels + 4, 8) - 4;
-        return term_bytes * run * run * plan.phase_length < device.local_memory;
+            round_up(divide_up(plan.tile_width + 2 * job.x.radius, run) * job.channels + step, 2 * step) -
+            step;
+        return plan.tile_width > 0 && std::cmp_less_equal(plan.group_size, device.max_group_size) &&
+               term_bytes * run * run * plan.phase_length < device.local_memory;
     };
-    if (device.max_group_size < static_cast<std::size_t>(plan.group_size) ||
-        !(fits_at(pixels) || fits_at(pixels / 2) || (term_bytes > 8 && fits_at(pixels / 4))))
-        return std::nullopt;
+    if (std::ranges::none_of(float_tiles(job), fits)) return std::nullopt;
     plan.tiles_across = divide_up(job.x.size, plan.tile_width);
     plan.tiles_down = divide_up(plan.skipped_rows + job.rows, run);
     return plan;

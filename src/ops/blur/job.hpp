@@ -4,6 +4,8 @@
 
 #include <clarion/blur.hpp>
 
+#include <bit>
+
 #include "ops/blur/samples.hpp"
 #include "ops/rounding.hpp"
 
@@ -52,6 +54,8 @@ struct BlurJob {
 
     [[nodiscard]] int row_length() const { return x.size * channels; }
     [[nodiscard]] std::uint64_t area() const { return std::uint64_t{1} * x.length * y.length; }
+    /// With one to spare, for what a sum of floats gains by rounding.
+    [[nodiscard]] int area_bits() const { return static_cast<int>(std::bit_width(area())) + 1; }
     [[nodiscard]] int sample_bytes() const { return detail::sample_bytes(type); }
     [[nodiscard]] bool has_floats() const { return is_floating(type); }
 

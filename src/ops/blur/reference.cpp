@@ -215,10 +215,9 @@ double bound_for(double largest, const BlurOptions& options, bool has_gaps) {
     const double width = 2.0 * detail::radius_x(options) + 1;
     const double height = 2.0 * detail::radius_y(options) + 1;
     if constexpr (std::is_same_v<T, double>) return std::max(1e-15 * (width + height) * largest, 1e-290);
-    // Below the normal floats, each axis's mean is rounded to a fixed step. A missing sample adds a zero to
-    // it.
+    // Below the normal floats, each axis's mean is rounded to a fixed step. With gaps, each term is.
     return std::max(1e-6 * largest,
-                    2.0 * std::numeric_limits<float>::denorm_min() * (has_gaps ? width * height : 1));
+                    2.0 * std::numeric_limits<float>::denorm_min() * (has_gaps ? 2 * width * height : 1));
 }
 
 /// Compares floats that stand for the result's rows from `top` on, each within its own window's bound.

@@ -49,18 +49,19 @@ struct WideLayout {
     int blocks;
     int repeat_blocks;
     int groups_down;
+    int area_bits;
 };
 
 /// The two launches that sum `windows` windows down each of `lanes` lines.
 class WidePass {
 public:
-    WidePass(const BlurAxis& axis, int windows, int lanes, int group_lanes, int runs)
+    WidePass(const BlurJob& job, const BlurAxis& axis, int windows, int lanes, int group_lanes, int runs)
         : group_lanes_(group_lanes), runs_(runs) {
         const int tiles = divide_up(windows, wide_run * runs_);
         // A shorter window has no whole chunk in its core.
         const int terms = axis.radius < wide_run ? 0 : tiles * wide_run * runs_ + 2 * axis.radius;
         tiled_ = {lanes, divide_up(terms, wide_block),
-                  axis.has_repeats() ? divide_up(axis.size, wide_block) : 0, tiles};
+                  axis.has_repeats() ? divide_up(axis.size, wide_block) : 0, tiles, job.area_bits()};
     }
 
     [[nodiscard]] std::size_t table_size() const {
@@ -121,16 +122,18 @@ Event run_passes(const BlurCall& call, const Program& program, const WideGroup& 
                  const WideWords& words) {
     const BlurJob& job = call.job;
     const std::size_t row_bytes = std::size_t{1} * words.column_bytes * words.per_term * job.row_length();
-    // Beside a sum of floats is the same scaled down.
-    const std::size_t total_bytes = words.sum_bytes * words.per_term * (job.has_floats() ? 2 : 1);
+    // Beside a sum of floats is its weight, or the same scaled down.
+    const std::size_t total_bytes = words.sum_bytes * (job.has_floats() ? 2 : words.per_term);
     const int height = rows_per_pass(call.context.device(), row_bytes);
     Event all;
     for (int done = 0; done < job.rows; done += height) {
         const int rows = std::min(height, job.rows - done);
         const int skipped = job.has_floats() ? (job.origin + done) % wide_block : 0;
         const int top = job.top + done;
-        const WidePass down(job.y, skipped + rows, job.row_length(), group.pixels * job.channels, group.runs);
-        const WidePass along(job.x, job.x.size, rows * job.channels, group.pixels * job.channels, group.runs);
+        const WidePass down(job, job.y, skipped + rows, job.row_length(), group.pixels * job.channels,
+                            group.runs);
+        const WidePass along(job, job.x, job.x.size, rows * job.channels, group.pixels * job.channels,
+                             group.runs);
         const auto totals = scratch(call.context, call.workspace.totals,
                                     total_bytes * std::max(down.table_size(), along.table_size()));
         const auto columns = scratch(call.context, call.workspace.sums, rows * row_bytes);
