@@ -47,6 +47,7 @@ def blur(
     rounding: _Rounding = "nearest",
     radius_x: SupportsIndex | None = None,
     radius_y: SupportsIndex | None = None,
+    nodata: float | None = None,
     kernel_shape: _KernelShape = "auto",
     device: str | int | None = None,
 ) -> da.Array:
@@ -59,6 +60,7 @@ def blur(
         "rounding": rounding,
         "radius_x": radius_x,
         "radius_y": radius_y,
+        "nodata": nodata,
         "kernel_shape": kernel_shape,
     }
     _require_known_chunks("blur", "image", pixels)
@@ -89,7 +91,7 @@ def blur(
         pieces = [[piece(row, column) for column in across.pieces] for row in down.pieces]
         graph[(name, y, x, *channels)] = (partial(_blur_block, down.own, across.own, options), pieces)
     layers = HighLevelGraph.from_collections(name, graph, dependencies=[pixels])
-    return da.Array(layers, name, pixels.chunks, meta=np.empty((0,) * pixels.ndim, dtype))
+    return da.Array(layers, name, pixels.chunks, meta=pixels._meta.astype(dtype))
 
 
 def idw(
@@ -206,11 +208,13 @@ def _cut(rows: slice, columns: slice, block: NDArray[Any]) -> NDArray[Any]:
 
 
 def _blur_block(rows: slice, columns: slice, options: dict[str, Any], pieces: list[list[NDArray[Any]]]) -> NDArray[Any]:
-    # np.concatenate would drop a mask, which blur() must see in order to refuse it.
+    # np.concatenate would drop a mask.
     masked = any(np.ma.isMaskedArray(piece) for row in pieces for piece in row)
     join: Any = np.ma.concatenate if masked else np.concatenate
     result: NDArray[Any] = _core.blur(join([join(row, axis=1) for row in pieces]), **options)
-    return np.ascontiguousarray(result[rows, columns])
+    if masked:
+        result = np.ma.array(result, fill_value=np.ma.asanyarray(pieces[0][0]).fill_value)  # Joining forgets it.
+    return _cut(rows, columns, result)
 
 
 def _idw_block(options: dict[str, Any], points: ArrayLike, values: ArrayLike, targets: ArrayLike) -> NDArray[Any]:

@@ -26,11 +26,13 @@ ImageShape image_shape(Sizes shape) {
 /// Calls `visit` with a zero of the samples' type.
 template <class Visit>
 nb::object with_sample_type(const Dtype& dtype, const Visit& visit) {
-    if (dtype.kind == 'u' && dtype.type.size == 1) return visit(std::uint8_t{});
-    if (dtype.kind == 'u' && dtype.type.size == 2) return visit(std::uint16_t{});
-    if (dtype.kind == 'f' && dtype.type.size == 4) return visit(float{});
+#define CLARION_VISIT(T) \
+    if (dtype.kind != 'b' && dtype.type == detail::type_of<T>) return visit(static_cast<T>(0));
+    CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_VISIT)
+#undef CLARION_VISIT
     image_role.refuse(fmt::format(
-        "must be uint8, uint16 or float32, but is {}; convert it with astype(np.float32)", dtype.name()));
+        "must hold integers of up to 32 bits, float32 or float64, but is {}; convert it with astype()",
+        dtype.name()));
 }
 
 /// The elements from one row's start to the next, if an ImageView can describe the array, as it can a crop.
@@ -54,14 +56,16 @@ ImageView<T> view_of(const Array& array, const ImageShape& shape) {
     return {{static_cast<T*>(array.data()), extent}, shape, stride};
 }
 
+/// `mask` is empty, or is packed as `image` then is.
 nb::object blur_array(const Array& image, nb::handle out, const BlurOptions& options,
-                      const DeviceChoice& device) {
+                      const DeviceChoice& device, std::span<const std::uint8_t> mask = {}) {
     const ImageShape shape = image_shape(image.shape());
     return with_sample_type(image.dtype(), [&]<class T>(T /*zero*/) {
         const Array result = host_result(blurred_role, out, image.shape(), image.dtype());
         const Array source = row_stride(image, shape) ? image : image.packed();
         const Array target = row_stride(result, shape) ? result : result.packed_or_empty();
-        const auto input = view_of<const T>(source, shape);
+        auto input = view_of<const T>(source, shape);
+        input.mask = mask;
         const auto output = view_of<T>(target, shape);
         if (shape.size() == 0 && device.is_default()) {
             reference::blur(input, options);  // Checks the options on a machine that may have no driver.
@@ -87,13 +91,60 @@ nb::object blur_buffer(const DeviceArray& image, nb::handle out, const BlurOptio
     });
 }
 
+nb::object blur_unmasked_array(const Array& image, nb::handle out, const BlurOptions& options,
+                               const DeviceChoice& device) {
+    if (const DeviceArray* target = DeviceArray::in(out))
+        return blur_buffer(DeviceArray::upload(target->context, image), out, options, device);
+    return blur_array(image, out, options, device);
+}
+
+bool is_masked_array(nb::handle given) {
+    // The first test spares plain arrays the import.
+    return nb::hasattr(given, "mask") &&
+           nb::isinstance(given, nb::module_::import_("numpy.ma").attr("MaskedArray"));
+}
+
+nb::object blur_masked_array(nb::handle image, nb::handle out, const BlurOptions& options,
+                             const DeviceChoice& device) {
+    using namespace nb::literals;
+    const nb::module_ ma = nb::module_::import_("numpy.ma");
+    const nb::object mask = image.attr("mask");
+    const bool hides = nb::cast<bool>(ma.attr("is_masked")(image));
+    const bool out_is_masked = is_masked_array(out);
+    if (hides && !out.is_none() && !out_is_masked)
+        blurred_role.refuse_type("a masked array, as 'image' is", out);
+
+    const Array samples = Array::input(image_role, image.attr("data"));
+    const nb::object target = out_is_masked ? nb::object(out.attr("data")) : nb::borrow(out);
+    nb::object result;
+    if (hides) {
+        const Array bytes = Array::input(image_role, mask).packed();
+        result = blur_array(samples.packed(), target, options, device,
+                            {static_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
+    } else {
+        result = blur_unmasked_array(samples, target, options, device);
+    }
+    if (out.is_none())
+        return ma.attr("MaskedArray")(result,
+                                      "mask"_a = hides ? mask.attr("copy")() : nb::object(ma.attr("nomask")),
+                                      "fill_value"_a = image.attr("fill_value"));
+    if (out_is_masked) out.attr("mask") = mask;
+    return nb::borrow(out);
+}
+
 std::optional<int> radius_from(std::string_view name, nb::handle given) {
     if (given.is_none()) return std::nullopt;
     return static_cast<int>(count_from({"blur", name}, given, max_blur_radius));
 }
 
+std::optional<double> nodata_from(nb::handle given) {
+    if (given.is_none()) return std::nullopt;
+    if (!number_from(given)) Role{"blur", "nodata"}.refuse_type("a number or None", given);
+    return nb::cast<double>(nb::float_(given));
+}
+
 nb::object call_blur(nb::handle image, nb::handle radius, std::string_view border, std::string_view alpha,
-                     std::string_view rounding, nb::handle radius_x, nb::handle radius_y,
+                     std::string_view rounding, nb::handle radius_x, nb::handle radius_y, nb::handle nodata,
                      std::string_view kernel_shape, nb::handle out, nb::handle device) {
     const BlurOptions options{
         .radius = *radius_from("radius", radius),
@@ -103,13 +154,12 @@ nb::object call_blur(nb::handle image, nb::handle radius, std::string_view borde
         .border = enum_from<Border>({"blur", "border"}, border,
                                     {"mirror", "reflect", "replicate", "wrap", "zero", "shrink"}),
         .radius_x = radius_from("radius_x", radius_x),
-        .radius_y = radius_from("radius_y", radius_y)};
+        .radius_y = radius_from("radius_y", radius_y),
+        .nodata = nodata_from(nodata)};
     const DeviceChoice choice({"blur", "device"}, device);
     if (const DeviceArray* buffer = DeviceArray::in(image)) return blur_buffer(*buffer, out, options, choice);
-    const Array array = Array::input(image_role, image);
-    if (const DeviceArray* target = DeviceArray::in(out))
-        return blur_buffer(DeviceArray::upload(target->context, array), out, options, choice);
-    return blur_array(array, out, options, choice);
+    if (is_masked_array(image)) return blur_masked_array(image, out, options, choice);
+    return blur_unmasked_array(Array::input(image_role, image), out, options, choice);
 }
 
 }  // namespace
@@ -118,12 +168,13 @@ void bind_blur(nb::module_& module) {
     using namespace nb::literals;
     module.def("blur", call_blur, "image"_a, "radius"_a = 1, nb::kw_only(), "border"_a = "mirror",
                "alpha"_a = "independent", "rounding"_a = "nearest", "radius_x"_a = nb::none(),
-               "radius_y"_a = nb::none(), "kernel_shape"_a = "auto", "out"_a = nb::none(),
-               "device"_a = nb::none(),
+               "radius_y"_a = nb::none(), "nodata"_a = nb::none(), "kernel_shape"_a = "auto",
+               "out"_a = nb::none(), "device"_a = nb::none(),
                R"(The mean of the (2 * radius + 1) squared pixels around each one.
 
-`image` is (height, width) or (height, width, 1 to 4 channels), of uint8, uint16 or float32. Integers are exact.
-An array gives an array; a Buffer gives a Buffer, without waiting. `out` may be `image`.
+`image` is (height, width) or (height, width, 1 to 4 channels), of integers of up to 32 bits, float32 or float64.
+Integers are exact. An array gives an array, and a masked array a masked array; a Buffer gives a Buffer, without
+waiting. `out` may be `image`. A sample that is masked, or equals `nodata`, keeps its value and counts in no mean.
 
 `border`: "mirror" (cb|abcd), "reflect" (ba|abcd), "replicate", "wrap", "zero" or "shrink".
 `alpha`: "independent", or "weighted" to weight colours by the last of 2 or 4 channels.

@@ -25,6 +25,38 @@ def test_the_other_options_reach_the_filter():
     assert_array_equal(clarion.blur(deep, 2, device="all"), plain_blur(deep, 2), strict=True)
 
 
+def means_of_present(masked, radius):
+    """In double precision, with the mirror border."""
+    padded = np.pad(masked.astype(float).filled(np.nan), radius, "reflect")
+    windows = np.lib.stride_tricks.sliding_window_view(padded, (2 * radius + 1,) * 2)
+    return np.nanmean(windows, axis=(2, 3))
+
+
+@pytest.mark.parametrize("dtype", [np.int16, np.int32, np.float64])
+def test_nodata_stays_and_counts_in_no_mean(dtype):
+    heights = np.where(FLOATS < 0.3, -9999, FLOATS * 900 - 500).astype(dtype)
+    means = means_of_present(np.ma.masked_equal(heights, -9999), 2)
+    expected = np.where(heights == -9999, -9999, means if dtype == np.float64 else np.floor(means + 0.5))
+    result = clarion.blur(heights, 2, nodata=-9999)
+    assert result.dtype == dtype
+    assert_allclose(result, expected, rtol=0, atol=1e-11)
+
+
+@pytest.mark.parametrize("arrange", [np.ma.copy, np.transpose, lambda array: array[1:, 2:-1]])
+def test_a_masked_array_gives_a_masked_array(arrange):
+    image = arrange(np.ma.array(np.where(FLOATS < 0.3, np.float32(1e30), FLOATS), mask=FLOATS < 0.3, fill_value=-1))
+    result = clarion.blur(image, 2)
+    assert_array_equal(result.mask, image.mask)
+    assert not np.shares_memory(result.mask, image.mask)
+    assert result.fill_value == -1
+    assert_allclose(result.data, np.where(image.mask, image.data, means_of_present(image, 2)), rtol=1e-6)
+
+    for out in [np.ma.zeros(image.shape, image.dtype), image]:
+        assert clarion.blur(image, 2, out=out) is out
+        assert_array_equal(out.mask, result.mask)
+        assert_array_equal(out.data, result.data)
+
+
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("image", [IMAGE, FLOATS], ids=["bytes", "floats"])
 def test_any_layout_goes_in_and_out(image, layout):
@@ -82,11 +114,14 @@ def test_images_stay_on_the_device(context):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"image": FLOATS.astype(float)}, "but is float64; convert it with astype(np.float32)"),
+        ({"image": IMAGE.astype(np.int64)}, "but is int64; convert it with astype()"),
+        ({"image": IMAGE > 9}, "but is bool"),
         ({"image": IMAGE > 0}, "but is bool"),
         ({"image": FLOATS[0]}, "but has (13,)"),
         ({"image": np.zeros((3, 9, 13), np.uint8)}, "1 to 4 channels"),
-        ({"image": np.ma.masked_less(IMAGE, 99)}, "masked"),
+        ({"image": np.ma.masked_less(IMAGE, 99), "out": IMAGE.copy()}, "must be a masked array"),
+        ({"nodata": -9999}, "no 8-bit unsigned sample"),
+        ({"nodata": "0"}, "a number or None"),
         ({"radius": -1}, "0 to 1000000, but is -1"),
         ({"radius": 2**70}, "0 to 1000000"),
         ({"radius": 1.5}, "must be an integer"),

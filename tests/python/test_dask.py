@@ -94,8 +94,6 @@ def test_mistakes_are_explained(context):
         clarion.dask.blur(image[image[:, 0, 0] > 9])
     with refused("a name or an index"):
         clarion.dask.blur(image, device=context)
-    with refused("masked"):
-        clarion.dask.blur(da.ma.masked_less(image, 99)).compute()
     with refused("(40,) or (40, columns)"):
         clarion.dask.idw(POINTS, VALUES[1:], TARGETS)
     with refused("power is -1"):
@@ -172,3 +170,13 @@ def test_a_cluster_gets_the_samples_once_and_outlives_a_worker(client, tmp_path)
     assert_allclose(results[0].result(), expected, rtol=0, atol=1e-5)
     assert_array_equal(results[1].result(), plain_blur(IMAGE, 2, border="wrap"))
     assert len(before - set(client.run(os.getpid, on_error="ignore").values())) == 1
+
+
+def test_missing_samples_are_left_out_across_chunks():
+    heights = np.random.default_rng(4).integers(-3, 40, (11, 13)).astype(np.int16)
+    result = clarion.dask.blur(da.from_array(heights, 4), 2, nodata=-3).compute()
+    assert_array_equal(result, clarion.blur(heights, 2, nodata=-3), strict=True)
+
+    masked = np.ma.array(heights, mask=heights < 0, fill_value=-7)
+    result = clarion.dask.blur(da.from_array(masked, 4), 2).compute()
+    assert_array_equal(result.filled(), clarion.blur(masked, 2).filled(), strict=True)
