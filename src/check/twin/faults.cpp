@@ -4,6 +4,7 @@
 
 #include "check/report/journal.hpp"
 #include "check/twin/group_faults.hpp"
+#include "check/twin/shadow.hpp"
 
 namespace clarion::check {
 
@@ -55,6 +56,21 @@ Finding describe(const Offence& offence) {
     return offence.fault == report::uninitialized ? describe_uninitialized(offence) : describe_race(offence);
 }
 
+/// A write that the checker had not seen at the launch may still have come before it.
+bool is_in_doubt(const Offence& offence) {
+    return offence.fault == report::uninitialized && offence.launch.may_miss_writes &&
+           offence.argument != nullptr && offence.argument->written;
+}
+
+void leave_in_doubt(Launched& launch, const Argument& argument) {
+    const std::string reason = fmt::format(
+        "it read bytes of {}) that seem unwritten, but a user event or an extension function may have put a "
+        "write before it",
+        launch.opening_for(&argument - launch.arguments.data()));
+    if (std::ranges::find(launch.omissions, reason, &Omission::reason) == launch.omissions.end())
+        launch.omissions.push_back({name_of(ShadowChecks{.uninit = true}), reason});
+}
+
 Offender earliest_offender(const report::Head& head, const report::Tally& tally) {
     const auto order = [](const Offender& offender) {
         return std::tuple{offender.launch, offender.item[2], offender.item[1], offender.item[0]};
@@ -69,7 +85,7 @@ Offender earliest_offender(const report::Head& head, const report::Tally& tally)
 
 }  // namespace
 
-void record_faults(std::span<const Launched> launches, const report::Head& head,
+void record_faults(std::span<Launched> launches, const report::Head& head,
                    std::span<const report::Tally> tallies) {
     for (std::size_t number = 0; number < tallies.size(); ++number) {
         const report::Tally& tally = tallies[number];
@@ -78,8 +94,12 @@ void record_faults(std::span<const Launched> launches, const report::Head& head,
         // What no check guards, such as inline assembly, can write over the report.
         Offender offender = earliest_offender(head, tally);
         offender.tally = static_cast<std::uint32_t>(number);
-        const Launched& launch = launches[offender.launch < launches.size() ? offender.launch : 0];
+        Launched& launch = launches[offender.launch < launches.size() ? offender.launch : 0];
         const Offence offence(offender, launch, head);
+        if (is_in_doubt(offence)) {
+            leave_in_doubt(launch, *offence.argument);
+            continue;
+        }
 
         Finding finding = describe(offence);
         finding.kernel = launch.kernel;

@@ -6,7 +6,7 @@
 namespace clarion::check {
 
 /// Records a finding for each tally that counted anything.
-void record_faults(std::span<const Launched> launches, const report::Head& head,
+void record_faults(std::span<Launched> launches, const report::Head& head,
                    std::span<const report::Tally> tallies);
 
 }  // namespace clarion::check

@@ -124,6 +124,7 @@ void note_images(const Launched& launch) {
 /// Throws Uncheckable, and then has queued nothing.
 void queue_twin(TwinProgram& program, const Launch& launch, std::vector<Omission> omissions) {
     Launched launched = describe_launch(program, launch);
+    launched.may_miss_writes = launch.may_miss_writes;
     launched.omissions = std::move(omissions);
     add_unguarded_accesses(launched);
     const bool counts_writes = missing_dimension(*launched.facts, launch.dimensions) != nullptr;

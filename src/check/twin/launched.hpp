@@ -17,6 +17,7 @@ struct Launched {
     std::vector<std::size_t> global;  ///< One size for each dimension.
     CallStack stack;
     std::vector<std::size_t> offset;  ///< Empty for none.
+    bool may_miss_writes = false;
     std::vector<Omission> omissions;
 
     /// "'pixels' (argument 2".

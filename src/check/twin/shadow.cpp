@@ -23,8 +23,6 @@ Owned<cl_mem> map_of(std::size_t position, TwinContext& context, const Launch& l
     const std::shared_ptr<WrittenBytes>& written = launch.arguments[position].written;
     if (!written || written->is_whole()) return nullptr;
     try {
-        if (launch.may_miss_writes)
-            throw Uncheckable("a user event or an extension's function may put writes before the launch");
         if (liberties_of(*launched.recipe).writes_unseen)
             throw Uncheckable("assembly or a vendor's built-in function may write to it");
         return written->map_for(context, launch.device);

@@ -44,7 +44,7 @@ INSTANTIATE_TEST_SUITE_P(Drivers, CorrectProgram,
                          testing::Values(Subject{"drivers-groups"}, Subject{"suggested-groups"},
                                          Subject{"program-scope", "42\n", 2},
                                          Subject{"system-pointer-in-a-buffer", "7\n"},
-                                         Subject{"late-flush", "42\n"},
+                                         Subject{"gated-write", "42\n"}, Subject{"late-flush", "42\n"},
                                          Subject{"kernel-waits-for-the-host", "7\n"},
                                          Subject{"empty-local-memory", "7\n"}),
                          testing::PrintToStringParamName());
@@ -71,6 +71,13 @@ INSTANTIATE_TEST_SUITE_P(
 TEST(Drivers, ALaunchIsExaminedThoughItWaitsForAnUnflushedQueue) {
     const CheckedRun run = run_checked(program("no-flush"));
     EXPECT_EQ(run.launches_checked, 1) << run.err;
+}
+
+TEST(Drivers, AReadThatALaterWriteMayPrecedeIsNeitherBlamedNorClean) {
+    const CheckedRun run = run_checked(program("gated-read"), {}, {"--uninit"});
+    EXPECT_EQ(run.out, "42\n");
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.unchecked_reasons, ElementsAre(mentions("'number'", "user event")));
 }
 
 TEST(Drivers, UsmCostsOnlyTheLaunchesThatUseIt) {

@@ -222,6 +222,23 @@ void late_flush(bool is_abandoned) {
     print_first(number);
 }
 
+/// A launch waits for a user event. If `reads`, it adds to a number that the host writes meanwhile.
+void behind_a_user_event(bool reads) {
+    cl_mem number = clCreateBuffer(context(), 0, sizeof(cl_int), nullptr, nullptr);
+    cl_program program =
+        build("kernel void k(global int* number, int reads) { *number = reads ? *number + 1 : 42; }");
+    cl_kernel kernel = kernel_of(program, "k", number, cl_int{reads});
+    cl_event gate = clCreateUserEvent(context(), nullptr);
+    const std::size_t items = 1;
+    require(clEnqueueNDRangeKernel(queue(), kernel, 1, nullptr, &items, nullptr, 1, &gate, nullptr));
+    cl_command_queue uploads = clCreateCommandQueueWithProperties(context(), device(), nullptr, nullptr);
+    const cl_int value = 41;
+    if (reads)
+        require(clEnqueueWriteBuffer(uploads, number, CL_TRUE, 0, sizeof value, &value, 0, nullptr, nullptr));
+    require(clSetUserEventStatus(gate, CL_COMPLETE));
+    print_first(number);
+}
+
 void kernel_waits_for_the_host() {
     need_svm(CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS, "SVM atomics");
     auto* signal = static_cast<cl_int*>(clSVMAlloc(
@@ -322,6 +339,8 @@ int main(int argc, char** argv) try {
         {"command-buffer", command_buffer},
         {"drivers-groups", drivers_groups},
         {"empty-local-memory", empty_local_memory},
+        {"gated-read", [] { behind_a_user_event(true); }},
+        {"gated-write", [] { behind_a_user_event(false); }},
         {"kernel-waits-for-the-host", kernel_waits_for_the_host},
         {"late-flush", [] { late_flush(false); }},
         {"native-kernel", native_kernel},
