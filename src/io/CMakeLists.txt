@@ -86,5 +86,5 @@ clarion_add_module(gdal "Read GIS files and write GeoTIFF through GDAL"
 clarion_add_module(raster "" WITH gdal
     PACKAGES gdal>=3.4 libtiff-4
     NEEDS "libtiff-dev"
-    SOURCES raster/annotations.cpp raster/decoder.cpp raster/offline.cpp raster/samples.cpp)
+    SOURCES raster/annotations.cpp raster/decoder.cpp raster/later_page.cpp raster/offline.cpp raster/samples.cpp)
 add_subdirectory(map)

@@ -1,6 +1,7 @@
 #include <cpl_minixml.h>
 
 #include "io/raster/decoder.hpp"
+#include "io/raster/later_page.hpp"
 #include "io/raster/offline.hpp"
 
 namespace clarion::io::raster {
@@ -62,9 +63,8 @@ public:
                     "Lab and XYZ colours are read only from one page of interleaved samples, with no "
                     "georeferencing; convert it to RGB");
         const Log log;
-        // By its place in the file, since by its number GDAL would read all directories before it.
-        const std::string directory = is_first ? "" : fmt::format("GTIFF_DIR:off:{}:", page.directory);
-        Dataset raster = open_dataset(raw_prefix(facts) + directory + local_name(source.path), tiff_drivers);
+        Dataset raster = is_first ? open_dataset(raw_prefix(facts) + local_name(source.path), tiff_drivers)
+                                  : open_later_page(source, page);
         if (!raster) log.check_read(source.name, false);
 
         const ImageFacts seen = facts_of_grid(*raster, source.name);

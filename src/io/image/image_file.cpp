@@ -59,6 +59,7 @@ ImageFile::ImageFile(const fs::path& name) : source_{{}, name} {
     } else {
         open_other(start);
     }
+    check_sidecars_were_read();
     for (const ImageFacts& page : pages_) check_size(page, source_);
 }
 
@@ -107,6 +108,16 @@ void ImageFile::add_raster_facts() {
     } else if (has_sidecars_) {
         page.metadata.parts.push_back({"sidecar files"});
     }
+}
+
+/// GDAL passes over those that it cannot use.
+void ImageFile::check_sidecars_were_read() {
+    ImageFacts& page = pages_.front();
+    if (has_mask_file(source_.path) && page.mask != Mask::stored)
+        detail::fail_to("use", name(), "GDAL cannot apply its .msk file; mend or remove that");
+    if (has_world_file(source_.path) &&
+        std::ranges::count(page.metadata.parts, "georeferencing", &ImagePart::name) == 0)
+        page.metadata.parts.push_back({"world file"});
 }
 
 void ImageFile::turn_to(std::size_t page) {

@@ -31,6 +31,7 @@ private:
     void open_tiff();
     void open_other(std::string_view start);
     void add_raster_facts();
+    void check_sidecars_were_read();
 
     /// Makes `decoder_` and `raster_` those of a page.
     void turn_to(std::size_t page);

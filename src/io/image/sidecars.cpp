@@ -50,8 +50,17 @@ bool serves_another_image(const fs::path& world_file, const fs::path& image) {
 
 }  // namespace
 
+bool has_world_file(const fs::path& image) {
+    return !world_files(image).empty();
+}
+
+bool has_mask_file(const fs::path& image) {
+    return !files_named(image, {".msk"}).empty();
+}
+
 bool has_sidecars(const fs::path& image) {
-    return !files_named(image, {".aux.xml", ".aux", ".msk"}).empty() || !world_files(image).empty() ||
+    return !files_named(image, {".aux.xml", ".aux"}).empty() || has_world_file(image) ||
+           has_mask_file(image) ||
            !files_named(fs::path(image).replace_extension(), {".tab", ".rpb", "_rpc.txt"}).empty();
 }
 

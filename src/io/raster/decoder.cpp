@@ -27,6 +27,7 @@ void GdalDecoder::describe(bool has_own_samples, bool may_have_mask, const Annot
 }
 
 std::vector<std::string> GdalDecoder::annotate(const Destination& tiff, std::size_t page, bool with_mask) {
+    if (page > 0 && annotations_->parts().empty()) return {};
     // GDAL would put what a TIFF cannot hold into a sidecar, under the staged name.
     const WithoutAuxXml in_one_file;
     const Log quiet;

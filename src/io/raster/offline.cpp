@@ -24,13 +24,15 @@ void keep_only_listed_drivers() {
     }
 }
 
-/// Puts a file system that holds nothing in the place of each that is not in memory or part of a file.
+/// Puts a file system that holds nothing in the place of each that is not in memory or made of parts of
+/// files.
 void empty_virtual_file_systems() {
     static std::list<std::string> prefixes{
         "/vsicurl?"};  // GDAL keeps the pointers, and does not list this one.
     const CPLStringList listed(VSIGetFileSystemsPrefixes());
     for (int i = 0; i < listed.size(); ++i) {
-        if (const std::string_view prefix = listed[i]; prefix != "/vsimem/" && prefix != "/vsisubfile/")
+        if (const std::string_view prefix = listed[i];
+            prefix != "/vsimem/" && prefix != "/vsisubfile/" && prefix != "/vsisparse/")
             prefixes.emplace_back(prefix);
     }
     VSIFilesystemPluginCallbacksStruct* nothing = VSIAllocFilesystemPluginCallbacksStruct();

@@ -243,6 +243,11 @@ def test_a_broken_sidecar_is_not_passed_over(refused):
     create("in.tif", noise((9, 11)))
     Path("in.tif.aux.xml").write_text('<PAMDataset><PAMRasterBand band="1"><NoDataValue>0')
     refused("in.tif -o out.tif", "in.tif.aux.xml", "mend or remove")
+    write_png("in.png", noise((9, 11)))
+    Path("in.pgw").write_text("30\n0\n")
+    refused("in.png -o in.png", "would lose its world file")
+    Path("in.png.msk").write_text("no raster")
+    refused("in.png -o out.png", ".msk", "mend or remove")
 
 
 def test_no_file_leads_to_the_network(blur, refused):
@@ -256,8 +261,11 @@ def test_no_file_leads_to_the_network(blur, refused):
             refused(f"{far} -o out.tif", "No such file")
         source = f"<SimpleSource><SourceFilename>/vsicurl/{address}</SourceFilename></SimpleSource>"
         band = f'<VRTRasterBand dataType="Byte" band="1">{source}</VRTRasterBand>'
-        Path("in.vrt").write_text(f'<VRTDataset rasterXSize="2" rasterYSize="2">{band}</VRTDataset>')
-        refused("in.vrt -o out.tif", "not an image")
+        flags = '<Metadata><MDI key="INTERNAL_MASK_FLAGS_1">2</MDI></Metadata>'
+        for name in ("in.vrt", "in.tif.msk"):
+            Path(name).write_text(f'<VRTDataset rasterXSize="11" rasterYSize="9">{flags}{band}</VRTDataset>')
+        refused("in.vrt -o out.tif", "not an image", GDAL_HTTP_TIMEOUT="1")
+        refused("in.tif -o out.tif", ".msk", GDAL_HTTP_TIMEOUT="1")
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()

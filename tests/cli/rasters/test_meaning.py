@@ -10,14 +10,16 @@ from osgeo import gdal
 from raster_files import PLACE, assert_samples, create, meaning, means, noise, png_chunks, read, write_png, write_tiff
 
 
-def test_pages_of_different_kinds(blur, refused):
+@pytest.mark.parametrize("layout", [[], ["BIGTIFF=YES", "ENDIANNESS=BIG", "COMPRESS=LZW"]])
+def test_pages_of_different_kinds(blur, refused, layout):
     pages = [noise((3, 9, 11)), noise((5, 4), "f4"), noise((7, 7), "i2")]
     for index, samples in enumerate(pages):
-        raster = create("in.tif", samples, f"APPEND_SUBDATASET={index > 0}", placed=index > 0)
+        raster = create("in.tif", samples, f"APPEND_SUBDATASET={index > 0}", *layout, placed=index > 0)
         raster.GetRasterBand(1).SetScale(index + 1)
         del raster
     refused("in.tif -o out.png", "PNG cannot hold the 3 pages")
-    assert blur("in.tif -o out.tif") == ""
+    Path("a & <b>.tif").hardlink_to("in.tif")
+    assert blur("'a & <b>.tif' -o out.tif") == ""
     assert len(gdal.Open("out.tif").GetSubDatasets()) == 3
     for number, samples in enumerate(pages, 1):
         assert_samples(read(f"GTIFF_DIR:{number}:out.tif"), means(samples))
