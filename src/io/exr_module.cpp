@@ -23,7 +23,7 @@ namespace {
 Imf::FrameBuffer frame_over(RawRows<std::byte> rows, const Imf::Header& header, std::size_t top,
                             bool as_stored) {
     constexpr std::size_t sample_bytes = 4;
-    const Imath::Box2i window = header.dataWindow();
+    const Imath::Box2i& window = header.dataWindow();
     const Imath::V2i origin(window.min.x, window.min.y + static_cast<int>(top));
     const std::vector<std::string> bands = bands_of(header);
     Imf::FrameBuffer frame;
@@ -129,9 +129,9 @@ public:
     [[nodiscard]] std::vector<std::unique_ptr<Decoder>> open(const ImageSource& source) const override {
         try {
             const auto file = std::make_shared<Imf::MultiPartInputFile>(source.path.c_str());
-            std::vector<std::unique_ptr<Decoder>> parts;
+            std::vector<std::unique_ptr<Decoder>> parts(file->parts());
             for (int part = 0; part < file->parts(); ++part)
-                parts.push_back(std::make_unique<PartDecoder>(file, part, source.name));
+                parts[part] = std::make_unique<PartDecoder>(file, part, source.name);
             return parts;
         } catch (const Iex::BaseExc& error) {
             fail_to_decode(source.name, "OpenEXR", error.what());

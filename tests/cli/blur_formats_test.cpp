@@ -113,12 +113,6 @@ TEST_F(BlurCommand, DropsTheUnfilteredThumbnail) {
     EXPECT_EQ(read_text(blur(input, "out.jpg")).find(thumbnail), std::string::npos);
 }
 
-TEST_F(BlurCommand, SaysWhenAProfileIsDropped) {
-    const fs::path grey_with_rgb_profile = save(load(case_file("blur/icc_kept.in.png"))[0], "in.tif");
-    EXPECT_THAT(blur_all({grey_with_rgb_profile}, {"--radius", "2", "--format", "png"}).err,
-                mentions("warning: the colour profile"));
-}
-
 TEST_F(BlurCommand, AnAnimationIsNeverLostSilently) {
     constexpr std::size_t after_header = 33;
     const std::string two_frames = "\0\0\0\10acTL\0\0\0\2\0\0\0\0\xf3\x8d\x93\x70"s;

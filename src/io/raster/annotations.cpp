@@ -157,6 +157,7 @@ void Annotations::write_place_to(GDALDataset& raster) const {
     }
     std::string blank;
     std::vector<GDAL_GCP> points;
+    points.reserve(control_points_.size());
     for (const auto& [column, row, x, y, z] : control_points_)
         points.push_back({blank.data(), blank.data(), column, row, x, y, z});
     raster.SetGCPs(static_cast<int>(points.size()), points.data(), system_ ? &*system_ : nullptr);

@@ -42,8 +42,8 @@ bool has_stored_mask(GDALRasterBand& band) {
 /// GDAL decodes whole blocks, so its cache has to hold a row of them; by default it takes far more.
 void size_cache_for(const ImageFacts& page) {
     constexpr std::size_t spare_bytes = std::size_t{32} << 20U;
-    GDALSetCacheMax64(
-        static_cast<GIntBig>(spare_bytes + page.rows_held * (page.row_bytes() + page.shape.width)));
+    const std::size_t bytes = spare_bytes + page.rows_held * (page.row_bytes() + page.shape.width);
+    GDALSetCacheMax64(static_cast<GIntBig>(bytes));
 }
 
 void read_through(const Palette& palette, GDALRasterBand& band, const ImageFacts& page, int y, std::byte* row,

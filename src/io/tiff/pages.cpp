@@ -58,7 +58,8 @@ private:
         if (photometric_ > PHOTOMETRIC_CIELAB && photometric_ != PHOTOMETRIC_LOGLUV)
             refuse(fmt::format("its colour space (number {}) is a rare one; save it as grey or RGB",
                                photometric_));
-        if (file_.number<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1 || has_metamorph_planes())
+        if (file_.number<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1 || has_metamorph_planes() ||
+            is_truncated_by_tifffile())
             refuse("it keeps several planes in one directory; save it with a page for each");
     }
 
@@ -69,6 +70,12 @@ private:
         const void* entries = nullptr;
         return has_any_tag(file_, {tag}) && TIFFGetField(file_.get(), tag, &planes, &entries) != 0 &&
                planes > 1;
+    }
+
+    [[nodiscard]] bool is_truncated_by_tifffile() const {
+        const char* description = "";
+        TIFFGetField(file_.get(), TIFFTAG_IMAGEDESCRIPTION, &description);
+        return holds_any(description, {R"("truncated": true)"});
     }
 
     /// The least that holds the samples.

@@ -35,8 +35,8 @@ constexpr std::array<std::uint32_t, 7> replaced_tags{
     TIFFTAG_DATATYPE,  TIFFTAG_IMAGEDEPTH, TIFFTAG_TILEDEPTH};
 
 std::vector<std::uint32_t> listed_tags(TIFF* tiff) {
-    std::vector<std::uint32_t> tags;
-    for (int i = 0; i < TIFFGetTagListCount(tiff); ++i) tags.push_back(TIFFGetTagListEntry(tiff, i));
+    std::vector<std::uint32_t> tags(TIFFGetTagListCount(tiff));
+    for (int i = 0; i < std::ssize(tags); ++i) tags[i] = TIFFGetTagListEntry(tiff, i);
     return tags;
 }
 

@@ -151,7 +151,8 @@ std::string netpbm_header(const vips::VImage& image) {
     if (image.format() == VIPS_FORMAT_FLOAT) {
         // Its sign says that the samples are little-endian.
         const double scale = has_field(image, pfm_scale_field) ? -image.get_double(pfm_scale_field) : -1;
-        return fmt::format("P{}\n{} {}\n{:#}\n", is_grey ? 'f' : 'F', image.width(), image.height(), scale);
+        return fmt::format("P{}\n{} {}\n{}\n", is_grey ? 'f' : 'F', image.width(), image.height(),
+                           scale == -1 ? "-1.0" : fmt::format("{}", scale));
     }
     const int white = has_field(image, white_field) ? image.get_int(white_field)
                       : sample_bytes(image) == 1    ? 255

@@ -80,7 +80,7 @@ def write_tiff(name, samples, tags=None, pages=1):
         if isinstance(value, int):
             entries += struct.pack(order + "HHII", tag, 4, 1, value)
             continue
-        kind = 3 if isinstance(value, np.ndarray) else 2 if value.endswith(b"\0") else 1
+        kind = 3 if isinstance(value, np.ndarray) else 2 if value.find(b"\0") == len(value) - 1 else 1
         entries += struct.pack(order + "HHII", tag, kind, len(value), 512 + len(values))
         values += bytes(value) + bytes(len(value) % 2)
     head = (b"MM" if order == ">" else b"II") + struct.pack(order + "HIH", 42, 8, len(tags)) + entries

@@ -106,11 +106,11 @@ def test_a_nodata_value_for_each_band(blur, refused):
 
 def test_a_palette_gives_colours_and_its_nodata_a_mask(blur):
     places, colours = with_gaps("u1", 0), noise((256, 3))
-    raster, table = create_with_nodata("in.tif", places, 0), gdal.ColorTable()
+    raster, table = create_with_nodata("", places, 0, driver="MEM"), gdal.ColorTable()
     for place, colour in enumerate(colours.tolist()):
         table.SetColorEntry(place, tuple(colour))
     raster.GetRasterBand(1).SetColorTable(table)
-    del raster
+    gdal.GetDriverByName("GTiff").CreateCopy("in.tif", raster)
     assert blur("in.tif -o out.tif") == ""
     assert_samples(read("out.tif"), means(np.moveaxis(colours[places], 2, 0), GAPS))
     assert_array_equal(mask_of("out.tif"), GAPS)

@@ -1,13 +1,26 @@
 """Pages, calibration, gamma and the kind of alpha; and the true cause of each refusal."""
 
 import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from osgeo import gdal
-from raster_files import PLACE, assert_samples, create, meaning, means, noise, png_chunks, read, write_png, write_tiff
+from raster_files import (
+    CASES,
+    PLACE,
+    assert_samples,
+    create,
+    meaning,
+    means,
+    noise,
+    png_chunks,
+    read,
+    write_png,
+    write_tiff,
+)
 
 
 @pytest.mark.parametrize("layout", [[], ["BIGTIFF=YES", "ENDIANNESS=BIG", "COMPRESS=LZW"]])
@@ -122,6 +135,13 @@ def test_a_pngs_gamma_and_pixel_size(blur):
     assert "warning: the pixel size" in blur("scan.png -o out.pgm")
 
 
+def test_a_profile_that_the_encoder_rejects_is_named(blur):
+    chunk = dict(png_chunks(CASES.parent / "blur/icc_kept.in.png"))["iCCP"]
+    rgb_profile = zlib.decompress(chunk[chunk.index(0) + 2 :])
+    write_tiff("grey.tif", noise((9, 11)), {34675: rgb_profile})
+    assert "warning: the colour profile" in blur("grey.tif -o out.png")
+
+
 def test_sound_files_are_refused_with_their_true_cause(refused):
     create("complex.tif", noise((9, 11), "c8"))
     refused("complex.tif -o out.tif", "complex samples")
@@ -131,6 +151,8 @@ def test_sound_files_are_refused_with_their_true_cause(refused):
     refused("codec.tif -o out.tif", "compression", "33003")
     write_tiff("mosaic.tif", noise((9, 11)), {262: 32803})
     refused("mosaic.tif -o out.tif", "raw file")
+    write_tiff("planes.tif", noise((3, 9, 11)), {270: b'{"shape": [3, 9, 11], "truncated": true}\0'}, pages=3)
+    refused("planes.tif -o out.tif", "several planes in one directory")
     Path("notes.txt").write_text("Not a picture at all.\n")
     refused("notes.txt -o out.tif", "not an image")
 
