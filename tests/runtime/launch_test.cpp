@@ -28,7 +28,9 @@ constexpr auto launch_source = R"(
     kernel void spaces(constant int* c, local int* l, global int* g) { *l = *c; *g = *l; }
     kernel void unsign(global uint* out, uint value) { *out = value; }
     kernel void anything(global void* x, global float4* vectors, global uchar* bytes) {}
+    #ifdef cl_khr_fp64
     kernel void vectors(global float3* points, global double* numbers, double number, float2 pair, global bool* flags) {}
+    #endif
     kernel void count(global int* visits) {
         atomic_inc(visits + (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0));
     }
@@ -135,6 +137,7 @@ TEST_P(Launch, ChecksStructsBySize) {
 }
 
 TEST_P(Launch, LooksInsideArraysAndComplexNumbers) {
+    if (!context.device().fp64) GTEST_SKIP() << "the device has no fp64";
     using Complex = std::complex<float>;
     const auto points = context.allocate<cl_float3>(3);
     const auto numbers = floats.as<double>();

@@ -32,8 +32,12 @@ std::vector<std::uint8_t> elements_of(Type type, std::span<const std::size_t> nu
 void run_tiny_map(const Context& context, const SizedKernel& map, std::size_t per_item, const Range& range,
                   Type result, std::span<const Argument> inputs) {
     // A whole group and part of one. The elements behind them must stay as they are.
-    const std::size_t count = map.group_size * per_item * 7 / 4 + 1;
-    std::vector<std::size_t> expected(count + 8, 127);
+    constexpr std::size_t behind = 8;
+    std::size_t widest = result.size;
+    for (const Argument& input : inputs) widest = std::max(widest, input.type.size);
+    const std::size_t count = std::min<std::uint64_t>(map.group_size * per_item * 7 / 4 + 1,
+                                                      context.device().max_allocation / widest - behind);
+    std::vector<std::size_t> expected(count + behind, 127);
     const auto output = context.upload(elements_of(result, expected));
     for (std::size_t i = 0; i < count; ++i) expected[i] = (i ^ i >> 8) & 15;
 
