@@ -103,6 +103,9 @@ int run(const std::string& scenario, const std::string& argument) {
         const pid_t child = fork();
         if (child == 0) {
             use_after_fork(context);
+            std::cout.flush();
+            // Intel's own destructors would wait for the parent's work.
+            if (context.device().platform_name == "Intel(R) OpenCL") _exit(0);
             return 0;
         }
         int status = 0;
