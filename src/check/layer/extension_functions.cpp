@@ -66,8 +66,9 @@ Word wrapper_of(const char* name, Word address) {
     const auto lock = lock_objects();
     for (std::size_t slot = 0; slot < most_wrappers; ++slot) {
         const Wrapped*& entry = wrapped_functions[slot];
+        if (entry != nullptr && (entry->name != name || entry->address != address)) continue;
         if (entry == nullptr) entry = new Wrapped{name, address};
-        if (entry->name == name && entry->address == address) return to_word(wrappers[slot]);
+        return to_word(wrappers[slot]);
     }
     throw std::length_error(fmt::format("it can follow only {} extension functions", most_wrappers));
 }

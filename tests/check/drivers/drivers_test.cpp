@@ -1,5 +1,7 @@
 // The checker on the features and habits in which drivers differ. programs.cpp has the programs.
 
+#include <clarion/context.hpp>
+
 #include "check/kernel/marked_run.hpp"
 
 namespace clarion::test {
@@ -9,6 +11,11 @@ const Words every_check{"--races", "--uninit"};
 
 Words program(const std::string& name) {
     return {built_program("check_driver_programs"), name};
+}
+
+/// Its compiler takes a minute or more over a few kernels with the shadow checks in.
+bool is_rusticl() {
+    return default_device().platform_name == "rusticl";
 }
 
 /// Runs a program without the checker, as `plain`, and skips the test if the driver lacks what it needs.
@@ -33,6 +40,7 @@ TEST_P(CorrectProgram, IsCheckedAndLeftAsItWas) {
     RUN_PLAIN(GetParam().name);
     EXPECT_THAT(plain.out, testing::StartsWith(GetParam().says));
     for (const Words& checks : {Words{}, every_check}) {
+        if (!checks.empty() && is_rusticl()) continue;
         const CheckedRun run = run_checked(program(GetParam().name), {}, checks);
         EXPECT_EQ(run.status, 0) << run.err;
         EXPECT_EQ(run.out, plain.out);
@@ -120,6 +128,7 @@ TEST(Drivers, AStoredPointerIsHeldToTheBufferThatItPointsInto) {
 
 // Not against a plain run: PoCL 7 miscompiles one of these kernels into an endless loop.
 TEST(Drivers, ASplitThatMeetsNoBarrierIsLegal) {
+    if (is_rusticl()) GTEST_SKIP() << "Rusticl takes too long to compile it";
     // What each leaves in out[i], which starts as i, for work-item `item` of its group.
     const std::map<std::string, int (*)(int, int)> kernels{
         {"all_return_in_two_steps", [](int i, int item) { return item < 3 ? i : 7; }},
@@ -139,6 +148,7 @@ TEST(Drivers, ASplitThatMeetsNoBarrierIsLegal) {
 }
 
 TEST(Drivers, ASplitThatMeetsABarrierIsFound) {
+    if (is_rusticl()) GTEST_SKIP() << "Rusticl takes too long to compile it";
     const std::string file = kernel_case("splits.cl");
     expect_marked_findings(
         file, run_checked(runner({"--global", "32", "--options", "-DFAULTY", file}), {}, {"--races"}));

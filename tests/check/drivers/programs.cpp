@@ -84,8 +84,8 @@ template <class... Values>
 cl_kernel kernel_of(cl_program program, const char* name, const Values&... arguments) {
     cl_kernel kernel = clCreateKernel(program, name, nullptr);
     [[maybe_unused]] cl_uint index = 0;
-    (require(clSetKernelArg(kernel, index++, sizeof(Values), &arguments)),
-     ...);  // NOLINT(bugprone-sizeof-expression)
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers.
+    (require(clSetKernelArg(kernel, index++, sizeof(Values), &arguments)), ...);
     return kernel;
 }
 
