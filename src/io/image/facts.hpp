@@ -63,7 +63,8 @@ struct ImageMetadata {
     std::string profile{};
     std::string xmp{};
     std::string iptc{};
-    int orientation = 1;  ///< As in EXIF.
+    bool has_camera_exif = false;  ///< More than the size and orientation that any program writes.
+    int orientation = 1;           ///< As in EXIF.
     std::optional<Resolution> resolution{};
     std::vector<ImagePart> parts{};
 

@@ -144,9 +144,13 @@ std::vector<std::string> parts_left_out(const ImageFacts& page, ImageFormat form
     for (const ImagePart& part : page.metadata.parts) {
         if (part.kept_in != format) names.push_back(part.name);
     }
+    const bool holds_metadata = capacity_of(format).metadata;
+    if (page.metadata.has_camera_exif && (!holds_metadata || format == ImageFormat::tiff))
+        names.emplace_back("EXIF data");
+    if (!holds_metadata && !(page.metadata.xmp.empty() && page.metadata.iptc.empty()))
+        names.emplace_back("XMP or IPTC data");
     const auto& resolution = page.metadata.resolution;
-    if (resolution && is_measured(*resolution) && !capacity_of(format).metadata)
-        names.emplace_back("pixel size");
+    if (resolution && is_measured(*resolution) && !holds_metadata) names.emplace_back("pixel size");
     if (page.alpha_band && format != ImageFormat::tiff &&
         page.is_premultiplied != (format == ImageFormat::exr))
         names.emplace_back(page.is_premultiplied ? "premultiplied alpha" : "straight alpha");

@@ -87,6 +87,12 @@ std::vector<ImagePart> parts_of(const VImage& image, InputFile& file) {
     return {};
 }
 
+bool has_camera_exif(const VImage& image) {
+    return std::ranges::any_of(std::array{"exif-ifd0-Make", "exif-ifd0-Artist", "exif-ifd0-Copyright",
+                                          "exif-ifd2-DateTimeOriginal", "exif-ifd3-GPSLatitude"},
+                               [&](const char* field) { return has_field(image, field); });
+}
+
 ImageMetadata metadata_of(const VImage& image, InputFile& file) {
     // A copy, which does not keep the loader alive.
     const VImage fields(vips_image_new());
@@ -95,6 +101,7 @@ ImageMetadata metadata_of(const VImage& image, InputFile& file) {
     ImageMetadata metadata{.profile = blob_of(image, VIPS_META_ICC_NAME),
                            .xmp = blob_of(image, VIPS_META_XMP_NAME),
                            .iptc = blob_of(image, VIPS_META_IPTC_NAME),
+                           .has_camera_exif = has_camera_exif(image),
                            .orientation = vips_image_get_orientation(image.get_image()),
                            .parts = parts_of(image, file),
                            .for_vips = fields};

@@ -142,6 +142,17 @@ def test_a_profile_that_the_encoder_rejects_is_named(blur):
     assert "warning: the colour profile" in blur("grey.tif -o out.png")
 
 
+def test_a_cameras_exif_data_is_kept_or_named(blur):
+    photo = create("", noise((3, 9, 11)), placed=False, driver="MEM")
+    photo.SetMetadataItem("EXIF_Make", "Pinhole")
+    gdal.GetDriverByName("JPEG").CreateCopy("in.jpg", photo)
+    assert blur("in.jpg -o out.png") == ""
+    assert b"Pinhole" in Path("out.png").read_bytes()
+    assert "warning: the EXIF data" in blur("in.jpg -o out.tif")
+    write_tiff("in.tif", noise((9, 11)), {700: b"<x:xmpmeta/>"})
+    assert "warning: the XMP" in blur("in.tif -o out.pgm")
+
+
 def test_sound_files_are_refused_with_their_true_cause(refused):
     create("complex.tif", noise((9, 11), "c8"))
     refused("complex.tif -o out.tif", "complex samples")
