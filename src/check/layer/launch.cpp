@@ -143,7 +143,9 @@ void keep_drivers_choice(Launch& launch, const Queue& queue, cl_kernel kernel, G
     if (queue.suggest_group_size == nullptr ||
         ask<GroupSize>(query, kernel, queue.device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE)[0] != 0)
         return;
-    const cl_int status = queue.suggest_group_size(launch.queue, kernel, launch.dimensions, launch.offset,
+    constexpr GroupSize no_offset{};  // Rusticl refuses a null one.
+    const std::size_t* offset = launch.offset != nullptr ? launch.offset : no_offset.data();
+    const cl_int status = queue.suggest_group_size(launch.queue, kernel, launch.dimensions, offset,
                                                    launch.global, chosen.data());
     if (status == CL_SUCCESS && chosen[0] != 0) launch.local = chosen.data();
 }

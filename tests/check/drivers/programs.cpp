@@ -121,8 +121,8 @@ void drivers_groups() {
 void suggested_groups() {
     need_extension("cl_khr_suggested_local_work_size");
     const auto suggest =
-        extension<cl_int(cl_command_queue, cl_kernel, cl_uint, void*, const std::size_t*, std::size_t*)>(
-            "clGetKernelSuggestedLocalWorkSizeKHR");
+        extension<cl_int(cl_command_queue, cl_kernel, cl_uint, const std::size_t*, const std::size_t*,
+                         std::size_t*)>("clGetKernelSuggestedLocalWorkSizeKHR");
     constexpr std::size_t items = 65536;
     cl_mem out = zeros(items);
     cl_kernel kernel = kernel_of(build(R"(kernel void k(global int* out, local int* tile) {
@@ -131,7 +131,8 @@ void suggested_groups() {
                                  "k", out);
     std::size_t group = 1;
     require(clSetKernelArg(kernel, 1, sizeof(cl_int), nullptr));
-    require(suggest(queue(), kernel, 1, nullptr, &items, &group));
+    const std::size_t offset = 0;
+    require(suggest(queue(), kernel, 1, &offset, &items, &group));
     require(clSetKernelArg(kernel, 1, group * sizeof(cl_int), nullptr));
     launch(kernel, items);
     print_first(out);
