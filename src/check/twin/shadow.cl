@@ -41,6 +41,14 @@ typedef struct {
 #define __clarion_full_size get_local_size
 #endif
 
+// After a vote, PoCL 7 may give a group's first work-item the global id that follows its last one's.
+#if __CLARION_POCL_CPU
+__CLARION_INLINE size_t __clarion_global_id(uint axis) {
+    return get_global_offset(axis) + get_group_id(axis) * __clarion_full_size(axis) + get_local_id(axis);
+}
+#define get_global_id __clarion_global_id
+#endif
+
 #define __CLARION_MEET()           \
     barrier(CLK_GLOBAL_MEM_FENCE); \
     __CLARION_SPACER
