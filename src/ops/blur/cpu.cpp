@@ -22,15 +22,12 @@ namespace {
 const Program& cpu_program(const BlurCall& call, const CpuBlurPlan& plan) {
     using namespace kernels;
     const BlurJob& job = call.job;
-    std::vector sources{blur_cpu_macros, blur_cpu_vectors, blur_cpu, blur_cpu_border};
-    if (job.has_floats()) {
-        sources.push_back(blur_cpu_floats);
-    } else {
-        sources.insert(sources.end(), {blur_cpu_divide, blur_cpu_slide, blur_cpu_integers});
-    }
+    std::vector<std::string_view> sources;
+    const auto add = [&](auto... more) { (sources.push_back(more), ...); };
+    add(blur_cpu_macros, blur_cpu_vectors, blur_cpu, blur_cpu_border);
+    job.has_floats() ? add(blur_cpu_floats) : add(blur_cpu_divide, blur_cpu_slide, blur_cpu_integers);
     if (job.has_gaps())
-        sources.insert(sources.end(), {blur_cpu_count_names, blur_cpu_vectors, blur_cpu_border,
-                                       blur_cpu_slide, blur_cpu_gaps});
+        add(blur_cpu_count_names, blur_cpu_vectors, blur_cpu_border, blur_cpu_slide, blur_cpu_gaps);
     return call.program(
         sources, fmt::format("-DSUM={} -DSUM_BITS={} -DLANES={} -DPRODUCT={} -DFLAG={} -DCOUNT={}",
                              job.has_floats() ? "double" : integer_name(plan.sum_bytes), 8 * plan.sum_bytes,

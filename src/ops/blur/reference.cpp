@@ -85,9 +85,9 @@ std::vector<Sum> line_windows(const std::vector<Sum>& line, std::size_t radius, 
         const std::size_t reach = std::min(radius, size);
         in_every_window = times(before + after, radius - reach);
         length = 2 * reach + 1;
-        padded.assign(reach, before);
-        padded.insert(padded.end(), line.begin(), line.end());
-        padded.resize(size + 2 * length, after);
+        padded.resize(size + 2 * length);
+        for (std::size_t i = 0; i < padded.size(); ++i)
+            padded[i] = i < reach ? before : i - reach < size ? line[i - reach] : after;
     }
     std::vector<Sum> sums = sums_of_neighbours(padded, length, size);
     for (Sum& sum : sums) sum = sum + in_every_window;

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <memory>
 
 #include "ops/blur/checks.hpp"
@@ -84,7 +85,8 @@ public:
     /// `from` may be later rows of this store.
     void copy(std::size_t top, const ImageView<T>& from) const {
         std::ranges::copy(from.samples, part_of(samples_.all(), top, 0).data());
-        std::ranges::copy(from.mask, part_of(mask_.all(), top, 0).data());
+        if (!from.mask.empty())
+            std::memmove(part_of(mask_.all(), top, 0).data(), from.mask.data(), from.mask.size());
     }
 
 private:

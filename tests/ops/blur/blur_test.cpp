@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "ops/blur/blur_fixture.hpp"
+#include "ops/vendor.hpp"
 
 namespace clarion::test {
 namespace {
@@ -147,7 +148,7 @@ TEST_P(Blur, SetsUpOnlyForTheFirstFrame) {
     };
     expect_right(noise(random, {50, 40, 3}), {.radius = 9});
     const auto after_first = setup();
-    EXPECT_EQ(after_first[0], 1);
+    EXPECT_EQ(after_first[0], detail::is_llvmpipe(context.device()) ? 2 : 1);  // It is probed for long loops.
     for (int frame = 0; frame < 3; ++frame) expect_right(noise(random, {50, 40, 3}), {.radius = 9});
     EXPECT_EQ(setup(), after_first);
 }
