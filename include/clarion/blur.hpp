@@ -45,10 +45,10 @@ struct BlurOptions {
 };
 
 /// Calls `DO(T)` for each type of sample.
-#define CLARION_FOR_EACH_BLUR_SAMPLE(DO)                                                             \
-    DO(std::int8_t)                                                                                  \
-    DO(std::uint8_t) DO(std::int16_t) DO(std::uint16_t) DO(std::int32_t) DO(std::uint32_t) DO(float) \
-        DO(double)
+#define CLARION_FOR_EACH_BLUR_SAMPLE(DO) \
+    DO(std::int8_t)                      \
+    DO(std::uint8_t)                     \
+    DO(std::int16_t) DO(std::uint16_t) DO(std::int32_t) DO(std::uint32_t) DO(float) DO(double)
 
 // These are overloads and not templates, so that an Image or a list in braces converts to a view.
 
@@ -60,7 +60,7 @@ struct BlurOptions {
 /// large for the device goes through in strips. A call with the shape and options of an earlier one builds
 /// and allocates nothing. `group` may be one Context; several devices share the rows.
 ///
-/// The form for DeviceImages does not wait.
+/// The form for DeviceImages does not wait, once its program has passed its self-test.
 #define CLARION_DECLARE(T)                                                                        \
     void blur(const DeviceGroup& group, ImageView<const T> input, ImageView<T> output,            \
               const BlurOptions& options = {});                                                   \

@@ -44,9 +44,11 @@ struct StripTransfer {
 /// blur() for an image too large to hold, with the same result. It holds a few strips at a time, whatever
 /// the image's height. There may be more than 4 channels; with Alpha::weighted the last weights all others.
 /// `group` may be one Context; several devices share each strip.
-template <class T>
-void blur_in_strips(const DeviceGroup& group, const StripTransfer<T>& image, const BlurOptions& options = {},
-                    const Progress& progress = {});
+#define CLARION_DECLARE(T)                                                       \
+    void blur_in_strips(const DeviceGroup& group, const StripTransfer<T>& image, \
+                        const BlurOptions& options = {}, const Progress& progress = {});
+CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_DECLARE)
+#undef CLARION_DECLARE
 
 /// compare_blur() for a strip, which may have any number of channels.
 template <class T>

@@ -106,7 +106,7 @@ std::size_t map_length(const Inputs&... inputs) {
 
 }  // namespace detail
 
-/// Sets each element of `output` to an OpenCL C expression, without waiting. The expression calls the
+/// Sets each element of `output` to an OpenCL C expression, and waits only for a self-test. It calls the
 /// inputs x, y, z and w, in order, and the element's index i. An input is a Buffer (`output` too) or a
 /// host array of the same length, or a single number. Arithmetic is floating if the output is.
 template <KernelNumber Result, class... Inputs>

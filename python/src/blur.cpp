@@ -114,6 +114,9 @@ nb::object blur_masked_array(nb::handle image, nb::handle out, const BlurOptions
     if (hides && !out.is_none() && !out_is_masked)
         blurred_role.refuse_type("a masked array, as 'image' is", out);
 
+    if (out_is_masked && nb::cast<bool>(out.attr("hardmask")))
+        blurred_role.refuse("has a hard mask, which cannot be replaced; call its soften_mask()");
+
     const Array samples = Array::input(image_role, image.attr("data"));
     const nb::object target = out_is_masked ? nb::object(out.attr("data")) : nb::borrow(out);
     nb::object result;
@@ -124,11 +127,11 @@ nb::object blur_masked_array(nb::handle image, nb::handle out, const BlurOptions
     } else {
         result = blur_unmasked_array(samples, target, options, device);
     }
+    // A copy, also for `out`: NumPy assigns a mask with no regard to overlap.
+    const nb::object own_mask = hides ? mask.attr("copy")() : nb::object(ma.attr("nomask"));
     if (out.is_none())
-        return ma.attr("MaskedArray")(result,
-                                      "mask"_a = hides ? mask.attr("copy")() : nb::object(ma.attr("nomask")),
-                                      "fill_value"_a = image.attr("fill_value"));
-    if (out_is_masked) out.attr("mask") = mask;
+        return ma.attr("MaskedArray")(result, "mask"_a = own_mask, "fill_value"_a = image.attr("fill_value"));
+    if (out_is_masked) out.attr("mask") = own_mask;
     return nb::borrow(out);
 }
 

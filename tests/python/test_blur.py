@@ -57,6 +57,16 @@ def test_a_masked_array_gives_a_masked_array(arrange):
         assert_array_equal(out.data, result.data)
 
 
+def test_a_mask_moves_with_its_samples_into_an_overlapping_out():
+    image = np.ma.array(FLOATS.copy(), mask=FLOATS < 0.3)
+    expected = clarion.blur(image[:-1], 2)
+    clarion.blur(image[:-1], 2, out=image[1:])
+    assert_array_equal(image.mask[1:], expected.mask)
+    assert_array_equal(image.data[1:], expected.data)
+    with refused("hard mask"):
+        clarion.blur(image, 2, out=image.copy().harden_mask())
+
+
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("image", [IMAGE, FLOATS], ids=["bytes", "floats"])
 def test_any_layout_goes_in_and_out(image, layout):

@@ -21,6 +21,8 @@ int folded_length(const BlurAxis& axis) {
 int narrowest_sum_bytes(const BlurJob& job) {
     if (job.has_floats()) return sizeof(double);
     if (job.sample_bytes() == 4) return 8;
+    // With gaps, sums are divided as signed, about the middle of the samples' range.
+    if (job.has_gaps() && (job.largest_term() + 1) * job.area() > std::uint64_t{1} << 32U) return 8;
     // Division may add one to a sum. Larger terms would fit in 16 bits only in a window of one pixel.
     if (job.largest_term() == 0xff && job.largest_sum() < std::numeric_limits<std::uint16_t>::max()) return 2;
     return job.largest_sum() < std::numeric_limits<std::uint32_t>::max() ? 4 : 8;

@@ -39,7 +39,9 @@ T substitute_for(T nodata) {
     if constexpr (std::is_integral_v<T>) {
         return nodata == std::numeric_limits<T>::max() ? nodata : static_cast<T>(nodata + 1);
     } else {
-        return nodata == 0 ? std::numeric_limits<T>::min() : std::nextafter(nodata, T{0});
+        constexpr T smallest = std::numeric_limits<T>::min();
+        if (std::abs(nodata) < smallest) return smallest;
+        return std::nextafter(nodata, std::abs(nodata) == smallest ? 2 * nodata : 0);
     }
 }
 

@@ -195,11 +195,9 @@ void blur_channel_groups(const DeviceGroup& devices, const ImageView<const T>& i
     }
 }
 
-}  // namespace
-
 template <class T>
-void blur_in_strips(const DeviceGroup& group, const StripTransfer<T>& image, const BlurOptions& options,
-                    const Progress& progress) {
+void blur_each_strip(const DeviceGroup& group, const StripTransfer<T>& image, const BlurOptions& options,
+                     const Progress& progress) {
     check_transfer(image, options, largest_allocation_of(group));
     if (image.shape.size() == 0) return;
 
@@ -221,6 +219,8 @@ void blur_in_strips(const DeviceGroup& group, const StripTransfer<T>& image, con
         meter.add(static_cast<double>(result.shape.height));
     }
 }
+
+}  // namespace
 
 template <class T>
 Comparison compare_blur(const BlurStrip<T>& strip, const BlurOptions& options) {
@@ -244,11 +244,13 @@ Comparison compare_blur(const BlurStrip<T>& strip, const BlurOptions& options) {
     return worst;
 }
 
-#define CLARION_INSTANTIATE(T)                                                                    \
-    template void blur_in_strips(const DeviceGroup&, const StripTransfer<T>&, const BlurOptions&, \
-                                 const Progress&);                                                \
+#define CLARION_DEFINE(T)                                                                                    \
+    void blur_in_strips(const DeviceGroup& group, const StripTransfer<T>& image, const BlurOptions& options, \
+                        const Progress& progress) {                                                          \
+        blur_each_strip(group, image, options, progress);                                                    \
+    }                                                                                                        \
     template Comparison compare_blur(const BlurStrip<T>&, const BlurOptions&);
-CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_INSTANTIATE)
-#undef CLARION_INSTANTIATE
+CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_DEFINE)
+#undef CLARION_DEFINE
 
 }  // namespace clarion

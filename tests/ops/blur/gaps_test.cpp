@@ -39,6 +39,21 @@ TEST(BlurGaps, AnUntaggedNanStillSpreads) {
     EXPECT_THAT(row.samples, testing::ElementsAre(testing::IsNan(), testing::IsNan(), 4, -9999, 4, 4));
 }
 
+// On both sides of each radius at which a sum or a count of bytes takes a wider word.
+TEST(BlurGaps, HoldAtTheLimitsOfTheirSums) {
+    const Image<std::uint8_t> black{{40, 3, 1}};
+    const Image<std::uint8_t> white{black.shape, std::vector<std::uint8_t>(120, 255)};
+    for (const int radius : {7, 8, 127, 128, 2047, 2048, 2049, 2050}) {
+        for (const auto& flat : {black, white}) {
+            for (const Rounding rounding : {Rounding::nearest, Rounding::down}) {
+                Image<std::uint8_t> result{flat.shape};
+                blur(Context{}, flat, result, {.radius = radius, .rounding = rounding, .nodata = 7});
+                EXPECT_EQ(result.samples, flat.samples) << radius;
+            }
+        }
+    }
+}
+
 TEST(BlurGaps, RefusalsNameTheCause) {
     const auto refusal = []<class T>(Image<T> image, const BlurOptions& options) {
         return message_of<ArgumentError>([&] { blur(Context{}, image, image, options); });
