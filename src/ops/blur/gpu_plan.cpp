@@ -146,9 +146,9 @@ std::optional<GpuIntegerPlan> plan_gpu_integers(const Device& device, const Blur
 
 std::optional<GpuFloatPlan> plan_gpu_floats(const Device& device, const BlurJob& job) {
     constexpr int run = GpuFloatPlan::run;
-    // llvmpipe takes minutes to compile a long window that is unrolled.
-    const int max_radius = is_llvmpipe(device) ? 3 : max_float_radius;
-    if (!job.has_floats() || !fits_unfolded(job.x, max_radius) || !fits_unfolded(job.y, max_radius))
+    // llvmpipe takes minutes to compile its unrolled windows.
+    if (!job.has_floats() || is_llvmpipe(device) || !fits_unfolded(job.x, max_float_radius) ||
+        !fits_unfolded(job.y, max_float_radius))
         return std::nullopt;
 
     const std::size_t term_bytes = job.sample_bytes() * (job.has_gaps() ? 2 : 1);

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <memory>
 
 #include "ops/blur/checks.hpp"
@@ -85,14 +84,14 @@ public:
     /// `from` may be later rows of this store.
     void copy(std::size_t top, const ImageView<T>& from) const {
         std::ranges::copy(from.samples, part_of(samples_.all(), top, 0).data());
-        if (!from.mask.empty())
-            std::memmove(part_of(mask_.all(), top, 0).data(), from.mask.data(), from.mask.size());
+        std::ranges::copy(from.mask, part_of(mask_.all(), top, 0).data());
     }
 
 private:
     template <class U>
     [[nodiscard]] std::span<U> part_of(std::span<U> all, std::size_t top, std::size_t count) const {
-        return all.empty() ? all : all.subspan(top * shape_.row_length(), count * shape_.row_length());
+        return all.empty() ? all
+                           : std::span(all.data() + top * shape_.row_length(), count * shape_.row_length());
     }
 
     ImageShape shape_;
