@@ -27,7 +27,7 @@ bool wants_colour() {
            detail::environment("TERM") != "dumb";
 }
 
-void add_ending(check::Report& report, const Ending& ending) {
+void add_ending(check::Report& report, const Ending& ending, bool allows_unchecked) {
     report.program_status = ending.status();
     if (ending.signal != 0) {
         report.warnings.push_back(
@@ -36,8 +36,13 @@ void add_ending(check::Report& report, const Ending& ending) {
         report.warnings.push_back(fmt::format("the program exited with status {}", ending.exit_code));
     }
     if (ending.left_children) {
-        report.warnings.emplace_back(
-            "the program left processes running; what they do from now is not checked");
+        const std::string left =
+            "the program left processes running, and what they do from now is not checked";
+        if (allows_unchecked) {
+            report.warnings.push_back(left);
+        } else {
+            report.failures.push_back(left + "; --allow-unchecked accepts that");
+        }
     }
 }
 
@@ -152,7 +157,7 @@ private:
         check::Report report = journal.read();
         if (journal.is_in_use())
             report.failures.emplace_back("a process was still using OpenCL when the run ended");
-        add_ending(report, ending);
+        add_ending(report, ending, settings_.allows_unchecked);
         if (report.failures.empty()) add_blind_spots(report, settings_.allows_unchecked);
         return report;
     }

@@ -69,6 +69,13 @@ void read_report(Batch& batch) {
     if (batch.counts_writes) record_partial_writes(batch.launches.front(), *head);
     if (has_faults == 0) return;
     add_reported_omissions(batch.launches.front(), head->omissions);
+    if ((head->omissions & report::lacked_bounds) != 0) {
+        // The report does not say which of them it was.
+        for (Launched& launch : batch.launches)
+            launch.omissions.push_back(
+                {"some accesses",
+                 "a pointer of unknown origin led outside the arguments, where bounds are not known"});
+    }
     std::vector<report::Tally> tallies(count_sites(*batch.launches.front().recipe) * report::fault_kinds);
     read(sizeof(report::Head), std::span(tallies).size_bytes(), tallies.data());
     record_faults(batch.launches, *head, tallies);

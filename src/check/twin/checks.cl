@@ -198,6 +198,17 @@ __CLARION_INLINE bool __clarion_allows_index(__private const __clarion_state* st
     return false;
 }
 
+#define __CLARION_LACKED_SLOT 1
+#define __CLARION_LOST_ORDER 2
+#define __CLARION_LACKED_BOUNDS 4
+
+__CLARION_INLINE void __clarion_note_omission(__global uint* report, uint omission) {
+    __global __clarion_report_head* head = (__global __clarion_report_head*)report;
+    if (head->omissions & omission) return;
+    atomic_or(&head->omissions, omission);
+    head->has_faults = 1;
+}
+
 // For a pointer of unknown origin: an object of this launch that admits the access, or else the one that
 // holds `base`, from which an index led there, or else the nearest.
 __CLARION_INLINE __clarion_origin __clarion_guess(__private const __clarion_state* state,
@@ -224,7 +235,9 @@ __CLARION_INLINE __clarion_origin __clarion_guess(__private const __clarion_stat
     }
     const bool knows_all =
         (flags & __CLARION_SPACE_IS_KNOWN) && !(state->modes & __CLARION_FOLLOWS_ANY_POINTER);
-    return knows_all || has_home || least_distance == 0 ? origin : __clarion_unbounded();
+    if (knows_all || has_home || least_distance == 0) return origin;
+    __clarion_note_omission(state->report, __CLARION_LACKED_BOUNDS);
+    return __clarion_unbounded();
 }
 
 #define __CLARION_ALLOWS(site, origin, base, address, size, misalignment, flags)                         \

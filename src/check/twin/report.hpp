@@ -27,6 +27,7 @@ enum Fault : std::uint32_t {
 /// Bits for what a kernel found that it could not check.
 constexpr std::uint32_t lacked_slot = 1;
 constexpr std::uint32_t lost_order = 2;
+constexpr std::uint32_t lacked_bounds = 4;
 
 /// Bits of a kernel's hidden argument `modes`.
 constexpr std::uint32_t follows_any_pointer = 1;  ///< There is memory beside its arguments.

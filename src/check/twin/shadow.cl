@@ -92,16 +92,6 @@ __CLARION_INLINE void __clarion_count_shadow(__global uint* report, uint site, u
     __clarion_count(report, 0, site, kind, object, offset, size, object_size, other, 0, item, item);
 }
 
-#define __CLARION_LACKED_SLOT 1
-#define __CLARION_LOST_ORDER 2
-
-__CLARION_INLINE void __clarion_note_omission(__global uint* report, uint omission) {
-    __global __clarion_report_head* head = (__global __clarion_report_head*)report;
-    if (head->omissions & omission) return;
-    atomic_or(&head->omissions, omission);
-    head->has_faults = 1;
-}
-
 // A launch has too many groups to give each a shadow of its local memory, so those that are running take
 // turns with a few slots. The result is a slot's number plus one, or 0.
 __CLARION_APART uint __clarion_take_slot(__global uchar* shadow, __global uint* report, uint group) {

@@ -50,9 +50,8 @@ TEST_P(CorrectProgram, IsCheckedAndLeftAsItWas) {
 
 INSTANTIATE_TEST_SUITE_P(Drivers, CorrectProgram,
                          testing::Values(Subject{"drivers-groups"}, Subject{"suggested-groups"},
-                                         Subject{"program-scope", "42\n", 2},
-                                         Subject{"system-pointer-in-a-buffer", "7\n"},
-                                         Subject{"gated-write", "42\n"}, Subject{"late-flush", "42\n"},
+                                         Subject{"program-scope", "42\n", 2}, Subject{"gated-write", "42\n"},
+                                         Subject{"late-flush", "42\n"},
                                          Subject{"kernel-waits-for-the-host", "7\n"},
                                          Subject{"empty-local-memory", "7\n"}),
                          testing::PrintToStringParamName());
@@ -73,6 +72,7 @@ INSTANTIATE_TEST_SUITE_P(
     Drivers, UncheckableProgram,
     testing::Values(Subject{"command-buffer", "'k' not checked, because it ran from a command buffer", 2},
                     Subject{"program-scope-with-usm", "shares program-scope variables", 2},
+                    Subject{"system-pointer-in-a-buffer", "where bounds are not known"},
                     Subject{"spirv", "came as SPIR-V"}, Subject{"native-kernel", "native kernel"}),
     testing::PrintToStringParamName());
 
@@ -94,6 +94,24 @@ TEST(Drivers, UsmCostsOnlyTheLaunchesThatUseIt) {
     EXPECT_THAT(run.unchecked_reasons,
                 ElementsAre(mentions("'out'", "set by clSetKernelArgMemPointerINTEL")));
     EXPECT_THAT(run.findings, ElementsAre(kernel_finding("out-of-bounds", 1, 1, "wrote element 1 of 'out'")));
+}
+
+TEST(Drivers, AnOverrunThroughAPointerOfUnknownOriginIsNeverClean) {
+    const TempDir folder;
+    for (const std::string space : {"global", "private"}) {
+        const auto file = folder.write("a.cl", "typedef struct { " + space + R"( int* p; } Holder;
+            kernel void k(global int* out) {
+                int own[4] = {1, 2, 3, 4};
+                Holder holder;
+                holder.p = )" + (space == "global" ? "out - 1" : "own - 1") +
+                                                   R"(;
+                out[get_global_id(0)] = *holder.p & 0;
+            })");
+        const CheckedRun run = run_checked(runner({file}));
+        EXPECT_THAT(run.status, testing::AnyOf(1, 66)) << run.err;
+        EXPECT_THAT(run.err,
+                    testing::AnyOf(HasSubstr("out-of-bounds read"), HasSubstr("where bounds are not known")));
+    }
 }
 
 TEST(Drivers, ARaceNamesAWorkItemOfASmallerLastGroup) {

@@ -113,8 +113,8 @@ TEST(CheckCommand, WaitsForAChildThatOutlivesTheProgramAndUsesOpenCl) {
 
 TEST(CheckCommand, DoesNotWaitForAServer) {
     const CheckedRun run = run_checked_script(R"("$0" checked; sleep 60 & echo $!)");
-    EXPECT_EQ(run.status, 0);
-    EXPECT_THAT(run.err, mentions("left processes running"));
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.err, mentions("left processes running", "--allow-unchecked"));
     EXPECT_EQ(kill(std::stoi(run.out), SIGTERM), 0);
 }
 
