@@ -105,7 +105,8 @@ IdwInputs read_points(const InputOptions& options, const std::shared_future<Give
     if (!options.has_targets()) return inputs;
     if (!places) places.emplace(targets, inputs.known.source.columns.names, tell);
     const bool same_units = !options.targets_crs || options.targets_crs == "none";
-    inputs.targets = places->take_targets(inputs.known.source, {same_units, options.keep});
+    inputs.targets =
+        places->take_targets(inputs.known.source, {same_units, options.keep, choice.nodata.codes});
     rename_kept_columns(*inputs.targets, inputs.known.values.names);
     return inputs;
 }

@@ -167,6 +167,12 @@ Points PointTable::take_targets(const SampleCoordinates& samples, const TargetCh
         check_no_third_is_ignored(table, samples);
         const DecimalMark mark = table.decimal_mark(coordinates.indices, file_.decimal);
         settle_summaries(features_, coordinates.indices, mark, file_.needs.skips_bad_rows, note_);
+        // Targets may lie anywhere, so no code is suspected that the user has not named.
+        if (!choice.nodata.empty()) {
+            settle_missing_codes(features_.table, coordinates.indices, {},
+                                 {choice.nodata, /*has_no_others=*/true}, mark,
+                                 [](const std::string& /*note*/) {});
+        }
         settle_bad_rows(features_, coordinates.indices, {}, file_.needs.skips_bad_rows, note_);
 
         Points targets = points_in(coordinates, mark);

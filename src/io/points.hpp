@@ -49,6 +49,7 @@ struct TargetChoice {
     /// Names that tell of other units than the samples' are an Error.
     bool same_units = true;
     Names keep;
+    std::vector<double> nodata;  ///< The codes that the user named.
 };
 
 /// A CSV file, or a file of points that GDAL reads.

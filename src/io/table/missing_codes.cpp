@@ -21,14 +21,16 @@ bool is_code(double number, double code) {
 }
 
 bool is_usual_code(double number) {
-    // In order. Rows of nines, LAS's null, the ends of the number types, and the fills of netCDF and Surfer.
+    // In order. Rows of nines, LAS's null, the ends of the number types, and the fills of netCDF, Surfer,
+    // GrADS, GSLIB, Ferret and the like.
     static constexpr auto sizes = std::to_array<double>(
-        {99,       99.9,       99.99,   777,         888,         999,        999.25,     999.9,
-         999.99,   999.999,    6999,    7777,        8888,        9998,       9999,       9999.9,
-         9999.99,  9999.999,   32767,   32768,       65535,       88888,      99999,      99999.9,
-         99999.99, 999999,     9999999, 99999999,    999999999,   2147483647, 2147483648, 4294967295,
-         1e20,     1e30,       1e31,    1e32,        1e35,        1e36,       9.96921e36, 1e37,
-         1e38,     1.70141e38, 3.4e38,  3.402823e38, 1.797693e308});
+        {99,         99.9,        99.99,      777,         888,        999,    999.25,    999.9,
+         999.99,     999.999,     6999,       7777,        8888,       9997,   9998,      9999,
+         9999.9,     9999.99,     9999.999,   32767,       32768,      65535,  88888,     99999,
+         99999.9,    99999.99,    999999,     9999999,     99999999,   9.99e8, 999999999, 2147483647,
+         2147483648, 4294967295,  9999999999, 1e15,        1e20,       1e21,   1e30,      1e31,
+         1e32,       1e34,        1e35,       1e36,        9.96921e36, 1e37,   1e38,      1.70141e38,
+         3.4e38,     3.402823e38, 1e99,       1.797693e308});
     const double size = std::abs(number);
     // 99 and 888 are ordinary readings, where their negatives are not.
     if (std::isnan(number) || (number > -99 && number < 999)) return false;

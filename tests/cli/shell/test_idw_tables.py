@@ -56,7 +56,20 @@ def corners(*values):
 
 
 @pytest.mark.parametrize(
-    "code", ["-9999", "-999.25", "-99.9", "9999", "-32768", "-3.4028235e+38", "9.96921e+36", "-1.7976931348623157e+308"]
+    "code",
+    [
+        "-9999",
+        "-999.25",
+        "-99.9",
+        "9999",
+        "-32768",
+        "-3.4028235e+38",
+        "9.96921e+36",
+        "-1.7976931348623157e+308",
+        "-9.99e8",
+        "-1e34",
+        "1e21",
+    ],
 )
 def test_a_missing_code_stops_and_the_advice_works(idw, code):
     done = idw(write("in.csv", corners(10, code, 12, 14)), status=1)
@@ -93,6 +106,12 @@ def test_codes_and_coordinates(idw):
     says(idw("in.csv", status=1), "line 6", "--nodata=-9999")
     says(idw("in.csv", "--nodata=-9999", 1), "line 6", "missing", "--skip-bad-rows")
     assert numbers(idw("in.csv", "--nodata=-9999 --skip-bad-rows"), "v") == approx([12])
+
+
+def test_a_named_code_is_no_place_for_a_target(idw):
+    samples, targets = write("in.csv", corners(10, 11, 12, 15)), write("far.csv", "x,y / 1,1 / 0,0 / 2,-9999")
+    says(idw(samples, "--nodata=-9999", 1, targets), "line 4", "missing", "--skip-bad-rows")
+    assert numbers(idw(samples, "--nodata=-9999,0 --skip-bad-rows", at=targets), "v") == approx([12, 10])
 
 
 def test_nameless_coordinates_serve_while_their_order_makes_no_difference(clarion, idw):
