@@ -6,7 +6,6 @@
 #include "cli/console.hpp"
 #include "cli/nodata_sample.hpp"
 #include "cli/progress_bar.hpp"
-#include "io/image/sidecars.hpp"
 #include "runtime/file_error.hpp"
 #include "runtime/text.hpp"
 
@@ -23,14 +22,6 @@ Alpha alpha_for(const io::ImageFacts& page, std::optional<Alpha> chosen, const B
                                 target.input.string(), is_signed ? "signed" : "a 32-bit integer"));
     }
     return Alpha::weighted;
-}
-
-void check_input_survives(const BlurTarget& target) {
-    for (const std::filesystem::path& sidecar : io::stale_sidecars(target.output)) {
-        if (would_replace(sidecar, target.input))
-            detail::fail_to("write", target.output,
-                            "the input would go as its stale sidecar; choose another name");
-    }
 }
 
 io::ImageFormat format_for(const BlurTarget& target) {
@@ -78,7 +69,7 @@ private:
 
     std::optional<std::string> write(const BlurTarget& target, io::ImageFile& image, const OutputFile& output,
                                      const Progress& progress) {
-        check_input_survives(target);
+        check_is_no_sidecar(target.input, target.output);
         if (choices_.sets_nodata) image.set_nodata(filter_.nodata);
         io::ImageOutput result(image, {output.path(), format_for(target), target.output});
         std::vector<BlurOptions> filters;

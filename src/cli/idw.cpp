@@ -105,6 +105,7 @@ private:
             if (has_file && would_replace(*output_, input)) {
                 throw UsageError(fmt::format("--output: '{}' is an input and would be lost", input.string()));
             }
+            if (has_file) check_is_no_sidecar(input, *output_);
         }
         compute_.check_trace_spares(inputs, has_file ? *output_ : "/dev/stdout");
     }

@@ -87,6 +87,14 @@ bool would_replace(const std::filesystem::path& output, const std::filesystem::p
     return output.filename() == other.filename() && fs::equivalent(folder(output), folder(other), error);
 }
 
+void check_is_no_sidecar(const std::filesystem::path& input, const std::filesystem::path& output) {
+    if (!io::image_format_of(output)) return;
+    for (const std::filesystem::path& sidecar : io::sidecars_named_after(output)) {
+        if (would_replace(sidecar, input))
+            detail::fail_to("write", output, "an input would go as its stale sidecar; choose another name");
+    }
+}
+
 void check_losses(const std::vector<std::string>& parts, const std::filesystem::path& input,
                   const std::filesystem::path& output) {
     for (const std::string& part : parts) {

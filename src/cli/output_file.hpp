@@ -33,6 +33,9 @@ void remove_outputs_on_signals();
 /// Whether writing to `output` would replace `other`, by any spelling or link. Neither need exist yet.
 bool would_replace(const std::filesystem::path& output, const std::filesystem::path& other);
 
+/// Throws an Error if OutputFile::commit() would remove the input.
+void check_is_no_sidecar(const std::filesystem::path& input, const std::filesystem::path& output);
+
 /// For the parts of an input that its output will lack: warns, or throws an Error if it replaces the input.
 void check_losses(const std::vector<std::string>& parts, const std::filesystem::path& input,
                   const std::filesystem::path& output);

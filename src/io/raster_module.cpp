@@ -102,6 +102,13 @@ public:
         decoder->describe(has_own_samples, true, &*in_file);
         return decoder;
     }
+
+    [[nodiscard]] std::string owner_of_aux(const fs::path& file) const override {
+        const Log quiet;
+        const Dataset aux = open_dataset(local_name(file), grid_drivers);
+        const char* owner = aux ? aux->GetMetadataItem("HFA_DEPENDENT_FILE", "HFA") : nullptr;
+        return owner != nullptr ? owner : "";
+    }
 };
 
 }  // namespace

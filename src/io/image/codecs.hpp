@@ -132,6 +132,9 @@ public:
     /// format.
     [[nodiscard]] virtual std::unique_ptr<RasterDecoder> open_picture(const ImageSource& source,
                                                                       const ImageFacts& picture) const = 0;
+
+    /// The name of the image that an Erdas .aux file says it describes; empty if it names none.
+    [[nodiscard]] virtual std::string owner_of_aux(const std::filesystem::path& file) const = 0;
 };
 
 class ExrCodecs {

@@ -30,6 +30,13 @@ inline bool tells_of_damage(std::string_view warning) {
 /// For a decoder's error. That means damage, unless it speaks of what the library or the machine lacks.
 [[noreturn]] inline void fail_to_decode(const std::filesystem::path& name, std::string_view library,
                                         std::string_view error) {
+    if (holds_any(error, {"no decode delegate"}))
+        fail_to("read", name, "it is not an image in a format that Clarion reads");
+    if (holds_any(error, {"Invalid strip byte count 0,", "Invalid tile byte count 0,",
+                          ": 0: Invalid tile byte count"}))
+        fail_to("read", name,
+                "some of its blocks were never written; if it is meant to be sparse, fill it with "
+                "gdal_translate");
     if (holds_any(error, {"nsupported", "not supported", "not implemented", "not configured", "missing codec",
                           "not compiled", "too large", "llocat", "of memory", "limit", "assword"}))
         fail_to("read", name, fmt::format("{} cannot decode it ({})", library, error));

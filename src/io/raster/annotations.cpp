@@ -23,6 +23,11 @@ std::map<std::string, std::string> lasting_items(CSLConstList list) {
     return items;
 }
 
+/// Such a domain is one text, as are ArcGIS's metadata and a planetary label. XMP goes with a picture's tags.
+bool is_document(std::string_view domain) {
+    return (domain.starts_with("xml:") || domain.starts_with("json:")) && domain != "xml:XMP";
+}
+
 /// The others describe the file's layout, are no lists of items, or come from files of their own.
 bool is_lasting_domain(std::string_view domain) {
     constexpr std::array<std::string_view, 8> others{"IMAGE_STRUCTURE", "SUBDATASETS", "DERIVED_SUBDATASETS",
@@ -49,7 +54,8 @@ std::vector<double> rpc_model_of(GDALDataset& raster) {
 bool has_categories(GDALRasterBand& band) {
     const GDALRasterAttributeTable* table = band.GetDefaultRAT();
     for (int column = 0; table != nullptr && column < table->GetColumnCount(); ++column) {
-        if (table->GetTypeOfCol(column) == GFT_String) return true;
+        if (table->GetTypeOfCol(column) == GFT_String || table->GetUsageOfCol(column) == GFU_Generic)
+            return true;
     }
     return band.GetCategoryNames() != nullptr;
 }
@@ -84,6 +90,9 @@ Annotations::Annotations(GDALDataset& raster) : rpc_model_(rpc_model_of(raster))
     for (int i = 0; i < domains.size(); ++i) {
         if (is_lasting_domain(domains[i]))
             metadata_[domains[i]] = lasting_items(raster.GetMetadata(domains[i]));
+        if (!is_document(domains[i])) continue;
+        if (const CSLConstList texts = raster.GetMetadata(domains[i]); CSLCount(texts) > 0)
+            metadata_[domains[i]] = {{"", texts[0]}};
     }
     for (GDALRasterBand* band : raster.GetBands()) {
         const GDALColorInterp colour = band->GetColorInterpretation();
@@ -171,6 +180,10 @@ void Annotations::write_to(GDALDataset& raster) const {
         std::ranges::count(missing, "georeferencing") + std::ranges::count(missing, "reference system") > 0;
     for (const auto& [domain, items] : metadata_) {
         for (const auto& [key, value] : items) {
+            if (is_document(domain)) {
+                raster.SetMetadata(CPLStringList().AddString(value.c_str()).List(), domain.c_str());
+                continue;
+            }
             const char* had = raster.GetMetadataItem(key.c_str(), domain.c_str());
             if (had == nullptr || had != value)
                 raster.SetMetadataItem(key.c_str(), value.c_str(), domain.c_str());

@@ -13,9 +13,9 @@ void start_gdal_offline();
 inline constexpr std::array<const char*, 2> tiff_drivers{"GTiff", nullptr};
 
 /// Formats of one grid that libvips lacks.
-inline constexpr std::array<const char*, 15> grid_drivers{
-    "AAIGrid", "GRASSASCIIGrid", "HFA",  "SRTMHGT", "DTED", "USGSDEM", "GSAG", "GSBG", "GS7BG", "BT",
-    "RST",     "SAGA",           "ENVI", "EHdr",    nullptr};
+inline constexpr std::array<const char*, 16> grid_drivers{
+    "AAIGrid", "GRASSASCIIGrid", "HFA",  "SRTMHGT", "DTED",  "USGSDEM", "GSAG", "GSBG", "GS7BG", "BT",
+    "RST",     "SAGA",           "ENVI", "EHdr",    "VICAR", nullptr};
 
 /// Formats whose pixels libvips reads.
 inline constexpr std::array<const char*, 8> picture_drivers{"PNG", "JPEG", "JP2OpenJPEG", "GIF",

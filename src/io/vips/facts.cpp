@@ -87,6 +87,25 @@ std::vector<ImagePart> parts_of(const VImage& image, InputFile& file) {
     return {};
 }
 
+std::optional<double> fits_number(const VImage& image, std::string_view keyword) {
+    const std::string start = fmt::format("{:<8}= ", keyword);
+    for (int record = 0;; ++record) {
+        const std::string field = fmt::format("fits-{}", record);
+        if (!has_field(image, field.c_str())) return std::nullopt;
+        std::string text = image.get_string(field.c_str());
+        if (!text.starts_with(start)) continue;
+        std::ranges::replace(text, 'D', 'E');  // Fortran's exponent.
+        return g_ascii_strtod(&text[start.size()], nullptr);
+    }
+}
+
+/// BLANK is a stored integer, and libvips gives the samples scaled.
+std::optional<double> fits_nodata(const VImage& image) {
+    const std::optional<double> blank = fits_number(image, "BLANK");
+    if (!blank || fits_number(image, "BITPIX") < 0) return std::nullopt;
+    return *blank * fits_number(image, "BSCALE").value_or(1) + fits_number(image, "BZERO").value_or(0);
+}
+
 bool has_camera_exif(const VImage& image) {
     return std::ranges::any_of(std::array{"exif-ifd0-Make", "exif-ifd0-Artist", "exif-ifd0-Copyright",
                                           "exif-ifd2-DateTimeOriginal", "exif-ifd3-GPSLatitude"},
@@ -140,6 +159,8 @@ ImageFacts facts_of_header(const VImage& header, InputFile& file) {
     if (facts.shape.channels <= 4 && facts.shape.channels > facts.colour_bands() && !is_stack_of_planes)
         facts.alpha_band = facts.shape.channels - 1;
     if (has_field(header, white_field)) facts.netpbm_white = header.get_int(white_field);
+    if (is_loaded_by(header, "fits")) facts.nodata = fits_nodata(header);
+    if (facts.nodata) facts.metadata.parts.push_back({"nodata value", ImageFormat::tiff});
     return facts;
 }
 

@@ -228,6 +228,85 @@ def test_stale_sidecars_go(clarion, blur, refused):
     assert Path("in.wld").exists()
     Path("in.tif").rename("out.tif.ovr")
     refused("out.tif.ovr -o out.tif", "sidecar")
+    assert "sidecar" in clarion("idw points.csv --like out.tif.ovr -o out.tif", 1)
+    assert Path("out.tif.ovr").exists()
+
+
+def test_a_world_file_stays_for_a_netpbm_image(blur):
+    Path("map.pgm").write_bytes(b"P5 2 1 255 ab")
+    Path("map.wld").write_text(WORLD_FILE)
+    blur("map.pgm -o map.tif")
+    blur("map.pgm -o map.tif")
+    assert gdal.Open("map.pgm").GetGeoTransform() == PLACE
+
+
+def write_erdas_aux():
+    aux = gdal.GetDriverByName("HFA").Create("map.aux", 11, 9, 1, gdal.GDT_Int16, ["AUX=YES", "DEPENDENT_FILE=map.tif"])
+    aux.SetGeoTransform(PLACE)
+    aux.GetRasterBand(1).SetNoDataValue(-9999)
+
+
+def test_an_erdas_aux_file(clarion, blur):
+    samples = with_gaps("i2", -9999)
+    create("map.tif", samples, placed=False)
+    write_erdas_aux()
+    blur("map.tif -o map.tiff")
+    assert Path("map.aux").exists()
+    blur("map.tif -o map.tif")
+    assert files() == ["map.tif", "map.tiff"]
+    for name in files():
+        assert_samples(read(name), means(samples, GAPS))
+        assert gdal.Open(name).GetGeoTransform() == PLACE
+
+    write_erdas_aux()
+    Path("points.csv").write_text("x,y,v\n0,0,1\n4,0,2\n0,4,3\n")
+    clarion("idw points.csv --cell 1 -o map.tif")
+    assert not Path("map.aux").exists()
+    Path("map.aux").write_text("\\relax\n")
+    blur("map.tif -o map.tif")
+    assert Path("map.aux").exists()
+
+
+def test_what_an_aux_xml_alone_holds_is_not_lost(blur, refused):
+    create("map.tif", noise((9, 11)))
+    gdal.Open("map.tif").SetMetadata(["<lineage>survey</lineage>"], "xml:history")
+    assert blur("map.tif -o map.tif") == ""
+    assert "<lineage>survey</lineage>" in gdal.Open("map.tif").GetMetadata_List("xml:history")[0]
+
+    table = gdal.RasterAttributeTable()
+    table.CreateColumn("conductivity", gdal.GFT_Real, gdal.GFU_Generic)
+    table.SetValueAsDouble(0, 0, 2.5)
+    raster = gdal.Open("map.tif")
+    raster.GetRasterBand(1).SetDefaultRAT(table)
+    del raster
+    refused("map.tif -o map.tif", "would lose")
+
+
+@pytest.mark.parametrize(("scale", "zero", "dtype"), [(1, 0, "i2"), (1, 32768, "u2"), (0.1, 3, "f4")])
+def test_blank_samples_in_fits(blur, scale, zero, dtype):
+    samples = with_gaps("i2", -9999)
+    header = {"SIMPLE": "T", "BITPIX": 16, "NAXIS": 2, "NAXIS1": 11, "NAXIS2": 9}
+    header |= {"BLANK": -9999, "BSCALE": scale, "BZERO": zero}
+    records = "".join(f"{key:<8}= {value:>20}".ljust(80) for key, value in header.items()) + "END"
+    Path("sky.fits").write_bytes(records.ljust(2880).encode() + samples[::-1].astype(">i2").tobytes().ljust(2880))
+    blur("sky.fits -o out.tif")
+    assert_samples(read("out.tif"), means((samples.astype(float) * scale + zero).astype(dtype), GAPS))
+    assert_array_equal(mask_of("out.tif"), GAPS)
+
+
+def test_vicar(blur):
+    samples = noise((9, 11), "i2") * -100
+    create("mars.vic", samples, placed=False, driver="VICAR")
+    blur("mars.vic -o out.tif")
+    assert_samples(read("out.tif"), means(samples))
+
+
+def test_sound_files_that_are_not_read_are_not_called_damaged(refused):
+    create("map.ers", noise((9, 11)), driver="ERS")
+    refused("map.ers -o out.tif", "format")
+    for layout in ("TILED=NO", "TILED=YES"):
+        gdal.GetDriverByName("GTiff").Create("sparse.tif", 11, 9, 1, gdal.GDT_Byte, ["SPARSE_OK=YES", layout])
+        refused("sparse.tif -o out.tif", "never written")
 
 
 def test_the_result_of_idw(clarion, blur):
