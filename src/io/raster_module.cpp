@@ -19,6 +19,17 @@ void check_aux_xml(const ImageSource& source) {
     if (!tree) fail_to("read", file, fmt::format("{}; mend or remove it", log.fault()));
 }
 
+/// JPEG 2000 holds satellites' measurements too, which libvips takes for a picture's colours and alpha.
+ImageFacts as_jpeg_2000(GDALDataset& raster, const ImageFacts& seen, ImageFacts picture) {
+    std::array<double, 6> transform{};
+    if (GDALGetGeoTransform(&raster, transform.data()) == CE_None || raster.GetGCPCount() > 0) {
+        picture.alpha_band = seen.alpha_band;
+        picture.colours = seen.colours;
+    }
+    picture.has_odd_depth = bits_of(raster) % 8 != 0;
+    return picture;
+}
+
 class GdalRasters final : public RasterCodecs {
 public:
     GdalRasters() {
@@ -98,7 +109,10 @@ public:
             return nullptr;
         const bool has_own_samples =
             seen.shape == picture.shape && seen.depth == picture.depth && palette_of(*raster).empty();
-        auto decoder = std::make_unique<GdalDecoder>(std::move(raster), source, picture);
+        const bool is_jpeg_2000 = std::string_view(raster->GetDriverName()) == "JP2OpenJPEG";
+        const ImageFacts facts =
+            is_jpeg_2000 && has_own_samples ? as_jpeg_2000(*raster, seen, picture) : picture;
+        auto decoder = std::make_unique<GdalDecoder>(std::move(raster), source, facts);
         decoder->describe(has_own_samples, true, &*in_file);
         return decoder;
     }

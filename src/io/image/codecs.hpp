@@ -128,8 +128,8 @@ public:
                                                                    const TiffPage& page,
                                                                    bool is_first) const = 0;
 
-    /// Adds to what libvips found in a picture, whose pixels are left to libvips. Null if GDAL lacks the
-    /// format.
+    /// Adds to what libvips found in a picture, whose pixels are left to libvips unless they have an odd
+    /// depth. Null if GDAL lacks the format.
     [[nodiscard]] virtual std::unique_ptr<RasterDecoder> open_picture(const ImageSource& source,
                                                                       const ImageFacts& picture) const = 0;
 

@@ -86,6 +86,9 @@ struct ImageFacts {
     std::optional<int> netpbm_white{};  ///< Where it is not the largest value of the sample type.
     bool is_radiance = false;           ///< Its floats have 8 bits and a shared exponent.
 
+    /// libvips would stretch its samples to fill their type, so GDAL reads them.
+    bool has_odd_depth = false;
+
     std::optional<double> nodata{};
     Mask mask = Mask::none;
 

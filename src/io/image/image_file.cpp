@@ -105,6 +105,7 @@ void ImageFile::add_raster_facts() {
     if (tiff_pages_.empty() && exr_parts_.empty()) raster_ = load<RasterCodecs>().open_picture(source_, page);
     if (raster_) {
         page = raster_->facts();
+        if (page.has_odd_depth) decoder_ = raster_;
     } else if (has_sidecars_) {
         page.metadata.parts.push_back({"sidecar files"});
     }

@@ -17,7 +17,8 @@ inline bool starts_as_exr(std::string_view bytes) {
 }
 
 inline bool starts_as_jp2(std::string_view bytes) {
-    return bytes.size() > 8 && bytes.substr(4, 4) == "jP  ";
+    const bool is_bare_codestream = bytes.starts_with("\xff\x4f\xff\x51");
+    return is_bare_codestream || (bytes.size() > 8 && bytes.substr(4, 4) == "jP  ");
 }
 
 }  // namespace clarion::io

@@ -181,7 +181,9 @@ void Annotations::write_to(GDALDataset& raster) const {
     for (const auto& [domain, items] : metadata_) {
         for (const auto& [key, value] : items) {
             if (is_document(domain)) {
-                raster.SetMetadata(CPLStringList().AddString(value.c_str()).List(), domain.c_str());
+                // A TIFF would garble JSON.
+                if (domain.starts_with("xml:"))
+                    raster.SetMetadata(CPLStringList().AddString(value.c_str()).List(), domain.c_str());
                 continue;
             }
             const char* had = raster.GetMetadataItem(key.c_str(), domain.c_str());

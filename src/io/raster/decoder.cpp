@@ -10,6 +10,8 @@ void GdalDecoder::expand_palette() {
     if (facts_.shape.channels != 1)
         fail_to("use", name_, "it has further bands beside a palette; convert it to RGB");
     palette_ = palette_of(*raster_);
+    // So many entries are likely to colour measurements, such as heights.
+    if (facts_.depth.size > 1) facts_.metadata.parts.push_back({"16-bit numbering of colours"});
     const bool is_grey = std::ranges::all_of(
         palette_, [](const auto& colour) { return colour[0] == colour[1] && colour[1] == colour[2]; });
     facts_.shape.channels = is_grey ? 1 : 3;

@@ -294,6 +294,38 @@ def test_blank_samples_in_fits(blur, scale, zero, dtype):
     assert_array_equal(mask_of("out.tif"), GAPS)
 
 
+def write_jpeg_2000(name, raster, *options):
+    lossless = ["REVERSIBLE=YES", "QUALITY=100"]
+    gdal.GetDriverByName("JP2OpenJPEG").CreateCopy(name, raster, options=[*lossless, *options])
+
+
+@pytest.mark.parametrize(("name", "bits"), [("band.jp2", 15), ("band.j2k", 12)])
+def test_jpeg_2000_of_an_odd_depth_keeps_its_numbers(blur, refused, name, bits):
+    samples = with_gaps("u2", 4000)
+    write_jpeg_2000(name, create_with_nodata("", samples, 4000, driver="MEM"), f"NBITS={bits}")
+    blur(f"{name} -o out.tif")
+    assert_samples(read("out.tif"), means(samples, GAPS))
+    Path(name).write_bytes(Path(name).read_bytes()[:-40])
+    refused(f"{name} -o out.tif", "damaged")
+
+
+@pytest.mark.parametrize("bands", [2, 4])
+def test_a_band_of_georeferenced_jpeg_2000_is_not_alpha(blur, bands):
+    samples = noise((bands, 9, 11), "u2")
+    write_jpeg_2000("scene.jp2", create("", samples, driver="MEM"))
+    assert blur("scene.jp2 -o out.tif") == ""
+    assert_samples(read("out.tif"), means(samples))
+
+
+def test_heights_with_a_palette_are_not_replaced_by_their_colours(refused):
+    colours = gdal.ColorTable()
+    colours.CreateColorRamp(0, (0, 0, 255), 200, (255, 0, 0))
+    raster = create("map.tif", noise((9, 11), "u2"), "PHOTOMETRIC=PALETTE")
+    raster.GetRasterBand(1).SetColorTable(colours)
+    del raster
+    refused("map.tif -o map.tif", "would lose")
+
+
 def test_vicar(blur):
     samples = noise((9, 11), "i2") * -100
     create("mars.vic", samples, placed=False, driver="VICAR")
