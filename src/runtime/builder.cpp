@@ -84,7 +84,7 @@ Builder::State Builder::cached(const Source& source) {
     State program = from_compiler(includes->empty() ? source : stamped(source, checksum(*includes)));
     // A header that was edited during the build leaves it unknown which version went in.
     if (included_text(source.text, options) != includes) return program;
-    if (disk) {
+    if (disk && !may_abort_over_binary(queue_->device())) {
         try {
             disk->save("program", disk_key, encode(program->to_file()));
         } catch (const Error&) {

@@ -32,4 +32,13 @@ ProgramFile decode(std::string_view bytes, std::string_view name);
 /// Whether this is a regular file that starts as encode()'s bytes do.
 bool is_program_file(const std::filesystem::path& path);
 
+/// To give a binary, PoCL compiles each kernel again, for groups of any size. In version 6.0, LLVM 18 aborts
+/// the process over some correct ones ("did not reach a fixpoint"). PoCL's own cache has to do there.
+inline bool may_abort_over_binary(const Device& device) {
+    const auto says = [&](std::string_view part) {
+        return device.platform_version.find(part) != std::string::npos;
+    };
+    return says("PoCL 6.0") && says("LLVM 18");
+}
+
 }  // namespace clarion::detail

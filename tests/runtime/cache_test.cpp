@@ -30,6 +30,8 @@ protected:
     [[nodiscard]] fs::path entry() const { return *fs::directory_iterator(folder / "cache"); }
 
     std::string usual_cache = detail::environment("CLARION_CACHE_DIR");
+    bool stores_programs = !detail::may_abort_over_binary(default_device());
+    std::string second_time = stores_programs ? " loaded" : " compiled";
     TempDir folder;
     fs::path source = folder.write("answer.cl", "kernel void answer(global int* x) { *x = 42; }");
 };
@@ -38,7 +40,7 @@ TEST_F(Cache, ServesFromMemoryThenFromDisk) {
     const Context context = Context::isolated(default_device());
     EXPECT_EQ(build(context), "42 compiled");
     EXPECT_EQ(build(context), "42 kept");
-    EXPECT_EQ(build(), "42 loaded");
+    EXPECT_EQ(build(), "42" + second_time);
 }
 
 TEST_F(Cache, NoticesAnEditedHeaderAtAnyDepth) {
@@ -50,7 +52,7 @@ TEST_F(Cache, NoticesAnEditedHeaderAtAnyDepth) {
     const auto written = fs::last_write_time(inner);
     fs::last_write_time(folder.write("lib/inner.h", "#define VALUE 2\n"), written);
     EXPECT_EQ(build(context), "2 compiled");
-    EXPECT_EQ(build(), "2 loaded");
+    EXPECT_EQ(build(), "2" + second_time);
 }
 
 TEST_F(Cache, IsBypassedForAComputedInclude) {
@@ -64,6 +66,7 @@ TEST_F(Cache, IsBypassedForAComputedInclude) {
 }
 
 TEST_F(Cache, ReplacesAnEntryThatIsDamaged) {
+    if (!stores_programs) GTEST_SKIP() << "this driver's programs are left to its own cache";
     EXPECT_EQ(build(), "42 compiled");
     const std::string good = read_text(entry());
     EXPECT_THAT(good.substr(0, good.find("kernel void")), mentions(detail::build_target(default_device())))

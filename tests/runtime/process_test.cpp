@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "runtime/program_file.hpp"
 #include "runtime/system.hpp"
 #include "support/process.hpp"
 #include "support/support.hpp"
@@ -84,6 +85,8 @@ TEST(Exit, AForkedChildIsRefusedEveryUseAndDoesNotWaitForItsParentsWork) {
 }
 
 TEST(Processes, SeveralShareOneColdCache) {
+    if (detail::may_abort_over_binary(default_device()))
+        GTEST_SKIP() << "this driver's programs are left to its own cache";
     const TempDir folder;
     const auto source = folder.write("answer.cl", "kernel void answer(global int* x) { *x = 42; }");
     const auto build = [&] {
