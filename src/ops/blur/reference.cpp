@@ -106,8 +106,9 @@ std::vector<Sum> window_sums(const ImageShape& shape, std::size_t stride, const 
         const std::vector<Sum> row = line_windows(line, detail::radius_x(options), options.border);
         for (std::size_t x = 0; x < width; ++x) sums[x * height + y] = row[x];
     }
+    line.resize(height);
     for (Sum* column = sums.data(); column != sums.data() + sums.size(); column += height) {
-        line.assign(column, column + height);
+        for (std::size_t y = 0; y < height; ++y) line[y] = column[y];
         std::ranges::copy(line_windows(line, detail::radius_y(options), options.border), column);
     }
     return sums;
