@@ -72,7 +72,8 @@ struct CodeSurvey {
         const double gap = std::max(low - code, code - high);
         const bool stands_alone = gap > size / 2 && gap > 2 * (high - low);
         if (is_coordinate) return stands_alone && low < high && size > 360;
-        return stands_alone || (code < 0 && gap > size / 2) || (codes.at(code).count > 1 && gap > size / 4);
+        return stands_alone || ((code < 0 || size >= 9999) && gap > size / 2) ||
+               (codes.at(code).count > 1 && gap > size / 4);
     }
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <compare>
 #include <numeric>
@@ -86,7 +87,20 @@ bool names_time_or_level(const std::string& name) {
         "date datetime time timestamp epoch year yr season month week day doy hour minute period datum jahr "
         "monat layer";
     const Names listed = detail::split(words, " ");
-    return names_third_axis(name) || std::ranges::count(listed, name_key(name)) != 0;
+    const std::string key = name_key(name);
+    return names_third_axis(name) || std::ranges::count(listed, key) != 0 || key.starts_with("date") ||
+           key.ends_with("date") || key.ends_with("timestamp");
+}
+
+/// Such as 20240715.
+bool holds_dates(const Column& column) {
+    return std::ranges::all_of(column.cells, [](double cell) {
+        if (std::isnan(cell)) return true;
+        if (cell < 1800e4 || cell > 2200e4 || cell != std::floor(cell)) return false;
+        const auto digits = static_cast<unsigned>(cell);
+        return std::chrono::month_day(std::chrono::month(digits / 100 % 100), std::chrono::day(digits % 100))
+            .ok();
+    });
 }
 
 /// Like 1, 2, 3 for three campaigns: a few numbers that come back from place to place, and never twice at
@@ -112,7 +126,8 @@ bool tells_apart(const Table& table, std::size_t index, const std::vector<Indice
     if (2 * varying <= repeats.size()) return false;
     if (is_identifier(column) || holds_row_numbers(table, index))
         return count_distinct(column, table.rows()) < table.rows();
-    return !column.is_numeric() || names_time_or_level(column.name) || counts_rounds(column, repeats);
+    return !column.is_numeric() || names_time_or_level(column.name) || holds_dates(column) ||
+           counts_rounds(column, repeats);
 }
 
 /// The columns that are left out, and default values that may be a year or a depth beside real ones.

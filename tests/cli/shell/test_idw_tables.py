@@ -108,6 +108,16 @@ def test_codes_and_coordinates(idw):
     assert numbers(idw("in.csv", "--nodata=-9999 --skip-bad-rows"), "v") == approx([12])
 
 
+def test_a_large_code_above_a_wide_range(idw):
+    says(idw(write("in.csv", corners(0, 9999, 300, 4000)), status=1), "--nodata=9999")
+
+
+@pytest.mark.parametrize(("name", "january", "july"), [("SampleDate", 45306, 45488), ("visit", 20240115, 20240715)])
+def test_dates_written_as_numbers_tell_repeats_apart(idw, name, january, july):
+    rows = [f"{x},0,{day + x},{value}" for x in range(3) for day, value in ((january, 1), (july, 20))]
+    says(idw(write("in.csv", " / ".join([f"x,y,{name},v", *rows])), "--values v", 1), f"--where {name}=")
+
+
 def test_a_named_code_is_no_place_for_a_target(idw):
     samples, targets = write("in.csv", corners(10, 11, 12, 15)), write("far.csv", "x,y / 1,1 / 0,0 / 2,-9999")
     says(idw(samples, "--nodata=-9999", 1, targets), "line 4", "missing", "--skip-bad-rows")
