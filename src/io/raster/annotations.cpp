@@ -36,6 +36,15 @@ bool is_lasting_domain(std::string_view domain) {
     return std::ranges::count(others, domain) == 0 && domain.find(':') == std::string_view::npos;
 }
 
+void write_item(GDALDataset& raster, const std::string& domain, const std::string& key,
+                const std::string& value) {
+    if (domain.starts_with("xml:"))
+        raster.SetMetadata(CPLStringList().AddString(value.c_str()).List(), domain.c_str());
+    if (is_document(domain)) return;  // A TIFF would garble JSON.
+    const char* had = raster.GetMetadataItem(key.c_str(), domain.c_str());
+    if (had == nullptr || had != value) raster.SetMetadataItem(key.c_str(), value.c_str(), domain.c_str());
+}
+
 std::vector<double> rpc_model_of(GDALDataset& raster) {
     GDALRPCInfoV2 rpc{};
     if (raster.GetMetadata("RPC") == nullptr || GDALExtractRPCInfoV2(raster.GetMetadata("RPC"), &rpc) == 0)
@@ -179,17 +188,7 @@ void Annotations::write_to(GDALDataset& raster) const {
     const bool moves =
         std::ranges::count(missing, "georeferencing") + std::ranges::count(missing, "reference system") > 0;
     for (const auto& [domain, items] : metadata_) {
-        for (const auto& [key, value] : items) {
-            if (is_document(domain)) {
-                // A TIFF would garble JSON.
-                if (domain.starts_with("xml:"))
-                    raster.SetMetadata(CPLStringList().AddString(value.c_str()).List(), domain.c_str());
-                continue;
-            }
-            const char* had = raster.GetMetadataItem(key.c_str(), domain.c_str());
-            if (had == nullptr || had != value)
-                raster.SetMetadataItem(key.c_str(), value.c_str(), domain.c_str());
-        }
+        for (const auto& [key, value] : items) write_item(raster, domain, key, value);
     }
     if (moves) write_place_to(raster);
     if (!shares_bands_with(present)) return;
