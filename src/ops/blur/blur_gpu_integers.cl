@@ -25,21 +25,22 @@ int channel_of_slot(int slot) {
 }
 
 #if NVIDIA
-void add_from_earlier_lane(SUM* total, SUM offered, int distance) {
+SUM plus_earlier_lane(SUM total, SUM offered, int distance) {
 #if WIDE_SUMS
     asm volatile(
         "{ .reg .u32 low, high; .reg .u64 taken; .reg .pred exists; mov.b64 {low, high}, %1;"
         "shfl.sync.up.b32 low|exists, low, %2, 0, -1; shfl.sync.up.b32 high, high, %2, 0, -1;"
         "mov.b64 taken, {low, high}; @exists add.u64 %0, %0, taken; }"
-        : "+l"(*total)
+        : "+l"(total)
         : "l"(offered), "r"(distance));
 #else
     asm volatile(
         "{ .reg .u32 taken; .reg .pred exists; shfl.sync.up.b32 taken|exists, %1, %2, 0, -1;"
         "@exists add.u32 %0, %0, taken; }"
-        : "+r"(*total)
+        : "+r"(total)
         : "r"(offered), "r"(distance));
 #endif
+    return total;
 }
 #endif
 
@@ -55,7 +56,7 @@ void scan_warp(SUM totals[CHANNELS], local SUM* scratch) {
         }
 #pragma unroll
         for (int slot = 0; slot < CHANNELS; ++slot)
-            add_from_earlier_lane(&totals[slot], offered[slot], distance);
+            totals[slot] = plus_earlier_lane(totals[slot], offered[slot], distance);
     }
 }
 #else

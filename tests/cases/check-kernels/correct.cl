@@ -19,9 +19,8 @@ typedef struct {
 } Mixed;
 
 typedef struct {
-    constant int* table;
+    global const int* in;
     local int* tile;
-    int* own;
 } Views;
 
 constant int squares[] = {0, 1, 4, 9};
@@ -35,7 +34,7 @@ global const int* or_null(global const int* values, int wanted) {
 }
 int first_or(global const int* values, int otherwise) { return values ? *values : otherwise; }
 int forward(global const int values[], int index) { return index[values]; }
-int through(const Views* views, int i) { return views->table[i & 3] + views->tile[15 - i] + views->own[i & 1]; }
+int through(const Views* views, int i) { return views->in[i & 3] + views->tile[15 - i]; }
 int4 quad(global const int* values) { return vload4(0, values); }
 int __attribute__((overloadable)) twice(global const int* value) { return 2 * *value; }
 int __attribute__((overloadable)) twice(int value) { return 2 * value; }
@@ -45,8 +44,7 @@ kernel void pointers(global int* out, global const int* in, global int* other, g
     const int i = get_global_id(0);
     tile[i] = in[i];
     barrier(CLK_LOCAL_MEM_FENCE);
-    int own[2] = {i, -i};
-    const Views views = {squares, tile, own};
+    const Views views = {in, tile};
     int sum = through(&views, i) + no_parameters() + forward(in + n, -1 - i) + twice(in) + twice(i);
     sum += first_or(or_null(in, i % 3), -1) + first_or(absent, 7) + first_or(0, 3);
 

@@ -158,6 +158,23 @@ TEST(KernelCheck, SaysWhyItCouldNotCheck) {
     EXPECT_EQ(values_of(run).at(0), 42);
 }
 
+TEST(KernelCheck, FollowsAPointerWithoutKnownBoundsAndSaysSo) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", R"(typedef struct { constant int* table; int* own; } Views;
+        constant int squares[] = {0, 1, 4, 9};
+        kernel void k(global int* out) {
+            const int i = get_global_id(0);
+            int own[2] = {i, -i};
+            const Views views = {squares, own};
+            out[i] = views.table[i & 3] + views.own[i & 1];
+        })");
+    const CheckedRun run = run_checked(runner({file}));
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.findings, IsEmpty());
+    EXPECT_THAT(run.unchecked_reasons, ElementsAre(HasSubstr("where bounds are not known")));
+    EXPECT_EQ(values_of(run).at(3), 6);
+}
+
 TEST(KernelCheck, SaysWhichAccessHasNoGuard) {
     const TempDir folder;
     const auto file = folder.write("a.cl", R"(void add(global int* to) { __sync_fetch_and_add(to, 1); }
