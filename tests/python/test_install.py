@@ -56,4 +56,4 @@ def test_pip_installs_a_package_that_stands_alone(tmp_path):
     assert results.split() == [clarion.__version__, clarion.__version__, "9.0"]
     assert re.fullmatch(r"packages/clarion/libclarion\.so\.[\d.]+", libraries)
     names = [re.sub(r"\.cpython.*|\.so\..*", "", Path(file).name) for file in files.split()]
-    assert names == ["__init__.py", "_core", "_core.pyi", "dask.py", "libclarion", "py.typed"]
+    assert names == ["__init__.py", "_core", "_core.pyi", "_inputs.py", "dask.py", "libclarion", "py.typed"]

@@ -51,9 +51,11 @@ kernel void idw_careful(global const double* sites, global const double* values,
 
     const bool settled = !smoothed || nearest + squared_smoothing >= LEAST_SQUARED_DISTANCE;
     const double total_weight = group_total(shared, weights);
+    // Within the loop, this choice makes PoCL 6.0 abort.
+    const double otherwise = total_weight == 0 ? NAN : INFINITY;
     for (uint column = 0; column < columns; ++column) {
         const double mean = base[column] + group_total(shared, sums[column]) / total_weight;
-        const double result = total_weight == 0 ? NAN : settled && isfinite(mean) ? mean : INFINITY;
+        const double result = total_weight != 0 && settled && isfinite(mean) ? mean : otherwise;
         if (item == 0) means[columns * get_group_id(0) + column] = result;
     }
 }
