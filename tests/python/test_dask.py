@@ -86,8 +86,8 @@ def test_a_grid_in_chunks_breaks_ties_as_the_whole_one_does():
 
 def test_mistakes_are_explained(context):
     image = da.from_array(IMAGE, 5)
-    with refused("astype(np.float32)"):
-        clarion.dask.blur(image / 2)
+    with refused("astype()"):
+        clarion.dask.blur(image.astype(np.int64))
     with refused("'radius' must be 0 to"):
         clarion.dask.blur(image, -1)
     with refused("compute_chunk_sizes"):
