@@ -40,7 +40,12 @@ Row receive_row(Columns columns, PendingRow row) {
 }
 
 SAMPLE sample_in(Row row, int s) {
+#if SIGNED && SAMPLE_BITS == 16
+    // PoCL 6.0 gets the high half wrong if it is shifted down.
+    return s % 2 == 0 ? as_short2(row.bytes.words[s / 2]).x : as_short2(row.bytes.words[s / 2]).y;
+#else
     return (SAMPLE)(row.bytes.words[s / SAMPLES_PER_WORD] >> (s % SAMPLES_PER_WORD * SAMPLE_BYTES * 8));
+#endif
 }
 
 bool is_missing_in(Gaps gaps, Row row, int s) {
