@@ -38,7 +38,7 @@ TEST(DemoCommand, FailsWhenAKernelComputesTheWrongThing) {
     const Outcome outcome = run_clarion({"demo", "square", "--device", std::to_string(pocl->index)},
                                         {"POCL_EXTRA_BUILD_FLAGS=-Dget_group_id=get_global_offset"});
     EXPECT_EQ(outcome.status, 1);
-    EXPECT_THAT(outcome.err, mentions("validation failed", "values differ"));
+    EXPECT_THAT(outcome.err, mentions("gets a self-test wrong", "values differ"));
 }
 
 TEST(DemoCommand, RefusesAnUnknownProgram) {
