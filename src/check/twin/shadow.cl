@@ -152,7 +152,7 @@ __CLARION_INLINE void __clarion_begin_watch(__private __clarion_watch* watch, __
     if (__clarion_is_first()) watch->group->slot = __clarion_take_slot(shadow, report, group);
     __CLARION_MEET();
     watch->slot = __clarion_clear_slot(shadow, watch->group->slot, __clarion_rank(), __clarion_ranks());
-    barrier(CLK_GLOBAL_MEM_FENCE);
+    __CLARION_MEET();  // PoCL 6.0 aborts if the way of a called kernel joins straight after the barrier.
 }
 
 #define __CLARION_BEGIN_WATCH(caller, has_local)                                                      \

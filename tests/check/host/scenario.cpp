@@ -87,6 +87,8 @@ bool matches(const Reported& reported, const Expected& expected) {
 void verify(const Scenario& scenario, const std::string& role) {
     SCOPED_TRACE("the " + role + " run");
     const CheckedRun& run = run_of(scenario, role);
+    if (run.out.find("SKIPPED ] " + scenario.name + " ") != std::string::npos)
+        GTEST_SKIP() << "the driver does not tell what the checker needs for this";
     ASSERT_NE(run.out.find("OK ] " + scenario.name + " "), std::string::npos)
         << run.out.substr(std::min(run.out.find("] " + scenario.name + "\n"), run.out.size()), 1000);
     const Expected& expected = scenario.expected;

@@ -83,6 +83,10 @@ SCENARIO(Twin, LocalArrayTooLarge, finding("launch-size", "local memory")) {
                                (faulty ? "1 << 24" : "16") +
                                "]; cells[out[0] & 15] = 1; out[1] = cells[out[1] & 15]; }";
     cl_kernel kernel = kernel_from(source.c_str());
+    cl_ulong bytes = 0;
+    EXPECT_OK(
+        clGetKernelWorkGroupInfo(kernel, device(), CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, nullptr));
+    if (faulty && bytes == 0) GTEST_SKIP();
     EXPECT_OK(set(kernel, 0, new_buffer()));
     EXPECT_STATUS(launch(kernel, 1, 1), CL_OUT_OF_RESOURCES);
 }
