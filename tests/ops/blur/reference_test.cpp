@@ -29,6 +29,16 @@ bool is_missing(const Image<T>& image, long i, const BlurOptions& options) {
            (std::isnan(sample) && std::isnan(options.nodata.value_or(0)));
 }
 
+/// Of a channel of the pixel whose samples start at `first`.
+template <class T>
+long double weight_of(const Image<T>& image, long first, long channel, bool weighed,
+                      const BlurOptions& options) {
+    if (is_missing(image, first + channel, options)) return 0;
+    if (!weighed) return 1;
+    const long alpha = first + static_cast<long>(image.shape.channels) - 1;
+    return is_missing(image, alpha, options) ? 0 : image.samples[alpha];
+}
+
 template <class T>
 T one_window(const Image<T>& image, long left, long top, long channel, const BlurOptions& options) {
     const auto width = static_cast<long>(image.shape.width);
@@ -45,12 +55,8 @@ T one_window(const Image<T>& image, long left, long top, long channel, const Blu
                 continue;
             }
             const long first = (*y * width + *x) * channels;
-            if (is_missing(image, first + channel, options) ||
-                (weighed && is_missing(image, first + channels - 1, options)))
-                continue;
-            const T* pixel = &image.samples[first];
-            const long double weight = weighed ? pixel[channels - 1] : 1;
-            if (weight != 0) sum += weight * pixel[channel];
+            const long double weight = weight_of(image, first, channel, weighed, options);
+            if (weight != 0) sum += weight * image.samples[first + channel];
             weights += weight;
         }
     }
