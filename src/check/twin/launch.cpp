@@ -105,6 +105,13 @@ void add_unguarded_accesses(Launched& launch) {
     if (!access.empty())
         launch.omissions.push_back(
             {"some accesses", "the checker cannot tell what memory is used by " + access});
+    for (std::size_t position = 0; position < launch.arguments.size(); ++position) {
+        const Argument& argument = launch.arguments[position];
+        if (argument.svm_pointer != nullptr && argument.size == 0)
+            launch.omissions.push_back(
+                {"some accesses", launch.opening_for(position) +
+                                      ") points into the host's own memory, where bounds are not known"});
+    }
 }
 
 void note_images(const Launched& launch) {

@@ -152,6 +152,7 @@ SCENARIO(Handle, ImageOfAReleasedBuffer, finding(dead, "image_desc->buffer")) {
 }
 
 SCENARIO(Handle, SvmCopiedAfterFree, finding(dead, "clEnqueueSVMMemcpy was stopped", "'src_ptr'")) {
+    if (has_system_svm()) GTEST_SKIP();
     void* memory = clSVMAlloc(context(), CL_MEM_READ_WRITE, 1 << 20, 0);
     if (faulty) clSVMFree(context(), memory);
     int value = 0;

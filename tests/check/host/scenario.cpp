@@ -153,6 +153,12 @@ cl_platform_id platform() {
     return made(pocl != all.end() ? *pocl : all[0]);
 }
 
+bool has_system_svm() {
+    cl_device_svm_capabilities abilities = 0;
+    clGetDeviceInfo(device(), CL_DEVICE_SVM_CAPABILITIES, sizeof abilities, &abilities, nullptr);
+    return (abilities & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0;
+}
+
 cl_device_id device() {
     cl_device_id first = nullptr;
     clGetDeviceIDs(platform(), CL_DEVICE_TYPE_ALL, 1, &first, nullptr);

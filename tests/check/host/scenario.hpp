@@ -56,6 +56,9 @@ bool add_scenario(const char* suite, const char* name, bool is_alone, const Expe
 // What scenarios work on. Each is made at its first use.
 cl_platform_id platform();
 cl_device_id device();
+
+/// Then any address may be the host's own, be it that of freed SVM or the end of an allocation.
+bool has_system_svm();
 cl_context context();
 cl_command_queue queue();
 

@@ -71,6 +71,7 @@ LONE_SCENARIO(Twin, LaunchedUnderALockThatACallbackWants,
 }
 
 SCENARIO(Twin, SvmPointerAtItsEnd, at_line(1, finding("out-of-bounds", "wrote element 16 of 'out'"))) {
+    if (has_system_svm()) GTEST_SKIP();
     cl_kernel kernel = writer();
     auto* memory = static_cast<int*>(clSVMAlloc(context(), CL_MEM_READ_WRITE, 64, 0));
     EXPECT_OK(clSetKernelArgSVMPointer(kernel, 0, memory + 16));
