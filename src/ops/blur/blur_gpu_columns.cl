@@ -40,8 +40,12 @@ Row receive_row(Columns columns, PendingRow row) {
 }
 
 SAMPLE sample_in(Row row, int s) {
-#if SIGNED && SAMPLE_BITS == 16
-    // PoCL 6.0 gets the high half wrong if it is shifted down.
+#if SAMPLE_BITS == 16 && defined(__x86_64__)
+    // Where they see that the word comes from a vector, PoCL 6 and 7 can get its high half wrong.
+    const volatile uint word = row.bytes.words[s / 2];
+    return (SAMPLE)(word >> (s % 2 * 16));
+#elif SAMPLE_BITS == 16 && SIGNED
+    // Quicker on NVIDIA than a shift.
     return s % 2 == 0 ? as_short2(row.bytes.words[s / 2]).x : as_short2(row.bytes.words[s / 2]).y;
 #else
     return (SAMPLE)(row.bytes.words[s / SAMPLES_PER_WORD] >> (s % SAMPLES_PER_WORD * SAMPLE_BYTES * 8));

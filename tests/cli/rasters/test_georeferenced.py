@@ -320,9 +320,9 @@ def test_a_band_of_georeferenced_jpeg_2000_is_not_alpha(blur, bands):
 def test_heights_with_a_palette_are_not_replaced_by_their_colours(refused):
     colours = gdal.ColorTable()
     colours.CreateColorRamp(0, (0, 0, 255), 200, (255, 0, 0))
-    raster = create("map.tif", noise((9, 11), "u2"), "PHOTOMETRIC=PALETTE")
+    raster = gdal.GetDriverByName("MEM").CreateCopy("", create("heights.tif", noise((9, 11), "u2")))
     raster.GetRasterBand(1).SetColorTable(colours)
-    del raster
+    gdal.GetDriverByName("GTiff").CreateCopy("map.tif", raster)
     refused("map.tif -o map.tif", "would lose")
 
 
