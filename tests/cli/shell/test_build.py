@@ -34,10 +34,11 @@ def test_macros_keep_blanks_and_quotes_and_warnings_outlast_the_cache(clarion):
         "#warning mind\nkernel void k(global int* x) { local int t[SIZE];\n"
         "t[x[0]] = 1; barrier(CLK_LOCAL_MEM_FENCE); x[1] = t[ON]; }\n"
     )
+    size = "0" if "PoCL 6.0" in clarion("devices --json").stdout else "4[0-4]"  # That one counts no local array.
     for _ in range(2):
         done = clarion("""build -DON -D 'SIZE=2 * sizeof("a  b")' k.cl""")
         assert done.stderr.count("k.cl:1:2: warning: mind") == 1
-        assert re.search(r"local memory: +4[0-4] of", done.stdout)
+        assert re.search(rf"local memory: +{size} of", done.stdout)
 
 
 def fnv1a(data):
