@@ -25,8 +25,8 @@ FOLDERS = ["src", "python", "tests", "examples", "bench"]
 HOSTS = {
     "clarion_cli_kernel": "clarion_cli",
     "clarion_map": "clarion_blur",
-    "clarion_check_report": "clarion_check_reader",
-    "clarion_check_unit": "clarion_check_twin",
+    "clarion_channel": "clarion_report",
+    "clarion_unit": "clarion_instrumented",
     "clarion_test_support": "tests_runtime",
     "clarion_check_test_support": "tests_check",
 }

@@ -21,10 +21,20 @@ function(clarion_add_part name)
     target_sources(clarion PRIVATE $<TARGET_OBJECTS:clarion_${name}>)
 endfunction()
 
+# One part of the command or its tools, named clarion_NAME. Some end up inside other people's programs, so they
+# export nothing and do not link the runtime.
+function(clarion_add_tool_part name)
+    add_library(clarion_${name} STATIC ${ARGN})
+    target_include_directories(clarion_${name}
+        PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${OpenCL_INCLUDE_DIRS})
+    target_link_libraries(clarion_${name} PUBLIC fmt::fmt)
+    set_target_properties(clarion_${name} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+endfunction()
+
 add_subdirectory(base)
 add_subdirectory(runtime)
 add_subdirectory(runtime/group)
-add_subdirectory(ops)
+add_subdirectory(ops/common)
 add_subdirectory(ops/map)
 add_subdirectory(ops/blur)
 add_subdirectory(ops/idw)
@@ -34,7 +44,17 @@ clarion_install(TARGETS clarion EXPORT clarion INCLUDES DESTINATION ${CMAKE_INST
 clarion_install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/clarion TYPE INCLUDE)
 
 if(CLARION_BUILD_CLI)
-    add_subdirectory(check)
+    find_package(nlohmann_json REQUIRED)
+    include(${PROJECT_SOURCE_DIR}/cmake/Clang.cmake)
+    set(parts_folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/clarion)
+    set(parts_install_folder ${CMAKE_INSTALL_LIBDIR}/clarion)
+    add_compile_definitions(CLARION_PARTS_FROM_BIN="${bin_to_lib}/clarion")
+
+    add_subdirectory(channel)
+    add_subdirectory(rewrite)
+    add_subdirectory(instrumented)
+    add_subdirectory(intercept)
+    add_subdirectory(report)
     add_subdirectory(geo)
     add_subdirectory(io)
     add_subdirectory(cli)

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace clarion::detail {
+namespace clarion::base {
 
 /// 64-bit FNV-1a. Stored formats depend on it.
 constexpr std::uint64_t checksum(std::string_view bytes) {
@@ -12,4 +12,4 @@ constexpr std::uint64_t checksum(std::string_view bytes) {
     return hash;
 }
 
-}  // namespace clarion::detail
+}  // namespace clarion::base

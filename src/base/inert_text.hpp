@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace clarion::detail {
+namespace clarion::base {
 
 inline bool is_printable(char32_t code) {
     const bool is_control = (code < 0x20 && code != '\t') || (code >= 0x7f && code < 0xa0);
@@ -58,4 +58,4 @@ inline std::string inert_lines(std::string_view text) {
     return shown + inert(text);
 }
 
-}  // namespace clarion::detail
+}  // namespace clarion::base

@@ -12,7 +12,7 @@
 
 #include "base/checksum.hpp"
 
-namespace clarion::detail {
+namespace clarion::base {
 
 namespace fs = std::filesystem;
 
@@ -138,4 +138,4 @@ void Store::prune() const {
     }
 }
 
-}  // namespace clarion::detail
+}  // namespace clarion::base

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace clarion::detail {
+namespace clarion::base {
 
 struct StoreLimits {
     std::uintmax_t bytes = std::uintmax_t{1} << 30U;
@@ -42,4 +42,4 @@ private:
     StoreLimits limits_;
 };
 
-}  // namespace clarion::detail
+}  // namespace clarion::base

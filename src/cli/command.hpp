@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "check/shadow_checks.hpp"
 #include "cli/option.hpp"
+#include "rewrite/shadow_checks.hpp"
 
 namespace clarion::cli {
 

@@ -6,9 +6,9 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "cli/console.hpp"
-#include "runtime/device_choice.hpp"
-#include "runtime/text.hpp"
+#include "runtime/device/device_choice.hpp"
 
 namespace clarion::cli {
 
@@ -43,11 +43,11 @@ void ComputeOptions::check_trace_spares(std::span<const std::filesystem::path> i
 }
 
 bool ComputeOptions::device_is_chosen() const {
-    return device || !detail::environment("CLARION_DEVICE").empty();
+    return device || !base::environment("CLARION_DEVICE").empty();
 }
 
 bool ComputeOptions::all_are_chosen() const {
-    return detail::means_all(device.value_or(detail::environment("CLARION_DEVICE")));
+    return detail::means_all(device.value_or(base::environment("CLARION_DEVICE")));
 }
 
 const Device& ComputeOptions::choose_device() const {

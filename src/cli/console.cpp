@@ -52,7 +52,7 @@ void print(std::string_view text) {
     std::string shown;
     if (shares_the_terminal) {
         clear_status();
-        text = shown = detail::inert_lines(text);
+        text = shown = base::inert_lines(text);
     }
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
         throw Error("cannot write to standard output: " + std::generic_category().message(errno));
@@ -60,7 +60,7 @@ void print(std::string_view text) {
 }
 
 void print_aside(std::string_view text) {
-    print_painted(detail::inert_lines(text));
+    print_painted(base::inert_lines(text));
 }
 
 void print_painted(std::string_view text) {

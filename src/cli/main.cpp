@@ -8,7 +8,7 @@
 #include "cli/completion/suggestions.hpp"
 #include "cli/console.hpp"
 #include "cli/output_file.hpp"
-#include "io/text.hpp"
+#include "io/table/text.hpp"
 
 namespace clarion::cli {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cctype>
 
-#include "io/cell.hpp"
-#include "io/text.hpp"
-#include "runtime/text.hpp"
+#include "base/text.hpp"
+#include "io/table/cell.hpp"
+#include "io/table/text.hpp"
 
 namespace clarion::cli {
 
@@ -42,7 +42,7 @@ double to_number(std::string_view text) {
 }
 
 long long to_integer(std::string_view text, long long least, long long most) {
-    const auto number = detail::whole_text_as<long long>(text);
+    const auto number = base::whole_text_as<long long>(text);
     if (!number || *number < least || *number > most)
         reject(fmt::format("a whole number from {} to {}", least, most), text);
     return *number;

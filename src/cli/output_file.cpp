@@ -10,10 +10,10 @@
 #include <csignal>
 #include <stdexcept>
 
+#include "base/file_error.hpp"
 #include "cli/console.hpp"
+#include "io/image/image_format.hpp"
 #include "io/image/sidecars.hpp"
-#include "io/image_format.hpp"
-#include "runtime/file_error.hpp"
 
 namespace clarion::cli {
 
@@ -61,7 +61,7 @@ void OutputFile::commit() {
     for (const fs::path& file : stale) {
         std::error_code error;
         fs::remove(file, error);
-        if (error) detail::fail_to("remove the stale", file, error.message());
+        if (error) base::fail_to("remove the stale", file, error.message());
     }
 }
 
@@ -91,7 +91,7 @@ void check_is_no_sidecar(const std::filesystem::path& input, const std::filesyst
     if (!io::image_format_of(output)) return;
     for (const std::filesystem::path& sidecar : io::sidecars_named_after(output)) {
         if (would_replace(sidecar, input))
-            detail::fail_to("write", output, "an input would go as its stale sidecar; choose another name");
+            base::fail_to("write", output, "an input would go as its stale sidecar; choose another name");
     }
 }
 

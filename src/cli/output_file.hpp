@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "runtime/files.hpp"
+#include "base/files.hpp"
 
 namespace clarion::cli {
 
 /// A StagedFile that is also removed when a signal such as Ctrl-C ends the process.
-class OutputFile : public detail::StagedFile {
+class OutputFile : public base::StagedFile {
 public:
     explicit OutputFile(const std::filesystem::path& destination);
     ~OutputFile();

@@ -1,42 +1,40 @@
 add_library(clarion_io STATIC
-    array.cpp
-    array_file.cpp
-    axis_name.cpp
-    cell.cpp
-    column_lookup.cpp
-    columns.cpp
-    csv.cpp
-    csv_table.cpp
-    csv_writer.cpp
-    feature_table.cpp
+    array/array.cpp
+    array/array_file.cpp
+    table/axis_name.cpp
+    table/cell.cpp
+    table/column_lookup.cpp
+    table/columns.cpp
+    table/csv.cpp
+    table/csv_table.cpp
+    table/csv_writer.cpp
+    table/feature_table.cpp
     image/conversions.cpp
     image/image_file.cpp
     image/image_output.cpp
     image/refusals.cpp
     image/sidecars.cpp
     image/spool.cpp
-    image_format.cpp
-    layout.cpp
+    image/image_format.cpp
+    table/layout.cpp
     module.cpp
-    npy.cpp
-    point_format.cpp
-    points.cpp
-    python_literal.cpp
-    summary_rows.cpp
-    table.cpp
+    array/npy.cpp
+    table/point_format.cpp
+    table/points.cpp
+    array/python_literal.cpp
+    table/summary_rows.cpp
+    table/table.cpp
     table/bad_rows.cpp
     table/missing_codes.cpp
     table/repeated_places.cpp
     table/row_filter.cpp
-    target_columns.cpp)
+    table/target_columns.cpp)
 target_include_directories(clarion_io PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_io PUBLIC clarion PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
-set_source_files_properties(module.cpp PROPERTIES
-    COMPILE_DEFINITIONS CLARION_MODULES_FROM_BIN="${bin_to_lib}/clarion")
 
 find_package(PkgConfig QUIET)
 
-# Builds NAME_module.cpp and the SOURCES as lib/clarion/NAME.so, which module.cpp loads on demand. Its option
+# Builds the SOURCES as lib/clarion/NAME.so, which module.cpp loads on demand. Its option
 # CLARION_WITH_NAME is on where pkg-config finds the PACKAGES; NEEDS says what to install. WITH names an
 # earlier module whose option it shares.
 function(clarion_add_module name purpose)
@@ -56,7 +54,7 @@ function(clarion_add_module name purpose)
         message(FATAL_ERROR "${switch} needs ${module_NEEDS}")
     endif()
 
-    add_library(clarion_${name} MODULE ${name}_module.cpp ${module_SOURCES})
+    add_library(clarion_${name} MODULE ${module_SOURCES})
     target_include_directories(clarion_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(clarion_${name} PRIVATE PkgConfig::${library} OpenCL::OpenCL fmt::fmt)
     set_target_properties(clarion_${name} PROPERTIES
@@ -69,22 +67,22 @@ endfunction()
 clarion_add_module(vips "Read and write image files through libvips"
     PACKAGES vips-cpp>=8.12 libtiff-4>=4.5
     NEEDS "pkg-config, libtiff-dev 4.5 or later and libvips-dev 8.12 or later"
-    SOURCES vips/decoder.cpp vips/encoder.cpp vips/facts.cpp vips/faults.cpp vips/input_file.cpp
-        vips/jpeg_padding.cpp vips/netpbm.cpp vips/png_chunks.cpp)
+    SOURCES image/vips/module.cpp image/vips/decoder.cpp image/vips/encoder.cpp image/vips/facts.cpp image/vips/faults.cpp image/vips/input_file.cpp
+        image/vips/jpeg_padding.cpp image/vips/netpbm.cpp image/vips/png_chunks.cpp)
 clarion_add_module(tiff "" WITH vips
     PACKAGES libtiff-4>=4.5
-    SOURCES tiff/encoder.cpp tiff/imagej.cpp tiff/pages.cpp tiff/tags.cpp)
+    SOURCES image/tiff/module.cpp image/tiff/encoder.cpp image/tiff/imagej.cpp image/tiff/pages.cpp image/tiff/tags.cpp)
 clarion_add_module(exr "Read and write .exr files through OpenEXR"
     PACKAGES OpenEXR>=3.1
     NEEDS "pkg-config and libopenexr-dev 3.1 or later"
-    SOURCES exr/channels.cpp)
+    SOURCES image/exr/module.cpp image/exr/channels.cpp)
 clarion_add_module(gdal "Read GIS files and write GeoTIFF through GDAL"
     PACKAGES gdal>=3.4
     NEEDS "pkg-config and libgdal-dev 3.4 or later"
-    SOURCES gdal/crs.cpp gdal/geotiff.cpp gdal/point_layer.cpp gdal/polygons.cpp gdal/raster_frame.cpp
-        gdal/sqlite_cells.cpp gdal/vector_file.cpp)
+    SOURCES gis/module.cpp gis/crs.cpp gis/geotiff.cpp gis/point_layer.cpp gis/polygons.cpp gis/raster_frame.cpp
+        gis/sqlite_cells.cpp gis/vector_file.cpp)
 clarion_add_module(raster "" WITH gdal
     PACKAGES gdal>=3.4 libtiff-4
     NEEDS "libtiff-dev"
-    SOURCES raster/annotations.cpp raster/decoder.cpp raster/later_page.cpp raster/offline.cpp raster/samples.cpp)
-add_subdirectory(map)
+    SOURCES image/raster/module.cpp image/raster/annotations.cpp image/raster/decoder.cpp image/raster/later_page.cpp image/raster/offline.cpp image/raster/samples.cpp)
+add_subdirectory(plot)

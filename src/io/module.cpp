@@ -5,18 +5,16 @@
 
 #include <clarion/error.hpp>
 
+#include "base/installation.hpp"
+
 namespace clarion::io {
 
 namespace fs = std::filesystem;
 
-fs::path module_folder() {
-    return (fs::canonical("/proc/self/exe").parent_path() / CLARION_MODULES_FROM_BIN).lexically_normal();
-}
-
 namespace {
 
 fs::path module_file(const Module& module) {
-    return module_folder() / fmt::format("{}.so", module.name);
+    return base::parts_folder() / fmt::format("{}.so", module.name);
 }
 
 }  // namespace

@@ -14,9 +14,6 @@ struct Module {
     std::string_view option;   ///< CMake's.
 };
 
-/// lib/clarion of the prefix that the command runs from.
-std::filesystem::path module_folder();
-
 /// Whether this build of Clarion has the module.
 bool is_built(const Module& module);
 

@@ -1,37 +1,35 @@
 clarion_add_part(runtime
     SOURCES
-        alignment.cpp
-        argument_check.cpp
-        build_message.cpp
-        builder.cpp
-        compile.cpp
+        program/alignment.cpp
+        launch/argument_check.cpp
+        program/build_message.cpp
+        program/builder.cpp
+        program/compile.cpp
         context.cpp
-        device.cpp
-        device_choice.cpp
-        drivers.cpp
+        device/device.cpp
+        device/device_choice.cpp
+        device/drivers.cpp
         event.cpp
         exit.cpp
-        files.cpp
         fork.cpp
-        frame_slots.cpp
-        frame_stream.cpp
-        group_check.cpp
-        includes.cpp
-        kernel.cpp
+        stream/frame_slots.cpp
+        stream/frame_stream.cpp
+        launch/group_check.cpp
+        program/includes.cpp
+        launch/kernel.cpp
         memory.cpp
         polled_wait.cpp
-        profile_report.cpp
-        profiler.cpp
-        program.cpp
-        program_file.cpp
+        profile/profile_report.cpp
+        profile/profiler.cpp
+        program/program.cpp
+        program/program_file.cpp
         queue.cpp
-        range.cpp
-        reflection.cpp
-        signature.cpp
-        source.cpp
-        status.cpp
+        launch/range.cpp
+        program/reflection.cpp
+        program/signature.cpp
+        program/source.cpp
         system_posix.cpp
-        untyped.cpp
+        launch/untyped.cpp
         validate.cpp
     KERNELS
-        type_probe.cl)
+        program/type_probe.cl)

@@ -4,9 +4,9 @@
 
 #include <map>
 
-#include "runtime/builder.hpp"
-#include "runtime/files.hpp"
+#include "base/files.hpp"
 #include "runtime/info.hpp"
+#include "runtime/program/builder.hpp"
 
 namespace clarion {
 
@@ -106,7 +106,7 @@ Program Context::load(std::span<const std::byte> binary) const {
 }
 
 Program Context::load_file(const std::filesystem::path& path) const {
-    return state_->builder.load(detail::read_file(path, detail::max_program_file_size),
+    return state_->builder.load(base::read_file(path, detail::max_program_file_size),
                                 fmt::format("'{}'", path.string()));
 }
 

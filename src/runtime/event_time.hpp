@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-#include "runtime/status.hpp"
+#include "runtime/failure.hpp"
 
 namespace clarion::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runtime/failure.hpp"
 #include "runtime/khronos.hpp"
-#include "runtime/status.hpp"
 
 namespace clarion::detail {
 

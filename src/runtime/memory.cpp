@@ -18,8 +18,8 @@ cl_mem create_buffer(const Queue& queue, cl_mem_flags flags, std::size_t count, 
         const std::string cause = fmt::format("the largest allocation on {} is {} bytes; work in pieces",
                                               device.label(), device.max_allocation);
         throw ArgumentError(
-            describe_failure(CL_INVALID_BUFFER_SIZE, "clCreateBuffer",
-                             fmt::format("{} elements of {} bytes", count, element_size), cause),
+            base::describe_failure(CL_INVALID_BUFFER_SIZE, "clCreateBuffer",
+                                   fmt::format("{} elements of {} bytes", count, element_size), cause),
             CL_INVALID_BUFFER_SIZE);
     }
     cl_int status = CL_SUCCESS;

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "runtime/failure.hpp"
 #include "runtime/polled_wait.hpp"
-#include "runtime/status.hpp"
 
 namespace clarion::detail {
 
@@ -128,14 +128,15 @@ std::string Queue::unconfirmed_launches() const {
 }
 
 void Queue::fail_late(cl_int status, std::string_view call, std::string_view object) const {
-    throw Error(describe_failure(status, call, fmt::format("{} on {}", object, device_.label())) +
+    throw Error(base::describe_failure(status, call, fmt::format("{} on {}", object, device_.label())) +
                     unconfirmed_launches(),
                 status);
 }
 
 void Queue::fail(cl_int status, std::string_view call, std::string_view object) const {
-    if (may_report_earlier_fault(status)) fail_late(status, call, object);
-    throw Error(describe_failure(status, call, fmt::format("{} on {}", object, device_.label())), status);
+    if (base::may_report_earlier_fault(status)) fail_late(status, call, object);
+    throw Error(base::describe_failure(status, call, fmt::format("{} on {}", object, device_.label())),
+                status);
 }
 
 void Queue::attach(Recording& recording) {

@@ -3,7 +3,7 @@
 #include <future>
 #include <random>
 
-#include "runtime/files.hpp"
+#include "base/files.hpp"
 #include "support/support.hpp"
 
 namespace clarion::test {
@@ -16,14 +16,14 @@ protected:
     [[nodiscard]] fs::path only_entry() const { return *fs::directory_iterator(store.folder()); }
 
     /// Then every file grows an hour older, since a clock may be too coarse to tell two saves apart.
-    void save_and_age(const detail::Store& into, const char* key) const {
+    void save_and_age(const base::Store& into, const char* key) const {
         into.save("test", key, std::string(1000, 'x'));
         for (const auto& file : fs::directory_iterator(into.folder()))
             fs::last_write_time(file, file.last_write_time() - std::chrono::hours(1));
     }
 
     TempDir folder;
-    detail::Store store{folder / "cache"};
+    base::Store store{folder / "cache"};
 };
 
 TEST_F(Store, GivesBackAnyBytesUnderTheirOwnKindAndKey) {
@@ -51,11 +51,11 @@ TEST_F(Store, MissesAnEntryWithAnyBitFlippedOrAnyEndCutOff) {
     for (std::size_t bit = 0; bit < good.size() * 8; ++bit) {
         std::string flipped = good;
         flipped[bit / 8] = static_cast<char>(flipped[bit / 8] ^ 1 << bit % 8);
-        detail::write_file(only_entry(), flipped);
+        base::write_file(only_entry(), flipped);
         EXPECT_FALSE(store.find("test", "key")) << bit;
     }
     for (std::size_t size = 0; size <= good.size(); ++size) {
-        detail::write_file(only_entry(), good.substr(0, size));
+        base::write_file(only_entry(), good.substr(0, size));
         EXPECT_EQ(store.find("test", "key").has_value(), size == good.size());
     }
 }
@@ -65,14 +65,14 @@ TEST_F(Store, MissesASoundEntryOfAnotherKeyUnderItsName) {
     const std::string other = read_text(only_entry());
     fs::remove(only_entry());
     store.save("test", "two", "2");
-    detail::write_file(only_entry(), other);
+    base::write_file(only_entry(), other);
     EXPECT_FALSE(store.find("test", "two"));
 }
 
 TEST_F(Store, RemovesTheEntriesUsedLongestAgo) {
-    for (const detail::StoreLimits limits : {detail::StoreLimits{.bytes = 2500}, {.entries = 2}}) {
+    for (const base::StoreLimits limits : {base::StoreLimits{.bytes = 2500}, {.entries = 2}}) {
         fs::remove_all(store.folder());
-        const detail::Store small(store.folder(), limits);
+        const base::Store small(store.folder(), limits);
         const auto foreign = folder.write("cache/notes.txt", std::string(5000, 'x'));
         save_and_age(small, "a");
         save_and_age(small, "b");

@@ -1,4 +1,4 @@
-#include "cli/default_grid.hpp"
+#include "cli/idw/default_grid.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

@@ -1,5 +1,5 @@
 #include "cli/command_test.hpp"
-#include "cli/far_targets.hpp"
+#include "cli/idw/far_targets.hpp"
 
 namespace clarion::test {
 namespace {

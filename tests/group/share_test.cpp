@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "group/two_devices.hpp"
-#include "runtime/device_choice.hpp"
+#include "runtime/device/device_choice.hpp"
 
 namespace clarion::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/cell.hpp"
+#include "io/table/cell.hpp"
 
 #include <gtest/gtest.h>
 

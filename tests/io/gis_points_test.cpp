@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "io/gis_fixture.hpp"
-#include "io/point_format.hpp"
 #include "io/read_points.hpp"
+#include "io/table/point_format.hpp"
 
 namespace clarion::io {
 namespace {

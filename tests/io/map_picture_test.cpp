@@ -1,4 +1,4 @@
-#include "io/map/map_picture.hpp"
+#include "io/plot/map_picture.hpp"
 
 #include <vips/vips8>
 

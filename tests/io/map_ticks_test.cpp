@@ -1,4 +1,4 @@
-#include "io/map/ticks.hpp"
+#include "io/plot/ticks.hpp"
 
 #include <cmath>
 #include <random>

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <random>
 
-#include "io/csv_writer.hpp"
 #include "io/read_points.hpp"
+#include "io/table/csv_writer.hpp"
 #include "support/support.hpp"
 
 namespace clarion::io {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/points.hpp"
+#include "io/table/points.hpp"
 
 namespace clarion::io {
 

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "base/checksum.hpp"
-#include "runtime/program_file.hpp"
+#include "runtime/program/program_file.hpp"
 #include "support/support.hpp"
 
 namespace clarion::test {
@@ -60,7 +60,7 @@ TEST(Binary, FromALaterReleaseSaysSo) {
     std::string bytes = read_text(case_file("binary/version1.bin"));
     bytes[8] = 99;
     bytes.resize(bytes.size() - 8);
-    const std::uint64_t sum = detail::checksum(bytes);
+    const std::uint64_t sum = base::checksum(bytes);
     for (int shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(sum >> shift);
     EXPECT_THAT(message_of([&] { return detail::decode(bytes, ""); }), mentions("version 99", "upgrade"));
 }

@@ -1,6 +1,6 @@
 #include <clarion/context.hpp>
 
-#include "runtime/build_message.hpp"
+#include "runtime/program/build_message.hpp"
 #include "support/support.hpp"
 
 namespace clarion::test {

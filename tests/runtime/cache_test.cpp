@@ -1,9 +1,9 @@
 #include <clarion/context.hpp>
 
-#include "runtime/files.hpp"
-#include "runtime/includes.hpp"
-#include "runtime/program_file.hpp"
-#include "runtime/text.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "runtime/program/includes.hpp"
+#include "runtime/program/program_file.hpp"
 #include "support/support.hpp"
 
 namespace clarion::test {
@@ -29,7 +29,7 @@ protected:
 
     [[nodiscard]] fs::path entry() const { return *fs::directory_iterator(folder / "cache"); }
 
-    std::string usual_cache = detail::environment("CLARION_CACHE_DIR");
+    std::string usual_cache = base::environment("CLARION_CACHE_DIR");
     bool stores_programs = !detail::may_abort_over_binary(default_device());
     std::string second_time = stores_programs ? " loaded" : " compiled";
     TempDir folder;
@@ -74,7 +74,7 @@ TEST_F(Cache, ReplacesAnEntryThatIsDamaged) {
     std::string flipped = good;
     flipped[good.size() / 2] ^= 1;
     for (const std::string& bad : {good.substr(0, good.size() / 2), flipped, std::string()}) {
-        detail::write_file(entry(), bad);
+        base::write_file(entry(), bad);
         EXPECT_EQ(build(), "42 compiled");
     }
     EXPECT_EQ(build(), "42 loaded");

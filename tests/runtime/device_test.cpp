@@ -1,6 +1,6 @@
 #include <clarion/context.hpp>
 
-#include "runtime/device_choice.hpp"
+#include "runtime/device/device_choice.hpp"
 #include "support/support.hpp"
 
 namespace clarion::test {

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "runtime/program_file.hpp"
+#include "runtime/program/program_file.hpp"
 #include "runtime/system.hpp"
 #include "support/process.hpp"
 #include "support/support.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "runtime/text.hpp"
+#include "base/text.hpp"
 
 namespace clarion::cli {
 
@@ -39,7 +39,7 @@ std::vector<std::string> words_for(const Option& option) {
     if (option.suggest) return option.suggest();
     if (const auto* choice = option.read.target<ChoiceReader>()) return choice->words;
     std::vector<std::string> words = split(option.value, '|');
-    std::erase_if(words, [](const std::string& word) { return word != detail::lowercase(word); });
+    std::erase_if(words, [](const std::string& word) { return word != base::lowercase(word); });
     return words;
 }
 

@@ -4,17 +4,17 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "cli/option.hpp"
-#include "io/array_file.hpp"
-#include "io/image_format.hpp"
-#include "runtime/text.hpp"
+#include "io/array/array_file.hpp"
+#include "io/image/image_format.hpp"
 
 namespace clarion::cli {
 
 namespace {
 
 std::optional<detail::PlainNumber> plain_number(std::string_view text) {
-    using detail::whole_text_as;
+    using base::whole_text_as;
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     if (text.starts_with("0x") || text.starts_with("0X"))
         return whole_text_as<std::uint64_t>(text.substr(2), 16);

@@ -4,7 +4,7 @@
 
 #include <exception>
 
-#include "io/array.hpp"
+#include "io/array/array.hpp"
 
 namespace clarion::cli {
 

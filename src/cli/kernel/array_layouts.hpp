@@ -4,7 +4,7 @@
 
 #include <clarion/detail/signature.hpp>
 
-#include "io/array.hpp"
+#include "io/array/array.hpp"
 
 namespace clarion::cli {
 

@@ -6,7 +6,7 @@
 
 #include "cli/kernel/array_layouts.hpp"
 #include "cli/kernel/resources.hpp"
-#include "io/image_format.hpp"
+#include "io/image/image_format.hpp"
 
 namespace clarion::cli {
 

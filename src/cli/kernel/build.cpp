@@ -7,7 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/kernel/kernel_file.hpp"
 #include "cli/kernel/resources.hpp"
-#include "runtime/program_file.hpp"
+#include "runtime/program/program_file.hpp"
 
 namespace clarion::cli {
 

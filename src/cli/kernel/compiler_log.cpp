@@ -6,8 +6,8 @@
 #include <optional>
 #include <set>
 
-#include "runtime/build_message.hpp"
-#include "runtime/text.hpp"
+#include "base/text.hpp"
+#include "runtime/program/build_message.hpp"
 
 namespace clarion::cli {
 
@@ -74,7 +74,7 @@ std::string log_for_editors(const std::string& log, const PathSpellings& spellin
     constexpr std::string_view included = "In file included from ";
     std::string text;
     std::set<std::string> seen;  // PoCL tells of the preprocessor's warnings twice.
-    for (const std::string& entry : detail::split(log, "\r\n")) {
+    for (const std::string& entry : base::split(log, "\r\n")) {
         if (const auto rewritten = from_pocl_form(entry, spellings)) {
             if (seen.insert(entry).second) text += *rewritten;
         } else if (entry.starts_with(included)) {

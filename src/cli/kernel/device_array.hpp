@@ -3,7 +3,7 @@
 #include <clarion/context.hpp>
 #include <clarion/detail/argument.hpp>
 
-#include "io/array.hpp"
+#include "io/array/array.hpp"
 
 namespace clarion::cli {
 

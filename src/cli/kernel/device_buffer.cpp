@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "check/environment.hpp"
+#include "base/text.hpp"
+#include "channel/environment.hpp"
 #include "cli/kernel/device_array.hpp"
-#include "runtime/text.hpp"
 
 namespace clarion::cli {
 
@@ -63,7 +63,7 @@ private:
 }  // namespace
 
 bool is_being_checked() {
-    return !detail::environment(check::variable::run_folder).empty();
+    return !base::environment(channel::variable::run_folder).empty();
 }
 
 std::unique_ptr<DeviceArray> device_buffer(const Context& context, detail::Type element, bool is_written,

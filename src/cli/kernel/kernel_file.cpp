@@ -3,11 +3,11 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "cli/console.hpp"
-#include "runtime/files.hpp"
-#include "runtime/program_file.hpp"
-#include "runtime/source.hpp"
-#include "runtime/text.hpp"
+#include "runtime/program/program_file.hpp"
+#include "runtime/program/source.hpp"
 
 namespace clarion::cli {
 
@@ -97,14 +97,14 @@ Program KernelFile::program_aloud(const Context& context, const Macros& macros) 
 std::vector<std::string> KernelFile::likely_kernels() const {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path_, ignored)) return {};
-    const std::string text = detail::read_file(path_, detail::max_source_size);
+    const std::string text = base::read_file(path_, detail::max_source_size);
     std::vector<std::string> names;
     if (detail::is_program_file(path_)) {
         for (const detail::Signature& signature : detail::decode(text, path_.string()).signatures)
             names.push_back(signature.name);
         return names;
     }
-    const std::vector<std::string> words = detail::split(text, " \t\r\n(),;{}");
+    const std::vector<std::string> words = base::split(text, " \t\r\n(),;{}");
     bool is_kernel = false;
     for (std::size_t i = 0; i + 1 < words.size(); ++i) {
         if (words[i] == "kernel" || words[i] == "__kernel") is_kernel = true;

@@ -6,7 +6,7 @@
 
 #include "cli/console.hpp"
 #include "cli/output_file.hpp"
-#include "io/array_file.hpp"
+#include "io/array/array_file.hpp"
 
 namespace clarion::cli {
 

@@ -4,12 +4,12 @@
 #include <cmath>
 #include <csignal>
 
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/kernel/results.hpp"
 #include "cli/kernel/tuning.hpp"
-#include "io/array_file.hpp"
-#include "runtime/text.hpp"
+#include "io/array/array_file.hpp"
 
 namespace clarion::cli {
 
@@ -34,7 +34,7 @@ std::string statistics_of(const std::vector<Milliseconds>& times) {
     for (const Milliseconds time : times) mean += time.count() / count;
     for (const Milliseconds time : times) squares += std::pow(time.count() - mean, 2);
     return fmt::format("{}, ms: median {:.4f}, min {:.4f}, max {:.4f}, mean {:.4f}, deviation {:.4f}\n",
-                       detail::count_of(times.size(), "run"), median_of(times).count(),
+                       base::count_of(times.size(), "run"), median_of(times).count(),
                        std::ranges::min(times).count(), std::ranges::max(times).count(), mean,
                        std::sqrt(squares / std::max(count - 1, 1.0)));
 }
@@ -44,7 +44,7 @@ int run_under_the_checker(CheckSettings settings) {
     const std::unique_ptr<Command> checker = kernel_check_command(settings);
     const std::vector<Option> options = checker->options();
     const Reader& add_word = std::ranges::find_if(options, &Option::takes_the_rest)->read;
-    const std::string line = detail::read_file("/proc/self/cmdline", std::size_t{1} << 30U);
+    const std::string line = base::read_file("/proc/self/cmdline", std::size_t{1} << 30U);
     add_word(std::filesystem::canonical("/proc/self/exe"));
     for (std::size_t end = line.find('\0'); end + 1 < line.size(); end = line.find('\0', end + 1))
         add_word(&line[end + 1]);

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "runtime/text.hpp"
+#include "base/text.hpp"
 
 namespace clarion::cli {
 
@@ -21,7 +21,7 @@ std::int64_t product_of(const std::string& text, const Macros& macros) {
     std::int64_t size = 1;
     for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
         end = text.find_first_of("*/", start);
-        const std::int64_t factor = factor_of(detail::trim(text.substr(start, end - start)), macros);
+        const std::int64_t factor = factor_of(base::trim(text.substr(start, end - start)), macros);
         const bool divides = start > 0 && text[start - 1] == '/';
         if (divides ? factor == 0 : factor != 0 && size > largest_size / factor)
             reject(fmt::format("a size of at most {}", largest_size), text);
@@ -45,7 +45,7 @@ Sizes to_sizes(std::string_view what, std::string text, const Macros& macros) {
 }
 
 bool uses_any(const std::string& text, const Macros& macros) {
-    return std::ranges::any_of(detail::split(text, ",*/ "),
+    return std::ranges::any_of(base::split(text, ",*/ "),
                                [&](const std::string& word) { return macros.contains(word); });
 }
 

@@ -4,11 +4,11 @@
 #include <array>
 #include <span>
 
-#include "runtime/file_error.hpp"
+#include "base/file_error.hpp"
 
 namespace clarion::io {
 
-using detail::fail_to;
+using base::fail_to;
 
 inline bool holds_any(std::string_view message, std::initializer_list<std::string_view> phrases) {
     return std::ranges::any_of(

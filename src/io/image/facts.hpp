@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "io/image_format.hpp"
+#include "io/image/image_format.hpp"
 
 namespace clarion::io {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/file_error.hpp"
 #include "io/image/conversions.hpp"
 #include "io/image/refusals.hpp"
 #include "io/image/sidecars.hpp"
 #include "io/image/signatures.hpp"
-#include "runtime/file_error.hpp"
 
 namespace clarion::io {
 
@@ -15,8 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void fail_as_no_image(const fs::path& name, std::string_view start) {
-    detail::fail_to("read", name,
-                    start.empty() ? "it is empty" : "it is not an image in a format that Clarion reads");
+    base::fail_to("read", name,
+                  start.empty() ? "it is empty" : "it is not an image in a format that Clarion reads");
 }
 
 /// libvips' pixels, and what the tags say of them.
@@ -37,7 +37,7 @@ ImageFacts with_tags(ImageFacts picture, const ImageFacts& tagged) {
 
 ImageFile::ImageFile(const fs::path& name) : source_{{}, name} {
     std::error_code unreadable;
-    if (fs::is_directory(name, unreadable)) detail::fail_to("read", name, "it is a folder");
+    if (fs::is_directory(name, unreadable)) base::fail_to("read", name, "it is a folder");
     if (fs::is_other(name, unreadable)) {
         spool_.emplace(name, [&](std::string_view start) {
             if (!starts_as_tiff(start) && !starts_as_exr(start) && !load<PictureCodecs>().recognises(start))
@@ -74,7 +74,7 @@ void ImageFile::open_tiff() {
     if (const TiffPage& only = pages.front();
         pages.size() == 1 && only.is_plain && !only.is_raster && !has_sidecars_) {
         decoder_ = load<PictureCodecs>().open(source_);
-        if (!decoder_) detail::fail_to("read", source_.name, "this libvips was built without TIFF");
+        if (!decoder_) base::fail_to("read", source_.name, "this libvips was built without TIFF");
         pages_.push_back(with_tags(decoder_->facts(), only.facts));
         return;
     }
@@ -115,7 +115,7 @@ void ImageFile::add_raster_facts() {
 void ImageFile::check_sidecars_were_read() {
     ImageFacts& page = pages_.front();
     if (has_mask_file(source_.path) && page.mask != Mask::stored)
-        detail::fail_to("use", name(), "GDAL cannot apply its .msk file; mend or remove that");
+        base::fail_to("use", name(), "GDAL cannot apply its .msk file; mend or remove that");
     if (has_world_file(source_.path) &&
         std::ranges::count(page.metadata.parts, "georeferencing", &ImagePart::name) == 0)
         page.metadata.parts.push_back({"world file"});

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/file_error.hpp"
 #include "io/image/conversions.hpp"
 #include "io/image/refusals.hpp"
-#include "runtime/file_error.hpp"
 
 namespace clarion::io {
 
@@ -29,7 +29,7 @@ std::unique_ptr<Encoder> encoder_for(std::span<const ImageFacts> pages, const De
     const ImageFormat format = destination.format;
     if ((format == ImageFormat::tiff || format == ImageFormat::exr) &&
         std::filesystem::is_fifo(destination.path))
-        detail::fail_to("write", destination.name, "it is not written in order, so it cannot go to a pipe");
+        base::fail_to("write", destination.name, "it is not written in order, so it cannot go to a pipe");
     if (format == ImageFormat::exr) return load<ExrCodecs>().create(pages, destination);
     if (format == ImageFormat::tiff && is_for_libtiff(pages.front()))
         return load<TiffCodecs>().create(pages, destination);

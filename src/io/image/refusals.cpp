@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/file_error.hpp"
+#include "base/file_error.hpp"
 
 namespace clarion::io {
 
@@ -162,9 +162,9 @@ std::vector<std::string> parts_left_out(const ImageFacts& page, ImageFormat form
 void check_size(const ImageFacts& page, const ImageSource& source) {
     const std::string fault = fault_of_size(page, std::filesystem::file_size(source.path));
     if (fault.empty()) return;
-    detail::fail_to("use", source.name,
-                    fmt::format("it claims {} x {} x {} {} samples, {}", page.shape.width, page.shape.height,
-                                page.shape.channels, depth_in_words(page.depth), fault));
+    base::fail_to("use", source.name,
+                  fmt::format("it claims {} x {} x {} {} samples, {}", page.shape.width, page.shape.height,
+                              page.shape.channels, depth_in_words(page.depth), fault));
 }
 
 std::vector<std::string> check_fits(std::span<const ImageFacts> pages, ImageFormat format,

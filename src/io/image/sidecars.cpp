@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/text.hpp"
 #include "io/image/codecs.hpp"
 #include "io/image/spool.hpp"
-#include "runtime/text.hpp"
 
 namespace clarion::io {
 
@@ -33,7 +33,7 @@ std::vector<fs::path> files_named(const fs::path& start, const Endings& endings)
 
 /// For map.tif: map.tfw, map.tifw and map.wld.
 std::vector<fs::path> world_files(const fs::path& image) {
-    const std::string extension = detail::lowercase(image.extension().string());
+    const std::string extension = base::lowercase(image.extension().string());
     Endings endings{".wld"};
     if (extension.size() > 2) {
         endings.push_back({'.', extension[1], extension.back(), 'w'});

@@ -6,8 +6,8 @@
 
 #include <cmath>
 
-#include "io/csv.hpp"
-#include "runtime/text.hpp"
+#include "base/text.hpp"
+#include "io/table/csv.hpp"
 
 namespace clarion::io {
 
@@ -45,8 +45,7 @@ void BadRows::drop(const Notify& notify) {
         if (!is_good_[row]) skipped.numbers.push_back(table_.places().numbers[row]);
     }
     if (skipped.numbers.size() == table_.rows()) throw Error("every row is bad, such as " + first_fault_);
-    notify(
-        fmt::format("skipped {}: {}", detail::count_of(skipped.numbers.size(), "bad row"), skipped.list()));
+    notify(fmt::format("skipped {}: {}", base::count_of(skipped.numbers.size(), "bad row"), skipped.list()));
     table_.keep_rows(is_good_);
 }
 

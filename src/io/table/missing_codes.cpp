@@ -8,7 +8,7 @@
 #include <limits>
 #include <map>
 
-#include "runtime/text.hpp"
+#include "base/text.hpp"
 
 namespace clarion::io {
 
@@ -107,8 +107,7 @@ public:
                             first_doubt_, fmt::join(suggested_, ","), fmt::join(nodata_.codes, ","),
                             nodata_.codes.empty() ? "" : ","));
         }
-        if (!nodata_.codes.empty())
-            notify(fmt::format("--nodata marks {}", detail::count_of(blanks_, "cell")));
+        if (!nodata_.codes.empty()) notify(fmt::format("--nodata marks {}", base::count_of(blanks_, "cell")));
     }
 
 private:

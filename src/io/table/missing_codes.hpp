@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/column_lookup.hpp"
+#include "io/table/column_lookup.hpp"
 
 namespace clarion::io {
 

@@ -9,9 +9,9 @@
 #include <numeric>
 #include <unordered_set>
 
-#include "io/axis_name.hpp"
-#include "io/csv.hpp"
-#include "runtime/text.hpp"
+#include "base/text.hpp"
+#include "io/table/axis_name.hpp"
+#include "io/table/csv.hpp"
 
 namespace clarion::io {
 
@@ -86,7 +86,7 @@ bool names_time_or_level(const std::string& name) {
     constexpr std::string_view words =
         "date datetime time timestamp epoch year yr season month week day doy hour minute period datum jahr "
         "monat layer";
-    const Names listed = detail::split(words, " ");
+    const Names listed = base::split(words, " ");
     const std::string key = name_key(name);
     return names_third_axis(name) || std::ranges::count(listed, key) != 0 || key.starts_with("date") ||
            key.ends_with("date") || key.ends_with("timestamp");

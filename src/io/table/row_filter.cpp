@@ -6,8 +6,8 @@
 #include <cmath>
 #include <map>
 
-#include "io/csv.hpp"
-#include "io/text.hpp"
+#include "io/table/csv.hpp"
+#include "io/table/text.hpp"
 
 namespace clarion::io {
 

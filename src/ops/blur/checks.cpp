@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "ops/overlap.hpp"
+#include "ops/common/overlap.hpp"
 
 namespace clarion::detail {
 

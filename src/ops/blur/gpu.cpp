@@ -13,7 +13,7 @@
 #include "kernels/blur_runs.hpp"
 #include "ops/blur/gpu_plan.hpp"
 #include "ops/blur/self_test.hpp"
-#include "ops/vendor.hpp"
+#include "ops/common/vendor.hpp"
 
 namespace clarion::detail {
 

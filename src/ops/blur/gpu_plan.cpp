@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "ops/vendor.hpp"
+#include "ops/common/vendor.hpp"
 
 namespace clarion::detail {
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "ops/input_copy.hpp"
-#include "ops/job_key.hpp"
+#include "ops/common/input_copy.hpp"
+#include "ops/common/job_key.hpp"
 
 namespace clarion::detail {
 

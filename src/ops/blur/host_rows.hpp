@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "ops/blur/job.hpp"
-#include "ops/overlap.hpp"
+#include "ops/common/overlap.hpp"
 
 namespace clarion::detail {
 

@@ -7,7 +7,7 @@
 #include <bit>
 
 #include "ops/blur/samples.hpp"
-#include "ops/rounding.hpp"
+#include "ops/common/rounding.hpp"
 
 namespace clarion::detail {
 

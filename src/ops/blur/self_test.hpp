@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "ops/blur/launch.hpp"
-#include "ops/self_test.hpp"
+#include "ops/common/self_test.hpp"
 
 namespace clarion::detail {
 

@@ -11,8 +11,8 @@
 
 #include "ops/blur/checks.hpp"
 #include "ops/blur/group_rows.hpp"
-#include "ops/parallel.hpp"
-#include "ops/progress_meter.hpp"
+#include "ops/common/parallel.hpp"
+#include "ops/common/progress_meter.hpp"
 
 namespace clarion {
 

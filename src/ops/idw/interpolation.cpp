@@ -2,9 +2,9 @@
 
 #include <clarion/error.hpp>
 
+#include "ops/common/job_key.hpp"
+#include "ops/common/self_test.hpp"
 #include "ops/idw/arguments.hpp"
-#include "ops/job_key.hpp"
-#include "ops/self_test.hpp"
 
 #include <algorithm>
 

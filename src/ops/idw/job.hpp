@@ -5,10 +5,10 @@
 #include <clarion/device.hpp>
 #include <clarion/idw.hpp>
 
+#include "ops/common/rounding.hpp"
+#include "ops/common/vendor.hpp"
 #include "ops/idw/places.hpp"
 #include "ops/idw/preparations.hpp"
-#include "ops/rounding.hpp"
-#include "ops/vendor.hpp"
 
 #include <cstddef>
 #include <numeric>

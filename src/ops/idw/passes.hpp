@@ -2,9 +2,9 @@
 
 #include <clarion/context.hpp>
 
+#include "ops/common/parallel.hpp"
+#include "ops/common/progress_meter.hpp"
 #include "ops/idw/job.hpp"
-#include "ops/parallel.hpp"
-#include "ops/progress_meter.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "ops/idw/places.hpp"
 
-#include "ops/parallel.hpp"
+#include "ops/common/parallel.hpp"
 
 #include <mutex>
 

@@ -1,7 +1,7 @@
 #include <clarion/idw_stages.hpp>
 
+#include "ops/common/self_test.hpp"
 #include "ops/idw/arguments.hpp"
-#include "ops/self_test.hpp"
 
 #include "kernels/idw_stages.hpp"
 #include "kernels/idw_sum.hpp"

@@ -1,9 +1,9 @@
+#include "ops/common/parallel.hpp"
+#include "ops/common/scratch.hpp"
+#include "ops/common/self_test.hpp"
 #include "ops/idw/passes.hpp"
 #include "ops/idw/tiles.hpp"
 #include "ops/idw/tiny_job.hpp"
-#include "ops/parallel.hpp"
-#include "ops/scratch.hpp"
-#include "ops/self_test.hpp"
 
 #include "kernels/idw_tiled.hpp"
 #include "kernels/idw_weight.hpp"

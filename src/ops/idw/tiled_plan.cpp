@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 
-#include "ops/vendor.hpp"
+#include "ops/common/vendor.hpp"
 
 namespace clarion::detail::shepard {
 namespace {

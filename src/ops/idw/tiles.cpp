@@ -1,6 +1,6 @@
 #include "ops/idw/tiles.hpp"
 
-#include "ops/parallel.hpp"
+#include "ops/common/parallel.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -9,11 +9,11 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "ops/common/rounding.hpp"
 #include "ops/map/expression.hpp"
 #include "ops/map/lengths.hpp"
 #include "ops/map/self_test.hpp"
 #include "ops/map/source.hpp"
-#include "ops/rounding.hpp"
 
 namespace clarion::detail {
 

@@ -5,7 +5,7 @@
 #include <clarion/detail/untyped.hpp>
 #include <clarion/validate.hpp>
 
-#include "ops/self_test.hpp"
+#include "ops/common/self_test.hpp"
 
 namespace clarion::detail {
 

@@ -2,7 +2,7 @@
 
 #include <clarion/context.hpp>
 
-#include "ops/group_limit.hpp"
+#include "ops/common/group_limit.hpp"
 
 namespace clarion::detail {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <list>
 
-#include "ops/input_copy.hpp"
+#include "ops/common/input_copy.hpp"
+#include "ops/common/overlap.hpp"
 #include "ops/map/lengths.hpp"
-#include "ops/overlap.hpp"
 
 namespace clarion::detail {
 

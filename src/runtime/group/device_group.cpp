@@ -8,11 +8,11 @@
 #include <cmath>
 #include <mutex>
 
-#include "runtime/device_choice.hpp"
+#include "base/text.hpp"
+#include "runtime/device/device_choice.hpp"
 #include "runtime/fork.hpp"
 #include "runtime/group/crew.hpp"
 #include "runtime/group/job_history.hpp"
-#include "runtime/text.hpp"
 
 namespace clarion {
 
@@ -163,8 +163,8 @@ void detail::require_items(std::size_t items, std::size_t per_item, std::size_t 
 }
 
 DeviceGroup::DeviceGroup()
-    : DeviceGroup(detail::means_all(detail::environment("CLARION_DEVICE")) ? DeviceGroup("all")
-                                                                           : DeviceGroup(Context())) {}
+    : DeviceGroup(detail::means_all(base::environment("CLARION_DEVICE")) ? DeviceGroup("all")
+                                                                         : DeviceGroup(Context())) {}
 
 DeviceGroup::DeviceGroup(std::string_view choice, FailureHandler on_failure)
     : state_(std::make_shared<GroupState>()) {

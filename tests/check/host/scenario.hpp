@@ -4,7 +4,7 @@
 // under `clarion check`, once with the faults and once without. Each scenario must then have its expected
 // report, and none when correct; its own assertions must hold both times.
 
-#include "check/driver.hpp"
+#include "intercept/driver.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
 clarion_add_check_test(tool command_test.cpp front_test.cpp journal_test.cpp report_test.cpp suppression_test.cpp)
-target_link_libraries(test_check_tool PRIVATE clarion_check_reader)
+target_link_libraries(test_check_tool PRIVATE clarion_report)
 target_compile_definitions(test_check_tool PRIVATE
     CLARION_LIBRARY_FROM_BIN="${bin_to_lib}/$<TARGET_SONAME_FILE_NAME:clarion>")
 
@@ -13,14 +13,14 @@ endfunction()
 
 add_library(reporter_objects OBJECT reporter.cpp)
 target_compile_options(reporter_objects PRIVATE -g -O2)
-target_link_libraries(reporter_objects PUBLIC clarion_check_report Threads::Threads)
+target_link_libraries(reporter_objects PUBLIC clarion_channel Threads::Threads)
 clarion_link_subject(reporter reporter_objects -pie)
 clarion_link_subject(reporter_fixed_address reporter_objects -no-pie)
 clarion_link_subject(reporter_without_lines reporter_objects LINKER:--strip-debug)
 
 set(stand_in_folder ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/stand-in)
 add_library(stand_in_loader SHARED stand_in_loader.cpp)
-target_link_libraries(stand_in_loader PRIVATE clarion_check_exports)
+target_link_libraries(stand_in_loader PRIVATE clarion_shim_exports)
 target_compile_definitions(stand_in_loader PRIVATE SYSTEM_LOADER="${OpenCL_LIBRARY}")
 set_target_properties(stand_in_loader PROPERTIES
     OUTPUT_NAME OpenCL SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${stand_in_folder})

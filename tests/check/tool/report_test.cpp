@@ -1,32 +1,32 @@
-#include "check/report/report.hpp"
+#include "report/report.hpp"
 
-#include "check/report/debug_info.hpp"
-#include "check/report/loaded_module.hpp"
+#include "channel/loaded_module.hpp"
 #include "check/tool/reporter.hpp"
+#include "report/debug_info.hpp"
 
 namespace clarion::test {
 namespace {
 
-check::Frame frame_at(const std::string& file, int line) {
+report::Frame frame_at(const std::string& file, int line) {
     return {.module = "/work/app", .file = file, .line = line};
 }
 
-check::Report report_of(const check::Finding& finding, const std::vector<check::Place>& places = {}) {
+report::Report report_of(const channel::Finding& finding, const std::vector<report::Place>& places = {}) {
     return {.findings = {{.finding = finding, .places = places}}, .saw_opencl = true};
 }
 
-std::string text_of_call(const std::vector<check::Frame>& stack) {
+std::string text_of_call(const std::vector<report::Frame>& stack) {
     return to_text(report_of({}, {{"called", stack}}), false);
 }
 
 TEST(ReportText, ShowsAFindingThenNotesThenTheLaunches) {
-    check::Report report = report_of({.title = "out-of-bounds read",
-                                      .kernel = "average",
-                                      .line = {"", 23, "  temp += src[i];\r"},
-                                      .message = "work-item (0, 0, 0) read element -1923",
-                                      .count = 20'149},
-                                     {{"launched", {frame_at("/work/filter.cpp", 88)}},
-                                      {"buffer created", {frame_at("/work/filter.cpp", 61)}}});
+    report::Report report = report_of({.title = "out-of-bounds read",
+                                       .kernel = "average",
+                                       .line = {"", 23, "  temp += src[i];\r"},
+                                       .message = "work-item (0, 0, 0) read element -1923",
+                                       .count = 20'149},
+                                      {{"launched", {frame_at("/work/filter.cpp", 88)}},
+                                       {"buffer created", {frame_at("/work/filter.cpp", 61)}}});
     report.notes = {{{.title = "probe", .message = "there is no GPU"}}};
     report.launches_checked = 1200;
     report.launches_unchecked = 5;
@@ -44,7 +44,7 @@ clarion: 1 finding; 1,200 launches checked, 5 unchecked
 }
 
 TEST(ReportText, UsersTextCannotSteerTheTerminalOrBreakTheJson) {
-    const check::Report report = report_of(
+    const report::Report report = report_of(
         {.kernel = "a\nb", .line = {"", 1, "\x1b[2J \xc2\x9b caf\xe9 café"}, .log = "one\n\atwo\xf0\x9f"});
     EXPECT_THAT(to_text(report, false), mentions(R"('a\x0ab')", R"(\x1b[2J \xc2\x9b caf\xe9 café)",
                                                  "    one\n    \\x07two\\xf0\\x9f\n"));
@@ -53,21 +53,21 @@ TEST(ReportText, UsersTextCannotSteerTheTerminalOrBreakTheJson) {
 
 TEST(ReportText, NoFieldCarriesAnEscapeSequence) {
     const std::string bad = "\x1b]0;title\a";
-    const check::Frame frame{.module = bad, .function = bad, .file = bad};
-    const check::Site site{{.title = bad,
-                            .kernel = bad,
-                            .line = {bad, 1, bad},
-                            .message = bad,
-                            .log = bad,
-                            .other_line = {bad, 2, bad}},
-                           bad,
-                           {{bad, {frame}}, {bad, {frame_at(bad, 3)}}}};
-    const check::Report report{.findings = {site},
-                               .notes = {site},
-                               .unused_rules = {bad},
-                               .unchecked = {{bad, 1, {bad}}, {bad, 1, {bad}, bad}},
-                               .failures = {bad},
-                               .warnings = {bad}};
+    const report::Frame frame{.module = bad, .function = bad, .file = bad};
+    const report::Site site{{.title = bad,
+                             .kernel = bad,
+                             .line = {bad, 1, bad},
+                             .message = bad,
+                             .log = bad,
+                             .other_line = {bad, 2, bad}},
+                            bad,
+                            {{bad, {frame}}, {bad, {frame_at(bad, 3)}}}};
+    const report::Report report{.findings = {site},
+                                .notes = {site},
+                                .unused_rules = {bad},
+                                .unchecked = {{bad, 1, {bad}}, {bad, 1, {bad}, bad}},
+                                .failures = {bad},
+                                .warnings = {bad}};
     const std::string text = to_text(report, false);
     EXPECT_THAT(text, mentions(R"(\x1b]0;title\x07)"));
     EXPECT_EQ(text.find_first_of("\x1b\a"), std::string::npos) << text;
@@ -122,8 +122,8 @@ TEST(HostPlace, IsTheModuleAndFunctionWithoutDebugInformation) {
 }
 
 TEST(HostPlace, ComesFromBinutilsWithoutClarionsOwnTool) {
-    const std::uint64_t offset = check::locate(reinterpret_cast<const void*>(&text_of_call)).offset;
-    check::Report report = report_of({}, {{"called", {{built_program("test_check_tool"), offset}}}});
+    const std::uint64_t offset = channel::locate(reinterpret_cast<const void*>(&text_of_call)).offset;
+    report::Report report = report_of({}, {{"called", {{built_program("test_check_tool"), offset}}}});
     add_debug_info(report, "/absent");
     EXPECT_THAT(report.findings[0].places[0].stack.at(0).function, mentions("text_of_call"));
 }

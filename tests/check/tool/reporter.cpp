@@ -9,11 +9,11 @@
 #include <map>
 #include <thread>
 
-#include "check/report/journal.hpp"
+#include "channel/journal.hpp"
 
 namespace {
 
-using namespace clarion::check;
+using namespace clarion::channel;
 
 void record_in_kernel(int times = 1) {
     const Finding finding{.kind = Kind::out_of_bounds,

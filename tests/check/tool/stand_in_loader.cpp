@@ -5,9 +5,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "check/front/exports.hpp"
+#include "intercept/shim/exports.hpp"
 
-namespace clarion::check {
+namespace clarion::intercept {
 
 const cl_icd_dispatch& dispatch_for(const void* /*caller*/) {
     static const cl_icd_dispatch functions = [] {
@@ -18,4 +18,4 @@ const cl_icd_dispatch& dispatch_for(const void* /*caller*/) {
     return functions;
 }
 
-}  // namespace clarion::check
+}  // namespace clarion::intercept

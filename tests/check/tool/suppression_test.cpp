@@ -1,20 +1,21 @@
 #include <fmt/format.h>
 
-#include "check/report/suppressions.hpp"
 #include "check/tool/reporter.hpp"
+#include "report/suppressions.hpp"
 
 namespace clarion::test {
 namespace {
 
-using check::Kind;
+using channel::Kind;
 
 std::string first_version() {
     return read_text(case_file("suppressions/version1.txt"));
 }
 
-bool is_suppressed(const std::string& rules, const check::Finding& finding, const check::Frame& caller = {}) {
-    check::Report report{.findings = {{.finding = finding, .places = {{"called", {{}, caller}}}}}};
-    suppress(report, check::parse_suppressions(rules, "rules"));
+bool is_suppressed(const std::string& rules, const channel::Finding& finding,
+                   const report::Frame& caller = {}) {
+    report::Report report{.findings = {{.finding = finding, .places = {{"called", {{}, caller}}}}}};
+    suppress(report, report::parse_suppressions(rules, "rules"));
     return report.findings.empty() && report.suppressed.size() == 1;
 }
 
@@ -52,7 +53,7 @@ TEST(Suppressions, AreReadAsEditorsSaveThem) {
 
 TEST(Suppressions, ABadLineIsNamed) {
     const auto refusal = [](const std::string& text) {
-        return message_of<std::runtime_error>([&] { return check::parse_suppressions(text, "rules"); });
+        return message_of<std::runtime_error>([&] { return report::parse_suppressions(text, "rules"); });
     };
     const std::string start = "clarion-suppressions 1\r\n\r\n";
     EXPECT_THAT(refusal("#\nkind=leak"), mentions("rules:2: ", "clarion-suppressions 1"));

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "check/driver.hpp"
+#include "intercept/driver.hpp"
 
 extern "C" cl_int clGetLayerInfo(cl_uint name, std::size_t /*size*/, void* value,
                                  std::size_t* /*size_used*/) {

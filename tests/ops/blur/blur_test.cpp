@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "ops/blur/blur_fixture.hpp"
-#include "ops/vendor.hpp"
+#include "ops/common/vendor.hpp"
 
 namespace clarion::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <clarion/idw_stages.hpp>
 
+#include "ops/common/vendor.hpp"
 #include "ops/faulty/faulty_test.hpp"
 #include "ops/idw/scene.hpp"
-#include "ops/vendor.hpp"
 
 namespace clarion::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "ops/self_test.hpp"
+#include "ops/common/self_test.hpp"
 
 #include <clarion/profiler.hpp>
 #include <clarion/validate.hpp>
@@ -6,7 +6,7 @@
 #include <future>
 
 #include "ops/faulty/faulty_test.hpp"
-#include "runtime/program_file.hpp"
+#include "runtime/program/program_file.hpp"
 
 namespace clarion::test {
 namespace {

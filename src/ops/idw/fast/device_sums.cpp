@@ -1,9 +1,9 @@
 #include "ops/idw/fast/device_sums.hpp"
 
+#include "ops/common/parallel.hpp"
+#include "ops/common/scratch.hpp"
 #include "ops/idw/fast/sources.hpp"
 #include "ops/idw/merged_samples.hpp"
-#include "ops/parallel.hpp"
-#include "ops/scratch.hpp"
 
 #include "kernels/idw_charges.hpp"
 #include "kernels/idw_chebyshev.hpp"

@@ -2,8 +2,8 @@
 
 #include <clarion/context.hpp>
 
+#include "ops/common/progress_meter.hpp"
 #include "ops/idw/fast/schedule.hpp"
-#include "ops/progress_meter.hpp"
 
 #include <functional>
 #include <span>

@@ -1,8 +1,8 @@
+#include "ops/common/parallel.hpp"
+#include "ops/common/self_test.hpp"
 #include "ops/idw/fast/device_sums.hpp"
 #include "ops/idw/passes.hpp"
 #include "ops/idw/tiny_job.hpp"
-#include "ops/parallel.hpp"
-#include "ops/self_test.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #include "ops/idw/fast/fast_plan.hpp"
 
+#include "ops/common/parallel.hpp"
+#include "ops/common/vendor.hpp"
 #include "ops/idw/fast/space.hpp"
-#include "ops/parallel.hpp"
-#include "ops/vendor.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ops/common/parallel.hpp"
 #include "ops/idw/fast/fast_plan.hpp"
 #include "ops/idw/fast/space.hpp"
-#include "ops/parallel.hpp"
 
 #include <cstdint>
 #include <span>

@@ -1,7 +1,7 @@
 #include "ops/idw/fast/sources.hpp"
 
+#include "ops/common/parallel.hpp"
 #include "ops/idw/merged_samples.hpp"
-#include "ops/parallel.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/group_limit.hpp"
+#include "ops/common/group_limit.hpp"
 #include "ops/idw/passes.hpp"
 #include "ops/idw/search/search_plan.hpp"
 

@@ -1,8 +1,8 @@
 #include "ops/idw/search/host_search.hpp"
 
+#include "ops/common/parallel.hpp"
 #include "ops/idw/search/neighbourhood.hpp"
 #include "ops/idw/search/search_plan.hpp"
-#include "ops/parallel.hpp"
 
 #include <atomic>
 #include <chrono>

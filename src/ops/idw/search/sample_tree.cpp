@@ -1,8 +1,8 @@
 #include "ops/idw/search/sample_tree.hpp"
 
+#include "ops/common/parallel.hpp"
 #include "ops/idw/partition.hpp"
 #include "ops/idw/search/search_plan.hpp"
-#include "ops/parallel.hpp"
 
 #include <bit>
 

@@ -1,7 +1,7 @@
+#include "ops/common/parallel.hpp"
 #include "ops/idw/search/careful_pass.hpp"
 #include "ops/idw/search/host_search.hpp"
 #include "ops/idw/search/tree_search.hpp"
-#include "ops/parallel.hpp"
 
 #include <numeric>
 

@@ -1,9 +1,9 @@
 #include "ops/idw/search/self_tests.hpp"
 
+#include "ops/common/self_test.hpp"
 #include "ops/idw/search/careful_pass.hpp"
 #include "ops/idw/search/tree_search.hpp"
 #include "ops/idw/tiny_job.hpp"
-#include "ops/self_test.hpp"
 
 namespace clarion::detail::shepard {
 namespace {

@@ -1,9 +1,9 @@
 #include "ops/idw/search/tree_search.hpp"
 
+#include "ops/common/parallel.hpp"
+#include "ops/common/scratch.hpp"
 #include "ops/idw/search/self_tests.hpp"
 #include "ops/idw/search/target_order.hpp"
-#include "ops/parallel.hpp"
-#include "ops/scratch.hpp"
 
 #include "kernels/idw_measure.hpp"
 #include "kernels/idw_search.hpp"

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cstdint>
+#include <cstdlib>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clarion::base {
+
+/// The non-empty pieces between any of the separators.
+inline std::vector<std::string> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string> pieces;
+    for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+        const std::size_t end = text.find_first_of(separators, start);
+        pieces.emplace_back(text.substr(start, end - start));
+        start = text.find_first_not_of(separators, end);
+    }
+    return pieces;
+}
+
+inline std::string trim(std::string_view text) {
+    constexpr std::string_view blanks{" \t\r\n\0", 5};
+    const std::size_t start = text.find_first_not_of(blanks);
+    if (start == std::string_view::npos) return {};
+    return std::string(text.substr(start, text.find_last_not_of(blanks) + 1 - start));
+}
+
+inline std::string lowercase(std::string text) {
+    std::ranges::transform(text, text.begin(),
+                           [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    return text;
+}
+
+constexpr std::string_view without_byte_order_mark(std::string_view text) {
+    constexpr std::string_view mark = "\ufeff";
+    return text.starts_with(mark) ? text.substr(mark.size()) : text;
+}
+
+/// Nothing unless all of the text is one number that T can hold.
+template <class T, class... Base>
+std::optional<T> whole_text_as(std::string_view text, Base... base) {
+    T number{};
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
+    if (error != std::errc{} || stop != text.data() + text.size()) return std::nullopt;
+    return number;
+}
+
+/// "1 byte", "3 bytes".
+inline std::string count_of(std::uint64_t count, std::string_view noun) {
+    return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+/// An environment variable; empty where it is not set.
+inline std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+}  // namespace clarion::base

@@ -1,0 +1,57 @@
+#pragma once
+
+// What a checked process tells `clarion check`. Whatever a function here was given is safe once it returns,
+// even if the process is then killed. All may be called from any thread, after fork() and during exit.
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "channel/call_stack.hpp"
+#include "channel/finding.hpp"
+
+namespace clarion::channel {
+
+/// A place in the host program: "ROLE at filter.cpp:88".
+struct HostPlace {
+    std::string role;  ///< "launched", "called", "buffer created", "released"
+    CallStack stack;
+};
+
+/// What a launch went without, though it had the other checks. It is shown as
+///
+///     CHECKS not checked in 2 launches of 'fft': REASON
+struct Omission {
+    std::string checks;  ///< "races"
+    std::string reason;
+};
+
+namespace journal {
+
+/// Says that this process has called OpenCL.
+void begin();
+
+/// Findings of one site, in any process, are merged: the first gives the words, and the counts add up.
+/// A site is the kind, the title, the kernel and the kernel's line with its text; where there is no line,
+/// the first host place stands in for it. `variant` tells apart what those would merge, such as two
+/// arguments set by one call in a loop. Repeats take no further space.
+void record(const Finding& finding, const std::vector<HostPlace>& places, std::string_view variant = {});
+
+/// Launches that are queued and not yet counted below. Those left open are reported as unchecked.
+void count_open_launches(int change);
+
+void count_checked_launch();
+
+/// `reason` completes "not checked, because ...".
+void count_unchecked_launch(std::string_view kernel, std::string_view reason);
+
+/// It counts as an unchecked launch, once.
+void count_partly_checked_launch(std::string_view kernel, std::span<const Omission> omissions);
+
+/// For a call that went to the driver unexamined, because the checker itself failed.
+void count_unchecked_call();
+
+}  // namespace journal
+
+}  // namespace clarion::channel

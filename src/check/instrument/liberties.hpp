@@ -1,9 +1,0 @@
-#pragma once
-
-#include "check/instrument/tree.hpp"
-
-namespace clarion::check {
-
-Liberties liberties_of(const Tree& tree);
-
-}  // namespace clarion::check

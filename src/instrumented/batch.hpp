@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+
+#include "instrumented/program.hpp"
+#include "instrumented/shadow.hpp"
+
+namespace clarion::check {
+
+/// Launches of one kernel on one queue whose common report is yet to be read. Reading it takes a trip to the
+/// device, which would otherwise cost each short kernel several times its own time.
+struct Batch {
+    static constexpr std::size_t max_launches = 256;
+
+    std::shared_ptr<TwinProgram> program;
+    const TwinKernel* kernel = nullptr;
+    cl_command_queue queue = nullptr;  ///< It may be gone.
+    cl_device_id device = nullptr;
+    bool counts_writes = false;  ///< Then it has one launch.
+    bool is_closed = false;      ///< It takes no more launches, and so is sure to end.
+    bool is_overdue = false;     ///< finish_unless_slow() gave up on it.
+    SizedBuffer report;
+    Shadow shadow;  ///< With one, too, it has one launch.
+    std::vector<Launched> launches;
+    std::vector<Owned<cl_event>> events;
+};
+
+/// Waits for the launches if they have not ended, records what they found, and counts them.
+void finish(Batch batch);
+
+/// The same, but sets the batch aside if it outlasts `patience`: it may be waiting for the program. That time
+/// doubles for each batch that is still aside for this reason, so slow launches do not pile up.
+void finish_unless_slow(Batch batch, std::chrono::seconds patience);
+
+/// Leaves the batch to collect_finished_launches(), or to be extended.
+void set_aside(Batch batch);
+
+/// A batch that was set aside and can take more launches, or else an empty one.
+Batch take_back(const TwinKernel& kernel, cl_command_queue queue);
+
+}  // namespace clarion::check

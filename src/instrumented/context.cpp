@@ -1,0 +1,86 @@
+#include "instrumented/context.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "instrumented/twin.hpp"
+
+namespace clarion::check {
+
+void require(cl_int status, std::string_view call) {
+    if (status != CL_SUCCESS)
+        throw Uncheckable(fmt::format("the checker's own {} failed with status {}", call, status));
+}
+
+std::shared_ptr<TwinContext> make_twin_context(cl_context context) {
+    return std::make_shared<TwinContext>(context);
+}
+
+cl_command_queue TwinContext::own_queue(cl_device_id device) {
+    const std::lock_guard lock(mutex_);
+    Owned<cl_command_queue>& queue = queues_[device];
+    cl_int status = CL_SUCCESS;
+    if (!queue) queue.reset(driver.clCreateCommandQueue(context_, device, 0, &status));
+    require(status, "clCreateCommandQueue");
+    return queue.get();
+}
+
+Owned<cl_mem> TwinContext::buffer(std::size_t size, const void* contents) const {
+    cl_int status = CL_SUCCESS;
+    Owned<cl_mem> made(driver.clCreateBuffer(context_, contents != nullptr ? CL_MEM_COPY_HOST_PTR : 0, size,
+                                             const_cast<void*>(contents), &status));
+    require(status, "clCreateBuffer");
+    return made;
+}
+
+Owned<cl_mem> TwinContext::zeroed_buffer(std::size_t size) const {
+    return buffer(size, std::vector<char>(size).data());
+}
+
+/// PoCL fills a pattern at a time, so the longest that fits is many times quicker.
+void TwinContext::fill(cl_device_id device, cl_mem buffer, std::size_t offset, std::size_t size,
+                       unsigned char byte) {
+    std::array<unsigned char, 16> pattern{};
+    pattern.fill(byte);
+    require(driver.clEnqueueFillBuffer(own_queue(device), buffer, pattern.data(),
+                                       std::gcd(pattern.size(), offset | size), offset, size, 0, nullptr,
+                                       nullptr),
+            "clEnqueueFillBuffer");
+}
+
+Owned<cl_program> TwinContext::program_from(const std::string& source) const {
+    const char* text = source.c_str();
+    cl_int status = CL_SUCCESS;
+    Owned<cl_program> program(driver.clCreateProgramWithSource(context_, 1, &text, nullptr, &status));
+    require(status, "clCreateProgramWithSource");
+    return program;
+}
+
+SizedBuffer TwinContext::take_report(std::size_t size) {
+    SizedBuffer report;
+    if (const std::lock_guard lock(mutex_); !clean_reports_.empty()) {
+        report = std::move(clean_reports_.back());
+        clean_reports_.pop_back();
+    }
+    return report.size >= size ? std::move(report) : SizedBuffer{zeroed_buffer(size), size};
+}
+
+void TwinContext::give_back(SizedBuffer report) {
+    const std::lock_guard lock(mutex_);
+    clean_reports_.push_back(std::move(report));
+}
+
+SizedBuffer TwinContext::take_shadow(std::size_t size) {
+    const std::lock_guard lock(mutex_);
+    if (spare_shadow_.size >= size) return std::exchange(spare_shadow_, {});
+    spare_shadow_ = {};
+    return {buffer(size), size};
+}
+
+void TwinContext::give_back_shadow(SizedBuffer shadow) {
+    const std::lock_guard lock(mutex_);
+    spare_shadow_ = std::move(shadow);
+}
+
+}  // namespace clarion::check

@@ -1,0 +1,95 @@
+#include "instrumented/twin_build.hpp"
+
+#include <CL/cl_ext.h>
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "intercept/query.hpp"
+#include "kernels/barriers.hpp"
+#include "kernels/checks.hpp"
+#include "kernels/races.hpp"
+#include "kernels/shadow.hpp"
+#include "kernels/uninit.hpp"
+
+namespace clarion::check {
+
+namespace {
+
+std::string define(std::string_view name, std::size_t value) {
+    return fmt::format("#define __CLARION_{} {}\n", name, value);
+}
+
+std::string devices_half(ShadowChecks checks) {
+    std::string text(kernels::checks);
+    if (checks.any()) text.append(kernels::shadow).append(kernels::barriers);
+    if (checks.races) text.append(kernels::races);
+    if (checks.uninit) text.append(kernels::uninit);
+    return text;
+}
+
+bool is_pocl_cpu(cl_device_id device) {
+    const std::string version = ask_text(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_VERSION});
+    return (ask_device<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0 &&
+           base::lowercase(version).find("pocl") != std::string::npos;
+}
+
+void require_built(cl_int status, cl_program program, cl_device_id device) {
+    if (status == CL_SUCCESS) return;
+    std::string cause = fmt::format("status {}", status);
+    if (program != nullptr) {
+        const std::vector<std::string> log =
+            base::split(ask_text(driver.clGetProgramBuildInfo, program, device,
+                                 cl_program_build_info{CL_PROGRAM_BUILD_LOG}),
+                        "\n");
+        const auto error = std::ranges::find_if(log, [](const std::string& line) {
+            return base::lowercase(line).find("error") != std::string::npos;
+        });
+        if (error != log.end()) cause = *error;
+    }
+    throw Uncheckable("the driver did not build its program with the checks in: " + cause);
+}
+
+/// Only NVIDIA's compiler takes a limit. It allots registers to whole warps, eight a thread at a time.
+std::string register_limit(cl_device_id device, std::size_t group_size) {
+    const std::size_t registers = ask_device<cl_uint>(device, CL_DEVICE_REGISTERS_PER_BLOCK_NV);
+    if (group_size == 0 || registers == 0) return {};
+    constexpr std::size_t warp_per_scheduler = 128;
+    const std::size_t threads =
+        (group_size + warp_per_scheduler - 1) / warp_per_scheduler * warp_per_scheduler;
+    return fmt::format(" -cl-nv-maxrregcount={}", registers / threads / 8 * 8);
+}
+
+}  // namespace
+
+Owned<cl_program> build_twin(const TwinContext& context, cl_device_id device, const Recipe& recipe,
+                             Variant variant) {
+    std::vector<Owned<cl_program>> programs;
+    std::vector<cl_program> handles;
+    std::size_t sites = 0;
+    std::size_t objects = 0;
+    for (const Unit& unit : recipe.units) {
+        const std::string source = define("FIRST_SITE", sites) + define("FIRST_OBJECT", objects) +
+                                   define("POCL_CPU", is_pocl_cpu(device)) +
+                                   define("COUNTS_WRITES", variant.counts_writes) +
+                                   devices_half(recipe.checks) + unit.source;
+        sites += unit.sites.size();
+        objects += unit.objects.size();
+        cl_program program = handles.emplace_back(programs.emplace_back(context.program_from(source)).get());
+        const std::string options = "-w" + unit.options + register_limit(device, variant.group_size);
+        require_built(recipe.separately_compiled
+                          ? driver.clCompileProgram(program, 1, &device, options.c_str(), 0, nullptr, nullptr,
+                                                    nullptr, nullptr)
+                          : driver.clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr),
+                      program, device);
+    }
+    if (!recipe.separately_compiled) return std::move(programs.front());
+
+    cl_int status = CL_SUCCESS;
+    Owned<cl_program> linked(driver.clLinkProgram(context.handle(), 1, &device, recipe.link_options.c_str(),
+                                                  static_cast<cl_uint>(handles.size()), handles.data(),
+                                                  nullptr, nullptr, &status));
+    require_built(status, linked.get(), device);
+    return linked;
+}
+
+}  // namespace clarion::check

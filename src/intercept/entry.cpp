@@ -1,0 +1,124 @@
+// What the ICD loader sees of the layer.
+
+#include "intercept/driver.hpp"
+
+#include <CL/cl_layer.h>
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <cstring>
+#include <exception>
+#include <new>
+
+#include "channel/environment.hpp"
+#include "channel/journal.hpp"
+#include "intercept/bypass.hpp"
+#include "intercept/leaks.hpp"
+#include "intercept/routes.hpp"
+
+namespace clarion::intercept {
+
+namespace {
+
+constexpr cl_uint table_entries = sizeof(cl_icd_dispatch) / sizeof(void*);
+
+std::atomic<bool> is_initialised = false;
+std::atomic<bool> is_checking = false;
+cl_icd_dispatch layer_table{};
+
+cl_int answer(const void* value, std::size_t size, std::size_t capacity, void* out, std::size_t* size_out) {
+    if (out != nullptr && capacity < size) return CL_INVALID_VALUE;
+    if (out != nullptr) std::memcpy(out, value, size);
+    if (size_out != nullptr) *size_out = size;
+    return CL_SUCCESS;
+}
+
+void start_checking() {
+    install_routes(layer_table);
+    journal::begin();
+    is_checking = true;
+}
+
+bool is_same_library(const void* one, const void* other) {
+    Dl_info first{};
+    Dl_info second{};
+    return dladdr(one, &first) != 0 && dladdr(other, &second) != 0 && first.dli_fbase == second.dli_fbase;
+}
+
+/// Python packages bring loaders of their own. A handle leads to its driver through any loader, so the calls
+/// of a further one can share the first one's routes; only its list of platforms is its own.
+const cl_icd_dispatch* table_for_further_loader(const cl_icd_dispatch* target, const void* loader) {
+    // Routing the calls of a loader that lies below the layer would go round in a circle.
+    if (!is_checking || is_same_library(loader, reinterpret_cast<const void*>(driver.clFinish)))
+        return target;
+    auto* table = new (std::nothrow) cl_icd_dispatch(layer_table);
+    if (table == nullptr) return target;
+    table->clGetPlatformIDs = target->clGetPlatformIDs;
+    table->clGetPlatformInfo = target->clGetPlatformInfo;
+    table->clGetDeviceIDs = target->clGetDeviceIDs;
+    table->clCreateContext = target->clCreateContext;
+    table->clCreateContextFromType = target->clCreateContextFromType;
+    for (const ObjectType type : {ObjectType::platform, ObjectType::device, ObjectType::context})
+        allow_unseen(type);
+    return table;
+}
+
+void judge_leaks(int /*exit_status*/, void* /*unused*/) {
+    try {
+        report_leaks();
+    } catch (const std::exception&) {
+        // The program's exit status matters more than its leaks.
+    }
+}
+
+// Other libraries' destructors may run after this one and release more. A handler registered now runs
+// after them all.
+[[gnu::destructor]] void judge_leaks_last() {
+    if (is_checking && on_exit(judge_leaks, nullptr) != 0) judge_leaks(0, nullptr);
+}
+
+}  // namespace
+
+}  // namespace clarion::intercept
+
+using namespace clarion::intercept;
+
+extern "C" cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void* param_value,
+                                 size_t* param_value_size_ret) {
+    static constexpr cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    static constexpr char name[] = "clarion check";
+    switch (param_name) {
+        case CL_LAYER_API_VERSION:
+            return answer(&version, sizeof version, param_value_size, param_value, param_value_size_ret);
+        case CL_LAYER_NAME:
+            return answer(name, sizeof name, param_value_size, param_value, param_value_size_ret);
+        default: return CL_INVALID_VALUE;
+    }
+}
+
+extern "C" cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
+                              cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) {
+    if (target_dispatch == nullptr || num_entries_ret == nullptr || layer_dispatch_ret == nullptr) {
+        return CL_INVALID_VALUE;
+    }
+    *num_entries_ret = std::min(num_entries, table_entries);
+    if (is_initialised.exchange(true)) {
+        *layer_dispatch_ret = table_for_further_loader(target_dispatch, __builtin_return_address(0));
+        return CL_SUCCESS;
+    }
+    std::memcpy(&driver, target_dispatch, *num_entries_ret * sizeof(void*));
+    layer_table = driver;
+    *layer_dispatch_ret = &layer_table;
+    try {
+        if (std::getenv(variable::run_folder) != nullptr) start_checking();
+    } catch (const std::exception&) {
+        return CL_OUT_OF_HOST_MEMORY;
+    }
+    return CL_SUCCESS;
+}
+
+extern "C" int clarion_layer_is_active() {
+    return is_initialised ? 1 : 0;
+}

@@ -1,0 +1,50 @@
+#pragma once
+
+// The clGet...Info functions as values: `ask<cl_uint>(driver.clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS)`.
+// A query that fails gives zero or nothing.
+
+#include <string>
+#include <vector>
+
+#include "intercept/driver.hpp"
+
+namespace clarion::intercept {
+
+template <class Value, class Query, class... Subject>
+Value ask(Query query, Subject... subject) {
+    Value value{};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers.
+    return query(subject..., sizeof(Value), &value, nullptr) == CL_SUCCESS ? value : Value{};
+}
+
+template <class Element, class Query, class... Subject>
+std::vector<Element> ask_list(Query query, Subject... subject) {
+    std::size_t bytes = 0;
+    if (query(subject..., 0, nullptr, &bytes) != CL_SUCCESS || bytes == 0) return {};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers.
+    std::vector<Element> list((bytes + sizeof(Element) - 1) / sizeof(Element));
+    if (query(subject..., bytes, list.data(), nullptr) != CL_SUCCESS) list.clear();
+    return list;
+}
+
+template <class Query, class... Subject>
+std::string ask_text(Query query, Subject... subject) {
+    std::vector<char> text = ask_list<char>(query, subject...);
+    text.push_back('\0');
+    return text.data();
+}
+
+template <class Value>
+Value ask_device(cl_device_id device, cl_device_info name) {
+    return ask<Value>(driver.clGetDeviceInfo, device, name);
+}
+
+inline std::vector<cl_device_id> devices_of(cl_context context) {
+    return ask_list<cl_device_id>(driver.clGetContextInfo, context, CL_CONTEXT_DEVICES);
+}
+
+inline std::vector<cl_device_id> devices_of(cl_program program) {
+    return ask_list<cl_device_id>(driver.clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+}
+
+}  // namespace clarion::intercept

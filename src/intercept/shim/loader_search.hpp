@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace clarion::intercept {
+
+/// The files that the dynamic linker would have tried for `name` had there been no front, in its order.
+std::vector<std::filesystem::path> loader_candidates(const std::filesystem::path& name,
+                                                     const void* first_caller);
+
+}  // namespace clarion::intercept

@@ -1,0 +1,92 @@
+#include "intercept/shim/shim.hpp"
+#include "base/inert_text.hpp"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <array>
+#include <bit>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <string>
+
+#include "channel/environment.hpp"
+#include "channel/loaded_module.hpp"
+#include "intercept/shim/exports.hpp"
+#include "intercept/shim/loader_search.hpp"
+
+namespace clarion::intercept {
+
+namespace {
+
+constexpr cl_uint dispatch_size = sizeof(cl_icd_dispatch) / sizeof(void*);
+
+cl_icd_dispatch loader_functions;
+cl_icd_dispatch checked_functions;
+
+[[noreturn]] void give_up(const std::string& reason) {
+    std::fprintf(stderr, "clarion: %s\n", base::inert(reason).c_str());
+    _exit(1);
+}
+
+void* open_loader(const std::filesystem::path& name, const void* first_caller) {
+    std::string problem = "none was found";
+    for (const std::filesystem::path& file : loader_candidates(name, first_caller)) {
+        if (void* loader = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL)) return loader;
+        problem = dlerror();
+    }
+    give_up("cannot open an OpenCL loader: " + problem);
+}
+
+/// Does what a loader that knows layers would have done.
+cl_icd_dispatch with_layer(const std::filesystem::path& file) {
+    using IsActive = int();
+    using InitLayer = cl_int(cl_uint, const cl_icd_dispatch*, cl_uint*, const cl_icd_dispatch**);
+
+    void* layer = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (layer == nullptr) give_up(std::string("cannot load the checker: ") + dlerror());
+    auto* is_active = reinterpret_cast<IsActive*>(dlsym(layer, "clarion_layer_is_active"));
+    auto* init = reinterpret_cast<InitLayer*>(dlsym(layer, "clInitLayer"));
+    if (is_active == nullptr || init == nullptr)
+        give_up("'" + file.string() + "' is not the checker's layer");
+
+    // A loader reads OPENCL_LAYERS at its first call, if at all.
+    cl_uint platforms = 0;
+    loader_functions.clGetPlatformIDs(0, nullptr, &platforms);
+    if (is_active() != 0) return loader_functions;
+
+    cl_uint size = 0;
+    const cl_icd_dispatch* layer_functions = nullptr;
+    if (init(dispatch_size, &loader_functions, &size, &layer_functions) != CL_SUCCESS) {
+        give_up("the checker's layer did not start");
+    }
+    using Entries = std::array<void*, dispatch_size>;
+    auto entries = std::bit_cast<Entries>(loader_functions);
+    const auto* overrides = reinterpret_cast<void* const*>(layer_functions);
+    for (cl_uint i = 0; i < size && i < dispatch_size; ++i) {
+        if (overrides[i] != nullptr) entries[i] = overrides[i];
+    }
+    return std::bit_cast<cl_icd_dispatch>(entries);
+}
+
+}  // namespace
+
+const cl_icd_dispatch& dispatch_for(const void* caller) {
+    static std::once_flag started;
+    // A loader or a driver may call exported functions while it starts.
+    thread_local bool is_starting = false;
+    if (is_starting) return loader_functions;
+    std::call_once(started, [caller] {
+        is_starting = true;
+        const std::filesystem::path front = channel::locate(&loader_functions).module;
+        loader_functions = dispatch_of(open_loader(front.filename(), caller));
+        const bool is_in_a_run = std::getenv(channel::variable::run_folder) != nullptr;
+        checked_functions =
+            is_in_a_run ? with_layer(front.parent_path().parent_path() / layer_name) : loader_functions;
+        is_starting = false;
+    });
+    return checked_functions;
+}
+
+}  // namespace clarion::intercept

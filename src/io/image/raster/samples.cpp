@@ -1,0 +1,186 @@
+#include "io/image/raster/samples.hpp"
+
+#include <cmath>
+
+#include "io/image/raster/log.hpp"
+
+namespace clarion::io::raster {
+
+namespace {
+
+Depth depth_of_band(GDALRasterBand& band, const std::filesystem::path& name) {
+    const GDALDataType type = band.GetRasterDataType();
+    const std::size_t size = GDALGetDataTypeSizeBytes(type);
+    const bool is_float = GDALDataTypeIsFloating(type) != 0;
+    if (GDALDataTypeIsComplex(type) != 0 || (size > 4 && !is_float)) {
+        fail_to("use", name,
+                fmt::format("it has {} samples; convert it to 32-bit integers or to floats",
+                            GDALGetDataTypeName(type)));
+    }
+    if (is_float) return size > 4 ? depth_of<double> : depth_of<float>;
+    // Before 3.7, GDAL has signed bytes only as a remark on unsigned ones.
+    const char* remark = band.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
+    return {detail::integer_scalar(size, GDALDataTypeIsSigned(type) != 0 || remark != nullptr), size};
+}
+
+std::optional<double> nodata_of(GDALRasterBand& band) {
+    int has_one = 0;
+    const double value = band.GetNoDataValue(&has_one);
+    return has_one != 0 ? std::optional(value) : std::nullopt;
+}
+
+bool is_same_nodata(std::optional<double> first, std::optional<double> second) {
+    return first == second || (first && second && std::isnan(*first) && std::isnan(*second));
+}
+
+/// Whether the band's mask says more than alpha and its own nodata value do.
+bool has_stored_mask(GDALRasterBand& band) {
+    const int flags = band.GetMaskFlags();
+    return (flags & (GMF_ALL_VALID | GMF_ALPHA)) == 0 && flags != GMF_NODATA;
+}
+
+/// GDAL decodes whole blocks, so its cache has to hold a row of them; by default it takes far more.
+void size_cache_for(const ImageFacts& page) {
+    constexpr std::size_t spare_bytes = std::size_t{32} << 20U;
+    const std::size_t bytes = spare_bytes + page.rows_held * (page.row_bytes() + page.shape.width);
+    GDALSetCacheMax64(static_cast<GIntBig>(bytes));
+}
+
+void read_through(const Palette& palette, GDALRasterBand& band, const ImageFacts& page, int y, std::byte* row,
+                  const std::filesystem::path& name) {
+    const Log log;
+    const int width = band.GetXSize();
+    std::vector<std::uint16_t> places(width);
+    log.check_read(name, band.RasterIO(GF_Read, 0, y, width, 1, places.data(), width, 1, GDT_UInt16, 0, 0,
+                                       nullptr) == CE_None);
+    for (const std::uint16_t place : places) {
+        // Such as a nodata value.
+        const Palette::value_type colour = place < palette.size() ? palette[place] : Palette::value_type{};
+        row = std::copy_n(reinterpret_cast<const std::byte*>(colour.data()), page.shape.channels, row);
+    }
+}
+
+}  // namespace
+
+ImageFacts facts_of_grid(GDALDataset& raster, const std::filesystem::path& name) {
+    if (raster.GetRasterCount() == 0) fail_to("use", name, "it has no bands");
+    GDALRasterBand& first = *raster.GetRasterBand(1);
+    ImageFacts facts{
+        .shape = {static_cast<std::size_t>(first.GetXSize()), static_cast<std::size_t>(first.GetYSize()),
+                  static_cast<std::size_t>(raster.GetRasterCount())},
+        .depth = depth_of_band(first, name)};
+    std::vector<GDALColorInterp> colours;
+    for (GDALRasterBand* band : raster.GetBands()) {
+        if (band->GetRasterDataType() != first.GetRasterDataType())
+            fail_to("use", name, "its bands differ in type; convert them to one");
+        colours.push_back(band->GetColorInterpretation());
+    }
+    const std::array rgb{GCI_RedBand, GCI_GreenBand, GCI_BlueBand};
+    if (colours.size() >= 3 && std::equal(rgb.begin(), rgb.end(), colours.begin()))
+        facts.colours = Colours::rgb;
+    if (std::ranges::count(colours, GCI_AlphaBand) == 1 && colours.front() != GCI_AlphaBand)
+        facts.alpha_band = std::ranges::find(colours, GCI_AlphaBand) - colours.begin();
+    int block_width = 0;
+    int block_height = 0;
+    first.GetBlockSize(&block_width, &block_height);
+    facts.rows_held = block_height;
+    return facts;
+}
+
+void find_missing_samples(GDALDataset& raster, bool has_own_samples, bool may_have_mask, ImageFacts& page) {
+    const std::optional<double> nodata = nodata_of(*raster.GetRasterBand(1));
+    bool is_common = true;
+    bool is_masked = false;
+    bool is_mask_common = true;
+    for (GDALRasterBand* band : raster.GetBands()) {
+        is_common = is_common && is_same_nodata(nodata_of(*band), nodata);
+        if (!may_have_mask || !has_stored_mask(*band)) continue;
+        is_masked = true;
+        is_mask_common = is_mask_common && (band->GetMaskFlags() & GMF_PER_DATASET) != 0;
+    }
+    std::vector<ImagePart>& parts = page.metadata.parts;
+    if (!is_common) {
+        page.mask = Mask::from_nodata;
+        parts.push_back({"nodata value of each band"});
+    } else if (nodata) {
+        if (has_own_samples) page.nodata = nodata;
+        // Programs disagree on the last digits of the largest float, and GDAL's mask allows for that.
+        const bool is_extreme = page.depth == depth_of<float> && std::abs(*nodata) > 3e38;
+        if (!has_own_samples || is_extreme) page.mask = Mask::from_nodata;
+        parts.push_back({"nodata value", ImageFormat::tiff});
+    }
+    if (!is_masked) return;
+    page.mask = Mask::stored;
+    parts.push_back(is_mask_common ? ImagePart{"mask", ImageFormat::tiff} : ImagePart{"mask of each band"});
+}
+
+Palette palette_of(GDALDataset& raster) {
+    GDALRasterBand& band = *raster.GetRasterBand(1);
+    Palette palette;
+    if (const GDALColorTable* table = band.GetColorTable()) {
+        for (int i = 0; i < table->GetColorEntryCount(); ++i) {
+            const GDALColorEntry& entry = *table->GetColorEntry(i);
+            palette.push_back({static_cast<std::uint8_t>(entry.c1), static_cast<std::uint8_t>(entry.c2),
+                               static_cast<std::uint8_t>(entry.c3)});
+        }
+    } else if (const int bits = bits_of(raster); bits < 8) {
+        for (int value = 0; value < 1 << bits; ++value) {
+            const auto grey = static_cast<std::uint8_t>(255 * value / ((1 << bits) - 1));
+            palette.push_back({grey, grey, grey});
+        }
+    }
+    return palette;
+}
+
+int bits_of(GDALDataset& raster) {
+    GDALRasterBand& band = *raster.GetRasterBand(1);
+    const char* bits = band.GetMetadataItem("NBITS", "IMAGE_STRUCTURE");
+    return bits != nullptr ? std::max(std::atoi(bits), 1)
+                           : 8 * GDALGetDataTypeSizeBytes(band.GetRasterDataType());
+}
+
+void read_samples(GDALDataset& raster, const ImageFacts& page, const Palette& palette, std::size_t top,
+                  RawRows<std::byte> rows, const std::filesystem::path& name) {
+    size_cache_for(page);
+    GDALRasterBand& first = *raster.GetRasterBand(1);
+    const auto y = static_cast<int>(top);
+    const auto height = static_cast<int>(rows.count);
+    if (!palette.empty()) {
+        for (int i = 0; i < height; ++i) read_through(palette, first, page, y + i, rows.row(i), name);
+        return;
+    }
+    const Log log;
+    const auto size = static_cast<GSpacing>(page.depth.size);
+    const auto bands = static_cast<int>(page.shape.channels);
+    const GDALDataType type = page.depth == depth_of<float> ? GDT_Float32 : first.GetRasterDataType();
+    log.check_read(name, raster.RasterIO(GF_Read, 0, y, first.GetXSize(), height, rows.first,
+                                         first.GetXSize(), height, type, bands, nullptr, size * bands,
+                                         static_cast<GSpacing>(rows.stride), size, nullptr) == CE_None);
+}
+
+void read_mask_rows(GDALDataset& raster, const ImageFacts& page, std::size_t top, RawRows<std::byte> rows,
+                    const std::filesystem::path& name) {
+    size_cache_for(page);
+    const Log log;
+    const auto [width, height, channels] = page.shape;
+    const bool has_own_bands = std::cmp_equal(raster.GetRasterCount(), channels);
+    std::vector<std::uint8_t> valid(width * rows.count);
+    GDALRasterBand* held = nullptr;
+    for (std::size_t channel = 0; channel < channels; ++channel) {
+        GDALRasterBand& band = *raster.GetRasterBand(has_own_bands ? static_cast<int>(channel + 1) : 1);
+        const bool is_whole = (band.GetMaskFlags() & (GMF_ALL_VALID | GMF_ALPHA)) != 0;
+        if (!is_whole && held != band.GetMaskBand()) {
+            held = band.GetMaskBand();
+            const auto count = static_cast<int>(rows.count);
+            log.check_read(
+                name, held->RasterIO(GF_Read, 0, static_cast<int>(top), band.GetXSize(), count, valid.data(),
+                                     band.GetXSize(), count, GDT_Byte, 0, 0, nullptr) == CE_None);
+        }
+        for (std::size_t y = 0; y < rows.count; ++y) {
+            for (std::size_t x = 0; x < width; ++x)
+                rows.row(y)[x * channels + channel] = std::byte{!is_whole && valid[y * width + x] == 0};
+        }
+    }
+}
+
+}  // namespace clarion::io::raster

@@ -1,0 +1,12 @@
+clarion_add_tool_part(report
+    debug_info.cpp
+    journal_file.cpp
+    report.cpp
+    report_json.cpp
+    report_text.cpp
+    suppression_file.cpp
+    suppressions.cpp)
+target_link_libraries(clarion_report PRIVATE clarion_channel clarion_process nlohmann_json::nlohmann_json)
+if(CLARION_WITH_CLANG)
+    add_subdirectory(symbolizer)
+endif()

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "report/report.hpp"
+
+namespace clarion::report {
+
+/// Gives every frame the function, file and line that `own_tool` finds for it, or else addr2line.
+void add_debug_info(Report& report, const std::string& own_tool);
+
+}  // namespace clarion::report

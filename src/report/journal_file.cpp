@@ -1,0 +1,168 @@
+#include "report/journal_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <system_error>
+
+#include "channel/journal_layout.hpp"
+
+namespace clarion::report {
+
+namespace {
+
+/// A program with a wild pointer can write anywhere in the journal, so nothing in it is trusted.
+class Damaged : public std::exception {};
+
+void read_exactly(int file, std::uint64_t offset, void* target, std::uint64_t size) {
+    if (pread(file, target, size, static_cast<off_t>(offset)) != static_cast<ssize_t>(size)) throw Damaged();
+}
+
+struct Decoder {
+    std::string_view take(std::uint64_t size) {
+        if (size > rest.size()) throw Damaged();
+        const std::string_view taken = rest.substr(0, size);
+        rest.remove_prefix(size);
+        return taken;
+    }
+    std::uint64_t next() {
+        std::uint64_t value = 0;
+        std::memcpy(&value, take(sizeof value).data(), sizeof value);
+        return value;
+    }
+    template <class Number>
+    void number(Number& value) {
+        value = static_cast<Number>(next());
+    }
+    template <class Items>
+    void length(Items& items) {
+        const std::uint64_t count = next();
+        if (count > rest.size()) throw Damaged();
+        items.resize(count);
+    }
+    void text(std::string& value) { value = take(next()); }
+
+    std::string_view rest;
+};
+
+Site read_site(int file, std::uint64_t offset, const channel::journal::Entry& entry) {
+    if (entry.text_size > channel::journal::file_size) throw Damaged();
+    std::string bytes(entry.text_size, '\0');
+    read_exactly(file, offset + sizeof entry, bytes.data(), bytes.size());
+    Decoder decoder{bytes};
+    channel::journal::Stored stored;
+    code_fields(decoder, stored);
+
+    Site site{stored.finding, stored.variant};
+    site.finding.count = entry.count;
+    site.finding.is_note = entry.type == channel::journal::EntryType::note;
+    for (const channel::journal::StoredPlace& place : stored.places) {
+        site.places.push_back({place.role});
+        // The byte before a return address is part of the call.
+        for (const auto& frame : place.frames)
+            site.places.back().stack.push_back({frame.module, frame.offset - 1});
+    }
+    return site;
+}
+
+void add_unchecked(Report& report, const channel::Finding& launches) {
+    auto same = std::ranges::find_if(report.unchecked, [&](const UncheckedLaunches& known) {
+        return known.reason == launches.message && known.checks == launches.title;
+    });
+    if (same == report.unchecked.end())
+        same = report.unchecked.insert(same, {.reason = launches.message, .checks = launches.title});
+    same->count += launches.count;
+    if (!launches.kernel.empty()) same->kernels.push_back(launches.kernel);
+}
+
+void read_into(Report& report, int file) {
+    const auto header = std::make_unique<channel::journal::Header>();
+    read_exactly(file, 0, header.get(), sizeof *header);
+    if (header->magic != channel::journal::magic) throw Damaged();
+    report.saw_opencl = header->processes > 0;
+    report.launches_checked = header->launches_checked;
+    report.launches_unchecked = header->launches_unchecked;
+    report.calls_unchecked = header->calls_unchecked;
+    if (const std::uint64_t open = header->launches_open; open > 0) {
+        report.launches_unchecked += open;
+        report.unchecked.push_back({"the program ended before it had waited for the device", open});
+    }
+    if (const std::uint64_t lost = header->lost_findings; lost > 0) {
+        report.failures.push_back(fmt::format("the journal filled up, and findings were lost: {}", lost));
+    }
+    if (header->lost_notes > 0) report.warnings.emplace_back("there were more notes than the journal holds");
+
+    std::map<std::uint64_t, channel::journal::Entry> entries;
+    for (std::uint64_t offset : header->chains) {
+        while (offset != 0) {
+            const auto [position, is_new] = entries.try_emplace(offset);
+            if (!is_new) throw Damaged();
+            read_exactly(file, offset, &position->second, sizeof(channel::journal::Entry));
+            offset = position->second.next;
+        }
+    }
+    for (const auto& [offset, entry] : entries) {
+        Site site = read_site(file, offset, entry);
+        switch (entry.type) {
+            case channel::journal::EntryType::finding: report.findings.push_back(std::move(site)); break;
+            case channel::journal::EntryType::note: report.notes.push_back(std::move(site)); break;
+            case channel::journal::EntryType::unchecked_launch: add_unchecked(report, site.finding); break;
+            default: throw Damaged();
+        }
+    }
+}
+
+int create_journal(const std::filesystem::path& path) {
+    const auto header = std::make_unique<channel::journal::Header>();
+    header->magic = channel::journal::magic;
+    header->used = sizeof *header;
+    const int file = open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    int error = file < 0 ? errno : posix_fallocate(file, 0, channel::journal::file_size);
+    if (error == 0 && pwrite(file, header.get(), sizeof *header, 0) != sizeof *header) error = EIO;
+    if (error == 0) return file;
+    if (file >= 0) close(file);
+    throw std::runtime_error(fmt::format("cannot reserve {} MiB for '{}': {}; set TMPDIR to another folder",
+                                         channel::journal::file_size >> 20, path.string(),
+                                         std::generic_category().message(error)));
+}
+
+}  // namespace
+
+JournalFile::JournalFile(const std::filesystem::path& run_folder)
+    : path_(run_folder / channel::journal::file_name), file_(create_journal(path_)) {}
+
+JournalFile::~JournalFile() {
+    close(file_);
+}
+
+bool JournalFile::is_in_use() const {
+    if (flock(file_, LOCK_EX | LOCK_NB) != 0) return errno == EWOULDBLOCK;
+    flock(file_, LOCK_UN);
+    return false;
+}
+
+Report JournalFile::read() const {
+    Report report;
+    try {
+        read_into(report, file_);
+    } catch (const Damaged&) {
+        report.failures.emplace_back(
+            "the journal was overwritten, perhaps through a wild pointer in the program");
+    }
+    if (std::error_code error; !std::filesystem::exists(path_, error)) {
+        report.failures.push_back(fmt::format(
+            "the journal '{}' was removed during the run, so findings may be missing; set TMPDIR to a folder "
+            "that the program leaves alone",
+            path_.string()));
+    }
+    return report;
+}
+
+}  // namespace clarion::report

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+
+#include "report/report.hpp"
+
+namespace clarion::report {
+
+/// The command's end of the journal.
+class JournalFile {
+public:
+    /// Creates it in the run folder with all its space reserved, or throws.
+    explicit JournalFile(const std::filesystem::path& run_folder);
+    JournalFile(const JournalFile&) = delete;
+    JournalFile& operator=(const JournalFile&) = delete;
+    ~JournalFile();
+
+    /// Whether a process that has called OpenCL is still running.
+    [[nodiscard]] bool is_in_use() const;
+
+    /// Frames have only their module and offset. Whatever was lost is among the report's failures.
+    [[nodiscard]] Report read() const;
+
+private:
+    std::filesystem::path path_;
+    int file_;
+};
+
+}  // namespace clarion::report

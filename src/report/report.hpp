@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "channel/finding.hpp"
+
+namespace clarion::report {
+
+/// A call in the host program. A function that was inlined is a frame of its own.
+struct Frame {
+    std::string module;
+    std::uint64_t offset = 0;  ///< Of the call, as an address in the module's file.
+    std::string function;      ///< Empty where it is not known, as is the file.
+    std::string file;
+    int line = 0;
+};
+
+struct Place {
+    std::string role;
+    std::vector<Frame> stack;  ///< Innermost first.
+
+    /// The user's own line, and if that is in a header, the line of a source file that led to it. Without
+    /// debug information, the first frame outside OpenCL's and the system's libraries.
+    [[nodiscard]] std::vector<Frame> own_frames() const;
+};
+
+struct Site {
+    channel::Finding finding;
+    std::string variant;
+    std::vector<Place> places;
+};
+
+struct UncheckedLaunches {
+    std::string reason;
+    std::uint64_t count = 0;
+    std::vector<std::string> kernels;
+    std::string checks;  ///< Those that were left out; empty for all.
+};
+
+/// All that one run of `clarion check` learnt.
+struct Report {
+    static constexpr int status_with_findings = 66;
+
+    std::vector<Site> findings;
+    std::vector<Site> notes;
+    std::vector<Site> suppressed;
+    std::vector<std::string> unused_rules;  ///< "FILE:LINE"
+
+    bool saw_opencl = false;
+    std::uint64_t launches_checked = 0;
+    std::uint64_t launches_unchecked = 0;  ///< Wholly or in part.
+    std::uint64_t calls_unchecked = 0;
+    std::vector<UncheckedLaunches> unchecked;
+
+    int program_status = 0;
+    std::vector<std::string> failures;  ///< Why the run cannot count as clean, even with no finding.
+    std::vector<std::string> warnings;  ///< These leave the exit status as it is.
+
+    [[nodiscard]] int exit_status() const;
+};
+
+/// The journal tells host places apart by their whole stacks. This joins those that a reader would see as
+/// one.
+void merge_same_sites(std::vector<Site>& sites);
+
+std::string to_text(const Report& report, bool in_colour);
+std::string to_json(const Report& report);
+
+}  // namespace clarion::report

@@ -1,0 +1,84 @@
+#include <nlohmann/json.hpp>
+
+#include "report/report.hpp"
+
+namespace clarion::report {
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int json_version = 1;
+
+template <class Value>
+Json or_null(const Value& value) {
+    return value == Value{} ? Json() : Json(value);
+}
+
+Json frame_json(const Frame& frame) {
+    return {{"file", or_null(frame.file)},
+            {"line", or_null(frame.line)},
+            {"function", or_null(frame.function)},
+            {"module", frame.module},
+            {"offset", frame.offset}};
+}
+
+Json places_json(const std::vector<Place>& places) {
+    Json list = Json::array();
+    for (const Place& place : places) {
+        if (place.stack.empty()) continue;
+        Json entry{{"role", place.role}};
+        entry.update(frame_json(place.own_frames().front()));
+        for (const Frame& frame : place.stack) entry["stack"].push_back(frame_json(frame));
+        list.push_back(std::move(entry));
+    }
+    return list;
+}
+
+Json sites_json(const std::vector<Site>& sites) {
+    Json list = Json::array();
+    for (const Site& site : sites) {
+        const channel::Finding& finding = site.finding;
+        list.push_back({{"kind", name_of(finding.kind)},
+                        {"kernel", or_null(finding.kernel)},
+                        {"line", or_null(finding.line.number)},
+                        {"count", finding.count},
+                        {"title", finding.title},
+                        {"message", finding.message},
+                        {"file", or_null(finding.line.file)},
+                        {"source", or_null(finding.line.text)},
+                        {"other_line", or_null(finding.other_line.number)},
+                        {"other_file", or_null(finding.other_line.file)},
+                        {"other_source", or_null(finding.other_line.text)},
+                        {"log", or_null(finding.log)},
+                        {"places", places_json(site.places)}});
+    }
+    return list;
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) {
+    Json unchecked = Json::array();
+    for (const UncheckedLaunches& launches : report.unchecked) {
+        unchecked.push_back({{"reason", launches.reason},
+                             {"count", launches.count},
+                             {"kernels", launches.kernels},
+                             {"checks", or_null(launches.checks)}});
+    }
+    const Json json{{"version", json_version},
+                    {"exit_status", report.exit_status()},
+                    {"program_status", report.program_status},
+                    {"launches_checked", report.launches_checked},
+                    {"launches_unchecked", report.launches_unchecked},
+                    {"unchecked", unchecked},
+                    {"findings", sites_json(report.findings)},
+                    {"notes", sites_json(report.notes)},
+                    {"suppressed", sites_json(report.suppressed)},
+                    {"unused_suppressions", report.unused_rules},
+                    {"failures", report.failures},
+                    {"warnings", report.warnings}};
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace clarion::report

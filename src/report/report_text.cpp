@@ -1,0 +1,171 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "base/inert_text.hpp"
+#include "base/text.hpp"
+#include "report/report.hpp"
+
+namespace clarion::report {
+
+namespace {
+
+constexpr std::size_t most_notes = 8;
+constexpr std::size_t most_kernel_names = 3;
+constexpr std::size_t most_log_lines = 40;
+constexpr std::size_t widest_source_line = 200;
+
+std::string grouped(std::uint64_t number) {
+    return fmt::to_string(fmt::group_digits(number));
+}
+
+std::string counted(std::uint64_t number, std::string_view one, std::string_view many) {
+    return fmt::format("{} {}", grouped(number), number == 1 ? one : many);
+}
+
+std::string_view base_name(std::string_view path) {
+    return path.substr(path.rfind('/') + 1);
+}
+
+std::string heading_of(const channel::Finding& finding) {
+    std::string heading = finding.title;
+    if (!finding.kernel.empty()) heading += fmt::format(" in kernel '{}'", finding.kernel);
+    if (finding.line.number == 0) return heading;
+    heading += fmt::format(", line {}", finding.line.number);
+    return finding.line.file.empty() ? heading : heading + " of " + finding.line.file;
+}
+
+std::string message_with_count(const channel::Finding& finding) {
+    if (finding.count <= 1) return finding.message;
+    return fmt::format("{}; {} more like it", finding.message, grouped(finding.count - 1));
+}
+
+std::string frame_text(const Frame& frame) {
+    if (frame.line != 0) return fmt::format("{}:{}", base_name(frame.file), frame.line);
+    std::string address = fmt::format("{}+{:#x}", base_name(frame.module), frame.offset);
+    if (frame.function.empty()) return address;
+    // A stripped library gives only some exported symbol before the place, often a template of many lines.
+    constexpr std::size_t longest_name = 100;
+    return frame.function.size() > longest_name ? address
+                                                : fmt::format("{} (near {})", address, frame.function);
+}
+
+std::string places_text(std::span<const Place> places) {
+    std::vector<std::string> parts;
+    for (const Place& place : places) {
+        std::vector<std::string> frames;
+        for (const Frame& frame : place.own_frames()) frames.push_back(frame_text(frame));
+        if (!frames.empty())
+            parts.push_back(fmt::format("{} at {}", place.role, fmt::join(frames, " from ")));
+    }
+    return fmt::to_string(fmt::join(parts, "; "));
+}
+
+std::string source_text(const channel::SourceLine& line) {
+    std::string text = line.text.substr(0, line.text.find_last_not_of(" \t\r\n") + 1);
+    if (text.size() > widest_source_line) text.replace(widest_source_line, std::string::npos, " ...");
+    return fmt::format("{:>5} | {}", line.number, text);
+}
+
+std::string launches_text(const UncheckedLaunches& launches) {
+    std::string count = counted(launches.count, "launch", "launches");
+    if (launches.kernels.empty()) return count;
+    const auto named =
+        std::span(launches.kernels).first(std::min(launches.kernels.size(), most_kernel_names));
+    const std::size_t others = launches.kernels.size() - named.size();
+    return fmt::format("{} of '{}'{}", count, fmt::join(named, "', '"),
+                       others == 0 ? "" : " and " + counted(others, "other kernel", "other kernels"));
+}
+
+std::string unchecked_text(const UncheckedLaunches& launches) {
+    return launches.checks.empty()
+               ? fmt::format("{} not checked, because {}", launches_text(launches), launches.reason)
+               : fmt::format("{} not checked in {}: {}", launches.checks, launches_text(launches),
+                             launches.reason);
+}
+
+std::string closing_text(const Report& report) {
+    std::string text =
+        report.findings.empty() ? "no findings" : counted(report.findings.size(), "finding", "findings");
+    if (!report.suppressed.empty()) text += fmt::format(", {} suppressed", grouped(report.suppressed.size()));
+    return fmt::format("{}; {} checked, {} unchecked", text,
+                       counted(report.launches_checked, "launch", "launches"),
+                       grouped(report.launches_unchecked));
+}
+
+/// Every line passes through line(), so that none can carry a user's control characters.
+class Page {
+public:
+    static constexpr std::string_view red = "1;31", green = "1;32", yellow = "33", faint = "2";
+
+    explicit Page(bool in_colour) : in_colour_(in_colour) {}
+
+    void line(std::string_view words, std::string_view colour = {}) {
+        const bool is_painted = in_colour_ && !colour.empty();
+        text_ += is_painted ? fmt::format("\x1b[{}m{}\x1b[0m\n", colour, base::inert(words))
+                            : base::inert(words) + '\n';
+    }
+
+    void add_finding(const Site& site) {
+        const channel::Finding& finding = site.finding;
+        line(heading_of(finding), red);
+        add_source(finding.line, finding.other_line);
+        for (const auto& part : base::split(message_with_count(finding), "\r\n")) line("  " + part);
+        if (const std::string places = places_text(site.places); !places.empty()) line("  " + places, faint);
+        const std::vector<std::string> log = base::split(finding.log, "\r\n");
+        for (const auto& part : std::span(log).first(std::min(log.size(), most_log_lines)))
+            line("    " + part);
+        if (log.size() > most_log_lines) line("    ... --json has the rest", faint);
+        line("");
+    }
+
+    void add_notes(std::span<const Site> notes) {
+        for (const Site& note : notes.first(std::min(notes.size(), most_notes))) {
+            const std::string places = places_text(note.places);
+            line(fmt::format("note: {}: {}{}{}", heading_of(note.finding), message_with_count(note.finding),
+                             places.empty() ? "" : "; ", places),
+                 faint);
+        }
+        if (notes.size() <= most_notes) return;
+        line(fmt::format("note: and {} more; --json has them all", grouped(notes.size() - most_notes)),
+             faint);
+    }
+
+    [[nodiscard]] const std::string& text() const { return text_; }
+
+private:
+    void add_source(const channel::SourceLine& own, const channel::SourceLine& other) {
+        const auto add = [&](const channel::SourceLine& source) {
+            if (source.number != 0 && !source.text.empty()) line(source_text(source));
+        };
+        if (other.number < own.number || other.file != own.file) add(other);
+        add(own);
+        if (other.number > own.number && other.file == own.file) add(other);
+    }
+
+    bool in_colour_;
+    std::string text_;
+};
+
+}  // namespace
+
+std::string to_text(const Report& report, bool in_colour) {
+    Page page(in_colour);
+    if (!report.findings.empty()) page.line("");
+    for (const Site& site : report.findings) page.add_finding(site);
+    page.add_notes(report.notes);
+    for (const std::string& rule : report.unused_rules) {
+        page.line(fmt::format("note: the suppression at {} matched nothing", rule), Page::faint);
+    }
+    for (const auto& launches : report.unchecked)
+        page.line("clarion: " + unchecked_text(launches), Page::yellow);
+    for (const std::string& warning : report.warnings) page.line("clarion: " + warning, Page::yellow);
+    for (const std::string& failure : report.failures) page.line("clarion: " + failure, Page::red);
+    const bool is_clean = report.findings.empty() && report.failures.empty();
+    const std::string_view without_faults = report.launches_unchecked == 0 ? Page::green : Page::yellow;
+    page.line("clarion: " + closing_text(report), is_clean ? without_faults : Page::red);
+    return page.text();
+}
+
+}  // namespace clarion::report

@@ -1,0 +1,225 @@
+#include <fmt/core.h>
+
+#include <clarion/detail/wrong_argument.hpp>
+
+#include <bit>
+
+#include "base/text.hpp"
+#include "runtime/launch/launch_check.hpp"
+#include "runtime/queue.hpp"
+
+namespace clarion::detail {
+
+namespace {
+
+using Kind = Argument::Kind;
+
+bool is_signed(Scalar scalar) {
+    return scalar == Scalar::int8 || scalar == Scalar::int16 || scalar == Scalar::int32 ||
+           scalar == Scalar::int64;
+}
+
+bool is_integer(Scalar scalar) {
+    return scalar >= Scalar::int8 && scalar <= Scalar::uint64;
+}
+
+bool same_scalar(Scalar wanted, Scalar given) {
+    if (given == Scalar::byte) return wanted == Scalar::int8 || wanted == Scalar::uint8;
+    if (wanted == Scalar::float16 && given == Scalar::uint16) return true;  // cl_half is an unsigned short.
+    return wanted == given;
+}
+
+/// Whether two plain integers differ in nothing but sign, as `5` does from a uint.
+bool differ_in_sign(Type wanted, Type given) {
+    return is_integer(wanted.scalar) && is_integer(given.scalar) && wanted.size == given.size &&
+           lanes_of(wanted) == 1 && lanes_of(given) == 1 &&
+           is_signed(wanted.scalar) != is_signed(given.scalar);
+}
+
+/// A struct is known by its size alone, and may stand for a vector or an array but not for one number.
+bool same_layout(Type wanted, Type given) {
+    if (wanted.size != given.size) return false;
+    const bool has_struct = wanted.scalar == Scalar::record || given.scalar == Scalar::record;
+    return has_struct ? lanes_of(wanted) != 1 && lanes_of(given) != 1
+                      : same_scalar(wanted.scalar, given.scalar);
+}
+
+bool top_bit_set(const Argument& argument) {
+    const std::size_t top = std::endian::native == std::endian::little ? argument.type.size - 1 : 0;
+    return static_cast<const unsigned char*>(argument.value)[top] >= 0x80;
+}
+
+bool value_fits(Type wanted, const Argument& argument) {
+    return wanted.scalar == Scalar::unknown || same_layout(wanted, argument.type) ||
+           (differ_in_sign(wanted, argument.type) && !top_bit_set(argument));
+}
+
+/// Scalars may be read as vectors of themselves and the reverse, but not as vectors of three, which are
+/// padded.
+bool elements_fit(const Parameter& parameter, Type given) {
+    const Type wanted = parameter.type;
+    if (wanted.scalar == Scalar::unknown || same_layout(wanted, given)) return true;
+    if (!same_scalar(wanted.scalar, given.scalar)) return false;
+    const bool padded = lanes_of(wanted) == 4 && parameter.type_name.ends_with("3*");
+    return lanes_of(wanted) == 1 || (lanes_of(given) == 1 && !padded);
+}
+
+bool fits(const Parameter& parameter, const Argument& argument) {
+    switch (parameter.space) {
+        case Space::value:
+            if (argument.kind == Kind::raw_sampler) return parameter.type.scalar == Scalar::unknown;
+            return argument.kind == Kind::value && value_fits(parameter.type, argument);
+        case Space::global:
+        case Space::constant:
+            return argument.kind == Kind::null || argument.kind == Kind::raw_memory ||
+                   (argument.kind == Kind::buffer && elements_fit(parameter, argument.type));
+        case Space::local: return argument.kind == Kind::local && elements_fit(parameter, argument.type);
+        case Space::image: return argument.kind == Kind::raw_memory;
+        case Space::sampler: return argument.kind == Kind::raw_sampler;
+        case Space::unknown: break;
+    }
+    return true;
+}
+
+std::string bytes(std::size_t count) {
+    return base::count_of(count, "byte");
+}
+
+std::string elements(Type type) {
+    return type.scalar == Scalar::record ? "structs of " + bytes(type.size) : host_type_name(type);
+}
+
+std::string describe(const Parameter& parameter) {
+    std::string resolved = kernel_type_name(parameter.type);
+    if (builtin_type(parameter.type_name.substr(0, parameter.type_name.find('*')))) resolved.clear();
+    std::string text = declared_type(parameter);
+    if (parameter.type.scalar == Scalar::unknown) return text;
+    if (parameter.space == Space::value) {
+        return fmt::format("{} ({}{})", text, resolved.empty() ? "" : resolved + ", ",
+                           bytes(parameter.type.size));
+    }
+    if (parameter.type.scalar == Scalar::record) resolved = elements(parameter.type);
+    return resolved.empty() ? text : fmt::format("{} ({})", text, resolved);
+}
+
+std::string describe(const Argument& argument) {
+    switch (argument.kind) {
+        case Kind::value:
+            return fmt::format("{} ({})", host_type_name(argument.type), bytes(argument.type.size));
+        case Kind::buffer: return "a buffer of " + elements(argument.type);
+        case Kind::local: return "local memory of " + elements(argument.type);
+        case Kind::null: return "nullptr";
+        case Kind::raw_memory: return "a cl_mem";
+        case Kind::raw_sampler: break;
+    }
+    return "a cl_sampler";
+}
+
+std::string cure(const Parameter& parameter, const Argument& argument) {
+    const bool is_number = lanes_of(parameter.type) != 0;
+    const std::string type = is_number ? host_type_name(parameter.type) : "YourStruct";
+    switch (parameter.space) {
+        case Space::value:
+            if (!is_number) return "pass a struct with the kernel's layout";
+            if (argument.kind == Kind::value && differ_in_sign(parameter.type, argument.type)) {
+                return fmt::format("its value is outside the range of {}", type);
+            }
+            return fmt::format("pass {} {}", type.starts_with('i') || type.starts_with('u') ? "an" : "a",
+                               type);
+        case Space::local: return fmt::format("pass clarion::Local<{}>{{count}}", type);
+        case Space::image: return "pass the image's cl_mem";
+        case Space::sampler: return "pass a cl_sampler";
+        default:
+            return fmt::format("pass a Buffer<{0}>{1}", type,
+                               argument.kind == Kind::buffer ? ", or use as<>() if its bytes are meant" : "");
+    }
+}
+
+std::string expectation(const Signature& signature, std::size_t index) {
+    const Parameter& parameter = signature.parameters[index];
+    return fmt::format("{}(): argument {} '{}' is {}, but ", signature.name, index, parameter.name,
+                       describe(parameter));
+}
+
+[[noreturn]] void refuse(const Signature& signature, std::size_t index, const std::string& complaint,
+                         cl_int status = CL_INVALID_ARG_VALUE) {
+    throw ArgumentError(expectation(signature, index) + complaint, status);
+}
+
+void check_buffer(const Signature& signature, std::size_t index, const Queue& queue, const Memory& memory) {
+    const Parameter& parameter = signature.parameters[index];
+    if (memory.queue() == nullptr) {
+        refuse(signature, index,
+               "got a Buffer that was never allocated; make it with allocate() or upload()");
+    }
+    // Another queue, even of the same context, would not be ordered with this launch.
+    if (memory.queue()->handle() != queue.handle()) {
+        refuse(signature, index,
+               fmt::format("got a buffer of another Context, on {}; upload it to the kernel's, on {}",
+                           memory.queue()->device().label(), queue.device().label()),
+               CL_INVALID_CONTEXT);
+    }
+    if (!memory.writable() && parameter.space == Space::global && !parameter.is_const) {
+        refuse(signature, index, "got a buffer that borrows const memory; declare the parameter const");
+    }
+    if (memory.size() != 0 && memory.size() < parameter.type.size) {
+        refuse(signature, index,
+               fmt::format("got a buffer of {}, less than one element", bytes(memory.size())));
+    }
+    // A CPU crashes on a vector that is not aligned to its size.
+    if (lanes_of(parameter.type) != 0 && memory.host_address() % parameter.type.size != 0) {
+        refuse(
+            signature, index,
+            fmt::format(
+                "got borrowed memory that is not aligned to {}; align it, upload it, or use vload on scalars",
+                bytes(parameter.type.size)));
+    }
+    if (parameter.space == Space::constant && memory.size() > queue.device().constant_memory) {
+        refuse(signature, index,
+               fmt::format("got {} where {} allows {}; declare the parameter global const",
+                           bytes(memory.size()), queue.device().label(), queue.device().constant_memory));
+    }
+}
+
+}  // namespace
+
+void check_arguments(const Signature& signature, const KernelLimits& limits, const Queue& queue,
+                     std::span<const Argument> arguments) {
+    if (arguments.size() != signature.parameters.size()) {
+        throw ArgumentError(fmt::format("{} takes {} argument(s), but got {}", to_string(signature),
+                                        signature.parameters.size(), arguments.size()),
+                            CL_INVALID_KERNEL_ARGS);
+    }
+    const Device& device = queue.device();
+    std::uint64_t local_memory = limits.own_local_memory;
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        const Parameter& parameter = signature.parameters[index];
+        const Argument& argument = arguments[index];
+        if (!fits(parameter, argument)) {
+            throw WrongArgument(index, expectation(signature, index),
+                                fmt::format("got {}; {}", describe(argument), cure(parameter, argument)));
+        }
+        if (argument.kind == Kind::buffer) check_buffer(signature, index, queue, *argument.memory);
+        if (argument.kind != Kind::local) continue;
+        const std::uint64_t left = device.local_memory - std::min(local_memory, device.local_memory);
+        const std::size_t least = std::max<std::size_t>(1, parameter.type.size / argument.type.size);
+        if (argument.local_count < least || argument.local_count > left / argument.type.size) {
+            refuse(
+                signature, index,
+                fmt::format("got {} elements where {} to {} fit: {} has {} of local memory, and the kernel "
+                            "already uses {}",
+                            argument.local_count, least, left / argument.type.size, device.label(),
+                            bytes(device.local_memory), local_memory),
+                CL_INVALID_ARG_SIZE);
+        }
+        local_memory += argument.local_count * argument.type.size;
+    }
+    if (local_memory > device.local_memory) {
+        throw ArgumentError(
+            fmt::format("{}() declares {} of local memory, but {} has {}; shrink its local arrays",
+                        signature.name, bytes(local_memory), device.label(), device.local_memory),
+            CL_OUT_OF_RESOURCES);
+    }
+}
+
+}  // namespace clarion::detail

@@ -1,0 +1,162 @@
+#include "runtime/program/builder.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <random>
+
+#include "base/checksum.hpp"
+#include "base/store.hpp"
+#include "base/text.hpp"
+#include "runtime/info.hpp"
+#include "runtime/program/includes.hpp"
+#include "runtime/program/program_state.hpp"
+#include "runtime/program/reflection.hpp"
+
+namespace clarion::detail {
+
+namespace {
+
+/// The source's options, and those that drivers add from the environment.
+std::string effective_options(const Source& source) {
+    return fmt::format("{} {} {} {}", source.options, base::environment("POCL_EXTRA_BUILD_FLAGS"),
+                       base::environment("AMD_OCL_BUILD_OPTIONS"),
+                       base::environment("AMD_OCL_BUILD_OPTIONS_APPEND"));
+}
+
+/// A driver's own cache may look at the text alone, so the text changes when a header does.
+Source stamped(Source source, std::uint64_t stamp) {
+    source.text += fmt::format("\n\n#define CLARION_INCLUDES_{:016x}", stamp);
+    return source;
+}
+
+/// PoCL's CPU devices count the uses of a kernel's code in one table, and abort if two of them run it at once
+/// over a narrow and a wide range. So each after the first gets programs that differ in an option.
+std::string twin_option(const Device& device) {
+    if (device.type != DeviceType::cpu || device.platform_name != "Portable Computing Language") return {};
+    struct Seen {
+        std::mutex mutex;
+        std::map<cl_device_id, std::size_t> numbers;
+    };
+    static auto* const seen = new Seen;  // Never destroyed: see exit.hpp.
+    const std::scoped_lock lock(seen->mutex);
+    const std::size_t number = seen->numbers.emplace(device.handle, seen->numbers.size()).first->second;
+    return number == 0 ? "" : fmt::format(" -DCLARION_TWIN={}", number);
+}
+
+}  // namespace
+
+Builder::Builder(std::shared_ptr<Queue> queue)
+    : queue_(std::move(queue)), twin_option_(twin_option(queue_->device())) {}
+
+Program Builder::build(Source source) {
+    require_unforked();
+    source.options += twin_option_;
+    return Program(cached(source));
+}
+
+Builder::State Builder::cached(const Source& source) {
+    const std::string options = effective_options(source);
+    const std::optional<std::string> includes = included_text(source.text, options);
+    if (!includes) {
+        std::random_device random;
+        return from_compiler(stamped(source, std::uniform_int_distribution<std::uint64_t>()(random)));
+    }
+    const std::string key = fmt::format("{1}{0}{2}{0}{3}", '\0', options, source.text, *includes);
+    Slot& slot = slot_for(key);
+    const std::scoped_lock lock(slot.mutex);
+    if (slot.program) return slot.program;
+    const auto keep = [&](State program) {
+        program->alignment = alignment_assumed_in(key);
+        program->key = key;
+        return slot.program = std::move(program);
+    };
+
+    const std::optional<base::Store> disk = base::Store::from_environment();
+    const std::string disk_key = build_target(queue_->device()) + '\0' + key;
+    if (const auto entry = disk ? disk->find("program", disk_key) : std::nullopt) {
+        try {
+            return keep(from_file(decode(*entry, "a cache entry")));
+        } catch (const Error&) {
+            // The driver no longer takes its own code. The source is at hand, and replaces the entry.
+        }
+    }
+
+    State program = from_compiler(includes->empty() ? source : stamped(source, base::checksum(*includes)));
+    // A header that was edited during the build leaves it unknown which version went in.
+    if (included_text(source.text, options) != includes) return program;
+    if (disk && !may_abort_over_binary(queue_->device())) {
+        try {
+            disk->save("program", disk_key, encode(program->to_file()));
+        } catch (const Error&) {
+            // A driver need not give binaries. Its programs are then cached in memory only.
+        }
+    }
+    return keep(std::move(program));
+}
+
+Builder::Slot& Builder::slot_for(const std::string& key) {
+    const std::scoped_lock lock(mutex_);
+    return slots_[key];
+}
+
+Builder::State Builder::from_compiler(const Source& source) {
+    auto [program, log] = compile(*queue_, source);
+    std::vector<Signature> signatures = complete_signatures(*queue_, source, program);
+    ++compiled;
+    return make_handle_owner<ProgramState>(queue_, std::move(program), std::move(signatures), std::move(log));
+}
+
+Builder::State Builder::from_file(ProgramFile file) {
+    cl::Program program = load_code(*queue_, file.code);
+    ++loaded;
+    return make_handle_owner<ProgramState>(queue_, std::move(program), std::move(file.signatures),
+                                           std::move(file.log), std::move(file.code));
+}
+
+Program Builder::load(std::string_view bytes, std::string_view name) {
+    require_unforked();
+    ProgramFile file = decode(bytes, name);
+    const std::string target = build_target(queue_->device());
+    if (file.target != target) {
+        throw Error(fmt::format("{} was built for another device or driver; build it again from its source\n"
+                                "  built for: {}\n  this is:   {}",
+                                name, file.target, target),
+                    CL_INVALID_BINARY);
+    }
+    return Program(from_file(std::move(file)));
+}
+
+Program Builder::adopt(cl_program handle) {
+    require_unforked();
+    constexpr std::string_view what = "an adopted program";
+    const cl::Program program(handle, true);
+    if (info<CL_PROGRAM_CONTEXT>(program, "clGetProgramInfo", what)() != queue_->context()()) {
+        throw ArgumentError(
+            "adopt_program(): the program belongs to another OpenCL context; use Context::adopt() "
+            "on a queue of that context",
+            CL_INVALID_CONTEXT);
+    }
+    const cl::Device device(queue_->device().handle, true);
+    if (program.getBuildInfo<CL_PROGRAM_BUILD_STATUS>(device) != CL_BUILD_SUCCESS) {
+        throw ArgumentError(
+            fmt::format("adopt_program(): the program has not been built for {}", queue_->device().label()),
+            CL_INVALID_PROGRAM_EXECUTABLE);
+    }
+    std::vector<Signature> signatures = read_signatures(*queue_, program);
+    const std::string text = program.getInfo<CL_PROGRAM_SOURCE>();
+    if (has_unresolved_types(signatures) && !base::trim(text).empty()) {
+        // A twin built our way has the argument information that this program lacks.
+        try {
+            signatures =
+                cached({"the adopted source", text, program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device)})
+                    ->signatures;
+        } catch (const BuildError&) {
+            // Its headers are gone. Kernel::fully_checked() says so.
+        }
+    }
+    return Program(
+        make_handle_owner<ProgramState>(queue_, program, std::move(signatures), build_log(*queue_, program)));
+}
+
+}  // namespace clarion::detail

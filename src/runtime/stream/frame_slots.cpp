@@ -1,0 +1,156 @@
+#include "runtime/stream/frame_slots.hpp"
+
+#include <fmt/core.h>
+
+#include <clarion/error.hpp>
+
+namespace clarion::detail {
+
+namespace {
+
+std::size_t checked_frame_bytes(const Device& device, std::string_view role, FrameRing::Array array) {
+    if (array.count == 0) throw ArgumentError(fmt::format("FrameStream: a frame's {} is empty", role));
+    if (array.count <= device.max_allocation / array.element_size) return array.count * array.element_size;
+    throw ArgumentError(
+        fmt::format("FrameStream: a frame's {} has {} elements of {} bytes, but the largest "
+                    "allocation on {} is {} bytes; stream parts of frames",
+                    role, array.count, array.element_size, device.label(), device.max_allocation),
+        CL_INVALID_BUFFER_SIZE);
+}
+
+/// Drivers allocate at first use, and would refuse only when the stream is under way.
+void check_frames_fit(const Device& device, FrameRing::Array input, FrameRing::Array output,
+                      std::size_t depth) {
+    if (depth < 1 || depth > max_frame_stream_depth) {
+        throw ArgumentError(
+            fmt::format("FrameStream: the depth must be 1 to {}, but is {}", max_frame_stream_depth, depth));
+    }
+    std::size_t bytes = checked_frame_bytes(device, "input", input);
+    bytes += checked_frame_bytes(device, "output", output);
+    if (bytes <= device.global_memory / depth) return;
+    throw ArgumentError(
+        fmt::format("FrameStream: {} frames in flight take {} bytes, but {} has {}; lower the depth", depth,
+                    depth * bytes, device.label(), device.global_memory),
+        CL_MEM_OBJECT_ALLOCATION_FAILURE);
+}
+
+void open_beside(const Queue& queue, std::optional<Queue>& beside) {
+    cl_int status = CL_SUCCESS;
+    const cl::CommandQueue opened(queue.context(), cl::Device(queue.device().handle, true),
+                                  CL_QUEUE_PROFILING_ENABLE, &status);
+    if (status != CL_SUCCESS) queue.fail(status, "clCreateCommandQueue", "a stream of frames");
+    beside.emplace(queue.device(), queue.context(), opened, false);
+}
+
+}  // namespace
+
+FrameSlots::FrameSlots(const Context& context, FrameRing::Array input, FrameRing::Array output,
+                       const FrameStreamOptions& options)
+    : queue_(Access::queue(context)),
+      copies_(options.transfer == FrameTransfer::automatic ? context.device().type != DeviceType::cpu
+                                                           : options.transfer == FrameTransfer::copy) {
+    check_frames_fit(context.device(), input, output, options.depth);
+    if (copies_) {
+        open_beside(*queue_, uploads_);
+        open_beside(*queue_, downloads_);
+    }
+    slots_.resize(options.depth);
+    try {
+        for (Slot& slot : slots_) {
+            slot.input = make_side(input);
+            slot.output = make_side(output);
+            map(slot.input).wait();
+            map(slot.output).wait();
+        }
+    } catch (...) {
+        release();
+        throw;
+    }
+}
+
+FrameSlots::~FrameSlots() {
+    release();
+}
+
+FrameSlots::Side FrameSlots::make_side(FrameRing::Array array) {
+    const Memory mappable = Memory::allocate_mappable(queue_, array.count, array.element_size);
+    return {mappable, copies_ ? Memory::allocate(queue_, array.count, array.element_size) : mappable};
+}
+
+void FrameSlots::release() noexcept {
+    // No copy may be left running on memory that is unmapped.
+    uploads_.reset();
+    downloads_.reset();
+    clFinish(queue_->handle());  // Rusticl 22.3 refuses to unmap what is still being mapped.
+    for (Slot& slot : slots_) {
+        unmap(slot.input);
+        unmap(slot.output);
+    }
+    clFinish(queue_->handle());
+}
+
+void FrameSlots::check(cl_int status, std::string_view call) const {
+    if (status != CL_SUCCESS) queue_->fail(status, call, "a stream of frames");
+}
+
+Event FrameSlots::map(Side& side) {
+    const std::size_t bytes = side.mappable.size();
+    return queue_->transfer("sync", "clEnqueueMapBuffer", bytes, [&](auto queue, auto event) {
+        cl_int status = CL_SUCCESS;
+        side.host = clEnqueueMapBuffer(queue, side.mappable.handle(), CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                       bytes, 0, nullptr, event, &status);
+        return status;
+    });
+}
+
+cl_int FrameSlots::unmap(Side& side) noexcept {
+    if (side.host == nullptr) return CL_SUCCESS;
+    return clEnqueueUnmapMemObject(queue_->handle(), side.mappable.handle(),
+                                   std::exchange(side.host, nullptr), 0, nullptr, nullptr);
+}
+
+void FrameSlots::send(Slot& slot) {
+    if (!copies_) {
+        check(unmap(slot.input), "clEnqueueUnmapMemObject");
+        check(unmap(slot.output), "clEnqueueUnmapMemObject");
+        return;
+    }
+    const Memory& target = slot.input.on_device;
+    slot.input_moved =
+        queue_->transfer("upload", "clEnqueueWriteBuffer", target.size(), [&](auto, auto event) {
+            return clEnqueueWriteBuffer(uploads_->handle(), target.handle(), CL_FALSE, 0, target.size(),
+                                        slot.input.host, 0, nullptr, event);
+        });
+    // Another queue may wait only for a command that was flushed.
+    check(clFlush(uploads_->handle()), "clFlush");
+    cl_event uploaded = slot.input_moved.handle();
+    check(clEnqueueBarrierWithWaitList(queue_->handle(), 1, &uploaded, nullptr),
+          "clEnqueueBarrierWithWaitList");
+}
+
+void FrameSlots::recall(Slot& slot) {
+    if (!copies_) {
+        slot.input_moved = map(slot.input);
+        slot.output_moved = map(slot.output);
+        check(clFlush(queue_->handle()), "clFlush");
+        return;
+    }
+    const Memory& source = slot.output.on_device;
+    // The marker is queued in here, so that it follows every launch that the download will vouch for.
+    slot.output_moved =
+        queue_->transfer("download", "clEnqueueReadBuffer", source.size(), [&](auto queue, auto event) {
+            cl::Event worked;
+            check(clEnqueueMarkerWithWaitList(queue, 0, nullptr, &worked()), "clEnqueueMarkerWithWaitList");
+            check(clFlush(queue), "clFlush");
+            return clEnqueueReadBuffer(downloads_->handle(), source.handle(), CL_FALSE, 0, source.size(),
+                                       slot.output.host, 1, &worked(), event);
+        });
+    check(clFlush(downloads_->handle()), "clFlush");
+}
+
+void FrameSlots::wait(const Slot& slot) {
+    slot.output_moved.wait();
+    slot.input_moved.wait();  // It is over, but a driver need not pass its failure on.
+}
+
+}  // namespace clarion::detail

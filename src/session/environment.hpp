@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "rewrite/shadow_checks.hpp"
+
+namespace clarion::session {
+
+/// A private folder that lasts for one run of the checker.
+class RunFolder {
+public:
+    RunFolder();
+    RunFolder(const RunFolder&) = delete;
+    RunFolder& operator=(const RunFolder&) = delete;
+    ~RunFolder();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+/// The libOpenCL.so.1 that adds the layer to loaders that do not know layers.
+std::filesystem::path front_file();
+
+/// False where Clarion was built without Clang.
+bool has_rewriter();
+
+/// The command's own environment, changed so that a program and its children load the checker.
+std::vector<std::string> checking_environment(const RunFolder& run, check::ShadowChecks checks);
+
+}  // namespace clarion::session
