@@ -119,7 +119,7 @@ TEST_P(IdwAccuracy, SamplesOnALine) {
     expect_match_at_typical_powers(scene);
 }
 
-TEST_P(IdwAccuracy, TargetsBetweenTwinSamplesOfOppositeValue) {
+TEST_P(IdwAccuracy, TargetsBetweenNearlyCoincidentSamplesOfOppositeValue) {
     Scene scene = Scene{}.add_samples(256);
     for (std::size_t sample = 0; sample < 256; ++sample) {
         const double gap = std::pow(10.0, -1 - static_cast<double>(sample) / 18);

@@ -34,7 +34,7 @@ Scene lattice_scene(std::size_t side, double x, double y, double step) {
     return scene;
 }
 
-Scene& add_twins(Scene& scene, std::size_t sample, std::size_t count) {
+Scene& add_coincident(Scene& scene, std::size_t sample, std::size_t count) {
     const std::size_t first = scene.sample_count();
     scene.add_samples(count);
     for (std::size_t index = first * scene.dimensions; index < scene.coordinates.size(); ++index) {
@@ -163,7 +163,7 @@ TEST_P(IdwNeighbours, ASampleAtTheRadiusIsInside) {
     EXPECT_THAT(mean_within(no_radius, std::size_t{1} << 32), testing::IsNan());
 }
 
-TEST_P(IdwNeighbours, AHitTakesAllTwinsButNeedsEnoughSamples) {
+TEST_P(IdwNeighbours, AHitTakesAllCoincidentSamplesButNeedsEnoughSamples) {
     const Scene scene{.coordinates = {1, 2, 1, 2, 7, 7, 1, 2}, .values = {1, 2, 50, 6}, .targets = {1, 2}};
     EXPECT_THAT(run(scene, {.neighbors = 1}), testing::ElementsAre(3));
     EXPECT_THAT(run(scene, {.radius = 0, .min_points = 3}), testing::ElementsAre(3));
@@ -185,7 +185,7 @@ TEST_P(IdwNeighbours, LatticesWithTrueAndNearTies) {
 
 TEST_P(IdwNeighbours, MoreTiesThanOneWalkSorts) {
     Scene scene = unit_scene();
-    add_twins(add_twins(scene, 5, 400), 6, 45).add_target_near(7, 0).add_targets(2, 1e17, 1e17);
+    add_coincident(add_coincident(scene, 5, 400), 6, 45).add_target_near(7, 0).add_targets(2, 1e17, 1e17);
     for (const std::size_t count : {5, 40, 420}) {
         for (const double smoothing : {0.0, 0.1}) {
             EXPECT_TRUE(matches(scene, {.smoothing = smoothing, .neighbors = count}));
@@ -193,9 +193,9 @@ TEST_P(IdwNeighbours, MoreTiesThanOneWalkSorts) {
     }
 }
 
-TEST_P(IdwNeighbours, TwinsCountOneByOne) {
+TEST_P(IdwNeighbours, CoincidentSamplesCountOneByOne) {
     Scene scene = unit_scene(2, 2);
-    add_twins(add_twins(scene, 5, 400), 6, 45);
+    add_coincident(add_coincident(scene, 5, 400), 6, 45);
     EXPECT_TRUE(matches(scene, {.radius = 0.2, .min_points = 60}));
     EXPECT_TRUE(matches(scene, {.power = 70, .smoothing = 0.01}));
 }
@@ -301,7 +301,7 @@ TEST_P(IdwNeighbours, GridsOfAnyShapeInBuffersOfAnySize) {
 
 TEST_P(IdwNeighbours, LeavingOneOutIgnoresEverySampleAtThatPlace) {
     Scene scene = Scene{.columns = 2}.add_samples(90);
-    add_twins(add_twins(scene, 3, 1), 4, 20);
+    add_coincident(add_coincident(scene, 3, 1), 4, 20);
     for (const std::size_t row : {0, 3, 95}) scene.values[2 * row] = std::nan("");
     for (const double smoothing : {0.0, 0.05}) {
         EXPECT_TRUE(matches_leaving_one_out(scene, {.smoothing = smoothing, .neighbors = 4}));

@@ -20,7 +20,7 @@ struct SharedTree {
 
     Plan plan;
     Space space;
-    SampleTree tree;
+    ClusterTree tree;
 };
 
 /// A job's samples as the host prepares them.
@@ -28,7 +28,7 @@ struct Prepared {
     std::vector<ValueScale> scales;
     Chebyshev chebyshev;
     Program program;
-    const SampleTree& tree;
+    const ClusterTree& tree;
 };
 
 std::unique_ptr<SumPass> fast_pass(const Context& context, const Job& job, Plan plan);

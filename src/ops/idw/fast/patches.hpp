@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/idw/fast/sample_tree.hpp"
+#include "ops/idw/fast/cluster_tree.hpp"
 
 #include <array>
 #include <vector>

@@ -6,7 +6,7 @@
 namespace clarion::detail::shepard::fast {
 namespace {
 
-using Node = SampleTree::Node;
+using Node = ClusterTree::Node;
 using Nodes = std::vector<const Node*>;
 
 constexpr double too_great = std::numeric_limits<double>::infinity();

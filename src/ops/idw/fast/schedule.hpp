@@ -19,7 +19,7 @@ struct Setting {
     const Plan& plan;
     const Space& space;
     const Chebyshev& chebyshev;
-    const SampleTree& tree;
+    const ClusterTree& tree;
 };
 
 /// The work for one window of targets. Where the plan hands over, it leaves out those that a search suits.

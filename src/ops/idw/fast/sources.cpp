@@ -17,11 +17,11 @@ struct ChargeScheduler {
     std::vector<SourceRun> pending;
 
     /// Leaves in `pending` the sources that stand for the node, and gives the stage at which they are ready.
-    std::size_t visit(const SampleTree::Node& node) {
+    std::size_t visit(const ClusterTree::Node& node) {
         const std::size_t first_pending = pending.size();
         std::size_t stage = 0;
         if (node.has_proxies_below) {
-            for (const SampleTree::Node* child : node.children()) stage = std::max(stage, visit(*child));
+            for (const ClusterTree::Node* child : node.children()) stage = std::max(stage, visit(*child));
         } else {
             pending.push_back({node.first, node.count});
         }
@@ -75,7 +75,7 @@ void pack_samples(const Job& job, const Plan& plan, const Space& space, std::spa
 
 template <std::floating_point Real>
 Tables<Real> schedule_charges(const Plan& plan, const Space& space, const Chebyshev& chebyshev,
-                              const SampleTree& tree) {
+                              const ClusterTree& tree) {
     ChargeScheduler<Real> scheduler{plan, space, chebyshev};
     scheduler.visit(tree.root());
     // A charge costs a few pairs.
@@ -87,7 +87,7 @@ template void pack_samples(const Job&, const Plan&, const Space&, std::span<cons
                            std::span<const Entry>, std::span<float>);
 template void pack_samples(const Job&, const Plan&, const Space&, std::span<const ValueScale>,
                            std::span<const Entry>, std::span<double>);
-template Tables<float> schedule_charges(const Plan&, const Space&, const Chebyshev&, const SampleTree&);
-template Tables<double> schedule_charges(const Plan&, const Space&, const Chebyshev&, const SampleTree&);
+template Tables<float> schedule_charges(const Plan&, const Space&, const Chebyshev&, const ClusterTree&);
+template Tables<double> schedule_charges(const Plan&, const Space&, const Chebyshev&, const ClusterTree&);
 
 }  // namespace clarion::detail::shepard::fast

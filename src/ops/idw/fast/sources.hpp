@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/idw/fast/sample_tree.hpp"
+#include "ops/idw/fast/cluster_tree.hpp"
 #include "ops/idw/fast/tables.hpp"
 
 #include <vector>
@@ -20,6 +20,6 @@ void pack_samples(const Job& job, const Plan& plan, const Space& space, std::spa
 /// A block for each node that has proxies, to make them from the sources below it.
 template <std::floating_point Real>
 Tables<Real> schedule_charges(const Plan& plan, const Space& space, const Chebyshev& chebyshev,
-                              const SampleTree& tree);
+                              const ClusterTree& tree);
 
 }  // namespace clarion::detail::shepard::fast

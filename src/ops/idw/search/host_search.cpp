@@ -14,7 +14,7 @@ namespace {
 /// Settles one target after another, on one thread.
 class HostSearch {
 public:
-    HostSearch(const Job& job, const Measure& measure, const SampleTree& tree)
+    HostSearch(const Job& job, const Measure& measure, const BalancedTree& tree)
         : job_(job), measure_(measure), tree_(tree), negligible_ratio_(negligible_ratio(job)) {}
 
     void settle(const Places& targets, std::size_t target, std::span<double> results) {
@@ -35,7 +35,7 @@ public:
         if (count < fewest) return write([](std::size_t) { return std::nan(""); });
         const Neighbour nearest = *std::min_element(found_.begin(), found_.end());
         if (nearest.key == 0 && job_.options.smoothing == 0) {
-            return write([&](std::size_t column) { return tree_.twins().mean(nearest.row, column); });
+            return write([&](std::size_t column) { return tree_.coincident().mean(nearest.row, column); });
         }
         if (!limited) find_all_that_matter(squared_distance_to(nearest.row));
         for (Neighbour& neighbour : found_) {
@@ -44,8 +44,8 @@ public:
         }
         write([&](std::size_t column) {
             for (Neighbour& neighbour : found_) {
-                neighbour.value = tree_.merges_twins() ? tree_.twins().mean(neighbour.row, column)
-                                                       : job_.value(neighbour.row, column);
+                neighbour.value = tree_.merges_coincident() ? tree_.coincident().mean(neighbour.row, column)
+                                                            : job_.value(neighbour.row, column);
             }
             return weighted_mean(found_, job_.options);
         });
@@ -53,7 +53,7 @@ public:
 
 private:
     [[nodiscard]] std::size_t multiplicity_of(std::size_t index) const {
-        return tree_.merges_twins() ? tree_.twins().count(index) : 1;
+        return tree_.merges_coincident() ? tree_.coincident().count(index) : 1;
     }
 
     [[nodiscard]] Wide squared_distance_to(std::size_t index) const {
@@ -91,15 +91,15 @@ private:
 
     /// No sample of the node has a smaller key.
     [[nodiscard]] Wide least_key(std::size_t node) const {
-        const TurnedBox* turned = tree_.turned_box(node);
-        const Box& box = turned ? turned->box : tree_.box(node);
-        const Point position = turned ? turned->turn(position_) : position_;
+        const OrientedBox* oriented = tree_.oriented_box(node);
+        const Box& box = oriented ? oriented->box : tree_.box(node);
+        const Point position = oriented ? oriented->to_own_axes(position_) : position_;
         Wide sum = 0;
         for (std::size_t axis = 0; axis < position.size(); ++axis) {
             const Wide gap = std::max({box.low[axis] - position[axis], position[axis] - box.high[axis], 0.0});
             sum += gap * gap;
         }
-        return sum * TurnedBox::shrinking;
+        return sum * OrientedBox::shrinking;
     }
 
     /// Gives `take` the samples within reach, which it may shorten, with their indices for rows.
@@ -122,7 +122,7 @@ private:
 
     const Job& job_;
     const Measure& measure_;
-    const SampleTree& tree_;
+    const BalancedTree& tree_;
     double negligible_ratio_;
     Point site_{};
     Point position_{};
@@ -132,7 +132,7 @@ private:
 
 }  // namespace
 
-void search_on_host(const Job& job, const Measure& measure, const SampleTree& tree, const Batch& batch,
+void search_on_host(const Job& job, const Measure& measure, const BalancedTree& tree, const Batch& batch,
                     std::span<const std::size_t> targets) {
     using Clock = std::chrono::steady_clock;
     const std::span<double> results = batch.results.all();

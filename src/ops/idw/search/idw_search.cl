@@ -275,8 +275,8 @@ int advance(int stage, int steps, Patch patch, Tree tree, Wanted wanted, Summing
 
 // A work-item visits at most `steps` nodes and samples. One that needs more saves its state and raises a
 // flag, and the host launches the same targets again with `resumes` set.
-kernel void idw_search(global const double* restrict boxes, global const uint* restrict turned_box_numbers,
-                       global const double* restrict turned_boxes, global const double* restrict sites,
+kernel void idw_search(global const double* restrict boxes, global const uint* restrict oriented_box_numbers,
+                       global const double* restrict oriented_boxes, global const double* restrict sites,
                        global const double* restrict positions, global const uint* restrict rows,
                        uint entry_count, uint depth, global const double* restrict values,
                        global const double* restrict hit_means, global const double* restrict multiplicities,
@@ -292,7 +292,8 @@ kernel void idw_search(global const double* restrict boxes, global const uint* r
     const int stage = resumes ? stages[item] : STARTING;
     if (stage >= FINISHED) return;
 
-    const Tree tree = {boxes, turned_box_numbers, turned_boxes, sites, positions, rows, entry_count, depth};
+    const Tree tree = {boxes, oriented_box_numbers, oriented_boxes, sites, positions,
+                       rows,  entry_count,          depth};
     const Wanted wanted = {max(neighbours, 1U), neighbours != 0, !smoothed, outside};
     const Weighting weighting = weighting_of(power, squared_smoothing, negligible_ratio);
     const Summing summing = {values, hit_means, multiplicities, columns, fewest, smoothed, weighting};

@@ -2,11 +2,11 @@
 // needs no stack, so it can stop anywhere and go on in the next launch. Follows idw_measure.cl.
 
 typedef struct {
-    global const double* boxes;             // For each node its low corner, then its high corner.
-    global const uint* turned_box_numbers;  // For each node; 0 where it has none.
-    global const double* turned_boxes;      // Two corners, then the axes.
-    global const double* sites;             // For each entry.
-    global const double* positions;         // The same, except on the sphere.
+    global const double* boxes;               // For each node its low corner, then its high corner.
+    global const uint* oriented_box_numbers;  // For each node; 0 where it has none.
+    global const double* oriented_boxes;      // Two corners, then the axes.
+    global const double* sites;               // For each entry.
+    global const double* positions;           // The same, except on the sphere.
     global const uint* rows;
     uint entry_count;
     uint depth;
@@ -33,14 +33,14 @@ INLINE Walk walk_from_root(void) {
     return walk;
 }
 
-// No sample of the node has a smaller key. In an upright box rounding keeps the order of differences and
-// their squares; a turned one has the margins of turned_box.hpp.
+// No sample of the node has a smaller key. In an aligned box rounding keeps the order of differences and
+// their squares; an oriented one has the margins of oriented_box.hpp.
 INLINE Lanes least_key(const Tree* tree, uint node, const Targets* targets) {
     global const double* box = tree->boxes + 2 * AXES * (size_t)node;
     Site position = targets->position;
-    const uint turned = tree->turned_box_numbers[node];
-    if (turned != 0) {
-        box = tree->turned_boxes + (2 + AXES) * AXES * (size_t)turned;
+    const uint oriented = tree->oriented_box_numbers[node];
+    if (oriented != 0) {
+        box = tree->oriented_boxes + (2 + AXES) * AXES * (size_t)oriented;
         EACH(axis, AXES) {
             global const double* direction = box + (2 + axis) * AXES;
             position.along[axis] = targets->position.along[0] * direction[0];
@@ -50,7 +50,7 @@ INLINE Lanes least_key(const Tree* tree, uint node, const Targets* targets) {
     }
     Site nearest;
     EACH(axis, AXES) nearest.along[axis] = lesser(greater(position.along[axis], box[axis]), box[AXES + axis]);
-    return straight_key(&position, &nearest) * (turned != 0 ? 1 - 0x1p-44 : 1);
+    return straight_key(&position, &nearest) * (oriented != 0 ? 1 - 0x1p-44 : 1);
 }
 
 INLINE void leave_node(Walk* walk) {

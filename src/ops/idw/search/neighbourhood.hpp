@@ -9,7 +9,7 @@ struct Neighbour {
     Wide key;
     std::size_t row;
     Wide squared_distance = 0;
-    std::size_t multiplicity = 1;  ///< The twins that it stands for.
+    std::size_t multiplicity = 1;  ///< The coincident samples that it stands for.
     double value = 0;              ///< In the column at hand.
 
     /// Ties go to the earlier row.

@@ -71,10 +71,10 @@ private:
         if (!targets.empty()) search_on_host(job_, measure_, tree(), batch, targets);
     }
 
-    const SampleTree& tree() {
+    const BalancedTree& tree() {
         if (tree_ == nullptr) {
             careful_.reset();
-            tree_ = &job_.preparations.get<SampleTree>({}, job_, measure_);
+            tree_ = &job_.preparations.get<BalancedTree>({}, job_, measure_);
         }
         return *tree_;
     }
@@ -93,7 +93,7 @@ private:
     std::optional<DeviceMeasure> scaled_;
     std::size_t summed_without_tree_ = 0;
     std::optional<CarefulPass> careful_;
-    const SampleTree* tree_ = nullptr;
+    const BalancedTree* tree_ = nullptr;
     std::optional<TreeSearch> on_device_;
 };
 

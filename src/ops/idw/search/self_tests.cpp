@@ -35,7 +35,7 @@ void self_test_tree_search(const Context& context, const Program& program, const
         interrupted.steps_per_launch = 100 * batch.targets.size() / plan.lanes;
         const Measure measure(tiny.options);
         const DeviceMeasure scaled = plan_device_measure(context.device(), tiny, measure).value();
-        TreeSearch search(context, interrupted, tiny, measure, scaled, SampleTree(tiny, measure));
+        TreeSearch search(context, interrupted, tiny, measure, scaled, BalancedTree(tiny, measure));
         if (search.suits_grid(batch.targets)) return search.run_grid(batch);
         TargetList targets = every_target(batch);
         return search.run_list(batch, targets);

@@ -39,7 +39,7 @@ Buffer<T> upload_records(const Context& context, std::size_t count, std::size_t 
 }  // namespace
 
 TreeSearch::TreeSearch(const Context& context, SearchPlan plan, const Job& job, const Measure& measure,
-                       const DeviceMeasure& scaled, const SampleTree& tree)
+                       const DeviceMeasure& scaled, const BalancedTree& tree)
     : context_(context),
       job_(job),
       measure_(measure),
@@ -56,34 +56,34 @@ void TreeSearch::put(const Point& point, double scale, double* numbers) const {
     for (std::size_t axis = 0; axis < scaled_.axes; ++axis) numbers[axis] = point[axis] * scale;
 }
 
-void TreeSearch::upload_boxes(const SampleTree& tree) {
+void TreeSearch::upload_boxes(const BalancedTree& tree) {
     const std::size_t axes = scaled_.axes;
     const auto put_box = [&](const Box& box, double* numbers) {
         put(box.low, scaled_.scale, numbers);
         put(box.high, scaled_.scale, numbers + axes);
     };
-    const auto put_upright = [&](std::size_t node, double* numbers) { put_box(tree.box(node), numbers); };
+    const auto put_aligned = [&](std::size_t node, double* numbers) { put_box(tree.box(node), numbers); };
     depth_ = static_cast<cl_uint>(tree.depth());
-    boxes_ = upload_records<double>(context_, 2 * tree.leaf_count(), 2 * axes, put_upright);
+    boxes_ = upload_records<double>(context_, 2 * tree.leaf_count(), 2 * axes, put_aligned);
 
     std::vector<cl_uint> numbers_by_node(2 * tree.leaf_count());
-    const TurnedBox unused{};
-    std::vector<const TurnedBox*> turned{&unused};
+    const OrientedBox unused{};
+    std::vector<const OrientedBox*> oriented{&unused};
     for (std::size_t node = 2; node < numbers_by_node.size(); ++node) {
-        if (tree.turned_box(node) == nullptr) continue;
-        numbers_by_node[node] = static_cast<cl_uint>(turned.size());
-        turned.push_back(tree.turned_box(node));
+        if (tree.oriented_box(node) == nullptr) continue;
+        numbers_by_node[node] = static_cast<cl_uint>(oriented.size());
+        oriented.push_back(tree.oriented_box(node));
     }
-    const auto put_turned = [&](std::size_t number, double* numbers) {
-        put_box(turned[number]->box, numbers);
+    const auto put_oriented = [&](std::size_t number, double* numbers) {
+        put_box(oriented[number]->box, numbers);
         for (std::size_t axis = 0; axis < axes; ++axis)
-            put(turned[number]->axes[axis], 1, numbers + (2 + axis) * axes);
+            put(oriented[number]->axes[axis], 1, numbers + (2 + axis) * axes);
     };
-    turned_box_numbers_ = context_.upload(numbers_by_node);
-    turned_boxes_ = upload_records<double>(context_, turned.size(), (2 + axes) * axes, put_turned);
+    oriented_box_numbers_ = context_.upload(numbers_by_node);
+    oriented_boxes_ = upload_records<double>(context_, oriented.size(), (2 + axes) * axes, put_oriented);
 }
 
-void TreeSearch::upload_entries(const SampleTree& tree) {
+void TreeSearch::upload_entries(const BalancedTree& tree) {
     const std::span<const Entry> entries = tree.entries();
     const std::size_t axes = scaled_.axes;
     const auto upload_points = [&](const auto& point_of) {
@@ -111,15 +111,15 @@ void TreeSearch::upload_entries(const SampleTree& tree) {
     });
     const auto own_value = [&](std::size_t index, std::size_t column) { return job_.value(index, column); };
     const auto site_mean = [&](std::size_t index, std::size_t column) {
-        return tree.twins().mean(index, column);
+        return tree.coincident().mean(index, column);
     };
-    hit_means_ = values_ = tree.twins().empty() ? upload_values(own_value) : upload_values(site_mean);
-    if (tree.merges_twins()) {
+    hit_means_ = values_ = tree.coincident().empty() ? upload_values(own_value) : upload_values(site_mean);
+    if (tree.merges_coincident()) {
         multiplicities_ =
             upload_records<double>(context_, entries.size(), 1, [&](std::size_t entry, double* count) {
-                *count = static_cast<double>(tree.twins().count(entries[entry].index));
+                *count = static_cast<double>(tree.coincident().count(entries[entry].index));
             });
-    } else if (!tree.twins().empty()) {
+    } else if (!tree.coincident().empty()) {
         values_ = upload_values(own_value);
     }
 }
@@ -257,9 +257,9 @@ void TreeSearch::launch(const Raster& raster, bool resumes) {
     flags_.fill(0);
     const auto narrow = [](std::size_t count) { return static_cast<cl_uint>(count); };
     const std::size_t fewest = std::clamp<std::size_t>(job_.options.min_points, 1, job_.rows.size() + 1);
-    kernel_.submit(range_for(kernel_, items, plan_.group_size), boxes_, turned_box_numbers_, turned_boxes_,
-                   sites_, positions_, rows_, narrow(rows_.size()), depth_, values_, hit_means_,
-                   multiplicities_, narrow(job_.columns.size()), narrow(neighbour_limit(job_)),
+    kernel_.submit(range_for(kernel_, items, plan_.group_size), boxes_, oriented_box_numbers_,
+                   oriented_boxes_, sites_, positions_, rows_, narrow(rows_.size()), depth_, values_,
+                   hit_means_, multiplicities_, narrow(job_.columns.size()), narrow(neighbour_limit(job_)),
                    scaled_.outside, narrow(fewest), job_.options.power, scaled_.squared_smoothing,
                    cl_uint{scaled_.smoothed}, negligible_ratio(job_), cl_uint{job_.leave_one_out},
                    device_planes_, narrow(raster.width), narrow(raster.height), cl_uint{raster.is_grid},

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ops/idw/passes.hpp"
-#include "ops/idw/search/sample_tree.hpp"
+#include "ops/idw/search/balanced_tree.hpp"
 #include "ops/idw/search/search_plan.hpp"
 
 namespace clarion::detail::shepard {
@@ -11,7 +11,7 @@ namespace clarion::detail::shepard {
 class TreeSearch {
 public:
     TreeSearch(const Context& context, SearchPlan plan, const Job& job, const Measure& measure,
-               const DeviceMeasure& scaled, const SampleTree& tree);
+               const DeviceMeasure& scaled, const BalancedTree& tree);
 
     /// Whether run_grid() can take these targets.
     [[nodiscard]] bool suits_grid(const Places& targets) const;
@@ -30,8 +30,8 @@ private:
     };
 
     void put(const Point& point, double scale, double* numbers) const;
-    void upload_boxes(const SampleTree& tree);
-    void upload_entries(const SampleTree& tree);
+    void upload_boxes(const BalancedTree& tree);
+    void upload_entries(const BalancedTree& tree);
     void stage_axis(const Places& grid, std::size_t axis, std::size_t first, std::size_t count);
     void stage_list(const Places& places, std::span<const std::size_t> targets);
     [[nodiscard]] double staged(std::size_t axis, double coordinate) const;
@@ -52,14 +52,14 @@ private:
 
     cl_uint depth_ = 0;
     Buffer<double> boxes_;
-    Buffer<cl_uint> turned_box_numbers_;
-    Buffer<double> turned_boxes_;
+    Buffer<cl_uint> oriented_box_numbers_;
+    Buffer<double> oriented_boxes_;
     Buffer<double> sites_;
     Buffer<double> positions_;
     Buffer<cl_uint> rows_;
     Buffer<double> values_;
     Buffer<double> hit_means_;
-    Buffer<double> multiplicities_;  ///< Empty unless the tree merges twins.
+    Buffer<double> multiplicities_;  ///< Empty unless the tree merges coincident samples.
 
     std::vector<double> planes_;
     std::vector<double> means_;

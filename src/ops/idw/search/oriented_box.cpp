@@ -1,4 +1,4 @@
-#include "ops/idw/search/turned_box.hpp"
+#include "ops/idw/search/oriented_box.hpp"
 
 namespace clarion::detail::shepard {
 namespace {
@@ -27,24 +27,24 @@ std::array<Point, 3> axes_along(const Point& from, const Point& to, std::size_t 
     return {along, across, cross(along, across)};
 }
 
-double thickness(const TurnedBox& turned) {
-    return std::max(turned.box.side(1), turned.box.side(2));
+double thickness(const OrientedBox& oriented) {
+    return std::max(oriented.box.side(1), oriented.box.side(2));
 }
 
 /// Nothing once it is thicker than `most`.
-std::optional<TurnedBox> box_along(const std::array<Point, 3>& axes, std::span<const Entry> entries,
-                                   double most) {
-    TurnedBox turned{axes};
+std::optional<OrientedBox> box_along(const std::array<Point, 3>& axes, std::span<const Entry> entries,
+                                     double most) {
+    OrientedBox oriented{axes};
     for (const Entry& entry : entries) {
-        turned.box.add(turned.turn(entry.position));
-        if (thickness(turned) > most) return std::nullopt;
+        oriented.box.add(oriented.to_own_axes(entry.position));
+        if (thickness(oriented) > most) return std::nullopt;
     }
-    return turned;
+    return oriented;
 }
 
 /// A few entries show the direction, and most often that there is none.
-std::optional<TurnedBox> box_along_own_direction(std::span<const Entry> entries, std::size_t axis,
-                                                 double thin) {
+std::optional<OrientedBox> box_along_own_direction(std::span<const Entry> entries, std::size_t axis,
+                                                   double thin) {
     const std::size_t stride = std::max<std::size_t>(1, entries.size() / 8);
     const Point* from = &entries.front().position;
     const Point* to = from;
@@ -59,29 +59,29 @@ std::optional<TurnedBox> box_along_own_direction(std::span<const Entry> entries,
 
 }  // namespace
 
-Point TurnedBox::turn(const Point& position) const {
+Point OrientedBox::to_own_axes(const Point& position) const {
     return {dot(axes[0], position), dot(axes[1], position), dot(axes[2], position)};
 }
 
-std::optional<TurnedBox> turned_box_around(std::span<const Entry> entries, const Box& upright, double slack,
-                                           const TurnedBox* parent) {
-    const std::size_t axis = upright.longest_axis();
-    const double thin = std::max(upright.side((axis + 1) % 3), upright.side((axis + 2) % 3)) / 4;
-    // Turning a position rounds it in proportion to its coordinates.
+std::optional<OrientedBox> oriented_box_around(std::span<const Entry> entries, const Box& aligned,
+                                               double slack, const OrientedBox* parent) {
+    const std::size_t axis = aligned.longest_axis();
+    const double thin = std::max(aligned.side((axis + 1) % 3), aligned.side((axis + 2) % 3)) / 4;
+    // Rotating a position rounds it in proportion to its coordinates.
     for (std::size_t side = 0; side < 3; ++side) {
-        slack += 0x1p-49 * std::max(std::abs(upright.low[side]), std::abs(upright.high[side]));
+        slack += 0x1p-49 * std::max(std::abs(aligned.low[side]), std::abs(aligned.high[side]));
     }
     if (!std::isnormal(thin) || slack > thin) return std::nullopt;
 
     // A short piece of a wide line shows no direction, yet its box should still follow the line's edges.
-    std::optional<TurnedBox> turned;
-    if (parent != nullptr) turned = box_along(parent->axes, entries, Box::far);
+    std::optional<OrientedBox> oriented;
+    if (parent != nullptr) oriented = box_along(parent->axes, entries, Box::far);
     if (auto own = box_along_own_direction(entries, axis,
-                                           turned ? std::min(thin, 0.8 * thickness(*turned)) : thin)) {
-        turned = own;
+                                           oriented ? std::min(thin, 0.8 * thickness(*oriented)) : thin)) {
+        oriented = own;
     }
-    if (turned) turned->box = widened(turned->box, slack);
-    return turned;
+    if (oriented) oriented->box = widened(oriented->box, slack);
+    return oriented;
 }
 
 Box widened(Box box, double margin) {

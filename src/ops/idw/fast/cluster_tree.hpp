@@ -29,7 +29,7 @@ Box bounds_of(std::span<const Entry> entries);
 std::size_t halve(std::span<Entry> entries, const Region& region, std::size_t depth);
 
 /// A job's samples in a binary tree of tight boxes. For leave-one-out they are the MergedSamples.
-class SampleTree {
+class ClusterTree {
 public:
     struct Node {
         Region region;
@@ -43,7 +43,7 @@ public:
         [[nodiscard]] std::array<const Node*, 2> children() const { return {this + 1, this + to_second}; }
     };
 
-    SampleTree(const Job& job, const Plan& plan, const Space& space);
+    ClusterTree(const Job& job, const Plan& plan, const Space& space);
 
     [[nodiscard]] const Node& root() const { return nodes_.front(); }
     [[nodiscard]] std::span<const Entry> entries() const { return entries_.all(); }

@@ -1,16 +1,16 @@
-#include "ops/idw/search/twins.hpp"
+#include "ops/idw/search/coincident_samples.hpp"
 
 #include "ops/idw/repeats.hpp"
 
 namespace clarion::detail::shepard {
 
-Twins::Twins(const Job& job, std::span<const Entry> entries) : job_(job) {
+CoincidentSamples::CoincidentSamples(const Job& job, std::span<const Entry> entries) : job_(job) {
     for_each_repeat(
         entries.size(), [&](std::size_t index) { return entries[index].position; },
         [&](std::uint32_t first, std::uint32_t index) { join(first, index); });
 }
 
-void Twins::join(std::uint32_t first, std::uint32_t index) {
+void CoincidentSamples::join(std::uint32_t first, std::uint32_t index) {
     const std::size_t columns = job_.columns.size();
     members_.resize(job_.rows.size());
     if (members_[first].group == alone) {
@@ -25,7 +25,7 @@ void Twins::join(std::uint32_t first, std::uint32_t index) {
     }
 }
 
-double Twins::mean(std::size_t index, std::size_t column) const {
+double CoincidentSamples::mean(std::size_t index, std::size_t column) const {
     if (empty() || members_[index].group == alone) return job_.value(index, column);
     const std::uint32_t group = members_[index].group;
     const Wide base = job_.value(groups_[group].first, column);

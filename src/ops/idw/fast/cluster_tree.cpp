@@ -1,4 +1,4 @@
-#include "ops/idw/fast/sample_tree.hpp"
+#include "ops/idw/fast/cluster_tree.hpp"
 
 #include "ops/idw/merged_samples.hpp"
 #include "ops/idw/partition.hpp"
@@ -39,7 +39,7 @@ std::size_t halve(std::span<Entry> entries, const Region& region, std::size_t de
     return entries.size() / 2;
 }
 
-SampleTree::SampleTree(const Job& job, const Plan& plan, const Space& space)
+ClusterTree::ClusterTree(const Job& job, const Plan& plan, const Space& space)
     : plan_(plan),
       space_(space),
       entries_(make_entries(space, job.samples.coordinates,
@@ -49,8 +49,8 @@ SampleTree::SampleTree(const Job& job, const Plan& plan, const Space& space)
     assign_proxies(0);
 }
 
-void SampleTree::grow(std::span<Entry> entries, std::size_t depth, std::size_t threads,
-                      std::vector<Node>& nodes) const {
+void ClusterTree::grow(std::span<Entry> entries, std::size_t depth, std::size_t threads,
+                       std::vector<Node>& nodes) const {
     constexpr std::size_t least_for_a_thread = 1 << 15;
     const std::size_t own = nodes.size();
     nodes.push_back({space_.region(bounds_of(entries)),
@@ -80,7 +80,7 @@ void SampleTree::grow(std::span<Entry> entries, std::size_t depth, std::size_t t
 
 // Gives the fewest sources that stand for the node. Above the lowest proxies each set takes the place of more
 // than itself, which bounds their number however lopsided the tree.
-std::size_t SampleTree::assign_proxies(std::size_t index) {
+std::size_t ClusterTree::assign_proxies(std::size_t index) {
     Node& node = nodes_[index];
     if (node.is_leaf()) return node.count;
     const std::size_t sources_before = source_count_;
@@ -92,7 +92,7 @@ std::size_t SampleTree::assign_proxies(std::size_t index) {
     return plan_.proxies;
 }
 
-double SampleTree::nearest_bound(const Region& region, bool two_samples) const {
+double ClusterTree::nearest_bound(const Region& region, bool two_samples) const {
     std::array<double, 2> nearest{Box::far, Box::far};
     const auto wanted = std::span(nearest).first(two_samples ? 2 : 1);
     search(root(), space_.region(Point{region.centre(0), region.centre(1), region.centre(2)}), region.radius,
@@ -102,8 +102,8 @@ double SampleTree::nearest_bound(const Region& region, bool two_samples) const {
 }
 
 // Keeps `nearest` in rising order, and skips what could improve it by no more than `slack`.
-void SampleTree::search(const Node& node, const Region& place, double slack,
-                        std::span<double> nearest) const {
+void ClusterTree::search(const Node& node, const Region& place, double slack,
+                         std::span<double> nearest) const {
     if (node.is_leaf()) {
         for (const Entry& entry : entries().subspan(node.first, node.count)) {
             double distance = space_.distance(place, entry.place);

@@ -1,4 +1,4 @@
-#include "ops/idw/search/sample_tree.hpp"
+#include "ops/idw/search/balanced_tree.hpp"
 
 #include "ops/common/parallel.hpp"
 #include "ops/idw/partition.hpp"
@@ -47,13 +47,13 @@ void move_lowest_first(std::span<Entry> entries, std::size_t count, std::size_t 
 
 }  // namespace
 
-SampleTree::SampleTree(const Job& job, const Measure& measure)
+BalancedTree::BalancedTree(const Job& job, const Measure& measure)
     : entries_(sites_of(job, measure)),
-      twins_(job, entries_),
-      merges_twins_(!twins_.empty() && neighbour_limit(job) == 0) {
-    if (!twins_.empty()) {
+      coincident_(job, entries_),
+      merges_coincident_(!coincident_.empty() && neighbour_limit(job) == 0) {
+    if (!coincident_.empty()) {
         const std::size_t kept = std::max<std::size_t>(1, neighbour_limit(job));
-        std::erase_if(entries_, [&](const Entry& entry) { return twins_.rank(entry.index) >= kept; });
+        std::erase_if(entries_, [&](const Entry& entry) { return coincident_.rank(entry.index) >= kept; });
     }
     if (measure.on_sphere()) {
         in_parallel(entries_.size(), [&](std::size_t begin, std::size_t end) {
@@ -64,11 +64,11 @@ SampleTree::SampleTree(const Job& job, const Measure& measure)
     }
     while (entries_.size() > most_in_leaf * leaf_count()) ++depth_;
     boxes_.resize(2 * leaf_count());
-    turned_boxes_.resize(boxes_.size());
+    oriented_boxes_.resize(boxes_.size());
     split(1, measure.on_sphere() ? position_slack : 0, host_threads());
 }
 
-std::span<const Entry> SampleTree::entries_of(std::size_t node) const {
+std::span<const Entry> BalancedTree::entries_of(std::size_t node) const {
     const std::size_t level = std::bit_width(node) - 1;
     const std::uint64_t across = node - (std::size_t{1} << level);
     const std::size_t begin = across * entries_.size() >> level;
@@ -76,13 +76,13 @@ std::span<const Entry> SampleTree::entries_of(std::size_t node) const {
     return entries().subspan(begin, end - begin);
 }
 
-void SampleTree::split(std::size_t node, double slack, std::size_t threads) {
+void BalancedTree::split(std::size_t node, double slack, std::size_t threads) {
     const std::span<const Entry> own = entries_of(node);
     Box box;
     for (const Entry& entry : own) box.add(entry.position);
     boxes_[node] = widened(box, slack);
-    if (const auto turned = turned_box_around(own, box, slack, turned_box(node / 2))) {
-        turned_boxes_[node] = std::make_unique<TurnedBox>(*turned);
+    if (const auto oriented = oriented_box_around(own, box, slack, oriented_box(node / 2))) {
+        oriented_boxes_[node] = std::make_unique<OrientedBox>(*oriented);
     }
     if (node >= leaf_count()) return;
 

@@ -16,10 +16,10 @@ struct Entry {
 
 /// The samples of a job that share their site with others, summed once so that a hit costs the same however
 /// many they are.
-class Twins {
+class CoincidentSamples {
 public:
     /// `entries` are all the job's samples in order, with their sites for positions.
-    Twins(const Job& job, std::span<const Entry> entries);
+    CoincidentSamples(const Job& job, std::span<const Entry> entries);
 
     [[nodiscard]] bool empty() const { return groups_.empty(); }
 
