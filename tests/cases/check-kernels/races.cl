@@ -21,7 +21,7 @@ kernel void in_local_memory(global int* out, local int* scratch) {
 
 kernel void in_global_memory(global int* out, global int* other, global const int* alias) {
     const int i = get_global_id(0), l = get_local_id(0);
-    other[63]++;                     //! data-race * element 63 of 'other'
+    other[63]++;                     //! data-race 31+ element 63 of 'other'
     if (l == 0) other[62] = i;       //! data-race 1 they are in different groups
     other[i] = i;
     barrier(CLK_LOCAL_MEM_FENCE);

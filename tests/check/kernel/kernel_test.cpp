@@ -1,8 +1,12 @@
 #include <fmt/format.h>
 
+#include <clarion/context.hpp>
+#include <clarion/error.hpp>
+
 #include <map>
 #include <random>
 #include <regex>
+#include <tuple>
 
 #include "check/kernel/marked_run.hpp"
 
@@ -15,10 +19,14 @@ std::vector<int> values_of(const Outcome& run) {
     return {std::istream_iterator<int>(text), {}};
 }
 
-void expect_as_unchecked_if_supported(const Words& arguments) {
-    if (run_process(runner(arguments)).status != 0)
-        GTEST_SKIP() << "the driver fails on this program by itself";
-    expect_as_unchecked(arguments);
+/// Devices take this version that do not list it, so their compiler is asked.
+bool has_opencl_c_2() {
+    try {
+        std::ignore = Context().build("kernel void k(int n) {}", "-cl-std=CL2.0");
+        return true;
+    } catch (const BuildError&) {
+        return false;
+    }
 }
 
 TEST(KernelCheck, FindsEachFaultOnItsLine) {
@@ -35,12 +43,13 @@ TEST(KernelCheck, LeavesCorrectKernelsAsTheyWere) {
 }
 
 TEST(KernelCheck, TakesOpenClC2WithOrWithoutGenericPointers) {
+    if (!has_opencl_c_2()) GTEST_SKIP() << "the device has no OpenCL C 2.0";
     const TempDir folder;
     const auto file =
         folder.write("a.cl",
                      "void set(int* p) { *p = 4; }\n"
                      "kernel void k(global int* out) { int x; set(&x); out[get_global_linear_id()] = x; }");
-    expect_as_unchecked_if_supported({"--options", "-cl-std=CL2.0", file});
+    expect_as_unchecked({"--options", "-cl-std=CL2.0", file});
 }
 
 TEST(KernelCheck, TakesTheDevicesOwnAssembly) {
@@ -53,7 +62,7 @@ TEST(KernelCheck, TakesTheDevicesOwnAssembly) {
         __asm__("addss %0, %0" : "+x"(x));
 #endif
         out[get_global_id(0)] = x; })");
-    expect_as_unchecked_if_supported({file});
+    expect_as_unchecked({file});
 }
 
 TEST(KernelCheck, ReadsOptionsAsTheDriverDoes) {

@@ -2,6 +2,8 @@
 
 // Runs the kernels of a file through runner.cpp, under the checker.
 
+#include <clarion/device.hpp>
+
 #include <map>
 #include <regex>
 
@@ -33,23 +35,30 @@ inline testing::Matcher<Reported> kernel_finding(const std::string& kind, int li
                  Field("message", &Reported::message, HasSubstr(words)));
 }
 
-/// Every `//! KIND COUNT WORDS` of the file must be found on its line, and nothing else. A count of `*` is
-/// any. The kind `same-value` is the note on a race.
+/// `31` is exact and `*` is any. `31+` is exact on PoCL, which runs a group's work-items one after another,
+/// and a lower bound elsewhere: on a GPU the first of them also races with the rest.
+inline testing::Matcher<std::uint64_t> marked_count(const std::string& text) {
+    if (text == "*") return testing::_;
+    if (text.ends_with('+') && default_device().platform_name != "Portable Computing Language")
+        return testing::Ge(std::stoul(text));
+    return std::stoul(text);
+}
+
+/// Every `//! KIND COUNT WORDS` of the file must be found on its line, and nothing else. The kind
+/// `same-value` is the note on a race.
 inline void expect_marked_findings(const std::string& file, const CheckedRun& run) {
     std::map<int, std::vector<Reported>> found;
     for (const Reported& reported : run.findings) found[reported.line].push_back(reported);
     for (const Reported& note : run.notes) {
         if (note.kind == "data-race") found[note.line].emplace_back(note).kind = "same-value";
     }
-    const std::regex mark(R"(//! (\S+) (\d+|\*) (.*?)(?= //!|$))");
+    const std::regex mark(R"(//! (\S+) (\d+\+?|\*) (.*?)(?= //!|$))");
     std::istringstream lines(read_text(file));
     int number = 1;
     for (std::string line; std::getline(lines, line); ++number) {
         std::vector<testing::Matcher<Reported>> marked;
         for (std::sregex_iterator at(line.begin(), line.end(), mark), end; at != end; ++at) {
-            const auto count =
-                (*at)[2] == "*" ? testing::A<std::uint64_t>() : testing::Eq(std::stoul((*at)[2]));
-            marked.push_back(kernel_finding((*at)[1], number, count, (*at)[3]));
+            marked.push_back(kernel_finding((*at)[1], number, marked_count((*at)[2]), (*at)[3]));
         }
         EXPECT_THAT(found[number], testing::UnorderedElementsAreArray(marked)) << line;
     }

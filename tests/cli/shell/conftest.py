@@ -1,5 +1,6 @@
 """The commands as a user types them, with NumPy for the answers. CLARION_PROGRAM names the built command."""
 
+import json
 import os
 import shlex
 import shutil
@@ -31,6 +32,14 @@ def clarion():
         return done
 
     return call
+
+
+@pytest.fixture(scope="session")
+def on_pocl():
+    """Whether the default device is PoCL's, whose wording the tests know exactly."""
+    platforms = json.loads(subprocess.check_output([PROGRAM, "devices", "--json"]))["platforms"]
+    (name,) = (platform["name"] for platform in platforms for device in platform["devices"] if device["default"])
+    return name == "Portable Computing Language"
 
 
 @pytest.fixture(scope="session")

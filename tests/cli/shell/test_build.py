@@ -12,7 +12,7 @@ def test_lists_a_binary_with_types_and_resources(clarion, binary):
     assert "reverse(global float* x, local float* tile)\n  work-group:     exactly 8x1x1\n" in listing
 
 
-def test_errors_have_the_users_paths(clarion):
+def test_errors_have_the_users_paths(clarion, on_pocl):
     Path("my headers").mkdir()
     Path("my headers/bad.h").write_text("#warning careful\n#define BAD nope\nint f(void) { return other; }\n")
     Path("src").mkdir()
@@ -25,7 +25,7 @@ def test_errors_have_the_users_paths(clarion):
         "my headers/bad.h:3:22: error",
         "src/k.cl:3:7: error",
     ]
-    assert "*x = BAD + N;\n" in done.stderr
+    assert ("    3 | \t" if on_pocl else "") + "*x = BAD + N;\n" in done.stderr  # NVIDIA's compiler expands tabs.
     assert (done.stdout, Path("k.bin").read_text()) == ("", "earlier")
 
 

@@ -64,8 +64,13 @@ def test_no_winner_is_a_failure(tune):
     assert not Path("y.npy").exists()
 
 
-def test_a_crash_outside_tuning_is_explained(clarion, folder):
+def test_a_crash_outside_tuning_is_explained(clarion, folder, on_pocl):
     Path("twice.cl").write_text(SOURCE)
     done = clarion("run twice.cl twice --global 64 --local 16 -D WAY=5 out:y.npy --trace t.json", status=1)
-    assert any(words in done.stderr for words in ("crashed", "CL_", "outside its memory"))
+    if on_pocl:
+        assert done.stderr == (
+            "clarion: the launch crashed, most likely on an access out of bounds; add --check to find it\n"
+        )
+    else:  # On a GPU the process lives, and the driver gives a status.
+        assert any(words in done.stderr for words in ("the launch crashed", "CL_", "outside its memory"))
     assert {file.name for file in folder.iterdir()} == {"twice.cl", "kernels.cl", "x.npy"}
