@@ -1,7 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_subdirectory(kernel)
+add_subdirectory(run)
 
 add_executable(clarion_cli
     blur/command.cpp

@@ -1,7 +1,7 @@
 #include <random>
 
-#include "cli/kernel/compiler_log.hpp"
-#include "cli/kernel/group_sizes.hpp"
+#include "cli/common/compiler_log.hpp"
+#include "cli/run/group_sizes.hpp"
 #include "support/support.hpp"
 
 namespace clarion::test {

@@ -1,4 +1,4 @@
-#include "cli/kernel/array_layouts.hpp"
+#include "cli/run/array_layouts.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "cli/kernel/sizes.hpp"
+#include "cli/run/sizes.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "cli/kernel/compiler_log.hpp"
+#include "cli/common/compiler_log.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "cli/kernel/kernel_file.hpp"
+#include "cli/common/kernel_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

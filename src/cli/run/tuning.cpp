@@ -1,4 +1,4 @@
-#include "cli/kernel/tuning.hpp"
+#include "cli/run/tuning.hpp"
 
 #include <fmt/format.h>
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/kernel/kernel_file.hpp"
+#include "cli/common/kernel_file.hpp"
 
 namespace clarion::cli {
 

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <limits>
 
-#include "cli/kernel/device_array.hpp"
 #include "cli/option.hpp"
+#include "cli/run/device_array.hpp"
 
 namespace clarion::cli {
 

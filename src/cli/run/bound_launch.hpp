@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cli/kernel/device_array.hpp"
-#include "cli/kernel/launch_request.hpp"
-#include "cli/kernel/sizes.hpp"
+#include "cli/run/device_array.hpp"
+#include "cli/run/launch_request.hpp"
+#include "cli/run/sizes.hpp"
 
 namespace clarion::cli {
 

@@ -2,7 +2,7 @@
 
 // What becomes of a launch's buffers.
 
-#include "cli/kernel/bound_launch.hpp"
+#include "cli/run/bound_launch.hpp"
 
 namespace clarion::cli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/compute.hpp"
-#include "cli/kernel/launch_request.hpp"
+#include "cli/run/launch_request.hpp"
 
 namespace clarion::cli {
 

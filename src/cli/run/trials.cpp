@@ -13,7 +13,7 @@
 #include <thread>
 
 #include "cli/console.hpp"
-#include "cli/kernel/trial_worker.hpp"
+#include "cli/run/trial_worker.hpp"
 
 namespace clarion::cli {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/kernel/compiler_log.hpp"
+#include "cli/common/compiler_log.hpp"
 #include "cli/option.hpp"
 
 namespace clarion::cli {

@@ -1,4 +1,4 @@
-#include "cli/kernel/group_sizes.hpp"
+#include "cli/run/group_sizes.hpp"
 
 #include <algorithm>
 #include <numeric>

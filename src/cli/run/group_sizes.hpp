@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/kernel/sizes.hpp"
+#include "cli/run/sizes.hpp"
 
 namespace clarion::cli {
 

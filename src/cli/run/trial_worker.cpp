@@ -1,11 +1,11 @@
-#include "cli/kernel/trial_worker.hpp"
+#include "cli/run/trial_worker.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "cli/kernel/bound_launch.hpp"
-#include "cli/kernel/group_sizes.hpp"
-#include "cli/kernel/resources.hpp"
+#include "cli/run/bound_launch.hpp"
+#include "cli/run/group_sizes.hpp"
+#include "cli/run/resources.hpp"
 
 namespace clarion::cli {
 

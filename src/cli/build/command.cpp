@@ -3,10 +3,10 @@
 #include <clarion/detail/signature.hpp>
 
 #include "cli/command.hpp"
+#include "cli/common/kernel_file.hpp"
 #include "cli/compute.hpp"
 #include "cli/console.hpp"
-#include "cli/kernel/kernel_file.hpp"
-#include "cli/kernel/resources.hpp"
+#include "cli/run/resources.hpp"
 #include "runtime/program/program_file.hpp"
 
 namespace clarion::cli {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/kernel/argument_word.hpp"
-#include "cli/kernel/kernel_file.hpp"
+#include "cli/common/kernel_file.hpp"
+#include "cli/run/argument_word.hpp"
 
 namespace clarion::cli {
 

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "cli/kernel/tuning.hpp"
+#include "cli/run/tuning.hpp"
 
 namespace clarion::cli {
 

@@ -1,4 +1,4 @@
-#include "cli/kernel/results.hpp"
+#include "cli/run/results.hpp"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,11 @@
-#include "cli/kernel/bound_launch.hpp"
+#include "cli/run/bound_launch.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "cli/kernel/array_layouts.hpp"
-#include "cli/kernel/resources.hpp"
+#include "cli/run/array_layouts.hpp"
+#include "cli/run/resources.hpp"
 #include "io/image/image_format.hpp"
 
 namespace clarion::cli {

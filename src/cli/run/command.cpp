@@ -7,8 +7,8 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/kernel/results.hpp"
-#include "cli/kernel/tuning.hpp"
+#include "cli/run/results.hpp"
+#include "cli/run/tuning.hpp"
 #include "io/array/array_file.hpp"
 
 namespace clarion::cli {

@@ -1,15 +1,15 @@
 add_library(clarion_cli_kernel OBJECT
+    ../build/command.cpp
+    ../common/compiler_log.cpp
+    ../common/kernel_file.cpp
     argument_word.cpp
     array_layouts.cpp
     bound_launch.cpp
-    build.cpp
-    compiler_log.cpp
+    command.cpp
     device_buffer.cpp
     device_image.cpp
     group_sizes.cpp
-    kernel_file.cpp
     results.cpp
-    run.cpp
     sizes.cpp
     trial_worker.cpp
     trials.cpp

@@ -1,4 +1,4 @@
-#include "cli/kernel/argument_word.hpp"
+#include "cli/run/argument_word.hpp"
 
 #include <fmt/core.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "channel/environment.hpp"
-#include "cli/kernel/device_array.hpp"
+#include "cli/run/device_array.hpp"
 
 namespace clarion::cli {
 
