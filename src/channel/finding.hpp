@@ -2,32 +2,8 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
 
 namespace clarion::channel {
-
-/// Users' scripts and suppression files rely on these by name.
-enum class Kind {
-    out_of_bounds,
-    misaligned,
-    read_only_write,
-    arg_size,
-    arg_type,
-    arg_unset,
-    launch_size,
-    launch_dims,
-    build_failed,
-    released_object,
-    transfer_range,
-    api_error,
-    leak,
-    uninitialized,
-    data_race,
-    barrier_divergence,
-};
-
-/// "out-of-bounds".
-std::string_view name_of(Kind kind);
 
 /// A line of kernel source, as the user wrote it.
 struct SourceLine {
@@ -44,7 +20,7 @@ struct SourceLine {
 ///       launched at filter.cpp:88; buffer created at filter.cpp:61
 ///       LOG
 struct Finding {
-    Kind kind = Kind::api_error;
+    std::string kind;      ///< "out-of-bounds". Users' scripts and suppression files rely on it.
     bool is_note = false;  ///< Worth knowing, but legal or by design: it does not fail the run.
     std::string title;     ///< "out-of-bounds read"
     std::string kernel;    ///< Empty where none is involved.

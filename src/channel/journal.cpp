@@ -68,7 +68,7 @@ private:
 std::uint64_t site_of(const Finding& finding, const std::vector<HostPlace>& places,
                       std::string_view variant) {
     SiteHash hash;
-    hash.add(name_of(finding.kind)).add(finding.is_note).add(finding.title).add(finding.kernel).add(variant);
+    hash.add(finding.kind).add(finding.is_note).add(finding.title).add(finding.kernel).add(variant);
     hash.add(finding.line.file).add(finding.line.number).add(finding.line.text);
     if (finding.line.number == 0 && !places.empty()) {
         for (const void* address : places.front().stack.addresses) {

@@ -67,14 +67,13 @@ struct Stored {
 template <class Coder>
 void code_fields(Coder& coder, Stored& stored) {
     Finding& finding = stored.finding;
-    coder.number(finding.kind);
     for (SourceLine* line : {&finding.line, &finding.other_line}) {
         coder.number(line->number);
         coder.text(line->file);
         coder.text(line->text);
     }
     for (std::string* text :
-         {&finding.title, &finding.kernel, &finding.message, &finding.log, &stored.variant}) {
+         {&finding.kind, &finding.title, &finding.kernel, &finding.message, &finding.log, &stored.variant}) {
         coder.text(*text);
     }
     coder.length(stored.places);

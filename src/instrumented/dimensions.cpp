@@ -33,7 +33,7 @@ const DimensionUse* missing_dimension(const KernelFacts& kernel, std::size_t dim
 void record_partial_writes(const Launched& launch, const report::Head& head) {
     const DimensionUse& use = *missing_dimension(*launch.facts, launch.global.size());
     const Finding note{
-        .kind = Kind::launch_dims,
+        .kind = "launch-dims",
         .is_note = true,
         .title = "use of a dimension that the launch lacks",
         .kernel = launch.kernel,

@@ -16,7 +16,7 @@ Finding describe_bad_access(const Offence& offence) {
     const Offender& offender = offence.offender;
     const Site& site = offence.site;
     const std::string verb = site.writes ? "write" : "read";
-    Finding finding{.kind = Kind::out_of_bounds, .title = "out-of-bounds " + verb, .line = site.line};
+    Finding finding{.kind = "out-of-bounds", .title = "out-of-bounds " + verb, .line = site.line};
     const std::string who = fmt::format("work-item ({}, {}, {}) {}", offender.item[0], offender.item[1],
                                         offender.item[2], site.writes ? "wrote" : "read");
     if (offence.object == nullptr) {
@@ -27,11 +27,11 @@ Finding describe_bad_access(const Offence& offence) {
     }
     finding.message = fmt::format("{} {}{}", who, offence.part_of_object(), means_of(site));
     if (offence.fault == report::misaligned) {
-        finding.kind = Kind::misaligned;
+        finding.kind = "misaligned";
         finding.title = "misaligned " + verb;
         finding.message += ", at an address that is not aligned for " + site.type;
     } else if (offence.fault == report::read_only_write) {
-        finding.kind = Kind::read_only_write;
+        finding.kind = "read-only-write";
         finding.title = "write to a read-only buffer";
         finding.message += ", which was created with CL_MEM_READ_ONLY";
     } else if ((offender.object & report::guessed_bit) != 0) {
@@ -41,7 +41,7 @@ Finding describe_bad_access(const Offence& offence) {
 }
 
 Finding describe_uninitialized(const Offence& offence) {
-    return {.kind = Kind::uninitialized,
+    return {.kind = "uninitialized",
             .title = "uninitialised read",
             .line = offence.site.line,
             .message = fmt::format("{} read {}{}, which nothing had written",

@@ -45,7 +45,7 @@ Finding describe_race(const Offence& offence) {
     }
     const bool own_is_later =
         std::tie(own.line.number, own.line.file) >= std::tie(other.line.number, other.line.file);
-    return {.kind = Kind::data_race,
+    return {.kind = "data-race",
             .is_note = is_harmless,
             .title = is_harmless ? "race that writes the same value" : "data race",
             .line = own_is_later ? own.line : other.line,
@@ -59,7 +59,7 @@ Finding describe_race(const Offence& offence) {
 
 Finding describe_divergence(const Offence& offence) {
     return {
-        .kind = Kind::barrier_divergence,
+        .kind = "barrier-divergence",
         .title = "divergent barrier",
         .line = offence.site.line,
         .message = fmt::format("{} and {} of one group went different ways {}, on their way to this barrier, "

@@ -117,7 +117,7 @@ void add_unguarded_accesses(Launched& launch) {
 void note_images(const Launched& launch) {
     for (std::size_t position = 0; position < launch.arguments.size(); ++position) {
         if (launch.facts->signature[position].role != Parameter::Role::image) continue;
-        journal::record({.kind = Kind::out_of_bounds,
+        journal::record({.kind = "out-of-bounds",
                          .is_note = true,
                          .title = "image",
                          .kernel = launch.kernel,

@@ -35,9 +35,9 @@ struct Setting {
     }
     [[nodiscard]] std::string subject() const { return describe_parameter(kernel, index); }
 
-    [[nodiscard]] Fault fault(Kind kind, std::string_view complaint) const {
+    [[nodiscard]] Fault fault(const std::string& kind, std::string_view complaint) const {
         return {.kind = kind,
-                .title = kind == Kind::arg_size ? "argument of the wrong size" : "argument of the wrong type",
+                .title = kind == "arg-size" ? "argument of the wrong size" : "argument of the wrong type",
                 .cause = fmt::format("{} {}", subject(), complaint),
                 .variant = std::to_string(index)};
     }
@@ -54,26 +54,24 @@ Fault shape_fault(const Setting& setting) {
     if (parameter.role == Role::other) return {};
     if (parameter.role == Role::local_pointer) {
         if (setting.value != nullptr) {
-            return setting.fault(Kind::arg_type,
+            return setting.fault("arg-type",
                                  "is local memory, which takes a size and a null pointer, but got a value");
         }
         if (setting.size != 0 || allows_empty_local_memory(setting.kernel.context)) return {};
-        return setting.fault(Kind::arg_size, "is local memory, but got a size of 0, which needs OpenCL 3.1");
+        return setting.fault("arg-size", "is local memory, but got a size of 0, which needs OpenCL 3.1");
     }
     if (setting.takes_handle() && setting.size != sizeof(cl_mem)) {
-        return setting.fault(Kind::arg_size,
-                             fmt::format("takes a {} of {} bytes, but got {}",
-                                         parameter.role == Role::sampler ? "cl_sampler" : "cl_mem",
-                                         sizeof(cl_mem), count_of(setting.size, "byte")));
+        return setting.fault(
+            "arg-size", fmt::format("takes a {} of {} bytes, but got {}",
+                                    parameter.role == Role::sampler ? "cl_sampler" : "cl_mem", sizeof(cl_mem),
+                                    count_of(setting.size, "byte")));
     }
     if (parameter.role == Role::value && parameter.size != 0 && setting.size != parameter.size) {
-        return setting.fault(Kind::arg_size,
-                             fmt::format("takes {}, but got {}", count_of(parameter.size, "byte"),
-                                         count_of(setting.size, "byte")));
+        return setting.fault("arg-size", fmt::format("takes {}, but got {}", count_of(parameter.size, "byte"),
+                                                     count_of(setting.size, "byte")));
     }
     if (setting.value == nullptr && !setting.takes_buffer()) {
-        return setting.fault(Kind::arg_type,
-                             "takes a value, but got a null pointer, as if it were local memory");
+        return setting.fault("arg-type", "takes a value, but got a null pointer, as if it were local memory");
     }
     return {};
 }
@@ -107,8 +105,8 @@ std::shared_ptr<Object> admit_object(Call& call, const Setting& setting) {
     if (memory != nullptr && role != Role::other &&
         !(role == Role::image ? memory->is_image() : memory->is_buffer())) {
         Fault fault = setting.fault(
-            Kind::arg_type, fmt::format("takes {}, but got {}", role == Role::image ? "an image" : "a buffer",
-                                        describe_object(*memory)));
+            "arg-type", fmt::format("takes {}, but got {}", role == Role::image ? "an image" : "a buffer",
+                                    describe_object(*memory)));
         fault.places = places_of(*memory);
         call.refuse(CL_INVALID_MEM_OBJECT, fault);
     }

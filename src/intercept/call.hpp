@@ -54,7 +54,7 @@ struct Slot {
 
 /// What is wrong with a call.
 struct Fault {
-    Kind kind = Kind::api_error;
+    std::string kind = "api-error";
     std::string title;  ///< Empty for "failed call".
     std::string cause;  ///< Empty where nothing was found.
     std::vector<HostPlace> places;

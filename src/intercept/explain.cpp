@@ -79,7 +79,7 @@ Fault foreign_device_fault(const Call& call) {
     const auto own = devices_of(owner->context);
     for (cl_device_id device : given) {
         if (std::ranges::find(own, device) != own.end()) continue;
-        return {.kind = Kind::released_object,
+        return {.kind = "released-object",
                 .title = "use of a device from another context",
                 .cause = fmt::format("{} is not one of the context's devices", describe_device(device)),
                 .places = places_of(*known_object(ObjectType::context, owner->context))};

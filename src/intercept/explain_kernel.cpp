@@ -81,13 +81,13 @@ Fault explain_argument(const Call& call) {
         fault.cause = fmt::format("'arg_index' is {}, but the kernel has {}, counted from 0", index,
                                   count_of(kernel->parameters.size(), "parameter"));
     } else if (call.status == CL_INVALID_ARG_SIZE) {
-        fault.kind = Kind::arg_size;
+        fault.kind = "arg-size";
         fault.title = "argument of the wrong size";
         fault.cause = fmt::format("{} does not take {}", describe_parameter(*kernel, index),
                                   count_of(call.get("arg_size"), "byte"));
     } else if (call.status == CL_INVALID_ARG_VALUE || call.status == CL_INVALID_MEM_OBJECT ||
                call.status == CL_INVALID_SAMPLER) {
-        fault.kind = Kind::arg_type;
+        fault.kind = "arg-type";
         fault.title = "argument of the wrong type";
         fault.cause = fmt::format("{} does not take {}", describe_parameter(*kernel, index),
                                   !call.has("arg_size")        ? "an SVM pointer"

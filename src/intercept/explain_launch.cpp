@@ -94,12 +94,12 @@ Fault explain_launch(const Call& call) {
     const auto* queue = call.object<Queue>("command_queue");
     auto* kernel = call.get<cl_kernel>("kernel");
     if (queue == nullptr || kernel == nullptr) return {};
-    if (call.status == CL_INVALID_KERNEL_ARGS) return {.kind = Kind::arg_unset, .title = "unset argument"};
+    if (call.status == CL_INVALID_KERNEL_ARGS) return {.kind = "arg-unset", .title = "unset argument"};
     if (call.status == CL_INVALID_PROGRAM_EXECUTABLE) {
         return {.cause = fmt::format("the kernel's program was not built for the queue's {}",
                                      describe_device(queue->device))};
     }
-    Fault fault{.kind = Kind::launch_size, .title = "invalid launch size"};
+    Fault fault{.kind = "launch-size", .title = "invalid launch size"};
     // Some drivers answer a bad range with one of these two.
     const bool is_vague = call.status == CL_OUT_OF_RESOURCES || call.status == CL_INVALID_VALUE;
     if (is_vague || is_about_range(call.status)) fault.cause = range_complaint(call, kernel, queue->device);

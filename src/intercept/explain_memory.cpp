@@ -60,7 +60,7 @@ Fault sub_buffer_region_fault(const Call& call, const Memory& parent) {
     if (region == nullptr) return {.cause = "'buffer_create_info' is null"};
     if (region->size == 0) return {.cause = "the region's size is 0"};
     if (region->origin > parent.size || region->size > parent.size - region->origin) {
-        return {.kind = Kind::transfer_range,
+        return {.kind = "transfer-range",
                 .title = "sub-buffer past the end of a buffer",
                 .cause = fmt::format("the region has {} from byte {}, but 'buffer' is {}",
                                      count_of(region->size, "byte"), region->origin, describe_object(parent)),

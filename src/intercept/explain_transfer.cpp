@@ -20,7 +20,7 @@ Fault memory_type_fault(const Call& call) {
         const std::string_view name = call.function.parameters[index].name;
         const bool wants_image = name.ends_with("image");
         if (memory == nullptr || (wants_image ? memory->is_image() : memory->is_buffer())) continue;
-        return {.kind = Kind::released_object,
+        return {.kind = "released-object",
                 .title = "handle of the wrong type",
                 .cause = fmt::format("'{}' should be {}, but is {}", name,
                                      wants_image ? "an image" : "a buffer", describe_object(*memory)),
@@ -109,7 +109,7 @@ Fault host_access_fault(const Call& call) {
 }
 
 Fault overlap_fault(const Call& call) {
-    Fault fault{.kind = Kind::transfer_range, .title = "copy between overlapping ranges"};
+    Fault fault{.kind = "transfer-range", .title = "copy between overlapping ranges"};
     if (call.has("src_offset") && call.has("dst_offset")) {
         fault.cause =
             fmt::format("the {} at src_offset {} overlap those at dst_offset {}",

@@ -86,7 +86,7 @@ Fault integer_as_float_fault(const Kernel& kernel, std::size_t index, std::strin
     if (is_nan ? contains(kernel.code->source, "isnan") : cares_for_odd_floats(kernel)) return {};
     const char* type = suspect.is_single ? "float" : "double";
     return {
-        .kind = Kind::arg_type,
+        .kind = "arg-type",
         .title = fmt::format("integer passed as a {}", type),
         .cause = fmt::format("{} got the bits of the integer {}, which the kernel reads as {}; pass a cl_{}",
                              describe_parameter(kernel, index), suspect.integer,

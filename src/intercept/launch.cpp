@@ -24,7 +24,7 @@ Fault unset_fault(const Kernel& kernel, const Arguments& arguments) {
                         (arguments[index].was_refused ? ", whose clSetKernelArg failed" : ""));
     }
     if (unset.empty()) return {};
-    return {.kind = Kind::arg_unset,
+    return {.kind = "arg-unset",
             .title = "unset argument",
             .cause = "no value was set for " + join(unset),
             .variant = join(unset)};
@@ -109,7 +109,7 @@ Fault local_memory_fault(const Kernel& kernel, const Arguments& arguments, cl_de
     if (total == 0) return {};
     const auto limit = ask_device<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
     if (total <= limit) return {};
-    return {.kind = Kind::launch_size,
+    return {.kind = "launch-size",
             .title = "too much local memory",
             .cause = fmt::format("the launch asks for {} bytes of local memory, but {} has {}", total,
                                  describe_device(device), limit)};

@@ -48,7 +48,7 @@ void report_pile(const Group& group) {
     }
     const auto* kernel = dynamic_cast<const Kernel*>(&first);
     journal::record(
-        {.kind = Kind::leak,
+        {.kind = "leak",
          .title = fmt::format("leak of {}s", first.noun),
          .kernel = kernel != nullptr ? kernel->name : "",
          .message = fmt::format("{} from one place were never released{}", count_of(group.size(), first.noun),
@@ -60,7 +60,7 @@ void report_leftovers(const std::map<std::string_view, std::size_t>& counts) {
     std::vector<std::string> phrases;
     phrases.reserve(counts.size());
     for (const auto& [noun, count] : counts) phrases.push_back(count_of(count, noun));
-    journal::record({.kind = Kind::leak,
+    journal::record({.kind = "leak",
                      .is_note = true,
                      .title = "objects left at exit",
                      .message = "the program did not release " + join(phrases)},

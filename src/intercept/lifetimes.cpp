@@ -120,7 +120,7 @@ void release_object(Call& call) {
         return;
     }
     call.refuse(invalid_status(object->type),
-                {.kind = Kind::released_object,
+                {.kind = "released-object",
                  .title = fmt::format("{} released too often", object->noun),
                  .cause = fmt::format("the program holds no reference to {}, which lives on only for the "
                                       "objects that use it",

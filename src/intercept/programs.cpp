@@ -102,7 +102,7 @@ void report_failed_build(Call& call, const std::string& log, const SourceBuild& 
     } else if (error.message.empty()) {
         error.message = log.empty() ? "the driver gave no log" : "see the log";
     }
-    const Fault fault{.kind = Kind::build_failed,
+    const Fault fault{.kind = "build-failed",
                       .title = call.has("input_programs") ? "failed link" : "failed build",
                       .cause = error.message,
 

@@ -110,7 +110,7 @@ Fault range_fault(const Call& call) {
         if (memory == nullptr) continue;
         const std::string range = overrun(call, side, *memory);
         if (range.empty()) continue;
-        return {.kind = Kind::transfer_range,
+        return {.kind = "transfer-range",
                 .title = fmt::format("transfer past the end of {}", with_article(memory->noun)),
                 .cause = fmt::format("{}, but '{}' is {}", range, side.memory, describe_object(*memory)),
                 .places = places_of(*memory)};

@@ -85,7 +85,7 @@ Screening screen(const HandleUse& use) {
 }
 
 Fault handle_fault(const HandleUse& use, const Screening& screening, const std::string& subject) {
-    Fault fault{.kind = Kind::released_object, .variant = subject};
+    Fault fault{.kind = "released-object", .variant = subject};
     const std::string expected = with_article(noun_of(use.type));
     if (screening.verdict == Verdict::never_created) {
         fault.title = fmt::format("use of {} that was never created", expected);

@@ -127,7 +127,7 @@ void transfer_svm(Call& call) {
         if (size <= allocation->size - offset) continue;
         // Drivers do not check this one, and would write over the heap.
         call.refuse(CL_INVALID_VALUE,
-                    {.kind = Kind::transfer_range,
+                    {.kind = "transfer-range",
                      .title = "transfer past the end of an SVM allocation",
                      .cause = fmt::format("size is {}, but '{}' points {} into {}", size, name,
                                           count_of(offset, "byte"), describe_object(*allocation)),

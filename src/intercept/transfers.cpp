@@ -35,7 +35,7 @@ void transfer(Call& call) {
 
 /// NVIDIA's driver makes a sub-buffer that reaches past its parent.
 void create_sub_buffer(Call& call) {
-    if (const Fault fault = explain_sub_buffer(call); fault.kind == Kind::transfer_range) {
+    if (const Fault fault = explain_sub_buffer(call); fault.kind == "transfer-range") {
         call.refuse(CL_INVALID_VALUE, fault);
     } else {
         call.forward();

@@ -62,7 +62,7 @@ int Report::exit_status() const {
 }
 
 void merge_same_sites(std::vector<Site>& sites) {
-    std::map<std::tuple<channel::Kind, std::string, std::string, std::string, std::string>, std::size_t>
+    std::map<std::tuple<std::string, std::string, std::string, std::string, std::string>, std::size_t>
         positions;
     std::vector<Site> merged;
     for (Site& site : sites) {

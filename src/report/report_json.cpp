@@ -39,7 +39,7 @@ Json sites_json(const std::vector<Site>& sites) {
     Json list = Json::array();
     for (const Site& site : sites) {
         const channel::Finding& finding = site.finding;
-        list.push_back({{"kind", name_of(finding.kind)},
+        list.push_back({{"kind", finding.kind},
                         {"kernel", or_null(finding.kernel)},
                         {"line", or_null(finding.line.number)},
                         {"count", finding.count},

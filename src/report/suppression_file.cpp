@@ -61,15 +61,12 @@ void check_version(const std::vector<std::string>& words, const std::string& ori
     }
 }
 
-void check_kind(const Suppression& rule) {
-    std::vector<std::string> names;
-    for (int kind = 0; !name_of(channel::Kind{kind}).empty(); ++kind)
-        names.emplace_back(name_of(channel::Kind{kind}));
+void check_kind(const Suppression& rule, const std::vector<std::string>& kinds) {
     const auto is_meant = [&rule](const std::string& name) {
         return fnmatch(rule.kind.c_str(), name.c_str(), FNM_NOESCAPE) == 0;
     };
-    if (rule.kind.empty() || std::ranges::any_of(names, is_meant)) return;
-    refuse(rule.origin, fmt::format("'{}' is not a kind; they are {}", rule.kind, fmt::join(names, ", ")));
+    if (rule.kind.empty() || std::ranges::any_of(kinds, is_meant)) return;
+    refuse(rule.origin, fmt::format("'{}' is not a kind; they are {}", rule.kind, fmt::join(kinds, ", ")));
 }
 
 std::string* field_named(Suppression& rule, std::string_view name) {
@@ -92,7 +89,6 @@ Suppression rule_of(const std::vector<std::string>& words, const std::string& or
         if (!field->empty()) refuse(origin, fmt::format("'{}' is given twice; write a rule for each", name));
         *field = word.substr(name.size() + 1);
     }
-    check_kind(rule);
     if (rule.line.find_first_not_of("0123456789*?") != std::string::npos) {
         refuse(origin, fmt::format("expected a line's number, but got '{}'", rule.line));
     }
@@ -101,7 +97,8 @@ Suppression rule_of(const std::vector<std::string>& words, const std::string& or
 
 }  // namespace
 
-std::vector<Suppression> parse_suppressions(std::string_view text, std::string_view file_name) {
+std::vector<Suppression> parse_suppressions(std::string_view text, std::string_view file_name,
+                                            const std::vector<std::string>& kinds) {
     if (text.find('\0') != std::string_view::npos) {
         refuse(std::string(file_name), "this is UTF-16 or not text; save it as UTF-8");
     }
@@ -117,7 +114,7 @@ std::vector<Suppression> parse_suppressions(std::string_view text, std::string_v
             check_version(words, origin);
             has_version = true;
         } else {
-            rules.push_back(rule_of(words, origin));
+            check_kind(rules.emplace_back(rule_of(words, origin)), kinds);
         }
     }
     return rules;

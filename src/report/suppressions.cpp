@@ -21,8 +21,7 @@ bool fits_location(const Suppression& rule, const std::string& file, int line) {
 
 bool matches(const Suppression& rule, const Site& site) {
     const channel::Finding& finding = site.finding;
-    if (!fits(rule.kind, std::string(name_of(finding.kind))) || !fits(rule.kernel, finding.kernel))
-        return false;
+    if (!fits(rule.kind, finding.kind) || !fits(rule.kernel, finding.kernel)) return false;
     if (fits_location(rule, finding.line.file, finding.line.number)) return true;
     // A line with no file is the kernel's; any call on the stack could have that number by chance.
     if (rule.file.empty() || site.places.empty()) return false;

@@ -17,8 +17,10 @@ struct Suppression {
     std::string line;
 };
 
-/// Reads the format of docs/formats.md. Throws a std::runtime_error that names the first bad line.
-std::vector<Suppression> parse_suppressions(std::string_view text, std::string_view file_name);
+/// Reads the format of docs/formats.md. Throws a std::runtime_error that names the first bad line, such as
+/// one that matches none of the `kinds`.
+std::vector<Suppression> parse_suppressions(std::string_view text, std::string_view file_name,
+                                            const std::vector<std::string>& kinds);
 
 /// Moves the findings that a rule matches to `suppressed`, drops such notes, and lists the unused rules.
 void suppress(Report& report, const std::vector<Suppression>& rules);

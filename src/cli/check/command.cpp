@@ -24,6 +24,11 @@ using namespace session;
 
 constexpr std::size_t max_suppression_file_size = std::size_t{16} << 20;
 
+const std::vector<std::string> kinds{
+    "out-of-bounds", "misaligned",    "read-only-write", "arg-size",          "arg-type",       "arg-unset",
+    "launch-size",   "launch-dims",   "build-failed",    "released-object",   "transfer-range", "api-error",
+    "leak",          "uninitialized", "data-race",       "barrier-divergence"};
+
 bool wants_colour() {
     return isatty(STDERR_FILENO) == 1 && base::environment("NO_COLOR").empty() &&
            base::environment("TERM") != "dumb";
@@ -116,8 +121,7 @@ public:
         report::add_debug_info(report, base::parts_folder() / "check_lines");
         report::suppress(report, rules);
         if (!notes_leftovers_)
-            std::erase_if(report.notes,
-                          [](const report::Site& note) { return note.finding.kind == channel::Kind::leak; });
+            std::erase_if(report.notes, [](const report::Site& note) { return note.finding.kind == "leak"; });
         for (auto* sites : {&report.findings, &report.notes, &report.suppressed})
             report::merge_same_sites(*sites);
         if (json) write_json(report, *json);
@@ -132,7 +136,7 @@ private:
         std::vector<report::Suppression> rules;
         for (const std::string& file : suppression_files_) {
             const auto more =
-                report::parse_suppressions(base::read_file(file, max_suppression_file_size), file);
+                report::parse_suppressions(base::read_file(file, max_suppression_file_size), file, kinds);
             rules.insert(rules.end(), more.begin(), more.end());
         }
         return rules;

@@ -16,7 +16,7 @@ namespace {
 using namespace clarion::channel;
 
 void record_in_kernel(int times = 1) {
-    const Finding finding{.kind = Kind::out_of_bounds,
+    const Finding finding{.kind = "out-of-bounds",
                           .title = "out-of-bounds read",
                           .kernel = "average",
                           .line = {"", 23, "  sum += src[i];"},

@@ -6,7 +6,7 @@
 namespace clarion::test {
 namespace {
 
-using channel::Kind;
+const std::vector<std::string> known_kinds{"out-of-bounds", "arg-size", "leak"};
 
 std::string first_version() {
     return read_text(case_file("suppressions/version1.txt"));
@@ -15,25 +15,23 @@ std::string first_version() {
 bool is_suppressed(const std::string& rules, const channel::Finding& finding,
                    const report::Frame& caller = {}) {
     report::Report report{.findings = {{.finding = finding, .places = {{"called", {{}, caller}}}}}};
-    suppress(report, report::parse_suppressions(rules, "rules"));
+    suppress(report, report::parse_suppressions(rules, "rules", known_kinds));
     return report.findings.empty() && report.suppressed.size() == 1;
 }
 
 void expect_meaning_of_first_version(const std::string& rules) {
-    EXPECT_TRUE(is_suppressed(rules, {.kind = Kind::out_of_bounds, .kernel = "average", .line = {"", 23}}));
-    EXPECT_FALSE(is_suppressed(rules, {.kind = Kind::misaligned, .kernel = "average", .line = {"", 23}}));
-    EXPECT_FALSE(is_suppressed(rules, {.kind = Kind::out_of_bounds, .kernel = "leverage", .line = {"", 23}}));
-    EXPECT_FALSE(is_suppressed(rules, {.kind = Kind::out_of_bounds, .kernel = "average", .line = {"", 230}},
+    EXPECT_TRUE(is_suppressed(rules, {.kind = "out-of-bounds", .kernel = "average", .line = {"", 23}}));
+    EXPECT_FALSE(is_suppressed(rules, {.kind = "misaligned", .kernel = "average", .line = {"", 23}}));
+    EXPECT_FALSE(is_suppressed(rules, {.kind = "out-of-bounds", .kernel = "leverage", .line = {"", 23}}));
+    EXPECT_FALSE(is_suppressed(rules, {.kind = "out-of-bounds", .kernel = "average", .line = {"", 230}},
                                {.file = "/main.c", .line = 23}));
 
-    EXPECT_TRUE(is_suppressed(rules, {.kind = Kind::leak}, {.module = "/opt/libvendor.so.2"}));
-    EXPECT_FALSE(is_suppressed(rules, {.kind = Kind::leak}, {.module = "/opt/mylibvendor.so"}));
+    EXPECT_TRUE(is_suppressed(rules, {.kind = "leak"}, {.module = "/opt/libvendor.so.2"}));
+    EXPECT_FALSE(is_suppressed(rules, {.kind = "leak"}, {.module = "/opt/mylibvendor.so"}));
 
-    EXPECT_TRUE(
-        is_suppressed(rules, {.kind = Kind::arg_size}, {.file = "/src/old code/setup.c", .line = 41}));
-    EXPECT_FALSE(
-        is_suppressed(rules, {.kind = Kind::arg_size}, {.file = "/src/old code/setup.c", .line = 4}));
-    EXPECT_FALSE(is_suppressed(rules, {.kind = Kind::arg_size}, {.file = "/src/setup.c", .line = 41}));
+    EXPECT_TRUE(is_suppressed(rules, {.kind = "arg-size"}, {.file = "/src/old code/setup.c", .line = 41}));
+    EXPECT_FALSE(is_suppressed(rules, {.kind = "arg-size"}, {.file = "/src/old code/setup.c", .line = 4}));
+    EXPECT_FALSE(is_suppressed(rules, {.kind = "arg-size"}, {.file = "/src/setup.c", .line = 41}));
 
     EXPECT_TRUE(is_suppressed(rules, {.kernel = "fft_4", .line = {"kernels/fft.cl", 9}}));
     EXPECT_FALSE(is_suppressed(rules, {.kernel = "fft_4", .line = {"", 9}}));
@@ -53,7 +51,8 @@ TEST(Suppressions, AreReadAsEditorsSaveThem) {
 
 TEST(Suppressions, ABadLineIsNamed) {
     const auto refusal = [](const std::string& text) {
-        return message_of<std::runtime_error>([&] { return report::parse_suppressions(text, "rules"); });
+        return message_of<std::runtime_error>(
+            [&] { return report::parse_suppressions(text, "rules", known_kinds); });
     };
     const std::string start = "clarion-suppressions 1\r\n\r\n";
     EXPECT_THAT(refusal("#\nkind=leak"), mentions("rules:2: ", "clarion-suppressions 1"));
