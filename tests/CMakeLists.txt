@@ -45,6 +45,7 @@ if(CLARION_BUILD_PYTHON)
 endif()
 
 if(CLARION_BUILD_CLI)
+    add_subdirectory(rewrite)
     add_subdirectory(check)
     add_subdirectory(io)
     add_subdirectory(cli)

@@ -15,8 +15,10 @@ constexpr const char* usual_loader = "CLARION_CHECK_LOADER";
 /// The rewriter's executable. Unset where Clarion was built without Clang.
 constexpr const char* rewriter = "CLARION_CHECK_REWRITER";
 
-/// Set to ask for the checks that keep shadow memory.
-constexpr const char* races = "CLARION_CHECK_RACES";
-constexpr const char* uninit = "CLARION_CHECK_UNINIT";
+/// The checks that the user asked for by their flags: "races,uninit".
+constexpr const char* flags = "CLARION_CHECK_FLAGS";
+
+/// If set, an existing folder that gets a copy of each instrumented program.
+constexpr const char* dump_folder = "CLARION_CHECK_DUMP";
 
 }  // namespace clarion::channel::variable

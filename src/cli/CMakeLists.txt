@@ -40,7 +40,7 @@ add_subdirectory(completion)
 set_target_properties(clarion_cli PROPERTIES OUTPUT_NAME clarion)
 target_include_directories(clarion_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_cli PRIVATE
-    clarion_report clarion_cli_kernel clarion_geo clarion_io clarion_process CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+    clarion_check_rows clarion_report clarion_cli_kernel clarion_geo clarion_io clarion_process CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
     Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS CLARION_VERSION="${PROJECT_VERSION}")
 foreach(part IN ITEMS layer rewriter shim symbolizer)

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/option.hpp"
-#include "rewrite/shadow_checks.hpp"
+#include "session/environment.hpp"
 
 namespace clarion::cli {
 
@@ -42,7 +42,7 @@ std::unique_ptr<Command> check_command();
 
 /// What `clarion check` and `clarion run` both take.
 struct CheckSettings {
-    check::ShadowChecks checks;
+    session::CheckChoice checks;
     bool allows_unchecked = false;
 };
 
@@ -50,7 +50,7 @@ struct CheckSettings {
 std::unique_ptr<Command> kernel_check_command(CheckSettings settings);
 std::unique_ptr<Command> completion_command();
 
-/// --races, --uninit and --allow-unchecked.
+/// The flags of the checks, and --allow-unchecked.
 std::vector<Option> check_options(CheckSettings& settings);
 
 }  // namespace clarion::cli

@@ -3,6 +3,10 @@
 #include <CL/cl_ext.h>
 #include <fmt/core.h>
 
+#include <clarion/error.hpp>
+
+#include "base/checksum.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "intercept/query.hpp"
 #include "kernels/barriers.hpp"
@@ -59,6 +63,21 @@ std::string register_limit(cl_device_id device, std::size_t group_size) {
     return fmt::format(" -cl-nv-maxrregcount={}", registers / threads / 8 * 8);
 }
 
+/// For --dump. Files are named after the unit's first kernel and a hash, so a repeated build adds none.
+void dump(const Unit& unit, const std::string& source, const std::string& options) {
+    const std::string folder = base::environment(variable::dump_folder);
+    if (folder.empty()) return;
+    const std::string stem =
+        fmt::format("{}/{:.64}-{:016x}", folder, unit.kernels.empty() ? "unit" : unit.kernels.begin()->first,
+                    base::checksum(source + options));
+    try {
+        base::write_file(stem + ".cl", source);
+        base::write_file(stem + ".options", options + "\n");
+    } catch (const Error& error) {
+        throw Uncheckable(fmt::format("--dump failed: {}", error.what()));
+    }
+}
+
 }  // namespace
 
 Owned<cl_program> build_twin(const TwinContext& context, cl_device_id device, const Recipe& recipe,
@@ -76,6 +95,7 @@ Owned<cl_program> build_twin(const TwinContext& context, cl_device_id device, co
         objects += unit.objects.size();
         cl_program program = handles.emplace_back(programs.emplace_back(context.program_from(source)).get());
         const std::string options = "-w" + unit.options + register_limit(device, variant.group_size);
+        dump(unit, source, options);
         require_built(recipe.separately_compiled
                           ? driver.clCompileProgram(program, 1, &device, options.c_str(), 0, nullptr, nullptr,
                                                     nullptr, nullptr)

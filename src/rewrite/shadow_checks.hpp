@@ -17,8 +17,8 @@ struct ShadowChecks {
 };
 
 inline const ShadowChecks& requested_checks() {
-    static const ShadowChecks checks{!base::environment(variable::races).empty(),
-                                     !base::environment(variable::uninit).empty()};
+    static const ShadowChecks checks{base::environment(variable::flags).find("races") != std::string::npos,
+                                     base::environment(variable::flags).find("uninit") != std::string::npos};
     return checks;
 }
 

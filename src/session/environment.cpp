@@ -71,6 +71,14 @@ fs::path cache_folder(const RunFolder& run) {
     return folder;
 }
 
+fs::path made_folder(const fs::path& folder) {
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (error)
+        throw Error(fmt::format("cannot create the folder '{}': {}", folder.string(), error.message()));
+    return fs::absolute(folder);
+}
+
 }  // namespace
 
 RunFolder::RunFolder() {
@@ -97,7 +105,7 @@ bool has_rewriter() {
     return fs::exists(rewriter_file());
 }
 
-std::vector<std::string> checking_environment(const RunFolder& run, check::ShadowChecks checks) {
+std::vector<std::string> checking_environment(const RunFolder& run, const CheckChoice& checks) {
     const std::map<std::string, std::string, std::less<>> changes{
         {"OPENCL_LAYERS", layers()},
         {"LD_LIBRARY_PATH", library_path()},
@@ -105,8 +113,8 @@ std::vector<std::string> checking_environment(const RunFolder& run, check::Shado
         {channel::variable::run_folder, run.path()},
         {channel::variable::cache_folder, cache_folder(run)},
         {channel::variable::rewriter, has_rewriter() ? rewriter_file() : ""},
-        {channel::variable::races, checks.races ? "1" : ""},
-        {channel::variable::uninit, checks.uninit ? "1" : ""},
+        {channel::variable::flags, fmt::to_string(fmt::join(checks.flags, ","))},
+        {channel::variable::dump_folder, checks.dump_folder.empty() ? "" : made_folder(checks.dump_folder)},
         // A program that reloads a binary from its own cache hides the source.
         {"CLARION_NO_CACHE", "1"},
         {"OPENCV_OPENCL_CACHE_ENABLE", "0"},

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
-
-#include "rewrite/shadow_checks.hpp"
 
 namespace clarion::session {
 
@@ -28,7 +27,12 @@ std::filesystem::path front_file();
 /// False where Clarion was built without Clang.
 bool has_rewriter();
 
+struct CheckChoice {
+    std::set<std::string> flags;        ///< The names of the checks that were asked for.
+    std::filesystem::path dump_folder;  ///< For copies of the instrumented programs; empty for none.
+};
+
 /// The command's own environment, changed so that a program and its children load the checker.
-std::vector<std::string> checking_environment(const RunFolder& run, check::ShadowChecks checks);
+std::vector<std::string> checking_environment(const RunFolder& run, const CheckChoice& checks);
 
 }  // namespace clarion::session

@@ -1,12 +1,14 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <optional>
 #include <thread>
 
 #include "base/installation.hpp"
 #include "base/text.hpp"
+#include "checks/registry.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/output_file.hpp"
@@ -77,7 +79,7 @@ void add_blind_spots(report::Report& report, bool allows_unchecked) {
 class Check : public Command {
 public:
     Check(CheckSettings settings, bool notes_leftovers)
-        : settings_(settings), notes_leftovers_(notes_leftovers) {}
+        : settings_(std::move(settings)), notes_leftovers_(notes_leftovers) {}
 
     [[nodiscard]] std::string name() const override { return "check"; }
     [[nodiscard]] std::string summary() const override {
@@ -99,6 +101,8 @@ public:
                  .read =
                      [this](const std::string& text) { text_into(suppression_files_.emplace_back())(text); },
                  .repeated = true},
+                {"--dump", "FOLDER", "Keep each instrumented program there, as the driver gets it",
+                 text_into(settings_.checks.dump_folder)},
                 {.names = "program",
                  .value = "PROGRAM [ARG...]",
                  .help = "The program to run, after --",
@@ -193,14 +197,21 @@ std::unique_ptr<Command> check_command() {
 }
 
 std::unique_ptr<Command> kernel_check_command(CheckSettings settings) {
-    return std::make_unique<Check>(settings, false);
+    return std::make_unique<Check>(std::move(settings), false);
 }
 
 std::vector<Option> check_options(CheckSettings& settings) {
-    return {flag("--races", "Also check for data races and divergent barriers", settings.checks.races),
-            flag("--uninit", "Also check for reads of memory that nothing wrote", settings.checks.uninit),
-            flag("--allow-unchecked", "Do not fail because a launch or a check was left out",
-                 settings.allows_unchecked)};
+    std::vector<Option> options;
+    for (const checks::Row& check : checks::rows) {
+        const std::string name(check.name);
+        if (check.flag_help.empty()) continue;
+        options.push_back({"--" + name, "", std::string(check.flag_help),
+                           [&settings, name](const std::string&) { settings.checks.flags.insert(name); }});
+    }
+    std::ranges::sort(options, {}, &Option::names);
+    options.push_back(flag("--allow-unchecked", "Do not fail because a launch or a check was left out",
+                           settings.allows_unchecked));
+    return options;
 }
 
 }  // namespace clarion::cli

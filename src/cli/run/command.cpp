@@ -40,7 +40,7 @@ std::string statistics_of(const std::vector<Milliseconds>& times) {
 }
 
 /// This command line again, as the program of `clarion check`.
-int run_under_the_checker(CheckSettings settings) {
+int run_under_the_checker(const CheckSettings& settings) {
     const std::unique_ptr<Command> checker = kernel_check_command(settings);
     const std::vector<Option> options = checker->options();
     const Reader& add_word = std::ranges::find_if(options, &Option::takes_the_rest)->read;
@@ -98,7 +98,7 @@ public:
 
     void run() override {
         if (!variations_.empty() && !tunes_) throw UsageError("--vary is for --tune; without it, use -D");
-        checks_ |= check_settings_.checks.any();
+        checks_ |= !check_settings_.checks.flags.empty();
         if (check_settings_.allows_unchecked && !checks_)
             throw UsageError("--allow-unchecked is for --check");
         if (checks_ && tunes_)

@@ -6,6 +6,7 @@
 #include <map>
 #include <random>
 #include <regex>
+#include <set>
 #include <tuple>
 
 #include "check/kernel/marked_run.hpp"
@@ -202,6 +203,24 @@ TEST(KernelCheck, SaysThatImagesHaveNoCheck) {
         "a.cl",
         "kernel void k(global int* out, read_only image2d_t picture) { out[0] = get_image_width(picture); }");
     EXPECT_THAT(run_checked(runner({file})).err, mentions("no check for accesses to an image", "'picture'"));
+}
+
+TEST(KernelCheck, DumpsAProgramThatTheDriverBuilds) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", "kernel void fill(global int* out) { out[0] = SEVEN; }");
+    const Words command = runner({"--options", "-DSEVEN=7 -cl-mad-enable", file});
+    EXPECT_EQ(run_checked(command, {}, {"--dump", folder / "new/dump"}).status, 0);
+    std::set<std::string> files;
+    for (const auto& entry : std::filesystem::directory_iterator(folder / "new/dump"))
+        files.insert(entry.path());
+    ASSERT_THAT(files, ElementsAre(testing::ContainsRegex("/fill-.*[.]cl$"), testing::EndsWith(".options")));
+    EXPECT_THAT(read_text(*files.begin()), mentions("__CLARION_SITE(0)", "(7)"));
+    EXPECT_EQ(read_text(*files.rbegin()), "-w -cl-mad-enable\n");
+    EXPECT_EQ(run_process({built_program("clarion"), "build", *files.begin()}).status, 0);
+
+    const CheckedRun refused = run_checked(command, {}, {"--dump", file});
+    EXPECT_EQ(refused.status, 1);
+    EXPECT_THAT(refused.err, HasSubstr("cannot create the folder"));
 }
 
 TEST(KernelCheck, RewritesAgainWhatIsDamagedInItsCache) {

@@ -1,0 +1,4 @@
+// default
+typedef void Helper(int);
+Helper helper;
+void helper(int n) {}
