@@ -16,7 +16,7 @@ protected:
     }
 
     const TempDir folder;
-    const Words twins{"POCL_DEVICES=pthread pthread"};
+    const Words two_alike{"POCL_DEVICES=pthread pthread"};
     const Words interpolate{"idw",
                             case_file("idw/two_sites.points.csv"),
                             "--size",
@@ -28,7 +28,7 @@ protected:
 
 TEST_F(AllDevicesCommand, ProfileAndTraceShowEachDevice) {
     const Outcome outcome = run_clarion(
-        interpolate + Words{"--device", "all", "--profile", "--trace", folder / "trace.json"}, twins);
+        interpolate + Words{"--device", "all", "--profile", "--trace", folder / "trace.json"}, two_alike);
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_THAT(outcome.err,
                 testing::AllOf(mentions("device 0", "device 1"), testing::Not(mentions("warning"))));
@@ -41,7 +41,7 @@ TEST_F(AllDevicesCommand, ProfileAndTraceShowEachDevice) {
 }
 
 TEST_F(AllDevicesCommand, WarnsOfADeviceThatFails) {
-    const Words faulty = twins + Words{"CLARION_DEVICE=all", "LD_PRELOAD=" FAULTY_DRIVER};
+    const Words faulty = two_alike + Words{"CLARION_DEVICE=all", "LD_PRELOAD=" FAULTY_DRIVER};
     const Outcome launch = run_clarion(interpolate + Words{"--profile"}, faulty + Words{"CANNOT_LAUNCH=0"});
     EXPECT_EQ(launch.status, 0);
     EXPECT_THAT(launch.err, mentions("warning: device 0", "CL_OUT_OF_RESOURCES", "validated"));
@@ -54,9 +54,9 @@ TEST_F(AllDevicesCommand, WarnsOfADeviceThatFails) {
 }
 
 TEST_F(AllDevicesCommand, DemosShareTheirWork) {
-    const Outcome square = run_clarion({"demo", "square", "--device", "ALL"}, twins);
+    const Outcome square = run_clarion({"demo", "square", "--device", "ALL"}, two_alike);
     EXPECT_THAT(square.out, mentions(") and device 1", "all 1000000 values match"));
-    EXPECT_EQ(split_at(run_clarion({"demo", "hello", "--device", "all"}, twins).out, '\n').size(), 2);
+    EXPECT_EQ(split_at(run_clarion({"demo", "hello", "--device", "all"}, two_alike).out, '\n').size(), 2);
 }
 
 TEST_F(AllDevicesCommand, TheVariableLeavesADefaultDevice) {

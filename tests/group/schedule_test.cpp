@@ -8,13 +8,13 @@
 namespace clarion::test {
 namespace {
 
-using detail::sharing::Workload;
+using detail::scheduling::Workload;
 
 constexpr Workload elements{1'000'000};
 constexpr Workload rows_with_halo{2160, 1, 200};
 constexpr std::size_t set_up_calls = 100;
 
-/// The time of later calls, trials of other teams included, over that of the best device alone.
+/// The time of later calls, trials of other sets included, over that of the best device alone.
 double settled_cost(Simulation simulation) {
     simulation.mean_of(set_up_calls);
     return simulation.mean_of(600) / simulation.best_alone();
@@ -29,7 +29,7 @@ TEST(Schedule, ASlowDeviceNeverCostsFivePercent) {
                         .seconds = slowdown * seconds, .build_seconds = 1e-9, .drag = drag};
                     Simulation simulation({{.seconds = seconds}, slow}, workload, 0.1);
                     // A job that cannot be cut is offered to a new device only after many calls.
-                    simulation.mean_of(workload.probe_share() > 0.2 ? 300 : 0);
+                    simulation.mean_of(workload.probe() > workload.count / 5 ? 300 : 0);
                     EXPECT_LT(settled_cost(simulation), 1.05) << fmt::format(
                         "{} s, {} times slower, {} items, drag {}", seconds, slowdown, workload.count, drag);
                 }
@@ -49,9 +49,8 @@ TEST(Schedule, SharesFollowSpeed) {
         Simulation simulation({{.seconds = seconds}, {.seconds = 2 * seconds}, {.seconds = 4 * seconds}},
                               elements);
         EXPECT_LT(settled_cost(simulation), 1.1 * 4 / 7) << seconds;
-        EXPECT_LT(
-            settled_cost({{{.seconds = seconds}, {.seconds = seconds, .feared_slowdown = 1}}, elements}),
-            0.53);
+        EXPECT_LT(settled_cost({{{.seconds = seconds}, {.seconds = seconds, .worst_slowdown = 1}}, elements}),
+                  0.53);
     }
 }
 
@@ -65,7 +64,7 @@ TEST(Schedule, FindsTheBestDeviceThoughAnotherLooksBetter) {
 }
 
 TEST(Schedule, KeepsAUsefulDeviceAndDropsAHarmfulOne) {
-    const ModelDevice gpu{.seconds = 0.02, .feared_slowdown = 1};
+    const ModelDevice gpu{.seconds = 0.02, .worst_slowdown = 1};
     EXPECT_LT(settled_cost({{gpu, gpu, {.seconds = 0.2, .drag = 0.5}}, elements, 0.05}), 0.56);
 }
 
@@ -91,9 +90,9 @@ TEST(Schedule, ALongFirstCallIsSharedAtLittleRisk) {
     EXPECT_LT(first_call({.seconds = 2, .build_seconds = 2}), 0.15);
 }
 
-TEST(Schedule, TwinsShareTheFirstCall) {
-    const ModelDevice twin{.seconds = 1, .feared_slowdown = 1, .build_seconds = 0.1};
-    EXPECT_LT(Simulation({twin, twin}, elements).call(), 0.63);
+TEST(Schedule, IdenticalDevicesShareTheFirstCall) {
+    const ModelDevice gpu{.seconds = 1, .worst_slowdown = 1, .build_seconds = 0.1};
+    EXPECT_LT(Simulation({gpu, gpu}, elements).call(), 0.63);
 }
 
 TEST(Schedule, BuildingDoesNotCountAsSlowness) {
@@ -113,36 +112,12 @@ TEST(Schedule, FollowsADeviceThatSlowsDownAndRecovers) {
     EXPECT_LT(simulation.mean_of(300), 0.0055);
 }
 
-TEST(Schedule, OnlyShortCallsOnOneDeviceGoUnmeasured) {
-    const auto measured_of_1000 = [](double seconds, double others_seconds) {
-        Simulation simulation({{.seconds = seconds}, {.seconds = others_seconds, .latency = 1e-4}}, elements);
-        simulation.mean_of(1000);
-        simulation.measured_calls = 0;
-        simulation.mean_of(1000);
-        return simulation.measured_calls;
-    };
-    EXPECT_THAT(measured_of_1000(50e-6, 1e-3), testing::AllOf(testing::Ge(1000 / 16), testing::Le(120)));
-    EXPECT_EQ(measured_of_1000(0.01, 10), 1000);
-    EXPECT_EQ(measured_of_1000(0.002, 0.002), 1000);
-}
-
 TEST(Schedule, AShortJobLeavesADeviceThatSlowsDown) {
     Simulation simulation({{.seconds = 20e-6}, {.seconds = 20e-6, .latency = 60e-6}}, elements);
     simulation.mean_of(500);
     simulation.devices[0].latency = 1e-3;
-    simulation.mean_of(15 + 10);
+    simulation.mean_of(25);
     EXPECT_LT(simulation.mean_of(500), 1.1 * 80e-6);
-}
-
-TEST(Schedule, CallsThatLeaveOutTheBestDeviceDoNotKeepOthersFromIt) {
-    Simulation simulation({{.seconds = 10e-6}, {.seconds = 10e-6, .latency = 240e-6}}, elements);
-    simulation.mean_of(500);
-    double seconds = 0;
-    for (int pair = 0; pair < 500; ++pair) {
-        simulation.call(detail::sharing::only(0));
-        seconds += simulation.call();
-    }
-    EXPECT_LT(seconds / 500, 2 * 10e-6);
 }
 
 TEST(Schedule, AFailedDeviceIsAskedAgainOnlyWhenNoOtherIsLeft) {
@@ -168,7 +143,7 @@ TEST(Schedule, AnyDevicesDoEachItemOnceAndNearlyAlwaysFindTheBest) {
         for (ModelDevice& model : models) {
             model = {.seconds = seconds * between(1, 100),
                      .latency = between(1e-5, 1e-2),
-                     .feared_slowdown = random() % 4 == 0 ? 1.0 : 30.0,
+                     .worst_slowdown = random() % 4 == 0 ? 1.0 : 30.0,
                      .build_seconds = between(0.01, 2),
                      .drag = between(0.001, 1),
                      .fails = random() % 8 == 0};

@@ -1,4 +1,4 @@
-// Jobs so short that most of their calls go unmeasured.
+// Jobs that settle on one device, whose calls then bypass the dispatcher.
 
 #include <functional>
 #include <utility>
@@ -26,9 +26,9 @@ protected:
         return workers;
     }
 
-    /// Sixteen calls in a row hold both measured and unmeasured ones, so `check` meets each in a fresh group.
-    void at_every_turn(const std::function<void()>& check) {
-        for (int calls = 200; calls < 216; ++calls) {
+    /// Has `check` meet a fresh group on its first call, during its trials and once it has settled.
+    void at_every_stage(const std::function<void()>& check) {
+        for (const int calls : {0, 1, 10, 20, 30, 40, 100, 200}) {
             group = DeviceGroup({first, second});
             for (int number = 0; number < calls; ++number) call();
             check();
@@ -43,14 +43,14 @@ TEST_F(ShortJob, WaitsForEveryCallUnlessTheWorkDoes) {
         return finish_calls() - before;
     };
     EXPECT_EQ(finishes_in_3000_calls({}), 3000);
-    EXPECT_LT(finishes_in_3000_calls({.work_waits = true}), 1500);
+    EXPECT_EQ(finishes_in_3000_calls({.work_waits = true}), 0);
     group = first;
     EXPECT_EQ(finishes_in_3000_calls({}), 3000);
     EXPECT_EQ(finishes_in_3000_calls({.work_waits = true}), 0);
 }
 
 TEST_F(ShortJob, MovesToTheOtherDeviceWithAWarningAfterAFailure) {
-    at_every_turn([this] {
+    at_every_stage([this] {
         mishap = [](const Part&) { throw Error("a passing fault"); };
         const std::vector<std::size_t> tried = call();
         ASSERT_THAT(tried, testing::UnorderedElementsAre(0, 1));
@@ -61,7 +61,7 @@ TEST_F(ShortJob, MovesToTheOtherDeviceWithAWarningAfterAFailure) {
 }
 
 TEST_F(ShortJob, PassesOnWhatIsNoFailureOfADevice) {
-    at_every_turn([this] {
+    at_every_stage([this] {
         mishap = [](const Part&) { throw std::out_of_range("the caller's own"); };
         EXPECT_THROW(call(), std::out_of_range);
         mishap = [](const Part& part) { part.progress(0.5); };
@@ -74,7 +74,7 @@ TEST_F(ShortJob, PassesOnWhatIsNoFailureOfADevice) {
 }
 
 TEST_F(ShortJob, StaysOffADeviceThatIsNoLongerAccepted) {
-    at_every_turn([this] {
+    at_every_stage([this] {
         const std::size_t other = 1 - call().front();
         const auto is_other = [&](const Device& device) {
             return &device == &group.contexts()[other].device();

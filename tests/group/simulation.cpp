@@ -3,11 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace clarion::test {
 
-using namespace detail::sharing;
+using namespace detail::scheduling;
 
 namespace {
 
@@ -17,13 +18,12 @@ std::vector<Member> members_for(const std::vector<ModelDevice>& models) {
     std::vector<Member> members;
     members.reserve(models.size());
     for (std::size_t index = 0; index < models.size(); ++index)
-        members.push_back(
-            {.index = index, .feared_slowdown = index == 0 ? 1 : models[index].feared_slowdown});
+        members.push_back({.index = index, .worst_slowdown = index == 0 ? 1 : models[index].worst_slowdown});
     return members;
 }
 
 struct RunningPart {
-    Assignment assignment;
+    Dispatcher::Assignment assignment;
     double seconds_left;
     bool builds;
 };
@@ -45,7 +45,7 @@ void expect_each_item_once(std::vector<Items> done, const Workload& workload) {
 Simulation::Simulation(std::vector<ModelDevice> models, Workload workload, double noise, unsigned seed)
     : devices(std::move(models)),
       workload_(workload),
-      history_(members_for(devices)),
+      selector_(members_for(devices), workload),
       noise_(noise),
       random_(seed) {}
 
@@ -56,22 +56,23 @@ double Simulation::seconds_for(std::size_t member, std::size_t count) {
     return exact * (1 + noise_ * std::uniform_real_distribution<double>()(random_));
 }
 
-double Simulation::call(Team left_out) {
-    const Team accepted = (only(devices.size()) - 1) & ~left_out;
+double Simulation::call() {
     items_done.assign(devices.size(), 0);
-    const auto alone = history_.unmeasured_turn(accepted);
-    if (!alone) return measured_call(history_.line_up(workload_, accepted));
-    if (devices[*alone].fails) return measured_call(history_.line_up_alone(*alone, accepted));
+    const DeviceSet set = selector_.current();
+    const auto first = static_cast<std::size_t>(std::countr_zero(set));
+    if (!selector_.is_settled_on_one() || devices[first].fails) return dispatched_call(set);
     parts = 1;
-    items_done[*alone] = workload_.count;
-    return seconds_for(*alone, workload_.count);
+    items_done[first] = workload_.count;
+    const double seconds = seconds_for(first, workload_.count);
+    selector_.record(set, workload_, seconds);
+    return seconds;
 }
 
-double Simulation::measured_call(const std::vector<Member>& line_up) {
-    Division division(workload_, line_up);
+double Simulation::dispatched_call(DeviceSet set) {
+    Dispatcher dispatcher(workload_, selector_.members_for(set));
     std::vector<RunningPart> running;
     std::vector<Items> done;
-    Team started = 0;
+    DeviceSet started = 0;
     double now = 0;
     const auto slowdown_of = [&](const RunningPart& part) {
         double slowdown = 1;
@@ -81,7 +82,7 @@ double Simulation::measured_call(const std::vector<Member>& line_up) {
     };
     const auto time_left = [&](const RunningPart& part) { return part.seconds_left * slowdown_of(part); };
     while (true) {
-        for (const Assignment& next : division.assign(now)) {
+        for (const Dispatcher::Assignment& next : dispatcher.assign(now)) {
             if (started != 0 && !has(started, next.member)) now += thread_start_seconds;
             started |= only(next.member);
             const double building = std::exchange(devices[next.member].build_seconds, 0);
@@ -94,9 +95,9 @@ double Simulation::measured_call(const std::vector<Member>& line_up) {
         now += step;
         const auto [member, items] = first->assignment;
         if (devices[member].fails) {
-            division.fail(member);
+            dispatcher.fail(member);
         } else {
-            division.finish(member, now, first->builds);
+            dispatcher.finish(member, now, first->builds);
             items_done[member] += items.count;
             done.push_back(items);
         }
@@ -104,8 +105,7 @@ double Simulation::measured_call(const std::vector<Member>& line_up) {
     }
     parts = done.size();
     expect_each_item_once(done, workload_);
-    history_.learn(division, now);
-    ++measured_calls;
+    selector_.record(set, dispatcher, now);
     return now;
 }
 

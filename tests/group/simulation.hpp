@@ -4,14 +4,14 @@
 
 #include <random>
 
-#include "runtime/group/job_history.hpp"
+#include "runtime/group/selector.hpp"
 
 namespace clarion::test {
 
 struct ModelDevice {
     double seconds = 1;  ///< For the whole job, without overhead or latency.
     double latency = 0;
-    double feared_slowdown = 250;
+    double worst_slowdown = 250;
     double build_seconds = 0;
     double drag = 0;  ///< While it works, every other device takes so much longer: 0.5 for a half.
     bool fails = false;
@@ -20,11 +20,11 @@ struct ModelDevice {
 class Simulation {
 public:
     /// The first device is the one that looks best. Each part takes up to `noise` longer, at random.
-    Simulation(std::vector<ModelDevice> models, detail::sharing::Workload workload, double noise = 0,
+    Simulation(std::vector<ModelDevice> models, detail::scheduling::Workload workload, double noise = 0,
                unsigned seed = 1);
 
     /// The seconds of one call. Fails the test unless each item is done just once.
-    double call(detail::sharing::Team left_out = 0);
+    double call();
     double mean_of(std::size_t calls);
 
     /// What the best device takes alone, once it is set up.
@@ -33,14 +33,13 @@ public:
     std::vector<ModelDevice> devices;
     std::vector<std::size_t> items_done;  ///< By each device in the last call.
     std::size_t parts = 0;                ///< In the last call.
-    std::size_t measured_calls = 0;
 
 private:
-    double measured_call(const std::vector<detail::sharing::Member>& line_up);
+    double dispatched_call(detail::scheduling::DeviceSet set);
     double seconds_for(std::size_t member, std::size_t count);
 
-    detail::sharing::Workload workload_;
-    detail::sharing::JobHistory history_;
+    detail::scheduling::Workload workload_;
+    detail::scheduling::Selector selector_;
     double noise_;
     std::mt19937 random_;
 };

@@ -1,1 +1,1 @@
-clarion_add_part(group SOURCES crew.cpp device_group.cpp division.cpp job_history.cpp)
+clarion_add_part(group SOURCES device_group.cpp dispatcher.cpp executor.cpp selector.cpp)

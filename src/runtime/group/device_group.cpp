@@ -5,27 +5,30 @@
 
 #include <algorithm>
 #include <bit>
+#include <chrono>
 #include <cmath>
+#include <map>
 #include <mutex>
+#include <typeindex>
 
 #include "base/text.hpp"
 #include "runtime/device/device_choice.hpp"
 #include "runtime/fork.hpp"
-#include "runtime/group/crew.hpp"
-#include "runtime/group/job_history.hpp"
+#include "runtime/group/executor.hpp"
+#include "runtime/group/selector.hpp"
 
 namespace clarion {
 
-namespace sharing = detail::sharing;
+namespace scheduling = detail::scheduling;
 
 struct detail::GroupState {
-    /// The type of the work, the size class and the caller's key.
-    using JobKind = std::tuple<std::type_index, int, std::string>;
+    /// The type of the work, the size class, the accepted devices and the caller's key.
+    using JobKind = std::tuple<std::type_index, int, scheduling::DeviceSet, std::string>;
 
     std::vector<Context> contexts;
     FailureHandler on_failure;
     std::mutex mutex;
-    std::map<JobKind, std::shared_ptr<sharing::JobHistory>, std::less<>> histories;
+    std::map<JobKind, std::shared_ptr<scheduling::Selector>, std::less<>> selectors;
     std::vector<DeviceFailure> failures;
 };
 
@@ -33,7 +36,7 @@ using detail::GroupState;
 
 namespace {
 
-constexpr std::size_t most_histories = 4096;
+constexpr std::size_t most_selectors = 4096;
 constexpr std::size_t most_failures = 100;
 
 void note_failure(GroupState& state, const DeviceFailure& failure) {
@@ -74,82 +77,93 @@ void open_all(GroupState& state) {
 }
 
 /// In order of likely speed.
-std::vector<sharing::Member> likely_members(std::span<const Context> contexts, sharing::Team accepted) {
-    std::vector<sharing::Member> members;
-    members.reserve(contexts.size());
-    for (std::size_t index = 0; index < contexts.size(); ++index) members.push_back({.index = index});
-    std::ranges::stable_sort(members, std::greater(), [&](const sharing::Member& member) {
-        return std::pair(sharing::has(accepted, member.index),
-                         detail::merit(contexts[member.index].device()));
+std::vector<scheduling::Member> likely_members(std::span<const Context> contexts,
+                                               scheduling::DeviceSet accepted) {
+    std::vector<scheduling::Member> members;
+    for (std::size_t index = 0; index < contexts.size(); ++index) {
+        if (scheduling::has(accepted, index)) members.push_back({.index = index});
+    }
+    std::ranges::stable_sort(members, std::greater(), [&](const scheduling::Member& member) {
+        return detail::merit(contexts[member.index].device());
     });
     const Device& best = contexts[members.front().index].device();
-    for (sharing::Member& member : members) {
+    for (scheduling::Member& member : members) {
         const Device& device = contexts[member.index].device();
-        const bool twin = device.name == best.name && device.platform_name == best.platform_name &&
-                          device.compute_units == best.compute_units;
-        member.feared_slowdown = twin ? 1 : device.type == best.type ? 30 : 250;
+        const bool same_model = device.name == best.name && device.platform_name == best.platform_name &&
+                                device.compute_units == best.compute_units;
+        member.worst_slowdown = same_model ? 1 : device.type == best.type ? 30 : 250;
     }
     return members;
 }
 
-std::vector<sharing::Member> fixed_members(std::span<const double> shares, sharing::Team accepted) {
-    std::vector<sharing::Member> members;
+std::vector<scheduling::Member> fixed_members(std::span<const double> shares,
+                                              scheduling::DeviceSet accepted) {
+    std::vector<scheduling::Member> members;
     for (std::size_t index = 0; index < shares.size(); ++index) {
-        if (!sharing::has(accepted, index)) continue;
-        members.push_back(
-            {.index = index, .role = shares[index] > 0 ? sharing::Role::working : sharing::Role::reserve});
+        if (!scheduling::has(accepted, index)) continue;
+        const auto role = shares[index] > 0 ? scheduling::Role::active : scheduling::Role::standby;
+        members.push_back({.index = index, .role = role, .fixed_share = shares[index]});
     }
     return members;
 }
 
-sharing::Team accepted_members(std::span<const Context> contexts, const ShareOptions& options) {
-    sharing::Team accepted = 0;
+scheduling::DeviceSet accepted_members(std::span<const Context> contexts, const ShareOptions& options) {
+    scheduling::DeviceSet accepted = 0;
     for (std::size_t index = 0; index < contexts.size(); ++index) {
-        if (!options.accepts || options.accepts(contexts[index].device())) accepted |= sharing::only(index);
+        if (!options.accepts || options.accepts(contexts[index].device()))
+            accepted |= scheduling::only(index);
     }
     if (accepted != 0) return accepted;
     throw ArgumentError("DeviceGroup::share(): `accepts` is false for every device of the group");
 }
 
 /// With the mutex held. Sizes within about 9% of one another count as one.
-std::shared_ptr<sharing::JobHistory> history_of(GroupState& state, const DeviceGroup::Work& work,
-                                                std::size_t count, std::string_view key,
-                                                sharing::Team accepted) {
-    const std::tuple kind(std::type_index(work.target_type()),
-                          static_cast<int>(std::lround(8 * std::log2(static_cast<double>(count)))), key);
-    if (const auto found = state.histories.find(kind); found != state.histories.end()) return found->second;
-    if (state.histories.size() == most_histories) state.histories.clear();
-    return state.histories[GroupState::JobKind(kind)] =
-               std::make_shared<sharing::JobHistory>(likely_members(state.contexts, accepted));
+std::shared_ptr<scheduling::Selector> selector_of(GroupState& state, const DeviceGroup::Work& work,
+                                                  const scheduling::Workload& workload, std::string_view key,
+                                                  scheduling::DeviceSet accepted) {
+    const auto size_class = static_cast<int>(std::lround(8 * std::log2(static_cast<double>(workload.count))));
+    const std::tuple kind(std::type_index(work.target_type()), size_class, accepted, key);
+    if (const auto found = state.selectors.find(kind); found != state.selectors.end()) return found->second;
+    if (state.selectors.size() == most_selectors) state.selectors.clear();
+    return state.selectors[GroupState::JobKind(kind)] =
+               std::make_shared<scheduling::Selector>(likely_members(state.contexts, accepted), workload);
 }
 
-std::vector<DeviceFailure> share_by_speed(GroupState& state, std::size_t count, sharing::Team accepted,
-                                          const DeviceGroup::Work& work, const ShareOptions& options) {
+std::vector<DeviceFailure> share_by_speed(GroupState& state, std::size_t count,
+                                          scheduling::DeviceSet accepted, const DeviceGroup::Work& work,
+                                          const ShareOptions& options) {
     // Round sizes let a driver choose good work-groups, and spare it compiling for new ones at every call.
     const std::size_t granules = std::bit_floor(std::max<std::size_t>(1, count / options.granularity / 1024));
-    const sharing::Workload workload{count, granules * options.granularity, options.overhead};
+    const scheduling::Workload workload{count, granules * options.granularity, options.overhead};
     std::unique_lock lock(state.mutex);
-    const auto history = history_of(state, work, workload.count, options.key, accepted);
-    const auto measure = [&](const std::vector<sharing::Member>& line_up, const DeviceGroup::Work& task) {
+    const auto selector = selector_of(state, work, workload, options.key, accepted);
+    const scheduling::DeviceSet set = selector->current();
+    const auto dispatch = [&](const DeviceGroup::Work& task) {
+        scheduling::Dispatcher dispatcher(workload, selector->members_for(set));
         lock.unlock();
-        sharing::Division division(workload, line_up);
-        sharing::Outcome outcome = sharing::carry_out(division, state.contexts, task, options.progress);
+        scheduling::Outcome outcome = scheduling::execute(dispatcher, state.contexts, task, options);
         lock.lock();
-        history->learn(division, outcome.seconds);
+        selector->record(set, dispatcher, outcome.seconds);
         return std::move(outcome.failures);
     };
-    // Only a crew can tell an Error that a Progress throws from a device's.
-    const auto alone = options.progress ? std::nullopt : history->unmeasured_turn(accepted);
-    if (!alone) return measure(history->line_up(workload, accepted), work);
+    // Only execute() can tell an Error that a Progress throws from a device's.
+    if (options.progress || !selector->is_settled_on_one()) return dispatch(work);
 
+    // A Dispatcher and an Executor would add some microseconds, which show in a short call.
     lock.unlock();
-    const auto thrown =
-        sharing::attempt(work, state.contexts[*alone], {0, count, *alone, [](double) {}}, options.work_waits);
-    if (!thrown) return {};
-    // A crew is shown the same failure, and so deals with it as in any other call.
+    const auto member = static_cast<std::size_t>(std::countr_zero(set));
+    const auto start = std::chrono::steady_clock::now();
+    const auto thrown = scheduling::run_part(work, state.contexts[member], {0, count, member, [](double) {}},
+                                             options.work_waits);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     lock.lock();
-    return measure(history->line_up_alone(*alone, accepted), [&](const Context& context, const Part& part) {
-        if (part.member == *alone) std::rethrow_exception(thrown);
+    if (!thrown) {
+        selector->record(set, workload, taken.count());
+        return {};
+    }
+    // Replaying the failure has it handled as in any other call.
+    return dispatch([&](const Context& context, const Part& part) {
+        if (part.member == member) std::rethrow_exception(thrown);
         work(context, part);
     });
 }
@@ -200,7 +214,7 @@ void DeviceGroup::share(std::size_t count, const Work& work, const ShareOptions&
     if (!work) throw ArgumentError("DeviceGroup::share(): `work` is empty");
     if (options.granularity == 0)
         throw ArgumentError("DeviceGroup::share(): the granularity must be at least 1");
-    const sharing::Team accepted = accepted_members(contexts(), options);
+    const scheduling::DeviceSet accepted = accepted_members(contexts(), options);
 
     std::vector<DeviceFailure> failed;
     if (count == 0) {
@@ -211,9 +225,9 @@ void DeviceGroup::share(std::size_t count, const Work& work, const ShareOptions&
     } else if (shares_.empty()) {
         failed = share_by_speed(*state_, count, accepted, work, options);
     } else {
-        sharing::Division division({count, options.granularity, options.overhead},
-                                   fixed_members(shares_, accepted), shares_);
-        failed = sharing::carry_out(division, contexts(), work, options.progress).failures;
+        scheduling::Dispatcher dispatcher({count, options.granularity, options.overhead},
+                                          fixed_members(shares_, accepted));
+        failed = scheduling::execute(dispatcher, contexts(), work, options).failures;
     }
     for (const DeviceFailure& failure : failed) note_failure(*state_, failure);
     if (options.progress) options.progress(1);

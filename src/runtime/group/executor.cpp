@@ -1,6 +1,6 @@
 // The host threads of one shared call.
 
-#include "runtime/group/crew.hpp"
+#include "runtime/group/executor.hpp"
 
 #include <fmt/core.h>
 
@@ -13,7 +13,7 @@
 #include <thread>
 #include <utility>
 
-namespace clarion::detail::sharing {
+namespace clarion::detail::scheduling {
 
 namespace {
 
@@ -25,42 +25,43 @@ std::size_t programs_made(const Context& context) {
     return counts.programs_compiled + counts.programs_loaded;
 }
 
-class Crew {
+class Executor {
 public:
-    Crew(Division& division, std::span<const Context> contexts, const DeviceGroup::Work& work,
-         const Progress& progress)
-        : division_(division),
+    Executor(Dispatcher& dispatcher, std::span<const Context> contexts, const DeviceGroup::Work& work,
+             const ShareOptions& options)
+        : dispatcher_(dispatcher),
           contexts_(contexts),
           work_(work),
-          progress_(progress),
-          hands_(contexts.size()) {}
+          progress_(options.progress),
+          work_waits_(options.work_waits),
+          workers_(contexts.size()) {}
 
     Outcome run() {
         Lock lock(mutex_);
-        guarded([&] { hand_out(); });
+        guarded([&] { dispatch(); });
         while (!is_over()) {
             const auto mine = std::ranges::find_if(
-                hands_, [](const Hand& hand) { return hand.next && !hand.thread.joinable(); });
-            if (mine != hands_.end()) {
-                do_part(static_cast<std::size_t>(mine - hands_.begin()), lock);
-            } else if (!has_news_) {
+                workers_, [](const Worker& worker) { return worker.next && !worker.thread.joinable(); });
+            if (mine != workers_.end()) {
+                do_part(static_cast<std::size_t>(mine - workers_.begin()), lock);
+            } else if (!progressed_) {
                 changed_.wait(lock);
             }
             if (!is_over()) report(lock);
         }
         lock.unlock();
-        for (Hand& hand : hands_) {
-            if (hand.thread.joinable()) hand.thread.join();
+        for (Worker& worker : workers_) {
+            if (worker.thread.joinable()) worker.thread.join();
         }
         if (stop_) std::rethrow_exception(stop_);
-        if (!division_.complete()) throw_for_all();
+        if (!dispatcher_.complete()) throw_for_all();
 
         Outcome outcome{now(), {}};
-        for (const Fault& fault : faults_) {
-            const Device& device = contexts_[fault.member].device();
+        for (const Failure& failure : failures_) {
+            const Device& device = contexts_[failure.member].device();
             outcome.failures.push_back(
                 {device, fmt::format("{} failed, and the other devices did its share: {}", device.label(),
-                                     fault.message)});
+                                     failure.message)});
         }
         return outcome;
     }
@@ -68,14 +69,14 @@ public:
 private:
     using Lock = std::unique_lock<std::mutex>;
 
-    struct Hand {
+    struct Worker {
         std::optional<Items> next;
-        double count = 0;  // Of the part in hand.
+        double count = 0;  // Of the current part.
         double share_done = 0;
         std::thread thread;
     };
 
-    struct Fault {
+    struct Failure {
         std::size_t member;
         std::exception_ptr error;
         std::string message;
@@ -87,7 +88,7 @@ private:
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
     }
 
-    [[nodiscard]] bool is_over() const { return stop_ || !division_.busy(); }
+    [[nodiscard]] bool is_over() const { return stop_ || !dispatcher_.busy(); }
 
     /// With the lock held. Nothing may leave run() while threads are working.
     template <class Step>
@@ -99,13 +100,13 @@ private:
         }
     }
 
-    void hand_out() {
-        for (const auto& [member, items] : division_.assign(now())) {
-            Hand& hand = hands_[member];
-            hand.next = items;
-            if (member == callers_member_ || hand.thread.joinable()) continue;
+    void dispatch() {
+        for (const auto& [member, items] : dispatcher_.assign(now())) {
+            Worker& worker = workers_[member];
+            worker.next = items;
+            if (member == callers_member_ || worker.thread.joinable()) continue;
             try {
-                hand.thread = std::thread(&Crew::serve, this, member);
+                worker.thread = std::thread(&Executor::serve, this, member);
             } catch (const std::system_error&) {
                 // With no thread to be had, the caller does this part too.
             }
@@ -115,53 +116,54 @@ private:
     void serve(std::size_t member) {
         Lock lock(mutex_);
         while (true) {
-            changed_.wait(lock, [&] { return is_over() || hands_[member].next; });
+            changed_.wait(lock, [&] { return is_over() || workers_[member].next; });
             if (is_over()) return;
             do_part(member, lock);
         }
     }
 
     void do_part(std::size_t member, Lock& lock) {
-        const Items items = *std::exchange(hands_[member].next, std::nullopt);
-        hands_[member].count = static_cast<double>(items.count);
+        const Items items = *std::exchange(workers_[member].next, std::nullopt);
+        workers_[member].count = static_cast<double>(items.count);
         const Context& context = contexts_[member];
         lock.unlock();
         const std::size_t programs_before = programs_made(context);
-        const std::exception_ptr thrown =
-            attempt(work_, context,
-                    {items.first, items.count, member, [this, member](double done) { tell(member, done); }});
+        const std::exception_ptr thrown = run_part(
+            work_, context,
+            {items.first, items.count, member, [this, member](double done) { note_progress(member, done); }},
+            work_waits_);
         lock.lock();
-        hands_[member].share_done = 0;
+        workers_[member].share_done = 0;
         guarded([&] {
             if (thrown) {
-                note_fault(member, thrown);
+                note_failure(member, thrown);
             } else {
                 items_done_ += static_cast<double>(items.count);
-                division_.finish(member, now(), programs_made(context) != programs_before);
+                dispatcher_.finish(member, now(), programs_made(context) != programs_before);
             }
-            if (!stop_) hand_out();
+            if (!stop_) dispatch();
         });
-        has_news_ = true;
+        progressed_ = true;
         changed_.notify_all();
     }
 
     /// Throws again whatever is not an Error.
-    void note_fault(std::size_t member, const std::exception_ptr& thrown) {
+    void note_failure(std::size_t member, const std::exception_ptr& thrown) {
         try {
             std::rethrow_exception(thrown);
         } catch (const Error& error) {
             const bool refusal = dynamic_cast<const ArgumentError*>(&error) != nullptr ||
                                  dynamic_cast<const BuildError*>(&error) != nullptr;
-            faults_.push_back({member, thrown, error.what(), error.status(), refusal});
-            division_.fail(member);
+            failures_.push_back({member, thrown, error.what(), error.status(), refusal});
+            dispatcher_.fail(member);
         }
     }
 
     /// Part::progress.
-    void tell(std::size_t member, double share_done) {
+    void note_progress(std::size_t member, double share_done) {
         Lock lock(mutex_);
-        hands_[member].share_done = share_done > 0 ? std::min(share_done, 1.0) : 0;
-        has_news_ = true;
+        workers_[member].share_done = share_done > 0 ? std::min(share_done, 1.0) : 0;
+        progressed_ = true;
         if (std::this_thread::get_id() == caller_) {
             report(lock);
         } else if (progress_) {
@@ -171,11 +173,11 @@ private:
     }
 
     void report(Lock& lock) {
-        has_news_ = false;
+        progressed_ = false;
         if (!progress_ || stop_) return;
         double done = items_done_;
-        for (const Hand& hand : hands_) done += hand.share_done * hand.count;
-        reported_ = std::clamp(done / static_cast<double>(division_.workload().count), reported_, 1.0);
+        for (const Worker& worker : workers_) done += worker.share_done * worker.count;
+        reported_ = std::clamp(done / static_cast<double>(dispatcher_.workload().count), reported_, 1.0);
         lock.unlock();
         try {
             progress_(reported_);
@@ -188,37 +190,39 @@ private:
     }
 
     [[noreturn]] void throw_for_all() {
-        std::ranges::sort(faults_, {}, &Fault::member);
-        if (faults_.size() == 1 || std::ranges::all_of(faults_, &Fault::refusal))
-            std::rethrow_exception(faults_.front().error);
+        std::ranges::sort(failures_, {}, &Failure::member);
+        if (failures_.size() == 1 || std::ranges::all_of(failures_, &Failure::refusal))
+            std::rethrow_exception(failures_.front().error);
         std::string message = "every device failed:";
-        for (const Fault& fault : faults_)
-            message += fmt::format("\n{}: {}", contexts_[fault.member].device().label(), fault.message);
-        throw Error(message, faults_.front().status);
+        for (const Failure& failure : failures_)
+            message += fmt::format("\n{}: {}", contexts_[failure.member].device().label(), failure.message);
+        throw Error(message, failures_.front().status);
     }
 
-    Division& division_;
+    Dispatcher& dispatcher_;
     std::span<const Context> contexts_;
     const DeviceGroup::Work& work_;
     const Progress& progress_;
+    bool work_waits_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
     std::thread::id caller_ = std::this_thread::get_id();
-    std::size_t callers_member_ = std::ranges::find(division_.seats(), Role::working, &Member::role)->index;
+    std::size_t callers_member_ =
+        std::ranges::find(dispatcher_.members(), Role::active, &Member::role)->index;
 
     std::mutex mutex_;
     std::condition_variable changed_;
-    std::vector<Hand> hands_;
-    std::vector<Fault> faults_;
+    std::vector<Worker> workers_;
+    std::vector<Failure> failures_;
     std::exception_ptr stop_;
-    bool has_news_ = false;
+    bool progressed_ = false;
     double items_done_ = 0;
     double reported_ = 0;
 };
 
 }  // namespace
 
-std::exception_ptr attempt(const DeviceGroup::Work& work, const Context& context, const Part& part,
-                           bool work_waits) {
+std::exception_ptr run_part(const DeviceGroup::Work& work, const Context& context, const Part& part,
+                            bool work_waits) {
     try {
         work(context, part);
         if (!work_waits) context.finish();
@@ -230,9 +234,9 @@ std::exception_ptr attempt(const DeviceGroup::Work& work, const Context& context
     }
 }
 
-Outcome carry_out(Division& division, std::span<const Context> contexts, const DeviceGroup::Work& work,
-                  const Progress& progress) {
-    return Crew(division, contexts, work, progress).run();
+Outcome execute(Dispatcher& dispatcher, std::span<const Context> contexts, const DeviceGroup::Work& work,
+                const ShareOptions& options) {
+    return Executor(dispatcher, contexts, work, options).run();
 }
 
-}  // namespace clarion::detail::sharing
+}  // namespace clarion::detail::scheduling
