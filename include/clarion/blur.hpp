@@ -44,6 +44,10 @@ struct BlurOptions {
     std::optional<double> nodata{};  ///< Samples of this value are missing. NaN stands for any NaN.
 };
 
+/// The types of sample, for a dispatch().
+using BlurSamples = TypeList<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
+                             std::uint32_t, float, double>;
+
 /// Calls `DO(T)` for each type of sample.
 #define CLARION_FOR_EACH_BLUR_SAMPLE(DO) \
     DO(std::int8_t)                      \

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <clarion/detail/access.hpp>
 #include <clarion/detail/memory.hpp>
 #include <clarion/event.hpp>
 
@@ -11,6 +10,10 @@
 #include <vector>
 
 namespace clarion {
+
+namespace detail {
+class KernelState;
+}
 
 /// What can be copied to a device byte for byte.
 template <class T>
@@ -88,7 +91,8 @@ public:
     [[nodiscard]] cl_mem handle() const noexcept { return memory_.handle(); }
 
 private:
-    friend struct detail::Access;
+    friend class DeviceArray;
+    friend class detail::KernelState;
 
     detail::Memory memory_;
 };

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <clarion/argument.hpp>
 #include <clarion/blur.hpp>
 #include <clarion/blur_strips.hpp>
 #include <clarion/buffer.hpp>
 #include <clarion/context.hpp>
 #include <clarion/device.hpp>
+#include <clarion/device_array.hpp>
 #include <clarion/device_group.hpp>
+#include <clarion/dtype.hpp>
 #include <clarion/error.hpp>
 #include <clarion/event.hpp>
 #include <clarion/frame_stream.hpp>

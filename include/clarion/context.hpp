@@ -2,9 +2,11 @@
 
 #include <clarion/buffer.hpp>
 #include <clarion/device.hpp>
+#include <clarion/device_array.hpp>
 #include <clarion/program.hpp>
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <ranges>
 #include <span>
@@ -15,7 +17,8 @@ namespace clarion {
 
 namespace detail {
 struct ContextState;
-}
+class FrameSlots;
+}  // namespace detail
 
 /// A contiguous array on the host: a vector, an array or a span.
 template <class R>
@@ -65,11 +68,23 @@ public:
     /// Gives checked launches to a program that other code built in this context.
     [[nodiscard]] Program adopt_program(cl_program program) const;
 
+    /// Drivers miscompile. This runs `test`, which launches `program` on a tiny job and calls validate(),
+    /// once for each driver, program and `name`, and gives what validate() found wrong; a pass is empty, and
+    /// is remembered on disk. Any other exception passes through, and the next call tries again.
+    ///
+    /// A `test` that does not launch this very program is an Error. No Profiler sees its commands. It runs on
+    /// the caller's thread, and a nested call for the same program and name passes at once.
+    [[nodiscard]] std::string self_test(const Program& program, std::string_view name,
+                                        const std::function<void()>& test) const;
+
     /// `count` elements with unspecified contents.
     template <Element T>
     [[nodiscard]] Buffer<T> allocate(std::size_t count) const {
         return Buffer<T>(detail::Memory::allocate(queue(), count, sizeof(T)));
     }
+
+    /// The same for a type and a shape that are known only at run time.
+    [[nodiscard]] DeviceArray allocate(DType dtype, DeviceArray::Shape shape) const;
 
     template <HostArray R>
     [[nodiscard]] auto upload(const R& values) const {
@@ -115,7 +130,7 @@ public:
 
 private:
     friend class Profiler;
-    friend struct detail::Access;
+    friend class detail::FrameSlots;
 
     explicit Context(std::shared_ptr<detail::ContextState> state) : state_(std::move(state)) {}
     [[nodiscard]] const std::shared_ptr<detail::Queue>& queue() const noexcept;

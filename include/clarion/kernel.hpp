@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clarion/detail/argument.hpp>
+#include <clarion/argument.hpp>
 #include <clarion/event.hpp>
 #include <clarion/range.hpp>
 
@@ -12,8 +12,11 @@
 namespace clarion {
 
 namespace detail {
-class KernelState;
+class ProgramState;
 }
+
+/// Whether a launch gives an Event; see Kernel::submit().
+enum class Timed { no, yes };
 
 /// A kernel of a Program. Copies share it, and any number of threads may launch it at once.
 class Kernel {
@@ -21,20 +24,26 @@ public:
     explicit Kernel(std::shared_ptr<detail::KernelState> state) : state_(std::move(state)) {}
 
     /// Checks the range and the arguments against the kernel, queues it, and returns without waiting.
-    /// Arguments are values, Buffers, Locals, nullptr, or a raw cl_mem or cl_sampler.
+    /// Arguments are values, Buffers, DeviceArrays, Locals, nullptr, or a raw cl_mem or cl_sampler.
     template <class... Arguments>
     Event operator()(const Range& range, const Arguments&... arguments) const {
-        const std::array<detail::Argument, sizeof...(Arguments)> erased{detail::argument(arguments)...};
-        return launch(range, erased, true);
+        return launch(range, std::array<Argument, sizeof...(Arguments)>{Argument(arguments)...});
     }
 
     /// The same launch with no Event. Timing a kernel can cost a driver more than launching it, so this
     /// suits many short kernels. A Profiler still sees them.
     template <class... Arguments>
     void submit(const Range& range, const Arguments&... arguments) const {
-        const std::array<detail::Argument, sizeof...(Arguments)> erased{detail::argument(arguments)...};
-        launch(range, erased, false);
+        launch(range, std::array<Argument, sizeof...(Arguments)>{Argument(arguments)...}, Timed::no);
     }
+
+    /// Either of those, for arguments whose number or types are known only at run time.
+    Event launch(const Range& range, std::span<const Argument> arguments, Timed timed = Timed::yes) const;
+
+    [[nodiscard]] std::span<const Parameter> parameters() const noexcept;
+
+    /// Plain numbers in the type of parameter `index`: see Argument::from_numbers().
+    [[nodiscard]] Argument argument(std::size_t index, std::span<const PlainNumber> numbers) const;
 
     [[nodiscard]] const std::string& name() const noexcept;
 
@@ -52,9 +61,7 @@ public:
     [[nodiscard]] cl_kernel handle() const noexcept;
 
 private:
-    friend struct detail::Access;
-
-    Event launch(const Range& range, std::span<const detail::Argument> arguments, bool timed) const;
+    friend class detail::ProgramState;
 
     std::shared_ptr<detail::KernelState> state_;
 };

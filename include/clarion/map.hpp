@@ -10,42 +10,39 @@
 
 namespace clarion {
 
-namespace detail {
-
-Event launch_map(const Context& context, std::string_view expression, const Argument& output,
-                 std::span<const Argument> inputs, std::uint64_t origin = 0);
-
+/// An input of launch_map() in host memory: an array of `length` elements, or without that a single number.
 struct HostInput {
-    Type type;
+    DType type;
     const void* data;
-    std::optional<std::size_t> length;  // None for a single number. Arithmetic is floating if the output is.
+    std::optional<std::size_t> length;
 };
 
-struct HostOutput {
-    Type type;
-    void* data;
-    std::size_t length;
-};
+/// map_into() for types that are known only at run time. `output` is a buffer; inputs are buffers or values.
+Event launch_map(const Context& context, const Argument& output, std::string_view expression,
+                 std::span<const Argument> inputs);
 
-void share_map(const DeviceGroup& group, std::string_view expression, const HostOutput& output,
-               std::span<const HostInput> inputs);
+/// The same for host memory, where `output` holds elements of `dtype`. It waits.
+void launch_map(const DeviceGroup& group, DType dtype, std::span<std::byte> output,
+                std::string_view expression, std::span<const HostInput> inputs);
 
 /// Whether the expression's value is floating, for inputs of these types.
-bool map_is_floating(std::string_view expression, std::span<const Type> inputs);
+bool map_is_floating(std::string_view expression, std::span<const DType> inputs);
+
+namespace detail {
 
 /// Refuses a floating expression, and a number that the result cannot hold. It reads no array.
-void check_unnamed_integer_result(std::string_view expression, Type result,
+void check_unnamed_integer_result(std::string_view expression, DType result,
                                   std::span<const HostInput> inputs);
 
 template <class T>
 HostInput host_input(const T& input) {
     if constexpr (KernelNumber<T>) {
-        return {type_of<T>, &input, std::nullopt};
+        return {dtype_of<T>, &input, std::nullopt};
     } else {
         static_assert(HostArray<T>,
                       "a shared map() takes host arrays and numbers: a Buffer is on one device");
         static_assert(KernelNumber<std::ranges::range_value_t<T>>, "map() takes arrays of numbers");
-        return {type_of<std::ranges::range_value_t<T>>, std::ranges::data(input), std::ranges::size(input)};
+        return {dtype_of<std::ranges::range_value_t<T>>, std::ranges::data(input), std::ranges::size(input)};
     }
 }
 
@@ -64,7 +61,7 @@ struct MapInput<Buffer<T>> {
     using Elements = std::tuple<T>;
     static const Buffer<T>& on_device(const Context& /*context*/, const Buffer<T>& buffer) { return buffer; }
     static std::size_t size(const Buffer<T>& buffer) { return buffer.size(); }
-    static HostInput outline(const Buffer<T>& buffer) { return {type_of<T>, nullptr, buffer.size()}; }
+    static HostInput outline(const Buffer<T>& buffer) { return {dtype_of<T>, nullptr, buffer.size()}; }
 };
 
 template <HostArray R>
@@ -91,9 +88,8 @@ using MapResult = decltype(map_result<Chosen>(std::tuple_cat(typename MapInput<I
 
 template <class Chosen, class... Inputs>
 void check_map_result(std::string_view expression, const Inputs&... inputs) {
-    constexpr Type result = type_of<MapResult<Chosen, Inputs...>>;
-    if constexpr (std::is_void_v<Chosen> && result.scalar != Scalar::float32 &&
-                  result.scalar != Scalar::float64)
+    constexpr DType result = dtype_of<MapResult<Chosen, Inputs...>>;
+    if constexpr (std::is_void_v<Chosen> && !result.is_floating())
         check_unnamed_integer_result(expression, result, std::array{MapInput<Inputs>::outline(inputs)...});
 }
 
@@ -113,11 +109,9 @@ template <KernelNumber Result, class... Inputs>
 Event map_into(const Context& context, const Buffer<Result>& output, std::string_view expression,
                const Inputs&... inputs) {
     static_assert(sizeof...(Inputs) <= 4, "map() takes up to four inputs: x, y, z and w");
-    const auto launch = [&](const auto&... on_device) {
-        const std::array<detail::Argument, sizeof...(Inputs)> erased{detail::argument(on_device)...};
-        return detail::launch_map(context, expression, detail::argument(output), erased);
-    };
-    return launch(detail::MapInput<Inputs>::on_device(context, inputs)...);
+    return launch_map(context, output, expression,
+                      std::array<Argument, sizeof...(Inputs)>{
+                          Argument(detail::MapInput<Inputs>::on_device(context, inputs))...});
 }
 
 /// As map_into(), with a new result: a std::vector if an input is on the host, else a Buffer. Its elements
@@ -144,8 +138,8 @@ void map_into(const DeviceGroup& group, Output&& output, std::string_view expres
     static_assert(KernelNumber<T>, "map() gives arrays of numbers");
     static_assert(sizeof...(Inputs) <= 4, "map() takes up to four inputs: x, y, z and w");
     const std::span<T> elements(output);
-    const std::array<detail::HostInput, sizeof...(Inputs)> erased{detail::host_input(inputs)...};
-    detail::share_map(group, expression, {detail::type_of<T>, elements.data(), elements.size()}, erased);
+    const std::array<HostInput, sizeof...(Inputs)> erased{detail::host_input(inputs)...};
+    launch_map(group, dtype_of<T>, std::as_writable_bytes(elements), expression, erased);
 }
 
 /// The same with a new std::vector.

@@ -11,10 +11,6 @@
 
 namespace clarion {
 
-namespace detail {
-class ProgramState;
-}
-
 /// Built kernels, made by a Context. Copies share them.
 class Program {
 public:
@@ -34,13 +30,28 @@ public:
     /// Writes binary() for Context::load_file(). The file appears whole or not at all.
     void save(const std::filesystem::path& path) const;
 
+    /// The alignment that makes borrowed memory as good as an allocated buffer for these kernels. One may
+    /// cast its `float*` to `float8*`, and a CPU then crashes on memory that is aligned for floats alone.
+    [[nodiscard]] std::size_t assumed_alignment() const noexcept;
+
     /// Valid while a copy of this Program lives.
     [[nodiscard]] cl_program handle() const noexcept;
 
 private:
-    friend struct detail::Access;
+    friend class Context;
 
     std::shared_ptr<detail::ProgramState> state_;
 };
+
+inline constexpr std::size_t max_source_size = std::size_t{256} << 20U;
+
+/// The text that Context::build_file() compiles: where it can be, an #include of the file.
+[[nodiscard]] std::string source_for_file(const std::filesystem::path& path);
+
+/// Whether the file starts as those of Program::save() do.
+[[nodiscard]] bool is_program_file(const std::filesystem::path& path);
+
+/// The kernels of such a file, read without a device.
+[[nodiscard]] std::vector<std::string> kernels_in_program_file(const std::filesystem::path& path);
 
 }  // namespace clarion

@@ -3,6 +3,8 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <string>
 #include <type_traits>
 
@@ -17,6 +19,10 @@ public:
     template <std::integral... Size>
         requires(sizeof...(Size) >= 1 && sizeof...(Size) <= 3)
     explicit Range(Size... sizes) : dimensions_(sizeof...(Size)), items_{to_size(sizes)...} {}
+
+    /// From sizes whose number is known only at run time: in groups of `group`, unless that is empty.
+    static Range of(std::span<const std::int64_t> items, std::span<const std::int64_t> group = {},
+                    bool round_up = false);
 
     /// The same work-items in groups of this size, which must divide them.
     template <std::integral... Size>

@@ -1,15 +1,10 @@
 #pragma once
 
-#include <clarion/detail/type.hpp>
+#include <clarion/dtype.hpp>
 
 #include <string>
 
 namespace clarion {
-
-namespace detail {
-/// "uint" or "float4"; empty for a struct or an unknown type.
-std::string kernel_type_name(Type type);
-}  // namespace detail
 
 /// A number, or one of OpenCL's vectors such as cl_float4.
 template <class T>
@@ -19,7 +14,7 @@ concept KernelNumber =
 /// What OpenCL C calls T, to specialise a kernel with: "uchar" for std::uint8_t.
 template <KernelNumber T>
 std::string kernel_type_name() {
-    return detail::kernel_type_name(detail::type_of<T>);
+    return dtype_of<T>.kernel_name();
 }
 
 }  // namespace clarion

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clarion/dtype.hpp>
 #include <clarion/error.hpp>
 
 #include <cstddef>
@@ -7,8 +8,6 @@
 #include <ranges>
 #include <string>
 #include <type_traits>
-
-#include <clarion/detail/type.hpp>
 
 namespace clarion {
 
@@ -48,28 +47,18 @@ concept NumberArray =
     std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
     std::is_arithmetic_v<std::ranges::range_value_t<R>> && sizeof(std::ranges::range_value_t<R>) <= 8;
 
-namespace detail {
-
-struct Numbers {
-    const void* data;
-    std::size_t count;
-    Scalar scalar;
-};
-
-template <NumberArray R>
-Numbers numbers(const R& array) {
-    return {std::ranges::data(array), std::ranges::size(array), scalar_of<std::ranges::range_value_t<R>>()};
-}
-
-Comparison compare(Numbers actual, Numbers expected, const Tolerance& tolerance);
-
-}  // namespace detail
+/// compare() for types that are known only at run time: any number but a half.
+[[nodiscard]] Comparison compare(AnySpan actual, AnySpan expected, const Tolerance& tolerance = {});
 
 /// Compares element by element; the reference may have a wider type. Unequal lengths throw.
 template <NumberArray Actual, NumberArray Expected>
 [[nodiscard]] Comparison compare(const Actual& actual, const Expected& expected,
                                  const Tolerance& tolerance = {}) {
-    return detail::compare(detail::numbers(actual), detail::numbers(expected), tolerance);
+    const auto any = []<class R>(const R& array) {
+        return AnySpan{dtype_of<std::ranges::range_value_t<R>>, std::ranges::data(array),
+                       std::ranges::size(array)};
+    };
+    return compare(any(actual), any(expected), tolerance);
 }
 
 /// As compare(), but a mismatch throws a ValidationError.

@@ -13,14 +13,17 @@ namespace clarion::python {
 
 namespace {
 
-using detail::Scalar;
-
 PyArrayObject* raw(nb::handle array) {
     return reinterpret_cast<PyArrayObject*>(array.ptr());
 }
 
 PyArray_Descr* descriptor(nb::handle dtype) {
     return reinterpret_cast<PyArray_Descr*>(dtype.ptr());
+}
+
+/// NumPy's sizes are signed, and it refuses one that is negative.
+npy_intp* numpy_sizes(Sizes shape) {
+    return reinterpret_cast<npy_intp*>(const_cast<std::size_t*>(shape.data()));
 }
 
 /// Takes over what a call of NumPy's gave.
@@ -32,8 +35,8 @@ nb::object checked(Made* made) {
 
 /// Most of NumPy's calls take over a reference to the type.
 nb::object new_array(Sizes shape, nb::handle dtype) {
-    return checked(PyArray_Empty(static_cast<int>(shape.size()), const_cast<npy_intp*>(shape.data()),
-                                 descriptor(dtype.inc_ref()), 0));
+    return checked(
+        PyArray_Empty(static_cast<int>(shape.size()), numpy_sizes(shape), descriptor(dtype.inc_ref()), 0));
 }
 
 /// Whether there is nothing in it but plain arrays and numbers.
@@ -63,7 +66,7 @@ nb::handle own_dtype(nb::handle array) {
 
 Scalar scalar_of_kind(char kind, std::size_t size) {
     if (kind == 'V') return size != 0 ? Scalar::record : Scalar::unknown;
-    if (kind == 'b' || kind == 'u' || kind == 'i') return detail::integer_scalar(size, kind == 'i');
+    if (kind == 'b' || kind == 'u' || kind == 'i') return DType::integer(size, kind == 'i').scalar;
     if (kind != 'f' && kind != 'c') return Scalar::unknown;
     switch (kind == 'c' ? size / 2 : size) {
         case 2: return Scalar::float16;
@@ -73,7 +76,7 @@ Scalar scalar_of_kind(char kind, std::size_t size) {
     }
 }
 
-Dtype dtype_of(const Role& role, nb::handle array) {
+Dtype element_type(const Role& role, nb::handle array) {
     PyArray_Descr* own = PyArray_DESCR(raw(array));
     const auto size = static_cast<std::size_t>(PyArray_ITEMSIZE(raw(array)));
     Dtype dtype{nb::borrow(own_dtype(array)), {scalar_of_kind(own->kind, size), size}, own->kind};
@@ -109,12 +112,13 @@ nb::object unmasked_array(const Role& role, nb::handle given) {
 }
 
 /// True unless each axis steps over all the elements along those with shorter steps.
-bool may_overlap_itself(Sizes shape, Sizes strides, std::intptr_t item_size) {
+bool may_overlap_itself(Sizes shape, Strides strides, std::intptr_t item_size) {
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
         std::intptr_t inside = item_size;
         for (std::size_t other = 0; other < shape.size(); ++other) {
             const std::intptr_t step = std::abs(strides[other]);
-            if (other != axis && step <= std::abs(strides[axis])) inside += step * (shape[other] - 1);
+            if (other != axis && step <= std::abs(strides[axis]))
+                inside += step * static_cast<std::intptr_t>(shape[other] - 1);
         }
         if (shape[axis] > 1 && std::abs(strides[axis]) < inside) return true;
     }
@@ -126,7 +130,8 @@ std::pair<std::intptr_t, std::intptr_t> address_range(const Array& array) {
     if (array.size() == 0) return {0, 0};
     std::intptr_t high = low + static_cast<std::intptr_t>(array.dtype().type.size);
     for (std::size_t axis = 0; axis < array.shape().size(); ++axis) {
-        const std::intptr_t reach = array.strides()[axis] * (array.shape()[axis] - 1);
+        const std::intptr_t reach =
+            array.strides()[axis] * static_cast<std::intptr_t>(array.shape()[axis] - 1);
         (reach < 0 ? low : high) += reach;
     }
     return {low, high};
@@ -150,7 +155,7 @@ Dtype Dtype::from(const Role& role, nb::handle given) {
     }
     const nb::object example = new_array({}, checked(parsed));
     if (PyArray_NDIM(raw(example)) != 0) role.refuse("has a shape of its own; give the type of one number");
-    return dtype_of(role, example);
+    return element_type(role, example);
 }
 
 Dtype Dtype::of_number(Scalar scalar) {
@@ -190,7 +195,7 @@ bool is_numpy_scalar(nb::handle given) {
 
 Array::Array(const Role& role, nb::object array)
     : object_(std::move(array)),
-      dtype_(dtype_of(role, object_)),
+      dtype_(element_type(role, object_)),
       is_native_(PyArray_ISALIGNED(raw(object_)) && dtype_.object.is(own_dtype(object_))) {}
 
 Array Array::input(const Role& role, nb::handle given) {
@@ -229,17 +234,18 @@ Array Array::owning(std::vector<double> numbers, Sizes shape) {
                       [](void* vector) noexcept { delete static_cast<std::vector<double>*>(vector); });
     double* first = held.release()->data();
     if (first == nullptr) return empty(shape, Dtype::of_number(Scalar::float64));
-    nb::object array = checked(PyArray_SimpleNewFromData(
-        static_cast<int>(shape.size()), const_cast<npy_intp*>(shape.data()), NPY_DOUBLE, first));
+    nb::object array = checked(
+        PyArray_SimpleNewFromData(static_cast<int>(shape.size()), numpy_sizes(shape), NPY_DOUBLE, first));
     if (PyArray_SetBaseObject(raw(array), owner.release().ptr()) != 0) throw nb::python_error();
     return {{}, std::move(array)};
 }
 
 Sizes Array::shape() const {
-    return {PyArray_DIMS(raw(object_)), static_cast<std::size_t>(PyArray_NDIM(raw(object_)))};
+    return {reinterpret_cast<const std::size_t*>(PyArray_DIMS(raw(object_))),
+            static_cast<std::size_t>(PyArray_NDIM(raw(object_)))};
 }
 
-Sizes Array::strides() const {
+Strides Array::strides() const {
     return {PyArray_STRIDES(raw(object_)), shape().size()};
 }
 

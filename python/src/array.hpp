@@ -2,7 +2,7 @@
 
 // NumPy's arrays and types. Only array.cpp sees its C interface.
 
-#include <clarion/detail/type.hpp>
+#include <clarion/device_array.hpp>
 
 #include <cstdint>
 #include <span>
@@ -15,8 +15,9 @@ namespace clarion::python {
 
 void import_numpy();
 
-using Sizes = std::span<const std::intptr_t>;
-using Shape = std::vector<std::intptr_t>;
+using Sizes = std::span<const std::size_t>;
+using Strides = std::span<const std::intptr_t>;
+using Shape = DeviceArray::Shape;
 
 /// "(480, 640)".
 std::string shape_text(Sizes shape);
@@ -24,12 +25,12 @@ std::string shape_text(Sizes shape);
 /// A NumPy type that a device can hold, in the host's byte order.
 struct Dtype {
     nb::object object;
-    detail::Type type;  ///< A bool is a uchar, a complex number a vector of two, and a structure a struct.
-    char kind = 0;      ///< NumPy's letter.
+    DType type;     ///< A bool is a uchar, a complex number a vector of two, and a structure a struct.
+    char kind = 0;  ///< NumPy's letter.
 
     /// From whatever numpy.dtype() takes.
     static Dtype from(const Role& role, nb::handle given);
-    static Dtype of_number(detail::Scalar scalar);
+    static Dtype of_number(Scalar scalar);
 
     [[nodiscard]] Dtype promoted_with(const Dtype& other) const;
     [[nodiscard]] std::string name() const;
@@ -60,10 +61,15 @@ public:
     [[nodiscard]] const nb::object& object() const { return object_; }
     [[nodiscard]] const Dtype& dtype() const { return dtype_; }
     [[nodiscard]] Sizes shape() const;
-    [[nodiscard]] Sizes strides() const;  ///< In bytes.
+    [[nodiscard]] Strides strides() const;  ///< In bytes.
     [[nodiscard]] std::size_t size() const;
     [[nodiscard]] std::size_t size_bytes() const { return size() * dtype_.type.size; }
     [[nodiscard]] void* data() const;
+
+    /// Of a packed array.
+    [[nodiscard]] std::span<std::byte> bytes() const {
+        return {static_cast<std::byte*>(data()), size_bytes()};
+    }
 
     /// Aligned, and in the host's byte order.
     [[nodiscard]] bool is_native() const { return is_native_; }

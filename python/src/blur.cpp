@@ -19,15 +19,14 @@ ImageShape image_shape(Sizes shape) {
             fmt::format("must have the shape (height, width) or (height, width, channels), but has {}",
                         shape_text(shape)));
     }
-    return {static_cast<std::size_t>(shape[1]), static_cast<std::size_t>(shape[0]),
-            shape.size() == 3 ? static_cast<std::size_t>(shape[2]) : 1};
+    return {shape[1], shape[0], shape.size() == 3 ? shape[2] : 1};
 }
 
 /// Calls `visit` with a zero of the samples' type.
 template <class Visit>
 nb::object with_sample_type(const Dtype& dtype, const Visit& visit) {
 #define CLARION_VISIT(T) \
-    if (dtype.kind != 'b' && dtype.type == detail::type_of<T>) return visit(static_cast<T>(0));
+    if (dtype.kind != 'b' && dtype.type == dtype_of<T>) return visit(static_cast<T>(0));
     CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_VISIT)
 #undef CLARION_VISIT
     image_role.refuse(fmt::format(
@@ -38,7 +37,7 @@ nb::object with_sample_type(const Dtype& dtype, const Visit& visit) {
 /// The elements from one row's start to the next, if an ImageView can describe the array, as it can a crop.
 std::optional<std::size_t> row_stride(const Array& array, const ImageShape& shape) {
     const auto item = static_cast<std::intptr_t>(array.dtype().type.size);
-    const Sizes strides = array.strides();
+    const Strides strides = array.strides();
     if (shape.size() == 0) return 0;
     if (!array.is_native() || (shape.channels > 1 && strides[2] != item) ||
         (shape.width > 1 && strides[1] != item * static_cast<std::intptr_t>(shape.channels))) {
@@ -77,15 +76,15 @@ nb::object blur_array(const Array& image, nb::handle out, const BlurOptions& opt
     });
 }
 
-nb::object blur_buffer(const DeviceArray& image, nb::handle out, const BlurOptions& options,
+nb::object blur_buffer(const BoundArray& image, nb::handle out, const BlurOptions& options,
                        const DeviceChoice& device) {
-    const ImageShape shape = image_shape(image.shape);
+    const ImageShape shape = image_shape(image.array.shape());
     return with_sample_type(image.dtype, [&]<class T>(T /*zero*/) {
-        DeviceResult result(blurred_role, out, image.context, image.shape, image.dtype);
+        DeviceResult result(blurred_role, out, image.context, image.array.shape(), image.dtype);
         without_gil([&] {
             device.require_includes(image.context);
-            blur(image.context, DeviceImage<T>{shape, Buffer<T>(image.memory)},
-                 DeviceImage<T>{shape, Buffer<T>(result.buffer().memory)}, options);
+            blur(image.context, DeviceImage<T>{shape, image.array.as<T>()},
+                 DeviceImage<T>{shape, result.buffer().array.as<T>()}, options);
         });
         return std::move(result).deliver(false);
     });
@@ -93,8 +92,8 @@ nb::object blur_buffer(const DeviceArray& image, nb::handle out, const BlurOptio
 
 nb::object blur_unmasked_array(const Array& image, nb::handle out, const BlurOptions& options,
                                const DeviceChoice& device) {
-    if (const DeviceArray* target = DeviceArray::in(out))
-        return blur_buffer(DeviceArray::upload(target->context, image), out, options, device);
+    if (const BoundArray* target = BoundArray::in(out))
+        return blur_buffer(BoundArray::upload(target->context, image), out, options, device);
     return blur_array(image, out, options, device);
 }
 
@@ -160,7 +159,7 @@ nb::object call_blur(nb::handle image, nb::handle radius, std::string_view borde
         .radius_y = radius_from("radius_y", radius_y),
         .nodata = nodata_from(nodata)};
     const DeviceChoice choice({"blur", "device"}, device);
-    if (const DeviceArray* buffer = DeviceArray::in(image)) return blur_buffer(*buffer, out, options, choice);
+    if (const BoundArray* buffer = BoundArray::in(image)) return blur_buffer(*buffer, out, options, choice);
     if (is_masked_array(image)) return blur_masked_array(image, out, options, choice);
     return blur_unmasked_array(Array::input(image_role, image), out, options, choice);
 }

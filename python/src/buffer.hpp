@@ -1,32 +1,27 @@
 #pragma once
 
 #include <clarion/context.hpp>
-#include <clarion/detail/argument.hpp>
 
 #include "array.hpp"
 
 namespace clarion::python {
 
-/// Python's Buffer: an array on a device, in C order. Its functions take and release the GIL themselves.
-struct DeviceArray {
+/// Python's Buffer: a DeviceArray with its Context, and with NumPy's view of its type, which knows a bool
+/// from a byte and a structure's fields. Its functions take and release the GIL themselves.
+struct BoundArray {
     Context context;
-    detail::Memory memory;
-    Shape shape;
+    DeviceArray array;
     Dtype dtype;
 
-    static DeviceArray allocate(const Context& context, Sizes shape, const Dtype& dtype);
-    static DeviceArray upload(const Context& context, const Array& array);
+    static BoundArray allocate(const Context& context, Sizes shape, const Dtype& dtype);
+    static BoundArray upload(const Context& context, const Array& host);
 
     /// Null for any other object.
-    static const DeviceArray* in(nb::handle given);
+    static const BoundArray* in(nb::handle given);
 
     /// Both take an array of the same shape and dtype, in any layout.
-    void write(const Array& array) const;
-    void read(const Array& array) const;
-
-    [[nodiscard]] detail::Argument argument() const {
-        return {.kind = detail::Argument::Kind::buffer, .type = dtype.type, .memory = &memory};
-    }
+    void write(const Array& host) const;
+    void read(const Array& host) const;
 
     /// Refuses a Buffer that is not where the call's other Buffers are.
     void require_in(const Role& role, const Context& wanted) const;
@@ -37,7 +32,7 @@ class DeviceResult {
 public:
     DeviceResult(const Role& role, nb::handle out, const Context& context, Sizes shape, const Dtype& dtype);
 
-    [[nodiscard]] const DeviceArray& buffer() const { return buffer_; }
+    [[nodiscard]] const BoundArray& buffer() const { return buffer_; }
 
     /// After the launch: `out`, or else a new Buffer or a new array.
     nb::object deliver(bool on_host) &&;
@@ -45,7 +40,7 @@ public:
 private:
     nb::handle out_;
     std::optional<Array> host_;
-    DeviceArray buffer_;
+    BoundArray buffer_;
 };
 
 /// `out` if it suits a result of this shape and dtype, or a new array for None.

@@ -35,14 +35,14 @@ BoundProgram load_file(const Context& self, const std::filesystem::path& path) {
     return {self, without_gil([&] { return self.load_file(path); })};
 }
 
-DeviceArray allocate(const Context& self, nb::handle shape, nb::handle dtype) {
+BoundArray allocate(const Context& self, nb::handle shape, nb::handle dtype) {
     const std::vector<std::int64_t> sizes = counts_from({"allocate", "shape"}, shape);
-    return DeviceArray::allocate(self, Shape(sizes.begin(), sizes.end()),
-                                 Dtype::from({"allocate", "dtype"}, dtype));
+    return BoundArray::allocate(self, Shape(sizes.begin(), sizes.end()),
+                                Dtype::from({"allocate", "dtype"}, dtype));
 }
 
-DeviceArray upload(const Context& self, nb::handle array) {
-    return DeviceArray::upload(self, Array::input({"upload", "array"}, array));
+BoundArray upload(const Context& self, nb::handle array) {
+    return BoundArray::upload(self, Array::input({"upload", "array"}, array));
 }
 
 }  // namespace

@@ -31,8 +31,8 @@ Samples samples_of(const Array& points, const Array& values) {
                         shape[0], shape_text(values.shape())));
     }
     std::size_t columns = 1;
-    for (const std::intptr_t size : values.shape().subspan(1)) columns *= static_cast<std::size_t>(size);
-    return {numbers_of(points), numbers_of(values), static_cast<std::size_t>(shape[1]), columns};
+    for (const std::size_t size : values.shape().subspan(1)) columns *= size;
+    return {numbers_of(points), numbers_of(values), shape[1], columns};
 }
 
 /// Called without the GIL. Taking that may take milliseconds, so it is done only now and then.
@@ -69,8 +69,7 @@ nb::object interpolate(nb::handle given_points, nb::handle given_values, nb::han
         const auto& grid = nb::cast<const Grid&>(given_targets);
         if (samples.dimensions != 2)
             role.refuse("is a Grid, but the points are in 3D; pass an array of shape (..., 3)");
-        return shaped(run(grid),
-                      {static_cast<std::intptr_t>(grid.height), static_cast<std::intptr_t>(grid.width)});
+        return shaped(run(grid), {grid.height, grid.width});
     }
     const Array places = Array::doubles(role, given_targets);
     const Sizes shape = places.shape();
@@ -129,7 +128,7 @@ nb::tuple fields_of(const Grid& grid) {
 }
 
 nb::object centres_of(const Grid& self) {
-    const Shape shape{static_cast<std::intptr_t>(self.height), static_cast<std::intptr_t>(self.width), 2};
+    const Shape shape{self.height, self.width, 2};
     return Array::owning(without_gil([&] { return cell_centres(self); }), shape).object();
 }
 

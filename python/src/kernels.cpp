@@ -6,8 +6,6 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
-#include <clarion/detail/alignment.hpp>
-
 #include "gil.hpp"
 #include "launch.hpp"
 
@@ -24,7 +22,7 @@ Range grouped(const Range& range, std::string_view call, const nb::args& sizes, 
     const std::vector<std::int64_t> items(range.items().begin(), range.items().begin() + range.dimensions());
     const std::vector<std::int64_t> group = sizes_from(call, sizes);
     if (group.empty()) Role{call, "sizes"}.refuse("is empty; give one for each dimension");
-    return detail::range_of(items, group, round_up);
+    return Range::of(items, group, round_up);
 }
 
 Event call_kernel(const BoundKernel& self, nb::handle range, const nb::args& arguments) {
@@ -32,7 +30,7 @@ Event call_kernel(const BoundKernel& self, nb::handle range, const nb::args& arg
     const Role role{self.kernel.name(), "range"};
     if (is_ndarray(range) || (!is_tuple_or_list(range) && PyIndex_Check(range.ptr()) == 0))
         role.refuse_type("a count of work-items, a tuple of them or a Range, before the arguments", range);
-    return launch(self, detail::range_of(counts_from(role, range)), arguments);
+    return launch(self, Range::of(counts_from(role, range)), arguments);
 }
 
 void bind_range(nb::module_& module) {
@@ -41,7 +39,7 @@ void bind_range(nb::module_& module) {
         .def(
             "__init__",
             [](Range* self, const nb::args& sizes) {
-                new (self) Range(detail::range_of(sizes_from("Range", sizes)));
+                new (self) Range(Range::of(sizes_from("Range", sizes)));
             },
             "sizes"_a)
         .def(
@@ -76,7 +74,7 @@ void make_local(LocalMemory* self, nb::handle count, nb::handle dtype) {
 
 BoundKernel kernel_named(const BoundProgram& self, std::string_view name) {
     return {self.context, without_gil([&] { return self.program.kernel(name); }),
-            detail::alignment_assumed_by(self.program)};
+            self.program.assumed_alignment()};
 }
 
 nb::bytes binary_of(const BoundProgram& self) {

@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <clarion/detail/wrong_argument.hpp>
-
 #include "buffer.hpp"
 #include "gil.hpp"
 #include "lent_arrays.hpp"
@@ -14,25 +12,23 @@ namespace clarion::python {
 
 namespace {
 
-using detail::Argument;
-using detail::Parameter;
-using detail::Space;
+using Space = Parameter::Space;
 
 bool is_pointer(const Parameter& parameter) {
     return parameter.space == Space::global || parameter.space == Space::constant;
 }
 
 /// Nothing for an object that is not made of Python's own numbers.
-std::optional<std::vector<detail::PlainNumber>> plain_numbers(const Role& role, const Parameter& parameter,
-                                                              nb::handle given) {
+std::optional<std::vector<PlainNumber>> plain_numbers(const Role& role, const Parameter& parameter,
+                                                      nb::handle given) {
     if (is_numpy_scalar(given)) return std::nullopt;
     if (PyLong_Check(given.ptr()) || PyFloat_Check(given.ptr())) return std::vector{*number_from(given)};
     if (PyComplex_Check(given.ptr())) {
-        return std::vector<detail::PlainNumber>{PyComplex_RealAsDouble(given.ptr()),
-                                                PyComplex_ImagAsDouble(given.ptr())};
+        return std::vector<PlainNumber>{PyComplex_RealAsDouble(given.ptr()),
+                                        PyComplex_ImagAsDouble(given.ptr())};
     }
     if (is_pointer(parameter) || !is_tuple_or_list(given)) return std::nullopt;
-    std::vector<detail::PlainNumber> lanes;
+    std::vector<PlainNumber> lanes;
     for (const nb::handle lane : given) {
         if (is_ndarray(lane)) Array::input(role, lane);  // Refuses a masked one.
         const auto number = number_from(lane);
@@ -44,7 +40,7 @@ std::optional<std::vector<detail::PlainNumber>> plain_numbers(const Role& role, 
 
 std::string what_came(nb::handle given) {
     if (given.is_none()) return "None";
-    if (const DeviceArray* buffer = DeviceArray::in(given)) return "a Buffer of " + buffer->dtype.name();
+    if (const BoundArray* buffer = BoundArray::in(given)) return "a Buffer of " + buffer->dtype.name();
     if (nb::isinstance<LocalMemory>(given)) {
         const std::optional<Dtype>& dtype = nb::cast<const LocalMemory&>(given).dtype;
         return dtype ? "local memory of " + dtype->name() : "local memory";
@@ -58,9 +54,9 @@ std::string what_to_pass(const Parameter& parameter, const Argument& argument, b
     if (parameter.space == Space::image || parameter.space == Space::sampler)
         return "images and samplers cannot be passed from Python";
     if (parameter.space == Space::local) return "pass clarion.Local(count)";
-    const std::size_t lanes = lanes_of(parameter.type);
+    const std::size_t lanes = parameter.type.lanes();
     const std::size_t size = parameter.type.size;
-    const bool is_array = argument.kind == Argument::Kind::buffer;
+    const bool is_array = argument.kind() == Argument::Kind::buffer;
     if (is_pointer(parameter) && !is_array) return "pass a NumPy array or a Buffer";
     if (lanes == 0) {
         return fmt::format(
@@ -70,89 +66,80 @@ std::string what_to_pass(const Parameter& parameter, const Argument& argument, b
     const std::string type = Dtype::of_number(parameter.type.scalar).name();
     if (!is_pointer(parameter))
         return lanes == 1 ? fmt::format("pass a plain number or an np.{}", type) : "pass a tuple of numbers";
-    if (argument.type.scalar == parameter.type.scalar)
+    if (argument.dtype().scalar == parameter.type.scalar)
         return fmt::format("each of those takes {} bytes, so view() it with a structured dtype of that size",
                            size);
     return fmt::format("convert it {}: a = a.astype(np.{})", is_buffer ? "before the upload" : "first", type);
 }
 
 /// Vectors of three take the room of four, so a last axis of 4 makes either, and one of 3 neither.
-Argument with_lanes(Argument array, Sizes shape, const Role& role, const Parameter& parameter) {
-    const bool holds_lanes = array.type.scalar == parameter.type.scalar && lanes_of(array.type) == 1;
-    if (lanes_of(parameter.type) != 4 || !holds_lanes || shape.size() < 2) return array;
+Argument with_lanes(const Argument& array, Sizes shape, const Role& role, const Parameter& parameter) {
+    const bool holds_lanes = array.dtype().scalar == parameter.type.scalar && array.dtype().lanes() == 1;
+    if (parameter.type.lanes() != 4 || !holds_lanes || shape.size() < 2) return array;
     if (shape.back() == 3) {
         role.refuse(
             fmt::format("is {}, which takes the room of 4 numbers, but the shape is {}; give it a last axis "
                         "of 4, or use vload3 on scalars",
                         parameter.type_name, shape_text(shape)));
     }
-    if (shape.back() == 4) array.type = parameter.type;
-    return array;
+    return shape.back() == 4 ? Argument(array.buffer(), parameter.type) : array;
 }
 
 class Launch {
 public:
     Launch(const BoundKernel& kernel, const nb::args& given)
         : kernel_(kernel),
-          signature_(detail::signature_of(kernel.kernel)),
+          parameters_(kernel.kernel.parameters()),
           given_(given),
-          arguments_(given.size(), detail::argument(nullptr)),
-          values_(given.size()) {
-        if (given.size() != signature_.parameters.size()) return;  // The launch will say so.
+          arguments_(given.size(), nullptr) {
+        if (given.size() != parameters_.size()) return;  // The launch will say so.
         for (std::size_t index = 0; index < given.size(); ++index) arguments_[index] = convert(index);
     }
 
     Event run(const Range& range) {
-        const auto enqueue = [&] { return detail::Access::launch(kernel_.kernel, range, arguments_); };
+        const auto enqueue = [&] { return kernel_.kernel.launch(range, arguments_); };
         try {
             if (lent_.empty()) return without_gil(enqueue);
             return lent_.during(kernel_.context, kernel_.alignment, enqueue);
-        } catch (const detail::WrongArgument& wrong) {
+        } catch (const WrongArgument& wrong) {
             const std::size_t index = wrong.index();
-            const bool is_buffer = DeviceArray::in(given_[index]) != nullptr;
-            throw ArgumentError(
-                fmt::format("{}got {}; {}", wrong.expectation(), what_came(given_[index]),
-                            what_to_pass(signature_.parameters[index], arguments_[index], is_buffer)),
-                wrong.status());
+            const bool is_buffer = BoundArray::in(given_[index]) != nullptr;
+            throw ArgumentError(fmt::format("{}got {}; {}", wrong.expectation(), what_came(given_[index]),
+                                            what_to_pass(parameters_[index], arguments_[index], is_buffer)),
+                                wrong.status());
         }
     }
 
 private:
     Argument convert(std::size_t index) {
         const nb::handle given = given_[index];
-        const Parameter& parameter = signature_.parameters[index];
-        const Role role{signature_.name, parameter.name};
-        if (const DeviceArray* buffer = DeviceArray::in(given))
-            return with_lanes(buffer->argument(), buffer->shape, role, parameter);
-        if (given.is_none()) return detail::argument(nullptr);
-        if (const auto numbers = plain_numbers(role, parameter, given)) {
-            values_[index] = detail::value_for(signature_, index, *numbers);
-            return {.kind = Argument::Kind::value, .type = parameter.type, .value = values_[index].data()};
-        }
+        const Parameter& parameter = parameters_[index];
+        const Role role{kernel_.kernel.name(), parameter.name};
+        if (const BoundArray* buffer = BoundArray::in(given))
+            return with_lanes(buffer->array, buffer->array.shape(), role, parameter);
+        if (given.is_none()) return nullptr;
+        if (const auto numbers = plain_numbers(role, parameter, given))
+            return kernel_.kernel.argument(index, *numbers);
         if (nb::isinstance<LocalMemory>(given)) {
             const auto& local = nb::cast<const LocalMemory&>(given);
-            const detail::Type type = local.dtype ? local.dtype->type : parameter.type;
+            const DType type = local.dtype ? local.dtype->type : parameter.type;
             if (type.size == 0) role.refuse("points to an unknown type; give the Local a dtype");
-            return {.kind = Argument::Kind::local, .type = type, .local_count = local.count};
+            return Argument::local(type, local.count);
         }
         if (is_pointer(parameter) && !is_numpy_scalar(given)) {
             const bool written = parameter.space == Space::global && !parameter.is_const;
             lent_.add(role, given, written, arguments_[index]);
-            if (lanes_of(parameter.type) != 4) return arguments_[index];
+            if (parameter.type.lanes() != 4) return arguments_[index];
             return with_lanes(arguments_[index], Array::input(role, given).shape(), role, parameter);
         }
-        const Array& value = held_.emplace_back(Array::input(role, given).packed());
-        return {.kind = Argument::Kind::value,
-                .type = {value.dtype().type.scalar, value.size_bytes()},
-                .value = value.data()};
+        const Array value = Array::input(role, given).packed();
+        return Argument::value({value.dtype().type.scalar, value.size_bytes()}, value.data());
     }
 
     const BoundKernel& kernel_;
-    const detail::Signature& signature_;
+    std::span<const Parameter> parameters_;
     const nb::args& given_;
     std::vector<Argument> arguments_;
-    std::vector<detail::ValueBytes> values_;
-    std::vector<Array> held_;
     LentArrays lent_;
 };
 

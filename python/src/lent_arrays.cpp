@@ -8,7 +8,7 @@
 
 namespace clarion::python {
 
-void LentArrays::add(const Role& role, nb::handle given, bool written, detail::Argument& argument) {
+void LentArrays::add(const Role& role, nb::handle given, bool written, Argument& argument) {
     Array array = Array::input(role, given);
     try {
         if (written) array = Array::output(role, given);
@@ -16,7 +16,7 @@ void LentArrays::add(const Role& role, nb::handle given, bool written, detail::A
         throw ArgumentError(
             fmt::format("{}. If the kernel only reads it, declare the parameter const", refusal.what()));
     }
-    argument = {.kind = detail::Argument::Kind::buffer, .type = array.dtype().type};
+    argument = {Buffer<std::byte>(), array.dtype().type};
     // An array that is passed twice is one buffer, as the kernel would expect.
     const auto same =
         std::ranges::find_if(loans_, [&](const Loan& loan) { return loan.array.is_same_view(array); });
@@ -46,28 +46,31 @@ void LentArrays::separate_overlaps() {
     }
 }
 
+void LentArrays::Loan::share(const Buffer<std::byte>& bytes) const {
+    for (Argument* argument : arguments) *argument = {bytes, argument->dtype()};
+}
+
 void LentArrays::send(const Context& context, std::size_t alignment) {
-    const auto& queue = detail::Access::queue(context);
     for (Loan& loan : loans_) {
-        const void* host = loan.packed.data();
-        const std::size_t size = loan.packed.size_bytes();
+        const std::span<std::byte> host = loan.packed.bytes();
         loan.borrowed = loan.may_borrow && context.device().type == DeviceType::cpu &&
-                        reinterpret_cast<std::uintptr_t>(host) % alignment == 0;
+                        reinterpret_cast<std::uintptr_t>(host.data()) % alignment == 0;
         if (loan.borrowed) {
-            loan.memory = detail::Memory::borrow(queue, host, size, loan.written);
+            loan.memory = loan.written ? context.borrow(host) : context.borrow(std::as_bytes(host));
         } else {
-            // An array that is written goes too: the kernel need not write all of it.
-            loan.memory = detail::Memory::allocate(queue, size, 1);
-            loan.memory.write(host, size, 0, 1);
+            loan.memory =
+                context.upload(host);  // Even if it is written: the kernel need not write all of it.
         }
-        for (detail::Argument* argument : loan.arguments) argument->memory = &loan.memory;
+        loan.share(loan.memory);
     }
 }
 
+/// Dropping borrowed memory waits for the device, so that is done here, without the GIL.
 void LentArrays::bring_back() {
     for (Loan& loan : loans_) {
         if (loan.written && loan.borrowed) loan.memory.sync_to_host();
-        if (loan.written && !loan.borrowed) loan.memory.read(loan.packed.data(), loan.memory.size(), 0, 1);
+        if (loan.written && !loan.borrowed) loan.memory.read(loan.packed.bytes());
+        loan.share({});
         loan.memory = {};
     }
 }

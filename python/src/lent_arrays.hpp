@@ -1,7 +1,7 @@
 #pragma once
 
+#include <clarion/argument.hpp>
 #include <clarion/context.hpp>
-#include <clarion/detail/argument.hpp>
 
 #include <functional>
 #include <list>
@@ -15,7 +15,7 @@ namespace clarion::python {
 class LentArrays {
 public:
     /// Makes `argument` a buffer of the array's type. Its memory is there while during() runs.
-    void add(const Role& role, nb::handle given, bool written, detail::Argument& argument);
+    void add(const Role& role, nb::handle given, bool written, Argument& argument);
 
     [[nodiscard]] bool empty() const { return loans_.empty(); }
 
@@ -32,10 +32,13 @@ private:
         Array array;
         Array packed;
         bool written;
-        std::vector<detail::Argument*> arguments;
+        std::vector<Argument*> arguments;
         bool may_borrow = true;
         bool borrowed = false;
-        detail::Memory memory{};
+        Buffer<std::byte> memory{};
+
+        /// Gives the arguments this memory, or with none takes theirs away.
+        void share(const Buffer<std::byte>& bytes) const;
     };
 
     struct Interrupted {

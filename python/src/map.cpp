@@ -4,7 +4,6 @@
 #include <clarion/map.hpp>
 
 #include <algorithm>
-#include <cstring>
 
 #include "buffer.hpp"
 #include "operators.hpp"
@@ -19,18 +18,17 @@ constexpr Role mapped_role{"map", "out"};
 /// One of a Buffer, a host array, a NumPy scalar and a plain number.
 struct MapInput {
     Role role;
-    std::optional<DeviceArray> buffer{};
+    std::optional<BoundArray> buffer{};
     std::optional<Array> array{};
-    std::optional<detail::PlainNumber> plain{};
+    std::optional<PlainNumber> plain{};
     std::optional<Dtype> dtype{};  ///< A plain number has none until the others are known.
-    detail::ValueBytes value{};
+    Argument value = nullptr;      ///< Of a number, once it has a dtype.
 
     [[nodiscard]] bool is_number() const { return !buffer && !array; }
-    [[nodiscard]] detail::Type type() const {
-        return dtype ? dtype->type
-                     : std::visit([]<class T>(T /*number*/) { return detail::type_of<T>; }, *plain);
+    [[nodiscard]] DType type() const {
+        return dtype ? dtype->type : std::visit([]<class T>(T /*number*/) { return dtype_of<T>; }, *plain);
     }
-    [[nodiscard]] Sizes shape() const { return buffer ? Sizes(buffer->shape) : array->shape(); }
+    [[nodiscard]] Sizes shape() const { return buffer ? Sizes(buffer->array.shape()) : array->shape(); }
 };
 
 void require_real(const Role& role, const Dtype& dtype) {
@@ -40,7 +38,7 @@ void require_real(const Role& role, const Dtype& dtype) {
 
 MapInput map_input(const Role& role, nb::handle given) {
     MapInput input{role};
-    if (const DeviceArray* buffer = DeviceArray::in(given)) {
+    if (const BoundArray* buffer = BoundArray::in(given)) {
         input.buffer = *buffer;
         input.dtype = buffer->dtype;
     } else if (!is_numpy_scalar(given) && (PyLong_Check(given.ptr()) || PyFloat_Check(given.ptr()))) {
@@ -48,23 +46,23 @@ MapInput map_input(const Role& role, nb::handle given) {
         return input;
     } else if (Array array = Array::input(role, given).packed(); array.shape().empty()) {
         input.dtype = array.dtype();
-        std::memcpy(input.value.data(), array.data(), std::min(array.size_bytes(), input.value.size()));
+        input.value = Argument::value(array.dtype().type, array.data());
     } else {
         input.dtype = array.dtype();
         input.array = std::move(array);
     }
     require_real(role, *input.dtype);
-    if (input.dtype->kind == 'b') input.dtype = Dtype::of_number(detail::Scalar::uint8);
+    if (input.dtype->kind == 'b') input.dtype = Dtype::of_number(Scalar::uint8);
     return input;
 }
 
-bool is_real(const detail::PlainNumber& number) {
+bool is_real(const PlainNumber& number) {
     return std::holds_alternative<double>(number);
 }
 
 /// The wanted type, or one of 64 bits if that cannot hold the number.
-void give_type(MapInput& input, detail::Type wanted) {
-    const auto store = [&](detail::Type type) {
+void give_type(MapInput& input, DType wanted) {
+    const auto store = [&](DType type) {
         input.value = number_as(input.role, type, *input.plain);
         input.dtype = Dtype::of_number(type.scalar);
     };
@@ -86,8 +84,8 @@ public:
         inputs_.reserve(inputs.size());
         for (const nb::handle input : inputs)
             inputs_.push_back(map_input({"map", input_names[inputs_.size()]}, input));
-        if (const DeviceArray* buffer = DeviceArray::in(out)) {
-            shape_ = buffer->shape;
+        if (const BoundArray* buffer = BoundArray::in(out)) {
+            shape_ = buffer->array.shape();
             dtype_ = buffer->dtype;
             context_ = buffer->context;
         } else if (!out.is_none()) {
@@ -161,59 +159,53 @@ private:
         const bool has_floats = std::ranges::any_of(
             inputs_, [](const MapInput& input) { return input.dtype && input.dtype->kind == 'f'; });
         if (has_floats) return common;
-        std::vector<detail::Type> types;
+        std::vector<DType> types;
         types.reserve(inputs_.size());
         for (const MapInput& input : inputs_) types.push_back(input.type());
-        if (has_real_number || detail::map_is_floating(expression_, types))
-            return Dtype::of_number(detail::Scalar::float64);
+        if (has_real_number || map_is_floating(expression_, types)) return Dtype::of_number(Scalar::float64);
         refuse_mixed_signs();
         return common;
     }
 
     /// An integer stays one, for the sake of `i % y`: the library converts it where the arithmetic is
     /// floating.
-    [[nodiscard]] detail::Type plain_type(const detail::PlainNumber& number, const Dtype& common) const {
+    [[nodiscard]] DType plain_type(const PlainNumber& number, const Dtype& common) const {
         const bool is_floating = common.kind == 'f' || dtype_->kind == 'f';
-        if (!is_real(number)) return is_floating ? detail::type_of<cl_int> : common.type;
+        if (!is_real(number)) return is_floating ? dtype_of<cl_int> : common.type;
         const Dtype wanted = dtype_->kind == 'f' ? common.promoted_with(*dtype_) : common;
         const bool is_single = wanted.kind == 'f' && wanted.type.size <= sizeof(float);
-        return is_single ? detail::type_of<float> : detail::type_of<double>;
+        return is_single ? dtype_of<float> : dtype_of<double>;
     }
 
     nb::object on_host(const DeviceChoice& device) const {
         const Array result = host_result(mapped_role, out_, *shape_, *dtype_);
         const Array target = result.packed_or_empty();
-        std::vector<detail::HostInput> inputs;
+        std::vector<HostInput> inputs;
         inputs.reserve(inputs_.size());
         for (const MapInput& input : inputs_) {
-            inputs.push_back(
-                input.array ? detail::HostInput{input.dtype->type, input.array->data(), input.array->size()}
-                            : detail::HostInput{input.dtype->type, input.value.data(), std::nullopt});
+            inputs.push_back(input.array
+                                 ? HostInput{input.dtype->type, input.array->data(), input.array->size()}
+                                 : HostInput{input.dtype->type, input.value.value().data(), std::nullopt});
         }
-        without_gil([&] {
-            detail::share_map(idle_group(device), expression_, {dtype_->type, target.data(), target.size()},
-                              inputs);
-        });
+        without_gil(
+            [&] { launch_map(idle_group(device), dtype_->type, target.bytes(), expression_, inputs); });
         result.take_back(target);
         return result.object();
     }
 
     nb::object on_device(const DeviceChoice& device) {
         DeviceResult result(mapped_role, out_, *context_, *shape_, *dtype_);
-        std::vector<detail::Argument> arguments;
+        std::vector<Argument> arguments;
         arguments.reserve(inputs_.size());
         bool from_host = false;
         for (MapInput& input : inputs_) {
-            if (input.array) input.buffer = DeviceArray::upload(*context_, *input.array);
+            if (input.array) input.buffer = BoundArray::upload(*context_, *input.array);
             from_host = from_host || input.array;
-            arguments.push_back(input.buffer ? input.buffer->argument()
-                                             : detail::Argument{.kind = detail::Argument::Kind::value,
-                                                                .type = input.dtype->type,
-                                                                .value = input.value.data()});
+            arguments.push_back(input.buffer ? Argument(input.buffer->array) : input.value);
         }
         without_gil([&] {
             device.require_includes(*context_);
-            detail::launch_map(*context_, expression_, result.buffer().argument(), arguments);
+            launch_map(*context_, result.buffer().array, expression_, arguments);
         });
         return std::move(result).deliver(from_host);
     }

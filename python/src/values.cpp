@@ -34,7 +34,7 @@ std::vector<std::int64_t> counts_from(const Role& role, nb::handle given) {
     return counts;
 }
 
-std::optional<detail::PlainNumber> number_from(nb::handle given) {
+std::optional<PlainNumber> number_from(nb::handle given) {
     if (PyFloat_Check(given.ptr())) return PyFloat_AS_DOUBLE(given.ptr());
     if (std::int64_t integer = 0; nb::try_cast(given, integer)) return integer;
     if (std::uint64_t large = 0; nb::try_cast(given, large)) return large;
@@ -48,10 +48,10 @@ std::optional<detail::PlainNumber> number_from(nb::handle given) {
     return std::nullopt;
 }
 
-detail::ValueBytes number_as(const Role& role, detail::Type type, detail::PlainNumber number) {
-    const detail::Parameter parameter{std::string(role.name), kernel_type_name(type), detail::Space::value,
-                                      false, type};
-    return detail::value_for({std::string(role.call), {parameter}}, 0, std::array{number});
+Argument number_as(const Role& role, DType type, PlainNumber number) {
+    const Parameter parameter{std::string(role.name), type.kernel_name(), Parameter::Space::value, false,
+                              type};
+    return Argument::from_numbers(role.call, 0, parameter, {&number, 1});
 }
 
 bool is_tuple_or_list(nb::handle given) {

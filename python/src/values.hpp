@@ -2,7 +2,7 @@
 
 // Plain Python values in and out.
 
-#include <clarion/detail/untyped.hpp>
+#include <clarion/argument.hpp>
 
 #include <initializer_list>
 #include <optional>
@@ -35,10 +35,10 @@ std::int64_t count_from(const Role& role, nb::handle given, std::int64_t most = 
 std::vector<std::int64_t> counts_from(const Role& role, nb::handle given);
 
 /// The value of an int or a float, of Python's or NumPy's; nothing for any other object.
-std::optional<detail::PlainNumber> number_from(nb::handle given);
+std::optional<PlainNumber> number_from(nb::handle given);
 
 /// Refuses what the type cannot hold, as a launch does.
-detail::ValueBytes number_as(const Role& role, detail::Type type, detail::PlainNumber number);
+Argument number_as(const Role& role, DType type, PlainNumber number);
 
 bool is_tuple_or_list(nb::handle given);
 

@@ -1,35 +1,38 @@
 clarion_add_part(runtime
     SOURCES
-        program/alignment.cpp
-        launch/argument_check.cpp
-        program/build_message.cpp
-        program/builder.cpp
-        program/compile.cpp
         context.cpp
         device/device.cpp
         device/device_choice.cpp
         device/drivers.cpp
+        device_array.cpp
+        dtype.cpp
         event.cpp
         exit.cpp
         fork.cpp
-        stream/frame_slots.cpp
-        stream/frame_stream.cpp
+        launch/argument_check.cpp
         launch/group_check.cpp
-        program/includes.cpp
         launch/kernel.cpp
+        launch/plain_numbers.cpp
+        launch/range.cpp
         memory.cpp
         polled_wait.cpp
         profile/profile_report.cpp
         profile/profiler.cpp
+        program/alignment.cpp
+        program/build_message.cpp
+        program/builder.cpp
+        program/compile.cpp
+        program/includes.cpp
         program/program.cpp
         program/program_file.cpp
-        queue.cpp
-        launch/range.cpp
         program/reflection.cpp
+        program/self_test.cpp
         program/signature.cpp
         program/source.cpp
+        queue.cpp
+        stream/frame_slots.cpp
+        stream/frame_stream.cpp
         system_posix.cpp
-        launch/untyped.cpp
         validate.cpp
     KERNELS
         program/type_probe.cl)

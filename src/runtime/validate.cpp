@@ -7,45 +7,36 @@
 #include <cstring>
 #include <limits>
 
-namespace clarion::detail {
+namespace clarion {
 
 namespace {
 
 /// Holds every double, and on the tested systems every 64-bit integer, exactly.
 using Exact = long double;
 
-template <class Visitor>
-auto visit_scalar(Scalar scalar, const Visitor& visitor) {
-    switch (scalar) {
-        case Scalar::int8: return visitor(std::int8_t{});
-        case Scalar::int16: return visitor(std::int16_t{});
-        case Scalar::uint16: return visitor(std::uint16_t{});
-        case Scalar::int32: return visitor(std::int32_t{});
-        case Scalar::uint32: return visitor(std::uint32_t{});
-        case Scalar::int64: return visitor(std::int64_t{});
-        case Scalar::uint64: return visitor(std::uint64_t{});
-        case Scalar::float32: return visitor(float{});
-        case Scalar::float64: return visitor(double{});
-        case Scalar::byte: return visitor(char{});
-        default: return visitor(std::uint8_t{});
-    }
+/// A plain char counts with the sign that it has on the host.
+AnySpan checked_numbers(AnySpan numbers) {
+    if (numbers.dtype == dtype_of<char>) numbers.dtype = DType::integer(1, std::is_signed_v<char>);
+    if (numbers.dtype.lanes() == 1 && numbers.dtype.scalar != Scalar::float16) return numbers;
+    throw ArgumentError(
+        fmt::format("cannot compare values of {}; convert them to single numbers", numbers.dtype.name()));
 }
 
 template <class T>
-T element(const Numbers& numbers, std::size_t index) {
+T element(const AnySpan& numbers, std::size_t index) {
     T value;
     std::memcpy(&value, static_cast<const char*>(numbers.data) + index * sizeof(T), sizeof(T));
     return value;
 }
 
-Exact exact(const Numbers& numbers, std::size_t index) {
-    return visit_scalar(numbers.scalar,
-                        [&]<class T>(T) { return static_cast<Exact>(element<T>(numbers, index)); });
+Exact exact(const AnySpan& numbers, std::size_t index) {
+    return dispatch(numbers.dtype,
+                    [&]<class T>(T) { return static_cast<Exact>(element<T>(numbers, index)); });
 }
 
-std::string spelt(const Numbers& numbers, std::size_t index) {
-    return visit_scalar(numbers.scalar,
-                        [&]<class T>(T) { return fmt::format("{}", +element<T>(numbers, index)); });
+std::string spelt(const AnySpan& numbers, std::size_t index) {
+    return dispatch(numbers.dtype,
+                    [&]<class T>(T) { return fmt::format("{}", +element<T>(numbers, index)); });
 }
 
 /// The position of a value among all those of type Float, with both zeros at 0.
@@ -71,7 +62,7 @@ bool within(const Tolerance& tolerance, Scalar scalar, Exact actual, Exact expec
            (tolerance.ulps > 0 && ulps_apart(scalar, actual, expected) <= static_cast<Exact>(tolerance.ulps));
 }
 
-std::string summarise(const Comparison& result, const Numbers& actual, const Numbers& expected) {
+std::string summarise(const Comparison& result, const AnySpan& actual, const AnySpan& expected) {
     if (result.passed())
         return fmt::format("all {} values match; worst error {:.3g}", result.count, result.worst_error);
     const auto place = [&](std::size_t index) {
@@ -90,10 +81,12 @@ std::string summarise(const Comparison& result, const Numbers& actual, const Num
 
 }  // namespace
 
-Comparison compare(Numbers actual, Numbers expected, const Tolerance& tolerance) {
-    if (actual.count != expected.count) {
+Comparison compare(AnySpan actual, AnySpan expected, const Tolerance& tolerance) {
+    actual = checked_numbers(actual);
+    expected = checked_numbers(expected);
+    if (actual.size != expected.size) {
         throw ArgumentError(
-            fmt::format("cannot compare {} values with a reference of {}", actual.count, expected.count));
+            fmt::format("cannot compare {} values with a reference of {}", actual.size, expected.size));
     }
     for (const double bound : {tolerance.absolute, tolerance.relative}) {
         if (!std::isfinite(bound) || bound < 0) {
@@ -101,8 +94,8 @@ Comparison compare(Numbers actual, Numbers expected, const Tolerance& tolerance)
                 fmt::format("a tolerance must be finite and not negative, but got {}", bound));
         }
     }
-    Comparison result{.count = actual.count};
-    for (std::size_t index = 0; index < actual.count; ++index) {
+    Comparison result{.count = actual.size};
+    for (std::size_t index = 0; index < actual.size; ++index) {
         const Exact got = exact(actual, index);
         const Exact wanted = exact(expected, index);
         if (got == wanted || (tolerance.nan_matches_nan && std::isnan(got) && std::isnan(wanted))) continue;
@@ -114,11 +107,11 @@ Comparison compare(Numbers actual, Numbers expected, const Tolerance& tolerance)
             result.worst_error = error;
             result.worst_index = index;
         }
-        if (finite && within(tolerance, actual.scalar, got, wanted)) continue;
+        if (finite && within(tolerance, actual.dtype.scalar, got, wanted)) continue;
         if (result.mismatches++ == 0) result.first_mismatch = index;
     }
     result.summary = summarise(result, actual, expected);
     return result;
 }
 
-}  // namespace clarion::detail
+}  // namespace clarion

@@ -1,5 +1,6 @@
 clarion_add_test(runtime
     alignment_test.cpp
+    argument_test.cpp
     binary_test.cpp
     buffer_test.cpp
     build_test.cpp
@@ -10,7 +11,6 @@ clarion_add_test(runtime
     poll_test.cpp
     process_test.cpp
     profiler_test.cpp
-    untyped_test.cpp
     validate_test.cpp)
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(test_runtime PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

@@ -1,5 +1,4 @@
-#include <clarion/detail/alignment.hpp>
-
+#include "runtime/program/program_state.hpp"
 #include "support/support.hpp"
 
 namespace clarion::test {

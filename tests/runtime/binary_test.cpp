@@ -9,8 +9,7 @@
 namespace clarion::test {
 namespace {
 
-using detail::Scalar;
-using detail::Space;
+using Space = Parameter::Space;
 
 constexpr auto answer_source = "kernel void answer(global int* x) { *x = 42; }";
 

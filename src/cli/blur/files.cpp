@@ -16,7 +16,7 @@ namespace {
 Alpha alpha_for(const io::ImageFacts& page, std::optional<Alpha> chosen, const BlurTarget& target) {
     // Premultiplied colours have their weights already.
     if (!page.alpha_band || page.is_premultiplied || chosen == Alpha::independent) return Alpha::independent;
-    const bool is_signed = page.depth.scalar == detail::integer_scalar(page.depth.size, /*is_signed=*/true);
+    const bool is_signed = page.depth.scalar == DType::integer(page.depth.size, /*is_signed=*/true).scalar;
     if (is_signed || page.depth == io::depth_of<std::uint32_t>) {
         throw Error(fmt::format("the alpha of '{}' is {}, and cannot be a weight; pass --alpha independent",
                                 target.input.string(), is_signed ? "signed" : "a 32-bit integer"));

@@ -1,28 +1,27 @@
 #include <fmt/format.h>
 
-#include <clarion/detail/signature.hpp>
+#include <clarion/argument.hpp>
 
 #include "cli/command.hpp"
 #include "cli/common/kernel_file.hpp"
 #include "cli/compute.hpp"
 #include "cli/console.hpp"
 #include "cli/run/resources.hpp"
-#include "runtime/program/program_file.hpp"
 
 namespace clarion::cli {
 
 namespace {
 
 /// A line for each typedef and struct among the parameters' types.
-std::string resolved_types(const detail::Signature& signature) {
+std::string resolved_types(const Kernel& kernel) {
     std::string lines;
-    for (const detail::Parameter& parameter : signature.parameters) {
+    for (const Parameter& parameter : kernel.parameters()) {
         const std::string name = parameter.type_name.substr(0, parameter.type_name.find('*'));
-        if (parameter.type.scalar == detail::Scalar::unknown || detail::builtin_type(name)) continue;
+        if (parameter.type.scalar == Scalar::unknown || DType::from_kernel_name(name)) continue;
         const std::string line =
-            parameter.type.scalar == detail::Scalar::record
+            parameter.type.scalar == Scalar::record
                 ? fmt::format("  {} is a struct of {} bytes\n", name, parameter.type.size)
-                : fmt::format("  {} is {}\n", name, detail::kernel_type_name(parameter.type));
+                : fmt::format("  {} is {}\n", name, parameter.type.kernel_name());
         if (lines.find(line) == std::string::npos) lines += line;
     }
     return lines;
@@ -36,8 +35,8 @@ std::string listing_of(const Kernel& kernel, const Device& device) {
                                                  uses.preferred_multiple);
     return fmt::format(
         "{}\n{}  work-group:     {}\n  local memory:   {} of {} bytes\n  private memory: {} bytes\n",
-        kernel.signature(), resolved_types(detail::signature_of(kernel)), groups, uses.local_memory,
-        device.local_memory, uses.private_memory);
+        kernel.signature(), resolved_types(kernel), groups, uses.local_memory, device.local_memory,
+        uses.private_memory);
 }
 
 class BuildCommand final : public Command {
@@ -91,7 +90,7 @@ private:
         std::error_code error;
         const bool holds_data =
             std::filesystem::is_regular_file(*output_, error) && !std::filesystem::is_empty(*output_, error);
-        if (holds_data && extension != ".bin" && !detail::is_program_file(*output_))
+        if (holds_data && extension != ".bin" && !is_program_file(*output_))
             throw UsageError(
                 fmt::format("--output would replace '{}', which is no kernel binary", output_->string()));
     }

@@ -6,8 +6,6 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
-#include "runtime/program/program_file.hpp"
-#include "runtime/program/source.hpp"
 
 namespace clarion::cli {
 
@@ -41,13 +39,13 @@ std::vector<Option> KernelFile::compiler_options() {
 }
 
 void KernelFile::open() {
-    is_binary_ = path_.extension() == ".bin" || detail::is_program_file(path_);
+    is_binary_ = path_.extension() == ".bin" || is_program_file(path_);
     if (is_binary_) {
         if (macros_.empty() && folders_.empty() && options_.empty()) return;
         throw UsageError(fmt::format("'{}' is already compiled; give -D, -I and --options with its source",
                                      path_.string()));
     }
-    text_ = detail::Source::from_file(path_, "").text;
+    text_ = source_for_file(path_);
     for (const std::string& folder : folders_) options_ += fmt::format(" -I{}", name_for_driver(folder));
 
     const std::string whole = std::filesystem::absolute(path_).string();
@@ -97,13 +95,9 @@ Program KernelFile::program_aloud(const Context& context, const Macros& macros) 
 std::vector<std::string> KernelFile::likely_kernels() const {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path_, ignored)) return {};
-    const std::string text = base::read_file(path_, detail::max_source_size);
+    if (is_program_file(path_)) return kernels_in_program_file(path_);
+    const std::string text = base::read_file(path_, max_source_size);
     std::vector<std::string> names;
-    if (detail::is_program_file(path_)) {
-        for (const detail::Signature& signature : detail::decode(text, path_.string()).signatures)
-            names.push_back(signature.name);
-        return names;
-    }
     const std::vector<std::string> words = base::split(text, " \t\r\n(),;{}");
     bool is_kernel = false;
     for (std::size_t i = 0; i + 1 < words.size(); ++i) {

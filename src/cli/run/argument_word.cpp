@@ -13,7 +13,7 @@ namespace clarion::cli {
 
 namespace {
 
-std::optional<detail::PlainNumber> plain_number(std::string_view text) {
+std::optional<PlainNumber> plain_number(std::string_view text) {
     using base::whole_text_as;
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     if (text.starts_with("0x") || text.starts_with("0X"))
@@ -26,8 +26,8 @@ std::optional<detail::PlainNumber> plain_number(std::string_view text) {
 }
 
 /// Empty unless every part is a number.
-std::vector<detail::PlainNumber> plain_numbers(const std::string& text) {
-    std::vector<detail::PlainNumber> numbers;
+std::vector<PlainNumber> plain_numbers(const std::string& text) {
+    std::vector<PlainNumber> numbers;
     for (const std::string& part : split(text, ',')) {
         const auto number = plain_number(part);
         if (!number) return {};
@@ -113,7 +113,7 @@ const io::Array& ArgumentWord::array() const {
 }
 
 std::size_t parameter_index(const detail::Signature& signature, const std::string& name) {
-    const auto found = std::ranges::find(signature.parameters, name, &detail::Parameter::name);
+    const auto found = std::ranges::find(signature.parameters, name, &Parameter::name);
     if (found == signature.parameters.end())
         throw UsageError(fmt::format("{}() has no parameter '{}'", signature.name, name));
     return found - signature.parameters.begin();

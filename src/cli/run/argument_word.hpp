@@ -1,10 +1,11 @@
 #pragma once
 
-#include <clarion/detail/untyped.hpp>
+#include <clarion/argument.hpp>
 
 #include <exception>
 
 #include "io/array/array.hpp"
+#include "runtime/program/signature.hpp"
 
 namespace clarion::cli {
 
@@ -37,7 +38,7 @@ struct ArgumentWord {
     std::string name;  ///< Of the parameter; empty where the word's place says which.
     std::string text;  ///< After the name.
     Role role = Role::input;
-    std::vector<detail::PlainNumber> numbers;
+    std::vector<PlainNumber> numbers;
     std::filesystem::path source;
     std::filesystem::path destination;
     std::string shape;  ///< Or the count of local elements.

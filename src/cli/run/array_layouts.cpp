@@ -6,8 +6,6 @@ namespace clarion::cli {
 
 namespace {
 
-using detail::Scalar;
-
 std::string cure_for_struct(std::size_t size, const io::ArrayLayout& layout) {
     const bool has_records = layout.item.scalar == Scalar::record;
     const bool has_rows =
@@ -18,16 +16,16 @@ std::string cure_for_struct(std::size_t size, const io::ArrayLayout& layout) {
 
 }  // namespace
 
-std::string cure_for(const detail::Parameter& parameter, const io::ArrayLayout& layout) {
-    const detail::Type wanted = parameter.type;
+std::string cure_for(const Parameter& parameter, const io::ArrayLayout& layout) {
+    const DType wanted = parameter.type;
     if (wanted.scalar == Scalar::unknown) return "";
     if (wanted.scalar == Scalar::record) return cure_for_struct(wanted.size, layout);
     if (wanted.scalar != layout.item.scalar) {
-        const std::string own = detail::kernel_type_name({layout.item.scalar, layout.item.size});
+        const std::string own = layout.item.kernel_name();
         return fmt::format("save it with .astype(numpy.{}){}", io::dtype_name(wanted.scalar),
                            own.empty() ? "" : fmt::format(", or declare the parameter with {}", own));
     }
-    const std::size_t lanes = detail::lanes_of(wanted);
+    const std::size_t lanes = wanted.lanes();
     const io::Shape shape = layout.scalar_shape();
     const bool has_triples = shape.size() > 1 && shape.back() == 3;
     if (parameter.type_name.ends_with("3*") && (shape.empty() || shape.back() != 4))
@@ -37,16 +35,16 @@ std::string cure_for(const detail::Parameter& parameter, const io::ArrayLayout& 
     return "";
 }
 
-io::ArrayLayout layout_for(const detail::Parameter& parameter, io::Shape elements) {
-    const detail::Type type = parameter.type;
-    const std::size_t lanes = detail::lanes_of(type);
+io::ArrayLayout layout_for(const Parameter& parameter, io::Shape elements) {
+    const DType type = parameter.type;
+    const std::size_t lanes = type.lanes();
     const std::size_t parts = lanes == 0 ? type.size : lanes;
     if (parts > 1) elements.push_back(parts);
-    return {lanes == 0 ? detail::Type{Scalar::uint8, 1} : detail::Type{type.scalar, type.size / lanes},
+    return {lanes == 0 ? DType{Scalar::uint8, 1} : DType{type.scalar, type.size / lanes},
             std::move(elements)};
 }
 
-io::ArrayLayout layout_like(const detail::Parameter& parameter, const detail::Parameter& other,
+io::ArrayLayout layout_like(const Parameter& parameter, const Parameter& other,
                             const io::ArrayLayout& model) {
     if (parameter.type == other.type) return model;
     io::Shape elements = model.shape;

@@ -12,7 +12,7 @@ namespace clarion::cli {
 
 namespace {
 
-using detail::Space;
+using Space = Parameter::Space;
 using Role = ArgumentWord::Role;
 
 Kernel kernel_named(const Program& program, const std::string& name) {
@@ -30,7 +30,7 @@ std::string quoted_text(const ArgumentWord& word) {
 /// Without a model, a new image is 8-bit for an image file, and else float.
 io::ArrayLayout fresh_image_layout(const ArgumentWord& word, io::Shape shape) {
     if (shape.size() == 2) shape.push_back(4);
-    return {io::image_format_of(word.destination) ? detail::type_of<cl_uchar> : detail::type_of<cl_float>,
+    return {io::image_format_of(word.destination) ? dtype_of<cl_uchar> : dtype_of<cl_float>,
             std::move(shape)};
 }
 
@@ -63,9 +63,9 @@ void BoundLaunch::rethrow_as_usage(const Error& error) const {
 }
 
 void BoundLaunch::refuse(std::size_t index, const std::string& got, const std::string& cure) const {
-    const detail::Parameter& parameter = signature().parameters[index];
+    const Parameter& parameter = signature().parameters[index];
     throw UsageError(fmt::format("{}(): argument {} '{}' is {}, but got {}; {}", kernel_.name(), index,
-                                 parameter.name, detail::declared_type(parameter), got, cure));
+                                 parameter.name, parameter.declared_type(), got, cure));
 }
 
 void BoundLaunch::settle_range(const std::string& local) {
@@ -77,11 +77,11 @@ void BoundLaunch::settle_range(const std::string& local) {
         group_.assign(resources.required_group.begin(), resources.required_group.end());
         group_.resize(items_.size());
     }
-    range_ = detail::range_of(items_, group_, request_.round_up);
+    range_ = Range::of(items_, group_, request_.round_up);
 }
 
 void BoundLaunch::bind(std::size_t index) {
-    const detail::Parameter& parameter = signature().parameters[index];
+    const Parameter& parameter = signature().parameters[index];
     const ArgumentWord& word = *words_[index];
     switch (parameter.space) {
         case Space::value: return bind_value(index);
@@ -89,7 +89,7 @@ void BoundLaunch::bind(std::size_t index) {
         case Space::sampler: {
             const auto sampler = device_sampler(context_, word.text);
             values_.push_back(sampler);
-            return arguments_.push_back(detail::argument(*sampler));
+            return arguments_.push_back(*sampler);
         }
         case Space::image:
             if (parameter.type_name.find("image2d_t") == std::string::npos)
@@ -97,34 +97,28 @@ void BoundLaunch::bind(std::size_t index) {
             return bind_array(index);
         case Space::global:
         case Space::constant:
-            return word.role == Role::null ? arguments_.push_back(detail::argument(nullptr))
-                                           : bind_array(index);
+            return word.role == Role::null ? arguments_.push_back(nullptr) : bind_array(index);
         case Space::unknown: break;
     }
     throw Error(fmt::format("the driver does not describe the parameters of {}()", kernel_.name()));
 }
 
 void BoundLaunch::bind_value(std::size_t index) {
-    const detail::Type type = signature().parameters[index].type;
+    const DType type = signature().parameters[index].type;
     const ArgumentWord& word = *words_[index];
-    const std::size_t lanes = detail::lanes_of(type);
+    const std::size_t lanes = type.lanes();
     if (lanes == 0) {
         const std::string cure = "give a .npy file of one record";
         if (word.role != Role::input) refuse(index, quoted_text(word), cure);
         const io::Array& record = checked_array(index);
         if (record.bytes.empty() || (type.size != 0 && record.bytes.size() != type.size))
             refuse(index, io::describe(record), cure);
-        arguments_.push_back({detail::Argument::Kind::value,
-                              {detail::Scalar::record, record.bytes.size()},
-                              record.bytes.data()});
+        arguments_.push_back(Argument::value({Scalar::record, record.bytes.size()}, record.bytes.data()));
         return;
     }
     if (word.role != Role::numbers)
         refuse(index, quoted_text(word), lanes == 1 ? "give a number" : "give numbers with commas between");
-    const auto value =
-        std::make_shared<detail::ValueBytes>(detail::value_for(signature(), index, word.numbers));
-    values_.push_back(value);
-    arguments_.push_back({detail::Argument::Kind::value, type, value->data()});
+    arguments_.push_back(kernel_.argument(index, word.numbers));
 }
 
 void BoundLaunch::bind_local(std::size_t index) {
@@ -138,12 +132,10 @@ void BoundLaunch::bind_local(std::size_t index) {
     for (const std::int64_t length : group_) group *= length;
     names["group"] = std::to_string(group);
     const Sizes sizes = to_sizes(word.text, word.shape, names);
-    const detail::Type element = signature().parameters[index].type;
+    const DType element = signature().parameters[index].type;
     arguments_.push_back(
-        {.kind = detail::Argument::Kind::local,
-         .type = element.size == 0 ? detail::type_of<cl_uchar> : element,
-         .local_count =
-             io::ArrayLayout{detail::type_of<cl_uchar>, {sizes.begin(), sizes.end()}}.byte_count()});
+        Argument::local(element.size == 0 ? dtype_of<cl_uchar> : element,
+                        io::ArrayLayout{dtype_of<cl_uchar>, {sizes.begin(), sizes.end()}}.byte_count()));
 }
 
 const io::Array& BoundLaunch::checked_array(std::size_t index) const {
@@ -162,7 +154,7 @@ const io::Array& BoundLaunch::checked_array(std::size_t index) const {
 }
 
 io::ArrayLayout BoundLaunch::fresh_layout(std::size_t index) const {
-    const detail::Parameter& parameter = signature().parameters[index];
+    const Parameter& parameter = signature().parameters[index];
     const ArgumentWord& word = *words_[index];
     if (is_identifier(word.shape) && !macros_.contains(word.shape)) {
         const std::size_t other = parameter_index(signature(), word.shape);
@@ -182,7 +174,7 @@ io::ArrayLayout BoundLaunch::fresh_layout(std::size_t index) const {
 }
 
 void BoundLaunch::bind_array(std::size_t index) {
-    const detail::Parameter& parameter = signature().parameters[index];
+    const Parameter& parameter = signature().parameters[index];
     const ArgumentWord& word = *words_[index];
     const bool is_image = parameter.space == Space::image;
     if (word.role == Role::numbers || word.role == Role::local || word.role == Role::null)
@@ -198,12 +190,12 @@ void BoundLaunch::bind_array(std::size_t index) {
     auto array = is_image ? device_image(context_, is_picture, layout, start)
                           : device_buffer(context_, parameter.type, is_written, layout, start);
     arguments_.push_back(array->argument());
-    operands_.push_back({parameter.name, &word, std::move(array), is_written,
-                         parameter.type.scalar == detail::Scalar::record});
+    operands_.push_back(
+        {parameter.name, &word, std::move(array), is_written, parameter.type.scalar == Scalar::record});
 }
 
 Comparison BoundLaunch::Operand::compared_with(const io::Array& wanted, const Tolerance& tolerance) const {
-    const bool by_bytes = holds_structs || wanted.item.scalar == detail::Scalar::record;
+    const bool by_bytes = holds_structs || wanted.item.scalar == Scalar::record;
     Comparison found = io::compare_arrays(array->download(), wanted, by_bytes ? Tolerance{} : tolerance);
     if (by_bytes) found.summary += "; structs are compared byte by byte, with no tolerance";
     return found;
@@ -241,7 +233,7 @@ Milliseconds BoundLaunch::run() {
     }
     has_run_ = true;
     try {
-        const Milliseconds time = detail::Access::launch(kernel_, *range_, arguments_).elapsed();
+        const Milliseconds time = kernel_.launch(*range_, arguments_).elapsed();
         context_.finish();  // That is when OpenCL promises printf's output.
         return time;
     } catch (const ArgumentError& error) {

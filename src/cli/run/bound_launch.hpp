@@ -3,6 +3,7 @@
 #include "cli/run/device_array.hpp"
 #include "cli/run/launch_request.hpp"
 #include "cli/run/sizes.hpp"
+#include "runtime/program/signature.hpp"
 
 namespace clarion::cli {
 
@@ -38,7 +39,7 @@ public:
     [[nodiscard]] std::vector<const Operand*> results() const;
 
 private:
-    [[nodiscard]] const detail::Signature& signature() const { return detail::signature_of(kernel_); }
+    [[nodiscard]] const detail::Signature& signature() const { return signature_; }
     void settle_range(const std::string& local);
     void bind(std::size_t index);
     void bind_value(std::size_t index);
@@ -52,13 +53,14 @@ private:
 
     Context context_;
     Kernel kernel_;
+    detail::Signature signature_{kernel_.name(), {kernel_.parameters().begin(), kernel_.parameters().end()}};
     const LaunchRequest& request_;
     Macros macros_;
     Sizes items_;
     Sizes group_;
     std::optional<Range> range_;
     std::vector<const ArgumentWord*> words_;
-    std::vector<detail::Argument> arguments_;
+    std::vector<Argument> arguments_;
     std::vector<std::shared_ptr<const void>> values_;  // What those point to, besides operands and words.
     std::vector<Operand> operands_;
     bool has_run_ = false;

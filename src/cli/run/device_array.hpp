@@ -1,7 +1,7 @@
 #pragma once
 
+#include <clarion/argument.hpp>
 #include <clarion/context.hpp>
-#include <clarion/detail/argument.hpp>
 
 #include "io/array/array.hpp"
 
@@ -15,7 +15,7 @@ public:
     virtual ~DeviceArray() = default;
 
     /// Valid while this lives.
-    [[nodiscard]] virtual detail::Argument argument() const = 0;
+    [[nodiscard]] virtual Argument argument() const = 0;
 
     /// Puts back the values that it started with.
     virtual void restore() const = 0;
@@ -35,7 +35,7 @@ protected:
 bool is_being_checked();
 
 /// For a pointer to `element`.
-std::unique_ptr<DeviceArray> device_buffer(const Context& context, detail::Type element, bool is_written,
+std::unique_ptr<DeviceArray> device_buffer(const Context& context, DType element, bool is_written,
                                            io::ArrayLayout layout, const io::Array* start);
 
 /// For an image2d_t. Integers that are `normalised` are for read_imagef and write_imagef.

@@ -14,7 +14,7 @@ constexpr std::byte margin_mark{0xA5};
 /// A marked margin follows the values, since a wrong SHAPE or --global would otherwise go unnoticed.
 class DeviceBuffer final : public DeviceArray {
 public:
-    DeviceBuffer(const Context& context, detail::Type element, bool is_written, io::ArrayLayout held,
+    DeviceBuffer(const Context& context, DType element, bool is_written, io::ArrayLayout held,
                  const io::Array* start)
         : DeviceArray(std::move(held), start), element_(element), size_(layout.byte_count()) {
         // The checker must see the true bounds.
@@ -23,11 +23,7 @@ public:
         buffer_ = context.allocate<std::byte>(size_ + (has_margin ? margin_bytes : 0));
     }
 
-    [[nodiscard]] detail::Argument argument() const override {
-        return {.kind = detail::Argument::Kind::buffer,
-                .type = element_,
-                .memory = &detail::Access::memory(buffer_)};
-    }
+    [[nodiscard]] Argument argument() const override { return {buffer_, element_}; }
 
     void restore() const override {
         if (start_ != nullptr) {
@@ -55,7 +51,7 @@ private:
         return std::vector<std::byte>(buffer_.size() - size_, margin_mark);
     }
 
-    detail::Type element_;
+    DType element_;
     std::size_t size_;
     Buffer<std::byte> buffer_;
 };
@@ -66,7 +62,7 @@ bool is_being_checked() {
     return !base::environment(channel::variable::run_folder).empty();
 }
 
-std::unique_ptr<DeviceArray> device_buffer(const Context& context, detail::Type element, bool is_written,
+std::unique_ptr<DeviceArray> device_buffer(const Context& context, DType element, bool is_written,
                                            io::ArrayLayout layout, const io::Array* start) {
     return std::make_unique<DeviceBuffer>(context, element, is_written, std::move(layout), start);
 }

@@ -1,7 +1,7 @@
 #include <CL/cl_half.h>
 #include <fmt/core.h>
 
-#include <clarion/detail/untyped.hpp>
+#include <clarion/argument.hpp>
 
 #include <cstring>
 #include <limits>
@@ -12,8 +12,6 @@
 namespace clarion::cli {
 
 namespace {
-
-using detail::Scalar;
 
 void require_success(cl_int status, std::string_view call, std::string_view object) {
     if (status != CL_SUCCESS)
@@ -51,7 +49,7 @@ public:
                 io::describe(layout)));
         }
         region_ = {shape[1], shape[0], 1};
-        sample_bytes_ = layout.item.size / detail::lanes_of(layout.item);
+        sample_bytes_ = layout.item.size / layout.item.lanes();
         const cl_image_desc description{CL_MEM_OBJECT_IMAGE2D, region_[0], region_[1]};
         cl_int status = CL_SUCCESS;
         image_ = clCreateImage(context.handle(), CL_MEM_READ_WRITE, &format, &description, nullptr, &status);
@@ -61,12 +59,12 @@ public:
     DeviceImage& operator=(const DeviceImage&) = delete;
     ~DeviceImage() override { clReleaseMemObject(image_); }
 
-    [[nodiscard]] detail::Argument argument() const override { return detail::argument(image_); }
+    [[nodiscard]] Argument argument() const override { return image_; }
 
     void restore() const override {
         std::vector<std::byte> rgba(pixel_count() * 4 * sample_bytes_);
         const std::size_t own = channels_ * sample_bytes_;
-        const detail::ValueBytes one = opaque();
+        const std::array<std::byte, sizeof(cl_double16)> one = opaque();
         for (std::size_t i = 0; start_ != nullptr && i < pixel_count(); ++i) {
             std::memcpy(&rgba[(4 * i + 3) * sample_bytes_], one.data(), sample_bytes_);
             std::memcpy(&rgba[4 * i * sample_bytes_], &start_->bytes[i * own], own);
@@ -93,9 +91,9 @@ private:
 
     [[nodiscard]] std::size_t pixel_count() const { return region_[0] * region_[1]; }
 
-    [[nodiscard]] detail::ValueBytes opaque() const {
-        detail::ValueBytes bytes{};
-        detail::with_host_type(layout.item.scalar, [&]<class T>(T one) {
+    [[nodiscard]] std::array<std::byte, sizeof(cl_double16)> opaque() const {
+        std::array<std::byte, sizeof(cl_double16)> bytes{};
+        dispatch(layout.item, [&]<class T>(T one) {
             one = normalised_ && std::is_integral_v<T> ? std::numeric_limits<T>::max() : T{1};
             if (layout.item.scalar == Scalar::float16)
                 one = static_cast<T>(cl_half_from_float(1, CL_HALF_RTE));

@@ -58,8 +58,8 @@ void check_expectations(const BoundLaunch& launch, const Tolerance& tolerance) {
             const Comparison found = operand.compared_with(operand.expectation->values, tolerance);
             tell(fmt::format("{}: {}", subject, found.summary));
             passed = passed && found.passed();
-            may_be_rounding = may_be_rounding || (!found.passed() && operand.array->layout.item.scalar >=
-                                                                         detail::Scalar::float16);
+            may_be_rounding =
+                may_be_rounding || (!found.passed() && operand.array->layout.item.scalar >= Scalar::float16);
         } catch (const Error& error) {
             throw Error(fmt::format("{}: {}", subject, error.what()));
         }

@@ -3,14 +3,10 @@
 #include <CL/cl_half.h>
 #include <fmt/format.h>
 
-#include <clarion/detail/untyped.hpp>
-
 #include <algorithm>
 #include <cstring>
 
 namespace clarion::io {
-
-using detail::Scalar;
 
 namespace {
 
@@ -19,11 +15,11 @@ class HostNumbers {
 public:
     explicit HostNumbers(const Array& array) {
         const Scalar scalar = array.item.scalar == Scalar::record ? Scalar::uint8 : array.item.scalar;
-        const std::size_t size = detail::with_host_type(scalar, [](auto zero) { return sizeof zero; });
-        numbers = {array.bytes.data(), array.bytes.size() / size, scalar};
+        const std::size_t size = DType::of(scalar).size;
+        numbers = {DType::of(scalar), array.bytes.data(), array.bytes.size() / size};
         if (scalar != Scalar::float16) return;
-        for (std::size_t i = 0; i < numbers.count; ++i) widened_.push_back(cl_half_to_float(at<cl_half>(i)));
-        numbers = {widened_.data(), widened_.size(), Scalar::float32};
+        for (std::size_t i = 0; i < numbers.size; ++i) widened_.push_back(cl_half_to_float(at<cl_half>(i)));
+        numbers = {dtype_of<float>, widened_.data(), widened_.size()};
     }
 
     template <class T>
@@ -33,7 +29,7 @@ public:
         return value;
     }
 
-    detail::Numbers numbers{};
+    AnySpan numbers{};
 
 private:
     std::vector<float> widened_;
@@ -60,7 +56,7 @@ std::size_t ArrayLayout::byte_count() const {
 
 Shape ArrayLayout::scalar_shape() const {
     Shape whole = shape;
-    if (const std::size_t parts = detail::lanes_of(item); parts > 1) whole.push_back(parts);
+    if (const std::size_t parts = item.lanes(); parts > 1) whole.push_back(parts);
     return whole;
 }
 
@@ -75,10 +71,10 @@ std::string shape_text(const Shape& shape) {
 }
 
 std::string describe(const ArrayLayout& layout) {
-    const detail::Type item = layout.item;
+    const DType item = layout.item;
     return fmt::format("a {} array of {}", shape_text(layout.shape),
                        item.scalar == Scalar::record ? fmt::format("{}-byte records", item.size)
-                       : detail::lanes_of(item) > 1  ? fmt::format("complex{}", 8 * item.size)
+                       : item.lanes() > 1            ? fmt::format("complex{}", 8 * item.size)
                                                      : dtype_name(item.scalar));
 }
 
@@ -89,9 +85,9 @@ std::string as_text(const Array& array) {
                             : shape.empty()                     ? 1
                                                                 : shape.back();
     std::string text;
-    for (std::size_t i = 0; i < values.numbers.count; ++i) {
-        text += detail::with_host_type(values.numbers.scalar,
-                                       [&]<class T>(T) { return fmt::format("{}", +values.at<T>(i)); });
+    for (std::size_t i = 0; i < values.numbers.size; ++i) {
+        text +=
+            dispatch(values.numbers.dtype, [&]<class T>(T) { return fmt::format("{}", +values.at<T>(i)); });
         text += (i + 1) % row == 0 ? '\n' : ' ';
     }
     return text;
@@ -103,13 +99,13 @@ Comparison compare_arrays(const Array& actual, const Array& expected, Tolerance 
     const Shape ours = without_ones(actual.scalar_shape());
     const Shape theirs = without_ones(expected.scalar_shape());
     const bool has_records = actual.item.scalar == Scalar::record || expected.item.scalar == Scalar::record;
-    if (got.numbers.count != wanted.numbers.count ||
+    if (got.numbers.size != wanted.numbers.size ||
         (!has_records && ours.size() > 1 && theirs.size() > 1 && ours != theirs)) {
         throw Error(
             fmt::format("the result is {}, but the reference is {}", describe(actual), describe(expected)));
     }
     if (actual.item.scalar == Scalar::float16) tolerance.ulps <<= 13U;  // The bits that a float has more.
-    return detail::compare(got.numbers, wanted.numbers, tolerance);
+    return compare(got.numbers, wanted.numbers, tolerance);
 }
 
 }  // namespace clarion::io

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clarion/detail/type.hpp>
+#include <clarion/dtype.hpp>
 #include <clarion/validate.hpp>
 
 #include <filesystem>
@@ -16,7 +16,7 @@ inline constexpr std::size_t max_array_bytes = std::size_t{256} << 30U;
 
 /// All that is known of an array besides its values.
 struct ArrayLayout {
-    detail::Type item;  ///< A complex number is its scalar with twice the size.
+    DType item;  ///< A complex number is its scalar with twice the size.
     Shape shape;
 
     /// NumPy's Python text for an item that `item` does not settle: a bool, a complex number or a record.
@@ -38,7 +38,7 @@ struct Array : ArrayLayout {
 };
 
 /// "float32", as NumPy calls it.
-std::string dtype_name(detail::Scalar scalar);
+std::string dtype_name(Scalar scalar);
 
 /// "(480, 640)", "(3,)" or "()".
 std::string shape_text(const Shape& shape);

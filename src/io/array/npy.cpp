@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <clarion/detail/signature.hpp>
+#include <clarion/dtype.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -18,14 +18,12 @@ namespace clarion::io {
 
 namespace {
 
-using detail::Scalar;
-
 constexpr char host_order = std::endian::native == std::endian::little ? '<' : '>';
 constexpr std::size_t max_npy_header_bytes = std::size_t{1} << 20U;
 
 struct NpyType {
     std::string_view code;
-    detail::Type type;
+    DType type;
 };
 
 // A scalar's first entry is the one that is written.
@@ -73,7 +71,7 @@ std::string_view code_in(const PythonLiteral& description) {
     return text.substr(std::min(text.find_first_not_of("<>|="), text.size()));
 }
 
-detail::Type item_in(const PythonLiteral& description);
+DType item_in(const PythonLiteral& description);
 
 /// Each field is (name, type) or (name, type, shape). Padding is a field too.
 ArrayLayout layout_of_field(const PythonLiteral& field) {
@@ -89,7 +87,7 @@ std::size_t record_size(const PythonLiteral& fields) {
     return size;
 }
 
-detail::Type item_in(const PythonLiteral& description) {
+DType item_in(const PythonLiteral& description) {
     const std::string_view code = code_in(description);
     if (description.text.starts_with('[') || code.starts_with('V')) {
         const std::size_t size =
@@ -172,10 +170,10 @@ struct SwappedRun {
 
 /// Those in another machine's byte order, among `count` items.
 std::vector<SwappedRun> swapped_runs(const PythonLiteral& description, std::size_t count) {
-    const detail::Type item = item_in(description);
+    const DType item = item_in(description);
     if (item.scalar != Scalar::record) {
         if (!is_foreign_order(description)) return {};
-        return {{0, item.size / detail::lanes_of(item), count * detail::lanes_of(item)}};
+        return {{0, item.size / item.lanes(), count * item.lanes()}};
     }
     std::vector<SwappedRun> runs;
     std::size_t offset = 0;

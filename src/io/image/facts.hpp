@@ -2,7 +2,7 @@
 
 // One page of an image file, described in terms that all the libraries share.
 
-#include <clarion/detail/type.hpp>
+#include <clarion/dtype.hpp>
 #include <clarion/image.hpp>
 
 #include <any>
@@ -16,10 +16,10 @@
 namespace clarion::io {
 
 /// An integer of 8, 16 or 32 bits, a float or a double.
-using Depth = detail::Type;
+using Depth = DType;
 
 template <class T>
-inline constexpr Depth depth_of = detail::type_of<T>;
+inline constexpr Depth depth_of = dtype_of<T>;
 
 /// Calls `action` with a sample of that depth. False if no image has such samples.
 template <class Action>

@@ -3,7 +3,7 @@
 // The types of samples, for code that learns them at run time.
 
 #include <clarion/blur.hpp>
-#include <clarion/detail/type.hpp>
+#include <clarion/dtype.hpp>
 
 #include <cmath>
 #include <limits>

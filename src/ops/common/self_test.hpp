@@ -16,17 +16,12 @@ namespace clarion::detail {
 ///     });
 ///     launch(program, input, output);
 ///
-/// `test` runs once for each driver, program and `operation`; a pass is remembered in memory and on disk. If
-/// it throws a ValidationError, this call and every later one throw an Error that names the driver and
-/// `operation`. Any other exception passes through, and the next call tries again.
+/// It is Context::self_test(), with a failure thrown as an Error that names the driver and `operation`.
 ///
-/// - `test` must launch this very program, or the call throws. It should take every path of the kernels, in
-///   the real job's group size: PoCL compiles again for each size.
+/// - `test` should take every path of the kernels, in the real job's group size: PoCL compiles again for
+/// each.
 /// - Give each set of a program's kernels that jobs use apart an `operation` of its own.
-/// - `test` may call the operator itself: a nested call for the same program and operation returns at once.
-///   It runs on the caller's thread, so it must not take a lock, or use scratch memory, that the caller
-///   holds.
-/// - No Profiler sees its commands.
+/// - `test` may call the operator itself, but must not take a lock that the caller holds.
 void self_test_once(const Context& context, const Program& program, std::string_view operation,
                     const std::function<void()>& test);
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <clarion/detail/signature.hpp>
+#include <clarion/argument.hpp>
 #include <clarion/type_name.hpp>
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 #include <set>
 #include <utility>
 
-#include "ops/map/lengths.hpp"
+#include "ops/map/launch.hpp"
 
 namespace clarion::detail {
 
@@ -60,12 +60,12 @@ std::optional<NumberType> stated_type(const Expression& node) {
     return name == "nan" ? std::optional(NumberType{sizeof(float)}) : std::nullopt;
 }
 
-NumberType number_type(Type type) {
+NumberType number_type(DType type) {
     const std::size_t precision = type.scalar == Scalar::float64   ? sizeof(double)
                                   : type.scalar == Scalar::float32 ? sizeof(float)
                                   : type.scalar == Scalar::float16 ? 2
                                                                    : 0;
-    return {precision, lanes_of(type)};
+    return {precision, type.lanes()};
 }
 
 NumberType type_of_leaf(const Expression& leaf, std::span<const MapOperand> inputs) {
@@ -132,7 +132,7 @@ private:
 };
 
 /// The least precision of floating arithmetic: the result's, and enough for every number of every array.
-std::size_t least_precision(std::span<const MapOperand> inputs, Type result) {
+std::size_t least_precision(std::span<const MapOperand> inputs, DType result) {
     const NumberType wanted = number_type(result);
     std::size_t least = std::max(sizeof(float), wanted.precision);
     if (wanted.lanes > 1) return least;  // A vector literal would not take wider parts.
@@ -146,7 +146,7 @@ std::size_t least_precision(std::span<const MapOperand> inputs, Type result) {
 
 class Converter {
 public:
-    Converter(const Expression& whole, std::span<const MapOperand> inputs, Type result, bool has_doubles)
+    Converter(const Expression& whole, std::span<const MapOperand> inputs, DType result, bool has_doubles)
         : inputs_(inputs),
           is_floating_(whole, inputs),
           most_(has_doubles ? sizeof(double) : sizeof(float)),
@@ -157,7 +157,7 @@ public:
         if (has_floating_result_ && value.lanes > 1) convert(value, wanted.precision);
         // In C, a number beyond the integer's range gives whatever the device likes.
         if (!has_floating_result_ && value.precision != 0 && value.lanes == wanted.lanes)
-            enclose(whole, fmt::format("convert_{}_sat((", kernel_type_name(result)), "))");
+            enclose(whole, fmt::format("convert_{}_sat((", result.kernel_name()), "))");
     }
 
     [[nodiscard]] std::string apply_to(std::string_view text) const {
@@ -366,7 +366,7 @@ bool is_floating(const Expression& expression, std::span<const MapOperand> input
 }
 
 std::string with_conversions(std::string_view text, const Expression& expression,
-                             std::span<const MapOperand> inputs, Type result, bool has_doubles) {
+                             std::span<const MapOperand> inputs, DType result, bool has_doubles) {
     return Converter(expression, inputs, result, has_doubles).apply_to(text);
 }
 

@@ -3,7 +3,7 @@
 // OpenCL C picks each operation's type by its operands, so that 1 / 2 is 0 even where a float is wanted.
 // map() picks it by where the value goes, and writes the conversions into the expression.
 
-#include <clarion/detail/type.hpp>
+#include <clarion/dtype.hpp>
 
 #include <span>
 #include <string>
@@ -13,7 +13,7 @@
 namespace clarion::detail {
 
 struct MapOperand {
-    Type type;
+    DType type;
     bool is_array;
 };
 
@@ -26,6 +26,6 @@ bool is_floating(const Expression& expression, std::span<const MapOperand> input
 /// The text, which was parsed as `expression`, with its floating arithmetic made so and its value made fit
 /// for the result. Halves must come as floats.
 std::string with_conversions(std::string_view text, const Expression& expression,
-                             std::span<const MapOperand> inputs, Type result, bool has_doubles);
+                             std::span<const MapOperand> inputs, DType result, bool has_doubles);
 
 }  // namespace clarion::detail

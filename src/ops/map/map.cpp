@@ -11,7 +11,7 @@
 
 #include "ops/common/rounding.hpp"
 #include "ops/map/expression.hpp"
-#include "ops/map/lengths.hpp"
+#include "ops/map/launch.hpp"
 #include "ops/map/self_test.hpp"
 #include "ops/map/source.hpp"
 
@@ -20,25 +20,31 @@ namespace clarion::detail {
 namespace {
 
 std::size_t length(const Argument& buffer) {
-    return buffer.memory->size() / buffer.type.size;
+    return buffer.buffer().size() / buffer.dtype().size;
 }
 
 /// A device without doubles takes a single number as a float, as its compiler takes a literal.
-Argument as_float(const Argument& number, float& room, std::string_view expression) {
+Argument as_float(const Argument& number, std::string_view expression) {
     double value = 0;
-    std::memcpy(&value, number.value, sizeof(value));
-    room = static_cast<float>(value);
-    if (std::fpclassify(room) == std::fpclassify(value)) return argument(room);
+    std::memcpy(&value, number.value().data(), sizeof(value));
+    const auto rounded = static_cast<float>(value);
+    if (std::fpclassify(rounded) == std::fpclassify(value)) return rounded;
     throw ArgumentError(fmt::format("map(\"{}\"): {} is beyond a float's range, and the device lacks doubles",
                                     expression, value));
 }
 
-std::size_t elements_per_item(const Device& device, Type result) {
+Argument as_stored(const Argument& argument) {
+    const DType type = detail::as_stored(argument.dtype());
+    return argument.kind() == Argument::Kind::buffer ? Argument(argument.buffer(), type)
+                                                     : Argument::value(type, argument.value().data());
+}
+
+std::size_t elements_per_item(const Device& device, DType result) {
     if (device.type == DeviceType::cpu) return 1;
     return std::max<std::size_t>(1, 16 / std::max<std::size_t>(2, result.size));
 }
 
-SizedKernel build_map(const Context& context, std::string_view expression, Type result,
+SizedKernel build_map(const Context& context, std::string_view expression, DType result,
                       std::span<const Argument> inputs) {
     const Device& device = context.device();
     const std::string source = map_source(expression, result, inputs, device);
@@ -57,13 +63,13 @@ SizedKernel build_map(const Context& context, std::string_view expression, Type 
 /// Saves a warm call from working out its source again.
 class MapKernels {
 public:
-    SizedKernel find(const Context& context, std::string_view expression, Type result,
+    SizedKernel find(const Context& context, std::string_view expression, DType result,
                      std::span<const Argument> inputs) {
         std::string key{static_cast<char>(inputs.size()), static_cast<char>(result.scalar),
                         static_cast<char>(result.size)};
         for (const Argument& input : inputs)
-            key += {static_cast<char>(input.kind), static_cast<char>(input.type.scalar),
-                    static_cast<char>(input.type.size)};
+            key += {static_cast<char>(input.kind()), static_cast<char>(input.dtype().scalar),
+                    static_cast<char>(input.dtype().size)};
         key += expression;
         std::unique_lock lock(mutex_);
         if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
@@ -89,29 +95,43 @@ void check_map_length(std::string_view expression, std::size_t input, std::size_
                                     expression, map_input_names[input], length, wanted));
 }
 
-Event launch_map(const Context& context, std::string_view expression, const Argument& output,
-                 std::span<const Argument> inputs, std::uint64_t origin) {
+void check_map_type(std::string_view expression, DType type, std::size_t input_count) {
+    if (type.lanes() != 0 && input_count <= map_input_names.size()) return;
+    throw ArgumentError(fmt::format(
+        "map(\"{}\"): it takes up to four inputs, and only arrays of numbers and numbers", expression));
+}
+
+Event launch_map_from(std::uint64_t first, const Context& context, const Argument& output,
+                      std::string_view expression, std::span<const Argument> inputs) {
+    check_map_type(expression, output.kind() == Argument::Kind::buffer ? output.dtype() : DType{},
+                   inputs.size());
     const std::uint64_t count = length(output);
+    std::vector<Argument> arguments;
+    arguments.reserve(3 + inputs.size());
+    arguments.insert(arguments.end(), {output, count, first});
     for (std::size_t n = 0; n < inputs.size(); ++n) {
-        if (inputs[n].kind == Argument::Kind::buffer)
-            check_map_length(expression, n, length(inputs[n]), count);
+        const Argument& input = inputs[n];
+        check_map_type(expression, input.kind() != Argument::Kind::local ? input.dtype() : DType{}, n);
+        const bool is_array = input.kind() == Argument::Kind::buffer;
+        if (is_array) check_map_length(expression, n, length(input), count);
+        const bool narrows = !is_array && input.dtype() == dtype_of<double> && !context.device().fp64;
+        arguments.push_back(narrows ? as_float(input, expression) : input);
     }
-
-    std::vector<Argument> arguments{output, argument(count), argument(origin)};
-    arguments.insert(arguments.end(), inputs.begin(), inputs.end());
     const std::span passed = std::span(arguments).last(inputs.size());
-    std::array<float, map_input_names.size()> floats{};
-    for (std::size_t n = 0; n < passed.size() && !context.device().fp64; ++n) {
-        if (passed[n].kind == Argument::Kind::value && passed[n].type == type_of<double>)
-            passed[n] = as_float(passed[n], floats[n], expression);
+    const SizedKernel map = context.workspace<MapKernels>().find(context, expression, output.dtype(), passed);
+    for (Argument& each : arguments) {
+        if (each.dtype().scalar == Scalar::float16) each = as_stored(each);
     }
-    const SizedKernel map = context.workspace<MapKernels>().find(context, expression, output.type, passed);
-    for (Argument& each : arguments) each.type = as_stored(each.type);
 
-    const std::size_t per_item = elements_per_item(context.device(), output.type);
+    const std::size_t per_item = elements_per_item(context.device(), output.dtype());
     const Range range = Range{divide_up(count, per_item)}.rounded_up_to(map.group_size);
-    if (count != 0) self_test_map(context, map, per_item, range, arguments[0].type, passed);
-    return Access::launch(map.kernel, range, arguments);
+    if (count != 0) self_test_map(context, map, per_item, range, arguments[0].dtype(), passed);
+    return map.kernel.launch(range, arguments);
 }
 
 }  // namespace clarion::detail
+
+clarion::Event clarion::launch_map(const Context& context, const Argument& output,
+                                   std::string_view expression, std::span<const Argument> inputs) {
+    return detail::launch_map_from(0, context, output, expression, inputs);
+}

@@ -2,27 +2,26 @@
 
 #include <fmt/core.h>
 
-#include <clarion/detail/untyped.hpp>
 #include <clarion/map.hpp>
 
 #include <cstring>
 #include <utility>
 
 #include "ops/map/arithmetic.hpp"
-#include "ops/map/lengths.hpp"
+#include "ops/map/launch.hpp"
 
 namespace clarion::detail {
 
 namespace {
 
-bool is_single_integer(Type type) {
-    return lanes_of(type) == 1 && type.scalar != Scalar::float32 && type.scalar != Scalar::float64;
+bool is_single_integer(DType type) {
+    return type.lanes() == 1 && type.scalar != Scalar::float32 && type.scalar != Scalar::float64;
 }
 
 bool integer_fits(const HostInput& number, Scalar scalar) {
-    return with_host_type(number.type.scalar, [&]<class Given>(Given value) {
+    return dispatch(number.type, [&]<class Given>(Given value) {
         std::memcpy(&value, number.data, sizeof(value));
-        return with_host_type(scalar, [&]<class T>(T /*zero*/) {
+        return dispatch(DType::of(scalar), [&]<class T>(T /*zero*/) {
             if constexpr (std::is_integral_v<Given> && std::is_integral_v<T>) {
                 return std::in_range<T>(value);
             } else {
@@ -34,22 +33,15 @@ bool integer_fits(const HostInput& number, Scalar scalar) {
 
 }  // namespace
 
-bool map_is_floating(std::string_view expression, std::span<const Type> inputs) {
-    std::vector<MapOperand> operands;
-    for (const Type type : inputs) operands.push_back({type, true});
-    const std::optional<Expression> tree = parse_expression(expression);
-    return tree && is_floating(*tree, operands);
-}
-
-void check_unnamed_integer_result(std::string_view expression, Type result,
+void check_unnamed_integer_result(std::string_view expression, DType result,
                                   std::span<const HostInput> inputs) {
     const auto refusal = [&](std::string_view cause, std::string_view wider) {
         return ArgumentError(fmt::format(
             "map(\"{0}\"): {1}, but the arrays make the result {2}; name its type, as in map<{3}>() or "
             "map<{2}>()",
-            expression, cause, host_type_name(result), wider));
+            expression, cause, result.host_name(), wider));
     };
-    std::vector<Type> types;
+    std::vector<DType> types;
     for (const HostInput& input : inputs) types.push_back(input.type);
     if (map_is_floating(expression, types)) throw refusal("the expression is floating", "float");
     // A kernel's char is signed.
@@ -64,3 +56,10 @@ void check_unnamed_integer_result(std::string_view expression, Type result,
 }
 
 }  // namespace clarion::detail
+
+bool clarion::map_is_floating(std::string_view expression, std::span<const DType> inputs) {
+    std::vector<detail::MapOperand> operands;
+    for (const DType type : inputs) operands.push_back({type, true});
+    const std::optional<detail::Expression> tree = detail::parse_expression(expression);
+    return tree && is_floating(*tree, operands);
+}

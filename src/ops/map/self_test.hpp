@@ -13,6 +13,6 @@ std::string stand_in_source(std::span<const Argument> inputs);
 /// runs the real kernel with a stand-in for the expression, on arrays of the real types. `range` is the real
 /// job's.
 void self_test_map(const Context& context, const SizedKernel& map, std::size_t per_item, const Range& range,
-                   Type result, std::span<const Argument> inputs);
+                   DType result, std::span<const Argument> inputs);
 
 }  // namespace clarion::detail

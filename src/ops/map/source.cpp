@@ -7,18 +7,19 @@
 
 #include "kernels/map.hpp"
 #include "ops/map/arithmetic.hpp"
-#include "ops/map/lengths.hpp"
+#include "ops/map/launch.hpp"
 #include "ops/map/self_test.hpp"
 
 namespace clarion::detail {
 
 namespace {
 
-Type as_computed(Type type) {
-    return type.scalar == Scalar::float16 ? type_of<float> : type;
+DType as_computed(DType type) {
+    return type.scalar == Scalar::float16 ? dtype_of<float> : type;
 }
 
-void require_device_has(Type type, std::string_view role, std::string_view expression, const Device& device) {
+void require_device_has(DType type, std::string_view role, std::string_view expression,
+                        const Device& device) {
     if (type.scalar != Scalar::float64 || device.fp64) return;
     throw ArgumentError(fmt::format(
         "map(\"{}\"): {} is of doubles, which {} lacks; make it float32, or choose another device",
@@ -27,14 +28,14 @@ void require_device_has(Type type, std::string_view role, std::string_view expre
 
 }  // namespace
 
-std::string map_source(std::string_view expression, Type result, std::span<const Argument> inputs,
+std::string map_source(std::string_view expression, DType result, std::span<const Argument> inputs,
                        const Device& device) {
     require_device_has(result, "the result", expression, device);
     std::vector<MapOperand> operands;
     for (const Argument& input : inputs)
-        operands.push_back({as_computed(input.type), input.kind == Argument::Kind::buffer});
+        operands.push_back({as_computed(input.dtype()), input.kind() == Argument::Kind::buffer});
     // The result has room for -1 + 0u, which C would make 4,294,967,295.
-    const bool widens = result == type_of<std::int64_t> && mixes_signs(operands);
+    const bool widens = result == dtype_of<std::int64_t> && mixes_signs(operands);
 
     std::string values;
     std::string parameters;
@@ -44,11 +45,11 @@ std::string map_source(std::string_view expression, Type result, std::span<const
         const char name = map_input_names[n];
         const auto [type, is_array] = operands[n];
         require_device_has(type, fmt::format("input {}", name), expression, device);
-        const std::string stored = kernel_type_name(as_stored(inputs[n].type));
-        const bool is_half = inputs[n].type.scalar == Scalar::float16;
+        const std::string stored = as_stored(inputs[n].dtype()).kernel_name();
+        const bool is_half = inputs[n].dtype().scalar == Scalar::float16;
         has_halves |= is_half;
-        values += fmt::format(", {} {}", widens && type == type_of<cl_uint> ? "long" : kernel_type_name(type),
-                              name);
+        values +=
+            fmt::format(", {} {}", widens && type == dtype_of<cl_uint> ? "long" : type.kernel_name(), name);
         parameters += fmt::format(", {} {}", is_array ? "global const " + stored + "*" : stored, name);
         at_index += fmt::format(", {}({}{})", is_half ? "from_half" : "", name, is_array ? "[i]" : "");
     }
@@ -63,7 +64,7 @@ std::string map_source(std::string_view expression, Type result, std::span<const
         "{} evaluate(long i{}) {{ return (\n{}\n); }}\n"
         "#define RESULT {}\n#define AS_RESULT {}\n#define HAS_HALVES {:d}\n"
         "#define INPUT_PARAMETERS {}\n#define INPUTS_AT(i) {}\n{}{}",
-        kernel_type_name(as_computed(result)), values, converted, kernel_type_name(as_stored(result)),
+        as_computed(result).kernel_name(), values, converted, as_stored(result).kernel_name(),
         result.scalar == Scalar::float16 ? "to_half" : "", has_halves, parameters, at_index,
         stand_in_source(inputs), kernels::map);
 }

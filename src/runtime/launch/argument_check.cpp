@@ -1,27 +1,17 @@
 #include <fmt/core.h>
 
-#include <clarion/detail/wrong_argument.hpp>
+#include <clarion/argument.hpp>
 
 #include <bit>
 
 #include "base/text.hpp"
-#include "runtime/launch/launch_check.hpp"
-#include "runtime/queue.hpp"
+#include "runtime/launch/kernel_state.hpp"
 
 namespace clarion::detail {
 
 namespace {
 
 using Kind = Argument::Kind;
-
-bool is_signed(Scalar scalar) {
-    return scalar == Scalar::int8 || scalar == Scalar::int16 || scalar == Scalar::int32 ||
-           scalar == Scalar::int64;
-}
-
-bool is_integer(Scalar scalar) {
-    return scalar >= Scalar::int8 && scalar <= Scalar::uint64;
-}
 
 bool same_scalar(Scalar wanted, Scalar given) {
     if (given == Scalar::byte) return wanted == Scalar::int8 || wanted == Scalar::uint8;
@@ -30,52 +20,50 @@ bool same_scalar(Scalar wanted, Scalar given) {
 }
 
 /// Whether two plain integers differ in nothing but sign, as `5` does from a uint.
-bool differ_in_sign(Type wanted, Type given) {
-    return is_integer(wanted.scalar) && is_integer(given.scalar) && wanted.size == given.size &&
-           lanes_of(wanted) == 1 && lanes_of(given) == 1 &&
-           is_signed(wanted.scalar) != is_signed(given.scalar);
+bool differ_in_sign(DType wanted, DType given) {
+    return wanted.is_integer() && given.is_integer() && wanted.size == given.size && wanted.lanes() == 1 &&
+           given.lanes() == 1 && wanted.is_signed_integer() != given.is_signed_integer();
 }
 
 /// A struct is known by its size alone, and may stand for a vector or an array but not for one number.
-bool same_layout(Type wanted, Type given) {
+bool same_layout(DType wanted, DType given) {
     if (wanted.size != given.size) return false;
     const bool has_struct = wanted.scalar == Scalar::record || given.scalar == Scalar::record;
-    return has_struct ? lanes_of(wanted) != 1 && lanes_of(given) != 1
-                      : same_scalar(wanted.scalar, given.scalar);
+    return has_struct ? wanted.lanes() != 1 && given.lanes() != 1 : same_scalar(wanted.scalar, given.scalar);
 }
 
 bool top_bit_set(const Argument& argument) {
-    const std::size_t top = std::endian::native == std::endian::little ? argument.type.size - 1 : 0;
-    return static_cast<const unsigned char*>(argument.value)[top] >= 0x80;
+    const std::size_t top = std::endian::native == std::endian::little ? argument.dtype().size - 1 : 0;
+    return argument.value()[top] >= std::byte{0x80};
 }
 
-bool value_fits(Type wanted, const Argument& argument) {
-    return wanted.scalar == Scalar::unknown || same_layout(wanted, argument.type) ||
-           (differ_in_sign(wanted, argument.type) && !top_bit_set(argument));
+bool value_fits(DType wanted, const Argument& argument) {
+    return wanted.scalar == Scalar::unknown || same_layout(wanted, argument.dtype()) ||
+           (differ_in_sign(wanted, argument.dtype()) && !top_bit_set(argument));
 }
 
 /// Scalars may be read as vectors of themselves and the reverse, but not as vectors of three, which are
 /// padded.
-bool elements_fit(const Parameter& parameter, Type given) {
-    const Type wanted = parameter.type;
+bool elements_fit(const Parameter& parameter, DType given) {
+    const DType wanted = parameter.type;
     if (wanted.scalar == Scalar::unknown || same_layout(wanted, given)) return true;
     if (!same_scalar(wanted.scalar, given.scalar)) return false;
-    const bool padded = lanes_of(wanted) == 4 && parameter.type_name.ends_with("3*");
-    return lanes_of(wanted) == 1 || (lanes_of(given) == 1 && !padded);
+    const bool padded = wanted.lanes() == 4 && parameter.type_name.ends_with("3*");
+    return wanted.lanes() == 1 || (given.lanes() == 1 && !padded);
 }
 
 bool fits(const Parameter& parameter, const Argument& argument) {
     switch (parameter.space) {
         case Space::value:
-            if (argument.kind == Kind::raw_sampler) return parameter.type.scalar == Scalar::unknown;
-            return argument.kind == Kind::value && value_fits(parameter.type, argument);
+            if (argument.kind() == Kind::raw_sampler) return parameter.type.scalar == Scalar::unknown;
+            return argument.kind() == Kind::value && value_fits(parameter.type, argument);
         case Space::global:
         case Space::constant:
-            return argument.kind == Kind::null || argument.kind == Kind::raw_memory ||
-                   (argument.kind == Kind::buffer && elements_fit(parameter, argument.type));
-        case Space::local: return argument.kind == Kind::local && elements_fit(parameter, argument.type);
-        case Space::image: return argument.kind == Kind::raw_memory;
-        case Space::sampler: return argument.kind == Kind::raw_sampler;
+            return argument.kind() == Kind::null || argument.kind() == Kind::raw_memory ||
+                   (argument.kind() == Kind::buffer && elements_fit(parameter, argument.dtype()));
+        case Space::local: return argument.kind() == Kind::local && elements_fit(parameter, argument.dtype());
+        case Space::image: return argument.kind() == Kind::raw_memory;
+        case Space::sampler: return argument.kind() == Kind::raw_sampler;
         case Space::unknown: break;
     }
     return true;
@@ -85,14 +73,15 @@ std::string bytes(std::size_t count) {
     return base::count_of(count, "byte");
 }
 
-std::string elements(Type type) {
-    return type.scalar == Scalar::record ? "structs of " + bytes(type.size) : host_type_name(type);
+std::string elements(DType type) {
+    return type.scalar == Scalar::record ? "structs of " + bytes(type.size) : type.host_name();
 }
 
 std::string describe(const Parameter& parameter) {
-    std::string resolved = kernel_type_name(parameter.type);
-    if (builtin_type(parameter.type_name.substr(0, parameter.type_name.find('*')))) resolved.clear();
-    std::string text = declared_type(parameter);
+    std::string resolved = parameter.type.kernel_name();
+    if (DType::from_kernel_name(parameter.type_name.substr(0, parameter.type_name.find('*'))))
+        resolved.clear();
+    std::string text = parameter.declared_type();
     if (parameter.type.scalar == Scalar::unknown) return text;
     if (parameter.space == Space::value) {
         return fmt::format("{} ({}{})", text, resolved.empty() ? "" : resolved + ", ",
@@ -103,11 +92,11 @@ std::string describe(const Parameter& parameter) {
 }
 
 std::string describe(const Argument& argument) {
-    switch (argument.kind) {
+    switch (argument.kind()) {
         case Kind::value:
-            return fmt::format("{} ({})", host_type_name(argument.type), bytes(argument.type.size));
-        case Kind::buffer: return "a buffer of " + elements(argument.type);
-        case Kind::local: return "local memory of " + elements(argument.type);
+            return fmt::format("{} ({})", argument.dtype().host_name(), bytes(argument.dtype().size));
+        case Kind::buffer: return "a buffer of " + elements(argument.dtype());
+        case Kind::local: return "local memory of " + elements(argument.dtype());
         case Kind::null: return "nullptr";
         case Kind::raw_memory: return "a cl_mem";
         case Kind::raw_sampler: break;
@@ -116,12 +105,12 @@ std::string describe(const Argument& argument) {
 }
 
 std::string cure(const Parameter& parameter, const Argument& argument) {
-    const bool is_number = lanes_of(parameter.type) != 0;
-    const std::string type = is_number ? host_type_name(parameter.type) : "YourStruct";
+    const bool is_number = parameter.type.lanes() != 0;
+    const std::string type = is_number ? parameter.type.host_name() : "YourStruct";
     switch (parameter.space) {
         case Space::value:
             if (!is_number) return "pass a struct with the kernel's layout";
-            if (argument.kind == Kind::value && differ_in_sign(parameter.type, argument.type)) {
+            if (argument.kind() == Kind::value && differ_in_sign(parameter.type, argument.dtype())) {
                 return fmt::format("its value is outside the range of {}", type);
             }
             return fmt::format("pass {} {}", type.starts_with('i') || type.starts_with('u') ? "an" : "a",
@@ -130,8 +119,9 @@ std::string cure(const Parameter& parameter, const Argument& argument) {
         case Space::image: return "pass the image's cl_mem";
         case Space::sampler: return "pass a cl_sampler";
         default:
-            return fmt::format("pass a Buffer<{0}>{1}", type,
-                               argument.kind == Kind::buffer ? ", or use as<>() if its bytes are meant" : "");
+            return fmt::format(
+                "pass a Buffer<{0}>{1}", type,
+                argument.kind() == Kind::buffer ? ", or use as<>() if its bytes are meant" : "");
     }
 }
 
@@ -167,7 +157,7 @@ void check_buffer(const Signature& signature, std::size_t index, const Queue& qu
                fmt::format("got a buffer of {}, less than one element", bytes(memory.size())));
     }
     // A CPU crashes on a vector that is not aligned to its size.
-    if (lanes_of(parameter.type) != 0 && memory.host_address() % parameter.type.size != 0) {
+    if (parameter.type.lanes() != 0 && memory.host_address() % parameter.type.size != 0) {
         refuse(
             signature, index,
             fmt::format(
@@ -183,14 +173,13 @@ void check_buffer(const Signature& signature, std::size_t index, const Queue& qu
 
 }  // namespace
 
-void check_arguments(const Signature& signature, const KernelLimits& limits, const Queue& queue,
-                     std::span<const Argument> arguments) {
+void KernelState::check_arguments(std::span<const Argument> arguments) const {
     if (arguments.size() != signature.parameters.size()) {
         throw ArgumentError(fmt::format("{} takes {} argument(s), but got {}", to_string(signature),
                                         signature.parameters.size(), arguments.size()),
                             CL_INVALID_KERNEL_ARGS);
     }
-    const Device& device = queue.device();
+    const Device& device = queue->device();
     std::uint64_t local_memory = limits.own_local_memory;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const Parameter& parameter = signature.parameters[index];
@@ -199,20 +188,21 @@ void check_arguments(const Signature& signature, const KernelLimits& limits, con
             throw WrongArgument(index, expectation(signature, index),
                                 fmt::format("got {}; {}", describe(argument), cure(parameter, argument)));
         }
-        if (argument.kind == Kind::buffer) check_buffer(signature, index, queue, *argument.memory);
-        if (argument.kind != Kind::local) continue;
+        if (argument.kind() == Kind::buffer)
+            check_buffer(signature, index, *queue, argument.buffer().memory_);
+        if (argument.kind() != Kind::local) continue;
         const std::uint64_t left = device.local_memory - std::min(local_memory, device.local_memory);
-        const std::size_t least = std::max<std::size_t>(1, parameter.type.size / argument.type.size);
-        if (argument.local_count < least || argument.local_count > left / argument.type.size) {
+        const std::size_t least = std::max<std::size_t>(1, parameter.type.size / argument.dtype().size);
+        if (argument.local_count() < least || argument.local_count() > left / argument.dtype().size) {
             refuse(
                 signature, index,
                 fmt::format("got {} elements where {} to {} fit: {} has {} of local memory, and the kernel "
                             "already uses {}",
-                            argument.local_count, least, left / argument.type.size, device.label(),
+                            argument.local_count(), least, left / argument.dtype().size, device.label(),
                             bytes(device.local_memory), local_memory),
                 CL_INVALID_ARG_SIZE);
         }
-        local_memory += argument.local_count * argument.type.size;
+        local_memory += argument.local_count() * argument.dtype().size;
     }
     if (local_memory > device.local_memory) {
         throw ArgumentError(

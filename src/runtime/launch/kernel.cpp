@@ -8,22 +8,15 @@
 
 namespace clarion {
 
-using detail::Argument;
-
 namespace {
 
 cl_int set_argument(cl_kernel kernel, cl_uint index, const Argument& argument) {
-    switch (argument.kind) {
-        case Argument::Kind::value: return clSetKernelArg(kernel, index, argument.type.size, argument.value);
-        case Argument::Kind::local:
-            return clSetKernelArg(kernel, index, argument.local_count * argument.type.size, nullptr);
-        case Argument::Kind::raw_memory: return clSetKernelArg(kernel, index, sizeof(cl_mem), argument.value);
-        case Argument::Kind::raw_sampler:
-            return clSetKernelArg(kernel, index, sizeof(cl_sampler), argument.value);
-        case Argument::Kind::buffer:
-        case Argument::Kind::null: break;
-    }
-    cl_mem handle = argument.memory != nullptr ? argument.memory->handle() : nullptr;
+    using Kind = Argument::Kind;
+    if (argument.kind() == Kind::local)
+        return clSetKernelArg(kernel, index, argument.local_count() * argument.dtype().size, nullptr);
+    if (argument.kind() != Kind::buffer && argument.kind() != Kind::null)
+        return clSetKernelArg(kernel, index, argument.value().size(), argument.value().data());
+    cl_mem handle = argument.buffer().handle();
     return clSetKernelArg(kernel, index, sizeof(cl_mem), &handle);
 }
 
@@ -46,15 +39,18 @@ detail::KernelState::KernelState(std::shared_ptr<Queue> owner, const cl::Program
     ask(CL_KERNEL_LOCAL_MEM_SIZE, &limits.own_local_memory);
 }
 
-const detail::Signature& detail::signature_of(const Kernel& kernel) {
-    return Access::state(kernel).signature;
+Argument Argument::local(DType dtype, std::size_t count) {
+    if (dtype.size == 0) throw ArgumentError("local memory cannot be of a type without a size");
+    Argument argument(Kind::local, dtype, "", 0);
+    argument.local_count_ = count;
+    return argument;
 }
 
-Event Kernel::launch(const Range& range, std::span<const Argument> arguments, bool timed) const {
+Event Kernel::launch(const Range& range, std::span<const Argument> arguments, Timed timed) const {
     detail::require_unforked();
     const detail::KernelState& state = *state_;
     detail::Queue& queue = *state.queue;
-    detail::check_arguments(state.signature, state.limits, queue, arguments);
+    state.check_arguments(arguments);
     const Range grouped = detail::check_group(state.signature, state.limits, queue.device(), range);
     if (grouped.empty()) return {};
 
@@ -69,7 +65,7 @@ Event Kernel::launch(const Range& range, std::span<const Argument> arguments, bo
     const cl_int status =
         clEnqueueNDRangeKernel(queue.handle(), handle(), grouped.dimensions(), nullptr,
                                grouped.items().data(), grouped.has_group() ? grouped.group().data() : nullptr,
-                               0, nullptr, timed || queue.is_recorded(lock) ? &event : nullptr);
+                               0, nullptr, timed == Timed::yes || queue.is_recorded(lock) ? &event : nullptr);
     if (status == CL_SUCCESS) {
         ++state.launches;
         return queue.note_launch(lock, event, state.name, grouped);
@@ -80,6 +76,16 @@ Event Kernel::launch(const Range& range, std::span<const Argument> arguments, bo
         detail::check_promised_group(state.signature, state.limits, queue.device(), grouped);
     }
     queue.fail(status, "clEnqueueNDRangeKernel", fmt::format("{}() over {}", name(), to_string(grouped)));
+}
+
+std::span<const Parameter> Kernel::parameters() const noexcept {
+    return state_->signature.parameters;
+}
+
+Argument Kernel::argument(std::size_t index, std::span<const PlainNumber> numbers) const {
+    if (index >= parameters().size())
+        throw ArgumentError(fmt::format("{} has no argument {}", signature(), index), CL_INVALID_ARG_INDEX);
+    return Argument::from_numbers(name(), index, parameters()[index], numbers);
 }
 
 const std::string& Kernel::name() const noexcept {

@@ -9,6 +9,26 @@
 
 namespace clarion {
 
+namespace {
+
+template <class Make>
+Range with_sizes(std::span<const std::int64_t> sizes, const Make& make) {
+    if (sizes.size() == 1) return make(sizes[0]);
+    if (sizes.size() == 2) return make(sizes[0], sizes[1]);
+    if (sizes.size() == 3) return make(sizes[0], sizes[1], sizes[2]);
+    throw ArgumentError(fmt::format("a range has 1 to 3 dimensions, but this has {}", sizes.size()));
+}
+
+}  // namespace
+
+Range Range::of(std::span<const std::int64_t> items, std::span<const std::int64_t> group, bool round_up) {
+    const Range range = with_sizes(items, [](auto... sizes) { return Range(sizes...); });
+    if (group.empty()) return range;
+    return with_sizes(group, [&](auto... sizes) {
+        return round_up ? range.rounded_up_to(sizes...) : range.in_groups_of(sizes...);
+    });
+}
+
 bool Range::empty() const noexcept {
     return std::find(items_.begin(), items_.begin() + dimensions_, 0) != items_.begin() + dimensions_;
 }

@@ -1,15 +1,10 @@
-#include <clarion/detail/alignment.hpp>
-#include <clarion/detail/signature.hpp>
+#include <clarion/dtype.hpp>
 
 #include <algorithm>
 
 #include "runtime/program/program_state.hpp"
 
 namespace clarion::detail {
-
-std::size_t alignment_assumed_by(const Program& program) {
-    return Access::state(program).alignment;
-}
 
 std::size_t alignment_assumed_in(std::string_view text) {
     for (const std::string_view makes_types : {"##", "aligned", "vector_size", "vector_type", "typeof"}) {
@@ -19,7 +14,8 @@ std::size_t alignment_assumed_in(std::string_view text) {
     std::size_t largest = sizeof(std::size_t);
     for (std::size_t at = text.find_first_of(letters); at != std::string_view::npos;) {
         const std::size_t end = text.find_first_not_of(letters, at);
-        largest = std::max(largest, builtin_type(text.substr(at, end - at)).value_or(Type{}).size);
+        largest =
+            std::max(largest, DType::from_kernel_name(text.substr(at, end - at)).value_or(DType{}).size);
         at = text.find_first_of(letters, end);
     }
     return largest;

@@ -10,6 +10,17 @@
 
 namespace clarion {
 
+namespace {
+
+std::vector<std::string> names_of(const std::vector<detail::Signature>& signatures) {
+    std::vector<std::string> names;
+    names.reserve(signatures.size());
+    for (const detail::Signature& signature : signatures) names.push_back(signature.name);
+    return names;
+}
+
+}  // namespace
+
 Kernel detail::ProgramState::kernel(const Signature& signature) {
     require_unforked();
     const std::scoped_lock lock(mutex_);
@@ -29,7 +40,7 @@ std::uint64_t detail::ProgramState::launches() const {
     const std::scoped_lock lock(mutex_);
     const Queue::Lock held = queue->lock();
     std::uint64_t count = 0;
-    for (const auto& [name, kernel] : kernels_) count += Access::state(kernel).launches;
+    for (const auto& [name, kernel] : kernels_) count += kernel.state_->launches;
     return count;
 }
 
@@ -44,10 +55,7 @@ Kernel Program::kernel(std::string_view name) const {
 }
 
 std::vector<std::string> Program::kernel_names() const {
-    std::vector<std::string> names;
-    names.reserve(state_->signatures.size());
-    for (const detail::Signature& signature : state_->signatures) names.push_back(signature.name);
-    return names;
+    return names_of(state_->signatures);
 }
 
 const std::string& Program::log() const noexcept {
@@ -64,8 +72,21 @@ void Program::save(const std::filesystem::path& path) const {
     base::write_file(path, encode(state_->to_file()));
 }
 
+std::size_t Program::assumed_alignment() const noexcept {
+    return state_->alignment;
+}
+
 cl_program Program::handle() const noexcept {
     return state_->program();
+}
+
+std::string source_for_file(const std::filesystem::path& path) {
+    return detail::Source::from_file(path, "").text;
+}
+
+std::vector<std::string> kernels_in_program_file(const std::filesystem::path& path) {
+    return names_of(
+        detail::decode(base::read_file(path, detail::max_program_file_size), path.string()).signatures);
 }
 
 }  // namespace clarion

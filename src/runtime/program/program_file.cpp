@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <clarion/error.hpp>
+#include <clarion/program.hpp>
 
 #include <fstream>
 
@@ -108,14 +109,6 @@ std::string encode(const ProgramFile& file) {
     return std::move(writer.bytes);
 }
 
-bool is_program_file(const std::filesystem::path& path) {
-    std::error_code ignored;
-    std::string start(magic.size(), ' ');
-    if (std::filesystem::is_regular_file(path, ignored))
-        std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-    return start == magic;
-}
-
 ProgramFile decode(std::string_view bytes, std::string_view name) {
     if (!bytes.starts_with(magic)) {
         throw Error(
@@ -147,3 +140,11 @@ ProgramFile decode(std::string_view bytes, std::string_view name) {
 }
 
 }  // namespace clarion::detail
+
+bool clarion::is_program_file(const std::filesystem::path& path) {
+    std::error_code ignored;
+    std::string start(detail::magic.size(), ' ');
+    if (std::filesystem::is_regular_file(path, ignored))
+        std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start == detail::magic;
+}

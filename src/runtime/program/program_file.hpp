@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 
-#include <clarion/detail/signature.hpp>
+#include "runtime/program/signature.hpp"
 
 namespace clarion::detail {
 
@@ -28,9 +28,6 @@ std::string encode(const ProgramFile& file);
 
 /// Throws an Error, which calls the bytes `name`, if they are foreign, damaged or from a later release.
 ProgramFile decode(std::string_view bytes, std::string_view name);
-
-/// Whether this is a regular file that starts as encode()'s bytes do.
-bool is_program_file(const std::filesystem::path& path);
 
 /// To give a binary, PoCL compiles each kernel again, for groups of any size. In version 6.0, LLVM 18 aborts
 /// the process over some correct ones ("did not reach a fixpoint"). PoCL's own cache has to do there.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <clarion/detail/alignment.hpp>
 #include <clarion/kernel.hpp>
 
 #include <map>
@@ -10,6 +9,12 @@
 #include "runtime/queue.hpp"
 
 namespace clarion::detail {
+
+/// That of OpenCL's largest type, which every buffer that a driver allocates has.
+inline constexpr std::size_t buffer_alignment = sizeof(cl_double16);
+
+/// Program::assumed_alignment() of a source with its options and includes: the largest type that it can name.
+std::size_t alignment_assumed_in(std::string_view text);
 
 class ProgramState {
 public:
@@ -36,8 +41,8 @@ public:
     std::size_t alignment = buffer_alignment;  ///< The Builder lowers it where it knows the whole source.
     std::string key;  ///< All that went into the build; empty where that is not known.
 
-    /// What each self-test found wrong; empty for a pass. ops/self_test.cpp does the locking.
-    mutable std::map<std::string, std::string, std::less<>> self_tests;
+    /// What each self-test found wrong; empty for a pass. Context::self_test() does the locking.
+    std::map<std::string, std::string, std::less<>> self_tests;
 
 private:
     mutable std::mutex mutex_;

@@ -43,7 +43,7 @@ Parameter read_parameter(const cl::Kernel& kernel, cl_uint index) {
     } else if (parameter.type_name == "sampler_t") {
         parameter.space = Space::sampler;
     } else {
-        parameter.type = builtin_type(element_type(parameter)).value_or(Type{});
+        parameter.type = DType::from_kernel_name(element_type(parameter)).value_or(DType{});
     }
     return parameter;
 }
@@ -54,7 +54,7 @@ bool is_unresolved(const Parameter& parameter) {
 }
 
 /// Builds the source again with type_probe.cl behind it, and reads the answers. Nothing is launched.
-std::map<std::string, Type> probe(const Queue& queue, Source source, const std::vector<std::string>& types) {
+std::map<std::string, DType> probe(const Queue& queue, Source source, const std::vector<std::string>& types) {
     source.text += fmt::format("\n\n{}", kernels::type_probe);
     for (std::size_t i = 0; i < types.size(); ++i) {
         // A macro from further down the source must not stand in for the typedef.
@@ -67,7 +67,7 @@ std::map<std::string, Type> probe(const Queue& queue, Source source, const std::
     const cl::Program program = compile(queue, source).program;
     const cl::Device device(queue.device().handle, true);
 
-    std::map<std::string, Type> answers;
+    std::map<std::string, DType> answers;
     for (std::size_t i = 0; i < types.size(); ++i) {
         const auto answer = [&](std::string_view question) {
             cl_int status = CL_SUCCESS;
@@ -85,14 +85,14 @@ std::map<std::string, Type> probe(const Queue& queue, Source source, const std::
 }
 
 /// One type that cannot be probed, such as an incomplete struct, must not cost the others their check.
-std::map<std::string, Type> probe_what_can_be(const Queue& queue, const Source& source,
-                                              const std::vector<std::string>& types) {
+std::map<std::string, DType> probe_what_can_be(const Queue& queue, const Source& source,
+                                               const std::vector<std::string>& types) {
     try {
         return probe(queue, source, types);
     } catch (const Error&) {
         if (types.size() == 1) return {};
     }
-    std::map<std::string, Type> answers;
+    std::map<std::string, DType> answers;
     for (const std::string& type : types) answers.merge(probe_what_can_be(queue, source, {type}));
     return answers;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <clarion/detail/signature.hpp>
 #include "runtime/program/compile.hpp"
+#include "runtime/program/signature.hpp"
 
 namespace clarion::detail {
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <clarion/error.hpp>
+#include <clarion/program.hpp>
 
 #include "base/files.hpp"
 #include "base/text.hpp"

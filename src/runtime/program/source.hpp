@@ -6,8 +6,6 @@
 
 namespace clarion::detail {
 
-inline constexpr std::size_t max_source_size = std::size_t{256} << 20U;
-
 /// What a compiler is given.
 struct Source {
     static Source from_text(std::string name, std::string_view text, std::string_view options);

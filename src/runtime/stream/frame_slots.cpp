@@ -46,7 +46,7 @@ void open_beside(const Queue& queue, std::optional<Queue>& beside) {
 
 FrameSlots::FrameSlots(const Context& context, FrameRing::Array input, FrameRing::Array output,
                        const FrameStreamOptions& options)
-    : queue_(Access::queue(context)),
+    : queue_(context.queue()),
       copies_(options.transfer == FrameTransfer::automatic ? context.device().type != DeviceType::cpu
                                                            : options.transfer == FrameTransfer::copy) {
     check_frames_fit(context.device(), input, output, options.depth);

@@ -14,8 +14,6 @@
 namespace clarion::test {
 namespace {
 
-using detail::Scalar;
-
 class CpuBlur : public testing::Test {
 protected:
     static constexpr std::array borders{Border::mirror, Border::reflect, Border::replicate,

@@ -20,7 +20,7 @@ Depth depth_of_band(GDALRasterBand& band, const std::filesystem::path& name) {
     if (is_float) return size > 4 ? depth_of<double> : depth_of<float>;
     // Before 3.7, GDAL has signed bytes only as a remark on unsigned ones.
     const char* remark = band.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
-    return {detail::integer_scalar(size, GDALDataTypeIsSigned(type) != 0 || remark != nullptr), size};
+    return DType::integer(size, GDALDataTypeIsSigned(type) != 0 || remark != nullptr);
 }
 
 std::optional<double> nodata_of(GDALRasterBand& band) {

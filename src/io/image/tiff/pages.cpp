@@ -90,7 +90,7 @@ private:
         const std::size_t size = bits_ <= 8 ? 1 : bits_ <= 16 ? 2 : 4;
         if (format_ == SAMPLEFORMAT_INT && bits_ != 8 * size)
             refuse(fmt::format("it has signed {}-bit samples; convert it to 16 or 32 bits", bits_));
-        return {detail::integer_scalar(size, format_ == SAMPLEFORMAT_INT), size};
+        return DType::integer(size, format_ == SAMPLEFORMAT_INT);
     }
 
     /// libvips marks all extra bands as alpha, so several such marks mean none.

@@ -1,13 +1,14 @@
 #include <CL/cl_half.h>
 #include <fmt/core.h>
 
-#include <clarion/detail/untyped.hpp>
+#include <clarion/argument.hpp>
 
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <utility>
 
-namespace clarion::detail {
+namespace clarion {
 
 namespace {
 
@@ -26,42 +27,34 @@ std::optional<T> narrowed(Given number, Scalar scalar) {
     return std::nullopt;
 }
 
-template <class Make>
-Range with_sizes(std::span<const std::int64_t> sizes, const Make& make) {
-    if (sizes.size() == 1) return make(sizes[0]);
-    if (sizes.size() == 2) return make(sizes[0], sizes[1]);
-    if (sizes.size() == 3) return make(sizes[0], sizes[1], sizes[2]);
-    throw ArgumentError(fmt::format("a range has 1 to 3 dimensions, but this has {}", sizes.size()));
-}
-
 }  // namespace
 
-ValueBytes value_for(const Signature& signature, std::size_t index, std::span<const PlainNumber> numbers) {
-    const Parameter& parameter = signature.parameters.at(index);
+Argument Argument::from_numbers(std::string_view call, std::size_t index, const Parameter& parameter,
+                                std::span<const PlainNumber> numbers) {
     const auto refusal = [&](const std::string& got) {
-        return ArgumentError(fmt::format("{}(): argument {} '{}' is {}, but got {}", signature.name, index,
-                                         parameter.name, declared_type(parameter), got),
+        return ArgumentError(fmt::format("{}(): argument {} '{}' is {}, but got {}", call, index,
+                                         parameter.name, parameter.declared_type(), got),
                              CL_INVALID_ARG_VALUE);
     };
-    const std::size_t lanes = lanes_of(parameter.type);
+    const std::size_t lanes = parameter.type.lanes();
     // Behind a typedef, a vector of three is known only by its size, which is that of four.
     const bool may_be_three =
-        lanes == 4 && (parameter.type_name.ends_with('3') || !builtin_type(parameter.type_name));
-    if (parameter.space != Space::value || lanes == 0 ||
+        lanes == 4 && (parameter.type_name.ends_with('3') || !DType::from_kernel_name(parameter.type_name));
+    if (parameter.space != Parameter::Space::value || lanes == 0 || lanes > 16 ||
         (numbers.size() != 1 && numbers.size() != lanes && (!may_be_three || numbers.size() != 3))) {
         throw refusal(numbers.size() == 1 ? "a number" : fmt::format("{} numbers", numbers.size()));
     }
 
-    ValueBytes value{};
+    std::array<std::byte, sizeof(cl_double16)> bytes{};
     const Scalar scalar = parameter.type.scalar;
     for (std::size_t lane = 0; lane < (numbers.size() == 1 ? lanes : numbers.size()); ++lane) {
         const auto store = [&](auto number) {
-            with_host_type(scalar, [&]<class T>(T /*zero*/) {
+            dispatch(parameter.type, [&]<class T>(T /*zero*/) {
                 const std::optional<T> held = narrowed<T>(number, scalar);
                 if (held)
-                    return static_cast<void>(std::memcpy(&value.at(lane * sizeof(T)), &*held, sizeof(T)));
+                    return static_cast<void>(std::memcpy(&bytes.at(lane * sizeof(T)), &*held, sizeof(T)));
                 // An integer of more than 64 bits arrives as a double.
-                if (std::is_integral_v<decltype(number)> || scalar >= Scalar::float16 ||
+                if (std::is_integral_v<decltype(number)> || parameter.type.is_floating() ||
                     std::abs(static_cast<double>(number)) >= 0x1p63)
                     throw refusal(fmt::format("{}, which is outside its range", number));
                 throw refusal(fmt::format("the floating-point number {}; pass an integer", number));
@@ -69,15 +62,7 @@ ValueBytes value_for(const Signature& signature, std::size_t index, std::span<co
         };
         std::visit(store, numbers[lane % numbers.size()]);
     }
-    return value;
+    return value(parameter.type, bytes.data());
 }
 
-Range range_of(std::span<const std::int64_t> items, std::span<const std::int64_t> group, bool round_up) {
-    const Range range = with_sizes(items, [](auto... sizes) { return Range(sizes...); });
-    if (group.empty()) return range;
-    return with_sizes(group, [&](auto... sizes) {
-        return round_up ? range.rounded_up_to(sizes...) : range.in_groups_of(sizes...);
-    });
-}
-
-}  // namespace clarion::detail
+}  // namespace clarion

@@ -1,4 +1,4 @@
-#include <clarion/detail/untyped.hpp>
+#include <clarion/argument.hpp>
 
 #include <cmath>
 #include <cstring>
@@ -8,15 +8,13 @@
 namespace clarion::test {
 namespace {
 
-using detail::PlainNumber;
-
 template <class T>
 T as_parameter(const std::string& type, const std::vector<PlainNumber>& numbers) {
-    const detail::Parameter parameter{"p", type, detail::Space::value, false,
-                                      detail::builtin_type(type).value_or(detail::Type{})};
-    const detail::ValueBytes bytes = detail::value_for({"k", {parameter}}, 0, numbers);
+    const Parameter parameter{"p", type, Parameter::Space::value, false,
+                              DType::from_kernel_name(type).value_or(DType{})};
+    const Argument argument = Argument::from_numbers("k", 0, parameter, numbers);
     T value;
-    std::memcpy(&value, bytes.data(), sizeof value);
+    std::memcpy(&value, argument.value().data(), sizeof value);
     return value;
 }
 
@@ -50,10 +48,10 @@ TEST(PlainNumbers, AreRefusedWhereTheyWouldChange) {
 
 TEST(RangeOf, TakesOneToThreeSizes) {
     using Sizes = std::vector<std::int64_t>;
-    EXPECT_EQ(to_string(detail::range_of(Sizes{30, 8}, Sizes{16, 4}, true)), "32x8 in groups of 16x4");
-    EXPECT_FALSE(detail::range_of(Sizes{2, 3, 4}).has_group());
-    EXPECT_THROW(detail::range_of(Sizes{1, 2, 3, 4}), ArgumentError);
-    EXPECT_THROW(detail::range_of(Sizes{-1}), ArgumentError);
+    EXPECT_EQ(to_string(Range::of(Sizes{30, 8}, Sizes{16, 4}, true)), "32x8 in groups of 16x4");
+    EXPECT_FALSE(Range::of(Sizes{2, 3, 4}).has_group());
+    EXPECT_THROW(Range::of(Sizes{1, 2, 3, 4}), ArgumentError);
+    EXPECT_THROW(Range::of(Sizes{-1}), ArgumentError);
 }
 
 }  // namespace

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <clarion/argument.hpp>
+
+#include <string>
+#include <vector>
+
+namespace clarion::detail {
+
+using Space = Parameter::Space;
+
+struct Signature {
+    std::string name;
+    std::vector<Parameter> parameters;
+
+    bool operator==(const Signature&) const = default;
+};
+
+std::string to_string(const Signature& signature);
+
+}  // namespace clarion::detail
