@@ -1,11 +1,14 @@
 #pragma once
 
-// The variables through which `clarion check` speaks to the layer in the program and its children.
+// The variables through which the command speaks to the layer in the program and its children.
 
 namespace clarion::channel::variable {
 
-/// A folder that lasts for one run and holds the journals.
+/// A folder that lasts for one run and holds the journal and the event log.
 constexpr const char* run_folder = "CLARION_CHECK_RUN";
+
+/// A row of src/tools/CMakeLists.txt.
+constexpr const char* tool = "CLARION_CHECK_TOOL";
 
 /// An existing folder for rewritten kernels, which may outlast the run.
 constexpr const char* cache_folder = "CLARION_CHECK_CACHE";

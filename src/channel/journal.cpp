@@ -212,8 +212,12 @@ void count_partly_checked_launch(std::string_view kernel, std::span<const Omissi
     }
 }
 
-void count_unchecked_call() {
+void count_missed_call() {
     if (Header* header = mapped()) ++header->calls_unchecked;
+}
+
+void count_lost_event() {
+    if (Header* header = mapped()) ++header->lost_events;
 }
 
 }  // namespace clarion::channel::journal

@@ -49,8 +49,11 @@ void count_unchecked_launch(std::string_view kernel, std::string_view reason);
 /// It counts as an unchecked launch, once.
 void count_partly_checked_launch(std::string_view kernel, std::span<const Omission> omissions);
 
-/// For a call that went to the driver unexamined, because the checker itself failed.
-void count_unchecked_call();
+/// For a call that went to the driver without the tools having seen it.
+void count_missed_call();
+
+/// For one that the event log had no room for.
+void count_lost_event();
 
 }  // namespace journal
 

@@ -32,6 +32,7 @@ struct Header {
     Counter calls_unchecked;
     Counter lost_findings;  ///< Occurrences for which there was no room.
     Counter lost_notes;
+    Counter lost_events;
     std::array<Counter, 4096> chains;  ///< A hash table: the offset of each chain's latest entry, or 0.
 };
 

@@ -12,9 +12,10 @@ namespace clarion::checks {
 struct Row {
     std::string_view name;
     std::string_view flag_help;  ///< Empty for a check without a flag.
+    std::string_view kinds;      ///< With a blank between.
 };
 
-#define CLARION_ROW(name, help) Row{#name, help},
+#define CLARION_ROW(name, help, kinds) Row{#name, help, kinds},
 constexpr std::array rows{CLARION_CHECKS(CLARION_ROW)};
 #undef CLARION_ROW
 

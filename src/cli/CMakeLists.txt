@@ -8,8 +8,8 @@ add_executable(clarion_cli
     blur/files.cpp
     blur/pixels.cpp
     blur/targets.cpp
+    check/checking.cpp
     check/command.cpp
-    ../session/environment.cpp
     compute.cpp
     console.cpp
     idw/default_grid.cpp
@@ -34,13 +34,12 @@ add_executable(clarion_cli
     progress_bar.cpp
     blur/raw_file.cpp
     blur/raw_frames.cpp
-    blur/raw_pipeline.cpp
-    ../session/supervisor.cpp)
+    blur/raw_pipeline.cpp)
 add_subdirectory(completion)
 set_target_properties(clarion_cli PROPERTIES OUTPUT_NAME clarion)
 target_include_directories(clarion_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_cli PRIVATE
-    clarion_check_rows clarion_report clarion_cli_kernel clarion_geo clarion_io clarion_process CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+    clarion_session clarion_cli_kernel clarion_geo clarion_io clarion_process CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
     Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS CLARION_VERSION="${PROJECT_VERSION}")
 foreach(part IN ITEMS layer rewriter shim symbolizer)

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "cli/option.hpp"
-#include "session/environment.hpp"
 
 namespace clarion::cli {
 
@@ -39,18 +38,6 @@ std::unique_ptr<Command> idw_command();
 std::unique_ptr<Command> build_command();
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> check_command();
-
-/// What `clarion check` and `clarion run` both take.
-struct CheckSettings {
-    session::CheckChoice checks;
-    bool allows_unchecked = false;
-};
-
-/// For `clarion run`, whose host code is not the user's.
-std::unique_ptr<Command> kernel_check_command(CheckSettings settings);
 std::unique_ptr<Command> completion_command();
-
-/// The flags of the checks, and --allow-unchecked.
-std::vector<Option> check_options(CheckSettings& settings);
 
 }  // namespace clarion::cli

@@ -16,6 +16,6 @@ clarion_add_tool_part(instrumented
     shadow_plan.cpp
     twin_build.cpp
     written_bytes.cpp
-    $<TARGET_OBJECTS:clarion_base>)
+    tool.cpp)
 clarion_embed_kernels(clarion_instrumented barriers.cl checks.cl macro_probe.cl races.cl shadow.cl uninit.cl)
 target_link_libraries(clarion_instrumented PRIVATE clarion_channel clarion_process clarion_unit)

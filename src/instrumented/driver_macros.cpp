@@ -47,7 +47,7 @@ std::string compiler_identity(cl_device_id device, const std::string& options) {
     std::string identity = options;
     for (const cl_device_info name :
          {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION, CL_DEVICE_EXTENSIONS})
-        identity.append("\n").append(ask_text(driver.clGetDeviceInfo, device, name));
+        identity.append("\n").append(intercept::ask_text(driver.clGetDeviceInfo, device, name));
     // Options that drivers add from the environment may define macros too.
     for (const char* name :
          {"POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"})
@@ -79,8 +79,8 @@ DriverMacros ask_driver(TwinContext& context, cl_device_id device, const std::st
 }
 
 std::vector<std::string> usual_macro_names(cl_device_id device) {
-    std::vector<std::string> names =
-        base::split(ask_text(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_EXTENSIONS}), " ");
+    std::vector<std::string> names = base::split(
+        intercept::ask_text(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_EXTENSIONS}), " ");
     names.insert(names.end(),
                  {generic_pointers_name, "__OPENCL_C_VERSION__", "__OPENCL_VERSION__", "CL_VERSION_1_0",
                   "CL_VERSION_1_1", "CL_VERSION_1_2", "CL_VERSION_2_0", "CL_VERSION_3_0", "__ENDIAN_LITTLE__",

@@ -8,7 +8,7 @@
 
 namespace clarion::check {
 
-using namespace intercept;
+using intercept::driver;
 
 /// A launch cannot be checked. The text completes "not checked, because ...".
 class Uncheckable : public std::runtime_error {

@@ -36,7 +36,7 @@ TwinKernel& kernel_for(TwinProgram& program, const Launch& launch, bool counts_w
         return program.kernel(launch.device, launch.kernel, usage_of(launch), variant);
     };
     const auto device_limit = [&] {
-        return ask_device<std::size_t>(launch.device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+        return intercept::ask_device<std::size_t>(launch.device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     };
     if (program.has_variables()) return built_as({.counts_writes = true, .group_size = device_limit()});
 

@@ -33,7 +33,7 @@ std::shared_ptr<TwinProgram> make_twin(const std::shared_ptr<TwinContext>& conte
 
 /// A sub-device runs what was built for its parent.
 const std::pair<const cl_device_id, Recipe>& TwinProgram::entry_for(cl_device_id device) const {
-    for (; device != nullptr; device = ask_device<cl_device_id>(device, CL_DEVICE_PARENT_DEVICE)) {
+    for (; device != nullptr; device = intercept::ask_device<cl_device_id>(device, CL_DEVICE_PARENT_DEVICE)) {
         if (const auto found = recipes_.find(device); found != recipes_.end()) return *found;
     }
     throw Uncheckable(failure_);
@@ -58,8 +58,8 @@ TwinKernel& TwinProgram::kernel(cl_device_id device, const std::string& name, co
     cl_int status = CL_SUCCESS;
     kernel.handle.reset(driver.clCreateKernel(built.program.get(), name.c_str(), &status));
     require(status, "clCreateKernel");
-    kernel.largest_group = ask<std::size_t>(driver.clGetKernelWorkGroupInfo, kernel.handle.get(), built_for,
-                                            CL_KERNEL_WORK_GROUP_SIZE);
+    kernel.largest_group = intercept::ask<std::size_t>(driver.clGetKernelWorkGroupInfo, kernel.handle.get(),
+                                                       built_for, CL_KERNEL_WORK_GROUP_SIZE);
     return kernel;
 }
 
@@ -128,13 +128,6 @@ void remember_binary(const TwinProgram& program, cl_device_id device, std::strin
     if (found != program.recipes().end() && !binary.empty())
         cache::save(binaries_kind(found->second.checks), binary, encode(found->second));
     if (program.fallback) remember_binary(*program.fallback, device, binary);
-}
-
-const Signature* signature_of(const TwinProgram& program, std::string_view kernel) {
-    if (program.recipes().empty())
-        return program.fallback ? signature_of(*program.fallback, kernel) : nullptr;
-    const KernelFacts* facts = find_kernel(program.recipes().begin()->second, std::string(kernel));
-    return facts != nullptr ? &facts->signature : nullptr;
 }
 
 }  // namespace clarion::check

@@ -61,7 +61,7 @@ Unit rewrite(TwinContext& context, cl_device_id device, const SourceBuild& build
                            options.include_folders,
                            build.headers,
                            build.compile_only,
-                           ask_device<cl_uint>(device, CL_DEVICE_ADDRESS_BITS),
+                           intercept::ask_device<cl_uint>(device, CL_DEVICE_ADDRESS_BITS),
                            ask_driver(context, device, options.for_compiler, usual_macro_names(device)),
                            checks};
     // Each round learns of more names, and the source has only so many.

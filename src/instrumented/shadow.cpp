@@ -35,11 +35,14 @@ Owned<cl_mem> map_of(std::size_t position, TwinContext& context, const Launch& l
 
 /// The rest of the device's memory stays the program's.
 ShadowRoom room_for(const Launch& launch) {
-    const auto memory = [&](cl_device_info which) { return ask_device<cl_ulong>(launch.device, which); };
+    const auto memory = [&](cl_device_info which) {
+        return intercept::ask_device<cl_ulong>(launch.device, which);
+    };
     ShadowRoom room{
         .bytes = std::min(memory(CL_DEVICE_MAX_MEM_ALLOC_SIZE), memory(CL_DEVICE_GLOBAL_MEM_SIZE) / 4),
-        .compute_units = ask_device<cl_uint>(launch.device, CL_DEVICE_MAX_COMPUTE_UNITS),
-        .is_cpu = (ask_device<cl_device_type>(launch.device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
+        .compute_units = intercept::ask_device<cl_uint>(launch.device, CL_DEVICE_MAX_COMPUTE_UNITS),
+        .is_cpu =
+            (intercept::ask_device<cl_device_type>(launch.device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
         .most_groups = 1};
     for (cl_uint axis = 0; axis < launch.dimensions; ++axis) {
         const std::size_t side = launch.local != nullptr ? std::max<std::size_t>(launch.local[axis], 1) : 1;

@@ -15,13 +15,12 @@
 #include <vector>
 
 #include "channel/call_stack.hpp"
+#include "channel/signature.hpp"
 #include "intercept/driver.hpp"
-#include "rewrite/signature.hpp"
 
 namespace clarion::check {
 
 using namespace channel;
-using namespace intercept;
 
 /// The checker's own queues and buffers in one context, released with the last owner.
 class TwinContext;
@@ -63,9 +62,6 @@ std::shared_ptr<TwinProgram> no_twin(std::string reason);
 
 /// Call it when the program asks for its binary, so that this or a later run can check what it reloads.
 void remember_binary(const TwinProgram& program, cl_device_id device, std::string_view binary);
-
-/// Null where the source could not be read. It lives as long as the program.
-const Signature* signature_of(const TwinProgram& program, std::string_view kernel);
 
 /// What kernels have written to a buffer, as evidence that a launch lacked a dimension by mistake. The
 /// layer keeps one with each buffer.

@@ -32,8 +32,9 @@ std::string devices_half(ShadowChecks checks) {
 }
 
 bool is_pocl_cpu(cl_device_id device) {
-    const std::string version = ask_text(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_VERSION});
-    return (ask_device<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0 &&
+    const std::string version =
+        intercept::ask_text(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_VERSION});
+    return (intercept::ask_device<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0 &&
            base::lowercase(version).find("pocl") != std::string::npos;
 }
 
@@ -42,8 +43,8 @@ void require_built(cl_int status, cl_program program, cl_device_id device) {
     std::string cause = fmt::format("status {}", status);
     if (program != nullptr) {
         const std::vector<std::string> log =
-            base::split(ask_text(driver.clGetProgramBuildInfo, program, device,
-                                 cl_program_build_info{CL_PROGRAM_BUILD_LOG}),
+            base::split(intercept::ask_text(driver.clGetProgramBuildInfo, program, device,
+                                            cl_program_build_info{CL_PROGRAM_BUILD_LOG}),
                         "\n");
         const auto error = std::ranges::find_if(log, [](const std::string& line) {
             return base::lowercase(line).find("error") != std::string::npos;
@@ -55,7 +56,7 @@ void require_built(cl_int status, cl_program program, cl_device_id device) {
 
 /// Only NVIDIA's compiler takes a limit. It allots registers to whole warps, eight a thread at a time.
 std::string register_limit(cl_device_id device, std::size_t group_size) {
-    const std::size_t registers = ask_device<cl_uint>(device, CL_DEVICE_REGISTERS_PER_BLOCK_NV);
+    const std::size_t registers = intercept::ask_device<cl_uint>(device, CL_DEVICE_REGISTERS_PER_BLOCK_NV);
     if (group_size == 0 || registers == 0) return {};
     constexpr std::size_t warp_per_scheduler = 128;
     const std::size_t threads =

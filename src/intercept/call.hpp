@@ -1,13 +1,14 @@
 #pragma once
 
-// One OpenCL call with its types erased, so that a single piece of code can screen, forward and explain any.
+// One OpenCL call with its types erased, so that a single piece of code can serve any.
 
+#include <array>
+#include <cstdint>
+#include <optional>
 #include <span>
-#include <string_view>
 #include <type_traits>
 
-#include "channel/journal.hpp"
-#include "intercept/objects.hpp"
+#include "intercept/command.hpp"
 
 namespace clarion::intercept {
 
@@ -49,98 +50,105 @@ struct Slot {
 
     Form form = Form::nothing;
     ObjectType object_type{};
-    std::string_view name;
+    Param parameter = Param::end;
 };
-
-/// What is wrong with a call.
-struct Fault {
-    std::string kind = "api-error";
-    std::string title;  ///< Empty for "failed call".
-    std::string cause;  ///< Empty where nothing was found.
-    std::vector<HostPlace> places;
-    std::string variant;  ///< Tells it from a fault whose cause differs only in its numbers.
-    bool is_note = false;
-    SourceLine line;
-    std::string log;
-
-    explicit operator bool() const { return !cause.empty(); }
-};
-
-class Call;
 
 struct Function {
+    static constexpr std::uint8_t absent = 0xff;
+
+    Api api{};
     std::string_view name;
-    std::vector<Slot> parameters;
+    std::optional<CommandType> command;
+    void (*handle)(Call& call) = nullptr;  ///< Forwards the call, and keeps the mirror up to date.
     Slot result;
     Word (*call_driver)(const Word* arguments) = nullptr;
-    void (*handle)(Call& call) = nullptr;  ///< Runs once the handles are screened; it forwards or refuses.
-    Fault (*explain)(const Call& call) = nullptr;  ///< Runs if the driver fails the call.
+    std::vector<Slot> parameters;
+    std::array<std::uint8_t, parameter_names.size() + 1> positions{};  ///< For each Param.
 };
 
-/// Parameters go by the names in the specification. Asking for one that the function lacks throws.
 class Call {
 public:
     static constexpr std::size_t max_parameters = 14;
+    using Words = std::array<Word, max_parameters>;
 
-    Call(const Function& called, std::span<const Word> given);
+    Call(const Function& called, const Words& given) : function(called), arguments(given), passed_(given) {}
 
-    [[nodiscard]] bool has(std::string_view name) const;
-    [[nodiscard]] std::size_t index_of(std::string_view name) const;
+    /// The same function with some other arguments, for a tool's own use.
+    [[nodiscard]] Call again_with(std::initializer_list<std::pair<Param, Word>> changes) const;
 
-    template <class T = std::size_t>
-    [[nodiscard]] T get(std::string_view name) const {
-        return from_word<T>(arguments[index_of(name)]);
+    [[nodiscard]] bool has(Param parameter) const {
+        return function.positions[static_cast<std::size_t>(parameter)] != Function::absent;
     }
 
-    /// The handles of the list parameter at that index; none where the pointer is null.
-    [[nodiscard]] std::span<void* const> handles(std::size_t index) const;
+    /// Throws for a parameter that the function lacks, as do all that take one.
+    [[nodiscard]] std::size_t index_of(Param parameter) const;
 
-    template <class Handle>
-    [[nodiscard]] std::span<const Handle> list(std::string_view name) const {
-        const auto erased = handles(index_of(name));
-        return {reinterpret_cast<const Handle*>(erased.data()), erased.size()};
+    /// As the program gave it.
+    template <class T = std::size_t>
+    [[nodiscard]] T get(Param parameter) const {
+        return from_word<T>(arguments[index_of(parameter)]);
+    }
+
+    /// Empty where the pointer is null.
+    template <class Handle = void*>
+    [[nodiscard]] std::span<const Handle> list(Param parameter) const {
+        const auto* first = get<const Handle*>(parameter);
+        return {first, first != nullptr ? from_word<std::size_t>(arguments[index_of(parameter) - 1]) : 0};
     }
 
     /// Null for a null handle.
     template <class T>
-    [[nodiscard]] T* object(std::string_view name) const {
-        return static_cast<T*>(objects[index_of(name)].get());
+    [[nodiscard]] T* object(Param parameter) const {
+        return static_cast<T*>(objects[index_of(parameter)].get());
     }
 
-    /// Calls the driver, and says whether that succeeded.
+    /// Gives the driver this in place of the program's argument.
+    template <class T>
+    void substitute(Param parameter, T value) {
+        passed_[index_of(parameter)] = to_word(value);
+    }
+
+    /// Has a command make an event even if the program wants none. True if so: the tool then has to release
+    /// it.
+    bool request_event();
+
+    /// Where a command's event goes; null if nobody wants it.
+    [[nodiscard]] cl_event* event_out() const {
+        return from_word<cl_event*>(passed_[index_of(Param::event)]);
+    }
+
+    /// Calls the driver, unless the call has ended, and says whether it succeeded.
     bool forward();
 
-    /// Fails the call without the driver, and records why.
-    void refuse(cl_int refusal, const Fault& fault);
+    /// Ends the call without the driver: a refusal, or a success where a tool has done the work its own way.
+    void end_with(cl_int outcome);
 
-    /// Records the fault behind the call's status.
-    void report_failure(const Fault& fault);
+    /// Whether the function gives the program a status at all.
+    [[nodiscard]] bool has_status() const;
 
-    /// Records a fault whatever the driver makes of the call. A failure is then taken to be explained.
-    void report(const Fault& fault);
-
-    /// Records a fault that would not explain a failure.
-    void report_aside(const Fault& fault);
-
-    const CallStack& stack();
+    const channel::CallStack& stack();
 
     const Function& function;
-    std::array<Word, max_parameters> arguments{};
-    std::array<std::shared_ptr<Object>, max_parameters> objects;  ///< For each parameter that is a handle.
+    const Words arguments;
+    /// For each parameter that is a handle, an SVM pointer or holds one: `arg_value`, `image_desc`.
+    std::array<std::shared_ptr<Object>, max_parameters> objects;
+    std::vector<std::shared_ptr<Object>> listed;  ///< Those of its lists, in order.
+    std::optional<Command> command;
+
     Word result = 0;
     cl_int status = CL_SUCCESS;
-    bool is_done = false;
-    bool is_explained = false;
+    bool has_ended = false;
+    bool reached_driver = false;
+    bool is_explained = false;        ///< A tool has told the user what is wrong with it.
     std::shared_ptr<Object> created;  ///< The record of the handle in `result`, once there is one.
 
 private:
-    void record(const Fault& fault, std::string message);
-
-    CallStack stack_;
-    bool has_stack_ = false;
+    Words passed_;
+    cl_event requested_event_ = nullptr;
+    std::optional<channel::CallStack> stack_;
 };
 
 /// Runs a call of the program's from start to end, and returns what the program gets.
-Word intercept(const Function& function, std::span<const Word> arguments);
+Word dispatch(const Function& function, const Call::Words& arguments);
 
 }  // namespace clarion::intercept

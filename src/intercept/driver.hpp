@@ -5,7 +5,7 @@
 
 namespace clarion::intercept {
 
-/// The OpenCL functions below the layer. The checker's own calls go through these, and so stay unseen.
+/// The OpenCL functions below the layer. A tool's own calls go through these, and so stay unseen.
 inline cl_icd_dispatch driver{};
 
 }  // namespace clarion::intercept

@@ -14,9 +14,9 @@
 
 #include "channel/environment.hpp"
 #include "channel/journal.hpp"
-#include "intercept/bypass.hpp"
-#include "intercept/leaks.hpp"
+#include "intercept/mirror/bypass.hpp"
 #include "intercept/routes.hpp"
+#include "intercept/tool.hpp"
 
 namespace clarion::intercept {
 
@@ -25,7 +25,7 @@ namespace {
 constexpr cl_uint table_entries = sizeof(cl_icd_dispatch) / sizeof(void*);
 
 std::atomic<bool> is_initialised = false;
-std::atomic<bool> is_checking = false;
+std::atomic<bool> is_intercepting = false;
 cl_icd_dispatch layer_table{};
 
 cl_int answer(const void* value, std::size_t size, std::size_t capacity, void* out, std::size_t* size_out) {
@@ -35,10 +35,11 @@ cl_int answer(const void* value, std::size_t size, std::size_t capacity, void* o
     return CL_SUCCESS;
 }
 
-void start_checking() {
+void start_intercepting() {
+    tools();
     install_routes(layer_table);
-    journal::begin();
-    is_checking = true;
+    channel::journal::begin();
+    is_intercepting = true;
 }
 
 bool is_same_library(const void* one, const void* other) {
@@ -51,7 +52,7 @@ bool is_same_library(const void* one, const void* other) {
 /// of a further one can share the first one's routes; only its list of platforms is its own.
 const cl_icd_dispatch* table_for_further_loader(const cl_icd_dispatch* target, const void* loader) {
     // Routing the calls of a loader that lies below the layer would go round in a circle.
-    if (!is_checking || is_same_library(loader, reinterpret_cast<const void*>(driver.clFinish)))
+    if (!is_intercepting || is_same_library(loader, reinterpret_cast<const void*>(driver.clFinish)))
         return target;
     auto* table = new (std::nothrow) cl_icd_dispatch(layer_table);
     if (table == nullptr) return target;
@@ -65,18 +66,18 @@ const cl_icd_dispatch* table_for_further_loader(const cl_icd_dispatch* target, c
     return table;
 }
 
-void judge_leaks(int /*exit_status*/, void* /*unused*/) {
+void end_tools(int /*exit_status*/, void* /*unused*/) {
     try {
-        report_leaks();
+        notify(&Tool::at_exit);
     } catch (const std::exception&) {
-        // The program's exit status matters more than its leaks.
+        // The program's exit status matters more than a tool's last word.
     }
 }
 
 // Other libraries' destructors may run after this one and release more. A handler registered now runs
 // after them all.
-[[gnu::destructor]] void judge_leaks_last() {
-    if (is_checking && on_exit(judge_leaks, nullptr) != 0) judge_leaks(0, nullptr);
+[[gnu::destructor]] void end_tools_last() {
+    if (is_intercepting && on_exit(end_tools, nullptr) != 0) end_tools(0, nullptr);
 }
 
 }  // namespace
@@ -85,10 +86,11 @@ void judge_leaks(int /*exit_status*/, void* /*unused*/) {
 
 using namespace clarion::intercept;
 
-extern "C" cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void* param_value,
-                                 size_t* param_value_size_ret) {
+extern "C" [[gnu::visibility("default")]] cl_int clGetLayerInfo(cl_layer_info param_name,
+                                                                size_t param_value_size, void* param_value,
+                                                                size_t* param_value_size_ret) {
     static constexpr cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    static constexpr char name[] = "clarion check";
+    static constexpr char name[] = "clarion";
     switch (param_name) {
         case CL_LAYER_API_VERSION:
             return answer(&version, sizeof version, param_value_size, param_value, param_value_size_ret);
@@ -98,8 +100,10 @@ extern "C" cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_si
     }
 }
 
-extern "C" cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
-                              cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) {
+extern "C" [[gnu::visibility("default")]] cl_int clInitLayer(cl_uint num_entries,
+                                                             const cl_icd_dispatch* target_dispatch,
+                                                             cl_uint* num_entries_ret,
+                                                             const cl_icd_dispatch** layer_dispatch_ret) {
     if (target_dispatch == nullptr || num_entries_ret == nullptr || layer_dispatch_ret == nullptr) {
         return CL_INVALID_VALUE;
     }
@@ -112,13 +116,13 @@ extern "C" cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target
     layer_table = driver;
     *layer_dispatch_ret = &layer_table;
     try {
-        if (std::getenv(variable::run_folder) != nullptr) start_checking();
+        if (std::getenv(clarion::channel::variable::run_folder) != nullptr) start_intercepting();
     } catch (const std::exception&) {
         return CL_OUT_OF_HOST_MEMORY;
     }
     return CL_SUCCESS;
 }
 
-extern "C" int clarion_layer_is_active() {
+extern "C" [[gnu::visibility("default")]] int clarion_layer_is_active() {
     return is_initialised ? 1 : 0;
 }

@@ -97,6 +97,12 @@ void read_into(Report& report, int file) {
     if (const std::uint64_t lost = header->lost_findings; lost > 0) {
         report.failures.push_back(fmt::format("the journal filled up, and findings were lost: {}", lost));
     }
+    if (const std::uint64_t lost = header->lost_events; lost > 0) {
+        report.failures.push_back(
+            fmt::format("the event log could not be written, and events were lost: {}; set TMPDIR to a "
+                        "folder with more room",
+                        lost));
+    }
     if (header->lost_notes > 0) report.warnings.emplace_back("there were more notes than the journal holds");
 
     std::map<std::uint64_t, channel::journal::Entry> entries;

@@ -4,11 +4,11 @@
 
 namespace clarion::channel {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, number, text)
-}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, type, role, size, float_size)
+}  // namespace clarion::channel
 
 namespace clarion::check {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, type, role, size, float_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DriverMacro, defined, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShadowChecks, races, uninit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RewriteRequest, source, directives, include_folders, headers, compile_only,

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "channel/finding.hpp"
+#include "channel/signature.hpp"
 #include "rewrite/shadow_checks.hpp"
-#include "rewrite/signature.hpp"
 
 namespace clarion::check {
 

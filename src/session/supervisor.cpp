@@ -11,7 +11,6 @@
 #include <set>
 
 #include "base/process.hpp"
-#include "cli/console.hpp"
 
 namespace clarion::session {
 
@@ -32,7 +31,7 @@ std::set<pid_t> children() {
 
 }  // namespace
 
-Supervisor::Supervisor() {
+Supervisor::Supervisor(Tell tell) : tell_(std::move(tell)) {
     sigemptyset(&awaited_);
     for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
         struct sigaction action {};
@@ -112,9 +111,8 @@ void Supervisor::wait_for_orphans(const std::function<bool()>& is_needed) {
         wait_for_news();
         if (interrupted_ || !is_needed()) continue;
         last_needed = Clock::now();
-        if (has_told || last_needed - program_ended < orphans_grace) continue;
-        cli::tell(
-            "the program has ended, but its children still use OpenCL; waiting for them, or for Ctrl-C");
+        if (has_told || !tell_ || last_needed - program_ended < orphans_grace) continue;
+        tell_("the program has ended, but its children still use OpenCL; waiting for them, or for Ctrl-C");
         has_told = true;
     }
 }

@@ -11,6 +11,9 @@
 
 namespace clarion::session {
 
+/// Passes a remark on to the user while a program runs.
+using Tell = std::function<void(std::string_view)>;
+
 struct Ending {
     int exit_code = 0;
     int signal = 0;              ///< That ended the program, or 0.
@@ -23,7 +26,7 @@ struct Ending {
 /// program instead, so that there is always a report.
 class Supervisor {
 public:
-    Supervisor();
+    explicit Supervisor(Tell tell);
     Supervisor(const Supervisor&) = delete;
     Supervisor& operator=(const Supervisor&) = delete;
     ~Supervisor();
@@ -46,6 +49,7 @@ private:
 
     void wait_for_orphans(const std::function<bool()>& is_needed);
 
+    Tell tell_;
     sigset_t awaited_{};
     sigset_t usual_mask_{};
     pid_t program_ = 0;

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "base/text.hpp"
+#include "cli/check/checking.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/run/results.hpp"
@@ -40,16 +41,13 @@ std::string statistics_of(const std::vector<Milliseconds>& times) {
 }
 
 /// This command line again, as the program of `clarion check`.
-int run_under_the_checker(const CheckSettings& settings) {
-    const std::unique_ptr<Command> checker = kernel_check_command(settings);
-    const std::vector<Option> options = checker->options();
-    const Reader& add_word = std::ranges::find_if(options, &Option::takes_the_rest)->read;
+int run_under_the_checker(session::CheckRequest request) {
     const std::string line = base::read_file("/proc/self/cmdline", std::size_t{1} << 30U);
-    add_word(std::filesystem::canonical("/proc/self/exe"));
+    request.command = {std::filesystem::canonical("/proc/self/exe")};
     for (std::size_t end = line.find('\0'); end + 1 < line.size(); end = line.find('\0', end + 1))
-        add_word(&line[end + 1]);
-    checker->run();
-    return checker->exit_status();
+        request.command.emplace_back(&line[end + 1]);
+    request.notes_leftovers = false;
+    return check_and_report(std::move(request));
 }
 
 class RunCommand final : public Command {
@@ -98,7 +96,7 @@ public:
 
     void run() override {
         if (!variations_.empty() && !tunes_) throw UsageError("--vary is for --tune; without it, use -D");
-        checks_ |= !check_settings_.checks.flags.empty();
+        checks_ |= !check_settings_.flags.empty();
         if (check_settings_.allows_unchecked && !checks_)
             throw UsageError("--allow-unchecked is for --check");
         if (checks_ && tunes_)
@@ -208,7 +206,7 @@ private:
     std::string local_;
     std::size_t repeats_ = 0;
     bool checks_ = false;
-    CheckSettings check_settings_;
+    session::CheckRequest check_settings_;
     bool tunes_ = false;
     MacroValues variations_;
     ComputeOptions compute_;

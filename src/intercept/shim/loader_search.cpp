@@ -9,7 +9,7 @@
 #include <string>
 
 #include "channel/environment.hpp"
-#include "intercept/shim/shim.hpp"
+#include "channel/parts.hpp"
 
 namespace clarion::intercept {
 
@@ -79,7 +79,7 @@ std::vector<fs::path> loader_candidates(const fs::path& name, const void* first_
     if (usual != nullptr) files.emplace_back(usual);
     std::erase_if(files, [](const fs::path& file) {
         std::error_code ignored;
-        return !fs::exists(file, ignored) || is_front(file);
+        return !fs::exists(file, ignored) || channel::is_shim(file);
     });
     return files;
 }

@@ -1,5 +1,6 @@
-#include "intercept/shim/shim.hpp"
-#include "base/inert_text.hpp"
+// Some loaders, such as the CUDA toolkit's, ignore OPENCL_LAYERS. The shim is a libOpenCL.so.1 that comes
+// first on the library path, opens the loader that the program would have got, and adds the layer where
+// that one does not. Another loader in its place would list other platforms, or in another order.
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -11,8 +12,10 @@
 #include <mutex>
 #include <string>
 
+#include "base/inert_text.hpp"
 #include "channel/environment.hpp"
 #include "channel/loaded_module.hpp"
+#include "channel/parts.hpp"
 #include "intercept/shim/exports.hpp"
 #include "intercept/shim/loader_search.hpp"
 
@@ -23,7 +26,7 @@ namespace {
 constexpr cl_uint dispatch_size = sizeof(cl_icd_dispatch) / sizeof(void*);
 
 cl_icd_dispatch loader_functions;
-cl_icd_dispatch checked_functions;
+cl_icd_dispatch layered_functions;
 
 [[noreturn]] void give_up(const std::string& reason) {
     std::fprintf(stderr, "clarion: %s\n", base::inert(reason).c_str());
@@ -45,11 +48,10 @@ cl_icd_dispatch with_layer(const std::filesystem::path& file) {
     using InitLayer = cl_int(cl_uint, const cl_icd_dispatch*, cl_uint*, const cl_icd_dispatch**);
 
     void* layer = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (layer == nullptr) give_up(std::string("cannot load the checker: ") + dlerror());
+    if (layer == nullptr) give_up(std::string("cannot load Clarion's layer: ") + dlerror());
     auto* is_active = reinterpret_cast<IsActive*>(dlsym(layer, "clarion_layer_is_active"));
     auto* init = reinterpret_cast<InitLayer*>(dlsym(layer, "clInitLayer"));
-    if (is_active == nullptr || init == nullptr)
-        give_up("'" + file.string() + "' is not the checker's layer");
+    if (is_active == nullptr || init == nullptr) give_up("'" + file.string() + "' is not Clarion's layer");
 
     // A loader reads OPENCL_LAYERS at its first call, if at all.
     cl_uint platforms = 0;
@@ -59,7 +61,7 @@ cl_icd_dispatch with_layer(const std::filesystem::path& file) {
     cl_uint size = 0;
     const cl_icd_dispatch* layer_functions = nullptr;
     if (init(dispatch_size, &loader_functions, &size, &layer_functions) != CL_SUCCESS) {
-        give_up("the checker's layer did not start");
+        give_up("Clarion's layer did not start");
     }
     using Entries = std::array<void*, dispatch_size>;
     auto entries = std::bit_cast<Entries>(loader_functions);
@@ -79,14 +81,14 @@ const cl_icd_dispatch& dispatch_for(const void* caller) {
     if (is_starting) return loader_functions;
     std::call_once(started, [caller] {
         is_starting = true;
-        const std::filesystem::path front = channel::locate(&loader_functions).module;
-        loader_functions = dispatch_of(open_loader(front.filename(), caller));
+        const std::filesystem::path shim = channel::locate(&loader_functions).module;
+        loader_functions = dispatch_of(open_loader(shim.filename(), caller));
         const bool is_in_a_run = std::getenv(channel::variable::run_folder) != nullptr;
-        checked_functions =
-            is_in_a_run ? with_layer(front.parent_path().parent_path() / layer_name) : loader_functions;
+        layered_functions = is_in_a_run ? with_layer(shim.parent_path().parent_path() / channel::layer_name)
+                                        : loader_functions;
         is_starting = false;
     });
-    return checked_functions;
+    return layered_functions;
 }
 
 }  // namespace clarion::intercept

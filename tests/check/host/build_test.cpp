@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "check/host/scenario.hpp"
-#include "intercept/build_log.hpp"
+#include "checks/builds/build_log.hpp"
 #include "support/support.hpp"
 
 namespace clarion::test {
@@ -98,7 +98,7 @@ SCENARIO(Build, InTheBackground, at_line(2, finding(failed, "undeclared identifi
 }
 
 std::string first_error_in(const char* log, const char* source) {
-    const auto [message, line] = intercept::first_error(log, {.source = source});
+    const auto [message, line] = checks::builds::first_error(log, source, {});
     return line.file + "|" + std::to_string(line.number) + "|" + line.text + "|" + message;
 }
 

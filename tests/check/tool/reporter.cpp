@@ -105,7 +105,7 @@ int main(int argc, char** argv) {
              journal::count_partly_checked_launch(
                  "fft", std::vector<Omission>{{"races", "no room"}, {"some accesses", "assembly"}});
          }},
-        {"call", journal::count_unchecked_call},
+        {"call", journal::count_missed_call},
         {"threads", record_in_threads},
         {"fork", record_in_forked_child},
         {"flood", [] { flood(false); }},

@@ -1,0 +1,22 @@
+#pragma once
+
+// The files that the command has a program load.
+
+#include <filesystem>
+#include <string>
+
+namespace clarion::channel {
+
+/// Both lie in lib/clarion.
+constexpr const char* layer_name = "check_layer.so";
+constexpr const char* shim_name = "front/libOpenCL.so.1";
+
+/// Of this or any other installation.
+inline bool is_shim(const std::filesystem::path& library) {
+    std::error_code ignored;
+    return std::filesystem::canonical(library, ignored)
+        .string()
+        .ends_with(std::string("/clarion/") + shim_name);
+}
+
+}  // namespace clarion::channel

@@ -1,0 +1,122 @@
+#include "checks/builds/build_log.hpp"
+
+#include <charconv>
+#include <fstream>
+#include <optional>
+#include <sstream>
+
+#include "base/text.hpp"
+
+namespace clarion::checks::builds {
+
+using channel::SourceLine;
+
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+    std::vector<std::string_view> lines;
+    while (!text.empty()) {
+        const std::size_t end = std::min(text.find('\n'), text.size());
+        lines.push_back(text.substr(0, end > 0 && text[end - 1] == '\r' ? end - 1 : end));
+        text.remove_prefix(std::min(end + 1, text.size()));
+    }
+    return lines;
+}
+
+bool take(std::string_view& text, std::string_view prefix) {
+    const std::size_t start = std::min(text.find_first_not_of(" \t"), text.size());
+    if (!text.substr(start).starts_with(prefix)) return false;
+    text.remove_prefix(start + prefix.size());
+    return true;
+}
+
+bool take_number(std::string_view& text, int& number) {
+    take(text, "");
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    text.remove_prefix(end - text.data());
+    return error == std::errc{};
+}
+
+/// Reads "error: FILE:4:18: WHAT", as PoCL writes it, and "FILE:4:18: error: WHAT", as the others do.
+std::optional<CompilerError> parse_error(std::string_view entry) {
+    const bool is_marked_first = take(entry, "error:");
+    for (std::size_t colon = entry.find(':'); colon != npos; colon = entry.find(':', colon + 1)) {
+        std::string_view rest = entry.substr(colon + 1);
+        int number = 0;
+        int column = 0;
+        if (!take_number(rest, number) || !take(rest, ":") || !take_number(rest, column)) continue;
+        if (take(rest, "<Spelling=")) rest.remove_prefix(std::min(rest.find(">:") + 1, rest.size()));
+        take(rest, ":");
+        if (!take(rest, "error:") && !take(rest, "fatal error:") && !is_marked_first) return std::nullopt;
+        return CompilerError{base::trim(rest), {base::trim(entry.substr(0, colon)), number}};
+    }
+    if (is_marked_first) return CompilerError{base::trim(entry)};
+    return std::nullopt;
+}
+
+/// Each line of the text under the name and number that #line directives give it.
+std::vector<SourceLine> number_lines(std::string_view text, const std::string& file) {
+    std::vector<SourceLine> numbered;
+    SourceLine next{file, 1};
+    for (std::string_view line : lines_of(text)) {
+        numbered.push_back({next.file, next.number++, std::string(line)});
+        int number = 0;
+        if (!take(line, "#")) continue;
+        take(line, "line");
+        if (!take_number(line, number)) continue;
+        next.number = number;
+        if (take(line, "\"")) next.file = line.substr(0, line.find('"'));
+    }
+    return numbered;
+}
+
+std::optional<SourceLine> find_line(const std::vector<SourceLine>& lines, std::string_view file, int number) {
+    // The last, since a directive that counts from 1 again usually follows a generated preamble.
+    std::optional<SourceLine> found;
+    for (const SourceLine& line : lines) {
+        if (line.file == file && line.number == number) found = line;
+    }
+    return found;
+}
+
+/// Whether this is a driver's own name for the text that it was handed.
+bool names_the_source(std::string_view file) {
+    const std::string_view name = file.substr(file.rfind('/') + 1);
+    return file.starts_with('<') || name.starts_with("tempfile") || !std::ifstream(std::string(file));
+}
+
+SourceLine look_up(const SourceLine& logged, std::string_view program, const intercept::Build& build) {
+    const std::vector<SourceLine> source = number_lines(program, "");
+    if (const auto renamed = find_line(source, logged.file, logged.number)) return *renamed;
+    for (const auto& [name, text] : build.headers) {
+        if (logged.file != name && !logged.file.ends_with('/' + name)) continue;
+        return find_line(number_lines(text, name), name, logged.number)
+            .value_or(SourceLine{name, logged.number});
+    }
+    if (!names_the_source(logged.file)) {
+        std::ostringstream text;
+        text << std::ifstream(logged.file).rdbuf();
+        return find_line(number_lines(text.str(), logged.file), logged.file, logged.number).value_or(logged);
+    }
+    // NVIDIA's compiler, which calls the text <kernel>, counts lines with no regard to #line.
+    if (logged.file == "<kernel>" && logged.number >= 1 && logged.number <= std::ssize(source)) {
+        return source[logged.number - 1];
+    }
+    return find_line(source, "", logged.number).value_or(SourceLine{"", logged.number});
+}
+
+}  // namespace
+
+CompilerError first_error(std::string_view log, std::string_view source, const intercept::Build& build) {
+    for (const std::string_view entry : lines_of(log)) {
+        auto error = parse_error(entry);
+        if (!error) continue;
+        if (error->line.number > 0) error->line = look_up(error->line, source, build);
+        return *error;
+    }
+    return {};
+}
+
+}  // namespace clarion::checks::builds

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "channel/finding.hpp"
+#include "intercept/build.hpp"
+
+namespace clarion::checks::builds {
+
+struct CompilerError {
+    std::string message;  ///< Empty where the log names no error.
+    channel::SourceLine line;
+};
+
+/// The first error in a compiler's log, with its line looked up in the source or the header it lies in.
+CompilerError first_error(std::string_view log, std::string_view source, const intercept::Build& build);
+
+}  // namespace clarion::checks::builds

@@ -1,0 +1,62 @@
+// Reports a build, compile or link that failed, with the compiler's first error.
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "checks/builds/build_log.hpp"
+#include "checks/common/fault.hpp"
+#include "intercept/handlers/build_callback.hpp"
+#include "intercept/query.hpp"
+#include "intercept/tool.hpp"
+
+namespace clarion::checks::builds {
+
+using namespace intercept;
+using namespace common;
+
+namespace {
+
+std::string log_of(cl_program program, const std::vector<cl_device_id>& devices) {
+    if (devices.empty()) return {};
+    cl_device_id failed = first_failed_device(program, devices);
+    return base::trim(ask_text(driver.clGetProgramBuildInfo, program, failed != nullptr ? failed : devices[0],
+                               CL_PROGRAM_BUILD_LOG));
+}
+
+/// Where a failed link returns no program, only a callback is shown the one that holds the log.
+std::string log_of_repeated_link(const Call& call) {
+    Call again =
+        call.again_with({{Param::pfn_notify, to_word(+[](cl_program, void*) {})}, {Param::errcode_ret, 0}});
+    const BuildCallback callback(again);
+    if (again.result != 0) driver.clReleaseProgram(from_word<cl_program>(again.result));
+    if (callback.program() == nullptr) return {};
+    return log_of(callback.program(), target_devices(call, callback.program()));
+}
+
+class BuildCheck final : public Tool {
+    void program_built(Call& call, const Build& build, Code& code) override {
+        if (!code.build_failed) return;
+        const std::string log =
+            build.program != nullptr ? log_of(build.program, build.devices) : log_of_repeated_link(call);
+        CompilerError error = first_error(log, code.source, build);
+        if (is_about_options(call.status)) {
+            error.message = fmt::format("the driver does not take the options \"{}\"", build.options);
+        } else if (error.message.empty()) {
+            error.message = log.empty() ? "the driver gave no log" : "see the log";
+        }
+        const CallFault fault{.kind = "build-failed",
+                              .title = build.step == Build::Step::link ? "failed link" : "failed build",
+                              .cause = error.message,
+                              .line = error.line,
+                              .log = log};
+        call.status == CL_SUCCESS ? report(call, fault) : report_failure(call, fault);
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> make_tool() {
+    return std::make_unique<BuildCheck>();
+}
+
+}  // namespace clarion::checks::builds

@@ -1,0 +1,54 @@
+#include "cli/check/checking.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "checks/registry.hpp"
+#include "cli/console.hpp"
+
+namespace clarion::cli {
+
+namespace {
+
+bool wants_colour() {
+    return isatty(STDERR_FILENO) == 1 && base::environment("NO_COLOR").empty() &&
+           base::environment("TERM") != "dumb";
+}
+
+/// A failure here must not cost the text, or the status that findings give.
+void write_json(report::Report& report, OutputFile& file) {
+    try {
+        file.write(report::to_json(report));
+        file.commit();
+    } catch (const Error& error) {
+        report.failures.emplace_back(error.what());
+    }
+}
+
+}  // namespace
+
+std::vector<Option> check_options(session::CheckRequest& request) {
+    std::vector<Option> options;
+    for (const checks::Row& check : checks::rows) {
+        const std::string name(check.name);
+        if (check.flag_help.empty()) continue;
+        options.push_back({"--" + name, "", std::string(check.flag_help),
+                           [&request, name](const std::string&) { request.flags.insert(name); }});
+    }
+    std::ranges::sort(options, {}, &Option::names);
+    options.push_back(flag("--allow-unchecked", "Do not fail because a launch or a check was left out",
+                           request.allows_unchecked));
+    return options;
+}
+
+int check_and_report(session::CheckRequest request, OutputFile* json) {
+    request.tell = tell;
+    report::Report report = session::check(request);
+    if (json != nullptr) write_json(report, *json);
+    print_painted(to_text(report, wants_colour()));
+    return report.exit_status();
+}
+
+}  // namespace clarion::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "intercept/tool.hpp"
+
+namespace clarion::instrumented {
+
+/// Builds an instrumented program beside each of the program's own, and launches its kernels in their place.
+/// It ends a launch's call, so its turn is the last.
+std::unique_ptr<intercept::Tool> make_tool();
+
+}  // namespace clarion::instrumented

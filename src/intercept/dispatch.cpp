@@ -1,0 +1,69 @@
+// The way of every call through the layer.
+
+#include "channel/journal.hpp"
+#include "intercept/handlers/handlers.hpp"
+#include "intercept/mirror/mirror.hpp"
+#include "intercept/tool.hpp"
+
+namespace clarion::intercept {
+
+namespace {
+
+void give_tools_their_turn(Call& call) {
+    for (const auto& tool : tools()) {
+        if (!call.has_ended) tool->before_call(call);
+        if (!call.has_ended && call.command) tool->before_command(call, *call.command);
+    }
+}
+
+void announce_success(Call& call) {
+    if (const auto created = mirror_result(call)) notify(&Tool::object_created, call, *created);
+    if (!call.command) return;
+    const auto* event = call.has(Param::event) ? call.get<cl_event*>(Param::event) : nullptr;
+    if (event != nullptr && *event != nullptr)
+        mirror_event(*event, std::static_pointer_cast<Queue>(call.objects[0]), call.stack());
+    notify(&Tool::command_queued, call, *call.command);
+}
+
+void run(Call& call) {
+    if (const std::optional<BadHandle> bad = resolve_handles(call)) {
+        notify(&Tool::bad_handle, call, *bad);
+        if (call.forward() && call.reached_driver) channel::journal::count_missed_call();
+        return notify(&Tool::after_call, call);
+    }
+    if (call.function.command && call.objects[0]) call.command = decode_command(call, *call.function.command);
+    give_tools_their_turn(call);
+    if (!call.has_ended) call.function.handle(call);
+    if (call.status == CL_SUCCESS) announce_success(call);
+    notify(&Tool::after_call, call);
+    if (call.command && call.command->is_blocking) announce_wait();
+}
+
+void miss(Call& call, const char* reason) noexcept {
+    channel::journal::count_missed_call();
+    try {
+        notify(&Tool::call_missed, call, reason);
+    } catch (const std::exception&) {
+        // With no memory left even for a note, the program's call still has to go on.
+    }
+}
+
+}  // namespace
+
+const Tools& tools() {
+    static const Tools* const all = new Tools(make_tools());
+    return *all;
+}
+
+Word dispatch(const Function& function, const Call::Words& arguments) {
+    Call call(function, arguments);
+    try {
+        run(call);
+    } catch (const std::exception& error) {
+        miss(call, error.what());
+    }
+    call.forward();
+    return call.result;
+}
+
+}  // namespace clarion::intercept

@@ -1,0 +1,123 @@
+#include "intercept/handlers/extension_calls.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "intercept/handlers/handlers.hpp"
+#include "intercept/mirror/bypass.hpp"
+#include "intercept/mirror/registry.hpp"
+#include "intercept/tool.hpp"
+
+namespace clarion::intercept {
+
+namespace {
+
+bool mentions_any(std::string_view name, std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words,
+                               [name](auto word) { return name.find(word) != std::string_view::npos; });
+}
+
+bool succeeded(const ExtensionCall& call) {
+    return static_cast<cl_int>(call.result) == CL_SUCCESS;
+}
+
+std::shared_ptr<Kernel> kernel_at(const ExtensionCall& call, std::size_t position) {
+    return std::dynamic_pointer_cast<Kernel>(find_object(from_word<void*>(call.arguments[position])));
+}
+
+/// The kernels that each command buffer launches. Guarded, and never destroyed.
+std::map<std::uintptr_t, std::vector<std::string>>& recorded_kernels() {
+    static auto* const kernels = new std::map<std::uintptr_t, std::vector<std::string>>;
+    return *kernels;
+}
+
+/// The positions are those of cl_khr_command_buffer, the same in all its revisions.
+void account_for_command_buffer(const ExtensionCall& call) {
+    const auto kernel =
+        call.name == "clCommandNDRangeKernelKHR" && succeeded(call) ? kernel_at(call, 3) : nullptr;
+    std::vector<std::string> launched;
+    {
+        const auto lock = lock_objects();
+        auto& recorded = recorded_kernels();
+        if (call.name == "clCreateCommandBufferKHR") {
+            recorded[call.result].clear();
+        } else if (call.name == "clRemapCommandBufferKHR") {
+            recorded[call.result] = recorded[call.arguments[0]];
+        } else if (call.name == "clCommandNDRangeKernelKHR" && succeeded(call)) {
+            recorded[call.arguments[0]].push_back(kernel ? kernel->name : "");
+        } else if (call.name == "clEnqueueCommandBufferKHR" && succeeded(call)) {
+            launched = recorded[call.arguments[2]];
+        }
+    }
+    for (const std::string& name : launched)
+        notify(&Tool::unseen_launch, name, "it ran from a command buffer");
+}
+
+void account_for_command(const ExtensionCall& call) {
+    allow_unseen(ObjectType::event);
+    if (!succeeded(call)) return;
+    if (mentions_any(call.name, {"Buffer"})) allow_unseen_writes();
+    if (call.name != "clEnqueueCommandBufferKHR" &&
+        mentions_any(call.name, {"Kernel", "Task", "CommandBuffer", "Recording", "Graph"}))
+        notify(&Tool::unseen_launch, "", fmt::format("it was queued by {}", call.name));
+    announce_wait();
+}
+
+/// Every vendor's setters start with the kernel, and go on with the index if they take one.
+void account_for_setting(const ExtensionCall& call) {
+    const auto kernel = succeeded(call) ? kernel_at(call, 0) : nullptr;
+    if (!kernel) return;
+    const auto index = static_cast<cl_uint>(call.arguments[1]);
+    KernelArgument argument{.form = KernelArgument::Form::set_by_extension,
+                            .extension = std::string(call.name)};
+    const auto lock = lock_objects();
+    if (mentions_any(call.name, {"SetKernelArg"}) && index < kernel->arguments.size()) {
+        std::swap(kernel->arguments[index], argument);
+    } else {
+        kernel->extension = call.name;
+    }
+}
+
+/// For a function that does not return the handles that it makes or retains.
+void allow_types_named_by(std::string_view function) {
+    constexpr std::array<std::pair<std::string_view, ObjectType>, 9> types{{
+        {"Device", ObjectType::device},
+        {"Context", ObjectType::context},
+        {"Queue", ObjectType::queue},
+        {"Mem", ObjectType::memory},
+        {"Sampler", ObjectType::sampler},
+        {"Accelerator", ObjectType::sampler},
+        {"Program", ObjectType::program},
+        {"Kernel", ObjectType::kernel},
+        {"Event", ObjectType::event},
+    }};
+    for (const auto& [word, type] : types) {
+        if (mentions_any(function, {word})) allow_unseen(type);
+    }
+}
+
+}  // namespace
+
+bool needs_wrapper(std::string_view function) {
+    return mentions_any(
+        function, {"Enqueue", "SetKernel", "NDRangeKernel", "Create", "Import", "Remap", "Retain", "Alloc"});
+}
+
+void account_for(const ExtensionCall& call) {
+    if (mentions_any(call.name, {"CommandBuffer", "clCommand"})) account_for_command_buffer(call);
+    if (mentions_any(call.name, {"Enqueue"})) {
+        account_for_command(call);
+    } else if (mentions_any(call.name, {"SetKernel"})) {
+        account_for_setting(call);
+    } else if (mentions_any(call.name, {"Alloc"})) {
+        allow_unseen(ObjectType::svm);
+    } else if (mentions_any(call.name, {"Retain", "CreateSubDevices", "CreateKernels"})) {
+        allow_types_named_by(call.name);
+    } else if (mentions_any(call.name, {"Create", "Import"})) {
+        allow_unseen(from_word<const void*>(call.result));
+    }
+}
+
+}  // namespace clarion::intercept

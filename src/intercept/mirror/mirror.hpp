@@ -1,0 +1,27 @@
+#pragma once
+
+// Makes the layer's record of a handle, by asking the driver about it.
+
+#include "intercept/mirror/objects.hpp"
+
+namespace clarion::intercept {
+
+/// Registers a handle that the driver has just given the program. `parents` adds to those that the driver
+/// names, for some leave one out.
+std::shared_ptr<Object> mirror(ObjectType type, void* handle, Tracking tracking,
+                               const channel::CallStack& created = {},
+                               std::vector<std::shared_ptr<Object>> parents = {});
+
+/// The quick way for a command's event.
+void mirror_event(cl_event event, const std::shared_ptr<Queue>& queue, const channel::CallStack& created);
+
+/// The record of a handle that the driver vouches for, adopted if there is none.
+std::shared_ptr<Object> known_object(ObjectType type, void* handle);
+
+/// Registers every platform, or every root device: the program can learn of them in ways that the layer
+/// does not follow.
+void mirror_permanent_objects(ObjectType type);
+
+const char* noun_of(ObjectType type);
+
+}  // namespace clarion::intercept

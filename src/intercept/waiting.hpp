@@ -1,0 +1,16 @@
+#pragma once
+
+// Whether a tool may wait for the device without hanging the program.
+
+namespace clarion::intercept {
+
+/// False where waiting for a new command could hang: behind an unset user event, or while a callback, which
+/// may want a lock that the caller holds, has yet to end.
+bool may_wait_for_device();
+
+bool is_any_user_event_unset();
+
+/// Whether this thread is running one of the program's event callbacks, where OpenCL allows no wait.
+bool is_in_callback();
+
+}  // namespace clarion::intercept

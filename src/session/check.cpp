@@ -1,0 +1,105 @@
+#include "session/check.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+#include <clarion/error.hpp>
+
+#include "base/files.hpp"
+#include "base/installation.hpp"
+#include "base/store.hpp"
+#include "base/text.hpp"
+#include "channel/environment.hpp"
+#include "checks/registry.hpp"
+#include "report/debug_info.hpp"
+#include "session/session.hpp"
+
+namespace clarion::session {
+
+namespace {
+
+std::filesystem::path rewriter_file() {
+    return base::parts_folder() / "check_rewriter";
+}
+
+std::filesystem::path cache_folder(const std::filesystem::path& run_folder) {
+    const auto store = base::Store::from_environment();
+    if (store && store->create_folder() && access(store->folder().c_str(), R_OK | W_OK | X_OK) == 0)
+        return std::filesystem::absolute(store->folder());
+    std::filesystem::path folder = run_folder / "cache";
+    std::filesystem::create_directory(folder);
+    return folder;
+}
+
+std::filesystem::path made_folder(const std::filesystem::path& folder) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error)
+        throw Error(fmt::format("cannot create the folder '{}': {}", folder.string(), error.message()));
+    return std::filesystem::absolute(folder);
+}
+
+Variables variables_for(const CheckRequest& request, const std::filesystem::path& run_folder) {
+    return {
+        {channel::variable::cache_folder, cache_folder(run_folder)},
+        {channel::variable::rewriter, std::filesystem::exists(rewriter_file()) ? rewriter_file() : ""},
+        {channel::variable::flags, fmt::to_string(fmt::join(request.flags, ","))},
+        {channel::variable::dump_folder, request.dump_folder.empty() ? "" : made_folder(request.dump_folder)},
+        // A program that reloads a binary from its own cache hides the source.
+        {"CLARION_NO_CACHE", "1"},
+        {"OPENCV_OPENCL_CACHE_ENABLE", "0"},
+        {"PYOPENCL_NO_CACHE", "1"},
+    };
+}
+
+void add_children_left(report::Report& report, bool allows_unchecked) {
+    const std::string left = "the program left processes running, and what they do from now is not checked";
+    if (allows_unchecked) {
+        report.warnings.push_back(left);
+    } else {
+        report.failures.push_back(left + "; --allow-unchecked accepts that");
+    }
+}
+
+/// Silence must not pass for a clean result.
+void add_blind_spots(report::Report& report, bool allows_unchecked) {
+    if (!std::filesystem::exists(rewriter_file())) {
+        report.warnings.emplace_back(
+            "checks inside kernels need Clang, and Clarion was built without it; install libclang-N-dev, "
+            "libclang-cppN-dev and llvm-N-dev for an N from 16 to 22, and configure with "
+            "-DCLARION_WITH_CLANG=ON");
+    }
+    if (!report.saw_opencl) {
+        report.failures.push_back("no OpenCL call was seen, so nothing was checked. " +
+                                  hint_for_unseen_calls());
+    } else if (!allows_unchecked && (report.launches_unchecked > 0 || report.calls_unchecked > 0)) {
+        report.failures.emplace_back(
+            "not everything was checked, so the run does not count as clean; --allow-unchecked accepts that");
+    }
+}
+
+}  // namespace
+
+report::Report check(const CheckRequest& request) {
+    auto [ending, report] = run_under(
+        {.command = request.command,
+         .tool = "check",
+         .variables = [&](const std::filesystem::path& folder) { return variables_for(request, folder); },
+         .tell = request.tell});
+    if (ending.left_children) add_children_left(report, request.allows_unchecked);
+    if (report.failures.empty()) add_blind_spots(report, request.allows_unchecked);
+    add_debug_info(report, base::parts_folder() / "check_lines");
+    suppress(report, request.suppressions);
+    if (!request.notes_leftovers)
+        std::erase_if(report.notes, [](const report::Site& note) { return note.finding.kind == "leak"; });
+    for (auto* sites : {&report.findings, &report.notes, &report.suppressed}) merge_same_sites(*sites);
+    return std::move(report);
+}
+
+std::vector<report::Suppression> read_suppressions(const std::filesystem::path& file) {
+    constexpr std::size_t longest = std::size_t{16} << 20;
+    std::string kinds;
+    for (const checks::Row& row : checks::rows) kinds.append(row.kinds).push_back(' ');
+    return report::parse_suppressions(base::read_file(file, longest), file.string(), base::split(kinds, " "));
+}
+
+}  // namespace clarion::session

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+
+#include "report/suppressions.hpp"
+#include "session/supervisor.hpp"
+
+namespace clarion::session {
+
+struct CheckRequest {
+    std::vector<std::string> command;
+    std::set<std::string> flags;        ///< The names of the checks that were asked for.
+    std::filesystem::path dump_folder;  ///< For copies of the instrumented programs; empty for none.
+    bool allows_unchecked = false;
+    bool notes_leftovers = true;  ///< False where the host's code is not the user's.
+    std::vector<report::Suppression> suppressions;
+    Tell tell;
+};
+
+/// Runs a program under the checks. Throws as run_under() does.
+report::Report check(const CheckRequest& request);
+
+/// Throws for a file that cannot be read or has a bad line.
+std::vector<report::Suppression> read_suppressions(const std::filesystem::path& file);
+
+}  // namespace clarion::session

@@ -1,0 +1,12 @@
+# A row for each tool. The files, in the folder of its name, go into the layer and define tools::NAME::add_to().
+function(clarion_add_tool name)
+    list(TRANSFORM ARGN PREPEND ${name}/)
+    target_sources(clarion_layer PRIVATE ${ARGN})
+    set(rows "${rows} X(${name})" PARENT_SCOPE)
+endfunction()
+
+clarion_add_tool(check tool.cpp)
+
+file(CONFIGURE OUTPUT generated/tools/rows.hpp CONTENT "#pragma once\n#define CLARION_TOOLS(X) @rows@\n")
+target_include_directories(clarion_layer PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_sources(clarion_layer PRIVATE make_tools.cpp)
