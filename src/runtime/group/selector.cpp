@@ -4,7 +4,6 @@
 #include <bit>
 #include <limits>
 #include <numeric>
-#include <span>
 #include <utility>
 
 namespace clarion::detail::scheduling {
@@ -29,11 +28,13 @@ constexpr double latency_bound_seconds = 0.0004;
 
 }  // namespace
 
-/// Without the worst call: one hiccup is forgiven, a habit of straggling is not.
+/// Without the worst quarter: a few hiccups are forgiven, a habit of straggling is not.
 double Selector::History::mean() const {
-    const auto kept = std::span(seconds_per_item).first(std::min(calls, seconds_per_item.size()));
-    const double sum = std::accumulate(kept.begin(), kept.end(), 0.0);
-    return calls < 2 ? sum : (sum - std::ranges::max(kept)) / static_cast<double>(kept.size() - 1);
+    auto sorted = seconds_per_item;
+    const auto count = static_cast<std::ptrdiff_t>(std::min(calls, sorted.size()));
+    std::sort(sorted.begin(), sorted.begin() + count);
+    const std::ptrdiff_t kept = std::max<std::ptrdiff_t>(1, count * 3 / 4);
+    return std::accumulate(sorted.begin(), sorted.begin() + kept, 0.0) / static_cast<double>(kept);
 }
 
 Selector::Selector(std::vector<Member> members, const Workload& workload) : members_(std::move(members)) {
@@ -82,7 +83,7 @@ void Selector::record(DeviceSet set, const Workload& workload, double seconds) {
     seconds_spent_ += seconds;
     if (set != current_) return;  // Another thread's call has ended the round.
     const bool long_enough = static_cast<double>(++round_calls_) * seconds >= most_round_seconds;
-    const bool clearly_lost = round_loss(workload) > best_seconds_ + 0.001;
+    const bool clearly_lost = seconds > 1.1 * best_seconds_ && round_loss(workload) > best_seconds_ + 0.001;
     if (round_calls_ >= most_round_calls || (history.calls >= 2 && (long_enough || clearly_lost)))
         start_round(workload);
 }

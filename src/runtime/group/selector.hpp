@@ -34,7 +34,7 @@ public:
 private:
     /// A set's latest typical calls.
     struct History {
-        std::array<double, 8> seconds_per_item{};
+        std::array<double, 16> seconds_per_item{};
         std::size_t calls = 0;
         double retry_at = 0;  // In seconds_spent_.
 
