@@ -5,6 +5,7 @@
 #include <clarion/progress.hpp>
 #include <clarion/validate.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -24,6 +25,12 @@ inline constexpr std::uint64_t max_idw_results = std::uint64_t{1} << 32;
 inline constexpr double earth_radius = 6'371'008.8;
 /// The largest size of a longitude, in degrees.
 inline constexpr double max_idw_longitude = 720;
+
+/// Whether IdwOptions::lonlat takes this place.
+constexpr bool is_on_globe(double longitude, double latitude) {
+    return longitude >= -max_idw_longitude && longitude <= max_idw_longitude && latitude >= -90 &&
+           latitude <= 90;
+}
 
 /// Known values at scattered places. Both arrays are the caller's, and hold one sample after another.
 struct Samples {
@@ -127,6 +134,9 @@ Tolerance idw_tolerance(const Samples& samples, std::size_t column, Precision pr
 
 /// The coordinates of a grid's cells, in the order of idw()'s result.
 std::vector<double> cell_centres(const Grid& grid);
+
+/// One of those, to the bit. Rows count from the top.
+std::array<double, 2> cell_centre(const Grid& grid, std::size_t column, std::size_t row);
 
 namespace reference {
 

@@ -12,19 +12,14 @@ add_executable(clarion_cli
     check/command.cpp
     compute.cpp
     console.cpp
-    idw/default_grid.cpp
     demo/command.cpp
     demo/programs.cpp
     devices/command.cpp
-    idw/far_targets.cpp
     idw/grid_options.cpp
     idw/command.cpp
     idw/accuracy.cpp
-    idw/clip.cpp
-    idw/crs.cpp
     idw/inputs.cpp
     idw/job.cpp
-    idw/metric.cpp
     idw/output.cpp
     idw/report.cpp
     idw/weights.cpp

@@ -1,3 +1,2 @@
-add_library(clarion_geo STATIC region.cpp)
-target_compile_features(clarion_geo PUBLIC cxx_std_20)
-target_include_directories(clarion_geo PUBLIC ${PROJECT_SOURCE_DIR}/src)
+add_library(clarion_geo STATIC clip.cpp crs.cpp default_grid.cpp far_targets.cpp grid.cpp metric.cpp region.cpp)
+target_link_libraries(clarion_geo PUBLIC clarion_io PRIVATE fmt::fmt)

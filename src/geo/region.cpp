@@ -7,7 +7,7 @@ namespace clarion::geo {
 
 namespace {
 
-bool runs_anticlockwise(const Ring& ring) {
+bool runs_anticlockwise(const io::Ring& ring) {
     const auto [x0, y0] = ring.corners.front();
     double area = 0;
     for (std::size_t i = 2; i < ring.corners.size(); ++i) {
@@ -20,9 +20,9 @@ bool runs_anticlockwise(const Ring& ring) {
 
 }  // namespace
 
-Region::Region(std::span<const Ring> rings) {
+Region::Region(std::span<const io::Ring> rings) {
     std::vector<Edge> edges;
-    for (const Ring& ring : rings) {
+    for (const io::Ring& ring : rings) {
         if (ring.corners.empty()) continue;
         const int sense = runs_anticlockwise(ring) != ring.is_hole ? 1 : -1;
         std::array<double, 2> from = ring.corners.back();

@@ -5,19 +5,14 @@
 #include <span>
 #include <vector>
 
-namespace clarion::geo {
+#include "io/gis/gis.hpp"
 
-/// A polygon's outline or one of its holes. It may run either way round, and need not repeat its first
-/// corner.
-struct Ring {
-    std::vector<std::array<double, 2>> corners;
-    bool is_hole = false;
-};
+namespace clarion::geo {
 
 /// The union of polygons, which may overlap. Their edges belong to it.
 class Region {
 public:
-    explicit Region(std::span<const Ring> rings);
+    explicit Region(std::span<const io::Ring> rings);
 
     [[nodiscard]] bool contains(double x, double y) const;
 

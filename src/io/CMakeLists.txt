@@ -1,14 +1,6 @@
 add_library(clarion_io STATIC
     array/array.cpp
     array/array_file.cpp
-    table/axis_name.cpp
-    table/cell.cpp
-    table/column_lookup.cpp
-    table/columns.cpp
-    table/csv.cpp
-    table/csv_table.cpp
-    table/csv_writer.cpp
-    table/feature_table.cpp
     image/conversions.cpp
     image/image_file.cpp
     image/image_output.cpp
@@ -16,19 +8,9 @@ add_library(clarion_io STATIC
     image/sidecars.cpp
     image/spool.cpp
     image/image_format.cpp
-    table/layout.cpp
     module.cpp
     array/npy.cpp
-    table/point_format.cpp
-    table/points.cpp
-    array/python_literal.cpp
-    table/summary_rows.cpp
-    table/table.cpp
-    table/bad_rows.cpp
-    table/missing_codes.cpp
-    table/repeated_places.cpp
-    table/row_filter.cpp
-    table/target_columns.cpp)
+    array/python_literal.cpp)
 target_include_directories(clarion_io PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_io PUBLIC clarion PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
 
@@ -86,3 +68,4 @@ clarion_add_module(raster "" WITH gdal
     NEEDS "libtiff-dev"
     SOURCES image/raster/module.cpp image/raster/annotations.cpp image/raster/decoder.cpp image/raster/later_page.cpp image/raster/offline.cpp image/raster/samples.cpp)
 add_subdirectory(plot)
+add_subdirectory(table)

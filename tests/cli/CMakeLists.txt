@@ -1,8 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 clarion_add_test(cli demo_test.cpp devices_test.cpp idw_test.cpp idw_cross_validation_test.cpp
-    idw_default_grid_test.cpp idw_doubts_test.cpp idw_terminal_test.cpp main_test.cpp
-    ${PROJECT_SOURCE_DIR}/src/cli/idw/default_grid.cpp ${PROJECT_SOURCE_DIR}/src/cli/idw/far_targets.cpp)
+    idw_doubts_test.cpp idw_terminal_test.cpp main_test.cpp)
 target_link_libraries(test_cli PRIVATE clarion_io nlohmann_json::nlohmann_json)
 add_dependencies(test_cli clarion_cli)
 set_source_files_properties(idw_test.cpp PROPERTIES

@@ -4,7 +4,7 @@
 
 #include "io/gis_fixture.hpp"
 #include "io/read_points.hpp"
-#include "io/table/point_format.hpp"
+#include "io/table/points/point_format.hpp"
 
 namespace clarion::io {
 namespace {

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "io/read_points.hpp"
-#include "io/table/csv_writer.hpp"
+#include "io/table/csv/csv_writer.hpp"
 #include "support/support.hpp"
 
 namespace clarion::io {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "io/table/csv.hpp"
-#include "io/table/csv_writer.hpp"
+#include "io/table/csv/csv.hpp"
+#include "io/table/csv/csv_writer.hpp"
 #include "support/support.hpp"
 
 namespace clarion::io {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/table/points.hpp"
+#include "io/table/points/points.hpp"
 
 namespace clarion::io {
 

@@ -7,8 +7,7 @@
 #include <limits>
 
 #include "cli/console.hpp"
-#include "cli/idw/grid_options.hpp"
-#include "io/table/csv.hpp"
+#include "io/table/text.hpp"
 
 namespace clarion::cli {
 

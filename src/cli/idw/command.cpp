@@ -8,14 +8,14 @@
 #include "cli/command.hpp"
 #include "cli/compute.hpp"
 #include "cli/console.hpp"
-#include "cli/idw/crs.hpp"
-#include "cli/idw/far_targets.hpp"
 #include "cli/idw/grid_options.hpp"
 #include "cli/idw/inputs.hpp"
 #include "cli/idw/job.hpp"
 #include "cli/idw/output.hpp"
 #include "cli/idw/report.hpp"
 #include "cli/idw/weights.hpp"
+#include "geo/crs.hpp"
+#include "geo/far_targets.hpp"
 
 namespace clarion::cli {
 
@@ -37,7 +37,7 @@ public:
         std::vector<Option> own{{"-o,--output", "FILE",
                                  "The result: .csv, - for standard output, or for a grid .tif or a .png map",
                                  text_into(output_)}};
-        for (const auto& group : {inputs_.options(), grid_.options(), weights_.options()}) {
+        for (const auto& group : {inputs_.options(), grid_options(grid_), weights_.options()}) {
             own.insert(own.end(), group.begin(), group.end());
         }
         own.push_back(flag("--cross-validate", "Print the errors of predicting each place from the others",
@@ -47,6 +47,15 @@ public:
     }
 
     void run() override {
+        try {
+            interpolate();
+        } catch (const geo::RequestError& error) {
+            throw UsageError(error.what());
+        }
+    }
+
+private:
+    void interpolate() {
         check_options();
         std::optional<IdwOutput> output;
         if (output_) output.emplace(*output_, format());
@@ -56,19 +65,20 @@ public:
             if (wanted) io::load<io::Gis>();
         });
 
-        const IdwInputs inputs = inputs_.read(/*has_grid=*/output_ && !inputs_.has_targets());
+        const geo::Inputs inputs = inputs_.read(/*has_grid=*/output_ && !inputs_.has_targets());
         weights_.check_against(inputs.known.coordinates.rows());
         warn_of_lost_crs(inputs);
         check_axes(inputs);
         std::optional<Grid> grid;
         if (output && !inputs.targets) {
-            grid = inputs.like ? inputs.like->grid : grid_.grid_for(inputs.samples(), inputs.lonlat);
-            if (inputs.like) check_given_grid(*grid, inputs.samples().columns, inputs.is_grid_in_degrees());
+            grid = inputs.like ? inputs.like->grid : grid_.grid_for(inputs.samples(), inputs.lonlat, tell);
+            if (inputs.like)
+                geo::check_given_grid(*grid, inputs.samples().columns, inputs.is_grid_in_degrees());
             output->check_room(*grid, inputs.samples(), weights_.idw.precision);
         }
-        warn_of_far_targets(inputs);
-        std::optional<Clip> clip;
-        if (inputs_.clip) clip.emplace(*inputs_.clip, inputs);
+        geo::warn_of_far_targets(inputs, grid_.extent, tell);
+        std::optional<geo::Clip> clip;
+        if (inputs_.clip) clip.emplace(*inputs_.clip, inputs, tell);
         const DeviceGroup group = compute_.choose_devices();
         loading.get();
         const auto writer = grid ? output->start_grid(*grid, inputs, weights_.idw.precision) : nullptr;
@@ -88,7 +98,6 @@ public:
         if (output) output->commit();
     }
 
-private:
     [[nodiscard]] IdwFormat format() const {
         return idw_format(*output_, /*is_grid=*/!inputs_.has_targets());
     }
@@ -139,7 +148,7 @@ private:
         }
     }
 
-    void warn_of_lost_crs(const IdwInputs& inputs) const {
+    void warn_of_lost_crs(const geo::Inputs& inputs) const {
         const bool has_no_effect = inputs_.crs && inputs.crs && !inputs.lonlat && !inputs.known.crs &&
                                    inputs.moved_targets.empty() && !inputs.like && !inputs_.clip &&
                                    inputs.scale == std::array{1.0, 1.0, 1.0};
@@ -150,35 +159,21 @@ private:
 
     /// Whatever has a north needs to know which coordinate is x. Three columns without a header are x, y and
     /// a value by convention, which holds until there is a reference system.
-    void check_axes(const IdwInputs& inputs) const {
+    void check_axes(const geo::Inputs& inputs) const {
         const io::SampleCoordinates& source = inputs.known.source;
         const bool is_nameless = source.has_presumed_order && source.has_header;
         if (inputs_.clip || inputs.like) {
             if (source.has_header || inputs.crs)
-                check_order_is_known(inputs.known, "they meet those of another file");
+                geo::check_order_is_known(inputs.known, "they meet those of another file");
         } else if (output_ && format() != IdwFormat::csv) {
             if (is_nameless || (inputs.crs && format() == IdwFormat::geotiff))
-                check_order_is_known(inputs.known, "a raster has north at the top");
+                geo::check_order_is_known(inputs.known, "a raster has north at the top");
         }
-    }
-
-    void warn_of_far_targets(const IdwInputs& inputs) const {
-        const std::optional<Grid> extent =
-            inputs.like && !inputs.moves_cells ? inputs.like->grid : grid_.extent;
-        const bool is_far = inputs.targets ? is_far_from(inputs.samples(), inputs.places(), inputs.lonlat)
-                                           : extent && is_far_from(inputs.samples(), *extent, inputs.lonlat);
-        if (!is_far) return;
-        tell(fmt::format(
-            "warning: {}: every target is over 10 times as far from the samples as these are from "
-            "one another; are the targets in another system, or x and y swapped?",
-            inputs.targets ? inputs.targets->file
-            : inputs.like  ? "--like"
-                           : "--extent"));
     }
 
     std::optional<fs::path> output_;
     InputOptions inputs_;
-    GridOptions grid_;
+    geo::GridRequest grid_;
     WeightOptions weights_;
     bool cross_validates_ = false;
     bool json_ = false;

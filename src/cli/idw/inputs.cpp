@@ -7,9 +7,10 @@
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
-#include "cli/idw/crs.hpp"
-#include "io/table/csv.hpp"
-#include "io/table/point_format.hpp"
+#include "geo/crs.hpp"
+#include "io/table/csv/csv.hpp"
+#include "io/table/points/point_format.hpp"
+#include "io/table/text.hpp"
 
 namespace clarion::cli {
 
@@ -58,6 +59,11 @@ std::vector<double> to_scale(const std::string& text) {
     return factors;
 }
 
+geo::GivenCrs given_crs(const std::string& option, const std::optional<std::string>& definition) {
+    if (!definition || definition == "none") return {option, definition.has_value()};
+    return {option, true, geo::measurable_crs(option, *definition)};
+}
+
 io::RasterFrame frame_of(const std::filesystem::path& raster) {
     const io::Gis& gis = io::load<io::Gis>();
     try {
@@ -79,7 +85,7 @@ void rename_kept_columns(io::Points& targets, const io::Names& values) {
 
 /// Reads the samples, and the targets if there are any. Of several pairs of coordinates, the samples give the
 /// one that suits the options, or else the targets.
-IdwInputs read_points(const InputOptions& options, const std::shared_future<GivenCrs>& given) {
+geo::Inputs read_points(const InputOptions& options, const std::shared_future<geo::GivenCrs>& given) {
     io::PointFile points = options.points;
     io::PointFile targets = options.targets;
     points.needs = {!options.columns.where.empty(), options.skips_bad_rows};
@@ -101,7 +107,7 @@ IdwInputs read_points(const InputOptions& options, const std::shared_future<Give
                             points.path.string()));
         }
     }
-    IdwInputs inputs{.known = samples.take_samples(choice)};
+    geo::Inputs inputs{.known = samples.take_samples(choice)};
     if (!options.has_targets()) return inputs;
     if (!places) places.emplace(targets, inputs.known.source.columns.names, tell);
     const bool same_units = !options.targets_crs || options.targets_crs == "none";
@@ -119,12 +125,6 @@ void check_layer(const io::PointFile& file) {
 }
 
 }  // namespace
-
-void swap_axes(io::NumberColumns& coordinates) {
-    std::swap(coordinates.names[0], coordinates.names[1]);
-    for (std::size_t i = 0; i < coordinates.numbers.size(); i += coordinates.names.size())
-        std::swap(coordinates.numbers[i], coordinates.numbers[i + 1]);
-}
 
 std::vector<Option> InputOptions::options() {
     const Reader read_coordinates = [this](const std::string& text) {
@@ -191,15 +191,16 @@ void InputOptions::check() const {
     check_layer(targets);
 }
 
-IdwInputs InputOptions::read(bool has_grid) const {
+geo::Inputs InputOptions::read(bool has_grid) const {
     // GDAL loads while the samples are read.
-    const std::shared_future<GivenCrs> for_samples = std::async([this] { return given_crs("--crs", crs); });
-    IdwInputs inputs = read_points(*this, for_samples);
-    const CrsOptions given{for_samples.get(), given_crs("--at-crs", targets_crs), planar, has_grid};
+    const std::shared_future<geo::GivenCrs> for_samples =
+        std::async([this] { return given_crs("--crs", crs); });
+    geo::Inputs inputs = read_points(*this, for_samples);
+    const geo::CrsOptions given{for_samples.get(), given_crs("--at-crs", targets_crs), planar, has_grid};
     if (like) inputs.like = frame_of(*like);
     inputs.lonlat = lonlat;
     std::ranges::copy(scale, inputs.scale.begin());
-    settle_crs(inputs, given);
+    geo::settle_crs(inputs, given, tell);
     if (inputs.lonlat && !scale.empty())
         throw UsageError(
             "--scale needs a plane, but the places are on the sphere; project them, or pass --planar");

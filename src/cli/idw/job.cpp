@@ -3,17 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "cli/console.hpp"
 #include "cli/idw/accuracy.hpp"
-#include "cli/idw/grid_options.hpp"
 #include "cli/idw/report.hpp"
 #include "cli/progress_bar.hpp"
+#include "geo/grid.hpp"
 
 namespace clarion::cli {
 
-IdwJob::IdwJob(const DeviceGroup& group, const IdwInputs& inputs, const std::optional<Clip>& clip,
+IdwJob::IdwJob(const DeviceGroup& group, const geo::Inputs& inputs, const std::optional<geo::Clip>& clip,
                const IdwOptions& options, bool validates)
     : group_(group), inputs_(inputs), clip_(clip), options_(options), validates_(validates), metric_(inputs) {
     options_.lonlat = inputs.lonlat;
@@ -66,7 +65,7 @@ void IdwJob::interpolate_at_targets(const IdwOutput& output) const {
     const std::span<const double> places = inputs_.places().coordinates;
     std::vector<double> values = values_at({places}, ProgressBar("interpolating").progress());
     const std::size_t outside = clip_ ? clip_->blank_outside({places.begin(), places.end()}, values) : 0;
-    if (clip_) clip_->tell_of(outside, values.size() / samples_.columns);
+    if (clip_) clip_->report(outside, values.size() / samples_.columns);
     output.write_points(inputs_, values);
     GapCount gaps(names_);
     gaps.add(values);
@@ -94,11 +93,7 @@ void IdwJob::compute_moved_rows(const Grid& grid, const RowTaker& take) const {
     const Progress whole = bar.progress();
     for (std::size_t top = 0; top < grid.height; top += step) {
         const std::size_t height = std::min(step, grid.height - top);
-        std::vector<double> places = centres_in_rows(grid, top, height);
-        io::load<io::Gis>().transform(*inputs_.grid_crs(), *inputs_.crs, places, 2);
-        if (!std::ranges::all_of(places, [](double number) { return std::isfinite(number); }))
-            throw Error(
-                fmt::format("--like: some of its cells have no counterpart in {}", inputs_.crs->name));
+        const std::vector<double> places = geo::reprojected_centres(inputs_, top, height);
         const Progress part = [&](double share) {
             const double rows_done = static_cast<double>(top) + share * static_cast<double>(height);
             if (whole) whole(rows_done / static_cast<double>(grid.height));
@@ -115,7 +110,7 @@ void IdwJob::interpolate_on(const Grid& grid, io::GridWriter& writer) const {
     const auto take = [&](GridRows rows) {
         if (clip_) {
             clipped.assign(rows.values.begin(), rows.values.end());
-            outside += clip_->blank_outside(centres_in_rows(grid, rows.top, rows.height), clipped);
+            outside += clip_->blank_outside(geo::centres_in_rows(grid, rows.top, rows.height), clipped);
             rows.values = clipped;
         }
         gaps.add(rows.values);
@@ -126,7 +121,7 @@ void IdwJob::interpolate_on(const Grid& grid, io::GridWriter& writer) const {
     } else {
         compute_rows(grid, take);
     }
-    if (clip_) clip_->tell_of(outside, grid.width * grid.height);
+    if (clip_) clip_->report(outside, grid.width * grid.height);
     writer.finish();
     gaps.discount(outside);
     gaps.tell_of(options_);

@@ -6,16 +6,16 @@
 #include <optional>
 #include <vector>
 
-#include "cli/idw/clip.hpp"
-#include "cli/idw/metric.hpp"
 #include "cli/idw/output.hpp"
+#include "geo/clip.hpp"
+#include "geo/metric.hpp"
 
 namespace clarion::cli {
 
 /// The computing that `clarion idw` does once its options and inputs have passed. They must outlive it.
 class IdwJob {
 public:
-    IdwJob(const DeviceGroup& group, const IdwInputs& inputs, const std::optional<Clip>& clip,
+    IdwJob(const DeviceGroup& group, const geo::Inputs& inputs, const std::optional<geo::Clip>& clip,
            const IdwOptions& options, bool validates);
 
     [[nodiscard]] double power() const { return options_.power; }
@@ -41,11 +41,11 @@ private:
     void compute_moved_rows(const Grid& grid, const RowTaker& take) const;
 
     const DeviceGroup& group_;
-    const IdwInputs& inputs_;
-    const std::optional<Clip>& clip_;
+    const geo::Inputs& inputs_;
+    const std::optional<geo::Clip>& clip_;
     IdwOptions options_;
     bool validates_;
-    Metric metric_;
+    geo::Metric metric_;
     const Samples& samples_ = metric_.samples();
     std::span<const std::string> names_ = inputs_.known.values.names;
 };

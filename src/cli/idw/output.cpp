@@ -9,10 +9,9 @@
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/idw/accuracy.hpp"
-#include "cli/idw/crs.hpp"
-#include "cli/idw/grid_options.hpp"
+#include "geo/crs.hpp"
 #include "io/plot/map_picture.hpp"
-#include "io/table/csv_writer.hpp"
+#include "io/table/csv/csv_writer.hpp"
 
 namespace clarion::cli {
 
@@ -33,7 +32,7 @@ io::CsvWriter::Sink sink_for(const std::optional<OutputFile>& file, const fs::pa
 
 class CsvGrid final : public io::GridWriter {
 public:
-    CsvGrid(const Grid& grid, const IdwInputs& inputs, io::CsvWriter::Sink sink)
+    CsvGrid(const Grid& grid, const geo::Inputs& inputs, io::CsvWriter::Sink sink)
         : writer_(inputs.moves_cells ? io::Names{"x", "y"} : inputs.known.coordinates.names,
                   inputs.known.values.names, std::move(sink)) {
         for (std::size_t column = 0; column < grid.width; ++column)
@@ -52,7 +51,7 @@ private:
     io::CsvWriter writer_;
 };
 
-io::MapPicture picture_of(const Grid& grid, const IdwInputs& inputs) {
+io::MapPicture picture_of(const Grid& grid, const geo::Inputs& inputs) {
     Samples marks = inputs.samples();
     std::vector<double> moved;
     if (inputs.moves_cells) {
@@ -65,7 +64,7 @@ io::MapPicture picture_of(const Grid& grid, const IdwInputs& inputs) {
 
 class MapGrid final : public io::GridWriter {
 public:
-    MapGrid(const Grid& grid, const IdwInputs& inputs, const OutputFile& file)
+    MapGrid(const Grid& grid, const geo::Inputs& inputs, const OutputFile& file)
         : picture_(picture_of(grid, inputs)), file_(file) {
         for (const std::string& warning : picture_.warnings()) tell("warning: " + warning);
     }
@@ -123,7 +122,7 @@ void IdwOutput::check_room(const Grid& grid, const Samples& samples, Precision p
         grid.width, grid.height, needed / 1e9, name_.string(), static_cast<double>(disk.available) / 1e9));
 }
 
-std::unique_ptr<io::GridWriter> IdwOutput::start_grid(const Grid& grid, const IdwInputs& inputs,
+std::unique_ptr<io::GridWriter> IdwOutput::start_grid(const Grid& grid, const geo::Inputs& inputs,
                                                       Precision precision) const {
     if (format_ == IdwFormat::csv) return std::make_unique<CsvGrid>(grid, inputs, sink_for(file_, name_));
     if (format_ == IdwFormat::png) return std::make_unique<MapGrid>(grid, inputs, *file_);
@@ -131,15 +130,15 @@ std::unique_ptr<io::GridWriter> IdwOutput::start_grid(const Grid& grid, const Id
                       inputs.grid_crs()};
     if (inputs.like) raster.cell = inputs.like->cell;
     if (inputs.lonlat && !raster.crs) {
-        raster.crs = wgs84();
+        raster.crs = geo::wgs84();
         tell(fmt::format("the raster is marked as {}; --crs names another system", raster.crs->name));
     }
     return io::load<io::Gis>().create_geotiff(file_->path(), raster, name_);
 }
 
-void IdwOutput::write_points(const IdwInputs& inputs, std::span<const double> values) const {
+void IdwOutput::write_points(const geo::Inputs& inputs, std::span<const double> values) const {
     std::optional<io::NumberColumns> as_named;
-    if (inputs.is_swapped) swap_axes(as_named.emplace(inputs.targets->coordinates));
+    if (inputs.is_swapped) geo::swap_axes(as_named.emplace(inputs.targets->coordinates));
     const io::NumberColumns& coordinates = as_named ? *as_named : inputs.targets->coordinates;
     io::CsvWriter(coordinates.names, inputs.known.values.names, sink_for(file_, name_), inputs.targets->kept)
         .add_points(coordinates.numbers, values);

@@ -5,8 +5,8 @@
 #include <optional>
 #include <span>
 
-#include "cli/idw/inputs.hpp"
 #include "cli/output_file.hpp"
+#include "geo/inputs.hpp"
 
 namespace clarion::cli {
 
@@ -25,10 +25,10 @@ public:
     void check_room(const Grid& grid, const Samples& samples, Precision precision) const;
 
     /// This object and the inputs must outlive the writer.
-    [[nodiscard]] std::unique_ptr<io::GridWriter> start_grid(const Grid& grid, const IdwInputs& inputs,
+    [[nodiscard]] std::unique_ptr<io::GridWriter> start_grid(const Grid& grid, const geo::Inputs& inputs,
                                                              Precision precision) const;
 
-    void write_points(const IdwInputs& inputs, std::span<const double> values) const;
+    void write_points(const geo::Inputs& inputs, std::span<const double> values) const;
 
     void commit();
 

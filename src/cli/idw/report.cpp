@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "cli/console.hpp"
-#include "io/table/csv.hpp"
+#include "io/table/text.hpp"
 
 namespace clarion::cli {
 

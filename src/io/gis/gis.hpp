@@ -12,7 +12,6 @@
 #include <variant>
 #include <vector>
 
-#include "geo/region.hpp"
 #include "io/module.hpp"
 
 namespace clarion::io {
@@ -80,8 +79,15 @@ struct RasterFrame {
     std::optional<Crs> crs;
 };
 
+/// A polygon's outline or one of its holes. It may run either way round, and need not repeat its first
+/// corner.
+struct Ring {
+    std::vector<std::array<double, 2>> corners;
+    bool is_hole = false;
+};
+
 struct Polygons {
-    std::vector<geo::Ring> rings;
+    std::vector<Ring> rings;
     std::optional<Crs> crs;
 };
 

@@ -15,7 +15,7 @@ namespace clarion::io::gdal {
 namespace {
 
 /// Points and lines, such as a KML file's labels, enclose nothing.
-void collect_rings(const OGRGeometry& geometry, std::vector<geo::Ring>& rings) {
+void collect_rings(const OGRGeometry& geometry, std::vector<Ring>& rings) {
     const OGRwkbGeometryType type = wkbFlatten(geometry.getGeometryType());
     if (geometry.hasCurveGeometry() != 0) {
         const OGRGeometryUniquePtr straight(geometry.getLinearGeometry(/*dfMaxAngleStepSizeDegrees=*/0.1));
@@ -25,7 +25,7 @@ void collect_rings(const OGRGeometry& geometry, std::vector<geo::Ring>& rings) {
     } else if (type == wkbPolygon) {
         const OGRPolygon& polygon = *geometry.toPolygon();
         for (const OGRLinearRing* outline : polygon) {
-            geo::Ring& ring = rings.emplace_back(geo::Ring{.is_hole = outline != polygon.getExteriorRing()});
+            Ring& ring = rings.emplace_back(Ring{.is_hole = outline != polygon.getExteriorRing()});
             for (int i = 0; i < outline->getNumPoints(); ++i) {
                 if (!std::isfinite(outline->getX(i) + outline->getY(i)))
                     throw Error("a corner is not finite");

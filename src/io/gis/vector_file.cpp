@@ -8,7 +8,7 @@
 #include <algorithm>
 
 #include "io/gis/failures.hpp"
-#include "io/table/point_format.hpp"
+#include "io/table/points/point_format.hpp"
 
 namespace clarion::io::gdal {
 

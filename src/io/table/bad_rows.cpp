@@ -1,13 +1,14 @@
 #include "io/table/bad_rows.hpp"
 
 #include <fmt/core.h>
+#include <clarion/error.hpp>
 
 #include <clarion/idw.hpp>
 
 #include <cmath>
 
 #include "base/text.hpp"
-#include "io/table/csv.hpp"
+#include "io/table/text.hpp"
 
 namespace clarion::io {
 

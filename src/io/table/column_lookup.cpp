@@ -1,13 +1,13 @@
 #include "io/table/column_lookup.hpp"
 
 #include <fmt/format.h>
+#include <clarion/error.hpp>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 
 #include "base/text.hpp"
-#include "io/table/csv.hpp"
 #include "io/table/text.hpp"
 
 namespace clarion::io {

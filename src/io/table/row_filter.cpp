@@ -1,12 +1,12 @@
 #include "io/table/row_filter.hpp"
 
 #include <fmt/core.h>
+#include <clarion/error.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "io/table/csv.hpp"
 #include "io/table/text.hpp"
 
 namespace clarion::io {

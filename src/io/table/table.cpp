@@ -1,12 +1,13 @@
 #include "io/table/table.hpp"
 
 #include <fmt/format.h>
+#include <clarion/error.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "io/table/csv.hpp"
+#include "io/table/text.hpp"
 
 namespace clarion::io {
 

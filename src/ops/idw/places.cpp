@@ -36,6 +36,12 @@ Box bounds_of(std::span<const double> coordinates, std::size_t dimensions) {
     return box;
 }
 
+double centre_along(const Grid& grid, std::size_t axis, std::size_t position) {
+    const double cells = static_cast<double>(position) + 0.5;
+    if (axis == 0) return grid.x_min + cells * ((grid.x_max - grid.x_min) / static_cast<double>(grid.width));
+    return grid.y_max - cells * ((grid.y_max - grid.y_min) / static_cast<double>(grid.height));
+}
+
 }  // namespace
 
 std::size_t Box::longest_axis() const {
@@ -96,9 +102,11 @@ void Places::read_axis(std::size_t axis, std::size_t first, std::span<double> co
 }
 
 double Places::centre(std::size_t axis, std::size_t position) const {
-    const double cells = static_cast<double>(axis == 0 ? position : top_ + position) + 0.5;
-    if (axis == 0) return grid_.x_min + cells * ((grid_.x_max - grid_.x_min) / static_cast<double>(width()));
-    return grid_.y_max - cells * ((grid_.y_max - grid_.y_min) / static_cast<double>(grid_.height));
+    return centre_along(grid_, axis, axis == 0 ? position : top_ + position);
 }
 
 }  // namespace clarion::detail::shepard
+
+std::array<double, 2> clarion::cell_centre(const Grid& grid, std::size_t column, std::size_t row) {
+    return {detail::shepard::centre_along(grid, 0, column), detail::shepard::centre_along(grid, 1, row)};
+}

@@ -14,10 +14,6 @@ namespace clarion::detail::shepard {
 
 inline constexpr double metres_per_degree = earth_radius * std::numbers::pi / 180;
 
-inline bool is_on_globe(double longitude, double latitude) {
-    return std::abs(longitude) <= max_idw_longitude && std::abs(latitude) <= 90;
-}
-
 /// In two dimensions z is 0.
 using Point = std::array<double, 3>;
 
