@@ -26,10 +26,8 @@ std::size_t Call::index_of(Param parameter) const {
     throw std::logic_error(fmt::format("{} has no parameter '{}'", function.name, name_of(parameter)));
 }
 
-bool Call::request_event() {
-    if (event_out() != nullptr) return false;
-    substitute(Param::event, &requested_event_);
-    return true;
+void Call::request_event() {
+    if (event_out() == nullptr) substitute(Param::event, &requested_event_);
 }
 
 bool Call::forward() {

@@ -108,9 +108,8 @@ public:
         passed_[index_of(parameter)] = to_word(value);
     }
 
-    /// Has a command make an event even if the program wants none. True if so: the tool then has to release
-    /// it.
-    bool request_event();
+    /// Has a command make an event even if the program wants none. The tool then has to release it.
+    void request_event();
 
     /// Where a command's event goes; null if nobody wants it.
     [[nodiscard]] cl_event* event_out() const {
