@@ -13,16 +13,16 @@ namespace clarion::channel {
 namespace {
 
 struct Walk {
-    std::string_view checker;
+    std::string_view layer;
     CallStack stack;
     std::size_t depth = 0;
     bool is_past_here = false;
 };
 
-bool is_between_program_and_checker(std::string_view module, std::string_view checker) {
+bool is_between_program_and_layer(std::string_view module, std::string_view layer) {
     const std::string_view name = module.substr(module.rfind('/') + 1);
     return !module.empty() &&
-           (module == checker || name.starts_with("libOpenCL.so") || name.starts_with("libclarion.so"));
+           (module == layer || name.starts_with("libOpenCL.so") || name.starts_with("libclarion.so"));
 }
 
 _Unwind_Reason_Code take_frame(_Unwind_Context* frame, void* state) {
@@ -30,7 +30,7 @@ _Unwind_Reason_Code take_frame(_Unwind_Context* frame, void* state) {
     auto* address = reinterpret_cast<void*>(_Unwind_GetIP(frame));  // NOLINT(performance-no-int-to-ptr)
     if (address == nullptr) return _URC_END_OF_STACK;
     if (!std::exchange(walk.is_past_here, true)) return _URC_NO_REASON;
-    if (walk.depth == 0 && is_between_program_and_checker(locate(address).module, walk.checker)) {
+    if (walk.depth == 0 && is_between_program_and_layer(locate(address).module, walk.layer)) {
         return _URC_NO_REASON;
     }
     walk.stack.addresses[walk.depth++] = address;
@@ -40,7 +40,7 @@ _Unwind_Reason_Code take_frame(_Unwind_Context* frame, void* state) {
 }  // namespace
 
 [[gnu::noinline]] CallStack CallStack::here() {
-    Walk walk{.checker = locate(reinterpret_cast<void*>(&take_frame)).module};
+    Walk walk{.layer = locate(reinterpret_cast<void*>(&take_frame)).module};
     _Unwind_Backtrace(take_frame, &walk);
     return walk.stack;
 }

@@ -10,7 +10,7 @@ namespace clarion::channel {
 struct CallStack {
     static constexpr std::size_t max_depth = 16;
 
-    /// The program's calls that led here, without the checker's and the loader's own.
+    /// The program's calls that led here, without the layer's and the loader's own.
     static CallStack here();
 
     /// Equal for equal stacks.

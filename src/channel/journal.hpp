@@ -1,6 +1,6 @@
 #pragma once
 
-// What a checked process tells `clarion check`. Whatever a function here was given is safe once it returns,
+// What a process under a tool tells the command. Whatever a function here was given is safe once it returns,
 // even if the process is then killed. All may be called from any thread, after fork() and during exit.
 
 #include <span>

@@ -1,4 +1,4 @@
-// The way of every call through the layer.
+// The path of every call through the layer.
 
 #include "channel/journal.hpp"
 #include "intercept/handlers/handlers.hpp"

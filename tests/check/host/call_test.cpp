@@ -1,6 +1,7 @@
 // Calls that the driver fails, and what is said of them.
 
 #include <array>
+#include <random>
 
 #include "check/host/scenario.hpp"
 
@@ -60,6 +61,31 @@ SCENARIO(Transfer, RectanglePastTheEnd,
         CL_INVALID_VALUE);
 }
 
+/// All are one site. One that the checker let through would fail in the driver, and be a second finding.
+SCENARIO(Transfer, RandomRectangles, finding(range, "'buffer' is a buffer of 256 bytes")) {
+    std::mt19937 random(15);
+    const auto below = [&random](std::size_t limit) -> std::size_t { return random() % limit; };
+    cl_mem buffer = new_buffer();
+    for (int turn = 0; turn < 500; ++turn) {
+        const Three origin{below(12), below(4), below(3)};
+        const Three region{1 + below(12), 1 + below(4), 1 + below(3)};
+        const std::size_t row = region[0] + below(3);
+        const std::size_t slice = row * (region[1] + below(2));
+        bool fits = true;
+        for (std::size_t byte = 0; byte < region[0] * region[1] * region[2]; ++byte) {
+            const Three at{byte % region[0], byte / region[0] % region[1], byte / region[0] / region[1]};
+            fits &= origin[0] + at[0] + (origin[1] + at[1]) * row + (origin[2] + at[2]) * slice < 256;
+        }
+        if (!fits && !faulty) continue;
+        // A pitch of 0 means a packed one.
+        EXPECT_EQ(
+            clEnqueueWriteBufferRect(queue(), buffer, CL_TRUE, origin.data(), no_offset.data(), region.data(),
+                                     row == region[0] ? 0 : row, slice == row * region[1] ? 0 : slice, 0, 0,
+                                     host.data(), 0, nullptr, nullptr),
+            fits ? CL_SUCCESS : CL_INVALID_VALUE);
+    }
+}
+
 SCENARIO(Transfer, PitchInElements,
          finding(error, "'host_row_pitch' is 4, but a row of the region has 16 bytes")) {
     EXPECT_STATUS(clEnqueueWriteBufferRect(queue(), new_buffer(), CL_TRUE, no_offset.data(), no_offset.data(),
@@ -81,6 +107,34 @@ SCENARIO(Transfer, ImageIntoASmallBuffer,
     EXPECT_STATUS(clEnqueueCopyImageToBuffer(queue(), new_image(8, 4), new_buffer(faulty ? 32 : 128),
                                              no_offset.data(), Three{8, 4, 1}.data(), 0, 0, nullptr, nullptr),
                   CL_INVALID_VALUE);
+}
+
+SCENARIO(Transfer, CopyPastAnImage,
+         finding(range, "at dst_origin (0, 0, 0) is too long in dimension 1", "'dst_image'")) {
+    EXPECT_STATUS(
+        clEnqueueCopyImage(queue(), new_image(8, 8), new_image(8, 4), no_offset.data(), no_offset.data(),
+                           Three{8, faulty ? 5U : 4U, 1}.data(), 0, nullptr, nullptr),
+        CL_INVALID_VALUE);
+}
+
+SCENARIO(Transfer, FillPastAnImage, finding(range, "at origin (1, 0, 0) is too long in dimension 0")) {
+    EXPECT_STATUS(
+        clEnqueueFillImage(queue(), new_image(8, 4), host.data(), Three{faulty ? 1U : 0U, 0, 0}.data(),
+                           Three{8, 4, 1}.data(), 0, nullptr, nullptr),
+        CL_INVALID_VALUE);
+}
+
+SCENARIO(Transfer, ImageFromASmallBuffer, finding(range, "src_offset 132 plus 128 bytes", "'src_buffer'")) {
+    EXPECT_STATUS(clEnqueueCopyBufferToImage(queue(), new_buffer(), new_image(8, 4), faulty ? 132 : 128,
+                                             no_offset.data(), Three{8, 4, 1}.data(), 0, nullptr, nullptr),
+                  CL_INVALID_VALUE);
+}
+
+SCENARIO(Transfer, MapPastAnSvmAllocation, finding(range, "size is 65, but 'svm_ptr' points 0 bytes into")) {
+    void* memory = clSVMAlloc(context(), CL_MEM_READ_WRITE, 64, 0);
+    EXPECT_STATUS(
+        clEnqueueSVMMap(queue(), CL_TRUE, CL_MAP_READ, memory, faulty ? 65 : 64, 0, nullptr, nullptr),
+        CL_INVALID_VALUE);
 }
 
 SCENARIO(Transfer, EmptyRegion, finding(error, "'region' is (8, 4, 0)")) {

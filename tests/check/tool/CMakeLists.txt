@@ -1,4 +1,4 @@
-clarion_add_check_test(tool command_test.cpp front_test.cpp journal_test.cpp report_test.cpp suppression_test.cpp)
+clarion_add_check_test(tool command_test.cpp shim_test.cpp journal_test.cpp report_test.cpp suppression_test.cpp)
 target_link_libraries(test_check_tool PRIVATE clarion_report)
 target_compile_definitions(test_check_tool PRIVATE
     CLARION_LIBRARY_FROM_BIN="${bin_to_lib}/$<TARGET_SONAME_FILE_NAME:clarion>")

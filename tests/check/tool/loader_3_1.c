@@ -1,4 +1,4 @@
-/* As much of an OpenCL 3.1 loader as opencl_3_1.c and the front need. It has no platform. */
+/* As much of an OpenCL 3.1 loader as opencl_3_1.c and the shim need. It has no platform. */
 #include <stddef.h>
 
 int clGetPlatformIDs(unsigned capacity, void* platforms, unsigned* count) {

@@ -33,44 +33,44 @@ std::string copy_of_command(const TempDir& folder, const Words& parts) {
     return to;
 }
 
-TEST(Front, LeavesALoaderThatKnowsLayersToItself) {
+TEST(LoaderShim, LeavesALoaderThatKnowsLayersToItself) {
     expect_one_finding(run_checked({built_program("check_linking")}), "status -61\n");
 }
 
-TEST(Front, KeepsTheUsersLayers) {
+TEST(LoaderShim, KeepsTheUsersLayers) {
     const Words layers{"-uLD_LIBRARY_PATH", "OPENCL_LAYERS=" + built_program("stand-in/libusers_layer.so")};
     const std::string plain = run_process({built_program("check_linking")}, layers).out;
     if (!plain.starts_with("user's layer")) GTEST_SKIP() << "the system's loader ignores layers";
     expect_one_finding(run_checked({built_program("check_linking")}, layers), plain);
 }
 
-TEST(Front, ServesAProgramThatLinksALoaderWithoutLayers) {
+TEST(LoaderShim, ServesAProgramThatLinksALoaderWithoutLayers) {
     expect_one_finding(run_checked({built_program("check_linking")}, {stand_in_first()}), through_stand_in);
     expect_one_finding(run_checked({built_program("check_linking_runpath")}, {"-uLD_LIBRARY_PATH"}),
                        through_stand_in);
 }
 
-TEST(Front, ServesAProgramThatOpensOne) {
+TEST(LoaderShim, ServesAProgramThatOpensOne) {
     for (const char* name : {"libOpenCL.so.1", "libOpenCL.so"}) {
         expect_one_finding(run_checked({built_program("check_opening"), name}, {stand_in_first()}),
                            through_stand_in);
     }
 }
 
-TEST(Front, ServesAProgramThatLinksOpenCl31) {
+TEST(LoaderShim, ServesAProgramThatLinksOpenCl31) {
     const CheckedRun run = run_checked({built_program("check_opencl_3_1")}, {"-uLD_LIBRARY_PATH"});
     EXPECT_EQ(run.out, "status 0, size 48\n");
     EXPECT_EQ(run.status, 0) << run.err;
 }
 
-TEST(Front, FallsBackOnTheLoaderThatTheCommandGot) {
-    // As if ld.so.cache had named the stand-in: only the front is left on the path.
+TEST(LoaderShim, FallsBackOnTheLoaderThatTheCommandGot) {
+    // As if ld.so.cache had named the stand-in: only the shim is left on the path.
     const Words program{"sh", "-c", R"(LD_LIBRARY_PATH=${LD_LIBRARY_PATH%%:*} "$0")",
                         built_program("check_linking")};
     expect_one_finding(run_checked(program, {stand_in_first()}), through_stand_in);
 }
 
-TEST(Front, WhereAnRpathDefeatsItTheAdviceWorks) {
+TEST(LoaderShim, WhereAnRpathDefeatsItTheAdviceWorks) {
     const std::string program = built_program("check_linking_rpath");
     const CheckedRun defeated = run_checked({program});
     EXPECT_EQ(defeated.status, 1);
@@ -79,14 +79,14 @@ TEST(Front, WhereAnRpathDefeatsItTheAdviceWorks) {
     expect_one_finding(run_checked({program}, {advice}), through_stand_in);
 }
 
-TEST(Front, ServesARunInsideARun) {
+TEST(LoaderShim, ServesARunInsideARun) {
     const CheckedRun outer =
         run_checked({built_program("clarion"), "check", built_program("check_linking")}, {stand_in_first()});
     EXPECT_EQ(outer.out, through_stand_in);
     EXPECT_EQ(outer.program_status, 66);
 }
 
-TEST(Front, ServesWhatAChildBuilds) {
+TEST(LoaderShim, ServesWhatAChildBuilds) {
     const TempDir folder;
     const std::string script = R"(cc "$0" -o "$1" -lOpenCL && "$1")";
     const Words build{"sh", "-c", script, source_dir() / "tests/check/tool/empty_buffer.c", folder / "built"};
@@ -94,7 +94,7 @@ TEST(Front, ServesWhatAChildBuilds) {
     EXPECT_EQ(run_process({folder / "built"}).out, "status -61\n");
 }
 
-TEST(Front, WorksFromAPathWithBlanksAndWithoutClang) {
+TEST(LoaderShim, WorksFromAPathWithBlanksAndWithoutClang) {
     const TempDir folder;
     const std::string command = copy_of_command(folder, {"check_layer.so", "front/libOpenCL.so.1"});
     const Outcome outcome =
@@ -104,7 +104,7 @@ TEST(Front, WorksFromAPathWithBlanksAndWithoutClang) {
     EXPECT_THAT(outcome.err, mentions("libclang-N-dev", "CLARION_WITH_CLANG"));
 }
 
-TEST(Front, AMissingLayerIsAnErrorBeforeTheRun) {
+TEST(LoaderShim, AMissingLayerIsAnErrorBeforeTheRun) {
     const TempDir folder;
     const Outcome outcome =
         run_process({copy_of_command(folder, {"front/libOpenCL.so.1"}), "check", "echo", "ran"});
