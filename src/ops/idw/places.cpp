@@ -7,7 +7,7 @@
 namespace clarion::detail::shepard {
 namespace {
 
-Box bounds_of(std::span<const double> coordinates, std::size_t dimensions) {
+Box coordinate_bounds(std::span<const double> coordinates, std::size_t dimensions) {
     // Whole places in either dimension, and enough independent chains to keep up with memory.
     constexpr std::size_t lanes = 6;
     std::array<double, lanes> low{};
@@ -62,7 +62,7 @@ Places::Places(const Targets& targets, std::size_t dimensions)
     std::mutex mutex;
     in_parallel(size(), [&](std::size_t begin, std::size_t end) {
         const Box part =
-            bounds_of(scattered_.subspan(begin * dimensions, (end - begin) * dimensions), dimensions);
+            coordinate_bounds(scattered_.subspan(begin * dimensions, (end - begin) * dimensions), dimensions);
         const std::scoped_lock lock(mutex);
         bounds_.add(part.low);
         bounds_.add(part.high);

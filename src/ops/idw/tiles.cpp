@@ -1,6 +1,6 @@
 #include "ops/idw/tiles.hpp"
 
-#include "ops/common/parallel.hpp"
+#include "ops/idw/kd_tree.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -9,28 +9,11 @@
 namespace clarion::detail::shepard {
 namespace {
 
-struct Entry {
-    Point place;
-    std::size_t row;
-};
-
-void split_into_tiles(std::span<Entry> entries, std::size_t threads) {
-    if (entries.size() <= tile_size) return;
-    Box box;
-    for (const Entry& entry : entries) box.add(entry.place);
-    const std::size_t axis = box.longest_axis();
-    const std::span<Entry> lower = entries.first(round_up(entries.size() / 2, tile_size));
-    std::ranges::nth_element(entries, entries.begin() + std::ssize(lower), {},
-                             [axis](const Entry& entry) { return entry.place[axis]; });
-    const auto split_lower = [&] { split_into_tiles(lower, threads / 2); };
-    std::future<void> other;
-    if (threads > 1 && lower.size() > 100 * tile_size) {
-        other = in_background(split_lower);
-    } else {
-        split_lower();
-    }
-    split_into_tiles(entries.subspan(lower.size()), threads / 2);
-    if (other.valid()) other.get();
+/// At the median, rounded to whole tiles.
+std::size_t split_into_tiles(const KdSubtree& tree, KdNode&) {
+    if (tree.entries.size() <= tile_size) return 0;
+    return move_lowest_first(tree.entries, bounds_of(tree.entries).longest_axis(),
+                             round_up(tree.entries.size() / 2, tile_size));
 }
 
 template <class Real>
@@ -61,9 +44,10 @@ std::vector<std::size_t> sort_into_tiles(const Samples& samples, std::span<const
     for (const std::size_t row : rows) {
         entries.push_back({point_at(samples.coordinates, samples.dimensions, row), row});
     }
-    split_into_tiles(entries, host_threads());
+    std::vector<KdNode> nodes;
+    build_kd_tree({entries, host_threads()}, 100 * tile_size, nodes, split_into_tiles);
     std::vector<std::size_t> sorted(rows.size());
-    std::ranges::transform(entries, sorted.begin(), &Entry::row);
+    std::ranges::transform(entries, sorted.begin(), &Entry::index);
     return sorted;
 }
 

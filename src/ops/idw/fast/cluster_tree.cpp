@@ -1,10 +1,8 @@
 #include "ops/idw/fast/cluster_tree.hpp"
 
 #include "ops/idw/merged_samples.hpp"
-#include "ops/idw/partition.hpp"
 
 #include <algorithm>
-#include <future>
 
 namespace clarion::detail::shepard::fast {
 
@@ -21,22 +19,14 @@ Entries make_entries(const Space& space, std::span<const double> coordinates,
     return entries;
 }
 
-Box bounds_of(std::span<const Entry> entries) {
-    Box box;
-    for (const Entry& entry : entries) box.add(entry.place);
-    return box;
-}
-
 std::size_t halve(std::span<Entry> entries, const Region& region, std::size_t depth) {
     constexpr std::size_t deepest = 96;
     const std::size_t axis = region.longest_axis();
-    const auto coordinate = [axis](const Entry& entry) { return entry.place[axis]; };
     if (depth < deepest) {
-        const std::size_t lower = move_below_first(entries, region.centre(axis), coordinate);
+        const std::size_t lower = move_below_first(entries, axis, region.centre(axis));
         if (lower != 0 && lower != entries.size()) return lower;
     }
-    std::ranges::nth_element(entries, entries.begin() + std::ssize(entries) / 2, {}, coordinate);
-    return entries.size() / 2;
+    return move_lowest_first(entries, axis, entries.size() / 2);
 }
 
 ClusterTree::ClusterTree(const Job& job, const Plan& plan, const Space& space)
@@ -45,37 +35,15 @@ ClusterTree::ClusterTree(const Job& job, const Plan& plan, const Space& space)
       entries_(make_entries(space, job.samples.coordinates,
                             job.leave_one_out ? MergedSamples::of(job).rows() : job.rows)),
       source_count_(entries_.all().size()) {
-    grow(entries_.all(), 0, 2 * host_threads(), nodes_);
+    const auto split = [this](const KdSubtree& tree, Node& node) {
+        node.region = space_.region(bounds_of(tree.entries));
+        node.first = static_cast<std::uint32_t>(tree.entries.data() - entries().data());
+        node.count = static_cast<std::uint32_t>(tree.entries.size());
+        return node.count <= plan_.leaf_samples ? 0 : halve(tree.entries, node.region, tree.depth);
+    };
+    // The tree is lopsided, so more threads than cores keep those busy.
+    build_kd_tree({entries_.all(), 2 * host_threads()}, 1 << 15, nodes_, split);
     assign_proxies(0);
-}
-
-void ClusterTree::grow(std::span<Entry> entries, std::size_t depth, std::size_t threads,
-                       std::vector<Node>& nodes) const {
-    constexpr std::size_t least_for_a_thread = 1 << 15;
-    const std::size_t own = nodes.size();
-    nodes.push_back({space_.region(bounds_of(entries)),
-                     static_cast<std::uint32_t>(entries.data() - entries_.all().data()),
-                     static_cast<std::uint32_t>(entries.size())});
-    if (entries.size() <= plan_.leaf_samples) return;
-
-    const std::size_t lower = halve(entries, nodes[own].region, depth);
-    std::future<std::vector<Node>> upper;
-    if (threads > 1 && std::min(lower, entries.size() - lower) >= least_for_a_thread) {
-        threads /= 2;
-        upper = in_background([=, this] {
-            std::vector<Node> subtree;
-            grow(entries.subspan(lower), depth + 1, threads, subtree);
-            return subtree;
-        });
-    }
-    grow(entries.first(lower), depth + 1, threads, nodes);
-    nodes[own].to_second = static_cast<std::uint32_t>(nodes.size() - own);
-    if (upper.valid()) {
-        const std::vector<Node> subtree = upper.get();
-        nodes.insert(nodes.end(), subtree.begin(), subtree.end());
-    } else {
-        grow(entries.subspan(lower), depth + 1, threads, nodes);
-    }
 }
 
 // Gives the fewest sources that stand for the node. Above the lowest proxies each set takes the place of more
@@ -106,7 +74,7 @@ void ClusterTree::search(const Node& node, const Region& place, double slack,
                          std::span<double> nearest) const {
     if (node.is_leaf()) {
         for (const Entry& entry : entries().subspan(node.first, node.count)) {
-            double distance = space_.distance(place, entry.place);
+            double distance = space_.distance(place, entry.position);
             for (double& kept : nearest) {
                 if (distance < kept) std::swap(distance, kept);
             }

@@ -3,6 +3,7 @@
 #include "ops/common/parallel.hpp"
 #include "ops/idw/fast/fast_plan.hpp"
 #include "ops/idw/fast/space.hpp"
+#include "ops/idw/kd_tree.hpp"
 
 #include <cstdint>
 #include <span>
@@ -10,33 +11,26 @@
 
 namespace clarion::detail::shepard::fast {
 
-/// A sample or a scattered target: its converted place, and its number.
-struct Entry {
-    Point place;
-    std::size_t index;
-};
-
+/// Samples or scattered targets, at their converted places.
 using Entries = UnfilledArray<Entry>;
 
 /// For the places with these numbers, or for all where none is given.
 Entries make_entries(const Space& space, std::span<const double> coordinates,
                      std::span<const std::size_t> numbers = {});
 
-Box bounds_of(std::span<const Entry> entries);
-
 /// Moves the entries of one half of a region before the others, and says how many those are: some, never all.
-/// Halving lengths keeps boxes plump; past a depth that only contrived places reach, it halves counts.
+/// Cutting at the midpoint keeps boxes near cubes; past a depth that only contrived places reach, it cuts at
+/// the median.
 std::size_t halve(std::span<Entry> entries, const Region& region, std::size_t depth);
 
 /// A job's samples in a binary tree of tight boxes. For leave-one-out they are the MergedSamples.
 class ClusterTree {
 public:
-    struct Node {
-        Region region;
-        std::uint32_t first;  ///< Its samples, among entries().
-        std::uint32_t count;
-        std::uint32_t to_second = 0;  ///< From it to its second child; the first comes next. 0 in a leaf.
-        std::uint32_t proxies = 0;    ///< Where they start, counting on from the samples; 0 if it has none.
+    struct Node : KdNode {
+        Region region{};
+        std::uint32_t first = 0;  ///< Its samples, among entries().
+        std::uint32_t count = 0;
+        std::uint32_t proxies = 0;  ///< Where they start, counting on from the samples; 0 if it has none.
         bool has_proxies_below = false;
 
         [[nodiscard]] bool is_leaf() const { return to_second == 0; }
@@ -55,8 +49,6 @@ public:
     [[nodiscard]] double nearest_bound(const Region& region, bool two_samples) const;
 
 private:
-    void grow(std::span<Entry> entries, std::size_t depth, std::size_t threads,
-              std::vector<Node>& nodes) const;
     std::size_t assign_proxies(std::size_t index);
     void search(const Node& node, const Region& place, double slack, std::span<double> nearest) const;
 

@@ -71,7 +71,7 @@ std::vector<double> Patches::coordinates(const Patch& patch, std::size_t axis) c
         for (double& coordinate : coordinates) coordinate = space_.convert(axis, coordinate);
     } else {
         std::ranges::transform(entries_.all().subspan(patch.left, patch.width), coordinates.begin(),
-                               [axis](const Entry& entry) { return entry.place[axis]; });
+                               [axis](const Entry& entry) { return entry.position[axis]; });
     }
     return coordinates;
 }

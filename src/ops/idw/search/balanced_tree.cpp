@@ -1,7 +1,6 @@
 #include "ops/idw/search/balanced_tree.hpp"
 
 #include "ops/common/parallel.hpp"
-#include "ops/idw/partition.hpp"
 #include "ops/idw/search/search_plan.hpp"
 
 #include <bit>
@@ -16,21 +15,21 @@ std::vector<Entry> sites_of(const Job& job, const Measure& measure) {
     std::vector<Entry> entries(job.rows.size());
     in_parallel(entries.size(), [&](std::size_t begin, std::size_t end) {
         for (std::size_t index = begin; index < end; ++index) {
-            entries[index] = {measure.site(job.place(index)), static_cast<std::uint32_t>(index)};
+            entries[index] = {measure.site(job.place(index)), index};
         }
     });
     return entries;
 }
 
-/// As nth_element, whose unpredictable branches take most of the time to build a tree.
-void move_lowest_first(std::span<Entry> entries, std::size_t count, std::size_t axis) {
+/// As move_lowest_first(), whose unpredictable branches would take most of the time to build a tree.
+void quickselect(std::span<Entry> entries, std::size_t axis, std::size_t count) {
     const auto coordinate = [axis](const Entry& entry) { return entry.position[axis]; };
     for (int poor_pivots = 0; count != 0 && count != entries.size() && poor_pivots < 6;) {
         const double first = coordinate(entries.front());
         const double last = coordinate(entries.back());
         const double pivot = std::min(
             std::max(coordinate(entries[entries.size() / 2]), std::min(first, last)), std::max(first, last));
-        const std::size_t lower = move_below_first(entries, pivot, coordinate);
+        const std::size_t lower = move_below_first(entries, axis, pivot);
         const std::size_t before = entries.size();
         if (count < lower) {
             entries = entries.first(lower);
@@ -41,8 +40,7 @@ void move_lowest_first(std::span<Entry> entries, std::size_t count, std::size_t 
         if (entries.size() == before) break;
         if (entries.size() > before - before / 16) ++poor_pivots;
     }
-    if (count != 0)
-        std::ranges::nth_element(entries, entries.begin() + std::ssize(entries.first(count)), {}, coordinate);
+    if (count != 0) move_lowest_first(entries, axis, count);
 }
 
 }  // namespace
@@ -65,7 +63,10 @@ BalancedTree::BalancedTree(const Job& job, const Measure& measure)
     while (entries_.size() > most_in_leaf * leaf_count()) ++depth_;
     boxes_.resize(2 * leaf_count());
     oriented_boxes_.resize(boxes_.size());
-    split(1, measure.on_sphere() ? position_slack : 0, host_threads());
+    const double slack = measure.on_sphere() ? position_slack : 0;
+    std::vector<KdNode> nodes;
+    build_kd_tree({entries_, host_threads()}, least_for_a_thread, nodes,
+                  [&](const KdSubtree& tree, KdNode&) { return split(tree.entries, tree.number, slack); });
 }
 
 std::span<const Entry> BalancedTree::entries_of(std::size_t node) const {
@@ -76,26 +77,16 @@ std::span<const Entry> BalancedTree::entries_of(std::size_t node) const {
     return entries().subspan(begin, end - begin);
 }
 
-void BalancedTree::split(std::size_t node, double slack, std::size_t threads) {
-    const std::span<const Entry> own = entries_of(node);
-    Box box;
-    for (const Entry& entry : own) box.add(entry.position);
+std::size_t BalancedTree::split(std::span<Entry> own, std::size_t node, double slack) {
+    const Box box = bounds_of(own);
     boxes_[node] = widened(box, slack);
     if (const auto oriented = oriented_box_around(own, box, slack, oriented_box(node / 2))) {
         oriented_boxes_[node] = std::make_unique<OrientedBox>(*oriented);
     }
-    if (node >= leaf_count()) return;
-
-    move_lowest_first(std::span(entries_).subspan(own.data() - entries_.data(), own.size()),
-                      entries_of(2 * node).size(), box.longest_axis());
-    if (threads > 1 && own.size() >= 2 * least_for_a_thread) {
-        auto lower = in_background([&] { split(2 * node, slack, threads / 2); });
-        split(2 * node + 1, slack, threads - threads / 2);
-        lower.get();
-    } else {
-        split(2 * node, slack, 1);
-        split(2 * node + 1, slack, 1);
-    }
+    if (node >= leaf_count()) return 0;
+    const std::size_t count = entries_of(2 * node).size();
+    quickselect(own, box.longest_axis(), count);
+    return count;
 }
 
 }  // namespace clarion::detail::shepard

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ops/idw/search/coincident_samples.hpp"
 #include "ops/idw/search/oriented_box.hpp"
 
 #include <memory>
@@ -15,6 +16,8 @@ public:
     BalancedTree(const Job& job, const Measure& measure);
 
     [[nodiscard]] const CoincidentSamples& coincident() const { return coincident_; }
+
+    /// Their indices are into the job's rows.
     [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
 
     /// Whether an entry stands for all the samples at its site. It does where neighbours are not limited,
@@ -37,7 +40,7 @@ public:
     [[nodiscard]] std::span<const Entry> entries_of(std::size_t node) const;
 
 private:
-    void split(std::size_t node, double slack, std::size_t threads);
+    std::size_t split(std::span<Entry> own, std::size_t node, double slack);
 
     std::vector<Entry> entries_;
     CoincidentSamples coincident_;

@@ -1,18 +1,13 @@
 #pragma once
 
 #include "ops/idw/job.hpp"
+#include "ops/idw/kd_tree.hpp"
 #include "ops/idw/search/measure.hpp"
 
 #include <cstdint>
 #include <vector>
 
 namespace clarion::detail::shepard {
-
-/// One of a job's samples.
-struct Entry {
-    Point position;
-    std::uint32_t index;  ///< Into the job's rows, which rise with it.
-};
 
 /// The samples of a job that share their site with others, summed once so that a hit costs the same however
 /// many they are.

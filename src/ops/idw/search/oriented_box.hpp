@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/idw/search/coincident_samples.hpp"
+#include "ops/idw/kd_tree.hpp"
 
 #include <optional>
 
