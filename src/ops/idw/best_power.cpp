@@ -82,7 +82,7 @@ private:
     const Trial& attempt(int power) {
         IdwOptions options = options_;
         options.power = power / 100.0;
-        // Each whole power has a program of its own. One last digit lower, it shares that of all fractions.
+        // Power 3 would build a program of its own, while 2.999... shares that of all fractional powers.
         if (power % 100 == 0 && power != usual_power) options.power = std::nextafter(options.power, 0.0);
         const Progress part = [&](double share) {
             progress_(std::min((static_cast<double>(trials_.size()) + share) / usual_trials, 1.0));

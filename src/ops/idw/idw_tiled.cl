@@ -5,7 +5,7 @@
 // GRID                       1 where the targets' y goes by row, 0 where each target has its own
 // PATCH_WIDTH, PATCH_HEIGHT  Lanes of targets that one work-item takes, across and down
 // SHARE_RECIPROCAL           1 to divide once for two samples, at power 2
-// UNROLL                     samples in one turn of the hot loop: a multiple of 4
+// UNROLL                     samples in one iteration (Turn) of the hot loop: a multiple of 4
 
 #define PATCH_SIZE (PATCH_WIDTH * PATCH_HEIGHT)
 #define EACH(index, count) _Pragma("unroll") for (int index = 0; index < (count); ++index)
@@ -21,7 +21,7 @@ typedef struct {
     REAL value[COLUMNS];
 } Sample;
 
-// The samples of one turn of the hot loop, laid out so that a GPU fetches them in wide loads.
+// The samples of one iteration of the hot loop, laid out so that a GPU fetches them in wide loads.
 #define QUADS (UNROLL * (DIMENSIONS + COLUMNS) / 4)
 typedef union {
     Sample samples[UNROLL];

@@ -23,7 +23,7 @@ std::unique_ptr<SumPass> choose_sum_pass(const Context& context, const Device& d
     return pass;
 }
 
-/// A tree serves few targets nearly as slowly as many, so that small parts are costly.
+/// With a tree, a few targets take nearly as long as many, so small parts are costly.
 bool sums_through_tree(const Device& device, const Job& job) {
     constexpr double too_few_pairs = 1e7;
     if (!job.takes_all_samples() || job.options.method != IdwMethod::automatic)
@@ -46,8 +46,8 @@ const Device& Interpolation::limits_of(const Device& device) const {
     return request_.lesser_device ? *request_.lesser_device : device;
 }
 
-/// Leaves out those that lack the precision, the room or long loops. Gives the columns that all the others
-/// take at once.
+/// Leaves out the devices that lack the precision, the memory or long loops. Gives how many columns all the
+/// others can take at once.
 std::size_t Interpolation::choose_devices() {
     std::size_t most_columns = max_job_columns;
     std::exception_ptr refusal;
@@ -155,7 +155,7 @@ void Interpolation::run_stages(const Context& context, const Job& job, Stages& s
         search().run(batch);
     } else if (TargetList unsettled = stages.sum->run(batch); !unsettled.empty()) {
         batch.meter.add(-static_cast<double>(unsettled.size()));
-        // A pass's threads hand targets on in any order, which must not reach the last digits.
+        // Threads list the unsettled targets in any order, which must not change the results' last digits.
         std::ranges::sort(unsettled);
         search().run(batch, unsettled);
     }

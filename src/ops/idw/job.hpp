@@ -1,6 +1,12 @@
 #pragma once
 
 // An interpolation as every pass sees it. Nothing here touches a device.
+//
+//   job     the samples that share their weights, with up to 8 columns of values
+//   pass    one method on one device: tiled direct sums, fast summation or the neighbour search
+//   batch   the targets that a pass is given at once; a window is those on the device at once
+//   settle  to give a target a result within the error bound; a pass leaves the others to the next
+//   hit     a target exactly on a sample
 
 #include <clarion/device.hpp>
 #include <clarion/idw.hpp>

@@ -25,7 +25,7 @@ MergedSamples::MergedSamples(const Job& job) : row_for_(job.targets.size()) {
             totals.values[column] += scales[column].to_unit(job.value(index, column));
     };
     const auto site_of = [&](std::size_t index) { return measure.site(job.targets[order[index]]); };
-    for_each_repeat(order.size(), site_of, [&](std::size_t first, std::size_t index) {
+    for_each_coincident(order.size(), site_of, [&](std::size_t first, std::size_t index) {
         if (first >= job.rows.size()) return;
         row_for_[order[index]] = static_cast<std::uint32_t>(order[first]);
         if (index >= job.rows.size()) return;

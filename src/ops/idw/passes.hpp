@@ -92,7 +92,7 @@ inline Range range_for(const Kernel& kernel, std::size_t items, std::size_t grou
 // A pass prepares a job's samples once, and then takes one batch after another. It keeps references to the
 // arguments that it was made from.
 
-/// A quick way to sum all samples, which not every target need suit.
+/// A quick method of summing all samples. It may leave some targets, such as hits, to the search.
 class SumPass {
 public:
     virtual ~SumPass() = default;
@@ -105,8 +105,8 @@ public:
 /// Nothing where plan_tiled_pass() has no plan.
 std::unique_ptr<SumPass> make_tiled_pass(const Context& context, const Device& device, const Job& job);
 
-/// Fast summation; or, unless it may approximate, every pair in the ways that the tiled pass lacks. Nothing
-/// where fast::make_plan() has no plan.
+/// Fast summation. Without `approximate` it sums every pair, for the jobs that the tiled pass cannot take,
+/// such as those on the sphere. Nothing where fast::make_plan() has no plan.
 std::unique_ptr<SumPass> make_fast_pass(const Context& context, const Device& device, const Job& job,
                                         bool approximate);
 

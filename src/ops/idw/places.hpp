@@ -70,7 +70,7 @@ public:
     /// Empty for a grid.
     [[nodiscard]] std::span<const double> scattered() const { return scattered_; }
 
-    /// Endless if any coordinate is not finite.
+    /// Infinite if any coordinate is not finite.
     [[nodiscard]] const Box& bounds() const { return bounds_; }
 
     /// Fills `coordinates` from position `first` on: down the rows for a grid's y, otherwise along a row.

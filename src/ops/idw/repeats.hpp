@@ -11,7 +11,7 @@ namespace clarion::detail::shepard {
 /// Calls `join(first, index)` for each of `count` sites that equals an earlier one, in rising order of
 /// `index`. `site_of(index)` gives a Measure::site().
 template <class SiteOf, class Join>
-void for_each_repeat(std::size_t count, const SiteOf& site_of, const Join& join) {
+void for_each_coincident(std::size_t count, const SiteOf& site_of, const Join& join) {
     constexpr std::uint32_t unused = std::numeric_limits<std::uint32_t>::max();
     // Open addressing. Spare bits of the hash spare most looks at another sample's site.
     struct Slot {

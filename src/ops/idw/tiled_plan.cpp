@@ -37,7 +37,7 @@ Shape choose_shape(const Device& device, const Job& job, std::size_t columns) {
     const bool light = single && columns == 1;
     const std::size_t across = grid ? (light ? 3 : 2) : (single ? 4 : 2);
     const std::size_t down = grid ? (single && columns <= 2 ? 4 : 2) : 1;
-    // A long turn hides a GPU's wait for samples; elsewhere it would only keep the compiler busy.
+    // Unrolling further hides a GPU's wait for samples; elsewhere it would only slow the build.
     const bool long_turn = single && !grid && device.type == DeviceType::gpu;
     return {.lanes = 1,
             .across = across,

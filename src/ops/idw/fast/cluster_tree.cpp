@@ -46,15 +46,15 @@ ClusterTree::ClusterTree(const Job& job, const Plan& plan, const Space& space)
     assign_proxies(0);
 }
 
-// Gives the fewest sources that stand for the node. Above the lowest proxies each set takes the place of more
-// than itself, which bounds their number however lopsided the tree.
+// Gives the fewest sources that can stand for the node. A node above others with proxies gets its own only in
+// place of twice as many sources, which bounds their total however lopsided the tree.
 std::size_t ClusterTree::assign_proxies(std::size_t index) {
     Node& node = nodes_[index];
     if (node.is_leaf()) return node.count;
     const std::size_t sources_before = source_count_;
     const std::size_t sources = assign_proxies(index + 1) + assign_proxies(index + node.to_second);
     node.has_proxies_below = source_count_ != sources_before;
-    if (sources <= plan_.most_bare_samples * (node.has_proxies_below ? 2 : 1)) return sources;
+    if (sources <= plan_.most_direct_samples * (node.has_proxies_below ? 2 : 1)) return sources;
     node.proxies = static_cast<std::uint32_t>(source_count_);
     source_count_ += plan_.proxies;
     return plan_.proxies;

@@ -86,7 +86,7 @@ void DeviceSums<Real>::launch(const Patches& patches, const Patch& window, const
     const std::size_t tally_size = 2 * (plan_.columns + 1) + 1;
     make_room(context_, saved_, schedule.saved_points * tally_size, schedule.saved_points * tally_size / 4);
     make_room(context_, means_, window.size() * plan_.columns);
-    if (plan_.hand_over) means_.fill(std::numeric_limits<Real>::quiet_NaN());
+    if (plan_.defers_to_search) means_.fill(std::numeric_limits<Real>::quiet_NaN());
     send_own_sources(patches, window);
 
     const double power = setting_.job.options.power;

@@ -50,7 +50,8 @@ void self_test(const Context& context, const Program& program, const Job& job, c
 }
 
 Prepared prepare(const Context& context, const Job& job, const Plan& plan) {
-    const Preparations::Variant variant{plan.floats, plan.proxies, plan.leaf_samples, plan.most_bare_samples};
+    const Preparations::Variant variant{plan.floats, plan.proxies, plan.leaf_samples,
+                                        plan.most_direct_samples};
     auto tree = in_background([&] { return &job.preparations.get<SharedTree>(variant, job, plan).tree; });
     std::vector<ValueScale> scales = job.value_scales();
     Chebyshev chebyshev(plan, job.options.power, allowed_weight_error(job.options.precision));
@@ -95,7 +96,7 @@ public:
     FastPass(const Context& context, const Job& job, Plan plan)
         : context_(context), job_(job), plan_(std::move(plan)), space_(job, plan_.floats) {}
 
-    // A GPU is done sooner than the host, so all of the host's steps that can overlap do.
+    // A GPU is done sooner than the host, so the host's steps overlap wherever they can.
     TargetList run(const Batch& batch) override {
         const auto results = in_background([&] { return batch.results.all(); }).share();
         auto sorted = in_background([&] {

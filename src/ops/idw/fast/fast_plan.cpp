@@ -51,7 +51,7 @@ Plan plan_numbers(const Job& job, bool approximate, bool floats) {
     const std::size_t order = floats ? 8 : 16;
     return {.approximate = approximate,
             .floats = floats,
-            .hand_over = job.options.power > max_float_power,
+            .defers_to_search = job.options.power > max_float_power,
             .regional = is_regional(job),
             .columns = std::bit_ceil(job.columns.size()),
             .order = order,
@@ -66,8 +66,8 @@ void plan_trees(Plan& plan, const Device& device, const Job& job, std::size_t ro
     const bool coarse = device.type == DeviceType::gpu;
     // A proxy is quicker to sum than a sample. At this threshold there are at most 4 of them to a sample.
     const std::size_t bare_samples = (coarse && flat ? 6 : 3) * plan.proxies / 4 * (4 * samples / room + 1);
-    plan.most_bare_samples = plan.approximate ? bare_samples : samples;
-    plan.most_bare_targets = plan.proxies * 5 / 4;
+    plan.most_direct_samples = plan.approximate ? bare_samples : samples;
+    plan.most_direct_targets = plan.proxies * 5 / 4;
     plan.leaf_samples = plan.approximate ? bare_samples / 2 : 256;
     plan.leaf_targets =
         coarse || !plan.approximate ? (flat ? 256 : 512) : plan.order * plan.order * (flat ? 1 : 2);
@@ -113,7 +113,7 @@ std::optional<Plan> make_plan(const Device& device, const Job& job, bool approxi
 
     Plan plan = plan_numbers(job, approximate, floats);
     // Every pair at so high a power is slower than a search, which skips nearly all of them.
-    if (plan.hand_over && !approximate) return std::nullopt;
+    if (plan.defers_to_search && !approximate) return std::nullopt;
     const std::size_t samples = job.rows.size();
     const std::size_t source_bytes = (floats ? sizeof(float) : sizeof(double)) * (plan.columns + 8);
     const std::size_t capacity = std::min<std::uint64_t>(device.max_allocation / source_bytes, 1U << 31);
@@ -125,9 +125,9 @@ std::optional<Plan> make_plan(const Device& device, const Job& job, bool approxi
 }
 
 Plan plan_for_tiny_job(Plan plan) {
-    plan.hand_over = false;
-    plan.most_bare_samples = plan.approximate ? 48 : std::numeric_limits<std::uint32_t>::max();
-    plan.most_bare_targets = 20;
+    plan.defers_to_search = false;
+    plan.most_direct_samples = plan.approximate ? 48 : std::numeric_limits<std::uint32_t>::max();
+    plan.most_direct_targets = 20;
     plan.leaf_samples = 24;
     plan.leaf_targets = 32;
     plan.leaf_pairs = 0;

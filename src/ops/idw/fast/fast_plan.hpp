@@ -8,22 +8,21 @@
 namespace clarion::detail::shepard::fast {
 
 struct Plan {
-    bool approximate;  ///< Otherwise every target takes every sample as it is.
-    bool floats;       ///< Single precision still takes doubles at a high power, or a vast extent.
-    bool hand_over;    ///< So few samples count for a target among them that a search is quicker.
-    bool regional;     ///< REGIONAL of idw_distance.cl.
+    bool approximate;       ///< Otherwise every target takes every sample as it is.
+    bool floats;            ///< Single precision still takes doubles at a high power, or a vast extent.
+    bool defers_to_search;  ///< At a high power few samples count, so targets among them are searched.
+    bool regional;          ///< REGIONAL of idw_distance.cl.
     std::string build_options;
     std::size_t columns;  ///< The job's, rounded up so that few kernels serve all counts.
     std::size_t order;    ///< A box's proxies along each axis,
     std::size_t proxies;  ///< and in all.
 
-    std::size_t
-        most_bare_samples;  ///< A node with more gets proxies; one above those needs twice as many sources.
-    std::size_t most_bare_targets;
-    std::size_t leaf_samples;    ///< A node with no more is not split,
-    std::size_t leaf_targets;    ///< nor is a patch with no more,
-    std::size_t leaf_pairs;      ///< or one that has no more pairs left to sum.
-    std::size_t window_targets;  ///< On the device at one time.
+    std::size_t most_direct_samples;  ///< A node with more gets proxies,
+    std::size_t most_direct_targets;  ///< as does a patch with more.
+    std::size_t leaf_samples;         ///< A node with no more is not split,
+    std::size_t leaf_targets;         ///< nor is a patch with no more,
+    std::size_t leaf_pairs;           ///< or one that has no more pairs left to sum.
+    std::size_t window_targets;       ///< On the device at one time.
 
     std::size_t team_size;  ///< The work-items of one block.
     std::size_t group_size;

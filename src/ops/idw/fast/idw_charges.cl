@@ -1,6 +1,6 @@
 // Makes the proxies of the samples' boxes, from the leaves of the tree up. Follows idw_chebyshev.cl.
 
-// So many turns are summed apart. A plain sum of hundreds of equal charges rounds the same way each time.
+// So many iterations are summed apart: in one long sum, hundreds of equal charges all round alike.
 #define TURNS_PER_PART 32
 
 // The next LANES sources, with no charge past the end of the run.

@@ -3,13 +3,13 @@
 //
 // TEAM_SIZE      work-items that share a block
 // PATCH_SIZE     Lanes of points that a work-item takes at once
-// UNROLL         sources in one turn of the hot loop
+// UNROLL         sources in one iteration of the hot loop
 // LEAVE_ONE_OUT  1 where a target ignores the source that `own_sources` names for it
 
 #define PRAGMA(text) _Pragma(#text)
 #define UNROLLED(times) PRAGMA(unroll times)
 
-// A loop of their own pays for proxies where the distance is most of the work.
+// Proxies get a loop of their own where the distance is most of the work.
 #define PROXY_LOOP (!SPHERE && (REAL_BITS == 32 || WHOLE_POWER != 0))
 
 // So many sources are summed apart, and only those sums need compensation.
@@ -183,7 +183,7 @@ INLINE Lanes trusted_weights(const Tally* tally, REAL scale, const Weighting* we
 INLINE void save(const Tally* tally, const Block* block, uint first, const Weighting* weighting,
                  global REAL* saved) {
     TallyNumbers kept = {*tally};
-    // Those who inherit these sums do not see the distance.
+    // The points that inherit these sums do not see the distance.
     kept.tally.totals.of[WEIGHTS] =
         tally->nearest < weighting->nearest_allowed ? (Lanes)NAN : tally->totals.of[WEIGHTS];
     for (int lane = 0; lane < LANES && first + lane < block->end_point; ++lane) {

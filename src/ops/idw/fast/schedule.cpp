@@ -15,12 +15,12 @@ std::uint32_t narrow(std::size_t number) {
     return static_cast<std::uint32_t>(number);
 }
 
-/// Sorts the nodes of the samples' tree for one patch.
-class Sorter {
+/// Makes one patch's interaction list: the nodes of the cluster tree that it sums, as samples or as proxies.
+class ListBuilder {
 public:
     /// Every target of the patch has a sample within the smoothed distance `nearest`.
-    Sorter(const Setting& setting, const Patch& patch, double nearest, double negligible_ratio,
-           SourceList& list)
+    ListBuilder(const Setting& setting, const Patch& patch, double nearest, double negligible_ratio,
+                SourceList& list)
         : setting_(setting),
           region_(patch.region),
           targets_(patch.size()),
@@ -33,12 +33,12 @@ public:
         const std::optional<Errors> errors = errors_with(node);
         if (!errors) return;
         const bool patch_suits = has_proxies() && errors->of_patch <= allowed_;
-        const bool node_is_at_fault = patch_suits && errors->of_node > errors->of_patch;
+        const bool node_errs_more = patch_suits && errors->of_node > errors->of_patch;
         if (patch_suits && errors->of_patch + errors->of_node <= allowed_) {
             list_.add_proxies(node.proxies, setting_.plan.proxies);
-        } else if (node_is_at_fault && !node.has_proxies_below) {
+        } else if (node_errs_more && !node.has_proxies_below) {
             list_.add_samples(node.first, node.count);
-        } else if (node_is_at_fault || (errors->of_node > allowed_ && is_too_large(node))) {
+        } else if (node_errs_more || (errors->of_node > allowed_ && is_too_large(node))) {
             for (const Node* child : node.children()) for_proxies(*child, rest);
         } else {
             rest.push_back(&node);
@@ -64,9 +64,9 @@ private:
         double of_node;
     };
 
-    [[nodiscard]] bool has_proxies() const { return targets_ > setting_.plan.most_bare_targets; }
+    [[nodiscard]] bool has_proxies() const { return targets_ > setting_.plan.most_direct_targets; }
 
-    /// Opening the last node with proxies gives them up, which pays only where the patch's save more.
+    /// Opening the lowest node with proxies means summing its samples, which pays only for a large patch.
     [[nodiscard]] bool is_too_large(const Node& node) const {
         if (node.is_leaf() || node.region.radius <= region_.radius) return false;
         return node.has_proxies_below || node.proxies == 0 || targets_ > 2 * node.count;
@@ -79,7 +79,7 @@ private:
         const double smoothed_gap = space.smoothed(gap);
         if (smoothed_gap > negligible_distance_) return std::nullopt;
         // Proxies magnify the rounding of coordinates, and would hide the place that is to be left out. On
-        // the sphere, rounding may part two spellings of one place, such as longitudes a turn apart.
+        // the sphere, rounding may leave a gap within one place, as between longitudes -10 and 350.
         const bool may_touch = gap <= (space.is_sphere() ? 1e-12 : 0);
         if (smoothed_gap < 8 * space.resolution() || (may_touch && setting_.job.leave_one_out)) {
             return Errors{too_great, too_great};
@@ -123,7 +123,7 @@ public:
     }
 
 private:
-    /// The nearest patch above whose proxies have sums.
+    /// The nearest enclosing patch with sums at its proxies, which the patches inside it inherit.
     struct Ancestor {
         ProxyBox<Real> box;
         Real scale = 0;
@@ -141,12 +141,12 @@ private:
         // The nearest sample weighs at least 1, so that no power makes all weights vanish.
         const auto scale = static_cast<Real>(1 / (nearest * nearest));
 
-        Sorter sorter(setting_, patch, nearest, negligible_ratio_, list_);
+        ListBuilder builder(setting_, patch, nearest, negligible_ratio_, list_);
         Nodes rest;
         list_.clear();
         if (plan_.approximate) {
             rest.reserve(2 * candidates.size());
-            for (const Node* node : candidates) sorter.for_proxies(*node, rest);
+            for (const Node* node : candidates) builder.for_proxies(*node, rest);
         } else {
             rest = candidates;
         }
@@ -159,8 +159,8 @@ private:
             return;
         }
         list_.clear();
-        for (const Node* node : rest) sorter.for_targets(*node);
-        if (!plan_.hand_over || ancestor.sums != nowhere || lists_proxies())
+        for (const Node* node : rest) builder.for_targets(*node);
+        if (!plan_.defers_to_search || ancestor.sums != nowhere || lists_proxies())
             add_target_blocks(patch, scale, ancestor);
     }
 

@@ -22,7 +22,7 @@ struct Setting {
     const ClusterTree& tree;
 };
 
-/// The work for one window of targets. Where the plan hands over, it leaves out those that a search suits.
+/// The work for one window of targets, without those that the plan defers to the search.
 template <std::floating_point Real>
 struct Schedule {
     Tables<Real> tables;

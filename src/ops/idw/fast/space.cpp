@@ -13,7 +13,8 @@ double sine_of_half(double degrees) {
     return std::sin(degrees * (radians_per_degree / 2));
 }
 
-/// A number that can be taken from any between these two without rounding, and leaves them small.
+/// An origin that subtracts exactly from any coordinate in this range: 500 for 500 to 900, and 0 for 100 to
+/// 900 (Sterbenz's lemma).
 double exact_origin(double low, double high) {
     const bool within_twice = (low > 0 && high <= 2 * low) || (high < 0 && low >= 2 * high);
     return within_twice ? low : 0;

@@ -30,7 +30,7 @@ SizedKernel build_careful_kernel(const Context& context, const Device& device, c
 
 }  // namespace
 
-std::size_t CarefulPass::handful(const Device& device, const Job& job) {
+std::size_t CarefulPass::most_targets(const Device& device, const Job& job) {
     const bool only_a_radius = neighbour_limit(job) == 0 && job.options.min_points <= 1;
     const bool suits = (only_a_radius || job.takes_all_samples()) && job.rows.size() <= most_samples;
     return suits ? 4 * std::size_t{device.compute_units} : 0;

@@ -6,11 +6,11 @@
 
 namespace clarion::detail::shepard {
 
-/// Reads all samples for each target with no index, which is quicker than building one for a handful.
+/// Brute force in doubles: each target reads all samples. For a few targets that is quicker than a tree.
 class CarefulPass {
 public:
-    /// How many targets cost about as much this way as the index; 0 for a job that needs the index.
-    static std::size_t handful(const Device& device, const Job& job);
+    /// How many targets cost about as much this way as the tree; 0 for a job that needs the tree.
+    static std::size_t most_targets(const Device& device, const Job& job);
 
     CarefulPass(const Context& context, const Device& device, const Job& job, const Measure& measure,
                 const DeviceMeasure& scaled);

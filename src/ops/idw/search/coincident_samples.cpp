@@ -5,7 +5,7 @@
 namespace clarion::detail::shepard {
 
 CoincidentSamples::CoincidentSamples(const Job& job, std::span<const Entry> entries) : job_(job) {
-    for_each_repeat(
+    for_each_coincident(
         entries.size(), [&](std::size_t index) { return entries[index].position; },
         [&](std::uint32_t first, std::uint32_t index) { join(first, index); });
 }

@@ -159,7 +159,7 @@ INLINE bool sums(Totals* totals, Column* columns, const Choice* choice, Walk* wa
                  const Targets* targets, const Summing* summing, Lanes nearest, int* steps) {
     const Lanes past_ties = choice->last_row < 0 ? choice->limit : next_above(choice->limit);
     const bool splits_ties = any_lane((choice->last_row >= 0) & (choice->last_row < ENDLESS));
-    // A least bound takes in a hit under a smoothing too small to square.
+    // The lower limit keeps a hit in, where the smoothing is so small that its square is 0.
     const Lanes heavy = greater(negligible_key(nearest, summing->weighting), ALL(DBL_MIN));
     const Lanes mattering = is_hit(choice, summing) ? ALL(0) : lesser(heavy, past_ties);
     while (true) {

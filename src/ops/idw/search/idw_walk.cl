@@ -1,4 +1,4 @@
-// A walk through sample_tree.hpp's tree for the LANES targets of a work-item together, nearer nodes first. It
+// A walk through a BalancedTree for the LANES targets of a work-item together, nearer nodes first. It
 // needs no stack, so it can stop anywhere and go on in the next launch. Follows idw_measure.cl.
 
 typedef struct {
@@ -33,7 +33,7 @@ INLINE Walk walk_from_root(void) {
     return walk;
 }
 
-// No sample of the node has a smaller key. In an aligned box rounding keeps the order of differences and
+// No sample of the node has a smaller key. In an axis-aligned box rounding keeps the order of differences and
 // their squares; an oriented one has the margins of oriented_box.hpp.
 INLINE Lanes least_key(const Tree* tree, uint node, const Targets* targets) {
     global const double* box = tree->boxes + 2 * AXES * (size_t)node;
@@ -91,7 +91,7 @@ INLINE Leaf next_leaf(Walk* walk, const Tree* tree, const Targets* targets, Lane
     return leaf;
 }
 
-// Endless for a sample that is left out. It may be so for one that is at or beyond every target's bound.
+// Infinite for a sample that is left out. It may be so for one that is at or beyond every target's bound.
 INLINE Lanes key_of(const Tree* tree, uint entry, const Targets* targets, Lanes bound) {
 #if SPHERE
     // A chord is far cheaper than a haversine, and these margins cover its rounding.

@@ -11,7 +11,8 @@ namespace {
 /// Scattered targets are listed, and ordered by place, so many at a time.
 constexpr std::size_t most_listed = 1 << 20;
 
-/// Sends each target the quickest way that can settle it, and prepares a way when it is first needed.
+/// Sends each target down the quickest path that can settle it: the careful pass, the tree on the device or
+/// the tree on the host. Each is prepared when it is first needed.
 class NeighbourSearch final : public SearchPass {
 public:
     NeighbourSearch(const Context& context, const Device& device, const Job& job)
@@ -52,7 +53,7 @@ public:
 
 private:
     [[nodiscard]] bool is_handful(std::size_t count) const {
-        return tree_ == nullptr && summed_without_tree_ + count <= CarefulPass::handful(device_, job_);
+        return tree_ == nullptr && summed_without_tree_ + count <= CarefulPass::most_targets(device_, job_);
     }
 
     void run_list(const Batch& batch, std::span<std::size_t> targets) {

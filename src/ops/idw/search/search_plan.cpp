@@ -56,7 +56,7 @@ std::optional<DeviceMeasure> plan_device_measure(const Device& device, const Job
 }
 
 std::size_t SearchPlan::steps_for(std::size_t items) const {
-    // Few work-items leave a device idle, but each is no quicker for that.
+    // A launch of few work-items gets no more steps for each: idle cores do not make them quicker.
     return std::min<std::size_t>(steps_per_launch / items, 1 << 15);
 }
 

@@ -15,7 +15,7 @@ struct PlacedTarget {
 
 constexpr std::size_t few_enough = 8;
 constexpr int most_cell_bits = 10;
-/// Only coordinates of ever new magnitudes go deeper, and those can do without an order.
+/// Only coordinates such as 1, 1e-3, 1e-6 and so on go deeper, and those can do without an order.
 constexpr int most_levels = 12;
 
 /// Cuts a box into cells by halving its longest side again and again, and numbers them in that order.
