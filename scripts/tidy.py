@@ -21,15 +21,6 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 UNITS = BUILD / "tidy"
 FOLDERS = ["src", "python", "tests", "examples", "bench"]
-# Small targets that are checked together with one that reads the same headers.
-HOSTS = {
-    "clarion_cli_kernel": "clarion_cli",
-    "clarion_map": "clarion_blur",
-    "clarion_channel": "clarion_report",
-    "clarion_unit": "clarion_instrumented",
-    "clarion_test_support": "tests_runtime",
-    "clarion_check_test_support": "tests_check",
-}
 
 
 @dataclass
@@ -59,7 +50,7 @@ def unit_name(target: str, source: Path) -> str:
     # The adopt test sets the OpenCL headers to another version than its neighbours use.
     if target.startswith("test_") and target != "test_adopt":
         return "tests_" + source.relative_to(ROOT).parts[1]
-    return HOSTS.get(target, target)
+    return target
 
 
 def read_units(sources: set[Path]) -> list[Unit]:
@@ -91,8 +82,9 @@ def write_unit(unit: Unit) -> Path:
 
 @functools.cache
 def clang_tidy() -> str:
+    """The newest. From 22 on it does not walk system headers, which saves a third of its time."""
     versions = subprocess.check_output(ROOT / "scripts/clang-versions", text=True).split()
-    return "-".join(["clang-tidy", *versions[:1]])
+    return "-".join(["clang-tidy", *sorted(versions)[-1:]])
 
 
 def tidy(file: Path, flags: list[str]) -> tuple[bool, str]:

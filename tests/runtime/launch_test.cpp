@@ -249,6 +249,7 @@ TEST(Threads, ShareAContextAndAKernel) {
     constexpr int launches = 1500;
     std::vector<std::vector<unsigned>> wrong(4);
     std::vector<std::jthread> threads;
+    threads.reserve(wrong.size());
     for (unsigned thread = 0; thread < wrong.size(); ++thread) {
         threads.emplace_back([&wrong, thread] {
             const Context context;

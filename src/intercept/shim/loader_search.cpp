@@ -22,6 +22,7 @@ bool needs(const link_map& module, const fs::path& library) {
     for (const auto* entry = module.l_ld; entry != nullptr && entry->d_tag != DT_NULL; ++entry) {
         if (entry->d_tag == DT_STRTAB) names = entry->d_un.d_ptr;
     }
+    if (names == 0) return false;
     // A dynamic section that is read-only has not been relocated.
     if (names < module.l_addr) names += module.l_addr;
     const auto* text = reinterpret_cast<const char*>(names);  // NOLINT(performance-no-int-to-ptr)

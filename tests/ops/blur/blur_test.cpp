@@ -155,6 +155,7 @@ TEST_P(Blur, SetsUpOnlyForTheFirstFrame) {
 
 TEST_P(Blur, ServesSeveralThreads) {
     std::vector<std::jthread> threads;
+    threads.reserve(3);
     for (std::size_t thread = 0; thread < 3; ++thread) {
         threads.emplace_back([this, image = noise(random, {41 + 20 * thread, 30, 3})] {
             for (int frame = 0; frame < 20; ++frame) expect_right(image, {.radius = 9});

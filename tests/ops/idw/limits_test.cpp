@@ -181,6 +181,7 @@ TEST(Idw, ThreadsGetTheSameDigitsAsACallAlone) {
         return idw(context, scene.samples(), Targets{scene.targets});
     };
     std::vector<std::future<std::vector<double>>> results;
+    results.reserve(12);
     for (std::size_t extra = 0; extra < 12; ++extra)
         results.push_back(std::async(std::launch::async, run, extra));
     for (std::size_t extra = 0; extra < 12; ++extra) EXPECT_EQ(results[extra].get(), run(extra));
