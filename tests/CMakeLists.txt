@@ -50,6 +50,7 @@ if(CLARION_BUILD_CLI)
     add_subdirectory(io)
     add_subdirectory(geo)
     add_subdirectory(cli)
+    add_subdirectory(layout)
 endif()
 add_subdirectory(package)
 # The manual's examples use every part.
