@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/idw/accuracy.hpp"
+#include "cli/option.hpp"
 #include "geo/crs.hpp"
 #include "io/plot/map_picture.hpp"
 #include "io/table/csv/csv_writer.hpp"
