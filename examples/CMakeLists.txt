@@ -8,6 +8,7 @@ endfunction()
 
 clarion_add_example(hello)
 clarion_add_example(square)
+clarion_add_example(any_type)
 clarion_add_example(map)
 clarion_add_example(blur)
 clarion_add_example(frames)

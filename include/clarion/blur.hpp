@@ -5,6 +5,7 @@
 #include <clarion/kernel_shape.hpp>
 #include <clarion/validate.hpp>
 
+#include <any>
 #include <cstdint>
 #include <optional>
 
@@ -48,46 +49,49 @@ struct BlurOptions {
 using BlurSamples = TypeList<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
                              std::uint32_t, float, double>;
 
-/// Calls `DO(T)` for each type of sample.
-#define CLARION_FOR_EACH_BLUR_SAMPLE(DO) \
-    DO(std::int8_t)                      \
-    DO(std::uint8_t)                     \
-    DO(std::int16_t) DO(std::uint16_t) DO(std::int32_t) DO(std::uint32_t) DO(float) DO(double)
-
-// These are overloads and not templates, so that an Image or a list in braces converts to a view.
-
 /// The mean filter. Integers are exact, rounded once, and the same on every device. Floats lie within 1e-6
 /// of their window's largest magnitude, and a NaN or an infinity touches only the windows that hold it.
 /// A sample that is missing, by `nodata` or by the input's mask, keeps its value and counts in no mean.
 ///
-/// The image has 1 to 4 channels; `output` has the same shape and may be `input`. A host image that is too
-/// large for the device goes through in strips. A call with the shape and options of an earlier one builds
-/// and allocates nothing. `group` may be one Context; several devices share the rows.
-///
-/// The form for DeviceImages does not wait, once its program has passed its self-test.
-#define CLARION_DECLARE(T)                                                                        \
-    void blur(const DeviceGroup& group, ImageView<const T> input, ImageView<T> output,            \
-              const BlurOptions& options = {});                                                   \
-    Event blur(const Context& context, const DeviceImage<T>& input, const DeviceImage<T>& output, \
-               const BlurOptions& options = {});
-CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_DECLARE)
-#undef CLARION_DECLARE
+/// The image has 1 to 4 channels; `output` has the same shape and type, and may be `input`. A host image that
+/// is too large for the device goes through in strips. A call with the shape and options of an earlier one
+/// builds and allocates nothing. `group` may be one Context; several devices share the rows.
+void blur(const DeviceGroup& group, InputImage input, OutputImage output, const BlurOptions& options = {});
+
+/// The same for DeviceImages. It does not wait, once its program has passed its self-test.
+Event blur(const Context& context, const AnyDeviceImage& input, const AnyDeviceImage& output,
+           const BlurOptions& options = {});
+
+/// Holds `result` to what blur() promises for `input`. It may be some of the rows only, from `top` on.
+[[nodiscard]] Comparison compare_blur(InputImage input, InputImage result, const BlurOptions& options,
+                                      std::size_t top = 0);
+
+namespace detail {
+
+/// An Image of the input's type.
+std::any reference_blur(InputImage input, const BlurOptions& options);
+
+template <class T>
+struct ReferenceBlur {
+    Image<T> operator()(ImageView<const T> input, const BlurOptions& options = {}) const {
+        return std::any_cast<Image<T>>(reference_blur(input, options));
+    }
+};
+
+/// An overload for each type, since a template could not tell its result from `{samples, shape}`.
+template <class... T>
+struct ReferenceBlur<TypeList<T...>> : ReferenceBlur<T>... {
+    using ReferenceBlur<T>::operator()...;
+};
+
+}  // namespace detail
 
 namespace reference {
 
-/// The same result in plain C++, to validate against, with the input's mask. Floats are summed in a wider
-/// type.
-#define CLARION_DECLARE(T) Image<T> blur(ImageView<const T> input, const BlurOptions& options = {});
-CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_DECLARE)
-#undef CLARION_DECLARE
+/// `reference::blur(input, options)` gives blur()'s result in plain C++, to validate against, as an Image
+/// with the input's mask. Floats are summed in a wider type.
+inline constexpr detail::ReferenceBlur<BlurSamples> blur{};
 
 }  // namespace reference
-
-/// Holds `result` to what blur() promises for `input`. It may be some of the rows only, from `top` on.
-#define CLARION_DECLARE(T)                                                                     \
-    [[nodiscard]] Comparison compare_blur(ImageView<const T> input, ImageView<const T> result, \
-                                          const BlurOptions& options, std::size_t top = 0);
-CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_DECLARE)
-#undef CLARION_DECLARE
 
 }  // namespace clarion

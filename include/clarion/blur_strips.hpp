@@ -4,6 +4,7 @@
 #include <clarion/device_group.hpp>
 #include <clarion/progress.hpp>
 
+#include <any>
 #include <functional>
 
 namespace clarion {
@@ -41,17 +42,29 @@ struct StripTransfer {
     std::function<void(std::size_t top, ImageView<std::uint8_t> rows)> read_mask{};
 };
 
+namespace detail {
+/// `image` holds a pointer to a const StripTransfer of this type.
+void blur_any_strips(const DeviceGroup& group, DType dtype, const std::any& image, const BlurOptions& options,
+                     const Progress& progress);
+Comparison compare_any_strip(InputImage source, InputImage result, const BlurOptions& options,
+                             std::size_t top);
+}  // namespace detail
+
 /// blur() for an image too large to hold, with the same result. It holds a few strips at a time, whatever
 /// the image's height. There may be more than 4 channels; with Alpha::weighted the last weights all others.
 /// `group` may be one Context; several devices share each strip.
-#define CLARION_DECLARE(T)                                                       \
-    void blur_in_strips(const DeviceGroup& group, const StripTransfer<T>& image, \
-                        const BlurOptions& options = {}, const Progress& progress = {});
-CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_DECLARE)
-#undef CLARION_DECLARE
+template <class T>
+void blur_in_strips(const DeviceGroup& group, const StripTransfer<T>& image, const BlurOptions& options = {},
+                    const Progress& progress = {}) {
+    static_assert(BlurSamples::contains(dtype_of<T>),
+                  "blur() takes integers of up to 32 bits, float and double");
+    detail::blur_any_strips(group, dtype_of<T>, &image, options, progress);
+}
 
 /// compare_blur() for a strip, which may have any number of channels.
 template <class T>
-[[nodiscard]] Comparison compare_blur(const BlurStrip<T>& strip, const BlurOptions& options);
+[[nodiscard]] Comparison compare_blur(const BlurStrip<T>& strip, const BlurOptions& options) {
+    return detail::compare_any_strip(strip.source, strip.result, options, strip.top_in_source);
+}
 
 }  // namespace clarion

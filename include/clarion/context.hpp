@@ -61,6 +61,11 @@ public:
     /// As build(). A quoted include is looked for beside the file first.
     [[nodiscard]] Program build_file(const std::filesystem::path& path, std::string_view options = {}) const;
 
+    /// What `make` gave the first time that this context was asked for `key`. For code that needs its program
+    /// at every call: build() would read the source and its includes through each time. Threads may call
+    /// `make` at once. Keys that start with "clarion " are the operators'.
+    [[nodiscard]] Program program(std::string_view key, const std::function<Program()>& make) const;
+
     /// Opens what Program::binary() gave on the same kind of device with the same driver.
     [[nodiscard]] Program load(std::span<const std::byte> binary) const;
     [[nodiscard]] Program load_file(const std::filesystem::path& path) const;
@@ -93,6 +98,21 @@ public:
         return buffer;
     }
 
+    /// As allocate(), but the context keeps the memory, and lends it again under this name once the last copy
+    /// of the Buffer is gone. That may be as soon as the work is queued, since the queue runs in order. Each
+    /// name keeps one block, of the largest size so far; while that is lent, others get fresh memory.
+    template <Element T>
+    [[nodiscard]] Buffer<T> scratch(std::string_view name, std::size_t count) const {
+        return Buffer<T>(lend_on_device(name, count, sizeof(T)));
+    }
+
+    /// The same in host memory, whose first use costs more than a copy into it. Over 1 GiB is not kept.
+    template <Element T>
+    [[nodiscard]] std::shared_ptr<T> host_scratch(std::string_view name, std::size_t count) const {
+        static_assert(alignof(T) <= alignof(std::max_align_t));
+        return std::static_pointer_cast<T>(lend_on_host(name, count, sizeof(T)));
+    }
+
     /// A buffer over the caller's memory, which a CPU device uses without a copy; read-only if T is const.
     /// Leave the memory alone until Buffer::sync_to_host(), which also makes a kernel's writes visible.
     /// Dropping the last copy of the buffer waits for the device, so the memory may be freed after that.
@@ -116,8 +136,8 @@ public:
 
     [[nodiscard]] SetupCounts setup_counts() const;
 
-    /// This context's one T, default-constructed on first use: where an operator keeps its kernels and
-    /// scratch buffers between calls. T does its own locking, and must not hold a Context.
+    /// This context's one T, default-constructed on first use: where an operator keeps other state
+    /// between calls. T does its own locking, and must not hold a Context.
     template <std::default_initializable T>
     [[nodiscard]] T& workspace() const {
         return *static_cast<T*>(
@@ -134,6 +154,10 @@ private:
 
     explicit Context(std::shared_ptr<detail::ContextState> state) : state_(std::move(state)) {}
     [[nodiscard]] const std::shared_ptr<detail::Queue>& queue() const noexcept;
+    [[nodiscard]] detail::Memory lend_on_device(std::string_view name, std::size_t count,
+                                                std::size_t size) const;
+    [[nodiscard]] std::shared_ptr<void> lend_on_host(std::string_view name, std::size_t count,
+                                                     std::size_t size) const;
     void* find_workspace(std::type_index type, std::shared_ptr<void> (*make)()) const;
 
     std::shared_ptr<detail::ContextState> state_;

@@ -106,19 +106,6 @@ std::vector<double> idw(const DeviceGroup& group, const Samples& samples, const 
 std::vector<double> idw(const DeviceGroup& group, const Samples& samples, const Grid& grid,
                         const IdwOptions& options, const Progress& progress);
 
-/// For a pointer to a function that takes a Context. As templates they leave `idw({}, ...)` unambiguous.
-template <std::same_as<Context> One, class Where>
-std::vector<double> idw(const One& context, const Samples& samples, const Where& where,
-                        const IdwOptions& options) {
-    return idw(DeviceGroup(context), samples, where, options);
-}
-
-template <std::same_as<Context> One, class Where>
-std::vector<double> idw(const One& context, const Samples& samples, const Where& where,
-                        const IdwOptions& options, const Progress& progress) {
-    return idw(DeviceGroup(context), samples, where, options, progress);
-}
-
 /// For a grid too large to hold: hands `take` its rows from the top down, at most 2^23 values or one row at a
 /// time. The samples are prepared only once, and max_idw_results limits only the number of cells.
 void idw_in_rows(const DeviceGroup& group, const Samples& samples, const Grid& grid,

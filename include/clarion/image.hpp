@@ -1,10 +1,14 @@
 #pragma once
 
 #include <clarion/buffer.hpp>
+#include <clarion/device_array.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <ranges>
 #include <span>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace clarion {
@@ -102,6 +106,79 @@ struct DeviceImage {
                 first + detail::start_of(region, shape, row_stride(), samples.size()),
                 mask};
     }
+};
+
+/// An ImageView whose type of sample is a value, as blur() takes it. An Image, an ImageView and a list such
+/// as `{samples, shape}` convert to one; with a type from a file, say `{dtype, bytes, shape}`.
+template <class Byte>
+struct AnyImageView {
+    DType dtype;
+    std::span<Byte> bytes;
+    ImageShape shape;
+    std::size_t stride;  ///< In samples, also for packed rows.
+    std::span<const std::uint8_t> mask;
+
+    AnyImageView(DType type, std::span<Byte> memory, const ImageShape& size, std::size_t row_stride = 0,
+                 std::span<const std::uint8_t> missing = {})
+        : dtype(type),
+          bytes(memory),
+          shape(size),
+          stride(row_stride != 0 ? row_stride : size.row_length()),
+          mask(missing) {}
+
+    template <std::ranges::contiguous_range R>
+    AnyImageView(R&& samples, const ImageShape& size, std::size_t row_stride = 0,
+                 std::span<const std::uint8_t> missing = {})
+        : AnyImageView(dtype_of<std::ranges::range_value_t<R>>,
+                       {reinterpret_cast<Byte*>(std::ranges::data(samples)), std::span(samples).size_bytes()},
+                       size, row_stride, missing) {}
+
+    template <class T>
+    AnyImageView(const ImageView<T>& view) : AnyImageView(view.samples, view.shape, view.stride, view.mask) {}
+    template <class T>
+    AnyImageView(const Image<T>& image) : AnyImageView(image.samples, image.shape, 0, image.mask) {}
+    template <class T>
+    AnyImageView(Image<T>& image) : AnyImageView(image.samples, image.shape, 0, image.mask) {}
+
+    /// All that `bytes` holds, with what lies between the rows.
+    [[nodiscard]] std::size_t sample_count() const noexcept {
+        return dtype.size != 0 ? bytes.size() / dtype.size : 0;
+    }
+
+    [[nodiscard]] AnyImageView rows(std::size_t top, std::size_t count) const {
+        const std::size_t start =
+            detail::start_of({0, top, shape.width, count}, shape, stride, sample_count());
+        detail::check_mask_size(mask.size(), sample_count());
+        return {dtype,
+                bytes.subspan(start * dtype.size),
+                {shape.width, count, shape.channels},
+                stride,
+                mask.empty() ? mask : mask.subspan(start)};
+    }
+};
+
+using InputImage = AnyImageView<const std::byte>;
+using OutputImage = AnyImageView<std::byte>;
+
+/// The same for a DeviceImage, which converts to one. The shape of `samples` is ignored.
+struct AnyDeviceImage {
+    ImageShape shape;
+    DeviceArray samples;
+    std::size_t stride;  ///< Also for packed rows.
+    std::size_t first;
+    Buffer<std::uint8_t> mask;
+
+    AnyDeviceImage(const ImageShape& size, DeviceArray array, std::size_t row_stride = 0,
+                   std::size_t start = 0, Buffer<std::uint8_t> missing = {})
+        : shape(size),
+          samples(std::move(array)),
+          stride(row_stride != 0 ? row_stride : size.row_length()),
+          first(start),
+          mask(std::move(missing)) {}
+
+    template <class T>
+    AnyDeviceImage(const DeviceImage<T>& image)
+        : AnyDeviceImage(image.shape, image.samples, image.stride, image.first, image.mask) {}
 };
 
 }  // namespace clarion

@@ -22,13 +22,8 @@ ImageShape image_shape(Sizes shape) {
     return {shape[1], shape[0], shape.size() == 3 ? shape[2] : 1};
 }
 
-/// Calls `visit` with a zero of the samples' type.
-template <class Visit>
-nb::object with_sample_type(const Dtype& dtype, const Visit& visit) {
-#define CLARION_VISIT(T) \
-    if (dtype.kind != 'b' && dtype.type == dtype_of<T>) return visit(static_cast<T>(0));
-    CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_VISIT)
-#undef CLARION_VISIT
+void require_samples(const Dtype& dtype) {
+    if (dtype.kind != 'b' && BlurSamples::contains(dtype.type)) return;
     image_role.refuse(fmt::format(
         "must hold integers of up to 32 bits, float32 or float64, but is {}; convert it with astype()",
         dtype.name()));
@@ -48,46 +43,45 @@ std::optional<std::size_t> row_stride(const Array& array, const ImageShape& shap
     return strides[0] / item;
 }
 
-template <class T>
-ImageView<T> view_of(const Array& array, const ImageShape& shape) {
+template <class Byte>
+AnyImageView<Byte> view_of(const Array& array, const ImageShape& shape,
+                           std::span<const std::uint8_t> mask = {}) {
+    const DType type = array.dtype().type;
     const std::size_t stride = *row_stride(array, shape);
     const std::size_t extent = shape.size() == 0 ? 0 : (shape.height - 1) * stride + shape.row_length();
-    return {{static_cast<T*>(array.data()), extent}, shape, stride};
+    return {type, {static_cast<Byte*>(array.data()), extent * type.size}, shape, stride, mask};
 }
 
 /// `mask` is empty, or is packed as `image` then is.
 nb::object blur_array(const Array& image, nb::handle out, const BlurOptions& options,
                       const DeviceChoice& device, std::span<const std::uint8_t> mask = {}) {
     const ImageShape shape = image_shape(image.shape());
-    return with_sample_type(image.dtype(), [&]<class T>(T /*zero*/) {
-        const Array result = host_result(blurred_role, out, image.shape(), image.dtype());
-        const Array source = row_stride(image, shape) ? image : image.packed();
-        const Array target = row_stride(result, shape) ? result : result.packed_or_empty();
-        auto input = view_of<const T>(source, shape);
-        input.mask = mask;
-        const auto output = view_of<T>(target, shape);
-        if (shape.size() == 0 && device.is_default()) {
-            reference::blur(input, options);  // Checks the options on a machine that may have no driver.
-        } else {
-            without_gil([&] { blur(idle_group(device), input, output, options); });
-        }
-        result.take_back(target);
-        return result.object();
-    });
+    require_samples(image.dtype());
+    const Array result = host_result(blurred_role, out, image.shape(), image.dtype());
+    const Array source = row_stride(image, shape) ? image : image.packed();
+    const Array target = row_stride(result, shape) ? result : result.packed_or_empty();
+    const InputImage input = view_of<const std::byte>(source, shape, mask);
+    const OutputImage output = view_of<std::byte>(target, shape);
+    if (shape.size() == 0 && device.is_default()) {
+        // Checks the options on a machine that may have no driver.
+        static_cast<void>(compare_blur(input, input, options));
+    } else {
+        without_gil([&] { blur(idle_group(device), input, output, options); });
+    }
+    result.take_back(target);
+    return result.object();
 }
 
 nb::object blur_buffer(const BoundArray& image, nb::handle out, const BlurOptions& options,
                        const DeviceChoice& device) {
     const ImageShape shape = image_shape(image.array.shape());
-    return with_sample_type(image.dtype, [&]<class T>(T /*zero*/) {
-        DeviceResult result(blurred_role, out, image.context, image.array.shape(), image.dtype);
-        without_gil([&] {
-            device.require_includes(image.context);
-            blur(image.context, DeviceImage<T>{shape, image.array.as<T>()},
-                 DeviceImage<T>{shape, result.buffer().array.as<T>()}, options);
-        });
-        return std::move(result).deliver(false);
+    require_samples(image.dtype);
+    DeviceResult result(blurred_role, out, image.context, image.array.shape(), image.dtype);
+    without_gil([&] {
+        device.require_includes(image.context);
+        blur(image.context, AnyDeviceImage{shape, image.array}, {shape, result.buffer().array}, options);
     });
+    return std::move(result).deliver(false);
 }
 
 nb::object blur_unmasked_array(const Array& image, nb::handle out, const BlurOptions& options,

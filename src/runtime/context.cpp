@@ -3,6 +3,8 @@
 #include <clarion/context.hpp>
 
 #include <map>
+#include <mutex>
+#include <new>
 
 #include "base/files.hpp"
 #include "runtime/info.hpp"
@@ -16,7 +18,17 @@ struct detail::ContextState {
 
     std::shared_ptr<Queue> queue;
     Builder builder;
-    std::mutex workspaces_mutex;
+
+    /// The memory that is lent under one name.
+    struct Scratch {
+        Memory on_device;
+        std::shared_ptr<void> on_host;
+        std::size_t host_size = 0;
+    };
+
+    std::mutex mutex;  // For all below.
+    std::map<std::string, Program, std::less<>> programs;
+    std::map<std::string, Scratch> scratch;
     std::map<std::type_index, std::shared_ptr<void>> workspaces;
 };
 
@@ -101,6 +113,16 @@ Program Context::build_file(const std::filesystem::path& path, std::string_view 
     return state_->builder.build(detail::Source::from_file(path, options));
 }
 
+Program Context::program(std::string_view key, const std::function<Program()>& make) const {
+    detail::require_unforked();
+    std::unique_lock lock(state_->mutex);
+    if (const auto known = state_->programs.find(key); known != state_->programs.end()) return known->second;
+    lock.unlock();
+    Program made = make();
+    lock.lock();
+    return state_->programs.emplace(key, std::move(made)).first->second;
+}
+
 Program Context::load(std::span<const std::byte> binary) const {
     return state_->builder.load({reinterpret_cast<const char*>(binary.data()), binary.size()}, "the binary");
 }
@@ -142,9 +164,39 @@ const std::shared_ptr<detail::Queue>& Context::queue() const noexcept {
     return state_->queue;
 }
 
+detail::Memory Context::lend_on_device(std::string_view name, std::size_t count, std::size_t size) const {
+    detail::require_unforked();
+    const std::scoped_lock lock(state_->mutex);
+    detail::Memory& kept = state_->scratch[std::string(name)].on_device;
+    if (count == 0 || !kept.is_only_copy()) return detail::Memory::allocate(queue(), count, size);
+    if (kept.size() / size < count) {
+        kept = {};  // The device may not have room for both.
+        kept = detail::Memory::allocate(queue(), count, size);
+    }
+    return kept.first(count * size);
+}
+
+std::shared_ptr<void> Context::lend_on_host(std::string_view name, std::size_t count,
+                                            std::size_t size) const {
+    constexpr std::size_t most_kept = std::size_t{1} << 30U;
+    if (count > SIZE_MAX / size) throw std::bad_array_new_length();
+    const auto fresh = [&] {
+        return std::shared_ptr<void>(operator new(count* size), [](void* block) { operator delete(block); });
+    };
+    detail::require_unforked();
+    const std::scoped_lock lock(state_->mutex);
+    ContextState::Scratch& kept = state_->scratch[std::string(name)];
+    if (count * size > most_kept || kept.on_host.use_count() > 1) return fresh();
+    if (kept.host_size < count * size) {
+        kept.on_host = fresh();
+        kept.host_size = count * size;
+    }
+    return kept.on_host;
+}
+
 void* Context::find_workspace(std::type_index type, std::shared_ptr<void> (*make)()) const {
     detail::require_unforked();
-    const std::scoped_lock lock(state_->workspaces_mutex);
+    const std::scoped_lock lock(state_->mutex);
     std::shared_ptr<void>& workspace = state_->workspaces[type];
     if (!workspace) workspace = make();
     return workspace.get();

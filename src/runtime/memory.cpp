@@ -2,6 +2,8 @@
 
 #include <clarion/detail/memory.hpp>
 
+#include <algorithm>
+
 #include "runtime/info.hpp"
 #include "runtime/queue.hpp"
 
@@ -59,32 +61,40 @@ constexpr std::array<std::size_t, 3> origin{};
 
 }  // namespace
 
-Memory::Memory(State state)
-    : state_(new State(std::move(state)), [](const State* dropped) {
-          if (driver_is_gone()) return;
-          // The lender may free the memory next, as when an exception unwinds.
-          if (dropped->host != nullptr && !dropped->adopted) clFinish(dropped->queue->handle());
-          if (dropped->handle != nullptr) clReleaseMemObject(dropped->handle);
-          delete dropped;
-      }) {}
+Memory::Memory(State state, std::size_t size)
+    : state_(new State(std::move(state)),
+             [](const State* dropped) {
+                 if (driver_is_gone()) return;
+                 // The lender may free the memory next, as when an exception unwinds.
+                 if (dropped->host != nullptr && !dropped->adopted) clFinish(dropped->queue->handle());
+                 if (dropped->handle != nullptr) clReleaseMemObject(dropped->handle);
+                 delete dropped;
+             }),
+      size_(size) {}
+
+Memory Memory::first(std::size_t size) const {
+    Memory part = *this;
+    part.size_ = std::min(size, size_);
+    return part;
+}
 
 Memory Memory::allocate(std::shared_ptr<Queue> queue, std::size_t count, std::size_t element_size) {
     cl_mem handle = create_buffer(*queue, CL_MEM_READ_WRITE, count, element_size, nullptr);
     if (handle != nullptr) ++queue->buffers_allocated;
-    return Memory({std::move(queue), handle, count * element_size, true, nullptr});
+    return Memory({std::move(queue), handle, true, nullptr}, count * element_size);
 }
 
 Memory Memory::allocate_mappable(std::shared_ptr<Queue> queue, std::size_t count, std::size_t element_size) {
     cl_mem handle =
         create_buffer(*queue, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, count, element_size, nullptr);
     if (handle != nullptr) ++queue->buffers_allocated;
-    return Memory({std::move(queue), handle, count * element_size, true, nullptr});
+    return Memory({std::move(queue), handle, true, nullptr}, count * element_size);
 }
 
 Memory Memory::borrow(std::shared_ptr<Queue> queue, const void* host, std::size_t size, bool writable) {
     const cl_mem_flags access = writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
     cl_mem handle = create_buffer(*queue, access | CL_MEM_USE_HOST_PTR, size, 1, host);
-    return Memory({std::move(queue), handle, size, writable, host});
+    return Memory({std::move(queue), handle, writable, host}, size);
 }
 
 Memory Memory::adopt(std::shared_ptr<Queue> queue, cl_mem handle) {
@@ -107,7 +117,7 @@ Memory Memory::adopt(std::shared_ptr<Queue> queue, cl_mem handle) {
     const void* host = info<CL_MEM_HOST_PTR>(buffer, call, what);
     check(clRetainMemObject(handle), "clRetainMemObject", what);
     // CL_MEM_READ_ONLY binds kernels only, and most of those that honour it never say const.
-    return Memory({std::move(queue), handle, size, true, host, true});
+    return Memory({std::move(queue), handle, true, host, true}, size);
 }
 
 void Memory::require_multiple_of(std::size_t element_size) const {

@@ -245,11 +245,6 @@ TEST_F(SharedIdw, OperatorsStillTakeWhateverGaveAContext) {
         operator const Context&() { return context ? *context : context.emplace(); }
         std::optional<Context> context;
     };
-    using Interpolate =
-        std::vector<double> (*)(const Context&, const Samples&, const Grid&, const IdwOptions&);
-    const Interpolate interpolate = &idw;
-    EXPECT_TRUE(matches(interpolate(first, scene.samples(), grid, {}), Targets{cells}, {}));
-
     Image<std::uint8_t> image{{3, 1, 1}, {0, 27, 27}};
     Lazy lazy;
     blur(lazy, image, image);

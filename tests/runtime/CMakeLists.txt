@@ -5,12 +5,14 @@ clarion_add_test(runtime
     buffer_test.cpp
     build_test.cpp
     cache_test.cpp
+    device_array_test.cpp
     device_test.cpp
     failure_test.cpp
     launch_test.cpp
     poll_test.cpp
     process_test.cpp
     profiler_test.cpp
+    scratch_test.cpp
     validate_test.cpp)
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(test_runtime PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

@@ -18,13 +18,19 @@ public:
     static Memory borrow(std::shared_ptr<Queue> queue, const void* host, std::size_t size, bool writable);
     static Memory adopt(std::shared_ptr<Queue> queue, cl_mem handle);
 
-    [[nodiscard]] std::size_t size() const noexcept { return state_ ? state_->size : 0; }
+    [[nodiscard]] std::size_t size() const noexcept { return state_ ? size_ : 0; }
     [[nodiscard]] cl_mem handle() const noexcept { return state_ ? state_->handle : nullptr; }
     [[nodiscard]] bool writable() const noexcept { return !state_ || state_->writable; }
     [[nodiscard]] const Queue* queue() const noexcept { return state_ ? state_->queue.get() : nullptr; }
     [[nodiscard]] std::uintptr_t host_address() const noexcept {
         return reinterpret_cast<std::uintptr_t>(state_ ? state_->host : nullptr);
     }
+
+    /// Whether there is no other copy of this, and no first() of it.
+    [[nodiscard]] bool is_only_copy() const noexcept { return state_.use_count() <= 1; }
+
+    /// A copy that ends after `size` of these bytes.
+    [[nodiscard]] Memory first(std::size_t size) const;
 
     /// `count` rows that follow one another in the buffer and lie `host_stride` apart on the host.
     struct Rows {
@@ -46,16 +52,16 @@ private:
     struct State {
         std::shared_ptr<Queue> queue;
         cl_mem handle;
-        std::size_t size;
         bool writable;
         const void* host;  // Null unless the buffer lies over host memory.
         bool adopted = false;
     };
 
-    explicit Memory(State state);
+    Memory(State state, std::size_t size);
     void require_writable(const char* call) const;
 
     std::shared_ptr<const State> state_;
+    std::size_t size_ = 0;
 };
 
 }  // namespace clarion::detail

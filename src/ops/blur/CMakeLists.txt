@@ -1,12 +1,13 @@
 clarion_add_part(blur
     SOURCES
-        blur.cpp checks.cpp group_rows.cpp host_rows.cpp image.cpp job.cpp launch.cpp reference.cpp
-        cpu.cpp cpu_plan.cpp
-        gpu.cpp gpu_plan.cpp wide.cpp
-        self_test.cpp strips.cpp
+        blur.cpp checks.cpp group_rows.cpp host_rows.cpp image.cpp job.cpp launch.cpp reference.cpp self_test.cpp
+        strips.cpp
+        cpu/launch.cpp cpu/plan.cpp
+        gpu/launch.cpp gpu/plan.cpp gpu/wide.cpp
     KERNELS
         blur_axis.cl blur_samples.cl
-        blur_cpu.cl blur_cpu_border.cl blur_cpu_count_names.cl blur_cpu_divide.cl blur_cpu_floats.cl
-        blur_cpu_gaps.cl blur_cpu_integers.cl blur_cpu_macros.cl blur_cpu_slide.cl blur_cpu_vectors.cl
-        blur_divide.cl blur_gpu_columns.cl blur_gpu_floats.cl blur_gpu_integers.cl blur_gpu_mask.cl
-        blur_gpu_rows.cl blur_runs.cl blur_wide.cl)
+        cpu/blur_cpu.cl cpu/blur_cpu_border.cl cpu/blur_cpu_count_names.cl cpu/blur_cpu_divide.cl
+        cpu/blur_cpu_floats.cl cpu/blur_cpu_gaps.cl cpu/blur_cpu_integers.cl cpu/blur_cpu_macros.cl
+        cpu/blur_cpu_slide.cl cpu/blur_cpu_vectors.cl
+        gpu/blur_divide.cl gpu/blur_gpu_columns.cl gpu/blur_gpu_floats.cl gpu/blur_gpu_integers.cl
+        gpu/blur_gpu_mask.cl gpu/blur_gpu_rows.cl gpu/blur_runs.cl gpu/blur_wide.cl)

@@ -7,7 +7,9 @@
 #include <clarion/error.hpp>
 
 #include <algorithm>
+#include <optional>
 
+#include "ops/blur/host_views.hpp"
 #include "ops/blur/launch.hpp"
 
 namespace clarion::detail {
@@ -19,7 +21,7 @@ std::size_t strip_height(const Device& device, std::size_t row_bytes, std::size_
                          const BlurOptions& options) {
     // The kernels need an output and scratch memory too, and others may be using the device.
     const std::size_t roomy = std::min(device.max_allocation, device.global_memory / 4) / 2 / row_bytes;
-    const std::size_t most = (device.max_allocation - sizeof(std::uint64_t)) / row_bytes;
+    const std::size_t most = device.max_allocation / row_bytes;
     const std::size_t halo = 2 * static_cast<std::size_t>(radius_y(options));
     if (std::min(height, rows + halo) <= roomy) return rows;
     if (2 * halo < roomy) return roomy - halo;
@@ -32,11 +34,10 @@ std::size_t strip_height(const Device& device, std::size_t row_bytes, std::size_
         device.max_allocation));
 }
 
-/// One call's way through its strips.
-template <class T>
+/// One call's strips, from the top down.
 class Strips {
 public:
-    Strips(const Context& context, ImageView<const T> input, ImageView<T> output, RowPlace place,
+    Strips(const Context& context, InputImage input, OutputImage output, RowPlace place,
            const BlurOptions& options)
         : context_(context),
           input_(input),
@@ -44,42 +45,41 @@ public:
           place_(place),
           options_(options),
           shape_(resolve(options.kernel_shape, context.device())),
-          height_(strip_height(context.device(), input.shape.row_length() * sizeof(T), input.shape.height,
+          height_(strip_height(context.device(), byte_view(input).shape.row_length(), input.shape.height,
                                output.shape.height, options)),
           first_rows_(input) {
         if (height_ < output.shape.height && overlap(input, output)) keep_what_is_overwritten();
     }
 
     void run() {
-        const std::scoped_lock lock(workspace_.mutex);
-        BlurRows source = stage(0);
+        const auto turn = take_turn(context_);
+        std::optional<AnyDeviceImage> source = stage(0);
         for (std::size_t top = 0; top < output_.shape.height; top += height_) {
-            const ImageView<T> strip = strip_at(top);
+            const OutputImage strip = strip_at(top);
+            const ImageView<std::byte> bytes = byte_view(strip);
             const bool last = top + height_ >= output_.shape.height;
             // In place, the next strip's source must be staged before this one's result overwrites it.
-            const bool direct = can_borrow(strip) && (last || !overlap(input_, output_));
-            const Buffer<T> target = direct ? context_.borrow(extent(strip))
-                                            : scratch<T>(context_, workspace_.output, strip.shape.size());
-            const SourceRows rows = source_of(top);
+            const bool direct = can_borrow(bytes) && (last || !overlap(input_, output_));
+            const Buffer<std::byte> target = direct
+                                                 ? context_.borrow(extent(bytes))
+                                                 : context_.scratch<std::byte>("output", bytes.shape.size());
             const BlurJob job =
-                make_job(scalar_of<T>(), {strip.shape.width, rows.count, strip.shape.channels},
-                         strip.shape.height, {rows.top, place_.origin + top}, options_, !input_.mask.empty());
-            launch_blur({context_, workspace_, job, std::move(source),
-                         rows_of(target, direct ? strip.row_stride() : length())},
+                make_job(input_.dtype, source->shape, strip.shape.height,
+                         {source_of(top).top, place_.origin + top}, options_, !input_.mask.empty());
+            launch_blur({context_, job, *source, on_device(target, strip.shape, direct ? strip.stride : 0)},
                         shape_);
-            source = last ? BlurRows{} : stage(top + height_);
+            source.reset();  // The next is staged in the same scratch memory.
+            if (!last) source = stage(top + height_);
             if (direct) {
                 target.sync_to_host();
             } else {
-                target.read_rows(strip.samples, length(), strip.shape.height, strip.row_stride());
+                target.read_rows(bytes.samples, bytes.shape.row_length(), bytes.shape.height, bytes.stride);
             }
         }
     }
 
 private:
-    [[nodiscard]] std::size_t length() const { return input_.shape.row_length(); }
-
-    [[nodiscard]] ImageView<T> strip_at(std::size_t top) const {
+    [[nodiscard]] OutputImage strip_at(std::size_t top) const {
         return output_.rows(top, std::min(height_, output_.shape.height - top));
     }
 
@@ -87,81 +87,79 @@ private:
         return source_rows(input_.shape.height, place_.top + top, strip_at(top).shape.height, options_);
     }
 
-    static BlurRows rows_of(const Buffer<T>& buffer, std::size_t stride, Buffer<std::uint8_t> mask = {}) {
-        return {buffer.template as<std::uint8_t>(), 0, stride, std::move(mask)};
+    [[nodiscard]] AnyDeviceImage on_device(const Buffer<std::byte>& bytes, const ImageShape& shape,
+                                           std::size_t stride, Buffer<std::uint8_t> mask = {}) const {
+        return {shape, {bytes, input_.dtype, {bytes.size() / input_.dtype.size}}, stride, 0, std::move(mask)};
     }
 
     /// Only a CPU device is sure to use borrowed memory where it lies, whatever its alignment.
-    [[nodiscard]] bool can_borrow(const ImageView<const T>& view) const {
+    [[nodiscard]] bool can_borrow(const ImageView<const std::byte>& view) const {
         const Device& device = context_.device();
         return device.type == DeviceType::cpu && shape_ == KernelShape::cpu &&
-               extent(view).size_bytes() <= device.max_allocation &&
-               view.row_stride() <= max_stride_bytes / sizeof(T);
+               extent(view).size() <= device.max_allocation && view.stride <= max_stride_bytes;
     }
 
     /// Staging one strip ahead is enough in place, unless a window reaches further back than that.
     void keep_what_is_overwritten() {
+        const auto keep = [&](const InputImage& rows) {
+            kept_ = packed(byte_view(rows));
+            kept_mask_ = packed(mask_view(rows));
+            first_rows_ = {rows.dtype, kept_, rows.shape, 0, kept_mask_};
+        };
         const auto radius = static_cast<std::size_t>(radius_y(options_));
-        const bool in_place = input_.samples.data() == output_.samples.data() &&
-                              input_.shape == output_.shape && input_.row_stride() == output_.row_stride();
+        const bool in_place = input_.bytes.data() == output_.bytes.data() && input_.shape == output_.shape &&
+                              input_.stride == output_.stride;
         if (!in_place || radius > height_) {
-            kept_ = copy_of(input_);
-            first_rows_ = input_ = std::as_const(kept_);
+            keep(input_);
+            input_ = first_rows_;
         } else if (options_.border == Border::wrap) {
-            kept_ = copy_of(input_.rows(0, radius));
-            first_rows_ = std::as_const(kept_);
+            keep(input_.rows(0, radius));
         }
     }
 
-    BlurRows stage(std::size_t top) {
+    AnyDeviceImage stage(std::size_t top) {
         const SourceRows rows = source_of(top);
-        const auto part = input_.rows(rows.first, std::min(rows.count, input_.shape.height - rows.first));
+        const ImageShape shape{input_.shape.width, rows.count, input_.shape.channels};
+        const InputImage part =
+            input_.rows(rows.first, std::min(rows.count, input_.shape.height - rows.first));
         const std::size_t wrapped = rows.count - part.shape.height;
         const bool masked = !part.mask.empty();
-        if (wrapped == 0 && can_borrow(part) && !overlap(input_, output_)) {
-            return rows_of(context_.borrow(extent(part)), part.row_stride(),
-                           masked ? context_.borrow(extent(mask_view(part))) : Buffer<std::uint8_t>{});
+        if (wrapped == 0 && can_borrow(byte_view(part)) && !overlap(input_, output_)) {
+            return on_device(context_.borrow(extent(byte_view(part))), shape, part.stride,
+                             masked ? context_.borrow(extent(mask_view(part))) : Buffer<std::uint8_t>{});
         }
 
         // The first strip wraps round to the last rows and on through its own, none yet overwritten.
-        const auto rest = (wrapped <= first_rows_.shape.height ? first_rows_ : input_).rows(0, wrapped);
-        return rows_of(
-            upload(workspace_.input, part, rest), length(),
-            masked ? upload(workspace_.mask, mask_view(part), mask_view(rest)) : Buffer<std::uint8_t>{});
+        const InputImage rest = (wrapped <= first_rows_.shape.height ? first_rows_ : input_).rows(0, wrapped);
+        return on_device(upload("input", byte_view(part), byte_view(rest)), shape, 0,
+                         masked ? upload("mask", mask_view(part), mask_view(rest)) : Buffer<std::uint8_t>{});
     }
 
-    template <class U>
-    Buffer<U> upload(Buffer<std::uint8_t>& kept, const ImageView<const U>& part,
-                     const ImageView<const U>& rest) {
-        Buffer<U> staged = scratch<U>(context_, kept, part.shape.size() + rest.shape.size());
-        staged.write_rows(part.samples, length(), part.shape.height, part.row_stride());
-        if (rest.shape.height != 0) staged.write(copy_of(rest).samples, part.shape.size());
+    template <class T>
+    Buffer<T> upload(std::string_view name, const ImageView<const T>& part, const ImageView<const T>& rest) {
+        Buffer<T> staged = context_.scratch<T>(name, part.shape.size() + rest.shape.size());
+        staged.write_rows(part.samples, part.shape.row_length(), part.shape.height, part.stride);
+        staged.write(packed(rest), part.shape.size());
         return staged;
     }
 
     const Context& context_;
-    BlurWorkspace& workspace_ = context_.workspace<BlurWorkspace>();
-    ImageView<const T> input_;
-    ImageView<T> output_;
+    InputImage input_;
+    OutputImage output_;
     RowPlace place_;
     const BlurOptions& options_;
     KernelShape shape_;
     std::size_t height_;
-    Image<T> kept_{};
-    ImageView<const T> first_rows_;  // As they were before any was overwritten.
+    std::vector<std::byte> kept_;
+    std::vector<std::uint8_t> kept_mask_;
+    InputImage first_rows_;  // As they were before any was overwritten.
 };
 
 }  // namespace
 
-template <class T>
-void blur_rows(const Context& context, ImageView<const T> input, ImageView<T> output, RowPlace place,
+void blur_rows(const Context& context, InputImage input, OutputImage output, RowPlace place,
                const BlurOptions& options) {
-    Strips<T>(context, input, output, place, options).run();
+    Strips(context, input, output, place, options).run();
 }
-
-#define CLARION_INSTANTIATE(T) \
-    template void blur_rows(const Context&, ImageView<const T>, ImageView<T>, RowPlace, const BlurOptions&);
-CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_INSTANTIATE)
-#undef CLARION_INSTANTIATE
 
 }  // namespace clarion::detail

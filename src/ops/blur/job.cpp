@@ -7,8 +7,8 @@ namespace clarion::detail {
 
 namespace {
 
-std::uint64_t largest_sample(Scalar type) {
-    return ~std::uint64_t{0} >> (64 - 8 * sample_bytes(type));
+std::uint64_t largest_sample(DType type) {
+    return ~std::uint64_t{0} >> (64 - 8 * type.size);
 }
 
 }  // namespace
@@ -43,7 +43,7 @@ std::uint64_t BlurJob::largest_sum() const {
     return largest_term() * area() + (weighted ? largest_sample(type) : 1) * area() / 2;
 }
 
-BlurJob make_job(Scalar type, const ImageShape& input, std::size_t rows, RowPlace place,
+BlurJob make_job(DType type, const ImageShape& input, std::size_t rows, RowPlace place,
                  const BlurOptions& options, bool masked) {
     return {.type = type,
             .channels = static_cast<int>(input.channels),

@@ -5,8 +5,9 @@
 #include <clarion/blur.hpp>
 
 #include <bit>
+#include <cmath>
+#include <limits>
 
-#include "ops/blur/samples.hpp"
 #include "ops/common/rounding.hpp"
 
 namespace clarion::detail {
@@ -39,7 +40,7 @@ struct RowPlace {
 
 /// Checked and not empty.
 struct BlurJob {
-    Scalar type;
+    DType type;
     int channels;
     BlurAxis x;
     BlurAxis y;
@@ -56,8 +57,8 @@ struct BlurJob {
     [[nodiscard]] std::uint64_t area() const { return std::uint64_t{1} * x.length * y.length; }
     /// With one to spare, for what a sum of floats gains by rounding.
     [[nodiscard]] int area_bits() const { return static_cast<int>(std::bit_width(area())) + 1; }
-    [[nodiscard]] int sample_bytes() const { return detail::sample_bytes(type); }
-    [[nodiscard]] bool has_floats() const { return is_floating(type); }
+    [[nodiscard]] int sample_bytes() const { return static_cast<int>(type.size); }
+    [[nodiscard]] bool has_floats() const { return type.is_floating(); }
 
     /// Whether samples may be missing.
     [[nodiscard]] bool has_gaps() const { return nodata || masked; }
@@ -69,8 +70,20 @@ struct BlurJob {
     [[nodiscard]] std::uint64_t largest_sum() const;
 };
 
-BlurJob make_job(Scalar type, const ImageShape& input, std::size_t rows, RowPlace place,
+BlurJob make_job(DType type, const ImageShape& input, std::size_t rows, RowPlace place,
                  const BlurOptions& options, bool masked = false);
+
+/// What stands for a mean that equals nodata: a neighbouring value that a device will not flush to zero.
+template <class T>
+T substitute_for(T nodata) {
+    if constexpr (std::is_integral_v<T>) {
+        return nodata == std::numeric_limits<T>::max() ? nodata : static_cast<T>(nodata + 1);
+    } else {
+        constexpr T smallest = std::numeric_limits<T>::min();
+        if (std::abs(nodata) < smallest) return smallest;
+        return std::nextafter(nodata, std::abs(nodata) == smallest ? 2 * nodata : 0);
+    }
+}
 
 inline int radius_x(const BlurOptions& options) {
     return options.radius_x.value_or(options.radius);

@@ -10,22 +10,38 @@
 
 namespace clarion::detail {
 
-const Program& BlurCall::program(std::span<const std::string_view> sources,
-                                 std::string_view parameters) const {
-    // Found here without reading the source through, which would take as long as a small frame does.
-    std::pair key{
-        sources.back().data(),
-        fmt::format("-DSAMPLE={} -DSAMPLE_BITS={} -DFLOATS={:d} -DSIGNED={:d} -DCHANNELS={} -DWEIGHTED={:d} "
-                    "-DNODATA={:d} -DNAN_NODATA={:d} -DMASKED={:d} {}",
-                    sample_name(job.type), 8 * job.sample_bytes(), job.has_floats(),
-                    is_signed_integer(job.type), job.channels, job.weighted, job.nodata.has_value(),
-                    std::isnan(job.nodata.value_or(0)), job.masked, parameters)};
-    if (const auto built = workspace.programs.find(key); built != workspace.programs.end())
-        return built->second;
-    std::string text = fmt::format("{}{}", kernels::blur_samples, kernels::blur_axis);
-    for (const std::string_view source : sources) text += source;
-    Program built = context.build(text, key.second);
-    return workspace.programs.emplace(std::move(key), std::move(built)).first->second;
+std::unique_lock<std::mutex> take_turn(const Context& context) {
+    struct BlurTurn {
+        std::mutex mutex;
+    };
+    return std::unique_lock(context.workspace<BlurTurn>().mutex);
+}
+
+Argument BlurCall::nodata() const {
+    return dispatch<BlurSamples>(
+        job.type, [&]<class T>(T /*zero*/) { return Argument(static_cast<T>(job.nodata.value_or(0))); });
+}
+
+Argument BlurCall::substitute() const {
+    return dispatch<BlurSamples>(job.type, [&]<class T>(T /*zero*/) {
+        return Argument(substitute_for(static_cast<T>(job.nodata.value_or(0))));
+    });
+}
+
+Program BlurCall::program(std::span<const std::string_view> sources,
+                          std::initializer_list<Define> defines) const {
+    std::vector<std::string_view> all{kernels::blur_samples, kernels::blur_axis};
+    all.insert(all.end(), sources.begin(), sources.end());
+    const std::string common = as_options({{"SAMPLE", job.type.kernel_name()},
+                                           {"SAMPLE_BITS", 8 * job.sample_bytes()},
+                                           {"FLOATS", job.has_floats()},
+                                           {"SIGNED", job.type.is_signed_integer()},
+                                           {"CHANNELS", job.channels},
+                                           {"WEIGHTED", job.weighted},
+                                           {"NODATA", job.nodata.has_value()},
+                                           {"NAN_NODATA", std::isnan(job.nodata.value_or(0))},
+                                           {"MASKED", job.masked}});
+    return embedded_program(context, all, common + ' ' + as_options(defines));
 }
 
 std::size_t group_limit_of(const Program& program, std::initializer_list<std::string_view> kernels) {
@@ -36,7 +52,8 @@ std::size_t group_limit_of(const Program& program, std::initializer_list<std::st
 }
 
 Event launch_blur(const BlurCall& call, KernelShape shape) {
-    if (const Device& device = call.context.device(); call.job.type == Scalar::float64 && !device.fp64) {
+    if (const Device& device = call.context.device();
+        call.job.type.scalar == Scalar::float64 && !device.fp64) {
         throw ArgumentError(fmt::format(
             "blur(): {} has no double precision; convert the samples to float, or use another device",
             device.label()));

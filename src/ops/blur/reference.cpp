@@ -7,7 +7,7 @@
 #include <functional>
 
 #include "ops/blur/checks.hpp"
-#include "ops/blur/host_rows.hpp"
+#include "ops/blur/host_views.hpp"
 
 namespace clarion {
 
@@ -200,13 +200,12 @@ void blur_channel(const ImageView<const T>& input, std::size_t channel, const Bl
 
 template <class T>
 Image<T> plain_blur(const ImageView<const T>& input, const BlurOptions& options) {
-    detail::check_blur(detail::scalar_of<T>(), input.shape, options);
     detail::check_view("input", input);
     Image<T> output{input.shape};
     if (input.shape.size() == 0) return output;
     for (std::size_t channel = 0; channel < input.shape.channels; ++channel)
         blur_channel(input, channel, options, output);
-    if (!input.mask.empty()) output.mask = detail::copy_of(detail::mask_view(input)).samples;
+    output.mask = detail::packed(detail::mask_view(input));
     return output;
 }
 
@@ -265,12 +264,7 @@ Comparison compare_with_plain(const ImageView<const T>& input, const ImageView<c
     detail::check_same_shape(rows.shape, result.shape);
     const std::span expected = rows.samples.first(rows.shape.size());
 
-    std::vector<T> actual;
-    actual.reserve(expected.size());
-    for (std::size_t y = 0; actual.size() < expected.size(); ++y) {
-        const std::span row = result.samples.subspan(y * result.row_stride(), result.shape.row_length());
-        actual.insert(actual.end(), row.begin(), row.end());
-    }
+    const std::vector<T> actual = detail::packed(result);
     if constexpr (std::is_floating_point_v<T>) {
         if (!actual.empty()) return compare_within_bounds(input, options, top, actual, expected);
     }
@@ -279,15 +273,19 @@ Comparison compare_with_plain(const ImageView<const T>& input, const ImageView<c
 
 }  // namespace
 
-#define CLARION_DEFINE(T)                                                                                    \
-    Image<T> reference::blur(ImageView<const T> input, const BlurOptions& options) {                         \
-        return plain_blur(input, options);                                                                   \
-    }                                                                                                        \
-    Comparison compare_blur(ImageView<const T> input, ImageView<const T> result, const BlurOptions& options, \
-                            std::size_t top) {                                                               \
-        return compare_with_plain(input, result, options, top);                                              \
-    }
-CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_DEFINE)
-#undef CLARION_DEFINE
+std::any detail::reference_blur(InputImage input, const BlurOptions& options) {
+    check_blur(input.dtype, input.shape, options);
+    return dispatch<BlurSamples>(input.dtype, [&]<class T>(T /*zero*/) {
+        return std::any(plain_blur(typed_view<T>(input), options));
+    });
+}
+
+Comparison compare_blur(InputImage input, InputImage result, const BlurOptions& options, std::size_t top) {
+    detail::check_blur(input.dtype, input.shape, options);
+    detail::check_same_type(input.dtype, result.dtype);
+    return dispatch<BlurSamples>(input.dtype, [&]<class T>(T /*zero*/) {
+        return compare_with_plain(detail::typed_view<T>(input), detail::typed_view<T>(result), options, top);
+    });
+}
 
 }  // namespace clarion

@@ -20,7 +20,7 @@ Image<T> noise_like(const BlurJob& real, const ImageShape& shape) {
 }
 
 template <class T>
-void try_tiny_blur(const BlurCall& real, BlurWorkspace& workspace, const TinyBlur& tiny,
+void try_tiny_blur(const BlurCall& real, const TinyBlur& tiny,
                    const std::function<bool(const BlurCall&)>& launch) {
     const ImageShape shape{std::size_t{1} * tiny.width, std::size_t{1} * tiny.height,
                            std::size_t{1} * real.job.channels};
@@ -33,19 +33,12 @@ void try_tiny_blur(const BlurCall& real, BlurWorkspace& workspace, const TinyBlu
     const Context& context = real.context;
     const Image<T> image = noise_like<T>(real.job, shape);
     Image<T> result{shape};
-    const auto upload = [&](Buffer<std::uint8_t>& kept, const auto& values) {
-        auto buffer = scratch(context, kept, std::span(values).size_bytes());
-        buffer.write({reinterpret_cast<const std::uint8_t*>(values.data()), std::span(values).size_bytes()});
-        return buffer;
-    };
-    const BlurCall call{
-        context,
-        workspace,
-        make_job(real.job.type, shape, shape.height, {}, options, real.job.masked),
-        {upload(workspace.input, image.samples), 0, shape.row_length(), upload(workspace.mask, image.mask)},
-        {upload(workspace.output, result.samples), 0, shape.row_length()}};
-    if (!launch(call)) return;
-    call.output.bytes.as<T>().read(result.samples);
+    const AnyDeviceImage input{shape, context.upload(image.samples), 0, 0, context.upload(image.mask)};
+    const AnyDeviceImage output{shape, context.upload(result.samples)};
+    if (!launch({context, make_job(real.job.type, shape, shape.height, {}, options, real.job.masked), input,
+                 output}))
+        return;
+    output.samples.as<T>().read(result.samples);
     Comparison comparison = compare_blur(image, result, options);
     if (!comparison.passed()) throw ValidationError(std::move(comparison));
 }
@@ -54,10 +47,9 @@ void try_tiny_blur(const BlurCall& real, BlurWorkspace& workspace, const TinyBlu
 
 void try_tiny_blurs(const BlurCall& real, std::span<const TinyBlur> jobs,
                     const std::function<bool(const BlurCall&)>& launch) {
-    BlurWorkspace workspace;  // The context's holds the real job.
     for (const TinyBlur& tiny : jobs)
-        with_sample_type(real.job.type,
-                         [&]<class T>(T /*zero*/) { try_tiny_blur<T>(real, workspace, tiny, launch); });
+        dispatch<BlurSamples>(real.job.type,
+                              [&]<class T>(T /*zero*/) { try_tiny_blur<T>(real, tiny, launch); });
 }
 
 std::vector<TinyBlur> assorted_tiny_blurs(const BlurJob& real) {

@@ -10,7 +10,8 @@
 #include <memory>
 
 #include "ops/blur/checks.hpp"
-#include "ops/blur/group_rows.hpp"
+#include "ops/blur/host_rows.hpp"
+#include "ops/blur/host_views.hpp"
 #include "ops/common/parallel.hpp"
 #include "ops/common/progress_meter.hpp"
 
@@ -33,7 +34,7 @@ template <class T>
 void check_transfer(const StripTransfer<T>& image, const BlurOptions& options, std::size_t allocation) {
     const auto [width, height, channels] = image.shape;
     const ImageShape on_device{width, height, std::min(channels, channels_at_once)};
-    detail::check_blur(detail::scalar_of<T>(), on_device, options);
+    detail::check_blur(dtype_of<T>, on_device, options);
     if (!image.read || !image.take) throw ArgumentError("blur_in_strips(): give both `read` and `take`");
     if (channels > max_strip_channels) {
         throw ArgumentError(fmt::format("blur_in_strips(): {} channels are over the limit of {}", channels,
@@ -188,7 +189,7 @@ void blur_channel_groups(const DeviceGroup& devices, const ImageView<const T>& i
     Image<T> blurred{{input.shape.width, output.shape.height, channels_at_once}};
     for (const ChannelGroup& group : channel_groups(input.shape.channels, options)) {
         group.gather(input, gathered);
-        detail::blur_rows<T>(devices, std::as_const(gathered), blurred, place, options);
+        detail::blur_rows(devices, gathered, blurred, place, options);
         for (std::size_t i = 0; i < blurred.samples.size(); ++i)
             output.samples[group.in_image(i)] = blurred.samples[i];
     }
@@ -219,20 +220,16 @@ void blur_each_strip(const DeviceGroup& group, const StripTransfer<T>& image, co
     }
 }
 
-}  // namespace
-
 template <class T>
-Comparison compare_blur(const BlurStrip<T>& strip, const BlurOptions& options) {
-    const std::size_t channels = strip.result.shape.channels;
-    if (channels <= channels_at_once)
-        return compare_blur(strip.source, strip.result, options, strip.top_in_source);
+Comparison compare_channel_groups(const ImageView<const T>& input, const ImageView<const T>& output,
+                                  const BlurOptions& options, std::size_t top) {
     Comparison worst;
     Image<T> source;
     Image<T> result;
-    for (const ChannelGroup& group : channel_groups(channels, options)) {
-        group.gather(strip.source, source);
-        group.gather(strip.result, result);
-        Comparison comparison = compare_blur(source, result, options, strip.top_in_source);
+    for (const ChannelGroup& group : channel_groups(output.shape.channels, options)) {
+        group.gather(input, source);
+        group.gather(output, result);
+        Comparison comparison = compare_blur(source, result, options, top);
         if (!comparison.passed()) {
             comparison.summary =
                 fmt::format("among the channels from {}, {}", group.members.front(), comparison.summary);
@@ -243,13 +240,21 @@ Comparison compare_blur(const BlurStrip<T>& strip, const BlurOptions& options) {
     return worst;
 }
 
-#define CLARION_DEFINE(T)                                                                                    \
-    void blur_in_strips(const DeviceGroup& group, const StripTransfer<T>& image, const BlurOptions& options, \
-                        const Progress& progress) {                                                          \
-        blur_each_strip(group, image, options, progress);                                                    \
-    }                                                                                                        \
-    template Comparison compare_blur(const BlurStrip<T>&, const BlurOptions&);
-CLARION_FOR_EACH_BLUR_SAMPLE(CLARION_DEFINE)
-#undef CLARION_DEFINE
+}  // namespace
+
+void detail::blur_any_strips(const DeviceGroup& group, DType dtype, const std::any& image,
+                             const BlurOptions& options, const Progress& progress) {
+    dispatch<BlurSamples>(dtype, [&]<class T>(T /*zero*/) {
+        blur_each_strip(group, *std::any_cast<const StripTransfer<T>*>(image), options, progress);
+    });
+}
+
+Comparison detail::compare_any_strip(InputImage source, InputImage result, const BlurOptions& options,
+                                     std::size_t top) {
+    if (result.shape.channels <= channels_at_once) return compare_blur(source, result, options, top);
+    return dispatch<BlurSamples>(source.dtype, [&]<class T>(T /*zero*/) {
+        return compare_channel_groups(typed_view<T>(source), typed_view<T>(result), options, top);
+    });
+}
 
 }  // namespace clarion

@@ -5,6 +5,7 @@
 #include <clarion/validate.hpp>
 
 #include "kernels/long_loop.hpp"
+#include "ops/common/embedded_program.hpp"
 #include "ops/common/vendor.hpp"
 
 namespace clarion::detail {
@@ -29,7 +30,7 @@ void self_test_once(const Context& context, const Program& program, std::string_
 
 void require_long_loops(const Context& context, std::string_view operation) {
     if (!is_llvmpipe(context.device())) return;
-    const Program program = context.build(kernels::long_loop);
+    const Program program = embedded_program(context, {&kernels::long_loop, 1}, "");
     const auto test = [&] {
         constexpr cl_uint turns = 100'000;
         cl_uint expected = 1;

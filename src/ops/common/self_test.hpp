@@ -9,7 +9,7 @@ namespace clarion::detail {
 
 /// Drivers miscompile, so an operator trusts a program only after it has got a tiny job right:
 ///
-///     const Program program = context.build(source, options);
+///     const Program program = embedded_program(context, sources, options);
 ///     self_test_once(context, program, "the mean filter", [&] {
 ///         launch(program, tiny_input, tiny_output);
 ///         validate(tiny_output.download(), reference::blur(...), tolerance);

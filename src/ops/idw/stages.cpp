@@ -1,5 +1,6 @@
 #include <clarion/idw_stages.hpp>
 
+#include "ops/common/embedded_program.hpp"
 #include "ops/common/self_test.hpp"
 #include "ops/idw/arguments.hpp"
 
@@ -25,8 +26,8 @@ Program build_stages(const Context& context) {
     constexpr bool doubles = std::same_as<Real, double>;
     if (doubles) shepard::check_doubles("IdwStages", context.device());
     detail::require_long_loops(context, "IdwStages");
-    return context.build(
-        std::string(kernels::idw_sum) + std::string(kernels::idw_stages),
+    return detail::embedded_program(
+        context, std::array{kernels::idw_sum, kernels::idw_stages},
         fmt::format("-DREAL={} -DMAX_GROUP_SIZE={}", doubles ? "double" : "float", max_group_size));
 }
 

@@ -1,5 +1,5 @@
+#include "ops/common/embedded_program.hpp"
 #include "ops/common/parallel.hpp"
-#include "ops/common/scratch.hpp"
 #include "ops/common/self_test.hpp"
 #include "ops/idw/passes.hpp"
 #include "ops/idw/tiles.hpp"
@@ -11,8 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <mutex>
-#include <string>
+#include <memory>
 #include <utility>
 
 namespace clarion::detail::shepard {
@@ -49,25 +48,11 @@ std::vector<Window> cut_into_windows(const Places& targets, const TiledPlan& pla
 /// The memory that windows pass through. Fresh memory costs more than the kernel's time on a fast GPU.
 template <std::floating_point Real>
 struct Scratch {
-    std::vector<Real> planes;
-    std::vector<Real> means;
+    std::shared_ptr<Real> planes;
+    std::shared_ptr<Real> means;
     Buffer<Real> device_planes;
     Buffer<Real> device_means;
     Buffer<Real> device_unfinished;
-};
-
-/// Keeps a context's Scratch between calls. A call that finds it taken starts from an empty one.
-template <std::floating_point Real>
-class ScratchStore {
-public:
-    Scratch<Real> exchange(Scratch<Real> scratch) {
-        const std::scoped_lock lock(mutex_);
-        return std::exchange(kept_, std::move(scratch));
-    }
-
-private:
-    std::mutex mutex_;
-    Scratch<Real> kept_;
 };
 
 /// The same job with its rows in the order of the tiles.
@@ -104,41 +89,36 @@ public:
           device_places_(context.upload(tiles_.places)) {}
 
     TargetList run(const Batch& batch) override {
-        auto& store = context_.workspace<ScratchStore<Real>>();
-        scratch_ = store.exchange({});
-        TargetList unsettled = run_windows(batch, cut_into_windows(batch.targets, plan_));
-        store.exchange(std::move(scratch_));
+        const std::vector<Window> windows = cut_into_windows(batch.targets, plan_);
+        scratch_ = scratch_for(windows.front());
+        TargetList unsettled = run_windows(batch, windows);
+        scratch_ = {};
         return unsettled;
     }
 
 private:
     /// While the device works on one window, the host stores the last and prepares the next.
     TargetList run_windows(const Batch& batch, std::span<const Window> windows) {
-        make_room_for(windows.front());
         TargetList unsettled;
         prepare(batch.targets, windows.front());
         for (std::size_t index = 0; index < windows.size(); ++index) {
             launch(windows[index], batch.meter);
             if (index > 0) store(batch, windows[index - 1], unsettled);
             if (index + 1 < windows.size()) prepare(batch.targets, windows[index + 1]);
-            scratch_.device_means.read(
-                std::span(scratch_.means).first(job_.columns.size() * windows[index].cells()));
+            scratch_.device_means.read({scratch_.means.get(), job_.columns.size() * windows[index].cells()});
         }
         store(batch, windows.back(), unsettled);
         return unsettled;
     }
 
-    void make_room_for(const Window& largest) {
+    [[nodiscard]] Scratch<Real> scratch_for(const Window& largest) const {
+        const std::size_t planes = 2 * job_.samples.dimensions * largest.plane_size();
+        const std::size_t means = plan_.columns * largest.cells();
         const bool several_launches = job_.rows.size() > plan_.samples_per_launch;
-        grow(scratch_.planes, scratch_.device_planes, 2 * job_.samples.dimensions * largest.plane_size());
-        grow(scratch_.means, scratch_.device_means, plan_.columns * largest.cells());
-        make_room(context_, scratch_.device_unfinished,
-                  several_launches ? 2 * (plan_.columns + 1) * largest.cells() : 1);
-    }
-
-    void grow(std::vector<Real>& host, Buffer<Real>& buffer, std::size_t size) const {
-        if (host.size() < size) host.resize(size);
-        make_room(context_, buffer, size);
+        return {
+            context_.host_scratch<Real>("input", planes), context_.host_scratch<Real>("output", means),
+            context_.scratch<Real>("input", planes), context_.scratch<Real>("output", means),
+            context_.scratch<Real>("sums", several_launches ? 2 * (plan_.columns + 1) * largest.cells() : 1)};
     }
 
     /// Fills a plane of high parts and a plane of low parts for each axis. Going block by block reads
@@ -160,7 +140,7 @@ private:
         const bool down = targets.is_grid() && axis == 1;
         targets.read_axis(axis, (down ? window.top : window.left) + start, coordinates);
 
-        Real* high = &scratch_.planes[2 * axis * window.plane_size() + start];
+        Real* high = &scratch_.planes.get()[2 * axis * window.plane_size() + start];
         Real* low = high + window.plane_size();
         for (std::size_t index = 0; index < coordinates.size(); ++index) {
             const TwoParts<Real> parts = frame_.convert<Real>(axis, coordinates[index]);
@@ -172,7 +152,7 @@ private:
     /// Stays one launch ahead of the device: enough to keep it busy, and soon over if the caller stops.
     void launch(const Window& window, ProgressMeter& meter) {
         scratch_.device_planes.write(
-            std::span(scratch_.planes).first(2 * job_.samples.dimensions * window.plane_size()));
+            {scratch_.planes.get(), 2 * job_.samples.dimensions * window.plane_size()});
         const Range range =
             range_for(kernel_, window.cells() / (plan_.patch_width * plan_.patch_height), plan_.group_size);
         const auto narrow = [](std::size_t count) { return static_cast<cl_uint>(count); };
@@ -206,8 +186,8 @@ private:
                                     const std::size_t x = cell % window.width;
                                     const std::size_t y = cell / window.width;
                                     const std::size_t count = std::min(window.width - x, end - cell);
-                                    store_run(&scratch_.means[y * window.padded_width + x], window.cells(),
-                                              target_at(x, y), count, values, found);
+                                    store_run(&scratch_.means.get()[y * window.padded_width + x],
+                                              window.cells(), target_at(x, y), count, values, found);
                                     cell += count;
                                 }
                             });
@@ -251,8 +231,8 @@ std::unique_ptr<SumPass> tiled_pass(const Context& context, const Job& job, cons
 std::unique_ptr<SumPass> make_tiled_pass(const Context& context, const Device& device, const Job& job) {
     const std::optional<TiledPlan> plan = plan_tiled_pass(device, job);
     if (!plan) return nullptr;
-    const Program program = context.build(std::string(kernels::idw_weight) + std::string(kernels::idw_tiled),
-                                          plan->build_options);
+    const Program program =
+        embedded_program(context, std::array{kernels::idw_weight, kernels::idw_tiled}, plan->build_options);
     self_test_once(context, program, "interpolation's direct sum", [&] {
         TinyJob::like(job).check([&](const Job& tiny, const Batch& batch) {
             TiledPlan in_two_launches = plan_tiled_pass(device, tiny).value();

@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <mutex>
-#include <unordered_map>
 
 #include "ops/common/rounding.hpp"
 #include "ops/map/expression.hpp"
@@ -44,47 +42,31 @@ std::size_t elements_per_item(const Device& device, DType result) {
     return std::max<std::size_t>(1, 16 / std::max<std::size_t>(2, result.size));
 }
 
-SizedKernel build_map(const Context& context, std::string_view expression, DType result,
-                      std::span<const Argument> inputs) {
-    const Device& device = context.device();
-    const std::string source = map_source(expression, result, inputs, device);
-    SizedKernel map = build_within_group_limit(
-        device, "map", device.type == DeviceType::cpu ? 4096 : 256, [&](std::size_t size) {
-            return context.build(source, fmt::format("-DGROUP_SIZE={} -DELEMENTS_PER_ITEM={}", size,
-                                                     elements_per_item(device, result)));
-        });
-    if (parse_expression(expression)) return map;
+Program build_map(const Context& context, std::string_view expression, DType result,
+                  std::span<const Argument> inputs, std::size_t group_size) {
+    Program program = context.build(map_source(expression, result, inputs, context.device()),
+                                    fmt::format("-DGROUP_SIZE={} -DELEMENTS_PER_ITEM={}", group_size,
+                                                elements_per_item(context.device(), result)));
+    if (parse_expression(expression)) return program;
     throw ArgumentError(
         fmt::format("map(\"{}\"): it takes one plain expression, without assignments or statements; write a "
                     "kernel for more",
                     expression));
 }
 
-/// Saves a warm call from working out its source again.
-class MapKernels {
-public:
-    SizedKernel find(const Context& context, std::string_view expression, DType result,
-                     std::span<const Argument> inputs) {
-        std::string key{static_cast<char>(inputs.size()), static_cast<char>(result.scalar),
-                        static_cast<char>(result.size)};
-        for (const Argument& input : inputs)
-            key += {static_cast<char>(input.kind()), static_cast<char>(input.dtype().scalar),
-                    static_cast<char>(input.dtype().size)};
-        key += expression;
-        std::unique_lock lock(mutex_);
-        if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
-        lock.unlock();
-        SizedKernel map = build_map(context, expression, result, inputs);
-        lock.lock();
-        if (kernels_.size() == most_kept) kernels_.clear();
-        return kernels_.try_emplace(std::move(key), std::move(map)).first->second;
-    }
-
-private:
-    static constexpr std::size_t most_kept = 256;
-    std::mutex mutex_;
-    std::unordered_map<std::string, SizedKernel> kernels_;
-};
+SizedKernel map_kernel(const Context& context, std::string_view expression, DType result,
+                       std::span<const Argument> inputs) {
+    const Device& device = context.device();
+    return build_within_group_limit(
+        device, "map", device.type == DeviceType::cpu ? 4096 : 256, [&](std::size_t size) {
+            std::string key = "clarion map " + std::to_string(size);
+            const auto add = [&](auto... small) { key += {' ', static_cast<char>(small)...}; };
+            add(inputs.size(), result.scalar, result.size);
+            for (const Argument& input : inputs) add(input.kind(), input.dtype().scalar, input.dtype().size);
+            key += expression;
+            return context.program(key, [&] { return build_map(context, expression, result, inputs, size); });
+        });
+}
 
 }  // namespace
 
@@ -118,7 +100,7 @@ Event launch_map_from(std::uint64_t first, const Context& context, const Argumen
         arguments.push_back(narrows ? as_float(input, expression) : input);
     }
     const std::span passed = std::span(arguments).last(inputs.size());
-    const SizedKernel map = context.workspace<MapKernels>().find(context, expression, output.dtype(), passed);
+    const SizedKernel map = map_kernel(context, expression, output.dtype(), passed);
     for (Argument& each : arguments) {
         if (each.dtype().scalar == Scalar::float16) each = as_stored(each);
     }

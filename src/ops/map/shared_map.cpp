@@ -3,7 +3,7 @@
 #include <clarion/map.hpp>
 
 #include <algorithm>
-#include <list>
+#include <vector>
 
 #include "ops/common/input_copy.hpp"
 #include "ops/common/overlap.hpp"
@@ -53,7 +53,7 @@ private:
     void set_aside_if_overwritten(const Context& context, HostInput& input) {
         const auto read = bytes_of(static_cast<const std::byte*>(input.data), input.type, 0, length_);
         if (overlap(read, output_bytes(0, length_)))
-            input.data = copies_.emplace_back(context, read.size()).fill(read.data(), read.size()).data();
+            input.data = copies_.emplace_back(copy_input(context, read.data(), read.size())).get();
     }
 
     [[nodiscard]] std::span<std::byte> output_bytes(std::size_t first, std::size_t count) const {
@@ -104,7 +104,7 @@ private:
     std::size_t length_;
     std::vector<HostInput> inputs_;
     std::size_t bytes_per_element_ = type_.size;
-    std::list<InputCopy> copies_;
+    std::vector<std::shared_ptr<const std::byte>> copies_;
 };
 
 }  // namespace

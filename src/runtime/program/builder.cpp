@@ -32,7 +32,7 @@ Source stamped(Source source, std::uint64_t stamp) {
 
 /// PoCL's CPU devices count the uses of a kernel's code in one table, and abort if two of them run it at once
 /// over a narrow and a wide range. So each after the first gets programs that differ in an option.
-std::string twin_option(const Device& device) {
+std::string device_option(const Device& device) {
     if (device.type != DeviceType::cpu || device.platform_name != "Portable Computing Language") return {};
     struct Seen {
         std::mutex mutex;
@@ -41,17 +41,17 @@ std::string twin_option(const Device& device) {
     static auto* const seen = new Seen;  // Never destroyed: see exit.hpp.
     const std::scoped_lock lock(seen->mutex);
     const std::size_t number = seen->numbers.emplace(device.handle, seen->numbers.size()).first->second;
-    return number == 0 ? "" : fmt::format(" -DCLARION_TWIN={}", number);
+    return number == 0 ? "" : fmt::format(" -DCLARION_CPU_DEVICE={}", number);
 }
 
 }  // namespace
 
 Builder::Builder(std::shared_ptr<Queue> queue)
-    : queue_(std::move(queue)), twin_option_(twin_option(queue_->device())) {}
+    : queue_(std::move(queue)), device_option_(device_option(queue_->device())) {}
 
 Program Builder::build(Source source) {
     require_unforked();
-    source.options += twin_option_;
+    source.options += device_option_;
     return Program(cached(source));
 }
 
@@ -146,7 +146,7 @@ Program Builder::adopt(cl_program handle) {
     std::vector<Signature> signatures = read_signatures(*queue_, program);
     const std::string text = program.getInfo<CL_PROGRAM_SOURCE>();
     if (has_unresolved_types(signatures) && !base::trim(text).empty()) {
-        // A twin built our way has the argument information that this program lacks.
+        // The same source, rebuilt here, has the argument information that this program lacks.
         try {
             signatures =
                 cached({"the adopted source", text, program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device)})

@@ -36,7 +36,7 @@ private:
     State from_file(ProgramFile file);
 
     std::shared_ptr<Queue> queue_;
-    std::string twin_option_;
+    std::string device_option_;
     std::mutex mutex_;
     std::unordered_map<std::string, Slot> slots_;
 };

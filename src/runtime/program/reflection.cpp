@@ -115,9 +115,9 @@ void resolve_types(const Queue& queue, const Source& source, std::vector<Signatu
     }
 }
 
-/// One kernel with no parameter costs a whole NVIDIA program its argument information. A twin in which
+/// One kernel with no parameter costs a whole NVIDIA program its argument information. A copy in which
 /// each such kernel has a parameter keeps it.
-void recover_argument_info(const Queue& queue, Source twin, std::vector<Signature>& signatures) {
+void recover_argument_info(const Queue& queue, Source copy, std::vector<Signature>& signatures) {
     std::string macros;
     bool lost = false;
     for (const auto& [name, parameters] : signatures) {
@@ -125,9 +125,9 @@ void recover_argument_info(const Queue& queue, Source twin, std::vector<Signatur
         lost = lost || (!parameters.empty() && parameters[0].space == Space::unknown);
     }
     if (macros.empty() || !lost) return;
-    twin.text.insert(0, macros);
+    copy.text.insert(0, macros);
     try {
-        for (const Signature& known : read_signatures(queue, compile(queue, twin).program)) {
+        for (const Signature& known : read_signatures(queue, compile(queue, copy).program)) {
             const auto same = std::ranges::find(signatures, known.name, &Signature::name);
             if (same != signatures.end() && !same->parameters.empty()) *same = known;
         }

@@ -196,6 +196,14 @@ TEST(BlurRefusals, NameTheCauseAndLeaveTheOutput) {
                     return short_buffer.crop({2, 0, 3, 1});
                 }),
                 mentions("3x1", "(2, 0)", "4x4"));
+    Image<std::int8_t> signed_output{input.shape};
+    EXPECT_THAT(message_of([&] { blur(context, input, signed_output); }),
+                mentions("holds uint8", "output int8"));
+    Image<std::int64_t> longs{input.shape};
+    EXPECT_THAT(message_of([&] { blur(context, longs, longs); }), mentions("32 bits", "int64"));
+    const AnyDeviceImage floats{input.shape, context.allocate(dtype_of<float>, {48})};
+    EXPECT_THAT(message_of([&] { blur(context, floats, short_buffer); }),
+                mentions("holds float32", "output uint8"));
     Image<std::uint16_t> deep{{4, 4, 2}};
     EXPECT_THAT(message_of([&] { blur(context, deep, deep, {.radius = 32768, .alpha = Alpha::weighted}); }),
                 mentions("32767", "65537x65537"));

@@ -7,7 +7,7 @@
 #include <limits>
 #include <random>
 
-#include "ops/blur/cpu_plan.hpp"
+#include "ops/blur/cpu/plan.hpp"
 #include "ops/blur/host_rows.hpp"
 #include "support/support.hpp"
 
@@ -27,7 +27,7 @@ protected:
             .kernel_shape = KernelShape::cpu, .border = border, .radius_x = radius_x, .radius_y = radius_y};
     }
 
-    static detail::CpuBlurPlan plan_for(const Device& device, Scalar type, const ImageShape& shape,
+    static detail::CpuBlurPlan plan_for(const Device& device, DType type, const ImageShape& shape,
                                         const BlurOptions& options) {
         return detail::plan_cpu_blur(device, detail::make_job(type, shape, shape.height, {}, options));
     }
@@ -68,7 +68,7 @@ protected:
     void expect_exact_in(int sum_bytes, BlurOptions options, Alpha alpha = Alpha::independent) {
         options.alpha = alpha;
         const ImageShape shape{70, 3, alpha == Alpha::weighted ? 4U : 3U};
-        EXPECT_EQ(plan_for(context.device(), detail::scalar_of<T>(), shape, options).sum_bytes, sum_bytes)
+        EXPECT_EQ(plan_for(context.device(), dtype_of<T>, shape, options).sum_bytes, sum_bytes)
             << *options.radius_x;
         const Image<T> white{shape, std::vector<T>(shape.size(), std::numeric_limits<T>::max())};
         for (const Rounding rounding : {Rounding::nearest, Rounding::down}) {
@@ -132,8 +132,9 @@ TEST_F(CpuBlur, JoinsTheTilesOfWideImages) {
     for (const Border border : borders) {
         for (const int radius : {1, 150}) {
             const BlurOptions options = window(radius, 2, border);
-            EXPECT_EQ(plan_for(context.device(), Scalar::uint8, bytes.shape, options).tiling.tiles, 3);
-            EXPECT_EQ(plan_for(context.device(), Scalar::float32, floats.shape, options).tiling.tiles, 3);
+            EXPECT_EQ(plan_for(context.device(), dtype_of<std::uint8_t>, bytes.shape, options).tiling.tiles,
+                      3);
+            EXPECT_EQ(plan_for(context.device(), dtype_of<float>, floats.shape, options).tiling.tiles, 3);
             expect_right(bytes, options);
             expect_right(floats, options);
         }
@@ -143,8 +144,8 @@ TEST_F(CpuBlur, JoinsTheTilesOfWideImages) {
 TEST_F(CpuBlur, TakesTallWindowsFromTotalsOfChunks) {
     const auto bytes = any_samples<std::uint8_t>({7, 450, 3});
     const auto floats = any_samples<float>({7, 450, 3});
-    EXPECT_EQ(plan_for(context.device(), Scalar::float32, floats.shape, window(1, 191)).table.chunks, 0);
-    EXPECT_GT(plan_for(context.device(), Scalar::float32, floats.shape, window(1, 192)).table.chunks, 0);
+    EXPECT_EQ(plan_for(context.device(), dtype_of<float>, floats.shape, window(1, 191)).table.chunks, 0);
+    EXPECT_GT(plan_for(context.device(), dtype_of<float>, floats.shape, window(1, 192)).table.chunks, 0);
     for (const Border border : borders) {
         for (const int radius : {191, 192, 449, 450, 897, 901, 1500}) {
             expect_right(bytes, window(1, radius, border));
@@ -164,7 +165,7 @@ TEST_F(CpuBlur, GivesTheSameFloatsForAnyRangeOfRows) {
             const Image<float> whole = expect_right(image, options);
             const std::size_t top = random() % 1100;
             Image<float> part{{3, 1 + random() % 100, 3}};
-            detail::blur_rows<float>(context, image, part, {top, top}, options);
+            detail::blur_rows(context, image, part, {top, top}, options);
             const auto same_rows = ImageView<const float>(whole).rows(top, part.shape.height);
             EXPECT_TRUE(std::ranges::equal(part.samples, same_rows.samples.first(part.shape.size())))
                 << "radius " << radius << ", from row " << top;
@@ -180,13 +181,14 @@ TEST_F(CpuBlur, PlansNoBufferLargerThanTheDeviceAllows) {
         const auto up_to = [&](std::size_t most) {
             return 1 + (random() % most >> random() % 2 * (random() % 27));
         };
-        const auto type = std::array{Scalar::uint8, Scalar::uint16, Scalar::float32}.at(random() % 3);
+        const auto type =
+            std::array{dtype_of<std::uint8_t>, dtype_of<std::uint16_t>, dtype_of<float>}.at(random() % 3);
         const std::size_t channels = 1 + random() % 4;
-        const std::size_t pixels = (device.max_allocation >> static_cast<unsigned>(type)) / channels;
+        const std::size_t pixels = (device.max_allocation >> static_cast<unsigned>(type.scalar)) / channels;
         const std::size_t width = up_to(std::min<std::size_t>(pixels, 100'000'000));
         const ImageShape shape{width, std::min<std::size_t>(pixels / width, 100'000'000), channels};
         // A wider window may be left to the general kernels.
-        const std::size_t widest = type == Scalar::float32 ? 100'000 : 500'000;
+        const std::size_t widest = type == dtype_of<float> ? 100'000 : 500'000;
         const BlurOptions options =
             window(static_cast<int>(up_to(widest)), static_cast<int>(up_to(max_blur_radius)),
                    borders.at(random() % 6));

@@ -1,4 +1,4 @@
-#include "ops/blur/gpu_plan.hpp"
+#include "ops/blur/gpu/plan.hpp"
 
 #include <gtest/gtest.h>
 
@@ -16,7 +16,7 @@ Device large_gpu() {
             .max_group_extent = {1024, 1024, 64}};
 }
 
-BlurJob whole_image(Scalar type, const ImageShape& shape, const BlurOptions& options) {
+BlurJob whole_image(DType type, const ImageShape& shape, const BlurOptions& options) {
     return make_job(type, shape, shape.height, {}, options);
 }
 
@@ -25,8 +25,8 @@ TEST(BlurPlan, TheGpuReciprocalIsExactForEverySum) {
     int checked = 0;
     for (int radius_x = 0; radius_x <= 160; ++radius_x) {
         for (int radius_y = radius_x; radius_y <= 160; ++radius_y) {
-            const BlurJob job =
-                whole_image(Scalar::uint8, {500, 500, 3}, {.radius = radius_x, .radius_y = radius_y});
+            const BlurJob job = whole_image(dtype_of<std::uint8_t>, {500, 500, 3},
+                                            {.radius = radius_x, .radius_y = radius_y});
             const GpuIntegerPlan plan = plan_gpu_integers(large_gpu(), job).value_or(GpuIntegerPlan{});
             if (plan.quotient_byte < 0) continue;
             const auto divide = [&](std::uint64_t sum) {
@@ -48,8 +48,8 @@ TEST(BlurPlan, GpuStripsAndBandsCoverTheImageWithinLaunchLimits) {
     for (int trial = 0; trial < 5000; ++trial) {
         const std::size_t longest = trial % 10 == 0 ? 99'000'000 : 20'000;
         const ImageShape shape{128 + random() % longest, 128 + random() % longest, 1 + random() % 4};
-        const BlurJob job = whole_image(trial % 2 == 0 ? Scalar::uint8 : Scalar::uint16, shape,
-                                        {.radius = static_cast<int>(random() % 128)});
+        const BlurJob job = whole_image(trial % 2 == 0 ? dtype_of<std::uint8_t> : dtype_of<std::uint16_t>,
+                                        shape, {.radius = static_cast<int>(random() % 128)});
         const GpuIntegerPlan plan = plan_gpu_integers(large_gpu(), job).value_or(GpuIntegerPlan{});
         ASSERT_GE(plan.tiling.halo, (job.x.radius + 1) * job.channels);
         ASSERT_LE((plan.tiling.strip_length + 2 * plan.tiling.halo) * job.sample_bytes(),
@@ -65,8 +65,8 @@ TEST(BlurPlan, GpuStripsAndBandsCoverTheImageWithinLaunchLimits) {
 TEST(BlurPlan, ASmallGpuGetsTheKernelsThatNeedLittleLocalMemory) {
     Device small = large_gpu();
     small.local_memory = 16384;
-    EXPECT_FALSE(plan_gpu_integers(small, whole_image(Scalar::uint8, {500, 500, 3}, {})));
-    EXPECT_FALSE(plan_gpu_floats(small, whole_image(Scalar::float32, {500, 500, 3}, {.radius = 25})));
+    EXPECT_FALSE(plan_gpu_integers(small, whole_image(dtype_of<std::uint8_t>, {500, 500, 3}, {})));
+    EXPECT_FALSE(plan_gpu_floats(small, whole_image(dtype_of<float>, {500, 500, 3}, {.radius = 25})));
 }
 
 }  // namespace

@@ -1,7 +1,8 @@
 #include "ops/idw/fast/device_sums.hpp"
 
+#include "ops/common/embedded_program.hpp"
+#include "ops/common/make_room.hpp"
 #include "ops/common/parallel.hpp"
-#include "ops/common/scratch.hpp"
 #include "ops/idw/fast/sources.hpp"
 #include "ops/idw/merged_samples.hpp"
 
@@ -29,12 +30,10 @@ void send(const Context& context, Buffer<T>& buffer, const std::vector<T>& table
 }  // namespace
 
 Program build_program(const Context& context, const Plan& plan, const Chebyshev& chebyshev) {
-    std::string source = chebyshev.kernel_constants();
-    for (const std::string_view file : {kernels::idw_weight, kernels::idw_tables, kernels::idw_chebyshev,
-                                        kernels::idw_charges, kernels::idw_distance, kernels::idw_fast}) {
-        source += file;
-    }
-    return context.build(source, plan.build_options);
+    return embedded_program(context,
+                            std::array{kernels::idw_weight, kernels::idw_tables, kernels::idw_chebyshev,
+                                       kernels::idw_charges, kernels::idw_distance, kernels::idw_fast},
+                            plan.build_options, chebyshev.kernel_constants());
 }
 
 template <std::floating_point Real>

@@ -1,5 +1,6 @@
 #include "ops/idw/search/careful_pass.hpp"
 
+#include "ops/common/embedded_program.hpp"
 #include "ops/idw/search/self_tests.hpp"
 
 #include "kernels/idw_careful.hpp"
@@ -16,13 +17,12 @@ constexpr std::size_t most_samples = 1 << 22;
 
 SizedKernel build_careful_kernel(const Context& context, const Device& device, const Job& job,
                                  const DeviceMeasure& scaled) {
-    const std::string source =
-        fmt::format("{}{}{}", kernels::idw_sum, kernels::idw_measure, kernels::idw_careful);
     const bool cpu = has_cpu_shape(device, job.options);
     SizedKernel careful =
         build_within_group_limit(device, "idw_careful", cpu ? 1 : 64, [&](std::size_t size) {
-            return context.build(source, fmt::format("{} -DREAL=double -DLANES=1 -DGROUP_SIZE={}",
-                                                     scaled.build_options, size));
+            return embedded_program(
+                context, std::array{kernels::idw_sum, kernels::idw_measure, kernels::idw_careful},
+                fmt::format("{} -DREAL=double -DLANES=1 -DGROUP_SIZE={}", scaled.build_options, size));
         });
     self_test_careful_pass(context, careful.program, device, job);
     return careful;

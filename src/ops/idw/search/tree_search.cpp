@@ -1,7 +1,8 @@
 #include "ops/idw/search/tree_search.hpp"
 
+#include "ops/common/embedded_program.hpp"
+#include "ops/common/make_room.hpp"
 #include "ops/common/parallel.hpp"
-#include "ops/common/scratch.hpp"
 #include "ops/idw/search/self_tests.hpp"
 #include "ops/idw/search/target_order.hpp"
 
@@ -19,9 +20,10 @@ namespace {
 enum Flag { some_unfinished, some_unsettled, flag_count };
 
 Kernel build_search_kernel(const Context& context, const Job& job, const SearchPlan& plan) {
-    const std::string source = fmt::format("{}{}{}{}", kernels::idw_measure, kernels::idw_walk,
-                                           kernels::idw_select, kernels::idw_search);
-    const Program program = context.build(source, plan.build_options);
+    const Program program = embedded_program(
+        context,
+        std::array{kernels::idw_measure, kernels::idw_walk, kernels::idw_select, kernels::idw_search},
+        plan.build_options);
     self_test_tree_search(context, program, job, plan);
     return program.kernel("idw_search");
 }

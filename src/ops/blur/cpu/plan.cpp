@@ -1,4 +1,4 @@
-#include "ops/blur/cpu_plan.hpp"
+#include "ops/blur/cpu/plan.hpp"
 
 #include <algorithm>
 #include <cmath>

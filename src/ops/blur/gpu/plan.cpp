@@ -1,4 +1,4 @@
-#include "ops/blur/gpu_plan.hpp"
+#include "ops/blur/gpu/plan.hpp"
 
 #include <algorithm>
 #include <array>
@@ -31,12 +31,13 @@ bool plan_words(GpuIntegerPlan& plan, const BlurJob& job) {
     const std::uint64_t largest_column = job.largest_term() * job.y.length;
     plan.dividend_bytes = job.largest_sum() > largest_word || job.sample_bytes() == 4 ? 8 : 4;
     plan.paired_sums =
-        job.type == Scalar::uint8 && !job.weighted && job.y.length <= (job.has_gaps() ? 255 : 257);
+        job.type.scalar == Scalar::uint8 && !job.weighted && job.y.length <= (job.has_gaps() ? 255 : 257);
     if (!job.has_gaps()) {
         plan.sum_bytes = plan.dividend_bytes;
         plan.column_bytes = largest_column > largest_word ? 8 : 4;
         return true;
     }
+    plan.small_sums = job.largest_sum() <= 800'000;
     // Each bit of the count takes one more for the sum.
     const auto count_bits = [&](int word_bytes) { return 4 * (word_bytes - job.sample_bytes()); };
     plan.sum_bytes = job.area() >> count_bits(4) == 0 ? 4 : 8;
@@ -98,7 +99,7 @@ void plan_bands(GpuIntegerPlan& plan, const Device& device, const BlurJob& job) 
 /// so k = 32 serves up to an area of 4096, and k = 40 up to 65,536. The quotient is a whole byte of the
 /// product either way, which costs nothing to pick out.
 void plan_reciprocal(GpuIntegerPlan& plan, const BlurJob& job) {
-    if (job.type != Scalar::uint8 || job.weighted || job.has_gaps() || job.border == Border::shrink ||
+    if (job.type.scalar != Scalar::uint8 || job.weighted || job.has_gaps() || job.border == Border::shrink ||
         job.area() == 1 || job.area() > 65536)
         return;
     plan.quotient_byte = job.area() <= 4096 ? 0 : 1;

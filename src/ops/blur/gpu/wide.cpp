@@ -1,7 +1,5 @@
 // Launches blur_wide.cl.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <limits>
 
@@ -107,15 +105,19 @@ bool suits(const WideGroup& group, const Device& device, const BlurJob& job, con
            tile_bytes + other_local_bytes <= device.local_memory;
 }
 
-const Program& wide_program(const BlurCall& call, const WideGroup& group, const WideWords& words) {
+Program wide_program(const BlurCall& call, const WideGroup& group, const WideWords& words) {
     const auto name_of = [&](int bytes) {
-        return call.job.has_floats() ? sample_name(call.job.type)
-                                     : integer_name(bytes, is_signed_integer(call.job.type));
+        return (call.job.has_floats() ? call.job.type
+                                      : DType::integer(bytes, call.job.type.is_signed_integer()))
+            .kernel_name();
     };
     return call.program(std::array{kernels::blur_runs, kernels::blur_divide, kernels::blur_wide},
-                        fmt::format("-DRUN={} -DRUNS={} -DPIXELS={} -DCOLUMN={} -DSUM={} -DDIVIDEND={}",
-                                    wide_run, group.runs, group.pixels, name_of(words.column_bytes),
-                                    name_of(words.sum_bytes), integer_name(words.sum_bytes)));
+                        {{"RUN", wide_run},
+                         {"RUNS", group.runs},
+                         {"PIXELS", group.pixels},
+                         {"COLUMN", name_of(words.column_bytes)},
+                         {"SUM", name_of(words.sum_bytes)},
+                         {"DIVIDEND", integer_name(words.sum_bytes)}});
 }
 
 Event run_passes(const BlurCall& call, const Program& program, const WideGroup& group,
@@ -134,30 +136,26 @@ Event run_passes(const BlurCall& call, const Program& program, const WideGroup& 
                             group.runs);
         const WidePass along(job, job.x, job.x.size, rows * job.channels, group.pixels * job.channels,
                              group.runs);
-        const auto totals = scratch(call.context, call.workspace.totals,
-                                    total_bytes * std::max(down.table_size(), along.table_size()));
-        const auto columns = scratch(call.context, call.workspace.sums, rows * row_bytes);
+        const auto totals =
+            call.scratch("totals", total_bytes * std::max(down.table_size(), along.table_size()));
+        const auto columns = call.scratch("sums", rows * row_bytes);
 
-        all = call.with_images([&](const auto& images) {
-            const auto with_input = [&](const auto& launch) {
-                all = all.through(launch(images.input, call.input.first, call.input.stride, call.mask(),
-                                         images.nodata, images.substitute));
-            };
-            with_input([&](const auto&... input) {
-                return down.total(program.kernel("blur_total_columns"), input..., job.y, top - skipped,
-                                  totals);
-            });
-            with_input([&](const auto&... input) {
-                return down.sum(program.kernel("blur_sum_columns"), input..., job.y, top - skipped, totals,
-                                columns, skipped, skipped + rows);
-            });
-            all = all.through(along.total(program.kernel("blur_total_rows"), columns, job.x, totals));
-            with_input([&](const auto&... input) {
-                return along.sum(program.kernel("blur_sum_rows"), input..., columns, job.x, totals,
-                                 images.output, call.output.first + done * call.output.stride,
-                                 call.output.stride, job.y, top, job.rounding == Rounding::nearest ? 1 : 0);
-            });
-            return all;
+        const auto with_input = [&](const auto& launch) {
+            all = all.through(launch(call.input.samples, call.input.first, call.input.stride, call.mask(),
+                                     call.nodata(), call.substitute()));
+        };
+        with_input([&](const auto&... input) {
+            return down.total(program.kernel("blur_total_columns"), input..., job.y, top - skipped, totals);
+        });
+        with_input([&](const auto&... input) {
+            return down.sum(program.kernel("blur_sum_columns"), input..., job.y, top - skipped, totals,
+                            columns, skipped, skipped + rows);
+        });
+        all = all.through(along.total(program.kernel("blur_total_rows"), columns, job.x, totals));
+        with_input([&](const auto&... input) {
+            return along.sum(program.kernel("blur_sum_rows"), input..., columns, job.x, totals,
+                             call.output.samples, call.output.first + done * call.output.stride,
+                             call.output.stride, job.y, top, job.rounding == Rounding::nearest ? 1 : 0);
         });
     }
     return all;
@@ -182,7 +180,7 @@ Event launch_wide_blur(const BlurCall& call) {
     const WideWords words(call.job);
     for (const WideGroup& group : std::span(wide_groups).first(wide_groups.size() - 1)) {
         if (!suits(group, call.context.device(), call.job, words)) continue;
-        const Program& program = wide_program(call, group, words);
+        const Program program = wide_program(call, group, words);
         if (group_limit_of(program,
                            {"blur_total_columns", "blur_sum_columns", "blur_total_rows", "blur_sum_rows"}) >=
             std::size_t{1} * group.runs * group.pixels * call.job.channels)

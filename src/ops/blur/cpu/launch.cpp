@@ -1,7 +1,5 @@
 // Launches blur_cpu_integers.cl and blur_cpu_floats.cl.
 
-#include <fmt/core.h>
-
 #include "kernels/blur_cpu.hpp"
 #include "kernels/blur_cpu_border.hpp"
 #include "kernels/blur_cpu_count_names.hpp"
@@ -12,14 +10,14 @@
 #include "kernels/blur_cpu_macros.hpp"
 #include "kernels/blur_cpu_slide.hpp"
 #include "kernels/blur_cpu_vectors.hpp"
-#include "ops/blur/cpu_plan.hpp"
+#include "ops/blur/cpu/plan.hpp"
 #include "ops/blur/self_test.hpp"
 
 namespace clarion::detail {
 
 namespace {
 
-const Program& cpu_program(const BlurCall& call, const CpuBlurPlan& plan) {
+Program cpu_program(const BlurCall& call, const CpuBlurPlan& plan) {
     using namespace kernels;
     const BlurJob& job = call.job;
     std::vector<std::string_view> sources;
@@ -28,40 +26,37 @@ const Program& cpu_program(const BlurCall& call, const CpuBlurPlan& plan) {
     job.has_floats() ? add(blur_cpu_floats) : add(blur_cpu_divide, blur_cpu_slide, blur_cpu_integers);
     if (job.has_gaps())
         add(blur_cpu_count_names, blur_cpu_vectors, blur_cpu_border, blur_cpu_slide, blur_cpu_gaps);
-    return call.program(
-        sources, fmt::format("-DSUM={} -DSUM_BITS={} -DLANES={} -DPRODUCT={} -DFLAG={} -DCOUNT={}",
-                             job.has_floats() ? "double" : integer_name(plan.sum_bytes), 8 * plan.sum_bytes,
-                             plan.lanes, job.sample_bytes() == 1 ? "ushort" : "uint",
-                             integer_name(job.sample_bytes(), true), integer_name(plan.count_bytes)));
+    return call.program(sources, {{"SUM", job.has_floats() ? "double" : integer_name(plan.sum_bytes)},
+                                  {"SUM_BITS", 8 * plan.sum_bytes},
+                                  {"LANES", plan.lanes},
+                                  {"PRODUCT", job.sample_bytes() == 1 ? "ushort" : "uint"},
+                                  {"FLAG", integer_name(job.sample_bytes(), true)},
+                                  {"COUNT", integer_name(plan.count_bytes)}});
 }
 
 Event run_tiles(const BlurCall& call, const CpuBlurPlan& plan, const Program& program) {
     const BlurJob& job = call.job;
-    const auto totals = scratch(call.context, call.workspace.totals, plan.table.size() * plan.sum_bytes);
-    const auto lines =
-        scratch(call.context, call.workspace.sums, plan.workers * plan.scratch_per_worker * plan.sum_bytes);
-    const auto counts = scratch(call.context, call.workspace.counts,
-                                plan.workers * plan.counts_per_worker * plan.count_bytes);
-    return call.with_images([&](const auto& images) {
-        const auto launch = [&](const char* name, const Range& range, const auto&... rest) {
-            return program.kernel(name)(range, images.input, call.input.first, call.input.stride, call.mask(),
-                                        images.nodata, images.substitute, rest...);
-        };
-        Event totalled;
-        if (plan.table.chunks != 0) {
-            constexpr int slice = 16384;
-            totalled = launch("blur_total_chunks",
-                              Range{plan.table.chunks, divide_up(job.row_length(), slice)}.in_groups_of(1, 1),
-                              job.y, job.row_length(), slice, plan.table, totals);
-        }
-        const auto launch_tiles = [&](const char* name, auto... rest) {
-            return totalled.through(launch(name, Range{plan.workers}.in_groups_of(1), images.output,
-                                           call.output.first, call.output.stride, job.x, job.y, plan.tiling,
-                                           plan.table, totals, lines, counts, rest...));
-        };
-        return job.has_floats() ? launch_tiles("blur_floats", plan.block_runs, plan.first_run)
-                                : launch_tiles("blur_integers", job.rounding == Rounding::nearest ? 1 : 0);
-    });
+    const auto totals = call.scratch("totals", plan.table.size() * plan.sum_bytes);
+    const auto lines = call.scratch("sums", plan.workers * plan.scratch_per_worker * plan.sum_bytes);
+    const auto counts = call.scratch("counts", plan.workers * plan.counts_per_worker * plan.count_bytes);
+    const auto launch = [&](const char* name, const Range& range, const auto&... rest) {
+        return program.kernel(name)(range, call.input.samples, call.input.first, call.input.stride,
+                                    call.mask(), call.nodata(), call.substitute(), rest...);
+    };
+    Event totalled;
+    if (plan.table.chunks != 0) {
+        constexpr int slice = 16384;
+        totalled = launch("blur_total_chunks",
+                          Range{plan.table.chunks, divide_up(job.row_length(), slice)}.in_groups_of(1, 1),
+                          job.y, job.row_length(), slice, plan.table, totals);
+    }
+    const auto launch_tiles = [&](const char* name, auto... rest) {
+        return totalled.through(launch(name, Range{plan.workers}.in_groups_of(1), call.output.samples,
+                                       call.output.first, call.output.stride, job.x, job.y, plan.tiling,
+                                       plan.table, totals, lines, counts, rest...));
+    };
+    return job.has_floats() ? launch_tiles("blur_floats", plan.block_runs, plan.first_run)
+                            : launch_tiles("blur_integers", job.rounding == Rounding::nearest ? 1 : 0);
 }
 
 void self_test_tiles(const BlurCall& call, const CpuBlurPlan& plan, const Program& program) {
@@ -91,7 +86,7 @@ void self_test_tiles(const BlurCall& call, const CpuBlurPlan& plan, const Progra
 Event launch_cpu_blur(const BlurCall& call) {
     const CpuBlurPlan plan = plan_cpu_blur(call.context.device(), call.job);
     if (!is_runnable(plan, call.context.device(), call.job)) return launch_wide_blur(call);
-    const Program& program = cpu_program(call, plan);
+    const Program program = cpu_program(call, plan);
     self_test_tiles(call, plan, program);
     return run_tiles(call, plan, program);
 }

@@ -22,6 +22,7 @@ struct GpuIntegerPlan {
 
     int group_size = 128;
     bool paired_sums = false;
+    bool small_sums = false;
     int sum_bytes = 4;
     int column_bytes = 4;
     int dividend_bytes = 4;
