@@ -131,8 +131,7 @@ public:
     void flush() const;
 
     /// Waits for all queued work; throws if any of it failed.
-    void finish() const;
-    void finish(const Poll& poll) const;
+    void finish(const Poll& poll = {}) const;
 
     [[nodiscard]] SetupCounts setup_counts() const;
 

@@ -30,8 +30,7 @@ public:
     ~Event();
 
     /// Blocks until the work is done; throws if it, or work before it, failed.
-    void wait() const;
-    void wait(const Poll& poll) const;
+    void wait(const Poll& poll = {}) const;
 
     /// Waits, then gives the time from start to end on the device's clock.
     [[nodiscard]] Milliseconds elapsed() const;

@@ -52,7 +52,6 @@ struct MapInput {
     static_assert(KernelNumber<T>, "map() takes Buffers, host arrays and single numbers");
     using Elements = std::tuple<>;
     static const T& on_device(const Context& /*context*/, const T& number) { return number; }
-    static std::size_t size(const T& /*number*/) { return 0; }
     static HostInput outline(const T& number) { return host_input(number); }
 };
 
@@ -60,7 +59,6 @@ template <KernelNumber T>
 struct MapInput<Buffer<T>> {
     using Elements = std::tuple<T>;
     static const Buffer<T>& on_device(const Context& /*context*/, const Buffer<T>& buffer) { return buffer; }
-    static std::size_t size(const Buffer<T>& buffer) { return buffer.size(); }
     static HostInput outline(const Buffer<T>& buffer) { return {dtype_of<T>, nullptr, buffer.size()}; }
 };
 
@@ -69,7 +67,6 @@ template <HostArray R>
 struct MapInput<R> {
     using Elements = std::tuple<std::ranges::range_value_t<R>>;
     static auto on_device(const Context& context, const R& values) { return context.upload(values); }
-    static std::size_t size(const R& values) { return std::ranges::size(values); }
     static HostInput outline(const R& values) { return host_input(values); }
 };
 
@@ -96,7 +93,7 @@ void check_map_result(std::string_view expression, const Inputs&... inputs) {
 template <class... Inputs>
 std::size_t map_length(const Inputs&... inputs) {
     std::size_t count = 0;
-    ((count = count != 0 ? count : MapInput<Inputs>::size(inputs)), ...);
+    ((count = count != 0 ? count : MapInput<Inputs>::outline(inputs).length.value_or(0)), ...);
     return count;
 }
 

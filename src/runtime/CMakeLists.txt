@@ -7,18 +7,16 @@ clarion_add_part(runtime
         device_array.cpp
         dtype.cpp
         event.cpp
-        exit.cpp
-        fork.cpp
+        launch/argument.cpp
         launch/argument_check.cpp
         launch/group_check.cpp
         launch/kernel.cpp
-        launch/plain_numbers.cpp
         launch/range.cpp
+        lifetime.cpp
         memory.cpp
         polled_wait.cpp
         profile/profile_report.cpp
         profile/profiler.cpp
-        program/alignment.cpp
         program/build_message.cpp
         program/builder.cpp
         program/compile.cpp
@@ -27,12 +25,9 @@ clarion_add_part(runtime
         program/program_file.cpp
         program/reflection.cpp
         program/self_test.cpp
-        program/signature.cpp
-        program/source.cpp
         queue.cpp
         stream/frame_slots.cpp
         stream/frame_stream.cpp
-        system_posix.cpp
         validate.cpp
     KERNELS
         program/type_probe.cl)

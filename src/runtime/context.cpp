@@ -7,7 +7,7 @@
 #include <new>
 
 #include "base/files.hpp"
-#include "runtime/info.hpp"
+#include "runtime/khronos.hpp"
 #include "runtime/program/builder.hpp"
 
 namespace clarion {
@@ -64,7 +64,7 @@ std::shared_ptr<ContextState> shared_state(const Device& device) {
         std::mutex mutex;
         std::map<cl_device_id, std::shared_ptr<ContextState>> states;
     };
-    static auto* const registry = new Registry;  // Never destroyed: see exit.hpp.
+    static auto* const registry = new Registry;  // Never destroyed: see lifetime.hpp.
     const std::scoped_lock lock(registry->mutex);
     std::shared_ptr<ContextState>& state = registry->states[device.handle];
     if (!state) state = open(device);
@@ -138,10 +138,6 @@ Program Context::adopt_program(cl_program program) const {
 
 void Context::flush() const {
     queue()->flush();
-}
-
-void Context::finish() const {
-    queue()->finish();
 }
 
 void Context::finish(const Poll& poll) const {

@@ -1,6 +1,6 @@
 #include <clarion/event.hpp>
 
-#include "runtime/event_time.hpp"
+#include "runtime/khronos.hpp"
 #include "runtime/queue.hpp"
 
 namespace clarion {
@@ -41,10 +41,6 @@ Event& Event::operator=(Event other) noexcept {
 Event::~Event() {
     release(first_);
     release(last_);
-}
-
-void Event::wait() const {
-    if (last_ != nullptr) queue_->wait(last_, launches_so_far_);
 }
 
 void Event::wait(const Poll& poll) const {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "runtime/info.hpp"
+#include "runtime/khronos.hpp"
 #include "runtime/queue.hpp"
 
 namespace clarion::detail {
@@ -51,9 +51,14 @@ void require_inside(const char* call, Memory::Rows rows, std::size_t host_size, 
         CL_INVALID_VALUE);
 }
 
-/// Waiting again costs nothing, and learns of a failure that the blocking call did not pass on.
-Event completed(Event event) {
-    event.wait();
+/// Calls one of OpenCL's blocking transfers, with `arguments` between its `blocking` and its wait list.
+template <class Call, class... Arguments>
+Event blocking(Queue& queue, const char* name, const char* call_name, std::size_t bytes, Call call,
+               cl_mem buffer, Arguments... arguments) {
+    Event event = queue.transfer(name, call_name, bytes, [&](cl_command_queue handle, cl_event* made) {
+        return call(handle, buffer, CL_TRUE, arguments..., 0, nullptr, made);
+    });
+    event.wait();  // That costs nothing, and learns of a failure that the call did not pass on.
     return event;
 }
 
@@ -78,15 +83,9 @@ Memory Memory::first(std::size_t size) const {
     return part;
 }
 
-Memory Memory::allocate(std::shared_ptr<Queue> queue, std::size_t count, std::size_t element_size) {
-    cl_mem handle = create_buffer(*queue, CL_MEM_READ_WRITE, count, element_size, nullptr);
-    if (handle != nullptr) ++queue->buffers_allocated;
-    return Memory({std::move(queue), handle, true, nullptr}, count * element_size);
-}
-
-Memory Memory::allocate_mappable(std::shared_ptr<Queue> queue, std::size_t count, std::size_t element_size) {
-    cl_mem handle =
-        create_buffer(*queue, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, count, element_size, nullptr);
+Memory Memory::allocate(std::shared_ptr<Queue> queue, std::size_t count, std::size_t element_size,
+                        cl_mem_flags flags) {
+    cl_mem handle = create_buffer(*queue, CL_MEM_READ_WRITE | flags, count, element_size, nullptr);
     if (handle != nullptr) ++queue->buffers_allocated;
     return Memory({std::move(queue), handle, true, nullptr}, count * element_size);
 }
@@ -136,11 +135,8 @@ Event Memory::read(void* host, std::size_t count, std::size_t first, std::size_t
     require_inside("read", count, first, size() / element_size);
     if (count == 0) return {};
     const std::size_t bytes = count * element_size;
-    return completed(
-        state_->queue->transfer("download", "clEnqueueReadBuffer", bytes, [&](auto queue, auto event) {
-            return clEnqueueReadBuffer(queue, handle(), CL_TRUE, first * element_size, bytes, host, 0,
-                                       nullptr, event);
-        }));
+    return blocking(*state_->queue, "download", "clEnqueueReadBuffer", bytes, clEnqueueReadBuffer, handle(),
+                    first * element_size, bytes, host);
 }
 
 Event Memory::write(const void* host, std::size_t count, std::size_t first, std::size_t element_size) const {
@@ -148,11 +144,8 @@ Event Memory::write(const void* host, std::size_t count, std::size_t first, std:
     require_writable("write");
     if (count == 0) return {};
     const std::size_t bytes = count * element_size;
-    return completed(
-        state_->queue->transfer("upload", "clEnqueueWriteBuffer", bytes, [&](auto queue, auto event) {
-            return clEnqueueWriteBuffer(queue, handle(), CL_TRUE, first * element_size, bytes, host, 0,
-                                        nullptr, event);
-        }));
+    return blocking(*state_->queue, "upload", "clEnqueueWriteBuffer", bytes, clEnqueueWriteBuffer, handle(),
+                    first * element_size, bytes, host);
 }
 
 Event Memory::read_rows(void* host, std::size_t host_size, Rows rows) const {
@@ -161,12 +154,9 @@ Event Memory::read_rows(void* host, std::size_t host_size, Rows rows) const {
     const std::size_t bytes = rows.length * rows.count;
     if (rows.host_stride == rows.length) return read(host, bytes, 0, 1);
     const std::array<std::size_t, 3> region{rows.length, rows.count, 1};
-    return completed(
-        state_->queue->transfer("download", "clEnqueueReadBufferRect", bytes, [&](auto queue, auto event) {
-            return clEnqueueReadBufferRect(queue, handle(), CL_TRUE, origin.data(), origin.data(),
-                                           region.data(), rows.length, 0, rows.host_stride, 0, host, 0,
-                                           nullptr, event);
-        }));
+    return blocking(*state_->queue, "download", "clEnqueueReadBufferRect", bytes, clEnqueueReadBufferRect,
+                    handle(), origin.data(), origin.data(), region.data(), rows.length, 0, rows.host_stride,
+                    0, host);
 }
 
 Event Memory::write_rows(const void* host, std::size_t host_size, Rows rows) const {
@@ -176,12 +166,9 @@ Event Memory::write_rows(const void* host, std::size_t host_size, Rows rows) con
     const std::size_t bytes = rows.length * rows.count;
     if (rows.host_stride == rows.length) return write(host, bytes, 0, 1);
     const std::array<std::size_t, 3> region{rows.length, rows.count, 1};
-    return completed(
-        state_->queue->transfer("upload", "clEnqueueWriteBufferRect", bytes, [&](auto queue, auto event) {
-            return clEnqueueWriteBufferRect(queue, handle(), CL_TRUE, origin.data(), origin.data(),
-                                            region.data(), rows.length, 0, rows.host_stride, 0, host, 0,
-                                            nullptr, event);
-        }));
+    return blocking(*state_->queue, "upload", "clEnqueueWriteBufferRect", bytes, clEnqueueWriteBufferRect,
+                    handle(), origin.data(), origin.data(), region.data(), rows.length, 0, rows.host_stride,
+                    0, host);
 }
 
 Event Memory::fill(const void* element, std::size_t element_size) const {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "runtime/failure.hpp"
+#include "runtime/khronos.hpp"
 #include "runtime/polled_wait.hpp"
 
 namespace clarion::detail {

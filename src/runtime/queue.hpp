@@ -9,9 +9,8 @@
 #include <mutex>
 #include <optional>
 
-#include "runtime/exit.hpp"
-#include "runtime/fork.hpp"
 #include "runtime/khronos.hpp"
+#include "runtime/lifetime.hpp"
 
 namespace clarion::detail {
 

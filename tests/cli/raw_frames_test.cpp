@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
@@ -9,7 +10,6 @@
 #include <random>
 
 #include "cli/command_test.hpp"
-#include "runtime/system.hpp"
 
 namespace clarion::test {
 namespace {
@@ -87,7 +87,7 @@ protected:
 
     /// Both ways of filtering: a stream on one device, and parts on several.
     [[nodiscard]] std::vector<Words> device_choices() const {
-        if (detail::library_load_error("libpocl.so.2")) return {{}};
+        if (dlopen("libpocl.so.2", RTLD_LAZY) == nullptr) return {{}};
         vendors_.write("pocl.icd", "libpocl.so.2\n");
         return {
             {},

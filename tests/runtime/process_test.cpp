@@ -1,9 +1,9 @@
+#include <dlfcn.h>
 #include <clarion/device.hpp>
 
 #include <future>
 
 #include "runtime/program/program_file.hpp"
-#include "runtime/system.hpp"
 #include "support/process.hpp"
 #include "support/support.hpp"
 
@@ -19,7 +19,7 @@ Outcome scenario(const std::string& name, const std::vector<std::string>& enviro
 }
 
 bool has_pocl() {
-    return !detail::library_load_error("libpocl.so.2");
+    return dlopen("libpocl.so.2", RTLD_LAZY) != nullptr;
 }
 
 TEST(Drivers, AnUnregisteredDriverIsNamedWithTheCure) {

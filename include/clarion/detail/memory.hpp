@@ -11,10 +11,10 @@ namespace clarion::detail {
 class Memory {
 public:
     Memory() = default;
-    static Memory allocate(std::shared_ptr<Queue> queue, std::size_t count, std::size_t element_size);
-    /// In the driver's own host memory, which it pins for a device that has to copy.
-    static Memory allocate_mappable(std::shared_ptr<Queue> queue, std::size_t count,
-                                    std::size_t element_size);
+    /// With CL_MEM_ALLOC_HOST_PTR it is in the driver's own host memory, which is pinned for a device that
+    /// copies.
+    static Memory allocate(std::shared_ptr<Queue> queue, std::size_t count, std::size_t element_size,
+                           cl_mem_flags flags = 0);
     static Memory borrow(std::shared_ptr<Queue> queue, const void* host, std::size_t size, bool writable);
     static Memory adopt(std::shared_ptr<Queue> queue, cl_mem handle);
 

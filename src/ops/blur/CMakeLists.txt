@@ -1,6 +1,6 @@
 clarion_add_part(blur
     SOURCES
-        blur.cpp checks.cpp group_rows.cpp host_rows.cpp image.cpp job.cpp launch.cpp reference.cpp self_test.cpp
+        blur.cpp checks.cpp host_rows.cpp image.cpp job.cpp launch.cpp reference.cpp self_test.cpp
         strips.cpp
         cpu/launch.cpp cpu/plan.cpp
         gpu/launch.cpp gpu/plan.cpp gpu/wide.cpp

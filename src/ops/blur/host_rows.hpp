@@ -6,10 +6,7 @@ namespace clarion::detail {
 
 /// Fills `output` with rows of the blur of `input`, and waits. The views are checked and not empty, and may
 /// overlap. Only the source_rows() go to the device, in strips if they are too many for it.
-void blur_rows(const Context& context, InputImage input, OutputImage output, RowPlace place,
-               const BlurOptions& options);
-
-/// The same with the rows shared among a group.
+/// Several devices share the rows.
 void blur_rows(const DeviceGroup& group, InputImage input, OutputImage output, RowPlace place,
                const BlurOptions& options);
 

@@ -14,12 +14,8 @@ inline constexpr std::size_t max_stride_bytes = 0xffffffff;
 std::unique_lock<std::mutex> take_turn(const Context& context);
 
 /// OpenCL C's name for the integer of 1, 2, 4 or 8 bytes.
-inline std::string_view integer_name(int bytes, bool is_signed = false) {
-    const std::string_view name = bytes == 1   ? "uchar"
-                                  : bytes == 2 ? "ushort"
-                                  : bytes == 4 ? "uint"
-                                               : "ulong";
-    return name.substr(is_signed ? 1 : 0);
+inline std::string integer_name(int bytes, bool is_signed = false) {
+    return DType::integer(bytes, is_signed).kernel_name();
 }
 
 /// A job with all that it runs on. The input and the output do not overlap.

@@ -61,11 +61,7 @@ std::optional<NumberType> stated_type(const Expression& node) {
 }
 
 NumberType number_type(DType type) {
-    const std::size_t precision = type.scalar == Scalar::float64   ? sizeof(double)
-                                  : type.scalar == Scalar::float32 ? sizeof(float)
-                                  : type.scalar == Scalar::float16 ? 2
-                                                                   : 0;
-    return {precision, type.lanes()};
+    return {type.is_floating() ? DType::of(type.scalar).size : 0, type.lanes()};
 }
 
 NumberType type_of_leaf(const Expression& leaf, std::span<const MapOperand> inputs) {

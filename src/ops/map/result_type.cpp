@@ -14,10 +14,6 @@ namespace clarion::detail {
 
 namespace {
 
-bool is_single_integer(DType type) {
-    return type.lanes() == 1 && type.scalar != Scalar::float32 && type.scalar != Scalar::float64;
-}
-
 bool integer_fits(const HostInput& number, Scalar scalar) {
     return dispatch(number.type, [&]<class Given>(Given value) {
         std::memcpy(&value, number.data, sizeof(value));
@@ -49,7 +45,7 @@ void check_unnamed_integer_result(std::string_view expression, DType result,
     for (std::size_t n = 0; n < inputs.size(); ++n) {
         HostInput input = inputs[n];
         input.type.scalar = in_kernel(input.type.scalar);
-        if (!input.length && is_single_integer(input.type) && !integer_fits(input, in_kernel(result.scalar)))
+        if (!input.length && input.type.lanes() == 1 && !integer_fits(input, in_kernel(result.scalar)))
             throw refusal(fmt::format("the number {} needs a wider type", map_input_names[n]),
                           "std::int64_t");
     }

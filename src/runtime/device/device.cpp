@@ -3,8 +3,8 @@
 #include <clarion/device.hpp>
 
 #include "base/text.hpp"
-#include "runtime/fork.hpp"
-#include "runtime/info.hpp"
+#include "runtime/khronos.hpp"
+#include "runtime/lifetime.hpp"
 
 namespace clarion {
 

@@ -1,5 +1,6 @@
 // Explains why a driver is missing from the loader's list. The loader itself says nothing.
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <clarion/device.hpp>
@@ -8,7 +9,6 @@
 #include <fstream>
 
 #include "base/text.hpp"
-#include "runtime/system.hpp"
 
 namespace clarion {
 
@@ -85,10 +85,10 @@ std::vector<std::string> find_problems() {
         if (library.empty()) {
             problems.push_back(fmt::format(
                 "{} is empty or unreadable; it must hold the name of a driver's library", source.string()));
-        } else if (const auto error = detail::library_load_error(library)) {
+        } else if (dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL) == nullptr) {
             problems.push_back(fmt::format(
                 "the driver {} (from {}) fails to load: {}; reinstall it, or supply what that message misses",
-                library, source.string(), *error));
+                library, source.string(), dlerror()));
         } else if (platform_count == 0) {
             problems.push_back(fmt::format(
                 "the driver {} (from {}) loads but offers no platform; {}check that its hardware is present, "
@@ -98,8 +98,9 @@ std::vector<std::string> find_problems() {
     }
     for (const KnownDriver& driver : known_drivers) {
         const std::string library(driver.library);
-        if (is_registered(driver, registered) || detail::library_is_loaded(library)) continue;
-        if (detail::library_load_error(library)) continue;
+        if (is_registered(driver, registered) || dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD) != nullptr)
+            continue;
+        if (dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL) == nullptr) continue;
         problems.push_back(fmt::format(
             "{}'s driver is installed but not registered in {}; write the line '{}' into a file {} there, "
             "or into a folder of your own with OCL_ICD_VENDORS=FOLDER/",

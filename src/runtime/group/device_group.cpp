@@ -13,9 +13,9 @@
 
 #include "base/text.hpp"
 #include "runtime/device/device_choice.hpp"
-#include "runtime/fork.hpp"
 #include "runtime/group/executor.hpp"
 #include "runtime/group/selector.hpp"
+#include "runtime/lifetime.hpp"
 
 namespace clarion {
 

@@ -175,12 +175,12 @@ void check_buffer(const Signature& signature, std::size_t index, const Queue& qu
 
 void KernelState::check_arguments(std::span<const Argument> arguments) const {
     if (arguments.size() != signature.parameters.size()) {
-        throw ArgumentError(fmt::format("{} takes {} argument(s), but got {}", to_string(signature),
+        throw ArgumentError(fmt::format("{} takes {} argument(s), but got {}", declaration(),
                                         signature.parameters.size(), arguments.size()),
                             CL_INVALID_KERNEL_ARGS);
     }
     const Device& device = queue->device();
-    std::uint64_t local_memory = limits.own_local_memory;
+    std::uint64_t local_memory = own_local_memory;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const Parameter& parameter = signature.parameters[index];
         const Argument& argument = arguments[index];

@@ -2,7 +2,7 @@
 
 #include <clarion/error.hpp>
 
-#include "runtime/launch/launch_check.hpp"
+#include "runtime/launch/kernel_state.hpp"
 
 namespace clarion::detail {
 
@@ -39,10 +39,10 @@ Range with_required_group(const Signature& signature, const Range::Sizes& requir
 
 }  // namespace
 
-Range check_group(const Signature& signature, const KernelLimits& limits, const Device& device,
-                  const Range& range) {
+Range KernelState::check_group(const Range& range) const {
+    const Device& device = queue->device();
     const Range grouped =
-        limits.required_group[0] != 0 ? with_required_group(signature, limits.required_group, range) : range;
+        required_group[0] != 0 ? with_required_group(signature, required_group, range) : range;
     if (!grouped.has_group()) return grouped;
     for (unsigned axis = 0; axis < grouped.dimensions(); ++axis) {
         if (grouped.group()[axis] <= device.max_group_extent[axis]) continue;
@@ -58,12 +58,11 @@ Range check_group(const Signature& signature, const KernelLimits& limits, const 
     return grouped;
 }
 
-void check_promised_group(const Signature& signature, const KernelLimits& limits, const Device& device,
-                          const Range& range) {
-    if (group_size(range) <= limits.max_group_size) return;
+void KernelState::check_promised_group(const Range& range) const {
+    if (group_size(range) <= max_group_size) return;
     refuse(signature, range,
            fmt::format("a group has {} work-items, but {} has the registers and memory for {} of this kernel",
-                       group_size(range), device.label(), limits.max_group_size));
+                       group_size(range), queue->device().label(), max_group_size));
 }
 
 }  // namespace clarion::detail

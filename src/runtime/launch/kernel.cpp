@@ -1,8 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <clarion/kernel.hpp>
 
-#include "runtime/failure.hpp"
+#include "runtime/khronos.hpp"
 #include "runtime/launch/kernel_state.hpp"
 #include "runtime/program/reflection.hpp"
 
@@ -34,16 +34,19 @@ detail::KernelState::KernelState(std::shared_ptr<Queue> owner, const cl::Program
     const auto ask = [&](cl_kernel_work_group_info question, auto* answer) {
         check(kernel.getWorkGroupInfo(device, question, answer), "clGetKernelWorkGroupInfo", *name + "()");
     };
-    ask(CL_KERNEL_WORK_GROUP_SIZE, &limits.max_group_size);
-    ask(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, &limits.required_group);
-    ask(CL_KERNEL_LOCAL_MEM_SIZE, &limits.own_local_memory);
+    ask(CL_KERNEL_WORK_GROUP_SIZE, &max_group_size);
+    ask(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, &required_group);
+    ask(CL_KERNEL_LOCAL_MEM_SIZE, &own_local_memory);
 }
 
-Argument Argument::local(DType dtype, std::size_t count) {
-    if (dtype.size == 0) throw ArgumentError("local memory cannot be of a type without a size");
-    Argument argument(Kind::local, dtype, "", 0);
-    argument.local_count_ = count;
-    return argument;
+std::string detail::KernelState::declaration() const {
+    std::vector<std::string> declarations;
+    declarations.reserve(signature.parameters.size());
+    for (const Parameter& parameter : signature.parameters) {
+        declarations.push_back(parameter.declared_type() +
+                               (parameter.name.empty() ? "" : " " + parameter.name));
+    }
+    return fmt::format("{}({})", signature.name, fmt::join(declarations, ", "));
 }
 
 Event Kernel::launch(const Range& range, std::span<const Argument> arguments, Timed timed) const {
@@ -51,7 +54,7 @@ Event Kernel::launch(const Range& range, std::span<const Argument> arguments, Ti
     const detail::KernelState& state = *state_;
     detail::Queue& queue = *state.queue;
     state.check_arguments(arguments);
-    const Range grouped = detail::check_group(state.signature, state.limits, queue.device(), range);
+    const Range grouped = state.check_group(range);
     if (grouped.empty()) return {};
 
     detail::Queue::Lock lock = queue.lock();
@@ -73,7 +76,7 @@ Event Kernel::launch(const Range& range, std::span<const Argument> arguments, Ti
 
     lock.unlock();
     if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_OUT_OF_RESOURCES) {
-        detail::check_promised_group(state.signature, state.limits, queue.device(), grouped);
+        state.check_promised_group(grouped);
     }
     queue.fail(status, "clEnqueueNDRangeKernel", fmt::format("{}() over {}", name(), to_string(grouped)));
 }
@@ -93,7 +96,7 @@ const std::string& Kernel::name() const noexcept {
 }
 
 std::string Kernel::signature() const {
-    return to_string(state_->signature);
+    return state_->declaration();
 }
 
 bool Kernel::fully_checked() const {
@@ -101,7 +104,7 @@ bool Kernel::fully_checked() const {
 }
 
 std::size_t Kernel::max_group_size() const noexcept {
-    return state_->limits.max_group_size;
+    return state_->max_group_size;
 }
 
 cl_kernel Kernel::handle() const noexcept {

@@ -1,6 +1,6 @@
 #include <clarion/profiler.hpp>
 
-#include "runtime/event_time.hpp"
+#include "runtime/khronos.hpp"
 #include "runtime/queue.hpp"
 
 namespace clarion {

@@ -2,13 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <random>
 
 #include "base/checksum.hpp"
 #include "base/store.hpp"
 #include "base/text.hpp"
-#include "runtime/info.hpp"
+#include "runtime/khronos.hpp"
 #include "runtime/program/includes.hpp"
 #include "runtime/program/program_state.hpp"
 #include "runtime/program/reflection.hpp"
@@ -38,13 +39,28 @@ std::string device_option(const Device& device) {
         std::mutex mutex;
         std::map<cl_device_id, std::size_t> numbers;
     };
-    static auto* const seen = new Seen;  // Never destroyed: see exit.hpp.
+    static auto* const seen = new Seen;  // Never destroyed: see lifetime.hpp.
     const std::scoped_lock lock(seen->mutex);
     const std::size_t number = seen->numbers.emplace(device.handle, seen->numbers.size()).first->second;
     return number == 0 ? "" : fmt::format(" -DCLARION_CPU_DEVICE={}", number);
 }
 
 }  // namespace
+
+std::size_t alignment_assumed_in(std::string_view text) {
+    for (const std::string_view makes_types : {"##", "aligned", "vector_size", "vector_type", "typeof"}) {
+        if (text.find(makes_types) != std::string_view::npos) return buffer_alignment;
+    }
+    constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz_0123456789";
+    std::size_t largest = sizeof(std::size_t);
+    for (std::size_t at = text.find_first_of(letters); at != std::string_view::npos;) {
+        const std::size_t end = text.find_first_not_of(letters, at);
+        largest =
+            std::max(largest, DType::from_kernel_name(text.substr(at, end - at)).value_or(DType{}).size);
+        at = text.find_first_of(letters, end);
+    }
+    return largest;
+}
 
 Builder::Builder(std::shared_ptr<Queue> queue)
     : queue_(std::move(queue)), device_option_(device_option(queue_->device())) {}

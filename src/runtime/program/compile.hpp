@@ -1,11 +1,21 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
-#include "runtime/program/source.hpp"
 #include "runtime/queue.hpp"
 
 namespace clarion::detail {
+
+/// What a compiler is given.
+struct Source {
+    static Source from_text(std::string name, std::string_view text, std::string_view options);
+    static Source from_file(const std::filesystem::path& path, std::string_view options);
+
+    std::string name;  ///< What messages call it.
+    std::string text;
+    std::string options;
+};
 
 struct Compiled {
     cl::Program program;

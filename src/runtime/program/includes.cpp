@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <clarion/program.hpp>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -10,7 +12,6 @@
 #include <vector>
 
 #include "base/files.hpp"
-#include "runtime/program/source.hpp"
 
 namespace clarion::detail {
 

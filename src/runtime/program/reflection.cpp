@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "kernels/type_probe.hpp"
-#include "runtime/info.hpp"
+#include "runtime/khronos.hpp"
 
 namespace clarion::detail {
 

@@ -16,6 +16,4 @@ struct Signature {
     bool operator==(const Signature&) const = default;
 };
 
-std::string to_string(const Signature& signature);
-
 }  // namespace clarion::detail

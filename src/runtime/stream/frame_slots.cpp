@@ -73,7 +73,7 @@ FrameSlots::~FrameSlots() {
 }
 
 FrameSlots::Side FrameSlots::make_side(FrameRing::Array array) {
-    const Memory mappable = Memory::allocate_mappable(queue_, array.count, array.element_size);
+    const Memory mappable = Memory::allocate(queue_, array.count, array.element_size, CL_MEM_ALLOC_HOST_PTR);
     return {mappable, copies_ ? Memory::allocate(queue_, array.count, array.element_size) : mappable};
 }
 

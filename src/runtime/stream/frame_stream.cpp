@@ -9,7 +9,7 @@
 #include <future>
 #include <limits>
 
-#include "runtime/fork.hpp"
+#include "runtime/lifetime.hpp"
 #include "runtime/stream/frame_slots.hpp"
 
 namespace clarion::detail {

@@ -107,9 +107,8 @@ bool suits(const WideGroup& group, const Device& device, const BlurJob& job, con
 
 Program wide_program(const BlurCall& call, const WideGroup& group, const WideWords& words) {
     const auto name_of = [&](int bytes) {
-        return (call.job.has_floats() ? call.job.type
-                                      : DType::integer(bytes, call.job.type.is_signed_integer()))
-            .kernel_name();
+        return call.job.has_floats() ? call.job.type.kernel_name()
+                                     : integer_name(bytes, call.job.type.is_signed_integer());
     };
     return call.program(std::array{kernels::blur_runs, kernels::blur_divide, kernels::blur_wide},
                         {{"RUN", wide_run},

@@ -1,17 +1,20 @@
-#include "runtime/exit.hpp"
+#include "runtime/lifetime.hpp"
+
+#include <pthread.h>
+
+#include <clarion/error.hpp>
 
 #include <atomic>
 #include <cstdlib>
 #include <mutex>
 #include <set>
 
-#include "runtime/fork.hpp"
-
 namespace clarion::detail {
 
 namespace {
 
 std::atomic<bool> exiting = false;
+std::atomic<bool> forked = false;
 
 struct LiveQueues {
     std::mutex mutex;
@@ -43,6 +46,22 @@ struct ExitWatch {
 }();
 
 }  // namespace
+
+void watch_for_forks() {
+    pthread_atfork(nullptr, nullptr, [] { forked = true; });
+}
+
+bool driver_was_forked() noexcept {
+    return forked.load(std::memory_order_relaxed);
+}
+
+void require_unforked() {
+    if (!driver_was_forked()) return;
+    throw Error(
+        "this process was forked after its parent had started OpenCL, and a driver does not survive a fork; "
+        "fork before the first use of OpenCL, or start a new program (in Python's multiprocessing, use the "
+        "\"spawn\" start method)");
+}
 
 bool driver_is_gone() noexcept {
     return exiting.load(std::memory_order_relaxed) || driver_was_forked();

@@ -29,6 +29,24 @@ std::optional<T> narrowed(Given number, Scalar scalar) {
 
 }  // namespace
 
+std::string Parameter::declared_type() const {
+    const std::string pointer = (is_const ? "const " : "") + type_name;
+    switch (space) {
+        case Space::global: return "global " + pointer;
+        case Space::local: return "local " + pointer;
+        case Space::constant: return "constant " + type_name;
+        case Space::unknown: return "?";
+        default: return type_name;
+    }
+}
+
+Argument Argument::local(DType dtype, std::size_t count) {
+    if (dtype.size == 0) throw ArgumentError("local memory cannot be of a type without a size");
+    Argument argument(Kind::local, dtype, "", 0);
+    argument.local_count_ = count;
+    return argument;
+}
+
 Argument Argument::from_numbers(std::string_view call, std::size_t index, const Parameter& parameter,
                                 std::span<const PlainNumber> numbers) {
     const auto refusal = [&](const std::string& got) {

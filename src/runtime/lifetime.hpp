@@ -1,7 +1,12 @@
 #pragma once
 
+// When a driver may not be called: while the process exits, and after a fork.
+//
 // Drivers tear themselves down among the global destructors, and crash if they are busy or called then.
 // So queued work is finished just before those run, and whatever is dropped afterwards is left alone.
+//
+// A forked child has its parent's OpenCL objects, and any lock that was held, but none of the driver's
+// threads. Whatever it asked of the driver would wait for ever, even in a new context.
 
 #include <clarion/opencl.hpp>
 
@@ -9,6 +14,14 @@
 #include <utility>
 
 namespace clarion::detail {
+
+/// Call before a driver is first used. A child that was forked earlier starts a driver of its own.
+void watch_for_forks();
+
+bool driver_was_forked() noexcept;
+
+/// Throws an Error in a child that cannot use the driver. Call before taking any lock.
+void require_unforked();
 
 /// Whether handles must be left alone: the process is exiting, or is a forked child.
 bool driver_is_gone() noexcept;
