@@ -3,11 +3,21 @@
 #   FLAG help        It runs only under --NAME.
 #   KINDS names      Of its findings, as reports and suppression files have them.
 #   TOOL files       They define checks::NAME::make_tool(), which sees the program's OpenCL calls.
+#
+# and for a check inside kernels:
+#
+#   NEEDS names      Of rewrite::Need.
+#   PROVIDES name    It runs only if an earlier row that runs has that need.
+#   REWRITER files   They define make_rewriter_plugin(); see rewrite/plugin.hpp.
+#   DEVICE files     OpenCL C, which the HOST files get as kernels::STEM.
+#   HOST files       They define make_host_plugin(); see instrumented/plugin.hpp.
 function(clarion_add_check name)
-    cmake_parse_arguments(PARSE_ARGV 1 row "" FLAG "KINDS;TOOL")
+    cmake_parse_arguments(PARSE_ARGV 1 row "" "FLAG;PROVIDES" "KINDS;NEEDS;TOOL;REWRITER;DEVICE;HOST")
     list(JOIN row_KINDS " " kinds)
-    set(rows "${rows} X(${name}, \"${row_FLAG}\", \"${kinds}\")" PARENT_SCOPE)
-    foreach(part IN ITEMS TOOL)
+    string(JOIN " | " needs 0U ${row_NEEDS})
+    string(JOIN " | " provides 0U ${row_PROVIDES})
+    set(rows "${rows} X(${name}, \"${row_FLAG}\", \"${kinds}\", ${needs}, ${provides})" PARENT_SCOPE)
+    foreach(part IN ITEMS TOOL REWRITER DEVICE HOST)
         if(row_${part})
             list(TRANSFORM row_${part} PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/${name}/)
             set(${part}_files ${${part}_files} ${row_${part}} PARENT_SCOPE)
@@ -16,11 +26,17 @@ function(clarion_add_check name)
     endforeach()
 endfunction()
 
-clarion_add_check(bounds KINDS out-of-bounds misaligned read-only-write)
-clarion_add_check(dimensions KINDS launch-dims TOOL host_reads.cpp)
-clarion_add_check(uninit FLAG "Also check for reads of memory that nothing wrote" KINDS uninitialized TOOL host_writes.cpp)
-clarion_add_check(races FLAG "Also check for data races and divergent barriers" KINDS data-race)
-clarion_add_check(divergence KINDS barrier-divergence)
+# An access meets these in this order.
+clarion_add_check(bounds KINDS out-of-bounds misaligned read-only-write
+    NEEDS provenance REWRITER rewriter.cpp DEVICE bounds.cl HOST host.cpp)
+clarion_add_check(dimensions KINDS launch-dims
+    NEEDS provenance REWRITER rewriter.cpp DEVICE dimensions.cl write_count.h HOST host.cpp TOOL host.cpp)
+clarion_add_check(uninit FLAG "Also check for reads of memory that nothing wrote" KINDS uninitialized
+    NEEDS provenance accesses shadow votes REWRITER rewriter.cpp DEVICE uninit.cl HOST host.cpp written_bytes.cpp TOOL host.cpp)
+clarion_add_check(races FLAG "Also check for data races and divergent barriers" KINDS data-race
+    NEEDS provenance accesses shadow votes REWRITER rewriter.cpp DEVICE races.cl stamp.h HOST host.cpp)
+clarion_add_check(divergence PROVIDES votes KINDS barrier-divergence
+    NEEDS provenance shadow REWRITER rewriter.cpp splits.cpp votes.cpp DEVICE divergence.cl HOST host.cpp)
 
 # A call meets these in this order, and the first to stop it has the word.
 clarion_add_check(handles KINDS released-object TOOL tool.cpp)
@@ -36,9 +52,21 @@ file(CONFIGURE OUTPUT generated/checks/rows.hpp CONTENT [[
 #pragma once
 #define CLARION_CHECKS(X) @rows@
 #define CLARION_CHECKS_WITH_TOOL(X) @TOOL_rows@
+#define CLARION_CHECKS_WITH_REWRITER(X) @REWRITER_rows@
+#define CLARION_CHECKS_WITH_HOST(X) @HOST_rows@
 ]])
 add_library(clarion_check_rows INTERFACE)
 target_include_directories(clarion_check_rows INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-target_sources(clarion_layer PRIVATE common/fault.cpp common/wording.cpp ${TOOL_files})
+target_sources(clarion_layer PRIVATE common/fault.cpp common/wording.cpp ${TOOL_files} ${HOST_files})
+clarion_embed_kernels(clarion_layer ${DEVICE_files})
 target_link_libraries(clarion_layer PRIVATE clarion_check_rows clarion_instrumented)
+
+if(CLARION_WITH_CLANG)
+    add_executable(clarion_rewriter rewriter_main.cpp ${REWRITER_files})
+    target_link_libraries(clarion_rewriter PRIVATE clarion_check_rows clarion_rewrite)
+    set_target_properties(clarion_rewriter PROPERTIES
+        OUTPUT_NAME check_rewriter RUNTIME_OUTPUT_DIRECTORY ${parts_folder} UNITY_BUILD ON
+        INSTALL_RPATH "" INSTALL_RPATH_USE_LINK_PATH ON)
+    clarion_install(TARGETS clarion_rewriter RUNTIME DESTINATION ${parts_install_folder})
+endif()

@@ -1,21 +1,6 @@
 clarion_add_tool_part(instrumented
-    arguments.cpp
-    batch.cpp
-    build_options.cpp
-    cache.cpp
-    context.cpp
-    dimensions.cpp
-    driver_macros.cpp
-    faults.cpp
-    group_faults.cpp
-    launch.cpp
-    offence.cpp
-    program.cpp
-    rewrite.cpp
-    shadow.cpp
-    shadow_plan.cpp
-    twin_build.cpp
-    written_bytes.cpp
-    tool.cpp)
-clarion_embed_kernels(clarion_instrumented barriers.cl checks.cl macro_probe.cl races.cl shadow.cl uninit.cl)
-target_link_libraries(clarion_instrumented PRIVATE clarion_channel clarion_process clarion_unit)
+    build/cache.cpp build/compile.cpp build/driver_macros.cpp build/options.cpp build/rewrite.cpp
+    batch.cpp context.cpp fault.cpp launch.cpp plugin.cpp program.cpp provenance.cpp shadow.cpp shadow_plan.cpp tool.cpp)
+clarion_embed_kernels(clarion_instrumented device/core.cl device/macro_probe.cl device/provenance.cl
+    device/report_layout.h device/shadow.cl device/shadow_layout.h)
+target_link_libraries(clarion_instrumented PUBLIC clarion_channel clarion_unit PRIVATE clarion_process)

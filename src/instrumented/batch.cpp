@@ -3,15 +3,12 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <list>
 #include <ranges>
 #include <thread>
 
-#include "channel/journal.hpp"
-#include "instrumented/dimensions.hpp"
-#include "instrumented/faults.hpp"
-
-namespace clarion::check {
+namespace clarion::instrumented {
 
 namespace {
 
@@ -51,34 +48,65 @@ std::ptrdiff_t count_overdue() {
     return std::ranges::count_if(backlog().batches, &Batch::is_overdue);
 }
 
+Record earliest_record(const ReportHead& head, const Tally& tally) {
+    const auto order = [](const Record& record) {
+        return std::tuple{record.launch, record.item[2], record.item[1], record.item[0]};
+    };
+    Record earliest = tally.first;
+    for (const Record& spare :
+         std::span(head.spares).first(std::min<std::size_t>(head.spares_taken, __CLARION_SPARE_RECORDS))) {
+        if (spare.tally == earliest.tally && order(spare) < order(earliest)) earliest = spare;
+    }
+    return earliest;
+}
+
+void record_fault(Batch& batch, const ReportHead& head, const Tally& tally, std::size_t number) {
+    const std::uint64_t count = std::uint64_t{tally.count_high} << 32U | tally.count_low;
+    if (count == 0) return;
+    // What no check guards, such as inline assembly, can write over the report.
+    const Record record = earliest_record(head, tally);
+    Launch& launch = batch.launches[record.launch < batch.launches.size() ? record.launch : 0];
+    const std::vector<FaultKind>& kinds = batch.program->plugins().faults;
+    const Fault fault(record, number / kinds.size(), launch, head);
+    std::optional<channel::Finding> finding = kinds[number % kinds.size()].describe(fault);
+    if (!finding) return;
+
+    finding->kernel = launch.kernel;
+    finding->count = count;
+    std::vector<channel::HostPlace> places{{"launched", launch.stack}};
+    if (fault.argument != nullptr && fault.argument->object &&
+        fault.argument->object->created.addresses[0] != nullptr)
+        places.push_back({"buffer created", fault.argument->object->created});
+    channel::journal::record(
+        *finding, places,
+        fmt::format("{} {}", fault.object != nullptr ? fault.object->name : "", finding->other_line.number));
+}
+
 /// A clean batch costs one read of four bytes. Throws Uncheckable.
 void read_report(Batch& batch) {
-    TwinContext& context = batch.program->context();
-    const auto read = [&](std::size_t offset, std::size_t size, void* into) {
-        require(driver.clEnqueueReadBuffer(context.own_queue(batch.device), batch.report.memory.get(),
-                                           CL_TRUE, offset, size, into, 0, nullptr, nullptr),
-                "clEnqueueReadBuffer");
-    };
-    if (batch.shadow.buffer.memory) context.give_back_shadow(std::move(batch.shadow.buffer));
-    std::uint32_t has_faults = 0;
-    read(0, sizeof has_faults, &has_faults);
-    if (has_faults == 0 && !batch.counts_writes) return context.give_back(std::move(batch.report));
-
-    const auto head = std::make_unique<report::Head>();
-    read(0, sizeof(report::Head), head.get());
-    if (batch.counts_writes) record_partial_writes(batch.launches.front(), *head);
-    if (has_faults == 0) return;
-    add_reported_omissions(batch.launches.front(), head->omissions);
-    if ((head->omissions & report::lacked_bounds) != 0) {
-        // The report does not say which of them it was.
-        for (Launched& launch : batch.launches)
-            launch.omissions.push_back(
-                {"some accesses",
-                 "a pointer of unknown origin led outside the arguments, where bounds are not known"});
+    for (const Launch& launch : batch.launches) {
+        for (const auto& action : launch.when_ended) action(launch);
     }
-    std::vector<report::Tally> tallies(count_sites(*batch.launches.front().recipe) * report::fault_kinds);
-    read(sizeof(report::Head), std::span(tallies).size_bytes(), tallies.data());
-    record_faults(batch.launches, *head, tallies);
+    const Launch& first = batch.launches.front();
+    const auto read = [&](std::size_t offset, std::size_t size, void* into) {
+        first.context->read(first.device, batch.report.memory.get(), offset, size, into);
+    };
+    uint has_faults = 0;
+    read(offsetof(ReportHead, has_faults), sizeof has_faults, &has_faults);
+    if (has_faults == 0) return first.context->give_back(std::move(batch.report));
+
+    const auto head = std::make_unique<ReportHead>();
+    read(0, sizeof(ReportHead), head.get());
+    const std::vector<OmissionKind>& omissions = batch.program->plugins().omissions;
+    for (std::size_t bit = 0; bit < omissions.size(); ++bit) {
+        if ((head->omissions >> bit & 1U) == 0) continue;
+        // The report does not say which of the launches it was.
+        for (Launch& launch : batch.launches) launch.omissions.push_back(omissions[bit].omission);
+    }
+    std::vector<Tally> tallies(batch.program->count_tallies(*first.recipe));
+    if (!tallies.empty()) read(sizeof(ReportHead), std::span(tallies).size_bytes(), tallies.data());
+    for (std::size_t number = 0; number < tallies.size(); ++number)
+        record_fault(batch, *head, tallies[number], number);
 }
 
 template <class IsDue>
@@ -103,18 +131,18 @@ void finish(Batch batch) {
         unread = reason.what();
     }
     for (std::size_t number = 0; number < batch.launches.size(); ++number) {
-        const Launched& launch = batch.launches[number];
+        const Launch& launch = batch.launches[number];
         if (const cl_int state = state_of(batch.events[number]); state < 0) {
-            journal::count_unchecked_launch(
+            channel::journal::count_unchecked_launch(
                 launch.kernel, fmt::format("it, or what it waited for, failed with status {}", state));
         } else if (!unread.empty()) {
-            journal::count_unchecked_launch(launch.kernel, unread);
+            channel::journal::count_unchecked_launch(launch.kernel, unread);
         } else if (!launch.omissions.empty()) {
-            journal::count_partly_checked_launch(launch.kernel, launch.omissions);
+            channel::journal::count_partly_checked_launch(launch.kernel, launch.omissions);
         } else {
-            journal::count_checked_launch();
+            channel::journal::count_checked_launch();
         }
-        journal::count_open_launches(-1);
+        channel::journal::count_open_launches(-1);
     }
 }
 
@@ -145,7 +173,7 @@ void set_aside(Batch batch) {
     backlog().batches.push_back(std::move(batch));
 }
 
-Batch take_back(const TwinKernel& kernel, cl_command_queue queue) {
+Batch take_back(const Kernel& kernel, cl_command_queue queue) {
     const std::lock_guard lock(backlog().mutex);
     std::list<Batch>& batches = backlog().batches;
     const auto found = std::ranges::find_if(batches, [&](const Batch& batch) {
@@ -170,4 +198,4 @@ void await_launches(cl_command_queue queue) {
     collect([queue](const Batch& batch) { return batch.queue == queue; });
 }
 
-}  // namespace clarion::check
+}  // namespace clarion::instrumented

@@ -3,25 +3,21 @@
 #include <chrono>
 
 #include "instrumented/program.hpp"
-#include "instrumented/shadow.hpp"
 
-namespace clarion::check {
+namespace clarion::instrumented {
 
 /// Launches of one kernel on one queue whose common report is yet to be read. Reading it takes a trip to the
 /// device, which would otherwise cost each short kernel several times its own time.
 struct Batch {
     static constexpr std::size_t max_launches = 256;
 
-    std::shared_ptr<TwinProgram> program;
-    const TwinKernel* kernel = nullptr;
+    std::shared_ptr<Program> program;
+    const Kernel* kernel = nullptr;
     cl_command_queue queue = nullptr;  ///< It may be gone.
-    cl_device_id device = nullptr;
-    bool counts_writes = false;  ///< Then it has one launch.
-    bool is_closed = false;      ///< It takes no more launches, and so is sure to end.
-    bool is_overdue = false;     ///< finish_unless_slow() gave up on it.
+    bool is_closed = false;            ///< It takes no more launches, and so is sure to end.
+    bool is_overdue = false;           ///< finish_unless_slow() gave up on it.
     SizedBuffer report;
-    Shadow shadow;  ///< With one, too, it has one launch.
-    std::vector<Launched> launches;
+    std::vector<Launch> launches;
     std::vector<Owned<cl_event>> events;
 };
 
@@ -36,6 +32,12 @@ void finish_unless_slow(Batch batch, std::chrono::seconds patience);
 void set_aside(Batch batch);
 
 /// A batch that was set aside and can take more launches, or else an empty one.
-Batch take_back(const TwinKernel& kernel, cl_command_queue queue);
+Batch take_back(const Kernel& kernel, cl_command_queue queue);
 
-}  // namespace clarion::check
+/// Reports on the launches that were left to run and have ended since. Quick where there are none.
+void collect_finished_launches();
+
+/// Waits for the queue's launches and reports on them.
+void await_launches(cl_command_queue queue);
+
+}  // namespace clarion::instrumented

@@ -2,22 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <numeric>
+#include <utility>
 
-#include "instrumented/twin.hpp"
-
-namespace clarion::check {
+namespace clarion::instrumented {
 
 void require(cl_int status, std::string_view call) {
     if (status != CL_SUCCESS)
         throw Uncheckable(fmt::format("the checker's own {} failed with status {}", call, status));
 }
 
-std::shared_ptr<TwinContext> make_twin_context(cl_context context) {
-    return std::make_shared<TwinContext>(context);
-}
-
-cl_command_queue TwinContext::own_queue(cl_device_id device) {
+cl_command_queue Context::own_queue(cl_device_id device) {
     const std::lock_guard lock(mutex_);
     Owned<cl_command_queue>& queue = queues_[device];
     cl_int status = CL_SUCCESS;
@@ -26,7 +22,7 @@ cl_command_queue TwinContext::own_queue(cl_device_id device) {
     return queue.get();
 }
 
-Owned<cl_mem> TwinContext::buffer(std::size_t size, const void* contents) const {
+Owned<cl_mem> Context::buffer(std::size_t size, const void* contents) const {
     cl_int status = CL_SUCCESS;
     Owned<cl_mem> made(driver.clCreateBuffer(context_, contents != nullptr ? CL_MEM_COPY_HOST_PTR : 0, size,
                                              const_cast<void*>(contents), &status));
@@ -34,13 +30,19 @@ Owned<cl_mem> TwinContext::buffer(std::size_t size, const void* contents) const 
     return made;
 }
 
-Owned<cl_mem> TwinContext::zeroed_buffer(std::size_t size) const {
+Owned<cl_mem> Context::zeroed_buffer(std::size_t size) const {
     return buffer(size, std::vector<char>(size).data());
 }
 
+void Context::read(cl_device_id device, cl_mem buffer, std::size_t offset, std::size_t size, void* into) {
+    require(driver.clEnqueueReadBuffer(own_queue(device), buffer, CL_TRUE, offset, size, into, 0, nullptr,
+                                       nullptr),
+            "clEnqueueReadBuffer");
+}
+
 /// PoCL fills a pattern at a time, so the longest that fits is many times quicker.
-void TwinContext::fill(cl_device_id device, cl_mem buffer, std::size_t offset, std::size_t size,
-                       unsigned char byte) {
+void Context::fill(cl_device_id device, cl_mem buffer, std::size_t offset, std::size_t size,
+                   unsigned char byte) {
     std::array<unsigned char, 16> pattern{};
     pattern.fill(byte);
     require(driver.clEnqueueFillBuffer(own_queue(device), buffer, pattern.data(),
@@ -49,7 +51,7 @@ void TwinContext::fill(cl_device_id device, cl_mem buffer, std::size_t offset, s
             "clEnqueueFillBuffer");
 }
 
-Owned<cl_program> TwinContext::program_from(const std::string& source) const {
+Owned<cl_program> Context::program_from(const std::string& source) const {
     const char* text = source.c_str();
     cl_int status = CL_SUCCESS;
     Owned<cl_program> program(driver.clCreateProgramWithSource(context_, 1, &text, nullptr, &status));
@@ -57,7 +59,7 @@ Owned<cl_program> TwinContext::program_from(const std::string& source) const {
     return program;
 }
 
-SizedBuffer TwinContext::take_report(std::size_t size) {
+SizedBuffer Context::take_report(std::size_t size) {
     SizedBuffer report;
     if (const std::lock_guard lock(mutex_); !clean_reports_.empty()) {
         report = std::move(clean_reports_.back());
@@ -66,21 +68,21 @@ SizedBuffer TwinContext::take_report(std::size_t size) {
     return report.size >= size ? std::move(report) : SizedBuffer{zeroed_buffer(size), size};
 }
 
-void TwinContext::give_back(SizedBuffer report) {
+void Context::give_back(SizedBuffer report) {
     const std::lock_guard lock(mutex_);
     clean_reports_.push_back(std::move(report));
 }
 
-SizedBuffer TwinContext::take_shadow(std::size_t size) {
+SizedBuffer Context::take_shadow(std::size_t size) {
     const std::lock_guard lock(mutex_);
     if (spare_shadow_.size >= size) return std::exchange(spare_shadow_, {});
     spare_shadow_ = {};
     return {buffer(size), size};
 }
 
-void TwinContext::give_back_shadow(SizedBuffer shadow) {
+void Context::give_back_shadow(SizedBuffer shadow) {
     const std::lock_guard lock(mutex_);
     spare_shadow_ = std::move(shadow);
 }
 
-}  // namespace clarion::check
+}  // namespace clarion::instrumented

@@ -1,23 +1,51 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <mutex>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "instrumented/handle.hpp"
+#include "intercept/query.hpp"
 
-namespace clarion::check {
+namespace clarion::instrumented {
+
+using intercept::ask;
+using intercept::ask_device;
+using intercept::ask_text;
+using intercept::driver;
+
+/// A launch cannot be checked. The text completes "not checked, because ...".
+class Uncheckable : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Throws Uncheckable if one of the checker's own calls failed.
+void require(cl_int status, std::string_view call);
+
+struct Release {
+    void operator()(cl_command_queue queue) const { driver.clReleaseCommandQueue(queue); }
+    void operator()(cl_mem buffer) const { driver.clReleaseMemObject(buffer); }
+    void operator()(cl_program program) const { driver.clReleaseProgram(program); }
+    void operator()(cl_kernel kernel) const { driver.clReleaseKernel(kernel); }
+    void operator()(cl_event event) const { driver.clReleaseEvent(event); }
+};
+
+/// One of the checker's own OpenCL objects.
+template <class Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release>;
 
 struct SizedBuffer {
     Owned<cl_mem> memory;
     std::size_t size = 0;
 };
 
-/// Its functions throw Uncheckable.
-class TwinContext {
+/// The checker's own queues and buffers in one of the program's contexts. Its functions throw Uncheckable.
+class Context {
 public:
-    explicit TwinContext(cl_context context) : context_(context) {}
+    explicit Context(cl_context context) : context_(context) {}
 
     [[nodiscard]] cl_context handle() const { return context_; }
 
@@ -28,7 +56,8 @@ public:
     Owned<cl_mem> buffer(std::size_t size, const void* contents = nullptr) const;
     Owned<cl_mem> zeroed_buffer(std::size_t size) const;
 
-    /// On the own queue, without waiting.
+    /// Both use the own queue. Only the first waits.
+    void read(cl_device_id device, cl_mem buffer, std::size_t offset, std::size_t size, void* into);
     void fill(cl_device_id device, cl_mem buffer, std::size_t offset, std::size_t size, unsigned char byte);
 
     Owned<cl_program> program_from(const std::string& source) const;
@@ -49,4 +78,4 @@ private:
     SizedBuffer spare_shadow_;
 };
 
-}  // namespace clarion::check
+}  // namespace clarion::instrumented

@@ -1,169 +1,242 @@
-#include <numeric>
+#include "instrumented/launch.hpp"
 
-#include "channel/journal.hpp"
-#include "instrumented/arguments.hpp"
+#include <algorithm>
+
 #include "instrumented/batch.hpp"
-#include "instrumented/dimensions.hpp"
-#include "intercept/query.hpp"
+#include "intercept/mirror/bypass.hpp"
+#include "intercept/mirror/mirror.hpp"
+#include "intercept/mirror/parameters.hpp"
+#include "intercept/mirror/registry.hpp"
+#include "intercept/waiting.hpp"
 
-namespace clarion::check {
+namespace clarion::instrumented {
 
 namespace {
+
+using intercept::Call;
+using intercept::KernelArgument;
+using intercept::Param;
+using ExecInfo = decltype(intercept::Kernel::exec_info);
 
 /// Most faults show at once, and a program may crash before it ever waits.
 constexpr unsigned launches_examined_at_once = 8;
 
-/// With shared virtual memory, a kernel may be waiting for the very thread that launched it.
-std::chrono::seconds patience_for(const Launch& launch) {
-    const bool shares_memory = std::ranges::any_of(launch.arguments, [](const Argument& argument) {
-        return argument.form == Argument::Form::svm_pointer;
-    });
-    return std::chrono::seconds(shares_memory ? 2 : 20);
-}
-
-/// What a kernel object does not forget: NVIDIA's refuses a buffer where it once had an SVM pointer.
-std::string usage_of(const Launch& launch) {
-    std::string usage;
-    for (const Argument& argument : launch.arguments)
-        usage += argument.form == Argument::Form::svm_pointer ? 's' : '-';
-    for (const auto& setting : launch.exec_info) usage += std::to_string(setting.first);
-    return usage;
-}
-
-/// The checks take registers, which can leave too few for a work-group that the program's own kernel fits.
-TwinKernel& kernel_for(TwinProgram& program, const Launch& launch, bool counts_writes) {
-    const auto built_as = [&](Variant variant) -> TwinKernel& {
-        return program.kernel(launch.device, launch.kernel, usage_of(launch), variant);
-    };
-    const auto device_limit = [&] {
-        return intercept::ask_device<std::size_t>(launch.device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
-    };
-    if (program.has_variables()) return built_as({.counts_writes = true, .group_size = device_limit()});
-
-    TwinKernel& kernel = built_as({counts_writes});
-    const std::size_t group_size = launch.local == nullptr
-                                       ? launch.largest_group
-                                       : std::accumulate(launch.local, launch.local + launch.dimensions,
-                                                         std::size_t{1}, std::multiplies{});
-    const bool needs_fewer = group_size > kernel.largest_group && group_size <= device_limit();
-    return needs_fewer ? built_as({counts_writes, group_size}) : kernel;
-}
-
-/// Throws Uncheckable, and then leaves the batch's launches as they were.
-void add_launch(Batch& batch, TwinKernel& kernel, const Launch& launch, Launched launched) {
-    if (!batch.report.memory)
-        batch.report = batch.program->context().take_report(report::size_for(count_sites(*launched.recipe)));
-    std::vector<cl_event> wait_list(launch.wait_list.begin(), launch.wait_list.end());
-    if (launched.recipe->checks.any()) {
-        batch.shadow = prepare_shadow(batch.program->context(), launch, launched);
-        wait_list.push_back(batch.shadow.ready.get());
+/// A queue's clGetKernelSuggestedLocalWorkSizeKHR; null where the driver has none.
+struct GroupSizeQuery {
+    explicit GroupSizeQuery(cl_device_id device) {
+        if (ask_text(driver.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS)
+                .find("cl_khr_suggested_local_work_size") == std::string::npos)
+            return;
+        suggest = reinterpret_cast<clGetKernelSuggestedLocalWorkSizeKHR_fn>(
+            driver.clGetExtensionFunctionAddressForPlatform(
+                ask_device<cl_platform_id>(device, CL_DEVICE_PLATFORM),
+                "clGetKernelSuggestedLocalWorkSizeKHR"));
     }
-    const std::lock_guard lock(kernel.mutex);
-    set_arguments(kernel.handle.get(), launch, launched.facts->signature, batch.report.memory.get(),
-                  static_cast<cl_uint>(batch.launches.size()), batch.counts_writes, batch.shadow);
-    cl_event event = nullptr;
-    require(driver.clEnqueueNDRangeKernel(launch.queue, kernel.handle.get(), launch.dimensions, launch.offset,
-                                          launch.global, launch.local, static_cast<cl_uint>(wait_list.size()),
-                                          wait_list.empty() ? nullptr : wait_list.data(), &event),
-            "clEnqueueNDRangeKernel");
-    journal::count_open_launches(1);
-    batch.events.emplace_back(event);
-    if (!batch.counts_writes) record_possible_writes(launched);
-    batch.launches.push_back(std::move(launched));
-    if (launch.event == nullptr) return;
-    driver.clRetainEvent(event);
-    *launch.event = event;
+
+    clGetKernelSuggestedLocalWorkSizeKHR_fn suggest = nullptr;
+};
+
+/// Left to choose, a driver may give the instrumented kernel other groups than it would have given the
+/// program's.
+void keep_drivers_choice(Launch& launch, const intercept::Queue& queue, cl_kernel own) {
+    using Sizes = decltype(Launch::local);
+    const auto suggest = queue.state<GroupSizeQuery>(queue.device).suggest;
+    // A required size holds for both. Naming it could make the driver take a launch that it would refuse.
+    if (suggest == nullptr || ask<Sizes>(driver.clGetKernelWorkGroupInfo, own, queue.device,
+                                         CL_KERNEL_COMPILE_WORK_GROUP_SIZE)[0] != 0)
+        return;
+    Sizes chosen{1, 1, 1};
+    // Rusticl refuses a null offset.
+    const cl_int status =
+        suggest(static_cast<cl_command_queue>(queue.handle), own, static_cast<cl_uint>(launch.dimensions),
+                launch.offset.data(), launch.global.data(), chosen.data());
+    if (status == CL_SUCCESS && chosen[0] != 0) launch.local = chosen;
+}
+
+/// Throws Uncheckable unless the layer knows all that the kernel was given.
+ExecInfo exec_info_of(const intercept::Launch& given) {
+    const intercept::Kernel& kernel = *given.kernel;
+    if (kernel.tracking != intercept::Tracking::counted)
+        throw Uncheckable("its kernel was made by an extension function");
+    for (std::size_t index = 0; index < given.arguments.size(); ++index) {
+        if (const std::string& setter = given.arguments[index].extension; !setter.empty())
+            throw Uncheckable(fmt::format("{} was set by {}", describe_parameter(kernel, index), setter));
+    }
+    const auto lock = intercept::lock_objects();
+    if (!kernel.extension.empty()) throw Uncheckable("its kernel was changed by " + kernel.extension);
+    return kernel.exec_info;
+}
+
+const rewrite::KernelFacts& facts_of(const rewrite::Recipe& recipe, const std::string& kernel) {
+    for (const rewrite::Unit& unit : recipe.units) {
+        if (const auto found = unit.kernels.find(kernel); found != unit.kernels.end()) return found->second;
+    }
+    throw Uncheckable("the rewriter found no such kernel in its program");
 }
 
 /// Throws Uncheckable.
-Launched describe_launch(const TwinProgram& program, const Launch& launch) {
-    if (!launch.obstacle.empty()) throw Uncheckable(launch.obstacle);
-    const Recipe& recipe = program.recipe(launch.device);
-    const KernelFacts* facts = find_kernel(recipe, launch.kernel);
-    if (facts == nullptr) throw Uncheckable("the rewriter found no such kernel in its program");
-    if (launch.arguments.size() != facts->signature.size())
+Launch describe_launch(const Program& program, Call& call) {
+    const intercept::Queue& queue = *call.command->queue;
+    const intercept::Launch& given = *call.command->launch;
+    const rewrite::Recipe& recipe = program.recipe(queue.device);
+    Launch launch{.context = &program.context(),
+                  .device = queue.device,
+                  .recipe = &recipe,
+                  .facts = &facts_of(recipe, given.kernel->name),
+                  .kernel = given.kernel->name,
+                  .arguments = given.arguments,
+                  .dimensions = given.dimensions,
+                  .stack = call.stack(),
+                  .may_follow_unseen_writes =
+                      intercept::is_any_user_event_unset() || intercept::may_buffers_be_written_unseen()};
+    if (launch.arguments.size() != launch.facts->signature.size())
         throw Uncheckable("the driver and the rewriter disagree on its parameters");
     if (program.is_superseded())
         throw Uncheckable("its program-scope variables hold the values of a launch that had fewer checks");
-    if (launch.expects_obstacles && program.has_variables() && !program.holds_values())
+    if (intercept::are_unseen_launches_expected() && program.has_variables() && !program.holds_values())
         throw Uncheckable("it shares program-scope variables with launches through extension functions");
-    return {&recipe,
-            facts,
-            launch.kernel,
-            launch.arguments,
-            {launch.global, launch.global + launch.dimensions},
-            launch.stack,
-            {launch.offset, launch.offset + (launch.offset != nullptr ? launch.dimensions : 0)}};
+
+    std::copy_n(given.global, given.dimensions, launch.global.begin());
+    if (given.offset != nullptr) std::copy_n(given.offset, given.dimensions, launch.offset.begin());
+    if (given.local != nullptr) {
+        launch.local = {1, 1, 1};
+        std::copy_n(given.local, given.dimensions, launch.local.begin());
+    } else {
+        keep_drivers_choice(launch, queue, static_cast<cl_kernel>(given.kernel->handle));
+    }
+    return launch;
 }
 
-/// A kernel may call any function of the units that it was linked with.
-void add_unguarded_accesses(Launched& launch) {
-    std::string access = launch.facts->unguarded;
-    for (const Unit& unit : launch.recipe->units) {
-        if (access.empty() && launch.recipe->units.size() > 1) access = unit.unguarded;
+bool is_svm(const KernelArgument& argument) {
+    return argument.form == KernelArgument::Form::svm_pointer;
+}
+
+/// The checks take registers, which can leave too few for a work-group that the program's own kernel fits.
+Kernel& kernel_for(Program& program, const Launch& launch, const intercept::Launch& given,
+                   const ExecInfo& exec_info) {
+    // What a kernel object does not forget: NVIDIA's refuses a buffer where it once had an SVM pointer.
+    std::string usage;
+    for (const KernelArgument& argument : launch.arguments) usage += is_svm(argument) ? 's' : '-';
+    for (const auto& setting : exec_info) usage += std::to_string(setting.first);
+
+    const bool is_only_build = program.has_variables();
+    std::string definitions;
+    for (const Plugin& plugin : program.plugins().plugins) {
+        if (plugin.definitions != nullptr) definitions += plugin.definitions(launch, is_only_build);
     }
-    if (!access.empty())
-        launch.omissions.push_back(
-            {"some accesses", "the checker cannot tell what memory is used by " + access});
-    for (std::size_t position = 0; position < launch.arguments.size(); ++position) {
-        const Argument& argument = launch.arguments[position];
-        if (argument.svm_pointer != nullptr && argument.size == 0)
-            launch.omissions.push_back(
-                {"some accesses", launch.opening_for(position) +
-                                      ") points into the host's own memory, where bounds are not known"});
+    const auto built_for = [&](std::size_t group_size) -> Kernel& {
+        return program.kernel(launch.device, launch.kernel, usage, {definitions, group_size});
+    };
+    const auto device_limit = [&] {
+        return ask_device<std::size_t>(launch.device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    };
+    if (is_only_build) return built_for(device_limit());
+
+    Kernel& kernel = built_for(0);
+    const std::size_t group_size =
+        launch.local[0] != 0
+            ? launch.local[0] * launch.local[1] * launch.local[2]
+            : ask<std::size_t>(driver.clGetKernelWorkGroupInfo, static_cast<cl_kernel>(given.kernel->handle),
+                               launch.device, CL_KERNEL_WORK_GROUP_SIZE);
+    return group_size > kernel.largest_group && group_size <= device_limit() ? built_for(group_size) : kernel;
+}
+
+cl_int set_own_argument(cl_kernel kernel, cl_uint position, const KernelArgument& argument) {
+    if (is_svm(argument)) return driver.clSetKernelArgSVMPointer(kernel, position, argument.svm_pointer);
+    return argument.form == KernelArgument::Form::local_memory
+               ? driver.clSetKernelArg(kernel, position, argument.local_size, nullptr)
+               : driver.clSetKernelArg(kernel, position, argument.bytes.size(), argument.bytes.data());
+}
+
+void set_arguments(cl_kernel kernel, const Launch& launch, const ExecInfo& exec_info, const Setup& setup) {
+    cl_uint next = 0;
+    for (const KernelArgument& argument : launch.arguments)
+        require(set_own_argument(kernel, next++, argument), "clSetKernelArg");
+    for (const auto& [name, value] : exec_info)
+        require(driver.clSetKernelExecInfo(kernel, name, value.size(), value.data()), "clSetKernelExecInfo");
+    for (const rewrite::HiddenParameter& parameter : launch.facts->hidden) {
+        const auto bound = std::ranges::find_if(setup.bindings, [&](const Setup::Binding& binding) {
+            return binding.pointer == parameter.pointer && binding.name == parameter.name;
+        });
+        if (bound == setup.bindings.end())
+            throw Uncheckable("nothing gave a value to the checker's own argument " + parameter.name);
+        require(driver.clSetKernelArg(kernel, next++, bound->size, bound->bytes.data()), "clSetKernelArg");
     }
 }
 
-void note_images(const Launched& launch) {
-    for (std::size_t position = 0; position < launch.arguments.size(); ++position) {
-        if (launch.facts->signature[position].role != Parameter::Role::image) continue;
-        journal::record({.kind = "out-of-bounds",
-                         .is_note = true,
-                         .title = "image",
-                         .kernel = launch.kernel,
-                         .message = fmt::format("there is no check for accesses to an image, such as {})",
-                                                launch.opening_for(position))},
-                        {{"launched", launch.stack}});
-        return;
-    }
+/// Throws Uncheckable, and then leaves the batch's launches as they were.
+void add_launch(Batch& batch, Kernel& kernel, const Call& call, Launch launch, const ExecInfo& exec_info,
+                Setup& setup) {
+    if (!batch.report.memory)
+        batch.report = launch.context->take_report(
+            sizeof(ReportHead) + batch.program->count_tallies(*launch.recipe) * sizeof(Tally));
+    setup.bind("report", batch.report.memory.get());
+    setup.bind("launch", static_cast<cl_uint>(batch.launches.size()));
+    const intercept::Launch& given = *call.command->launch;
+    const std::size_t* local =
+        given.local == nullptr && launch.local[0] != 0 ? launch.local.data() : given.local;
+
+    const std::lock_guard lock(kernel.mutex);
+    set_arguments(kernel.handle.get(), launch, exec_info, setup);
+    cl_event event = nullptr;
+    require(driver.clEnqueueNDRangeKernel(batch.queue, kernel.handle.get(), given.dimensions, given.offset,
+                                          given.global, local, static_cast<cl_uint>(setup.wait_list.size()),
+                                          setup.wait_list.empty() ? nullptr : setup.wait_list.data(), &event),
+            "clEnqueueNDRangeKernel");
+    channel::journal::count_open_launches(1);
+    batch.events.emplace_back(event);
+    batch.launches.push_back(std::move(launch));
+    if (call.event_out() == nullptr) return;
+    driver.clRetainEvent(event);
+    *call.event_out() = event;
 }
 
 /// Throws Uncheckable, and then has queued nothing.
-void queue_twin(TwinProgram& program, const Launch& launch, std::vector<Omission> omissions) {
-    Launched launched = describe_launch(program, launch);
-    launched.may_miss_writes = launch.may_miss_writes;
-    launched.omissions = std::move(omissions);
-    add_unguarded_accesses(launched);
-    const bool counts_writes = missing_dimension(*launched.facts, launch.dimensions) != nullptr;
-    // Launches that ran side by side would each need shadow memory.
-    const bool stands_alone = counts_writes || launched.recipe->checks.any();
-    TwinKernel& kernel = kernel_for(program, launch, counts_writes);
-    if (kernel.launches == 0) note_images(launched);
+void queue_launch(Program& program, Call& call, std::vector<channel::Omission> omissions) {
+    const intercept::Queue& queue = *call.command->queue;
+    const ExecInfo exec_info = exec_info_of(*call.command->launch);
+    Launch launch = describe_launch(program, call);
+    launch.omissions = std::move(omissions);
+    Kernel& kernel = kernel_for(program, launch, *call.command->launch, exec_info);
+    // With shared virtual memory, a kernel may be waiting for the very thread that launched it.
+    const std::chrono::seconds patience(std::ranges::any_of(launch.arguments, is_svm) ? 2 : 20);
 
-    Batch batch = stands_alone ? Batch{} : take_back(kernel, launch.queue);
-    if (batch.launches.empty())
-        batch = {program.shared_from_this(), &kernel, launch.queue, launch.device, counts_writes};
+    const auto context = intercept::known_object(intercept::ObjectType::context, queue.context);
+    const auto events = call.list<cl_event>(Param::event_wait_list);
+    Setup setup{.is_first = kernel.launches == 0,
+                .context_has_svm = static_cast<intercept::Context&>(*context).has_svm || !exec_info.empty() ||
+                                   may_be_created_unseen(intercept::ObjectType::svm),
+                .wait_list = {events.begin(), events.end()}};
+    setup.bindings.reserve(launch.facts->hidden.size());
+    for (const Plugin& plugin : program.plugins().plugins) {
+        if (plugin.prepare) plugin.prepare(launch, setup);
+    }
+
+    auto* handle = static_cast<cl_command_queue>(queue.handle);
+    Batch batch = setup.runs_alone ? Batch{} : take_back(kernel, handle);
+    if (batch.launches.empty()) batch = {program.shared_from_this(), &kernel, handle};
     try {
-        add_launch(batch, kernel, launch, std::move(launched));
+        add_launch(batch, kernel, call, std::move(launch), exec_info, setup);
     } catch (const Uncheckable&) {
         if (!batch.launches.empty()) set_aside(std::move(batch));
         throw;
     }
     program.note_launch();
-    batch.is_closed = stands_alone || batch.launches.size() == Batch::max_launches;
+    batch.is_closed = setup.runs_alone || batch.launches.size() == Batch::max_launches;
 
-    const bool is_due = kernel.launches++ < launches_examined_at_once || stands_alone;
-    if (is_due && launch.may_wait) {
-        finish_unless_slow(std::move(batch), patience_for(launch));
+    const bool is_due = kernel.launches++ < launches_examined_at_once || setup.runs_alone;
+    if (is_due && intercept::may_wait_for_device()) {
+        finish_unless_slow(std::move(batch), patience);
     } else {
         set_aside(std::move(batch));
     }
 }
 
-LaunchOutcome try_to_queue(TwinProgram& program, const Launch& launch, std::vector<Omission> omissions) {
+std::optional<std::string> try_to_queue(Program& program, Call& call,
+                                        std::vector<channel::Omission> omissions) {
     try {
-        queue_twin(program, launch, std::move(omissions));
-        return {.queued = true};
+        queue_launch(program, call, std::move(omissions));
+        return std::nullopt;
     } catch (const Uncheckable& obstacle) {
         program.note_launch_elsewhere();
         std::string reason = obstacle.what();
@@ -171,24 +244,49 @@ LaunchOutcome try_to_queue(TwinProgram& program, const Launch& launch, std::vect
             reason +=
                 "; its results may be wrong, since it did not see the program-scope variables of the checked "
                 "launches";
-        return {.reason = reason};
+        return reason;
     }
 }
 
 }  // namespace
 
-LaunchOutcome launch_twin(TwinProgram& program, const Launch& launch) {
-    LaunchOutcome outcome = try_to_queue(program, launch, {});
-    if (outcome.queued || !program.fallback || program.holds_values()) return outcome;
-    outcome = try_to_queue(*program.fallback, launch,
-                           {{name_of(requested_checks()), "only bounds were, because " + outcome.reason}});
-    if (!outcome.queued) return outcome;
-    // The fallback does not mark what it writes.
-    for (const Argument& argument : launch.arguments) {
-        if (argument.written)
-            note_write(*argument.written, argument.storage_offset, argument.storage_offset + argument.size);
+Region::Region(const KernelArgument& argument) : size(argument.local_size) {
+    intercept::Object* object = argument.object.get();
+    if (object != nullptr && object->type == intercept::ObjectType::memory) {
+        auto& memory = static_cast<intercept::Memory&>(*object);
+        size = memory.size;
+        is_read_only = (memory.flags & CL_MEM_READ_ONLY) != 0;
+        storage = &memory.storage();
+        storage_offset = memory.offset;
+    } else if (const auto* allocation = dynamic_cast<const intercept::SvmAllocation*>(object)) {
+        size = allocation->size;
+        pointer_offset = intercept::to_word(argument.svm_pointer) - intercept::to_word(allocation->handle);
+        storage = allocation;
     }
-    return outcome;
+    is_unbounded = argument.svm_pointer != nullptr && size == 0;
 }
 
-}  // namespace clarion::check
+std::optional<std::string> launch_instead(Program& program, Call& call) {
+    const intercept::Launch& given = *call.command->launch;
+    if (given.dimensions < 1 || given.dimensions > 3 || given.global == nullptr ||
+        (call.get(Param::num_events_in_wait_list) == 0) != (call.get(Param::event_wait_list) == 0))
+        return "its range or its wait list is not a valid one";
+    std::optional<std::string> reason = try_to_queue(program, call, {});
+    if (!reason || !program.fallback || program.holds_values()) return reason;
+
+    const std::vector<Plugin>& asked = program.plugins().plugins;
+    const auto is_lacking = [&](const Plugin& plugin) {
+        const std::vector<Plugin>& kept = program.fallback->plugins().plugins;
+        return std::ranges::find(kept, plugin.subject, &Plugin::subject) == kept.end();
+    };
+    reason = try_to_queue(
+        *program.fallback, call,
+        {{subjects_of(asked, is_lacking),
+          fmt::format("only {} were, because {}", subjects_of(asked, std::not_fn(is_lacking)), *reason)}});
+    for (const Plugin& plugin : asked) {
+        if (!reason && plugin.left_out != nullptr && is_lacking(plugin)) plugin.left_out(given);
+    }
+    return reason;
+}
+
+}  // namespace clarion::instrumented

@@ -2,49 +2,41 @@
 
 #include <atomic>
 
-#include "instrumented/twin.hpp"
-#include "instrumented/twin_build.hpp"
+#include "instrumented/build/compile.hpp"
 
-namespace clarion::check {
+namespace clarion::instrumented {
 
-/// A kernel of a twin. Hold the mutex from setting its arguments until it is queued.
-struct TwinKernel {
+/// An instrumented kernel. Hold the mutex from setting its arguments until it is queued.
+struct Kernel {
     Owned<cl_kernel> handle;
     std::size_t largest_group = 0;
     std::atomic<std::uint64_t> launches = 0;
     std::mutex mutex;
 };
 
-/// Rewritten when the program is built, while its headers are there; compiled when it is first launched.
-class TwinProgram : public std::enable_shared_from_this<TwinProgram> {
+/// The instrumented program that stands beside one of the program's own, which is left as it is. It is
+/// rewritten when that is built, while its headers are there, and compiled when it is first launched.
+class Program : public std::enable_shared_from_this<Program> {
 public:
-    /// Asks `recipe_for` about each device, and keeps the reason where it throws Uncheckable.
-    template <class RecipeFor>
-    TwinProgram(std::shared_ptr<TwinContext> context, std::span<const cl_device_id> devices,
-                RecipeFor recipe_for)
-        : context_(std::move(context)) {
-        for (std::size_t i = 0; i < devices.size(); ++i) {
-            try {
-                recipes_[devices[i]] = recipe_for(i);
-            } catch (const Uncheckable& reason) {
-                failure_ = reason.what();
-            }
-        }
-    }
+    /// Asks `recipe_for` about each device by its index, and keeps the reason where that throws Uncheckable.
+    Program(std::shared_ptr<Context> context, const PluginSet& plugins, std::span<const cl_device_id> devices,
+            const std::function<rewrite::Recipe(std::size_t)>& recipe_for);
 
-    explicit TwinProgram(std::string failure) : failure_(std::move(failure)) {}
-
-    [[nodiscard]] TwinContext& context() const { return *context_; }
-    [[nodiscard]] const std::map<cl_device_id, Recipe>& recipes() const { return recipes_; }
+    [[nodiscard]] Context& context() const { return *context_; }
+    [[nodiscard]] const PluginSet& plugins() const { return plugins_; }
+    [[nodiscard]] const std::map<cl_device_id, rewrite::Recipe>& recipes() const { return recipes_; }
+    [[nodiscard]] std::size_t count_tallies(const rewrite::Recipe& recipe) const;
 
     /// These throw Uncheckable.
-    [[nodiscard]] const Recipe& recipe(cl_device_id device) const { return entry_for(device).second; }
+    [[nodiscard]] const rewrite::Recipe& recipe(cl_device_id device) const {
+        return entry_for(device).second;
+    }
     /// Launches share a kernel object only if they have the same `usage`.
-    TwinKernel& kernel(cl_device_id device, const std::string& name, const std::string& usage,
-                       Variant variant);
+    Kernel& kernel(cl_device_id device, const std::string& name, const std::string& usage,
+                   const Variant& variant);
 
-    /// With the bounds checks alone; null unless more were asked for.
-    std::shared_ptr<TwinProgram> fallback;
+    /// With the plug-ins that need no flag; null unless more were asked for.
+    std::shared_ptr<Program> fallback;
 
     // Each build of a program has its own program-scope variables. So where there are any, all launches have
     // to use the build that took the first.
@@ -58,13 +50,14 @@ private:
     struct Built {
         Owned<cl_program> program;
         std::string failure;
-        std::map<std::pair<std::string, std::string>, TwinKernel> kernels;
+        std::map<std::pair<std::string, std::string>, Kernel> kernels;
     };
 
-    [[nodiscard]] const std::pair<const cl_device_id, Recipe>& entry_for(cl_device_id device) const;
+    [[nodiscard]] const std::pair<const cl_device_id, rewrite::Recipe>& entry_for(cl_device_id device) const;
 
-    std::shared_ptr<TwinContext> context_;
-    std::map<cl_device_id, Recipe> recipes_;
+    std::shared_ptr<Context> context_;
+    const PluginSet& plugins_;
+    std::map<cl_device_id, rewrite::Recipe> recipes_;
     std::string failure_ = "its program was not built for that device";
     std::atomic<bool> has_run_ = false;
     std::atomic<bool> has_run_elsewhere_ = false;
@@ -72,9 +65,4 @@ private:
     std::map<std::pair<cl_device_id, Variant>, Built> built_;
 };
 
-std::size_t count_sites(const Recipe& recipe);
-
-/// Null if no unit defines that kernel.
-const KernelFacts* find_kernel(const Recipe& recipe, const std::string& name);
-
-}  // namespace clarion::check
+}  // namespace clarion::instrumented

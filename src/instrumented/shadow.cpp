@@ -1,57 +1,31 @@
-#include "instrumented/shadow.hpp"
+#include "kernels/shadow.hpp"
 
-#include <cstring>
+#include <algorithm>
 
-#include "instrumented/report.hpp"
+#include "instrumented/plugin.hpp"
 #include "instrumented/shadow_plan.hpp"
-#include "instrumented/written_bytes.hpp"
-#include "intercept/query.hpp"
+#include "kernels/shadow_layout.hpp"
 
-namespace clarion::check {
+namespace clarion::instrumented {
 
 namespace {
 
-constexpr ShadowChecks only_races{.races = true};
-constexpr ShadowChecks only_uninit{.uninit = true};
-
-void leave_out(ShadowChecks checks, Launched& launch, const std::string& what, const std::string& cause) {
-    launch.omissions.push_back({name_of(checks), fmt::format("{} is left out, because {}", what, cause)});
-}
-
-/// A buffer that cannot be followed through one launch counts as written from then on.
-Owned<cl_mem> map_of(std::size_t position, TwinContext& context, const Launch& launch, Launched& launched) {
-    const std::shared_ptr<WrittenBytes>& written = launch.arguments[position].written;
-    if (!written || written->is_whole()) return nullptr;
-    try {
-        if (liberties_of(*launched.recipe).writes_unseen)
-            throw Uncheckable("assembly or a vendor's built-in function may write to it");
-        return written->map_for(context, launch.device);
-    } catch (const Uncheckable& cause) {
-        written->add_all();
-        leave_out(only_uninit, launched, launched.opening_for(position) + ")", cause.what());
-        return nullptr;
-    }
-}
-
 /// The rest of the device's memory stays the program's.
-ShadowRoom room_for(const Launch& launch) {
-    const auto memory = [&](cl_device_info which) {
-        return intercept::ask_device<cl_ulong>(launch.device, which);
-    };
-    ShadowRoom room{
-        .bytes = std::min(memory(CL_DEVICE_MAX_MEM_ALLOC_SIZE), memory(CL_DEVICE_GLOBAL_MEM_SIZE) / 4),
-        .compute_units = intercept::ask_device<cl_uint>(launch.device, CL_DEVICE_MAX_COMPUTE_UNITS),
-        .is_cpu =
-            (intercept::ask_device<cl_device_type>(launch.device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
-        .most_groups = 1};
-    for (cl_uint axis = 0; axis < launch.dimensions; ++axis) {
-        const std::size_t side = launch.local != nullptr ? std::max<std::size_t>(launch.local[axis], 1) : 1;
-        room.most_groups *= (launch.global[axis] + side - 1) / side;
+ShadowRequest request_for(const Launch& launch) {
+    const auto memory = [&](cl_device_info which) { return ask_device<cl_ulong>(launch.device, which); };
+    ShadowRequest request{
+        .aliasing = launch.recipe->aliasing(),
+        .room = std::min(memory(CL_DEVICE_MAX_MEM_ALLOC_SIZE), memory(CL_DEVICE_GLOBAL_MEM_SIZE) / 4),
+        .compute_units = ask_device<cl_uint>(launch.device, CL_DEVICE_MAX_COMPUTE_UNITS),
+        .is_cpu = (ask_device<cl_device_type>(launch.device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0};
+    for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
+        const std::size_t side = std::max<std::size_t>(launch.local[axis], 1);
+        request.most_groups *= (launch.global[axis] + side - 1) / side;
     }
-    return room;
+    return request;
 }
 
-SizedBuffer lay_out(const ShadowPlan& plan, TwinContext& context, cl_device_id device) {
+SizedBuffer lay_out(const ShadowPlan& plan, Context& context, cl_device_id device) {
     SizedBuffer shadow = context.take_shadow(plan.size);
     std::vector<char> table(plan.head.owners);
     std::memcpy(table.data(), &plan.head, sizeof plan.head);
@@ -70,60 +44,73 @@ std::string mebibytes(std::uint64_t bytes) {
     return fmt::format("{} MiB", (bytes + (1U << 20U) - 1) >> 20U);
 }
 
-}  // namespace
-
-Shadow prepare_shadow(TwinContext& context, const Launch& launch, Launched& launched) {
-    Shadow shadow;
-    std::vector<bool> with_maps;
-    for (std::size_t position = 0; position < launch.arguments.size(); ++position)
-        with_maps.push_back(shadow.maps.emplace_back(map_of(position, context, launch, launched)) != nullptr);
+/// `cells` and `maps` are the plug-ins that asked for each kind of shadow; blank where none did.
+void prepare_shadow(Launch& launch, Setup& setup, const Plugin& cells, const Plugin& maps) {
+    Context& context = *launch.context;
+    ShadowRequest request = request_for(launch);
+    request.cell_size = cells.cell_size;
+    request.has_local_maps = maps.map_for != nullptr && !request.aliasing.writes_opaquely;
+    for (int position = 0; position < std::ssize(launch.arguments); ++position) {
+        cl_mem map = maps.map_for != nullptr
+                         ? launch.buffers.emplace_back(maps.map_for(launch, position)).get()
+                         : nullptr;
+        request.has_map.push_back(map != nullptr);
+        setup.bind("map", map, position);
+    }
 
     // Only an attempt shows how much of the device's memory is free.
     constexpr std::uint64_t least_room = 1U << 20U;
-    ShadowRoom room = room_for(launch);
+    const auto shadow = std::make_shared<SizedBuffer>();
     ShadowPlan plan;
-    while (!shadow.buffer.memory) {
-        plan = plan_shadow(launched, with_maps, room);
+    while (!shadow->memory) {
+        plan = plan_shadow(launch, request);
         try {
-            shadow.buffer = lay_out(plan, context, launch.device);
+            *shadow = lay_out(plan, context, launch.device);
         } catch (const Uncheckable&) {
-            room.bytes = std::min(room.bytes, plan.size) / 2;
-            if (room.bytes < least_room) throw;
+            request.room = std::min(request.room, plan.size) / 2;
+            if (request.room < least_room) throw;
         }
     }
     for (const auto& [position, bytes] : plan.left_out) {
-        leave_out(only_races, launched, launched.opening_for(position) + ")",
-                  fmt::format("its shadow would take {}, and a launch has room for {} in all",
-                              mebibytes(bytes), mebibytes(room.bytes)));
+        launch.leave_out(cells.subject, launch.opening_for(position) + ")",
+                         fmt::format("its shadow would take {}, and a launch has room for {} in all",
+                                     mebibytes(bytes), mebibytes(request.room)));
     }
-    const auto is_local = [](const ShadowView& view) { return (view.flags & ShadowView::is_local) != 0; };
-    if (launched.recipe->checks.uninit && liberties_of(*launched.recipe).writes_unseen &&
-        std::ranges::any_of(plan.views, is_local))
-        leave_out(only_uninit, launched, "local memory",
-                  "assembly or a vendor's built-in function may write to it");
+    const auto is_local = [](const ShadowView& view) { return (view.flags & __CLARION_IS_LOCAL) != 0; };
+    if (maps.map_for != nullptr && !request.has_local_maps && std::ranges::any_of(plan.views, is_local))
+        launch.leave_out(maps.subject, "local memory",
+                         "assembly or a vendor's built-in function may write to it");
 
     cl_command_queue queue = context.own_queue(launch.device);
-    cl_event ready = nullptr;
-    require(driver.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &ready), "clEnqueueMarkerWithWaitList");
-    shadow.ready.reset(ready);
+    cl_event marker = nullptr;
+    require(driver.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker), "clEnqueueMarkerWithWaitList");
+    const std::shared_ptr ready = Owned<cl_event>(marker);
     require(driver.clFlush(queue), "clFlush");
-    return shadow;
+    setup.wait_list.push_back(marker);
+    setup.bind("shadow", shadow->memory.get());
+    setup.bind("caller", cl_ulong{0});
+    setup.runs_alone = true;  // Launches that ran side by side would each need shadow memory.
+    launch.when_ended.emplace_back(
+        [shadow, ready](const Launch& ended) { ended.context->give_back_shadow(std::move(*shadow)); });
 }
 
-void add_reported_omissions(Launched& launch, std::uint32_t bits) {
-    if ((bits & report::lacked_slot) != 0) {
-        leave_out(launch.recipe->checks, launch, "the local memory of some groups",
-                  "more ran at once than there is room to shadow");
+}  // namespace
+
+Plugin shadow_plugin(std::span<const Plugin> clients) {
+    Plugin cells;
+    Plugin maps;
+    for (const Plugin& client : clients) {
+        if (client.cell_size != 0) cells = client;
+        if (client.map_for != nullptr) maps = client;
     }
-    if ((bits & report::lost_order) != 0) {
-        leave_out(only_races, launch, "the order within some groups",
-                  "they passed a sub_group_barrier, or 16,383 barriers");
-    }
+    return {.device_code = std::string(kernels::shadow_layout).append(kernels::shadow),
+            .omissions = {{"__CLARION_LACKED_SLOT",
+                           {subjects_of(std::array{cells, maps}, [](const Plugin&) { return true; }),
+                            "the local memory of some groups is left out, because more ran at once than "
+                            "there is room to shadow"}}},
+            .prepare = [cells, maps](Launch& launch, Setup& setup) {
+                prepare_shadow(launch, setup, cells, maps);
+            }};
 }
 
-std::string name_of(ShadowChecks checks) {
-    if (checks.races && checks.uninit) return "races and uninitialised reads";
-    return checks.races ? "races" : "uninitialised reads";
-}
-
-}  // namespace clarion::check
+}  // namespace clarion::instrumented

@@ -1,15 +1,19 @@
-# The checks and the tools add their own files.
-add_library(clarion_layer MODULE
+add_library(clarion_intercept OBJECT
     call.cpp command.cpp dispatch.cpp entry.cpp handles.cpp routes.cpp
     handlers/arguments.cpp handlers/build_callback.cpp handlers/events.cpp handlers/extension_calls.cpp
     handlers/extension_functions.cpp handlers/lifetimes.cpp handlers/memory.cpp handlers/programs.cpp
-    mirror/bypass.cpp mirror/mirror.cpp mirror/parameters.cpp mirror/registry.cpp mirror/svm.cpp
-    $<TARGET_OBJECTS:clarion_base>)
-target_link_libraries(clarion_layer PRIVATE clarion_channel Threads::Threads ${CMAKE_DL_LIBS})
+    mirror/bypass.cpp mirror/mirror.cpp mirror/parameters.cpp mirror/registry.cpp mirror/svm.cpp)
+target_link_libraries(clarion_intercept PUBLIC clarion_channel Threads::Threads ${CMAKE_DL_LIBS})
+target_sources(clarion_intercept INTERFACE $<TARGET_OBJECTS:clarion_base>)
+set_target_properties(clarion_intercept PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
-# It is never unloaded: drivers hold its callbacks, and its tools run at the very end of the process.
-target_link_options(clarion_layer PRIVATE
+# A layer is never unloaded: drivers hold its callbacks, and its tools run at the very end of the process.
+target_link_options(clarion_intercept INTERFACE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete LINKER:--no-undefined)
+
+# The checks and the tools add its files.
+add_library(clarion_layer MODULE)
+target_link_libraries(clarion_layer PRIVATE clarion_intercept)
 set_target_properties(clarion_layer PROPERTIES
     CXX_VISIBILITY_PRESET hidden OUTPUT_NAME check_layer PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${parts_folder})
 clarion_install(TARGETS clarion_layer LIBRARY DESTINATION ${parts_install_folder})

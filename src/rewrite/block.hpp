@@ -1,10 +1,11 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
+#include <vector>
 
-namespace clarion::check {
+namespace clarion::rewrite {
 
 /// Builds a statement expression, `({ ...; value; })`, which every Clang-based driver accepts. Types are
 /// always spelt with __typeof__, so they are the driver's own, and need not have a name.
@@ -20,6 +21,9 @@ public:
     void assign(const std::string& variable, const std::string& value) { run(variable + " = " + value); }
 
     void run(const std::string& statement) { statements_ += statement + "; "; }
+    void run_all(const std::vector<std::string>& statements) {
+        for (const std::string& statement : statements) run(statement);
+    }
 
     /// The keyword keeps a cast before the block from taking it for a vector literal.
     [[nodiscard]] std::string giving(const std::string& value) const {
@@ -31,9 +35,13 @@ public:
         return fmt::format("__typeof__(({{ {}; }}))", expression);
     }
 
+    static std::string all_of(const std::vector<std::string>& conditions) {
+        return conditions.empty() ? "1" : fmt::to_string(fmt::join(conditions, " && "));
+    }
+
 private:
     std::string statements_;
     int variables_ = 0;
 };
 
-}  // namespace clarion::check
+}  // namespace clarion::rewrite

@@ -4,33 +4,31 @@
 
 #include "rewrite/functions.hpp"
 #include "rewrite/spacers.hpp"
-#include "rewrite/splits.hpp"
 
-namespace clarion::check {
+namespace clarion::rewrite {
 
 BodyRewriter::BodyRewriter(Rewriting& rewriting, const clang::FunctionDecl& function,
                            std::size_t first_free_entry)
-    : tree_(rewriting.tree),
-      unit_(rewriting.unit),
-      origins_(rewriting.origins),
-      bounds_(rewriting.bounds),
+    : rewriting_(rewriting),
+      tree_(rewriting.tree),
+      provenances_(rewriting.provenances),
       spacers_(spacers_in(*function.getBody(), tree_, rewriting.barriers)),
       function_(function),
-      entries_(first_free_entry) {
-    if (!tree_.checks().any()) return;
-    divergence_.emplace(tree_, rewriting.barriers, unit_, function,
-                        [this](Extent extent, const std::vector<const clang::Stmt*>& statements) {
-                            return text(extent, statements);
-                        });
-}
+      entries_(first_free_entry) {}
 
 std::vector<Edit> BodyRewriter::rewrite() {
+    const Plugin::Copier copier = [this](Extent extent, const std::vector<const clang::Stmt*>& statements) {
+        const llvm::SaveAndRestore within(is_copying_, true);
+        return text(extent, statements);
+    };
+    for (const auto& plugin : rewriting_.plugins) plugin->enter(function_, copier);
     std::vector<Edit> edits;
     collect(function_.getBody(), edits);
-    if (divergence_) {
-        const Wrapping ends = divergence_->around_body();
-        edits.insert(edits.begin(), ends.opening);
-        edits.push_back(ends.closing);
+    for (const auto& plugin : rewriting_.plugins) {
+        if (const std::optional<Wrapping> ends = plugin->leave()) {
+            edits.insert(edits.begin(), ends->opening);
+            edits.push_back(ends->closing);
+        }
     }
     return edits;
 }
@@ -38,21 +36,24 @@ std::vector<Edit> BodyRewriter::rewrite() {
 void BodyRewriter::collect(const clang::Stmt* statement, std::vector<Edit>& edits) {
     if (statement == nullptr) return;
     if (only_type_matters_) return collect_within(statement, edits);
-    const bool needs_no_spacer =
-        divergence_ && (divergence_->is_copying() || divergence_->delays(*statement));
-    const auto spacer = needs_no_spacer ? spacers_.end() : spacers_.find(statement);
-    const std::optional<Wrapping> vote = divergence_ ? divergence_->around(*statement) : std::nullopt;
-    if (spacer != spacers_.end()) edits.push_back(spacer->second.opening);
-    if (vote) edits.push_back(vote->opening);
+    std::vector<Wrapping> wrappings;
+    for (const auto& plugin : rewriting_.plugins) {
+        if (std::optional<Wrapping> wrapping = plugin->around(*statement))
+            wrappings.push_back(std::move(*wrapping));
+    }
+    const auto spacer = spacers_.find(statement);
+    if (spacer != spacers_.end() && !is_copying_ &&
+        std::ranges::none_of(wrappings, &Wrapping::needs_no_spacer))
+        wrappings.insert(wrappings.begin(), spacer->second);
+    for (const Wrapping& wrapping : wrappings) edits.push_back(wrapping.opening);
     collect_within(statement, edits);
-    if (vote) edits.push_back(vote->closing);
-    if (spacer != spacers_.end()) edits.push_back(spacer->second.closing);
+    for (const Wrapping& wrapping : llvm::reverse(wrappings)) edits.push_back(wrapping.closing);
 }
 
 void BodyRewriter::collect_within(const clang::Stmt* statement, std::vector<Edit>& edits) {
     if (const auto* group = llvm::dyn_cast<clang::DeclStmt>(statement)) {
         // A copy lies within the scope of the kernel's local memory, and uses that.
-        if (divergence_ && divergence_->is_copying() && declares_shared(*group) &&
+        if (is_copying_ && declares_shared(*group) &&
             llvm::is_contained(function_.getBody()->children(), group))
             edits.push_back({tree_.extent_of(group->getSourceRange()), ";"});
         for (const clang::Decl* declaration : group->decls()) collect_declaration(declaration, *group, edits);
@@ -60,10 +61,10 @@ void BodyRewriter::collect_within(const clang::Stmt* statement, std::vector<Edit
     }
     if (const auto* exit = llvm::dyn_cast<clang::ReturnStmt>(statement)) {
         const clang::Expr* value = exit->getRetValue();
-        // The result's origin starts as null, and a bare 0 has no pointer's type to be held in.
-        if (value != nullptr && value->getType()->isPointerType() && !tree_.is_null(value)) {
+        // The result's provenance starts as null, and a bare 0 has no pointer's type to be held in.
+        if (value != nullptr && provenances_.tracks(value->getType()) && !tree_.is_null(value)) {
             edits.push_back({tree_.extent_of(value->getSourceRange()),
-                             keep_origin(value, type_of(value), "*__clarion_result")});
+                             keep_provenance(value, type_of(value), "*__clarion_result")});
             return;
         }
     }
@@ -82,20 +83,21 @@ void BodyRewriter::collect_within(const clang::Stmt* statement, std::vector<Edit
 void BodyRewriter::collect_declaration(const clang::Decl* declaration, const clang::DeclStmt& group,
                                        std::vector<Edit>& edits) {
     if (const auto* prototype = llvm::dyn_cast<clang::FunctionDecl>(declaration); tree_.is_users(prototype))
-        edits.push_back(add_parameters(*prototype, tree_));
+        edits.push_back(add_parameters(*prototype, rewriting_));
     const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
     if (variable == nullptr) return;
 
     const clang::LangAS space = variable->getType().getAddressSpace();
     const clang::Expr* value = variable->getInit();
-    if (space == clang::LangAS::opencl_local) {
+    if (space == clang::LangAS::opencl_local && rewriting_.instrumentation.has(Need::provenance)) {
         const std::size_t end = tree_.extent_of(group.getSourceRange()).end;
         edits.push_back(
-            {{end, end}, fmt::format(" __CLARION_KNOW({}, {});", entries_++, origins_.of(*variable).text)});
-    } else if (value != nullptr && origins_.follows(variable) && !only_type_matters_) {
-        edits.push_back(
-            {tree_.extent_of(value->getSourceRange()),
-             keep_origin(value, Block::type_of(variable->getNameAsString()), origins_.shadow(variable))});
+            {{end, end},
+             fmt::format(" __CLARION_KNOW({}, {});", entries_++, provenances_.of(*variable).text)});
+    } else if (value != nullptr && provenances_.follows(variable) && !only_type_matters_) {
+        edits.push_back({tree_.extent_of(value->getSourceRange()),
+                         keep_provenance(value, Block::type_of(variable->getNameAsString()),
+                                         provenances_.variable_for(variable))});
     } else if (variable->hasLocalStorage() && space != clang::LangAS::opencl_constant) {
         collect(value, edits);
     }
@@ -107,22 +109,24 @@ std::optional<std::string> BodyRewriter::replacement(const clang::Expr* expressi
     if (only_type_matters_) return std::nullopt;
 
     if (call != nullptr) {
-        if (is_barrier(*call)) return mark_barrier(*call);
+        if (is_barrier(*call)) return rewrite_barrier(*call);
         const std::vector<BuiltinSpan> spans = spans_of(*call);
-        if (!spans.empty()) return guard_builtin(*call, spans);
+        if (!spans.empty() || is_watched(*call)) return rewrite_builtin(*call, spans);
     }
     const auto* choice = llvm::dyn_cast<clang::ConditionalOperator>(expression);
-    if (choice != nullptr && choice->getType()->isPointerType()) return choose_pointer(*choice);
+    if (choice != nullptr && provenances_.tracks(choice->getType())) return choose_pointer(*choice);
 
-    const std::optional<Access> access = access_by(expression);
-    if (!access) return std::nullopt;
-    const clang::VarDecl* variable = origins_.followed_variable(access->lvalue);
-    if (variable == nullptr || access->form != Access::Form::store)
-        return guard_operator(expression, *access);
+    const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(expression);
+    const std::optional<AccessOperator> access = access_by(expression);
+    const clang::VarDecl* variable = access ? provenances_.followed_variable(access->lvalue) : nullptr;
+    if (variable == nullptr || access->form != AccessOperator::Form::store) {
+        std::optional<std::string> rewritten = access ? rewrite_operator(expression, *access) : std::nullopt;
+        if (!rewritten && binary != nullptr && is_watched(*binary)) return hook_arithmetic(*binary);
+        return rewritten;
+    }
     const std::string name = variable->getNameAsString();
     return name + " =" +
-           keep_origin(llvm::cast<clang::BinaryOperator>(expression)->getRHS(), Block::type_of(name),
-                       origins_.shadow(variable));
+           keep_provenance(binary->getRHS(), Block::type_of(name), provenances_.variable_for(variable));
 }
 
 std::string BodyRewriter::text(const clang::Expr* expression) {
@@ -144,12 +148,12 @@ std::string BodyRewriter::hold(Block& block, const clang::Expr* expression) {
     return block.declare(type_of(expression), "(" + text(expression) + ")");
 }
 
-/// The shadow changes last, for the pointer's expression may still read through the old value.
-std::string BodyRewriter::keep_origin(const clang::Expr* pointer, const std::string& type,
-                                      const std::string& shadow) {
+/// The companion changes last, for the pointer's expression may still read through the old value.
+std::string BodyRewriter::keep_provenance(const clang::Expr* pointer, const std::string& type,
+                                          const std::string& companion) {
     Block block;
     const std::string value = block.declare(type, "(" + text(pointer) + ")");
-    block.assign(shadow, origins_.of(pointer).text);
+    block.assign(companion, provenances_.of(pointer).text);
     return block.giving(value);
 }
 
@@ -159,10 +163,38 @@ std::string BodyRewriter::choose_pointer(const clang::ConditionalOperator& choic
     const std::string value = block.declare(
         type_of(&choice),
         fmt::format("{} ? ({}) : ({})", first, text(choice.getTrueExpr()), text(choice.getFalseExpr())));
-    block.assign(origins_.shadow(&choice),
-                 fmt::format("{} ? {} : {}", first, origins_.of(choice.getTrueExpr()).text,
-                             origins_.of(choice.getFalseExpr()).text));
+    block.assign(provenances_.variable_for(&choice),
+                 fmt::format("{} ? {} : {}", first, provenances_.of(choice.getTrueExpr()).text,
+                             provenances_.of(choice.getFalseExpr()).text));
     return block.giving(value);
 }
 
-}  // namespace clarion::check
+bool BodyRewriter::is_watched(const clang::Expr& operation) {
+    return llvm::any_of(rewriting_.plugins, [&](const auto& plugin) { return plugin->watches(operation); });
+}
+
+std::string BodyRewriter::hook_arithmetic(const clang::BinaryOperator& operation) {
+    Block block;
+    const std::string left = operation.isAssignmentOp() ? "" : hold(block, operation.getLHS());
+    const std::string right = hold_right(block, operation, left);
+    return block.giving(fmt::format("{} {} {}", left.empty() ? text(operation.getLHS()) : left,
+                                    operation.getOpcodeStr().str(), right));
+}
+
+std::string BodyRewriter::hold_right(Block& block, const clang::BinaryOperator& operation,
+                                     const std::string& left) {
+    // `x += a * b` stays one expression: only then may the compiler fuse it, and round as it did before.
+    const auto* product = llvm::dyn_cast<clang::BinaryOperator>(operation.getRHS()->IgnoreParens());
+    if (product != nullptr && product->getOpcode() == clang::BO_Mul && !is_watched(operation) &&
+        !is_watched(*product)) {
+        const std::string factor = hold(block, product->getLHS());
+        return factor + " * " + hold(block, product->getRHS());
+    }
+    std::string right = hold(block, operation.getRHS());
+    for (const auto& plugin : rewriting_.plugins) {
+        if (plugin->watches(operation)) block.run(plugin->on_arithmetic(operation, left, right));
+    }
+    return right;
+}
+
+}  // namespace clarion::rewrite

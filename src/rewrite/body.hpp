@@ -1,25 +1,14 @@
 #pragma once
 
-#include "rewrite/access.hpp"
+#include "rewrite/analysis/access_path.hpp"
+#include "rewrite/analysis/layout.hpp"
 #include "rewrite/block.hpp"
-#include "rewrite/bounds_check.hpp"
-#include "rewrite/divergence_check.hpp"
-#include "rewrite/touch.hpp"
+#include "rewrite/plugin.hpp"
 
-namespace clarion::check {
+namespace clarion::rewrite {
 
-/// What the functions of one unit share while they are rewritten.
-struct Rewriting {
-    const Tree& tree;
-    Unit& unit;
-    Survey survey{tree};
-    Origins origins{tree, unit};
-    BoundsCheck bounds{survey, origins, unit};
-    Barriers barriers{tree};
-};
-
-/// Rewrites the body of one function: body.cpp keeps origins up to date, body_accesses.cpp guards operators,
-/// and body_calls.cpp handles calls.
+/// Rewrites the body of one function, and calls the plug-ins' hooks: body.cpp for statements, provenance and
+/// arithmetic, body_accesses.cpp for operators that access memory, and body_calls.cpp for calls.
 class BodyRewriter {
 public:
     /// A kernel lists its memory in `__clarion_known`; its local variables go there from `first_free_entry`.
@@ -43,42 +32,57 @@ private:
     std::string type_of(const clang::Expr* expression);
     std::string hold(Block& block, const clang::Expr* expression);
 
-    std::string keep_origin(const clang::Expr* pointer, const std::string& type, const std::string& shadow);
+    std::string keep_provenance(const clang::Expr* pointer, const std::string& type,
+                                const std::string& companion);
     std::string choose_pointer(const clang::ConditionalOperator& choice);
+
+    using Texts = std::vector<std::string>;
+
+    /// What the plug-ins answer, without the empty answers.
+    template <class Hook, class... Arguments>
+    Texts ask(Hook hook, const Arguments&... arguments) {
+        Texts answers;
+        for (const auto& plugin : rewriting_.plugins)
+            answers.push_back(std::invoke(hook, plugin, arguments...));
+        std::erase(answers, "");
+        return answers;
+    }
+    bool is_watched(const clang::Expr& operation);
+    std::string hook_arithmetic(const clang::BinaryOperator& operation);
+    std::string hold_right(Block& block, const clang::BinaryOperator& operation, const std::string& left);
 
     /// An lvalue over variables of a block, which have yet to be given their values.
     struct Place {
         std::string lvalue;
         std::vector<std::pair<std::string, std::string>> parts;  ///< Each variable with its value.
-        std::string guard;
+        Texts guards;
         std::string addressable;  ///< The lvalue without its choice of lanes.
         std::string lane;         ///< The variable that chooses one, if any does.
     };
-    bool needs_guard(const Path& path);
-    bool is_surely_inside(const Path::Step& step) const;
-    Place place_of(const Path& path, const Site& site, Block& block);
-    [[nodiscard]] bool is_watched(const Path& path) const;
-    Touch touch_of(const Access& access, const Path& path, const Place& place, const std::string& value);
-    std::optional<std::string> guard_operator(const clang::Expr* expression, const Access& access);
-    std::string hold_operand(Block& block, const clang::BinaryOperator& update);
+    bool needs_rewriting(const AccessPath& path);
+    bool is_surely_inside(const AccessPath::Step& step) const;
+    Place place_of(const AccessPath& path, const Site& site, Block& block);
+    [[nodiscard]] bool is_hooked(const AccessPath& path) const;
+    std::string hook_operator(const AccessOperator& access, const AccessPath& path, const Place& place,
+                              const Site& site, const std::string& value);
+    std::string hook_runs(Access whole, const Site& site, const std::vector<Run>& runs);
+    std::optional<std::string> rewrite_operator(const clang::Expr* expression, const AccessOperator& access);
 
     std::string call_users(const clang::CallExpr& call);
-    std::string mark_barrier(const clang::CallExpr& call);
-    std::string guard_builtin(const clang::CallExpr& call, const std::vector<BuiltinSpan>& spans);
-    PointerAccess access_of(const clang::CallExpr& call, const BuiltinSpan& span,
-                            const std::vector<std::string>& arguments);
-    std::string watch_span(const clang::CallExpr& call, const BuiltinSpan& span, const PointerAccess& access,
-                           const std::vector<std::string>& arguments);
+    std::string rewrite_barrier(const clang::CallExpr& call);
+    std::string rewrite_builtin(const clang::CallExpr& call, const std::vector<BuiltinSpan>& spans);
+    PointerAccess access_of(const clang::CallExpr& call, const BuiltinSpan& span, const Texts& arguments);
+    std::string hook_span(const clang::CallExpr& call, const BuiltinSpan& span, const PointerAccess& access,
+                          const Texts& arguments);
 
+    Rewriting& rewriting_;
     const Tree& tree_;
-    Unit& unit_;
-    Origins& origins_;
-    BoundsCheck& bounds_;
-    std::optional<DivergenceCheck> divergence_;
+    Provenances& provenances_;
     std::map<const clang::Stmt*, Wrapping> spacers_;
     const clang::FunctionDecl& function_;
     std::size_t entries_;
     bool only_type_matters_ = false;  ///< Within sizeof and __typeof__.
+    bool is_copying_ = false;         ///< For a Plugin::Copier.
 };
 
-}  // namespace clarion::check
+}  // namespace clarion::rewrite

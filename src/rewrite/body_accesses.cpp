@@ -4,7 +4,7 @@
 
 #include "rewrite/body.hpp"
 
-namespace clarion::check {
+namespace clarion::rewrite {
 
 namespace {
 
@@ -13,7 +13,7 @@ bool is_plain_data(clang::QualType type) {
     return type->isScalarType() || type->isVectorType() || type->isRecordType();
 }
 
-MemoryObject describe_indexed(const Path::Step& step, const Tree& tree) {
+MemoryObject describe_indexed(const AccessPath::Step& step, const Tree& tree) {
     const clang::QualType type = step.array->getType();
     const clang::QualType element = step.within_vector
                                         ? type->castAs<clang::VectorType>()->getElementType()
@@ -26,9 +26,9 @@ MemoryObject describe_indexed(const Path::Step& step, const Tree& tree) {
 }
 
 /// Those that the path's last steps select of a vector, up to an index that is not a constant. None for all.
-std::vector<unsigned> lanes_of(const Path& path, const Tree& tree) {
+std::vector<unsigned> lanes_of(const AccessPath& path, const Tree& tree) {
     std::vector<unsigned> lanes;
-    for (const Path::Step& step : path.steps) {
+    for (const AccessPath::Step& step : path.steps) {
         if (!step.within_vector) continue;
         std::vector<unsigned> chosen = step.lanes;
         if (step.index != nullptr) {
@@ -44,26 +44,27 @@ std::vector<unsigned> lanes_of(const Path& path, const Tree& tree) {
 
 }  // namespace
 
-bool BodyRewriter::is_surely_inside(const Path::Step& step) const {
+bool BodyRewriter::is_surely_inside(const AccessPath::Step& step) const {
     return step.index == nullptr ||
            static_cast<std::uint64_t>(tree_.constant_value(step.index).value_or(-1)) < step.length;
 }
 
-bool BodyRewriter::is_watched(const Path& path) const {
-    if (!tree_.checks().any()) return false;
+bool BodyRewriter::is_hooked(const AccessPath& path) const {
+    if (!rewriting_.instrumentation.has(Need::accesses)) return false;
     if (path.pointer != nullptr)
         return is_shared(path.pointer->getType()->getPointeeType().getAddressSpace());
     return path.variable != nullptr &&
            path.variable->getType().getAddressSpace() == clang::LangAS::opencl_local;
 }
 
-bool BodyRewriter::needs_guard(const Path& path) {
-    return path.pointer != nullptr || is_watched(path) ||
-           !std::ranges::all_of(path.steps, [&](const Path::Step& step) { return is_surely_inside(step); });
+bool BodyRewriter::needs_rewriting(const AccessPath& path) {
+    return path.pointer != nullptr || is_hooked(path) ||
+           !std::ranges::all_of(path.steps,
+                                [&](const AccessPath::Step& step) { return is_surely_inside(step); });
 }
 
 /// The lvalue keeps its form, so that the compiler still knows what is packed and what is aligned.
-BodyRewriter::Place BodyRewriter::place_of(const Path& path, const Site& site, Block& block) {
+BodyRewriter::Place BodyRewriter::place_of(const AccessPath& path, const Site& site, Block& block) {
     Place place;
     std::string base;
     std::string pointer;
@@ -80,8 +81,7 @@ BodyRewriter::Place BodyRewriter::place_of(const Path& path, const Site& site, B
         place.lvalue = path.literal != nullptr ? text(path.literal) : path.variable->getNameAsString();
 
     std::string& addressable = place.addressable = place.lvalue;
-    std::vector<std::string> guards;
-    for (const Path::Step& step : path.steps) {
+    for (const AccessPath::Step& step : path.steps) {
         if (step.index == nullptr) {
             place.lvalue += step.member;
         } else if (is_surely_inside(step)) {
@@ -91,8 +91,9 @@ BodyRewriter::Place BodyRewriter::place_of(const Path& path, const Site& site, B
             place.parts.emplace_back(index, "(" + text(step.index) + ")");
             place.lvalue += "[" + index + "]";
             if (step.within_vector) place.lane = index;
-            guards.push_back(
-                bounds_.guard(IndexAccess{site, describe_indexed(step, tree_), index, step.length}));
+            llvm::append_range(place.guards,
+                               ask(&Plugin::guard_index,
+                                   IndexAccess{site, describe_indexed(step, tree_), index, step.length}));
         }
         if (!step.within_vector) addressable = place.lvalue;
     }
@@ -101,7 +102,7 @@ BodyRewriter::Place BodyRewriter::place_of(const Path& path, const Site& site, B
         const clang::QualType pointee = path.pointer->getType()->getPointeeType();
         const clang::LangAS space = pointee.getAddressSpace();
         PointerAccess access{site,
-                             origins_.of(path.pointer),
+                             provenances_.of(path.pointer),
                              space,
                              tree_.address_of("&" + addressable, space),
                              "sizeof(" + addressable + ")",
@@ -109,60 +110,83 @@ BodyRewriter::Place BodyRewriter::place_of(const Path& path, const Site& site, B
                              tree_.alignment_of(pointee)};
         access.base = tree_.address_of(base, space);
         access.site.type = tree_.name_of(pointee);
-        guards.push_back(bounds_.guard(access));
+        llvm::append_range(place.guards, ask(&Plugin::guard_pointer, access));
     }
-    place.guard = guards.empty() ? "1" : fmt::format("{}", fmt::join(guards, " && "));
     return place;
 }
 
 /// A write counts for the padding of what it stores too.
-Touch BodyRewriter::touch_of(const Access& access, const Path& path, const Place& place,
-                             const std::string& value) {
+std::string BodyRewriter::hook_operator(const AccessOperator& access, const AccessPath& path,
+                                        const Place& place, const Site& site, const std::string& value) {
+    using Form = AccessOperator::Form;
     const clang::QualType type = access.lvalue->getType();
     const clang::QualType root =
         path.pointer != nullptr ? path.pointer->getType()->getPointeeType() : path.variable->getType();
-    Touch touch{.use = access.form == Access::Form::load    ? Use::read
-                       : access.form == Access::Form::store ? Use::write
-                                                            : Use::update,
-                .is_volatile = type.isVolatileQualified(),
-                .origin = path.pointer != nullptr ? origins_.of(path.pointer) : origins_.of(*path.variable),
-                .address = tree_.address_of("&" + place.addressable, root.getAddressSpace()),
-                .runs = defined_runs(type, tree_.context())};
+    Access whole{
+        .use = access.form == Form::load    ? Use::read
+               : access.form == Form::store ? Use::write
+                                            : Use::update,
+        .is_volatile = type.isVolatileQualified(),
+        .provenance =
+            (path.pointer != nullptr ? provenances_.of(path.pointer) : provenances_.of(*path.variable)).text,
+        .address = tree_.address_of("&" + place.addressable, root.getAddressSpace())};
+    std::vector<Run> runs = defined_runs(type, tree_.context());
     std::vector<unsigned> lanes = lanes_of(path, tree_);
     // Padding holds anything, and lanes such as .yx are stored in another order.
-    const std::uint64_t filled = touch.runs.empty() ? 0 : touch.runs.front().size;
-    if (touch.use == Use::write && std::ranges::is_sorted(lanes) &&
+    const std::uint64_t filled = runs.empty() ? 0 : runs.front().size;
+    if (whole.use == Use::write && std::ranges::is_sorted(lanes) &&
         (!type->isRecordType() || filled == tree_.size_of(type))) {
-        touch.value = value;
-        touch.value_size = filled;
+        whole.value = value;
+        whole.value_size = filled;
     }
 
     const auto* vector = type->getAs<clang::VectorType>();
     const std::uint64_t lane_size = tree_.size_of(vector != nullptr ? vector->getElementType() : type);
     if (!lanes.empty()) {
         std::ranges::sort(lanes);
-        touch.runs.clear();
-        for (const unsigned lane : lanes) add_run(touch.runs, {lane * lane_size, lane_size});
+        runs.clear();
+        for (const unsigned lane : lanes) add_run(runs, {lane * lane_size, lane_size});
     } else if (!place.lane.empty()) {
-        touch.address += fmt::format(" + {} * {}", place.lane, lane_size);
-    } else if (touch.use == Use::write) {
-        touch.runs = {{0, tree_.size_of(type)}};
+        whole.address += fmt::format(" + {} * {}", place.lane, lane_size);
+    } else if (whole.use == Use::write) {
+        runs = {{0, tree_.size_of(type)}};
     }
-    return touch;
+    return hook_runs(std::move(whole), site, runs);
 }
 
-/// `x += a * b` stays one expression: only then may the compiler fuse it, and round as it did before.
-std::string BodyRewriter::hold_operand(Block& block, const clang::BinaryOperator& update) {
-    const auto* product = llvm::dyn_cast<clang::BinaryOperator>(update.getRHS()->IgnoreParens());
-    if (product == nullptr || product->getOpcode() != clang::BO_Mul) return hold(block, update.getRHS());
-    const std::string left = hold(block, product->getLHS());
-    return left + " * " + hold(block, product->getRHS());
+/// Gives an expression that is true. The bytes of the variable `whole.value` follow those of the runs.
+std::string BodyRewriter::hook_runs(Access whole, const Site& site, const std::vector<Run>& runs) {
+    // These names must differ from a Block's, which the access's own strings use.
+    Block block;
+    block.run("const size_t __clarion_address = " + whole.address);
+    if (!whole.provenance.empty()) {
+        block.run(
+            fmt::format("const __clarion_provenance __clarion_within = __CLARION_RESOLVE({}, "
+                        "__clarion_address, __clarion_address, 1, __CLARION_READS)",
+                        whole.provenance));
+        whole.provenance = "__clarion_within";
+    }
+    whole.site = rewriting_.add_site(site);
+    std::uint64_t earlier = 0;
+    for (const Run& run : runs) {
+        Access part = whole;
+        part.address = fmt::format("__clarion_address + {}", run.offset);
+        part.size = run.size;
+        if (!whole.value.empty()) {
+            part.value = fmt::format("(__private const uchar*)&{} + {}", whole.value, earlier);
+            part.value_size -= earlier;
+        }
+        block.run_all(ask(&Plugin::on_access, part));
+        earlier += run.size;
+    }
+    return block.giving("1");
 }
 
-std::optional<std::string> BodyRewriter::guard_operator(const clang::Expr* expression, const Access& access) {
-    using Form = Access::Form;
-    const std::optional<Path> path = path_of(access.lvalue, tree_);
-    if (!path || !needs_guard(*path) || !is_plain_data(access.lvalue->getType())) return std::nullopt;
+std::optional<std::string> BodyRewriter::rewrite_operator(const clang::Expr* expression,
+                                                          const AccessOperator& access) {
+    using Form = AccessOperator::Form;
+    const std::optional<AccessPath> path = path_of(access.lvalue, tree_);
+    if (!path || !needs_rewriting(*path) || !is_plain_data(access.lvalue->getType())) return std::nullopt;
 
     Block block;
     const Site site{tree_.line_of(access.lvalue->IgnoreParens()->getBeginLoc()), access.form != Form::load};
@@ -180,24 +204,21 @@ std::optional<std::string> BodyRewriter::guard_operator(const clang::Expr* expre
     if (access.form == Form::store) {
         action = place.lvalue + " = " + value;
     } else if (access.form == Form::update) {
-        action += fmt::format(" {} {}", assignment->getOpcodeStr().str(), hold_operand(block, *assignment));
+        action += fmt::format(" {} {}", assignment->getOpcodeStr().str(), hold_right(block, *assignment, ""));
     } else if (access.form == Form::step) {
         const auto* unary = llvm::cast<clang::UnaryOperator>(expression);
         const char* sign = unary->isIncrementOp() ? "++" : "--";
         action = value + " = " + (unary->isPrefix() ? sign + place.lvalue : place.lvalue + sign);
     }
     for (const auto& [variable, part] : place.parts) block.assign(variable, part);
-    if (is_watched(*path)) {
-        Touch touch = touch_of(access, *path, place, value);
-        touch.site = site;
-        place.guard += " && " + watch(touch, tree_, unit_);
-    }
+    if (is_hooked(*path)) place.guards.push_back(hook_operator(access, *path, place, site, value));
+    const std::string guard = Block::all_of(place.guards);
 
     // A struct with a const member cannot be assigned.
     if (is_record && access.form == Form::load)
-        return block.giving(fmt::format("{} ? {} : {}", place.guard, place.lvalue, value));
-    block.run(fmt::format("if ({}) {}", place.guard, action));
+        return block.giving(fmt::format("{} ? {} : {}", guard, place.lvalue, value));
+    block.run(fmt::format("if ({}) {}", guard, action));
     return block.giving(value);
 }
 
-}  // namespace clarion::check
+}  // namespace clarion::rewrite

@@ -1,8 +1,9 @@
 #include <fmt/format.h>
 
 #include "rewrite/body.hpp"
+#include "rewrite/functions.hpp"
 
-namespace clarion::check {
+namespace clarion::rewrite {
 
 namespace {
 
@@ -14,78 +15,89 @@ clang::QualType pointee_of(const clang::Expr* pointer) {
     return pointer->getType()->getPointeeType();
 }
 
-/// A memory order has to stay a constant, and 0 is an event only while it is one.
+/// A memory order has to stay a constant and a format a literal, 0 is an event only while it is one, and no
+/// variable can hold an image.
 bool is_kept_as_written(const clang::Expr* argument, const Tree& tree) {
     const clang::Expr* written = argument->IgnoreParenImpCasts();
-    return argument->getType()->isEventT() ||
+    return argument->getType()->isOpenCLSpecificType() || llvm::isa<clang::StringLiteral>(written) ||
            (written->getType()->isIntegerType() && tree.constant_value(written));
 }
 
-/// A kernel takes an origin in the form that the host gives it.
-std::string origin_for_kernel(const Origin& origin, const std::string& address, const Tree& tree) {
-    const std::string bounds = fmt::format("__clarion_to_argument({}, {})", origin.text, address);
-    return tree.checks().any() ? fmt::format("{}, {}.written", bounds, origin.text) : bounds;
+/// What a call passes for a hidden parameter. `provenance` and `address` are of the pointer that it
+/// accompanies.
+std::string forwarded(const HiddenParameter& parameter, bool to_kernel, const std::string& provenance,
+                      const std::string& address) {
+    if (parameter.name.empty()) return "__clarion";
+    if (parameter.name == "item") return "__clarion_item";
+    if (parameter.name == "caller") return "__CLARION_AS_CALLER";
+    if (parameter.name == "map") return provenance + ".map";
+    if (parameter.name != "passed") return "__clarion->" + parameter.name;
+    return to_kernel ? fmt::format("__clarion_to_argument({}, {})", provenance, address) : provenance;
 }
 
 }  // namespace
 
-/// Passes what add_parameters() declares.
 std::string BodyRewriter::call_users(const clang::CallExpr& call) {
-    const bool to_kernel = is_kernel(call.getDirectCallee());
+    const clang::FunctionDecl& callee = *call.getDirectCallee();
+    const bool to_kernel = is_kernel(&callee);
     Block block;
     bool needs_block = false;
-    std::vector<std::string> arguments;
-    std::vector<std::string> added{to_kernel ? "__clarion->report, __clarion->launch, __clarion->modes"
-                                             : "__clarion"};
-    if (tree_.checks().any()) added.emplace_back(to_kernel ? "__CLARION_PASS_WATCH" : "__clarion_watching");
+    Texts arguments;
+    std::map<int, std::pair<std::string, std::string>> pointers;  // Provenance and address, by position.
     for (const clang::Expr* argument : call.arguments()) {
-        if (!argument->getType()->isPointerType()) {
+        if (!provenances_.tracks(argument->getType())) {
             arguments.push_back(text(argument));
             continue;
         }
         const bool is_null = only_type_matters_ || tree_.is_null(argument);
-        const Origin origin = is_null ? Origin{"__clarion_null()"} : origins_.of(argument);
-        const bool held = !is_null && (origin.needs_evaluation || to_kernel);
+        const Provenance provenance = is_null ? Provenance{"__clarion_null()"} : provenances_.of(argument);
+        const bool held = !is_null && (provenance.needs_evaluation || to_kernel);
         needs_block |= held;
         arguments.push_back(held ? hold(block, argument) : text(argument));
-        const std::string address =
-            is_null ? "0" : tree_.address_of(arguments.back(), pointee_of(argument).getAddressSpace());
-        added.push_back(to_kernel ? origin_for_kernel(origin, address, tree_) : origin.text);
+        pointers[static_cast<int>(arguments.size()) - 1] = {
+            provenance.text,
+            is_null ? "0" : tree_.address_of(arguments.back(), pointee_of(argument).getAddressSpace())};
     }
-    if (call.getType()->isPointerType()) added.push_back("&" + origins_.shadow(&call));
-    arguments.insert(arguments.end(), added.begin(), added.end());
+    for (const HiddenParameter& parameter : hidden_parameters(callee, rewriting_)) {
+        const auto& [provenance, address] = pointers[parameter.pointer];
+        arguments.push_back(parameter.name == "result"
+                                ? "&" + provenances_.variable_for(&call)
+                                : forwarded(parameter, to_kernel, provenance, address));
+    }
     const std::string made = call_text(call, arguments);
-    const std::string after =
-        divergence_ && !only_type_matters_ ? divergence_->after_call(*call.getDirectCallee()) : "";
+    const Texts after = only_type_matters_ ? Texts{} : ask(&Plugin::after_call, callee);
     if (after.empty()) return needs_block ? block.giving(made) : made;
-    if (call.getType()->isVoidType()) return block.giving(made + "; " + after);
+    if (call.getType()->isVoidType())
+        return block.giving(fmt::format("{}; {}", made, fmt::join(after, "; ")));
     const std::string result = block.declare(type_of(&call), made);
-    block.run(after);
+    block.run_all(after);
     return block.giving(result);
 }
 
-std::string BodyRewriter::mark_barrier(const clang::CallExpr& call) {
-    std::vector<std::string> arguments;
+std::string BodyRewriter::rewrite_barrier(const clang::CallExpr& call) {
+    Texts arguments;
     for (const clang::Expr* argument : call.arguments()) arguments.push_back(text(argument));
     Block block;
-    const bool has_fences =
-        is_group_barrier(call) && call.getDirectCallee()->getName() != "wait_group_events";
-    if (tree_.checks().any() && has_fences) {
-        const bool is_constant = tree_.constant_value(call.getArg(0)).has_value();
-        const std::string fences = is_constant ? arguments[0] : block.declare("uint", arguments[0]);
-        block.run(fmt::format("__clarion_pass_barrier(__clarion_watching, {})", fences));
-        arguments[0] = fmt::format("({}) | CLK_GLOBAL_MEM_FENCE", fences);  // Shadows are all global.
-    }
-    block.run(call_text(call, arguments));
-    if (tree_.checks().any() && !has_fences) {
-        block.run(is_group_barrier(call) ? "__clarion_await_copies(__clarion_watching)"
-                                         : "__clarion_lose_order(__clarion_watching)");
+    const bool has_shadow = rewriting_.instrumentation.has(Need::shadow);  // It is all in global memory.
+    if (!is_group_barrier(call)) {
+        block.run(call_text(call, arguments));
+        block.run_all(ask(&Plugin::on_barrier, ""));
+    } else if (call.getDirectCallee()->getName() == "wait_group_events") {
+        block.run(call_text(call, arguments));
+        block.run_all(ask(&Plugin::on_barrier, "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE"));
+        // The last work-item has marked the shadows for the whole group's copies.
+        if (has_shadow) block.run("barrier(CLK_GLOBAL_MEM_FENCE)");
+    } else {
+        if (!tree_.constant_value(call.getArg(0))) arguments[0] = block.declare("uint", arguments[0]);
+        block.run_all(ask(&Plugin::on_barrier, arguments[0]));
+        if (has_shadow) arguments[0] = fmt::format("({}) | CLK_GLOBAL_MEM_FENCE", arguments[0]);
+        block.run(call_text(call, arguments));
     }
     return block.giving("__CLARION_SPACER");
 }
 
 PointerAccess BodyRewriter::access_of(const clang::CallExpr& call, const BuiltinSpan& span,
-                                      const std::vector<std::string>& arguments) {
+                                      const Texts& arguments) {
     const clang::Expr* pointer = call.getArg(span.pointer);
     const clang::QualType element = pointee_of(pointer);
     const std::uint64_t size = tree_.size_of(element);
@@ -103,7 +115,7 @@ PointerAccess BodyRewriter::access_of(const clang::CallExpr& call, const Builtin
     const std::string type =
         tree_.name_of(element) + (span.aligned_to > 1 ? std::to_string(span.length) : "");
     return {{tree_.line_of(call.getBeginLoc()), writes(span.use), builtin, type},
-            origins_.of(pointer),
+            provenances_.of(pointer),
             element.getAddressSpace(),
             address,
             fmt::format("{} * {}", length, size),
@@ -115,51 +127,58 @@ PointerAccess BodyRewriter::access_of(const clang::CallExpr& call, const Builtin
 
 /// A copy by the whole group is put down to its last work-item, since the first is the one that programs
 /// single out.
-std::string BodyRewriter::watch_span(const clang::CallExpr& call, const BuiltinSpan& span,
-                                     const PointerAccess& access, const std::vector<std::string>& arguments) {
+std::string BodyRewriter::hook_span(const clang::CallExpr& call, const BuiltinSpan& span,
+                                    const PointerAccess& access, const Texts& arguments) {
     const clang::QualType element = pointee_of(call.getArg(span.pointer));
     const std::uint64_t size = tree_.size_of(element);
-    Touch touch{access.site, span.use, false, access.origin, access.address, {{0, span.length * size}}};
+    Access whole{.use = span.use, .provenance = access.provenance.text, .address = access.address};
+    std::vector<Run> runs{{0, span.length * size}};
     if (span.value && !is_kept_as_written(call.getArg(*span.value), tree_)) {
-        touch.value = arguments[*span.value];
-        touch.value_size = defined_runs(call.getArg(*span.value)->getType(), tree_.context()).front().size;
-        touch.value_step = touch.value_size / (span.length * size);
+        whole.value = arguments[*span.value];
+        whole.value_size = defined_runs(call.getArg(*span.value)->getType(), tree_.context()).front().size;
+        whole.value_step = whole.value_size / (span.length * size);
+    }
+    if (!span.by_sub_group && !span.count) return hook_runs(whole, access.site, runs);
+
+    std::string loop;
+    if (span.by_sub_group) {
+        runs = {{0, size}};
+        whole.address += fmt::format(
+            " + (get_sub_group_local_id() + __clarion_element * get_max_sub_group_size()) * {}", size);
+        loop = fmt::format("for (size_t __clarion_element = 0; __clarion_element < {}; ++__clarion_element) ",
+                           span.length);
+    } else {
+        if (span.use == Use::read) runs = defined_runs(element, tree_.context());
+        whole.address += fmt::format(" + __clarion_element * ({}) * {}",
+                                     span.stride ? arguments[*span.stride] : "1", size);
+        loop = fmt::format("__CLARION_FOR_GROUP(__clarion_element, ({})) ", arguments[*span.count]);
     }
     Block block;
-    if (span.by_sub_group) {
-        touch.runs = {{0, size}};
-        touch.address += fmt::format(
-            " + (get_sub_group_local_id() + __clarion_element * get_max_sub_group_size()) * {}", size);
-        block.run(
-            fmt::format("for (size_t __clarion_element = 0; __clarion_element < {}; ++__clarion_element) {}",
-                        span.length, watch(touch, tree_, unit_)));
-        return block.giving("1");
-    }
-    if (!span.count) return watch(touch, tree_, unit_);
-
-    if (span.use == Use::read) touch.runs = defined_runs(element, tree_.context());
-    touch.address +=
-        fmt::format(" + __clarion_element * ({}) * {}", span.stride ? arguments[*span.stride] : "1", size);
-    block.run(fmt::format("__CLARION_FOR_GROUP(__clarion_element, ({})) {}", arguments[*span.count],
-                          watch(touch, tree_, unit_)));
+    block.run(loop + hook_runs(whole, access.site, runs));
     return block.giving("1");
 }
 
-std::string BodyRewriter::guard_builtin(const clang::CallExpr& call, const std::vector<BuiltinSpan>& spans) {
+std::string BodyRewriter::rewrite_builtin(const clang::CallExpr& call,
+                                          const std::vector<BuiltinSpan>& spans) {
     Block block;
-    std::vector<std::string> arguments;
+    Texts arguments;
     for (const clang::Expr* argument : call.arguments())
         arguments.push_back(is_kept_as_written(argument, tree_) ? text(argument) : hold(block, argument));
-    std::vector<std::string> guards;
-    std::vector<std::string> watches;
+    for (const auto& plugin : rewriting_.plugins) {
+        if (plugin->watches(call)) block.run(plugin->on_builtin(call, arguments));
+    }
+    if (spans.empty()) return block.giving(call_text(call, arguments));
+
+    Texts guards;
+    Texts hooks;
     for (const BuiltinSpan& span : spans) {
         const PointerAccess access = access_of(call, span, arguments);
-        guards.push_back(bounds_.guard(access));
-        if (tree_.checks().any() && is_shared(access.space))
-            watches.push_back(watch_span(call, span, access, arguments));
+        llvm::append_range(guards, ask(&Plugin::guard_pointer, access));
+        if (rewriting_.instrumentation.has(Need::accesses) && is_shared(access.space))
+            hooks.push_back(hook_span(call, span, access, arguments));
     }
-    guards.insert(guards.end(), watches.begin(), watches.end());
-    const std::string guard = fmt::format("{}", fmt::join(guards, " && "));
+    llvm::append_range(guards, hooks);
+    const std::string guard = Block::all_of(guards);
 
     // The whole group has to make the call and wait for its event, so a bad copy becomes an empty one.
     if (const std::optional<unsigned> count = spans.front().count) {
@@ -176,4 +195,4 @@ std::string BodyRewriter::guard_builtin(const clang::CallExpr& call, const std::
     return block.giving(result);
 }
 
-}  // namespace clarion::check
+}  // namespace clarion::rewrite

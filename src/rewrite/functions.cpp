@@ -3,50 +3,82 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/TypeLoc.h>
 
+#include "rewrite/analysis/opaque.hpp"
 #include "rewrite/body.hpp"
-#include "rewrite/kernel_facts.hpp"
-#include "rewrite/liberties.hpp"
 #include "rewrite/spacers.hpp"
-#include "rewrite/unguarded.hpp"
 
-namespace clarion::check {
+namespace clarion::rewrite {
 
 namespace {
 
-std::vector<const clang::ParmVarDecl*> pointer_parameters(const clang::FunctionDecl& function) {
-    std::vector<const clang::ParmVarDecl*> pointers;
-    for (const clang::ParmVarDecl* parameter : function.parameters()) {
-        if (parameter->getType()->isPointerType()) pointers.push_back(parameter);
+Parameter::Role role_of(clang::QualType type) {
+    using Role = Parameter::Role;
+    if (type->isImageType()) return Role::image;
+    if (type->isSamplerT()) return Role::sampler;
+    if (type->isOpenCLSpecificType()) return Role::other;
+    if (!type->isPointerType()) return Role::value;
+    switch (type->getPointeeType().getAddressSpace()) {
+        case clang::LangAS::opencl_local: return Role::local_pointer;
+        case clang::LangAS::opencl_constant: return Role::constant_pointer;
+        default: return Role::global_pointer;
     }
-    return pointers;
 }
 
-/// Gives the shadows of the parameters their values.
-std::string receive_origins(const clang::FunctionDecl& function, const Tree& tree, Origins& origins) {
-    std::string text;
-    std::size_t position = 0;
-    for (const clang::ParmVarDecl* parameter : pointer_parameters(function)) {
-        const std::string shadow = origins.shadow(parameter);
-        if (is_kernel(&function)) {
-            const std::string name = parameter->getName().empty() ? "0" : parameter->getNameAsString();
-            text += fmt::format(
-                "{} = __clarion_from_argument({}, __clarion_passed_{});", shadow,
-                tree.address_of(name, parameter->getType()->getPointeeType().getAddressSpace()), position);
-            if (tree.checks().any())
-                text += fmt::format(" {}.written = __clarion_written_{};", shadow, position);
-            text += fmt::format(" __CLARION_KNOW({}, {});\n", position, shadow);
-        } else {
-            text += fmt::format("{} = __clarion_passed_{};\n", shadow, position);
-        }
-        ++position;
+Parameter parameter_of(const clang::ParmVarDecl& declaration, const Tree& tree) {
+    const clang::QualType type = declaration.getType();
+    Parameter parameter{
+        .name = declaration.getNameAsString(), .type = tree.name_of(type), .role = role_of(type)};
+    if (parameter.role != Parameter::Role::value) return parameter;
+    parameter.size = tree.size_of(type);
+    const auto* vector = type->getAs<clang::VectorType>();
+    const clang::QualType lane = vector != nullptr ? vector->getElementType() : type;
+    if (lane->isRealFloatingType()) parameter.float_size = tree.size_of(lane);
+    return parameter;
+}
+
+KernelFacts facts_of(const clang::FunctionDecl& kernel, const Rewriting& rewriting) {
+    const Tree& tree = rewriting.tree;
+    KernelFacts facts{.hidden = hidden_parameters(kernel, rewriting),
+                      .opaque_access = first_opaque_access(kernel, tree)};
+    for (const clang::ParmVarDecl* declaration : kernel.parameters()) {
+        const Parameter& parameter = facts.signature.emplace_back(parameter_of(*declaration, tree));
+        facts.arguments.push_back(
+            parameter.is_pointer() ? tree.describe(parameter.name, declaration->getType()->getPointeeType())
+                                   : MemoryObject{});
     }
-    if (function.getReturnType()->isPointerType()) text += "*__clarion_result = __clarion_null();\n";
+    for (const auto& plugin : rewriting.plugins) plugin->on_kernel(kernel, facts);
+    return facts;
+}
+
+/// Gives the companions of the pointer parameters their values.
+std::string receive_provenances(const clang::FunctionDecl& function, Rewriting& rewriting) {
+    std::string text;
+    std::size_t entry = 0;
+    for (const clang::ParmVarDecl* parameter : function.parameters()) {
+        if (!rewriting.provenances.tracks(parameter->getType())) continue;
+        const std::string variable = rewriting.provenances.variable_for(parameter);
+        const unsigned position = parameter->getFunctionScopeIndex();
+        if (!is_kernel(&function)) {
+            text += fmt::format("{} = __clarion_passed_{};\n", variable, position);
+            continue;
+        }
+        const std::string name = parameter->getName().empty() ? "0" : parameter->getNameAsString();
+        text += fmt::format(
+            "{} = __clarion_from_argument({}, __clarion_passed_{});", variable,
+            rewriting.tree.address_of(name, parameter->getType()->getPointeeType().getAddressSpace()),
+            position);
+        if (rewriting.instrumentation.has(Need::shadow))
+            text += fmt::format(" {}.map = __clarion_map_{};", variable, position);
+        text += fmt::format(" __CLARION_KNOW({}, {});\n", entry++, variable);
+    }
+    if (rewriting.provenances.tracks(function.getReturnType()))
+        text += "*__clarion_result = __clarion_null();\n";
     return text;
 }
 
-/// Origins fold away only once helpers are inlined, which their guards make them too long for. Left apart, a
-/// helper may also be specialised on a kernel's local array, whose address PoCL then changes in the kernel
-/// alone.
+/// Provenances fold away only once helpers are inlined, which their guards make them too long for. Left
+/// apart, a helper may also be specialised on a kernel's local array, whose address PoCL then changes in the
+/// kernel alone.
 void demand_inlining(const clang::FunctionDecl& helper, const Tree& tree, std::vector<Edit>& edits) {
     const std::size_t start = tree.extent_of(helper.getBeginLoc()).begin;
     edits.push_back({{start, start}, "__attribute__((always_inline)) "});
@@ -56,81 +88,102 @@ void demand_inlining(const clang::FunctionDecl& helper, const Tree& tree, std::v
     }
 }
 
-/// `entries` counts a kernel's pointers and local variables.
-bool has_local_memory(const clang::FunctionDecl& kernel, std::size_t entries) {
-    const std::vector<const clang::ParmVarDecl*> pointers = pointer_parameters(kernel);
-    return entries > pointers.size() || llvm::any_of(pointers, [](const clang::ParmVarDecl* pointer) {
-               return pointer->getType()->getPointeeType().getAddressSpace() == clang::LangAS::opencl_local;
-           });
-}
-
 void rewrite_definition(const clang::FunctionDecl& function, Rewriting& rewriting, std::vector<Edit>& edits) {
     const Tree& tree = rewriting.tree;
-    rewriting.origins.enter(function);
-    BodyRewriter body(rewriting, function, pointer_parameters(function).size());
+    const bool has_shadow = rewriting.instrumentation.has(Need::shadow);
+    const std::size_t pointers =
+        llvm::count_if(function.parameters(), [&](const clang::ParmVarDecl* parameter) {
+            return rewriting.provenances.tracks(parameter->getType());
+        });
+    rewriting.provenances.enter(function);
+    BodyRewriter body(rewriting, function, pointers);
     const std::vector<Edit> inner = body.rewrite();
-    const std::string received = receive_origins(function, tree, rewriting.origins);
+    const std::string received = receive_provenances(function, rewriting);
     std::string opening = "\n";
     std::string closing = last_spacer(*function.getBody(), rewriting.barriers);
-    if (tree.checks().any()) closing += "\n__clarion_end:;\n";
+    if (has_shadow) closing += "\n__clarion_end:;\n";
     if (is_kernel(&function)) {
-        KernelFacts& facts = rewriting.unit.kernels[function.getNameAsString()] = facts_of(function, tree);
-        opening += fmt::format("__CLARION_ENTER({});\n", body.entries());
-        if (tree.checks().any()) {
-            const bool has_local = has_local_memory(function, body.entries());
+        KernelFacts& facts = rewriting.unit.kernels[function.getNameAsString()] =
+            facts_of(function, rewriting);
+        opening += rewriting.instrumentation.has(Need::provenance)
+                       ? fmt::format("__CLARION_ENTER_KNOWING({});\n", body.entries())
+                       : "__CLARION_ENTER(0, 0);\n";
+        if (has_shadow) {
+            const bool has_local =
+                body.entries() > pointers || llvm::any_of(facts.signature, [](const Parameter& parameter) {
+                    return parameter.role == Parameter::Role::local_pointer;
+                });
             facts.works_in_groups = has_local || rewriting.barriers.may_be_met_in(function);
             const std::string how =
                 fmt::format("{}, {}", tree.may_be_called(function) ? "__clarion_caller" : "0", has_local);
-            opening += fmt::format("__CLARION_BEGIN_WATCH({});\n", how);
-            closing += fmt::format("__clarion_end_watch(__clarion_watching, {});\n", how);
+            opening += fmt::format("__CLARION_BEGIN_ITEM({});\n", how);
+            closing += fmt::format("__clarion_end_item(__clarion_item, {});\n", how);
         }
     }
     const std::size_t start = tree.start_of(*function.getBody());
     const std::size_t end = tree.extent_of(function.getBody()->getEndLoc()).begin;
-    edits.push_back({{start, start}, opening + rewriting.origins.declarations() + received});
+    edits.push_back({{start, start}, opening + rewriting.provenances.declarations() + received});
     edits.insert(edits.end(), inner.begin(), inner.end());
     edits.push_back({{end, end}, closing});
 }
 
 }  // namespace
 
-Edit add_parameters(const clang::FunctionDecl& function, const Tree& tree) {
-    const clang::FunctionTypeLoc written = function.getFunctionTypeLoc();
-    if (!written) throw Unsupported("its program declares a function through a typedef");
+std::vector<HiddenParameter> hidden_parameters(const clang::FunctionDecl& function,
+                                               const Rewriting& rewriting) {
     const bool kernel = is_kernel(&function);
-    std::string added = kernel
-                            ? "__global uint* __clarion_report, uint __clarion_launch, uint __clarion_modes"
-                            : "__private const __clarion_state* __clarion";
-    if (tree.checks().any()) {
-        added += kernel ? ", __global uchar* __clarion_shadow, ulong __clarion_caller"
-                        : ", __private __clarion_watch* __clarion_watching";
+    const bool has_shadow = rewriting.instrumentation.has(Need::shadow);
+    std::vector<HiddenParameter> hidden = rewriting.hidden;
+    if (!kernel) hidden = {{"__private const __clarion_state*", ""}};
+    if (!kernel && has_shadow) hidden.push_back({"__private __clarion_item_state*", "item"});
+    for (const clang::ParmVarDecl* parameter : function.parameters()) {
+        if (!rewriting.provenances.tracks(parameter->getType())) continue;
+        const auto position = static_cast<int>(parameter->getFunctionScopeIndex());
+        hidden.push_back({kernel ? "ulong4" : "__clarion_provenance", "passed", position});
+        if (kernel && has_shadow) hidden.push_back({"__global uchar*", "map", position});
     }
-    for (std::size_t i = 0; i < pointer_parameters(function).size(); ++i) {
-        added += fmt::format(", {} __clarion_passed_{}", kernel ? "ulong4" : "__clarion_origin", i);
-        if (kernel && tree.checks().any()) added += fmt::format(", __global uchar* __clarion_written_{}", i);
-    }
-    if (function.getReturnType()->isPointerType()) added += ", __private __clarion_origin* __clarion_result";
-
-    const std::size_t close = tree.extent_of(written.getRParenLoc()).begin;
-    if (function.param_empty()) return {{tree.extent_of(written.getLParenLoc()).begin + 1, close}, added};
-    return {{close, close}, ", " + added};
+    if (rewriting.provenances.tracks(function.getReturnType()))
+        hidden.push_back({"__private __clarion_provenance*", "result"});
+    return hidden;
 }
 
-void rewrite_functions(const Tree& tree, Unit& unit) {
-    Rewriting rewriting{tree, unit};
+Edit add_parameters(const clang::FunctionDecl& function, const Rewriting& rewriting) {
+    const clang::FunctionTypeLoc written = function.getFunctionTypeLoc();
+    if (!written) throw Unsupported("its program declares a function through a typedef");
+    std::string added;
+    for (const auto& [type, name, pointer] : hidden_parameters(function, rewriting)) {
+        added += fmt::format(", {} __clarion{}{}", type, name.empty() ? "" : "_", name);
+        if (pointer != HiddenParameter::no_pointer) added += fmt::format("_{}", pointer);
+    }
+    const std::size_t close = rewriting.tree.extent_of(written.getRParenLoc()).begin;
+    if (!function.param_empty()) return {{close, close}, added};
+    return {{rewriting.tree.extent_of(written.getLParenLoc()).begin + 1, close}, added.substr(2)};
+}
+
+void rewrite_functions(Rewriting& rewriting) {
+    const Tree& tree = rewriting.tree;
+    Unit& unit = rewriting.unit;
+    if (rewriting.instrumentation.has(Need::provenance))
+        rewriting.hidden.push_back({"uint", "follows_any_pointer"});
+    if (rewriting.instrumentation.has(Need::shadow))
+        rewriting.hidden.insert(rewriting.hidden.end(), {{"__global uchar*", "shadow"}, {"ulong", "caller"}});
+
     std::vector<Edit> edits;
     for (const clang::FunctionDecl* function : tree.functions()) {
         if (!is_kernel(function)) demand_inlining(*function, tree, edits);
-        edits.push_back(add_parameters(*function, tree));
+        edits.push_back(add_parameters(*function, rewriting));
         if (!function->doesThisDeclarationHaveABody()) continue;
         rewrite_definition(*function, rewriting, edits);
-        if (unit.unguarded.empty()) unit.unguarded = first_unguarded_access(*function, tree);
+        if (unit.opaque_access.empty()) unit.opaque_access = first_opaque_access(*function, tree);
     }
     unit.has_variables = rewriting.survey.has_global_variables();
-    if (tree.checks().any()) unit.liberties = liberties_of(tree);
-    const bool any_unknown = rewriting.origins.any_unknown() || tree.is_linked_later();
-    unit.source = fmt::format("#define __CLARION_ANY_UNKNOWN {}\n{}\n", any_unknown ? 1 : 0,
-                              tree.text_of(tree.whole(), std::move(edits)));
+    unit.aliasing = rewriting.survey.aliasing();
+    unit.source = tree.text_of(tree.whole(), std::move(edits)) + '\n';
+    unit.definitions = "#define __CLARION_HIDDEN(X)";
+    for (const HiddenParameter& parameter : rewriting.hidden)
+        unit.definitions += fmt::format(" X({}, {})", parameter.type, parameter.name);
+    unit.definitions += fmt::format("\n#define __CLARION_ANY_UNKNOWN {:d}\n",
+                                    rewriting.provenances.any_unknown() || tree.is_linked_later());
 }
 
-}  // namespace clarion::check
+}  // namespace clarion::rewrite

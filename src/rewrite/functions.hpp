@@ -1,18 +1,22 @@
 #pragma once
 
-#include "rewrite/tree.hpp"
+#include "rewrite/plugin.hpp"
 
-namespace clarion::check {
+namespace clarion::rewrite {
 
-/// Fills in the unit's source, sites, objects and kernels. Throws Unsupported.
-void rewrite_functions(const Tree& tree, Unit& unit);
+/// Fills in the unit. Throws Unsupported.
+void rewrite_functions(Rewriting& rewriting);
 
-/// Appends the checker's parameters to a declaration of one of the user's functions.
+/// What one of the user's functions gains after its own parameters. Declarations, calls and the host all
+/// follow this list. With the default checks:
 ///
-/// A kernel gains the report, a launch's number, a flag and a ulong4 for each pointer, which
-/// twin/arguments.cpp sets. Any other function gains the kernel's state, an origin for each pointer, and a
-/// place for the origin of its result. For the checks with shadow memory, a kernel also gains that memory,
-/// its caller's watch, and the map of each pointer's written bytes; any other function gains the watch.
-Edit add_parameters(const clang::FunctionDecl& function, const Tree& tree);
+///     kernel void k(global int* p)    report, launch, follows_any_pointer, and the provenance of p
+///     int* helper(int* p)             the kernel's state, the provenance of p, and a place for that of the
+///     result
+std::vector<HiddenParameter> hidden_parameters(const clang::FunctionDecl& function,
+                                               const Rewriting& rewriting);
 
-}  // namespace clarion::check
+/// Appends them to a declaration.
+Edit add_parameters(const clang::FunctionDecl& function, const Rewriting& rewriting);
+
+}  // namespace clarion::rewrite

@@ -1,6 +1,6 @@
 #include "rewrite/spacers.hpp"
 
-namespace clarion::check {
+namespace clarion::rewrite {
 
 std::map<const clang::Stmt*, Wrapping> spacers_in(const clang::Stmt& body, const Tree& tree,
                                                   Barriers& barriers) {
@@ -9,10 +9,10 @@ std::map<const clang::Stmt*, Wrapping> spacers_in(const clang::Stmt& body, const
     walk(&body, [&](const clang::Stmt* statement) {
         const std::optional<Branch> branch = branch_at(statement);
         if (!branch || llvm::isa<clang::Expr, clang::SwitchStmt>(statement)) return;
-        for (const clang::Stmt* way : branch->chosen) {
-            const bool is_statement = !is_loop(statement) || way == branch->chosen.back();
-            if (is_statement && barriers.first_in(way) != nullptr)
-                spacers[way] = wrap(tree.extent_of(*way), "{ __CLARION_SPACER; ", " __CLARION_SPACER; }");
+        for (const clang::Stmt* path : branch->chosen) {
+            const bool is_statement = !is_loop(statement) || path == branch->chosen.back();
+            if (is_statement && barriers.first_in(path) != nullptr)
+                spacers[path] = wrap(tree.extent_of(*path), "{ __CLARION_SPACER; ", " __CLARION_SPACER; }");
         }
     });
     for (const Jump& jump : jumps_in(body, barriers)) {
@@ -37,4 +37,4 @@ std::string last_spacer(const clang::Stmt& body, Barriers& barriers) {
     return barriers.first_in(&body) != nullptr ? "\n__clarion_tail: __CLARION_SPACER;\n" : "";
 }
 
-}  // namespace clarion::check
+}  // namespace clarion::rewrite

@@ -7,10 +7,10 @@
 
 #include <algorithm>
 
-#include "rewrite/clang_versions.hpp"
-#include "rewrite/layout.hpp"
+#include "rewrite/analysis/layout.hpp"
+#include "rewrite/parse/clang_versions.hpp"
 
-namespace clarion::check {
+namespace clarion::rewrite {
 
 namespace {
 
@@ -114,7 +114,7 @@ std::uint64_t Tree::alignment_of(clang::QualType type) const {
 
 MemoryObject Tree::describe(std::string name, clang::QualType element) const {
     return {std::move(name),
-            check::name_of(element.getAddressSpace()),
+            rewrite::name_of(element.getAddressSpace()),
             element->isIncompleteType() ? "bytes" : name_of(element),
             size_of(element),
             element.isConstQualified() || element.getAddressSpace() == clang::LangAS::opencl_constant,
@@ -168,6 +168,13 @@ bool is_shared(clang::LangAS space) {
     return space != clang::LangAS::opencl_private && space != clang::LangAS::Default;
 }
 
+bool declares_shared(const clang::DeclStmt& group) {
+    return llvm::any_of(group.decls(), [](const clang::Decl* declaration) {
+        const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
+        return variable != nullptr && is_shared(variable->getType().getAddressSpace());
+    });
+}
+
 std::string name_of(clang::LangAS space) {
     switch (space) {
         case clang::LangAS::opencl_global: return "global";
@@ -178,4 +185,4 @@ std::string name_of(clang::LangAS space) {
     }
 }
 
-}  // namespace clarion::check
+}  // namespace clarion::rewrite

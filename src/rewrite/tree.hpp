@@ -5,9 +5,9 @@
 
 #include <stdexcept>
 
-#include "rewrite/preprocess.hpp"
+#include "rewrite/parse/preprocess.hpp"
 
-namespace clarion::check {
+namespace clarion::rewrite {
 
 /// The source holds something that cannot be rewritten. The text completes "not checked, because ...".
 class Unsupported : public std::runtime_error {
@@ -30,6 +30,7 @@ struct Edit {
 struct Wrapping {
     Edit opening;
     Edit closing;
+    bool needs_no_spacer = false;  ///< It replaces a jump by one that passes no barrier.
 };
 
 inline Wrapping wrap(Extent extent, std::string opening, std::string closing) {
@@ -41,11 +42,10 @@ inline Wrapping wrap(Extent extent, std::string opening, std::string closing) {
 class Tree {
 public:
     Tree(clang::ASTContext& context, const Preprocessed& source, const RewriteRequest& request)
-        : context_(context), source_(source), compile_only_(request.compile_only), checks_(request.checks) {}
+        : context_(context), source_(source), compile_only_(request.compile_only) {}
 
     [[nodiscard]] clang::ASTContext& context() const { return context_; }
     [[nodiscard]] bool is_linked_later() const { return compile_only_; }
-    [[nodiscard]] ShadowChecks checks() const { return checks_; }
 
     /// Every declaration of a function at file scope that the user wrote, in order.
     [[nodiscard]] std::vector<const clang::FunctionDecl*> functions() const;
@@ -84,7 +84,6 @@ private:
     clang::ASTContext& context_;
     const Preprocessed& source_;
     bool compile_only_;
-    ShadowChecks checks_;
 };
 
 /// Calls `visit` for the statement and everything within it, parents first.
@@ -99,7 +98,10 @@ bool is_kernel(const clang::FunctionDecl* function);
 /// Whether other work-items may reach memory in that space.
 bool is_shared(clang::LangAS space);
 
+/// Whether it declares something that is not private, and so must exist only once.
+bool declares_shared(const clang::DeclStmt& group);
+
 /// "global", "constant", "local", "private" or "generic".
 std::string name_of(clang::LangAS space);
 
-}  // namespace clarion::check
+}  // namespace clarion::rewrite

@@ -7,7 +7,7 @@
 
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "rewrite/unit.hpp"
+#include "checks/registry.hpp"
 #include "support/process.hpp"
 #include "support/support.hpp"
 
@@ -15,13 +15,13 @@ namespace clarion::test {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace check;
+using namespace rewrite;
 
 Unit rewritten(const std::string& source, const std::string& flags) {
-    const RewriteRequest request{
-        .source = source,
-        .checks = {flags.find("races") != std::string::npos, flags.find("uninit") != std::string::npos}};
-    const fs::path rewriter = fs::path(built_program("clarion")).parent_path() / CLARION_REWRITER_FROM_BIN;
+    const RewriteRequest request{.source = source,
+                                 .instrumentation = checks::chosen_by(base::split(flags, "+"))};
+    const fs::path rewriter =
+        fs::path(built_program("clarion")).parent_path() / CLARION_PARTS_FROM_BIN / "check_rewriter";
     const base::ChildOutput output = base::output_of({{rewriter}}, encode(request));
     Unit unit;
     EXPECT_TRUE(decode(output.out, unit)) << output.err;
@@ -51,7 +51,7 @@ std::string laid_out(std::string_view source) {
 
 std::string description_of(const Unit& unit) {
     if (!unit.failure.empty()) return "not checked, because " + unit.failure + '\n';
-    std::string text = laid_out(unit.source) + '\n';
+    std::string text = unit.definitions + laid_out(unit.source) + '\n';
     for (std::size_t number = 0; const Site& site : unit.sites) {
         text +=
             base::trim(fmt::format("site {}: line {} {} {} {}", number++, site.line.number,
@@ -64,6 +64,13 @@ std::string description_of(const Unit& unit) {
     for (std::size_t number = 0; const MemoryObject& object : unit.objects)
         text +=
             fmt::format("object {}: {} {} {}\n", number++, object.space, object.element_type, object.name);
+    for (const auto& [kernel, facts] : unit.kernels) {
+        for (const auto& [plugin, sites] : facts.noted) {
+            for (const Site& site : sites)
+                text += fmt::format("{} in {}: line {} {}({})\n", plugin, kernel, site.line.number,
+                                    site.builtin, site.constant);
+        }
+    }
     return text;
 }
 

@@ -2,8 +2,6 @@
 
 #include "instrumented/tool.hpp"
 
-#include <algorithm>
-
 #include "base/text.hpp"
 #include "channel/environment.hpp"
 #include "checks/registry.hpp"
@@ -14,18 +12,33 @@
     }
 CLARION_CHECKS_WITH_TOOL(CLARION_DECLARE_CHECK_TOOL)
 
+#define CLARION_DECLARE_PLUGIN(name)         \
+    namespace clarion::checks::name {        \
+    instrumented::Plugin make_host_plugin(); \
+    }
+CLARION_CHECKS_WITH_HOST(CLARION_DECLARE_PLUGIN)
+
 namespace clarion::tools::check {
 
+namespace {
+
+instrumented::PluginSet plugins_of(const rewrite::Instrumentation& chosen) {
+    std::vector<instrumented::Plugin> plugins;
+#define CLARION_ADD_PLUGIN(name) \
+    if (chosen.includes(#name)) plugins.push_back(checks::name::make_host_plugin());
+    CLARION_CHECKS_WITH_HOST(CLARION_ADD_PLUGIN)
+    return {chosen, std::move(plugins)};
+}
+
+}  // namespace
+
 void add_to(intercept::Tools& tools) {
-    const std::vector<std::string> flags = base::split(base::environment(channel::variable::flags), ",");
-    const auto is_on = [&flags](std::string_view name) {
-        return std::ranges::find(checks::rows, name, &checks::Row::name)->flag_help.empty() ||
-               std::ranges::find(flags, name) != flags.end();
-    };
+    const rewrite::Instrumentation chosen =
+        checks::chosen_by(base::split(base::environment(channel::variable::flags), ","));
 #define CLARION_ADD_CHECK_TOOL(name) \
-    if (is_on(#name)) tools.push_back(checks::name::make_tool());
+    if (chosen.includes(#name)) tools.push_back(checks::name::make_tool());
     CLARION_CHECKS_WITH_TOOL(CLARION_ADD_CHECK_TOOL)
-    tools.push_back(instrumented::make_tool());
+    tools.push_back(instrumented::make_tool(plugins_of(chosen), plugins_of(checks::chosen_by({}))));
 }
 
 }  // namespace clarion::tools::check

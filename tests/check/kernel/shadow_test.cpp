@@ -79,8 +79,8 @@ TEST(ShadowCheck, FallsBackToBoundsAndSaysSo) {
     const TempDir folder;
     // Only the shadow checks use this name.
     const auto file = folder.write("a.cl",
-                                   "kernel void k(global int* out, int n) { int __clarion_watching = n - "
-                                   "PAST; out[__clarion_watching] = 1; }");
+                                   "kernel void k(global int* out, int n) { int __clarion_item = n - "
+                                   "PAST; out[__clarion_item] = 1; }");
     const Words correct = runner({"--global", "1", "--options", "-DPAST=1", file});
     const CheckedRun run = run_checked(correct, {}, both_checks);
     EXPECT_EQ(run.status, 1);

@@ -1,0 +1,101 @@
+// The device code that every instrumented program has: a kernel's state, and its report. It follows these:
+//
+// __CLARION_FIRST_SITE, __CLARION_FIRST_OBJECT  what the units linked before this one have numbered
+// __CLARION_POCL_CPU                            the driver is PoCL, and the device a CPU
+// __CLARION_FAULT_KINDS                         with a number for each kind, and a bit for each omission
+// __CLARION_HIDDEN(X)                           X(type, name) for each hidden parameter that all kernels have
+
+#if __OPENCL_C_VERSION__ >= 120
+#define __CLARION_FUNCTION static
+#else
+#define __CLARION_FUNCTION __attribute__((internal_linkage))
+#endif
+#define __CLARION_INLINE __CLARION_FUNCTION __attribute__((always_inline))
+#define __CLARION_NOINLINE __CLARION_FUNCTION __attribute__((noinline))
+
+// rewrite/spacers.hpp says why. It is a store, since empty assembly crashes PoCL 5.
+#if __CLARION_POCL_CPU
+#define __CLARION_SPACER                   \
+    do {                                   \
+        volatile int __clarion_spacer = 0; \
+    } while (0)
+#else
+#define __CLARION_SPACER (void)0
+#endif
+
+#define __CLARION_OBJECT(n) (__CLARION_MAX_ARGUMENTS + __CLARION_FIRST_OBJECT + n)
+#define __CLARION_SITE(n) (__CLARION_FIRST_SITE + n)
+
+// Flags of an access.
+#define __CLARION_READS 0
+#define __CLARION_WRITES 1
+#define __CLARION_BY_GROUP 2
+#define __CLARION_SPACE_IS_KNOWN 4
+#define __CLARION_HAS_BASE 8
+
+typedef struct __clarion_provenance __clarion_provenance;
+
+#define __CLARION_MEMBER(type, name) type name;
+#define __CLARION_VALUE(type, name) __clarion_##name,
+
+// Every function has it as `__clarion`.
+typedef struct {
+    __CLARION_HIDDEN(__CLARION_MEMBER)
+    __private const __clarion_provenance* known;  // The kernel's pointer arguments and local variables.
+    uint known_count;
+} __clarion_state;
+
+#define __CLARION_ENTER(known, count)                                                       \
+    const __clarion_state __clarion_own = {__CLARION_HIDDEN(__CLARION_VALUE) known, count}; \
+    __private const __clarion_state* __clarion = &__clarion_own
+
+#define __clarion_rank() \
+    (get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)))
+#define __clarion_ranks() (get_local_size(0) * get_local_size(1) * get_local_size(2))
+#define __clarion_is_last() (__clarion_rank() == __clarion_ranks() - 1)
+
+#define __CLARION_FOR_GROUP(index, count) \
+    if (__clarion_is_last())              \
+        for (size_t index = 0; index < count; ++index)
+
+__CLARION_INLINE bool __clarion_speaks_for(uint flags) {
+    return !(flags & __CLARION_BY_GROUP) || (get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0;
+}
+
+// The last four arguments of __clarion_count(), for the work-item itself.
+#define __CLARION_POSITION                                \
+    get_global_id(0), get_global_id(1), get_global_id(2), \
+        get_global_id(0) + get_global_size(0) * (get_global_id(1) + get_global_size(1) * get_global_id(2))
+
+// Counts a fault. It takes values only: a pointer to the kernel's variables would force them into memory. The
+// earliest work-item is the one to show, so one that outranks all before it also leaves a record.
+__CLARION_NOINLINE void __clarion_count(__global uint* report, uint launch, uint site, uint kind, uint object,
+                                        size_t offset, size_t size, size_t object_size, ulong x, ulong y,
+                                        ulong z, size_t order) {
+    const uint number = site * __CLARION_FAULT_KINDS + kind;
+    __global __clarion_report_head* head = (__global __clarion_report_head*)report;
+    __global __clarion_tally* tally = (__global __clarion_tally*)(head + 1) + number;
+    const uint before = atomic_inc(&tally->count_low);
+    if (before == UINT_MAX) atomic_inc(&tally->count_high);
+
+    const uint rank = order < UINT_MAX ? UINT_MAX - (uint)order : 0;
+    const bool outranks = rank > tally->best_rank && rank > atomic_max(&tally->best_rank, rank);
+    __global __clarion_record* record = &tally->first;
+    if (before != 0 || tally->count_high != 0) {
+        if (!outranks) return;
+        const uint spare = atomic_inc(&head->spares_taken);
+        if (spare >= __CLARION_SPARE_RECORDS) return;
+        record = &head->spares[spare];
+    }
+    const __clarion_record found = {number,      object, launch,   0, (ptrdiff_t)offset,
+                                    object_size, size,   {x, y, z}};
+    *record = found;
+    head->has_faults = 1;
+}
+
+__CLARION_INLINE void __clarion_note_omission(__global uint* report, uint omission) {
+    __global __clarion_report_head* head = (__global __clarion_report_head*)report;
+    if (head->omissions & omission) return;
+    atomic_or(&head->omissions, omission);
+    head->has_faults = 1;
+}

@@ -1,0 +1,75 @@
+// The bounds of the object that a pointer came from. The unit defines __CLARION_ANY_UNKNOWN, as 1 if it has a
+// pointer of unknown provenance.
+
+struct __clarion_provenance {
+    size_t start, size, writable_size;
+    uint object;
+    __global uchar* map;  // Of a buffer, with shadow memory.
+};
+
+__CLARION_INLINE __clarion_provenance __clarion_variable(size_t start, size_t size, uint object) {
+    const __clarion_provenance provenance = {start, size, size, object};
+    return provenance;
+}
+
+#define __clarion_null() __clarion_variable(0, 0, __CLARION_NULL)
+#define __clarion_unknown() __clarion_variable(0, 0, __CLARION_UNKNOWN)
+#define __clarion_unbounded() __clarion_variable(0, (size_t)-1, __CLARION_NULL)
+
+// The mask lets the compiler see that an argument is never of unknown provenance.
+__CLARION_INLINE __clarion_provenance __clarion_from_argument(size_t address, ulong4 passed) {
+    const __clarion_provenance provenance = {address - (size_t)passed.s0, (size_t)passed.s1,
+                                             (size_t)passed.s2, (uint)passed.s3 & __CLARION_NULL};
+    return provenance;
+}
+
+__CLARION_INLINE ulong4 __clarion_to_argument(__clarion_provenance provenance, size_t address) {
+    if (provenance.object == __CLARION_UNKNOWN) provenance = __clarion_unbounded();
+    return (ulong4)((ulong)(address - provenance.start), (ulong)provenance.size,
+                    (ulong)provenance.writable_size, (ulong)provenance.object);
+}
+
+#define __CLARION_ENTER_KNOWING(count)                                                        \
+    __clarion_provenance __clarion_known[__CLARION_ANY_UNKNOWN && count ? count : 1] = {{0}}; \
+    __CLARION_ENTER(__clarion_known, count)
+
+#define __CLARION_KNOW(entry, provenance) \
+    if (__CLARION_ANY_UNKNOWN) __clarion_known[__CLARION_ANY_UNKNOWN ? entry : 0] = provenance
+
+// One comparison depends on the offset; the rest is the same for a whole loop.
+__CLARION_INLINE bool __clarion_fits(size_t offset, size_t size, size_t object_size) {
+    return offset < (size <= object_size ? object_size - size + 1 : 0);
+}
+
+// For a pointer of unknown provenance: an object of this launch that admits the access, or else the one that
+// holds `base`, from which an index led there, or else the nearest.
+__CLARION_INLINE __clarion_provenance __clarion_guess(__private const __clarion_state* state,
+                                                      __clarion_provenance provenance, size_t base,
+                                                      size_t address, size_t size, uint flags) {
+    if (provenance.object != __CLARION_UNKNOWN) return provenance;
+    size_t least_distance = (size_t)-1;
+    bool has_home = false;
+    for (uint entry = 0; entry < state->known_count; ++entry) {
+        const __clarion_provenance known = state->known[entry];
+        const size_t offset = address - known.start;
+        const size_t usable = flags & __CLARION_WRITES ? known.writable_size : known.size;
+        const bool is_home = (flags & __CLARION_HAS_BASE) && base - known.start < known.size;
+        has_home |= is_home;
+        const size_t distance = __clarion_fits(offset, size, usable) ? 0
+                                : is_home || offset < known.size     ? 1
+                                : address < known.start              ? 2 - offset
+                                                                     : 2 + offset - known.size;
+        if (distance < least_distance) {
+            least_distance = distance;
+            provenance = known;
+            provenance.object |= __CLARION_GUESSED;
+        }
+    }
+    const bool knows_all = (flags & __CLARION_SPACE_IS_KNOWN) && !state->follows_any_pointer;
+    if (knows_all || has_home || least_distance == 0) return provenance;
+    __clarion_note_omission(state->report, __CLARION_LACKED_BOUNDS);
+    return __clarion_unbounded();
+}
+
+#define __CLARION_RESOLVE(provenance, base, address, size, flags) \
+    (__CLARION_ANY_UNKNOWN ? __clarion_guess(__clarion, provenance, base, address, size, flags) : provenance)

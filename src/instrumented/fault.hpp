@@ -1,0 +1,43 @@
+#pragma once
+
+#include "instrumented/launch.hpp"
+#include "instrumented/layouts.hpp"
+
+namespace clarion::instrumented {
+
+/// The earliest record of one kind at one site, with what its numbers stand for.
+struct Fault {
+    Fault(const Record& found, std::size_t site_number, Launch& in_launch, const ReportHead& in_report);
+
+    /// "element 7 of 'pixels' (argument 0, 921600 uchar)".
+    [[nodiscard]] std::string part_of_object() const;
+
+    /// Null for a number that no site has.
+    [[nodiscard]] const rewrite::Site* site_numbered(std::size_t number) const;
+
+    /// "work-item (3, 0, 0)", for a record with its __CLARION_POSITION.
+    [[nodiscard]] std::string item() const;
+
+    // For what __clarion_count_shadow() was given. A work-item's number is its group's, and below that its
+    // own.
+    [[nodiscard]] std::uint64_t item_number() const { return record.item[2]; }
+    [[nodiscard]] std::uint64_t other() const { return record.item[0]; }
+    [[nodiscard]] std::string item_numbered(std::uint64_t number) const;
+    [[nodiscard]] std::uint64_t group_of(std::uint64_t number) const;
+
+    const Record& record;
+    Launch& launch;
+    std::span<const uint, 3> group_size;
+    const rewrite::Site& site;
+    const rewrite::MemoryObject* object = nullptr;  ///< Null for a null pointer, or a fault that has none.
+    const intercept::KernelArgument* argument = nullptr;
+    std::string opening;  ///< "'tile' (local"
+};
+
+/// " with vload4", or nothing for an operator.
+std::string means_of(const rewrite::Site& site);
+
+/// "at line 4 of tile.h".
+std::string at_line(const channel::SourceLine& line);
+
+}  // namespace clarion::instrumented

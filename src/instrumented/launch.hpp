@@ -1,0 +1,66 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <functional>
+
+#include "channel/journal.hpp"
+#include "instrumented/context.hpp"
+#include "intercept/call.hpp"
+#include "rewrite/unit.hpp"
+
+namespace clarion::instrumented {
+
+/// The memory that an argument lets a kernel reach.
+struct Region {
+    explicit Region(const intercept::KernelArgument& argument);
+
+    /// Of the buffer, the local memory or the SVM allocation; 0 for a null buffer or an unknown allocation.
+    std::size_t size = 0;
+    std::size_t pointer_offset = 0;  ///< From an allocation's start to the pointer.
+    bool is_read_only = false;
+    bool is_unbounded = false;  ///< It is an SVM pointer into the host's own memory.
+    const intercept::Object* storage =
+        nullptr;  ///< The buffer without a parent, or the allocation, that holds it.
+    std::size_t storage_offset = 0;
+};
+
+/// A launch of an instrumented kernel, from the program's call until its report has been read.
+struct Launch {
+    Context* context = nullptr;
+    cl_device_id device = nullptr;
+    const rewrite::Recipe* recipe = nullptr;
+    const rewrite::KernelFacts* facts = nullptr;
+    std::string kernel;
+    std::vector<intercept::KernelArgument> arguments;
+    std::size_t dimensions = 0;
+    std::array<std::size_t, 3> global{};
+    std::array<std::size_t, 3> offset{};
+    std::array<std::size_t, 3> local{};  ///< Zeros if the driver chooses.
+    channel::CallStack stack;
+    bool may_follow_unseen_writes =
+        false;  ///< A user event or an extension function may put commands before it.
+
+    // Plug-ins add to these.
+    std::vector<channel::Omission> omissions;
+    std::vector<Owned<cl_mem>> buffers;                          ///< Those of hidden arguments.
+    std::vector<std::function<void(const Launch&)>> when_ended;  ///< They may throw Uncheckable.
+
+    /// "'pixels' (argument 2".
+    [[nodiscard]] std::string opening_for(std::size_t position) const {
+        return fmt::format("'{}' (argument {}", facts->signature[position].name, position);
+    }
+
+    void leave_out(std::string_view subject, const std::string& what, const std::string& cause) {
+        omissions.push_back({std::string(subject), fmt::format("{} is left out, because {}", what, cause)});
+    }
+};
+
+class Program;
+
+/// Queues the instrumented kernel in place of the program's own, or else that of the fallback. The launch is
+/// counted and its findings are recorded, now or once it is collected. If nothing was queued, the result
+/// completes "not checked, because ...".
+std::optional<std::string> launch_instead(Program& program, intercept::Call& call);
+
+}  // namespace clarion::instrumented

@@ -1,0 +1,139 @@
+#pragma once
+
+// How a check or a tool takes part in rewriting. The rewriter turns `a[i] = x` into, in effect,
+//
+//     ({ p = a + i; value = x; if (GUARD && ({ ON_ACCESS; 1; })) *p = value; value; })
+//
+// and asks each plug-in for its share of the capitals. Strings are OpenCL C; those that a hook is given have
+// no side effects. A plug-in's text calls its own device code, which instrumented/plugin.hpp puts before the
+// unit.
+
+#include <fmt/core.h>
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "rewrite/analysis/builtins.hpp"
+#include "rewrite/analysis/control_flow.hpp"
+#include "rewrite/analysis/survey.hpp"
+#include "rewrite/provenance.hpp"
+
+namespace clarion::rewrite {
+
+/// Bytes that are about to be accessed through a pointer.
+struct PointerAccess {
+    Site site;
+    Provenance provenance;
+    clang::LangAS space = clang::LangAS::Default;
+    std::string address;
+    std::string size;
+    std::string aligned_address;  ///< Has to be a multiple of `alignment`.
+    std::uint64_t alignment = 1;
+    bool by_whole_group = false;
+    std::string base;  ///< The pointer's address before an index or offset is added.
+};
+
+/// An index that is about to be used on an array or vector of known length.
+struct IndexAccess {
+    Site site;
+    MemoryObject array;
+    std::string index;
+    std::uint64_t length = 0;
+};
+
+/// Consecutive bytes of an access that the guards have allowed, in memory that other work-items can reach. A
+/// struct with padding gives several, and a copy by a whole group some for each element.
+struct Access {
+    Use use = Use::read;
+    bool is_volatile = false;
+    std::string provenance;
+    std::string address;
+    std::uint64_t size = 0;
+    std::string site;  ///< Its number.
+
+    std::string value;  ///< A pointer to the bytes that are stored; empty where those are not known.
+    std::uint64_t value_size = 0;  ///< From there on, without a 3-vector's fourth lane.
+    std::uint64_t value_step = 1;  ///< Its bytes for each one that is stored: 2 from a float to a half.
+};
+
+struct Rewriting;
+
+/// Every hook is optional, and an empty string adds nothing.
+class Plugin {
+public:
+    /// Gives a second, rewritten copy of the extent that holds those statements. It calls the hooks in turn.
+    using Copier = std::function<std::string(Extent, const std::vector<const clang::Stmt*>&)>;
+
+    explicit Plugin(Rewriting& rewriting) : rewriting_(rewriting) {}
+    virtual ~Plugin() = default;
+
+    /// A condition. Where it is false the access is left out, and a read gives zero.
+    virtual std::string guard_pointer(const PointerAccess& /*access*/) { return {}; }
+    virtual std::string guard_index(const IndexAccess& /*access*/) { return {}; }
+
+    /// A statement. It takes Need::accesses.
+    virtual std::string on_access(const Access& /*access*/) { return {}; }
+
+    /// A statement for when a work-item passes it. `fences` is empty for a sub-group's barrier.
+    virtual std::string on_barrier(const std::string& /*fences*/) { return {}; }
+
+    /// Whether the next two want this binary operator or call of a built-in. Its operands then go into
+    /// variables.
+    virtual bool watches(const clang::Expr& /*operation*/) { return false; }
+    /// A statement to run first, which may change those variables. `left` is empty for `/=` and its like.
+    virtual std::string on_arithmetic(const clang::BinaryOperator& /*operation*/, const std::string& /*left*/,
+                                      const std::string& /*right*/) {
+        return {};
+    }
+    /// Constants, images, samplers and events come as they were written.
+    virtual std::string on_builtin(const clang::CallExpr& /*call*/,
+                                   std::span<const std::string> /*arguments*/) {
+        return {};
+    }
+
+    virtual void on_kernel(const clang::FunctionDecl& /*kernel*/, KernelFacts& /*facts*/) {}
+
+    // For changing the flow of control. After enter(), around() sees each statement and expression of the
+    // function.
+    virtual void enter(const clang::FunctionDecl& /*function*/, const Copier& /*copier*/) {}
+    virtual std::optional<Wrapping> around(const clang::Stmt& /*statement*/) { return {}; }
+    /// A statement to follow a call of one of the user's functions.
+    virtual std::string after_call(const clang::FunctionDecl& /*callee*/) { return {}; }
+    /// What goes first and last in the function's body.
+    virtual std::optional<Wrapping> leave() { return {}; }
+
+protected:
+    Rewriting& rewriting_;
+};
+
+/// What the rewriter and its plug-ins share while one unit is rewritten.
+struct Rewriting {
+    const Tree& tree;
+    Unit& unit;
+    const Instrumentation& instrumentation;
+    Survey survey{tree};
+    Provenances provenances{tree, unit, instrumentation.has(Need::provenance)};
+    Barriers barriers{tree};
+    std::vector<std::unique_ptr<Plugin>> plugins;
+
+    /// Those of every kernel; any function can read `__clarion->NAME`. A plug-in's constructor may add some.
+    std::vector<HiddenParameter> hidden{{"__global uint*", "report"}, {"uint", "launch"}};
+
+    /// Gives the number by which a report names the site.
+    std::string add_site(Site site) {
+        unit.sites.push_back(std::move(site));
+        return fmt::format("__CLARION_SITE({})", unit.sites.size() - 1);
+    }
+};
+
+struct PluginMaker {
+    std::string_view name;
+    std::unique_ptr<Plugin> (*make)(Rewriting&);
+};
+
+/// The whole of a rewriter's main(): reads a RewriteRequest from standard input, and writes a Unit to
+/// standard output. Plug-ins that the request names are asked in the order that they have here.
+int serve(std::span<const PluginMaker> makers);
+
+}  // namespace clarion::rewrite

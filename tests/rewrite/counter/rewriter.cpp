@@ -1,0 +1,54 @@
+// A plug-in such as a profiler has: it counts what each site does in a buffer of its own, and needs no
+// guards, provenance, shadows, votes or waiting. host.cpp is its other half.
+
+#include "rewrite/plugin.hpp"
+
+namespace {
+
+using namespace clarion::rewrite;
+
+class Counter : public Plugin {
+public:
+    explicit Counter(Rewriting& rewriting) : Plugin(rewriting) {
+        rewriting.hidden.push_back({"__global uint*", "counts"});
+    }
+
+    std::string on_access(const Access& access) override {
+        return add(access.site, std::to_string(access.size));
+    }
+
+    bool watches(const clang::Expr& operation) override {
+        const auto* call = llvm::dyn_cast<clang::CallExpr>(&operation);
+        if (call != nullptr) return call->getDirectCallee()->getName() == "mul24";
+        return llvm::cast<clang::BinaryOperator>(operation).getOpcode() == clang::BO_Xor;
+    }
+
+    std::string on_builtin(const clang::CallExpr& call, std::span<const std::string> arguments) override {
+        return add(site_of(call, "mul24"), arguments[0]);
+    }
+
+    std::string on_arithmetic(const clang::BinaryOperator& operation, const std::string& left,
+                              const std::string& right) override {
+        return add(site_of(operation, "^"), left + " * " + right);
+    }
+
+private:
+    std::string site_of(const clang::Expr& operation, const char* name) {
+        return rewriting_.add_site(
+            {.line = rewriting_.tree.line_of(operation.getExprLoc()), .builtin = name});
+    }
+
+    static std::string add(const std::string& site, const std::string& amount) {
+        return fmt::format("atomic_add(&__clarion->counts[{}], {})", site, amount);
+    }
+};
+
+std::unique_ptr<Plugin> make_counter(Rewriting& rewriting) {
+    return std::make_unique<Counter>(rewriting);
+}
+
+}  // namespace
+
+int main() {
+    return serve(std::array{PluginMaker{"counter", make_counter}});
+}
