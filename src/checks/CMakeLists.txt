@@ -32,7 +32,7 @@ clarion_add_check(bounds KINDS out-of-bounds misaligned read-only-write
 clarion_add_check(dimensions KINDS launch-dims
     NEEDS provenance REWRITER rewriter.cpp DEVICE dimensions.cl write_count.h HOST host.cpp TOOL host.cpp)
 clarion_add_check(uninit FLAG "Also check for reads of memory that nothing wrote" KINDS uninitialized
-    NEEDS provenance accesses shadow votes REWRITER rewriter.cpp DEVICE uninit.cl HOST host.cpp written_bytes.cpp TOOL host.cpp)
+    NEEDS provenance accesses shadow votes REWRITER rewriter.cpp DEVICE uninit.cl HOST host.cpp TOOL host.cpp)
 clarion_add_check(races FLAG "Also check for data races and divergent barriers" KINDS data-race
     NEEDS provenance accesses shadow votes REWRITER rewriter.cpp DEVICE races.cl stamp.h HOST host.cpp)
 clarion_add_check(divergence PROVIDES votes KINDS barrier-divergence

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "instrumented/launch.hpp"
-#include "instrumented/layouts.hpp"
 
 namespace clarion::instrumented {
 

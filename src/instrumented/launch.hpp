@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <array>
+#include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "channel/journal.hpp"
 #include "instrumented/context.hpp"
@@ -10,6 +13,19 @@
 #include "rewrite/unit.hpp"
 
 namespace clarion::instrumented {
+
+// The layouts that host and device share are written once, in the C that both languages read.
+using uint = std::uint32_t;
+using ulong = std::uint64_t;
+
+#include "instrumented/device/report_layout.h"
+#include "instrumented/device/shadow_layout.h"
+
+using Record = __clarion_record;
+using Tally = __clarion_tally;
+using ReportHead = __clarion_report_head;
+using ShadowView = __clarion_view;
+using ShadowHead = __clarion_shadow_head;
 
 /// The memory that an argument lets a kernel reach.
 struct Region {

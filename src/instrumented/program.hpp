@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "instrumented/build/compile.hpp"
+#include "instrumented/build/build.hpp"
 
 namespace clarion::instrumented {
 

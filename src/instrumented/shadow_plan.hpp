@@ -3,7 +3,6 @@
 // Lays out one launch's shadow memory, as device/shadow_layout.h describes it.
 
 #include "instrumented/launch.hpp"
-#include "instrumented/layouts.hpp"
 
 namespace clarion::instrumented {
 

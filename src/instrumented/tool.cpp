@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include "instrumented/batch.hpp"
+#include "instrumented/build/build.hpp"
 #include "instrumented/build/cache.hpp"
-#include "instrumented/build/options.hpp"
-#include "instrumented/build/rewrite.hpp"
 #include "intercept/mirror/mirror.hpp"
 #include "intercept/mirror/registry.hpp"
 #include "intercept/waiting.hpp"

@@ -23,18 +23,6 @@ bool is_kept_as_written(const clang::Expr* argument, const Tree& tree) {
            (written->getType()->isIntegerType() && tree.constant_value(written));
 }
 
-/// What a call passes for a hidden parameter. `provenance` and `address` are of the pointer that it
-/// accompanies.
-std::string forwarded(const HiddenParameter& parameter, bool to_kernel, const std::string& provenance,
-                      const std::string& address) {
-    if (parameter.name.empty()) return "__clarion";
-    if (parameter.name == "item") return "__clarion_item";
-    if (parameter.name == "caller") return "__CLARION_AS_CALLER";
-    if (parameter.name == "map") return provenance + ".map";
-    if (parameter.name != "passed") return "__clarion->" + parameter.name;
-    return to_kernel ? fmt::format("__clarion_to_argument({}, {})", provenance, address) : provenance;
-}
-
 }  // namespace
 
 std::string BodyRewriter::call_users(const clang::CallExpr& call) {
@@ -58,11 +46,12 @@ std::string BodyRewriter::call_users(const clang::CallExpr& call) {
             provenance.text,
             is_null ? "0" : tree_.address_of(arguments.back(), pointee_of(argument).getAddressSpace())};
     }
-    for (const HiddenParameter& parameter : hidden_parameters(callee, rewriting_)) {
-        const auto& [provenance, address] = pointers[parameter.pointer];
-        arguments.push_back(parameter.name == "result"
-                                ? "&" + provenances_.variable_for(&call)
-                                : forwarded(parameter, to_kernel, provenance, address));
+    const std::string of_result = provenances_.tracks(call.getType()) ? provenances_.variable_for(&call) : "";
+    for (const auto& [type, name, pointer, forwarded] : hidden_parameters(callee, rewriting_)) {
+        const auto& [provenance, address] = pointers[pointer];
+        arguments.push_back(forwarded.empty()
+                                ? "__clarion->" + name
+                                : fmt::format(fmt::runtime(forwarded), provenance, address, of_result));
     }
     const std::string made = call_text(call, arguments);
     const Texts after = only_type_matters_ ? Texts{} : ask(&Plugin::after_call, callee);

@@ -11,6 +11,8 @@ namespace clarion::rewrite {
 
 namespace {
 
+constexpr int none = HiddenParameter::no_pointer;
+
 Parameter::Role role_of(clang::QualType type) {
     using Role = Parameter::Role;
     if (type->isImageType()) return Role::image;
@@ -134,16 +136,18 @@ std::vector<HiddenParameter> hidden_parameters(const clang::FunctionDecl& functi
     const bool kernel = is_kernel(&function);
     const bool has_shadow = rewriting.instrumentation.has(Need::shadow);
     std::vector<HiddenParameter> hidden = rewriting.hidden;
-    if (!kernel) hidden = {{"__private const __clarion_state*", ""}};
-    if (!kernel && has_shadow) hidden.push_back({"__private __clarion_item_state*", "item"});
+    if (!kernel) hidden = {{.type = "__private const __clarion_state*", .forwarded = "__clarion"}};
+    if (!kernel && has_shadow)
+        hidden.push_back({"__private __clarion_item_state*", "item", none, "__clarion_item"});
     for (const clang::ParmVarDecl* parameter : function.parameters()) {
         if (!rewriting.provenances.tracks(parameter->getType())) continue;
         const auto position = static_cast<int>(parameter->getFunctionScopeIndex());
-        hidden.push_back({kernel ? "ulong4" : "__clarion_provenance", "passed", position});
-        if (kernel && has_shadow) hidden.push_back({"__global uchar*", "map", position});
+        if (!kernel) hidden.push_back({"__clarion_provenance", "passed", position, "{0}"});
+        if (kernel) hidden.push_back({"ulong4", "passed", position, "__clarion_to_argument({0}, {1})"});
+        if (kernel && has_shadow) hidden.push_back({"__global uchar*", "map", position, "{0}.map"});
     }
     if (rewriting.provenances.tracks(function.getReturnType()))
-        hidden.push_back({"__private __clarion_provenance*", "result"});
+        hidden.push_back({"__private __clarion_provenance*", "result", none, "&{2}"});
     return hidden;
 }
 
@@ -151,9 +155,9 @@ Edit add_parameters(const clang::FunctionDecl& function, const Rewriting& rewrit
     const clang::FunctionTypeLoc written = function.getFunctionTypeLoc();
     if (!written) throw Unsupported("its program declares a function through a typedef");
     std::string added;
-    for (const auto& [type, name, pointer] : hidden_parameters(function, rewriting)) {
+    for (const auto& [type, name, pointer, forwarded] : hidden_parameters(function, rewriting)) {
         added += fmt::format(", {} __clarion{}{}", type, name.empty() ? "" : "_", name);
-        if (pointer != HiddenParameter::no_pointer) added += fmt::format("_{}", pointer);
+        if (pointer != none) added += fmt::format("_{}", pointer);
     }
     const std::size_t close = rewriting.tree.extent_of(written.getRParenLoc()).begin;
     if (!function.param_empty()) return {{close, close}, added};
@@ -166,7 +170,8 @@ void rewrite_functions(Rewriting& rewriting) {
     if (rewriting.instrumentation.has(Need::provenance))
         rewriting.hidden.push_back({"uint", "follows_any_pointer"});
     if (rewriting.instrumentation.has(Need::shadow))
-        rewriting.hidden.insert(rewriting.hidden.end(), {{"__global uchar*", "shadow"}, {"ulong", "caller"}});
+        rewriting.hidden.insert(rewriting.hidden.end(), {{"__global uchar*", "shadow"},
+                                                         {"ulong", "caller", none, "__CLARION_AS_CALLER"}});
 
     std::vector<Edit> edits;
     for (const clang::FunctionDecl* function : tree.functions()) {

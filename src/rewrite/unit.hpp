@@ -88,6 +88,10 @@ struct HiddenParameter {
     std::string type;
     std::string name;
     int pointer = no_pointer;  ///< The position of the kernel's own pointer that it accompanies.
+
+    /// What a call passes, if not `__clarion->NAME`. {0} and {1} stand for that pointer's provenance and
+    /// address, and {2} for the provenance of the result. The host does not get it.
+    std::string forwarded;
 };
 
 struct KernelFacts {

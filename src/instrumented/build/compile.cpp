@@ -1,4 +1,4 @@
-#include "instrumented/build/compile.hpp"
+#include "instrumented/build/build.hpp"
 
 #include <CL/cl_ext.h>
 #include <fmt/core.h>

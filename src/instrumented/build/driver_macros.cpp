@@ -1,4 +1,4 @@
-#include "instrumented/build/driver_macros.hpp"
+#include "instrumented/build/build.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "instrumented/build/options.hpp"
+#include "instrumented/build/build.hpp"
 
 #include <fmt/core.h>
 

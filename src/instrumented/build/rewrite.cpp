@@ -1,4 +1,4 @@
-#include "instrumented/build/rewrite.hpp"
+#include "instrumented/build/build.hpp"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,6 @@
 #include "base/text.hpp"
 #include "channel/environment.hpp"
 #include "instrumented/build/cache.hpp"
-#include "instrumented/build/driver_macros.hpp"
-#include "instrumented/build/options.hpp"
 
 namespace clarion::instrumented {
 

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "rewrite/parse/clang_versions.hpp"
-#include "rewrite/parse/target.hpp"
 
 namespace clarion::rewrite {
 

@@ -10,7 +10,6 @@
 #include <llvm/Support/VirtualFileSystem.h>
 
 #include "rewrite/parse/clang_versions.hpp"
-#include "rewrite/parse/target.hpp"
 
 namespace clarion::rewrite {
 
