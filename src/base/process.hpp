@@ -6,6 +6,7 @@
 
 #include <array>
 #include <csignal>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,5 +34,11 @@ struct ChildOutput {
 /// Runs it to its end. There is no exit status: inside another program, that may reap the child first.
 /// Throws as spawn() does.
 ChildOutput output_of(Child child, std::string_view input = {});
+
+/// Runs `work` in a silent copy of this process, which leaves no core dump and does not outlive the call.
+/// Calls `meanwhile` every 20 ms, and gives the status as waitpid does. An exception in `work` gives exit
+/// status 1.
+int run_forked(std::string_view purpose, const std::function<void()>& work,
+               const std::function<void()>& meanwhile);
 
 }  // namespace clarion::base

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,6 +54,13 @@ std::optional<T> whole_text_as(std::string_view text, Base... base) {
 /// "1 byte", "3 bytes".
 inline std::string count_of(std::uint64_t count, std::string_view noun) {
     return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+/// "(480, 640)", "(3,)" or "()", as Python writes a shape.
+inline std::string shape_text(std::span<const std::size_t> shape) {
+    std::string text;
+    for (const std::size_t length : shape) text += (text.empty() ? "" : ", ") + std::to_string(length);
+    return '(' + text + (shape.size() == 1 ? ",)" : ")");
 }
 
 /// An environment variable; empty where it is not set.

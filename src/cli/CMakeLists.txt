@@ -1,12 +1,17 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_subdirectory(run)
+add_library(clarion_cli_kernel OBJECT
+    build/command.cpp common/compiler_log.cpp common/kernel_file.cpp
+    run/argument_word.cpp run/command.cpp run/launch_request.cpp run/results.cpp run/sizes.cpp run/tuning_table.cpp)
+target_link_libraries(clarion_cli_kernel PUBLIC clarion_replay PRIVATE clarion_io)
+# The time goes in the driver and the library, and full optimisation would only slow the build.
+target_compile_options(clarion_cli_kernel PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O1>)
 
 add_executable(clarion_cli
     blur/command.cpp
     blur/files.cpp
-    blur/pixels.cpp
+    blur/raw_frames.cpp
     blur/targets.cpp
     check/checking.cpp
     check/command.cpp
@@ -26,10 +31,7 @@ add_executable(clarion_cli
     main.cpp
     option.cpp
     output_file.cpp
-    progress_bar.cpp
-    blur/raw_file.cpp
-    blur/raw_frames.cpp
-    blur/raw_pipeline.cpp)
+    progress_bar.cpp)
 add_subdirectory(completion)
 set_target_properties(clarion_cli PROPERTIES OUTPUT_NAME clarion)
 target_include_directories(clarion_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)

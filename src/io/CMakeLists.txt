@@ -1,6 +1,8 @@
 add_library(clarion_io STATIC
-    array/array.cpp
     array/array_file.cpp
+    blur/frames.cpp
+    blur/pages.cpp
+    raw/raw_file.cpp
     image/conversions.cpp
     image/image_file.cpp
     image/image_output.cpp
@@ -12,7 +14,7 @@ add_library(clarion_io STATIC
     array/npy.cpp
     array/python_literal.cpp)
 target_include_directories(clarion_io PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(clarion_io PUBLIC clarion PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
+target_link_libraries(clarion_io PUBLIC clarion PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 
 find_package(PkgConfig QUIET)
 

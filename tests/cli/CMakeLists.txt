@@ -39,8 +39,7 @@ if(CLARION_WITH_GDAL)
     add_dependencies(test_cli_geotiff clarion_cli)
 endif()
 
-target_sources(test_cli PRIVATE kernel_parts_test.cpp
-    ${PROJECT_SOURCE_DIR}/src/cli/common/compiler_log.cpp ${PROJECT_SOURCE_DIR}/src/cli/run/group_sizes.cpp)
+target_sources(test_cli PRIVATE compiler_log_test.cpp ${PROJECT_SOURCE_DIR}/src/cli/common/compiler_log.cpp)
 add_test(NAME cli_shell COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/shell)
 set_property(TEST cli_shell PROPERTY ENVIRONMENT
     CLARION_PROGRAM=$<TARGET_FILE:clarion_cli> CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache

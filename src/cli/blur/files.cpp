@@ -4,10 +4,10 @@
 
 #include "base/file_error.hpp"
 #include "base/text.hpp"
-#include "cli/blur/nodata_sample.hpp"
-#include "cli/blur/pixels.hpp"
 #include "cli/console.hpp"
 #include "cli/progress_bar.hpp"
+#include "io/blur/pages.hpp"
+#include "io/image/nodata_sample.hpp"
 
 namespace clarion::cli {
 
@@ -16,10 +16,10 @@ namespace {
 Alpha alpha_for(const io::ImageFacts& page, std::optional<Alpha> chosen, const BlurTarget& target) {
     // Premultiplied colours have their weights already.
     if (!page.alpha_band || page.is_premultiplied || chosen == Alpha::independent) return Alpha::independent;
-    const bool is_signed = page.depth.scalar == DType::integer(page.depth.size, /*is_signed=*/true).scalar;
-    if (is_signed || page.depth == io::depth_of<std::uint32_t>) {
+    if (page.depth.is_signed_integer() || page.depth == dtype_of<std::uint32_t>) {
         throw Error(fmt::format("the alpha of '{}' is {}, and cannot be a weight; pass --alpha independent",
-                                target.input.string(), is_signed ? "signed" : "a 32-bit integer"));
+                                target.input.string(),
+                                page.depth.is_signed_integer() ? "signed" : "a 32-bit integer"));
     }
     return Alpha::weighted;
 }
@@ -76,7 +76,7 @@ private:
         for (const io::ImageFacts& page : image.pages()) {
             BlurOptions& filter = filters.emplace_back(filter_);
             filter.alpha = alpha_for(page, choices_.alpha, target);
-            filter.nodata = page.nodata ? as_sample(*page.nodata, page.depth) : std::nullopt;
+            filter.nodata = page.nodata ? io::as_sample(*page.nodata, page.depth) : std::nullopt;
             // A file's own value that its samples cannot take marks none of them.
             if (choices_.sets_nodata && page.nodata && !filter.nodata) {
                 throw Error(
@@ -85,7 +85,7 @@ private:
             }
         }
         check_losses(result.parts_left_out(), target.input, target.output);
-        auto validation = blur_pixels({devices(), image, result, filters, compute_.validate, progress});
+        auto validation = io::blur_pixels({devices(), image, result, filters, compute_.validate, progress});
         check_losses(result.finish(), target.input, target.output);
         return validation;
     }

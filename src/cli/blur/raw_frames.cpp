@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "cli/console.hpp"
+#include "io/blur/frames.hpp"
 #include "io/image/image_format.hpp"
 
 namespace clarion::cli {
@@ -14,10 +16,8 @@ namespace {
 constexpr std::size_t max_raw_side = 1'000'000;
 constexpr std::size_t max_raw_frame_bytes = std::size_t{4} << 30U;
 
-void check_raw_shape(const ImageShape& shape, RawSample sample, const BlurOptions& filter) {
-    const std::size_t bytes = shape.size() * (sample == RawSample::uint8    ? 1
-                                              : sample == RawSample::uint16 ? 2
-                                                                            : 4);
+void check_raw_shape(const ImageShape& shape, DType sample, const BlurOptions& filter) {
+    const std::size_t bytes = shape.size() * sample.size;
     if (bytes > max_raw_frame_bytes) {
         throw UsageError(fmt::format("--raw: a frame of {}x{}x{} takes {} bytes, over the limit of {} GiB",
                                      shape.width, shape.height, shape.channels, bytes,
@@ -60,9 +60,9 @@ Option RawFormat::shape_option() {
 
 Option RawFormat::sample_option() {
     return {"--sample-type", "uint8|uint16|float32", "The samples of raw frames (default: uint8)",
-            choice_into<RawSample>(sample, {{"uint8", RawSample::uint8},
-                                            {"uint16", RawSample::uint16},
-                                            {"float32", RawSample::float32}})};
+            choice_into<DType>(sample, {{"uint8", dtype_of<std::uint8_t>},
+                                        {"uint16", dtype_of<std::uint16_t>},
+                                        {"float32", dtype_of<float>}})};
 }
 
 void check_no_pipe_is_meant(std::span<const std::filesystem::path> inputs,
@@ -83,13 +83,22 @@ void blur_raw_frames(std::span<const std::filesystem::path> inputs, const std::f
         throw UsageError("--sample-type describes raw frames; add --raw WxHxC, or leave it out for images");
     if (inputs.size() != 1) throw UsageError("--raw takes one input; join several with cat and pipe them in");
     const ImageShape& shape = *format.shape;
-    const RawSample sample = format.sample.value_or(RawSample::uint8);
+    const DType sample = format.sample.value_or(dtype_of<std::uint8_t>);
     check_raw_shape(shape, sample, filter);
     check_raw_output_name(output);
     compute.check_trace_spares(inputs, output);
 
-    const RawInput source(inputs.front());
-    RawOutput sink(output);
+    const io::RawInput source(inputs.front());
+    if (source.is_terminal())
+        throw UsageError(
+            fmt::format("{} is a terminal; pipe raw frames in, or name a file of them", source.name()));
+    std::optional<OutputFile> staged;
+    io::RawOutput sink(output, output == "-" ? output : staged.emplace(output).path());
+    if (sink.is_terminal()) {
+        throw UsageError(fmt::format(
+            "{} is a terminal, which cannot show raw frames; pipe them into a program, or name a file",
+            sink.name()));
+    }
     if (output == "-" && source.is_at("/dev/stdout"))
         throw UsageError(
             "standard output is the input, which would never end; name the file with -o instead");
@@ -100,9 +109,12 @@ void blur_raw_frames(std::span<const std::filesystem::path> inputs, const std::f
     ProfileReport report(compute);
     const DeviceGroup group = compute.choose_devices();
     report.watch(group);
-    filter_raw_frames(group, source, sink, shape, sample, filter, compute.validate);
+    if (const auto validation =
+            io::blur_frames({group, source, sink, shape, sample, filter, compute.validate}))
+        tell("validated: " + *validation);
     report.finish();
-    sink.commit();
+    sink.close();
+    if (staged) staged->commit();
 }
 
 }  // namespace clarion::cli

@@ -8,14 +8,13 @@
 #include <optional>
 #include <span>
 
-#include "cli/blur/raw_pipeline.hpp"
 #include "cli/compute.hpp"
 
 namespace clarion::cli {
 
 struct RawFormat {
     std::optional<ImageShape> shape;
-    std::optional<RawSample> sample;
+    std::optional<DType> sample;
 
     [[nodiscard]] Option shape_option();
     [[nodiscard]] Option sample_option();

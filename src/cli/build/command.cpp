@@ -6,7 +6,7 @@
 #include "cli/common/kernel_file.hpp"
 #include "cli/compute.hpp"
 #include "cli/console.hpp"
-#include "cli/run/resources.hpp"
+#include "replay/resources.hpp"
 
 namespace clarion::cli {
 
@@ -28,7 +28,7 @@ std::string resolved_types(const Kernel& kernel) {
 }
 
 std::string listing_of(const Kernel& kernel, const Device& device) {
-    const KernelResources uses(kernel, device);
+    const replay::KernelResources uses(kernel, device);
     const std::string groups = uses.requires_group()
                                    ? fmt::format("exactly {}", fmt::join(uses.required_group, "x"))
                                    : fmt::format("up to {}, best in multiples of {}", kernel.max_group_size(),
@@ -66,7 +66,7 @@ public:
             output.emplace(*output_);
         }
         const Context context(compute_.choose_device());
-        const Program program = file_.program_aloud(context, file_.macros());
+        const Program program = file_.program_aloud(context, file_.spec());
         std::string listing;
         for (const std::string& kernel : program.kernel_names())
             listing += listing_of(program.kernel(kernel), context.device());

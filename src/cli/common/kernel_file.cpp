@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
+#include "replay/bound_launch.hpp"
 
 namespace clarion::cli {
 
@@ -27,29 +28,29 @@ Option KernelFile::path_option() {
 std::vector<Option> KernelFile::compiler_options() {
     const Reader read_macro = [this](const std::string& text) {
         const auto [name, value] = to_macro(text);
-        macros_[name] = value;
+        spec_.macros[name] = value;
     };
     return {
         repeatable({"-D", "NAME[=VALUE]", "Define a macro", read_macro}),
         repeatable({"-I", "FOLDER", "Look for included files here too",
                     [this](const std::string& text) { text_into(folders_.emplace_back())(text); }}),
         repeatable({"--options", "TEXT", "More for the driver's compiler, such as -cl-std=CL2.0 or -Werror",
-                    [this](const std::string& text) { options_ += ' ' + text; }}),
+                    [this](const std::string& text) { spec_.options += ' ' + text; }}),
     };
 }
 
 void KernelFile::open() {
-    is_binary_ = path_.extension() == ".bin" || is_program_file(path_);
-    if (is_binary_) {
-        if (macros_.empty() && folders_.empty() && options_.empty()) return;
+    if (path_.extension() == ".bin" || is_program_file(path_)) {
+        spec_.binary = path_;
+        if (spec_.macros.empty() && folders_.empty() && spec_.options.empty()) return;
         throw UsageError(fmt::format("'{}' is already compiled; give -D, -I and --options with its source",
                                      path_.string()));
     }
-    text_ = source_for_file(path_);
-    for (const std::string& folder : folders_) options_ += fmt::format(" -I{}", name_for_driver(folder));
+    spec_.source = source_for_file(path_);
+    for (const std::string& folder : folders_) spec_.options += fmt::format(" -I{}", name_for_driver(folder));
 
     const std::string whole = std::filesystem::absolute(path_).string();
-    const bool is_included = text_ == fmt::format("#include \"{}\"", whole);
+    const bool is_included = spec_.source == fmt::format("#include \"{}\"", whole);
     spellings_.emplace_back("source:", is_included ? "<command line>:" : path_.string() + ':');
     if (path_.is_relative()) spellings_.emplace_back((std::filesystem::current_path() / "").string(), "");
 }
@@ -63,15 +64,11 @@ std::string KernelFile::name_for_driver(const std::string& folder) {
     return name.substr(0, name.size() - 1);
 }
 
-Program KernelFile::program(const Context& context, const Macros& macros) const {
-    if (is_binary_) return context.load_file(path_);
-    // As options, values would lose their blanks or their quotes.
-    std::string text;
-    for (const auto& [name, value] : macros) text += fmt::format("#define {} {}\n", name, value);
-    if (!text.empty()) text += "#line 1\n";
+Program KernelFile::program(const Context& context, const replay::ProgramSpec& variant) const {
     try {
-        return context.build(text + text_, options_);
+        return replay::build(context, variant);
     } catch (const BuildError& error) {
+        if (!variant.binary.empty()) throw;
         const std::string cause = error.status() == CL_BUILD_PROGRAM_FAILURE
                                       ? ""
                                       : fmt::format(": {}", status_name(error.status()));
@@ -81,10 +78,10 @@ Program KernelFile::program(const Context& context, const Macros& macros) const 
     }
 }
 
-Program KernelFile::program_aloud(const Context& context, const Macros& macros) const {
+Program KernelFile::program_aloud(const Context& context, const replay::ProgramSpec& variant) const {
     try {
-        Program built = program(context, macros);
-        if (!is_binary_) print_aside(log_for_editors(built.log(), spellings_));
+        Program built = program(context, variant);
+        if (variant.binary.empty()) print_aside(log_for_editors(built.log(), spellings_));
         return built;
     } catch (const BuildError& error) {
         print_aside(error.log());

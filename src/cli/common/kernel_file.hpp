@@ -3,17 +3,14 @@
 #include <clarion/context.hpp>
 
 #include <filesystem>
-#include <map>
 #include <string>
 #include <vector>
 
 #include "cli/common/compiler_log.hpp"
 #include "cli/option.hpp"
+#include "replay/launch_spec.hpp"
 
 namespace clarion::cli {
-
-/// Each macro's text, by its name.
-using Macros = std::map<std::string, std::string>;
 
 /// Splits NAME=VALUE. A bare NAME is 1, as for a C compiler.
 std::pair<std::string, std::string> to_macro(const std::string& text);
@@ -27,30 +24,24 @@ public:
     /// Call once, after the options are read. It does not start a driver.
     void open();
 
-    /// Compiles the source with these macros, or loads the binary. A BuildError's log is for editors.
-    [[nodiscard]] Program program(const Context& context, const Macros& macros) const;
+    /// As replay::build(), but a BuildError names the file, and its log is for editors.
+    [[nodiscard]] Program program(const Context& context, const replay::ProgramSpec& variant) const;
 
     /// The same, and prints the compiler's errors and warnings.
-    [[nodiscard]] Program program_aloud(const Context& context, const Macros& macros) const;
+    [[nodiscard]] Program program_aloud(const Context& context, const replay::ProgramSpec& variant) const;
 
     /// For completion, which cannot wait for a compiler: the names that follow the word `kernel` in the file.
     [[nodiscard]] std::vector<std::string> likely_kernels() const;
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-    [[nodiscard]] bool is_binary() const { return is_binary_; }
-
-    /// Those of -D.
-    [[nodiscard]] const Macros& macros() const { return macros_; }
+    [[nodiscard]] const replay::ProgramSpec& spec() const { return spec_; }
 
 private:
     std::string name_for_driver(const std::string& folder);
 
     std::filesystem::path path_;
-    Macros macros_;
     std::vector<std::string> folders_;
-    std::string options_;
-    bool is_binary_ = false;
-    std::string text_;
+    replay::ProgramSpec spec_;
     PathSpellings spellings_;
 };
 

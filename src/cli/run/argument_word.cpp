@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
 #include "cli/option.hpp"
-#include "io/array/array_file.hpp"
 #include "io/image/image_format.hpp"
 
 namespace clarion::cli {
@@ -101,34 +101,34 @@ ArgumentWord::ArgumentWord(const std::string& word) {
                                      io::image_extensions));
     }
     try {
-        if (has_file()) array_ = io::read_array(source);
+        if (has_file()) array_ = std::make_shared<io::StoredArray>(io::read_array(source));
     } catch (const Error&) {
         failure_ = std::current_exception();
     }
 }
 
-const io::Array& ArgumentWord::array() const {
+std::shared_ptr<const io::StoredArray> ArgumentWord::array() const {
     if (failure_) std::rethrow_exception(failure_);
     return array_;
 }
 
-std::size_t parameter_index(const detail::Signature& signature, const std::string& name) {
-    const auto found = std::ranges::find(signature.parameters, name, &Parameter::name);
-    if (found == signature.parameters.end())
-        throw UsageError(fmt::format("{}() has no parameter '{}'", signature.name, name));
-    return found - signature.parameters.begin();
+std::size_t parameter_index(const Kernel& kernel, const std::string& name) {
+    const auto found = std::ranges::find(kernel.parameters(), name, &Parameter::name);
+    if (found == kernel.parameters().end())
+        throw UsageError(fmt::format("{}() has no parameter '{}'", kernel.name(), name));
+    return found - kernel.parameters().begin();
 }
 
-std::vector<const ArgumentWord*> match_parameters(const detail::Signature& signature,
+std::vector<const ArgumentWord*> match_parameters(const Kernel& kernel,
                                                   const std::vector<ArgumentWord>& words) {
-    std::vector<const ArgumentWord*> matched(signature.parameters.size());
+    std::vector<const ArgumentWord*> matched(kernel.parameters().size());
     for (const ArgumentWord& word : words) {
         if (word.name.empty()) continue;
-        if (std::exchange(matched[parameter_index(signature, word.name)], &word) != nullptr)
+        if (std::exchange(matched[parameter_index(kernel, word.name)], &word) != nullptr)
             throw UsageError(fmt::format("'{}' is given twice", word.name));
     }
     const std::string counts =
-        fmt::format("{}() takes {} argument(s), but got {}", signature.name, matched.size(), words.size());
+        fmt::format("{}() takes {} argument(s), but got {}", kernel.name(), matched.size(), words.size());
     for (const ArgumentWord& word : words) {
         if (!word.name.empty()) continue;
         const auto vacant = std::ranges::find(matched, nullptr);
@@ -138,7 +138,7 @@ std::vector<const ArgumentWord*> match_parameters(const detail::Signature& signa
     }
     if (const auto vacant = std::ranges::find(matched, nullptr); vacant != matched.end()) {
         throw UsageError(
-            fmt::format("{}; '{}' has none", counts, signature.parameters[vacant - matched.begin()].name));
+            fmt::format("{}; '{}' has none", counts, kernel.parameters()[vacant - matched.begin()].name));
     }
     return matched;
 }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <clarion/argument.hpp>
+#include <clarion/kernel.hpp>
 
 #include <exception>
 
-#include "io/array/array.hpp"
-#include "runtime/program/signature.hpp"
+#include "io/array/array_file.hpp"
 
 namespace clarion::cli {
 
@@ -29,7 +28,7 @@ struct ArgumentWord {
     explicit ArgumentWord(const std::string& word);
 
     /// What `source` holds. Only now does a failure to read it count: the word may not have meant a file.
-    [[nodiscard]] const io::Array& array() const;
+    [[nodiscard]] std::shared_ptr<const io::StoredArray> array() const;
 
     [[nodiscard]] bool has_file() const { return role == Role::input || role == Role::in_out; }
     [[nodiscard]] bool is_saved() const { return role == Role::output || role == Role::in_out; }
@@ -44,7 +43,7 @@ struct ArgumentWord {
     std::string shape;  ///< Or the count of local elements.
 
 private:
-    io::Array array_;
+    std::shared_ptr<const io::StoredArray> array_;
     std::exception_ptr failure_;
 };
 
@@ -52,10 +51,10 @@ private:
 std::pair<std::string, std::string> split_name(const std::string& word);
 
 /// The word for each parameter. Throws a UsageError unless there is exactly one.
-std::vector<const ArgumentWord*> match_parameters(const detail::Signature& signature,
+std::vector<const ArgumentWord*> match_parameters(const Kernel& kernel,
                                                   const std::vector<ArgumentWord>& words);
 
 /// Throws a UsageError if there is no such parameter.
-std::size_t parameter_index(const detail::Signature& signature, const std::string& name);
+std::size_t parameter_index(const Kernel& kernel, const std::string& name);
 
 }  // namespace clarion::cli

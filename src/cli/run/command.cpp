@@ -3,14 +3,17 @@
 
 #include <cmath>
 #include <csignal>
+#include <utility>
 
 #include "base/text.hpp"
+#include "channel/environment.hpp"
 #include "cli/check/checking.hpp"
 #include "cli/command.hpp"
+#include "cli/compute.hpp"
 #include "cli/console.hpp"
 #include "cli/run/results.hpp"
-#include "cli/run/tuning.hpp"
-#include "io/array/array_file.hpp"
+#include "cli/run/sizes.hpp"
+#include "cli/run/tuning_table.hpp"
 
 namespace clarion::cli {
 
@@ -35,9 +38,14 @@ std::string statistics_of(const std::vector<Milliseconds>& times) {
     for (const Milliseconds time : times) mean += time.count() / count;
     for (const Milliseconds time : times) squares += std::pow(time.count() - mean, 2);
     return fmt::format("{}, ms: median {:.4f}, min {:.4f}, max {:.4f}, mean {:.4f}, deviation {:.4f}\n",
-                       base::count_of(times.size(), "run"), median_of(times).count(),
+                       base::count_of(times.size(), "run"), replay::median_of(times).count(),
                        std::ranges::min(times).count(), std::ranges::max(times).count(), mean,
                        std::sqrt(squares / std::max(count - 1, 1.0)));
+}
+
+/// Whether this process is the program of a `clarion check`.
+bool is_being_checked() {
+    return !base::environment(channel::variable::run_folder).empty();
 }
 
 /// This command line again, as the program of `clarion check`.
@@ -69,7 +77,7 @@ public:
             {.names = "KERNEL",
              .value = "NAME",
              .help = "One of its kernels",
-             .read = text_into(request_.kernel),
+             .read = text_into(request_.spec.kernel),
              .required = true,
              .suggest = [this] { return request_.file.likely_kernels(); }},
             {.names = "ARG",
@@ -81,16 +89,17 @@ public:
             {"--global", "N[,N[,N]]", "Work-items along x, y and z; sizes may use * / and macros of -D",
              text_into(request_.global), /*required=*/true},
             {"--local", "N[,N[,N]]", "The work-group's size (default: the driver's choice)",
-             text_into(local_)},
+             text_into(request_.local)},
             flag("--round-up", "Add work-items to fill the last groups; the kernel must guard its index",
-                 request_.round_up),
+                 request_.spec.round_up),
         };
         for (const auto& group :
              {request_.file.compiler_options(), trial_options(), check_options(check_settings_)})
             own.insert(own.end(), group.begin(), group.end());
         own = compute_.after(std::move(own));
-        std::erase_if(own,
-                      [](const Option& option) { return option.names == "--validate"; });  // No C++ twin.
+        std::erase_if(own, [](const Option& option) {
+            return option.names == "--validate";
+        });  // There is no reference in C++.
         return own;
     }
 
@@ -107,11 +116,13 @@ public:
         }
         request_.file.open();
         for (const std::string& word : words_) request_.arguments.emplace_back(word);
-        for (Expectation& expectation : request_.expectations)
-            expectation.values = io::read_array(expectation.path);
+        replay::LaunchSpec& spec = request_.spec;
+        for (replay::Expectation& expectation : spec.expectations)
+            expectation.values = std::make_shared<base::Array>(io::read_array(expectation.name));
+        spec.program = request_.file.spec();
+        spec.has_margins = !is_being_checked();
         check_destinations(request_, compute_.trace);
-        const LaunchSettings given{request_.file.macros(), local_};
-        launch_and_save(tunes_ ? tuned(given) : given);
+        launch_and_save(tunes_ ? tuned(spec) : spec);
     }
 
     [[nodiscard]] int exit_status() const override { return status_; }
@@ -120,7 +131,7 @@ private:
     std::vector<Option> trial_options() {
         const Reader read_expectation = [this](const std::string& text) {
             const auto [parameter, file] = split_name(text);
-            text_into(request_.expectations.emplace_back(Expectation{parameter}).path)(file);
+            text_into(request_.spec.expectations.emplace_back(replay::Expectation{parameter}).name)(file);
         };
         const Reader read_variation = [this](const std::string& text) {
             const auto [macro, list] = to_macro(text);
@@ -128,7 +139,7 @@ private:
             for (const std::string& value : split(list, ',')) values.push_back(value);
             if (macro == text || std::ranges::any_of(values, &std::string::empty)) reject("NAME=A,B,C", text);
         };
-        Tolerance& tolerance = request_.tolerance;
+        Tolerance& tolerance = request_.spec.tolerance;
         return {
             {"--repeat", "N", "Time N launches after a first one, each on the same input",
              [this](const std::string& text) { repeats_ = to_integer(text, 1, 10'000'000); }},
@@ -147,68 +158,99 @@ private:
         };
     }
 
-    LaunchSettings tuned(const LaunchSettings& given) {
-        constexpr std::size_t usual_runs = 9;
-        if (request_.file.is_binary() && !variations_.empty())
+    replay::TuningSpace tuning_space(const replay::LaunchSpec& spec) {
+        if (!spec.program.binary.empty() && !variations_.empty())
             throw UsageError(fmt::format("--vary needs the source of '{}'", request_.file.path().string()));
-        const TuningPlan plan{request_, compute_, given, variants_of(variations_, given.macros),
-                              repeats_ == 0 ? usual_runs : std::exchange(repeats_, 0)};
-        request_.varied = plan.variants.front();
-        const std::vector<Trial> trials = run_trials(plan);
-        const Trial* best = best_of(trials);
-        if (best == nullptr && std::ranges::all_of(trials, &Trial::was_harmless)) {
-            // None ran, and a table has no room for the whole message.
-            const Context context(compute_.choose_device());
-            const LaunchSettings untuned = settings_of(plan, {});
-            BoundLaunch launch(context, request_.file.program_aloud(context, untuned.macros), request_,
-                               untuned);
-            if (!launch.results().empty()) launch.run();
+        replay::TuningSpace space;
+        try {
+            space.variants = replay::variants_of(variations_, spec.program.macros);
+        } catch (const ArgumentError& error) {
+            throw UsageError(fmt::format("--vary: {}", error.what()));
         }
-        if (!trials.empty()) print(tuning_table(plan, trials));
-        if (best != nullptr) return settings_of(plan, *best);
-        throw Error(request_.expectations.empty()
-                        ? "without --expect, tuning needs an untuned launch that works"
-                        : "no candidate gave the expected result");
+        space.searches_groups = !uses_any(request_.local, replay::candidate(spec, space, {}).program.macros);
+        if (repeats_ > 0) space.timed_runs = std::exchange(repeats_, 0);
+        return space;
     }
 
-    void launch_and_save(const LaunchSettings& settings) {
+    replay::LaunchSpec tuned(const replay::LaunchSpec& spec) {
+        const replay::TuningSpace space = tuning_space(spec);
+        request_.varied = space.variants.front();
+        const auto trials = replay::tune(
+            spec, space,
+            {
+                .context = [&] { return Context(compute_.choose_device()); },
+                .build = std::bind_front(&KernelFile::program, &request_.file),
+                .set_range = std::bind_front(&LaunchRequest::set_range, &request_),
+                .set_arguments =
+                    [&](replay::LaunchSpec& tried, const Kernel& kernel) {
+                        request_.set_arguments(tried, kernel, compute_.choose_device());
+                    },
+                .progress =
+                    [&](std::span<const replay::Trial> so_far) {
+                        show_status(fmt::format("tuning: candidate {}, of variant {} of {}", so_far.size(),
+                                                so_far.back().variant + 1, space.variants.size()));
+                    },
+            });
+        clear_status();
+        const replay::Trial* best = replay::best_of(trials);
+        if (best == nullptr && std::ranges::all_of(trials, &replay::Trial::was_harmless)) {
+            // None ran, and a table has no room for the whole message.
+            with_launch(Context(compute_.choose_device()), replay::candidate(spec, space, {}),
+                        [](replay::BoundLaunch& launch, const ArrayArguments& /*arrays*/) {
+                            if (!launch.results().empty()) launch.run();
+                        });
+        }
+        print(tuning_table(space, request_.local, trials));
+        if (best != nullptr) return replay::candidate(spec, space, *best);
+        throw Error(spec.expectations.empty() ? "without --expect, tuning needs an untuned launch that works"
+                                              : "no candidate gave the expected result");
+    }
+
+    /// Builds and binds it for `use`. A mistake becomes a UsageError that shows the signature.
+    void with_launch(const Context& context, replay::LaunchSpec spec,
+                     const std::function<void(replay::BoundLaunch&, const ArrayArguments&)>& use) const {
+        const Program program = request_.file.program_aloud(context, spec.program);
+        std::string signature;
+        try {
+            const Kernel kernel = program.kernel(spec.kernel);
+            signature = "\n  kernel void " + kernel.signature();
+            request_.set_range(spec);
+            const ArrayArguments arrays = request_.set_arguments(spec, kernel, context.device());
+            replay::BoundLaunch launch(context, program, spec);
+            use(launch, arrays);
+        } catch (const UsageError& error) {
+            throw UsageError(error.what() + signature);
+        } catch (const ArgumentError& error) {
+            throw UsageError(in_command_terms(error.what()) + signature);
+        }
+    }
+
+    void launch_and_save(const replay::LaunchSpec& spec) {
         ProfileReport report(compute_);
         const Context context(compute_.choose_device());
         report.watch(context);
-        BoundLaunch launch(context, request_.file.program_aloud(context, settings.macros), request_,
-                           settings);
-        check_formats(launch);
-        explain_crashes();
-        launch.run();
-        std::vector<Milliseconds> times;
-        while (times.size() < repeats_) times.push_back(launch.run());
-        launch.check_margins();
-        if (!times.empty()) print(fmt::format("{}: {}", request_.kernel, statistics_of(times)));
-        check_expectations(launch, request_.tolerance);
-        save_results(launch);
-        report.finish();
-        warn_if_nothing_is_kept(launch);
-    }
-
-    /// The name of an earlier result, without out:, is read like any other file.
-    void warn_if_nothing_is_kept(const BoundLaunch& launch) const {
-        if (repeats_ > 0 || tunes_ || is_being_checked()) return;
-        const auto results = launch.results();
-        if (results.empty()) return;
-        const auto& last = *results.back();
-        if (last.word->role != ArgumentWord::Role::input || last.expectation != nullptr) return;
-        tell(fmt::format("warning: nothing was saved; to keep '{0}', give it out:{1} or inout:{1}", last.name,
-                         last.word->source.string()));
+        with_launch(context, spec, [&](replay::BoundLaunch& launch, const ArrayArguments& arrays) {
+            check_formats(launch, arrays);
+            explain_crashes();
+            launch.run();
+            std::vector<Milliseconds> times;
+            while (times.size() < repeats_) times.push_back(launch.run());
+            if (const auto overrun = launch.overrun()) throw Error(in_command_terms(*overrun));
+            if (!times.empty()) print(fmt::format("{}: {}", spec.kernel, statistics_of(times)));
+            check_expectations(launch, spec.tolerance);
+            save_results(launch, arrays);
+            report.finish();
+            if (repeats_ == 0 && !tunes_ && !is_being_checked()) warn_if_nothing_is_kept(launch, arrays);
+        });
     }
 
     LaunchRequest request_;
     std::vector<std::string> words_;
-    std::string local_;
     std::size_t repeats_ = 0;
     bool checks_ = false;
     session::CheckRequest check_settings_;
     bool tunes_ = false;
-    MacroValues variations_;
+    std::map<std::string, std::vector<std::string>> variations_;
     ComputeOptions compute_;
     int status_ = 0;
 };

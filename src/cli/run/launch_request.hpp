@@ -1,32 +1,37 @@
 #pragma once
 
+// From the words of `clarion run` to a replay::LaunchSpec. What a word means may depend on the macros and on
+// its parameter's type, so the range and the arguments are set once the kernel is built.
+
 #include "cli/common/kernel_file.hpp"
 #include "cli/run/argument_word.hpp"
+#include "replay/launch_spec.hpp"
 
 namespace clarion::cli {
 
-struct Expectation {
-    std::string parameter;  ///< Empty for the only result.
-    std::filesystem::path path;
-    io::Array values{};
+/// Where a storage came from, and goes to.
+struct ArrayArgument {
+    const ArgumentWord* word;
+    io::ArrayMetadata metadata;
 };
 
-/// What tuning changes.
-struct LaunchSettings {
-    Macros macros;
-    std::string local;  ///< As --local takes it; empty leaves the groups to the driver.
-};
+using ArrayArguments = std::map<replay::StorageIndex, ArrayArgument>;
 
-/// What the command line asks for, with its files read.
 struct LaunchRequest {
     KernelFile file;
-    std::string kernel;
     std::string global;
-    bool round_up = false;
+    std::string local;  ///< Empty leaves the groups to the driver.
     std::vector<ArgumentWord> arguments;
-    std::vector<Expectation> expectations;
-    Tolerance tolerance{.nan_matches_nan = true};
-    Macros varied;  ///< The macros that tuning varies, with their first values.
+    replay::Macros varied;    ///< The macros that tuning varies.
+    replay::LaunchSpec spec;  ///< All but those. An expectation's name is its file.
+
+    // A mistake throws a UsageError or an ArgumentError.
+    void set_range(replay::LaunchSpec& launch) const;
+    ArrayArguments set_arguments(replay::LaunchSpec& launch, const Kernel& kernel,
+                                 const Device& device) const;
 };
+
+/// A message of the library, with flags in place of what it advises a program.
+std::string in_command_terms(std::string message);
 
 }  // namespace clarion::cli

@@ -6,7 +6,6 @@
 
 #include "cli/console.hpp"
 #include "cli/output_file.hpp"
-#include "io/array/array_file.hpp"
 
 namespace clarion::cli {
 
@@ -20,7 +19,7 @@ void check_spares(const LaunchRequest& request, const std::filesystem::path& out
             fmt::format("'{}' is {} and would be lost; name another file", output.string(), role));
     };
     spare(request.file.path(), "the kernel's file");
-    for (const Expectation& expectation : request.expectations) spare(expectation.path, "a reference");
+    for (const auto& expectation : request.spec.expectations) spare(expectation.name, "a reference");
     for (const ArgumentWord& word : request.arguments) {
         if (&word == own) continue;
         spare(word.source, "an input");
@@ -39,27 +38,27 @@ void check_destinations(const LaunchRequest& request, const std::optional<std::f
     }
 }
 
-void check_formats(const BoundLaunch& launch) {
-    for (const auto& operand : launch.operands()) {
-        const io::ArrayLayout& layout = operand.array->layout;
-        const std::filesystem::path& destination = operand.word->destination;
-        check_losses(io::check_writable(layout, destination), layout.image, destination);
+void check_formats(const replay::BoundLaunch& launch, const ArrayArguments& arrays) {
+    for (const auto& [index, array] : arrays) {
+        const base::ArrayLayout& layout = *launch.operands().at(index).storage.contents;
+        const std::filesystem::path& destination = array.word->destination;
+        check_losses(io::check_writable(layout, array.metadata, destination), array.metadata.image,
+                     destination);
     }
 }
 
-void check_expectations(const BoundLaunch& launch, const Tolerance& tolerance) {
+void check_expectations(const replay::BoundLaunch& launch, const Tolerance& tolerance) {
     bool passed = true;
     bool may_be_rounding = false;
-    for (const auto& operand : launch.operands()) {
-        if (operand.expectation == nullptr) continue;
-        const std::string subject =
-            fmt::format("'{}' against '{}'", operand.name, operand.expectation->path.string());
+    for (const auto& [index, operand] : launch.operands()) {
+        if (!operand.expectation) continue;
+        const std::string subject = fmt::format("'{}' against '{}'", operand.name, operand.expectation->name);
         try {
-            const Comparison found = operand.compared_with(operand.expectation->values, tolerance);
+            const Comparison found = operand.compared_with(*operand.expectation->values, tolerance);
             tell(fmt::format("{}: {}", subject, found.summary));
             passed = passed && found.passed();
             may_be_rounding =
-                may_be_rounding || (!found.passed() && operand.array->layout.item.scalar >= Scalar::float16);
+                may_be_rounding || (!found.passed() && operand.storage.contents->item.is_floating());
         } catch (const Error& error) {
             throw Error(fmt::format("{}: {}", subject, error.what()));
         }
@@ -71,21 +70,31 @@ void check_expectations(const BoundLaunch& launch, const Tolerance& tolerance) {
                     may_be_rounding && is_exact ? "; --rtol, --atol and --ulps allow for rounding" : ""));
 }
 
-void save_results(const BoundLaunch& launch) {
+void save_results(const replay::BoundLaunch& launch, const ArrayArguments& arrays) {
     const auto printed =
-        std::ranges::count_if(launch.operands(), [](const auto& one) { return one.word->is_printed(); });
+        std::ranges::count_if(arrays, [](const auto& one) { return one.second.word->is_printed(); });
     std::list<OutputFile> files;
-    for (const auto& operand : launch.operands()) {
-        const ArgumentWord& word = *operand.word;
-        if (word.is_printed()) {
+    for (const auto& [index, operand] : launch.operands()) {
+        const auto& [word, metadata] = arrays.at(index);
+        if (word->is_printed()) {
             if (printed > 1) print(fmt::format("# {}\n", operand.name));
-            print(io::as_text(operand.array->download()));
-        } else if (word.is_saved()) {
-            io::write_array(operand.array->download(), files.emplace_back(word.destination).path(),
-                            word.destination);
+            print(io::as_text(operand.download()));
+        } else if (word->is_saved()) {
+            io::write_array({operand.download(), metadata}, files.emplace_back(word->destination).path(),
+                            word->destination);
         }
     }
     for (OutputFile& file : files) file.commit();
+}
+
+void warn_if_nothing_is_kept(const replay::BoundLaunch& launch, const ArrayArguments& arrays) {
+    const auto results = launch.results();
+    if (results.empty()) return;
+    const replay::Operand& last = launch.operands().at(results.back());
+    const ArgumentWord& word = *arrays.at(results.back()).word;
+    if (word.role != ArgumentWord::Role::input || last.expectation) return;
+    tell(fmt::format("warning: nothing was saved; to keep '{0}', give it out:{1} or inout:{1}", last.name,
+                     word.source.string()));
 }
 
 }  // namespace clarion::cli

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <clarion/dtype.hpp>
-
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -55,9 +53,9 @@ std::size_t length_in(std::string_view text) {
     return *length;
 }
 
-Shape shape_in(const PythonLiteral& tuple) {
+base::Shape shape_in(const PythonLiteral& tuple) {
     if (!tuple.text.starts_with('(')) refuse_npy_header();
-    Shape shape;
+    base::Shape shape;
     for (const PythonLiteral& length : tuple.items) shape.push_back(length_in(length.text));
     return shape;
 }
@@ -74,9 +72,9 @@ std::string_view code_in(const PythonLiteral& description) {
 DType item_in(const PythonLiteral& description);
 
 /// Each field is (name, type) or (name, type, shape). Padding is a field too.
-ArrayLayout layout_of_field(const PythonLiteral& field) {
+base::ArrayLayout layout_of_field(const PythonLiteral& field) {
     if (field.items.size() < 2) refuse_npy_header();
-    return {item_in(field.items[1]), field.items.size() > 2 ? shape_in(field.items[2]) : Shape{}};
+    return {item_in(field.items[1]), field.items.size() > 2 ? shape_in(field.items[2]) : base::Shape{}};
 }
 
 std::size_t record_size(const PythonLiteral& fields) {
@@ -92,7 +90,7 @@ DType item_in(const PythonLiteral& description) {
     if (description.text.starts_with('[') || code.starts_with('V')) {
         const std::size_t size =
             description.is_string() ? length_in(code.substr(1)) : record_size(description);
-        if (size == 0 || size > max_array_bytes) refuse_npy_header();
+        if (size == 0 || size > base::max_array_bytes) refuse_npy_header();
         return {Scalar::record, size};
     }
     if (!description.is_string()) refuse_npy_header();
@@ -146,10 +144,10 @@ std::string read_npy_header(std::istream& file) {
 }
 
 /// `available` is unknown for a pipe, whose memory therefore grows as the values come.
-void read_npy_values(std::istream& file, std::optional<std::size_t> available, Array& array) {
+void read_npy_values(std::istream& file, std::optional<std::size_t> available, base::Array& array) {
     const std::size_t count = array.byte_count();
     const auto cut_short = [&] {
-        return Error(fmt::format("it is cut short: {} takes {} bytes", describe(array), count));
+        return Error(fmt::format("it is cut short: {} takes {} bytes", array.describe(), count));
     };
     if (available && *available < count) throw cut_short();
     for (std::size_t done = 0; done < count; done = array.bytes.size()) {
@@ -158,7 +156,7 @@ void read_npy_values(std::istream& file, std::optional<std::size_t> available, A
         if (!file.read(reinterpret_cast<char*>(rest.data()), std::ssize(rest))) throw cut_short();
     }
     if (file.peek() != EOF)
-        throw Error(fmt::format("more follows {}; save each array in a file of its own", describe(array)));
+        throw Error(fmt::format("more follows {}; save each array in a file of its own", array.describe()));
 }
 
 /// Numbers of one size that follow one another within an item.
@@ -178,7 +176,7 @@ std::vector<SwappedRun> swapped_runs(const PythonLiteral& description, std::size
     std::vector<SwappedRun> runs;
     std::size_t offset = 0;
     for (const PythonLiteral& field : description.items) {
-        const ArrayLayout layout = layout_of_field(field);
+        const base::ArrayLayout layout = layout_of_field(field);
         for (const SwappedRun& run : swapped_runs(field.items[1], layout.byte_count() / layout.item.size)) {
             for (std::size_t n = 0; n < count; ++n)
                 runs.push_back({n * item.size + offset + run.offset, run.size, run.count});
@@ -188,7 +186,7 @@ std::vector<SwappedRun> swapped_runs(const PythonLiteral& description, std::size
     return runs;
 }
 
-void swap_bytes(Array& array, const PythonLiteral& description) {
+void swap_bytes(base::Array& array, const PythonLiteral& description) {
     if (array.bytes.empty()) return;
     const std::vector<SwappedRun> runs = swapped_runs(description, 1);
     for (std::size_t item = 0; !runs.empty() && item < array.bytes.size(); item += array.item.size) {
@@ -209,12 +207,12 @@ std::string text_in_host_order(const PythonLiteral& description) {
     return text;
 }
 
-void fortran_to_c_order(Array& array) {
+void fortran_to_c_order(base::Array& array) {
     const std::size_t size = array.item.size;
-    Shape strides{size};
+    base::Shape strides{size};
     for (const std::size_t length : array.shape) strides.push_back(strides.back() * length);
     std::vector<std::byte> ordered(array.bytes.size());
-    Shape index(array.shape.size());
+    base::Shape index(array.shape.size());
     for (std::size_t to = 0, from = 0; to < ordered.size(); to += size) {
         std::memcpy(&ordered[to], &array.bytes[from], size);
         for (std::size_t axis = index.size(); axis-- > 0;) {
@@ -227,7 +225,7 @@ void fortran_to_c_order(Array& array) {
     array.bytes = std::move(ordered);
 }
 
-Array read_npy_file(const std::filesystem::path& path) {
+StoredArray read_npy_file(const std::filesystem::path& path) {
     constexpr std::size_t most_axes = 64;
     std::ifstream file(path, std::ios::binary);
     if (!file) throw Error(std::generic_category().message(errno));
@@ -236,12 +234,12 @@ Array read_npy_file(const std::filesystem::path& path) {
     if (!header) refuse_npy_header();
     const PythonLiteral& description = entry_in(*header, "descr");
     const std::string_view fortran_order = entry_in(*header, "fortran_order").text;
-    Array array{{item_in(description), shape_in(entry_in(*header, "shape"))}};
+    StoredArray array{{{item_in(description), shape_in(entry_in(*header, "shape"))}}};
     if ((fortran_order != "True" && fortran_order != "False") || array.shape.size() > most_axes)
         refuse_npy_header();
-    array.description = array.item.scalar == Scalar::record
-                            ? text_in_host_order(description)
-                            : fmt::format("'{}{}'", host_order, code_in(description));
+    array.metadata.description = array.has_records()
+                                     ? text_in_host_order(description)
+                                     : fmt::format("'{}{}'", host_order, code_in(description));
 
     std::optional<std::size_t> available;
     if (std::filesystem::is_regular_file(path)) available = std::filesystem::file_size(path) - file.tellg();
@@ -253,7 +251,7 @@ Array read_npy_file(const std::filesystem::path& path) {
 
 }  // namespace
 
-Array read_npy(const std::filesystem::path& path) {
+StoredArray read_npy(const std::filesystem::path& path) {
     try {
         return read_npy_file(path);
     } catch (const Error& error) {
@@ -261,14 +259,14 @@ Array read_npy(const std::filesystem::path& path) {
     }
 }
 
-void write_npy(const Array& array, std::ostream& file) {
+void write_npy(const StoredArray& array, std::ostream& file) {
     const std::string description =
-        array.description.empty()
+        array.metadata.description.empty()
             ? fmt::format("'{}{}'", host_order,
                           std::ranges::find(npy_types, array.item, &NpyType::type)->code)
-            : array.description;
+            : array.metadata.description;
     std::string header = fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': {}, }}", description,
-                                     shape_text(array.shape));
+                                     base::shape_text(array.shape));
     // Version 3 has room for the names of any record, and older readers know only version 1.
     const bool is_plain =
         header.size() < 65000 && std::ranges::all_of(header, [](unsigned char c) { return c < 0x80; });

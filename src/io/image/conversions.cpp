@@ -58,8 +58,8 @@ void prepare_for_file(std::byte* row, const ImageFacts& page, ImageFormat format
     if (page.alpha_band)
         rotate_from_alpha(row, page, page.depth.size, page.shape.channels - *page.alpha_band - 1);
     if (format == ImageFormat::tiff) return;
-    with_sample_type(page.depth,
-                     [&]<class T>(T /*sample*/) { convert_row<T>(row, page, format == ImageFormat::exr); });
+    dispatch<ImageSamples>(
+        page.depth, [&]<class T>(T /*sample*/) { convert_row<T>(row, page, format == ImageFormat::exr); });
 }
 
 }  // namespace clarion::io

@@ -15,21 +15,10 @@
 
 namespace clarion::io {
 
-/// An integer of 8, 16 or 32 bits, a float or a double.
-using Depth = DType;
-
-template <class T>
-inline constexpr Depth depth_of = dtype_of<T>;
-
-/// Calls `action` with a sample of that depth. False if no image has such samples.
-template <class Action>
-bool with_sample_type(Depth depth, const Action& action) {
-    const auto try_each = [&]<class... T>(T... sample) {
-        return ((depth == depth_of<T> && (action(sample), true)) || ...);
-    };
-    return try_each(std::uint8_t{}, std::int8_t{}, std::uint16_t{}, std::int16_t{}, std::uint32_t{},
-                    std::int32_t{}, float{}, double{});
-}
+/// What an image file may hold. The modules do not link the library: of a DType they can use only what its
+/// header defines, and not dispatch().
+using ImageSamples = TypeList<std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t,
+                              std::int32_t, float, double>;
 
 enum class Colours {
     grey,
@@ -76,7 +65,7 @@ struct ImageMetadata {
 
 struct ImageFacts {
     ImageShape shape;
-    Depth depth = depth_of<std::uint8_t>;
+    DType depth = dtype_of<std::uint8_t>;
 
     /// What the first bands mean. The others are alpha, or data such as near infrared.
     Colours colours = Colours::grey;

@@ -11,7 +11,7 @@ namespace clarion::io {
 
 namespace {
 
-ImageFacts bare_facts(const ImageShape& shape, Depth depth, ImageFormat format) {
+ImageFacts bare_facts(const ImageShape& shape, DType depth, ImageFormat format) {
     ImageFacts facts{.shape = shape,
                      .depth = depth,
                      .colours = shape.channels == 3 || shape.channels == 4 ? Colours::rgb : Colours::grey};
@@ -45,7 +45,7 @@ ImageOutput::ImageOutput(ImageFile& model, Destination destination)
       parts_left_out_(check_fits(pages_, destination_.format, model.name())),
       encoder_(encoder_for(pages_, destination_)) {}
 
-ImageOutput::ImageOutput(const ImageShape& shape, Depth depth, Destination destination)
+ImageOutput::ImageOutput(const ImageShape& shape, DType depth, Destination destination)
     : pages_{bare_facts(shape, depth, destination.format)},
       destination_(std::move(destination)),
       parts_left_out_(check_fits(pages_, destination_.format, destination_.name)),

@@ -11,7 +11,7 @@ public:
     ImageOutput(ImageFile& model, Destination destination);
 
     /// With no metadata. The last of two or four channels is alpha, of the kind that the format has.
-    ImageOutput(const ImageShape& shape, Depth depth, Destination destination);
+    ImageOutput(const ImageShape& shape, DType depth, Destination destination);
 
     /// What the model holds and this file will not, such as "georeferencing".
     [[nodiscard]] const std::vector<std::string>& parts_left_out() const { return parts_left_out_; }

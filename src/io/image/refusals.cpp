@@ -19,14 +19,9 @@ constexpr std::size_t max_long_row_mebibytes = 16;  // Above 4 GiB: codecs hold 
 // Deflate reaches about 8,000 on a blank bitmap, and Zstandard about 30,000 on blank bytes.
 constexpr double most_pixels_per_byte = 100'000;
 
-std::string depth_in_words(Depth depth) {
-    std::string words;
-    with_sample_type(depth, [&]<class T>(T /*sample*/) {
-        words = std::is_floating_point_v<T>
-                    ? fmt::format("{}-bit float", 8 * sizeof(T))
-                    : fmt::format("{}{}-bit", std::is_signed_v<T> ? "signed " : "", 8 * sizeof(T));
-    });
-    return words;
+std::string depth_in_words(DType depth) {
+    return fmt::format("{}{}-bit{}", depth.is_signed_integer() ? "signed " : "", 8 * depth.size,
+                       depth.is_floating() ? " float" : "");
 }
 
 /// Empty for a size that can be done.
@@ -52,7 +47,7 @@ std::string fault_of_size(const ImageFacts& page, std::uintmax_t file_bytes) {
 /// What a format can hold.
 struct Capacity {
     std::string_view name;
-    std::vector<Depth> depths{depth_of<std::uint8_t>};  ///< Empty for all.
+    std::vector<DType> depths{dtype_of<std::uint8_t>};  ///< Empty for all.
     bool grey = true;
     bool colour = true;
     bool alpha = false;
@@ -63,8 +58,8 @@ struct Capacity {
 };
 
 Capacity capacity_of(ImageFormat format) {
-    const std::vector integers{depth_of<std::uint8_t>, depth_of<std::uint16_t>};
-    const std::vector floats{depth_of<float>};
+    const std::vector integers{dtype_of<std::uint8_t>, dtype_of<std::uint16_t>};
+    const std::vector floats{dtype_of<float>};
     switch (format) {
         case ImageFormat::png: return {.name = "PNG", .depths = integers, .alpha = true, .metadata = true};
         case ImageFormat::jpeg:
@@ -77,7 +72,7 @@ Capacity capacity_of(ImageFormat format) {
         case ImageFormat::pfm: return {.name = "PFM", .depths = floats};
         case ImageFormat::radiance: return {.name = "Radiance", .depths = floats, .grey = false};
         case ImageFormat::exr:
-            return {.name = "OpenEXR", .depths = {depth_of<float>, depth_of<std::uint32_t>}, .alpha = true};
+            return {.name = "OpenEXR", .depths = {dtype_of<float>, dtype_of<std::uint32_t>}, .alpha = true};
         case ImageFormat::tiff: break;
     }
     return {.name = "TIFF",
@@ -104,7 +99,7 @@ std::string samples_changed(const ImageFacts& page, ImageFormat format) {
     }
     if (!capacity.any_white && page.netpbm_white)
         return fmt::format("samples, which run up to {},", *page.netpbm_white);
-    if (page.white_is_zero && page.depth == depth_of<float> && format != ImageFormat::tiff)
+    if (page.white_is_zero && page.depth == dtype_of<float> && format != ImageFormat::tiff)
         return "white-is-zero floats";
     if (page.colours == Colours::xyz && (format == ImageFormat::pfm || format == ImageFormat::exr))
         return "XYZ colours";

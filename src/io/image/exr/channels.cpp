@@ -29,7 +29,7 @@ Colours colours_of(const Imf::Header& header) {
                                                                                             : Colours::grey;
 }
 
-Depth depth_of_part(const Imf::Header& header, const std::filesystem::path& name) {
+DType depth_of_part(const Imf::Header& header, const std::filesystem::path& name) {
     std::size_t integers = 0;
     const Names bands = bands_of(header);
     for (const std::string& band : bands) {
@@ -42,7 +42,7 @@ Depth depth_of_part(const Imf::Header& header, const std::filesystem::path& name
         base::fail_to("use", name,
                       "it has integer channels, such as object numbers, beside floats; remove them first");
     }
-    return integers != 0 ? depth_of<std::uint32_t> : depth_of<float>;
+    return integers != 0 ? dtype_of<std::uint32_t> : dtype_of<float>;
 }
 
 std::vector<ImagePart> parts_of(const Imf::Header& header, const ImageFacts& facts) {
@@ -98,7 +98,7 @@ Imf::Header header_for(const ImageFacts& page) {
     if (model == nullptr) {
         for (const std::string& band : usual_bands(page.colours, page.alpha_band.has_value()))
             header.channels().insert(band,
-                                     Imf::Channel(page.depth == depth_of<float> ? Imf::FLOAT : Imf::UINT));
+                                     Imf::Channel(page.depth == dtype_of<float> ? Imf::FLOAT : Imf::UINT));
     }
     // The preview would show the unfiltered picture.
     for (const char* attribute : {"preview", "tiles", "chunkCount"}) header.erase(attribute);

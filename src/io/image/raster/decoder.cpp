@@ -16,7 +16,7 @@ void GdalDecoder::expand_palette() {
         palette_, [](const auto& colour) { return colour[0] == colour[1] && colour[1] == colour[2]; });
     facts_.shape.channels = is_grey ? 1 : 3;
     facts_.colours = is_grey ? Colours::grey : Colours::rgb;
-    facts_.depth = depth_of<std::uint8_t>;
+    facts_.depth = dtype_of<std::uint8_t>;
     facts_.white_is_zero = false;
 }
 

@@ -8,7 +8,7 @@ namespace clarion::io::raster {
 
 namespace {
 
-Depth depth_of_band(GDALRasterBand& band, const std::filesystem::path& name) {
+DType depth_of_band(GDALRasterBand& band, const std::filesystem::path& name) {
     const GDALDataType type = band.GetRasterDataType();
     const std::size_t size = GDALGetDataTypeSizeBytes(type);
     const bool is_float = GDALDataTypeIsFloating(type) != 0;
@@ -17,7 +17,7 @@ Depth depth_of_band(GDALRasterBand& band, const std::filesystem::path& name) {
                 fmt::format("it has {} samples; convert it to 32-bit integers or to floats",
                             GDALGetDataTypeName(type)));
     }
-    if (is_float) return size > 4 ? depth_of<double> : depth_of<float>;
+    if (is_float) return size > 4 ? dtype_of<double> : dtype_of<float>;
     // Before 3.7, GDAL has signed bytes only as a remark on unsigned ones.
     const char* remark = band.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
     return DType::integer(size, GDALDataTypeIsSigned(type) != 0 || remark != nullptr);
@@ -105,7 +105,7 @@ void find_missing_samples(GDALDataset& raster, bool has_own_samples, bool may_ha
     } else if (nodata) {
         if (has_own_samples) page.nodata = nodata;
         // Programs disagree on the last digits of the largest float, and GDAL's mask allows for that.
-        const bool is_extreme = page.depth == depth_of<float> && std::abs(*nodata) > 3e38;
+        const bool is_extreme = page.depth == dtype_of<float> && std::abs(*nodata) > 3e38;
         if (!has_own_samples || is_extreme) page.mask = Mask::from_nodata;
         parts.push_back({"nodata value", ImageFormat::tiff});
     }
@@ -152,7 +152,7 @@ void read_samples(GDALDataset& raster, const ImageFacts& page, const Palette& pa
     const Log log;
     const auto size = static_cast<GSpacing>(page.depth.size);
     const auto bands = static_cast<int>(page.shape.channels);
-    const GDALDataType type = page.depth == depth_of<float> ? GDT_Float32 : first.GetRasterDataType();
+    const GDALDataType type = page.depth == dtype_of<float> ? GDT_Float32 : first.GetRasterDataType();
     log.check_read(name, raster.RasterIO(GF_Read, 0, y, first.GetXSize(), height, rows.first,
                                          first.GetXSize(), height, type, bands, nullptr, size * bands,
                                          static_cast<GSpacing>(rows.stride), size, nullptr) == CE_None);

@@ -40,12 +40,10 @@ std::vector<std::uint16_t> extra_samples_of(const ImageFacts& page) {
     return kinds;
 }
 
-int sample_format_of(Depth depth) {
-    int format = SAMPLEFORMAT_UINT;
-    with_sample_type(depth, [&]<class T>(T /*sample*/) {
-        if (std::is_signed_v<T>) format = std::is_integral_v<T> ? SAMPLEFORMAT_INT : SAMPLEFORMAT_IEEEFP;
-    });
-    return format;
+int sample_format_of(DType depth) {
+    return depth.is_floating()         ? SAMPLEFORMAT_IEEEFP
+           : depth.is_signed_integer() ? SAMPLEFORMAT_INT
+                                       : SAMPLEFORMAT_UINT;
 }
 
 class TiffEncoder final : public Encoder {

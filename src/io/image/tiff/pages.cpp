@@ -79,11 +79,11 @@ private:
     }
 
     /// The least that holds the samples.
-    [[nodiscard]] Depth depth() const {
+    [[nodiscard]] DType depth() const {
         if (format_ == SAMPLEFORMAT_COMPLEXINT || format_ == SAMPLEFORMAT_COMPLEXIEEEFP)
             refuse("it has complex samples; split them into two bands");
         if (format_ == SAMPLEFORMAT_IEEEFP && bits_ <= 64)
-            return bits_ > 32 ? depth_of<double> : depth_of<float>;
+            return bits_ > 32 ? dtype_of<double> : dtype_of<float>;
         if (bits_ > 32)
             refuse(fmt::format("it has {}-bit {}; convert it to 32-bit integers or 64-bit floats", bits_,
                                format_ == SAMPLEFORMAT_IEEEFP ? "floats" : "integers"));

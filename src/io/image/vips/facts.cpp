@@ -14,15 +14,15 @@ namespace {
 
 using vips::VImage;
 
-constexpr std::array<std::pair<VipsBandFormat, Depth>, 8> vips_depths{
-    {{VIPS_FORMAT_UCHAR, depth_of<std::uint8_t>},
-     {VIPS_FORMAT_CHAR, depth_of<std::int8_t>},
-     {VIPS_FORMAT_USHORT, depth_of<std::uint16_t>},
-     {VIPS_FORMAT_SHORT, depth_of<std::int16_t>},
-     {VIPS_FORMAT_UINT, depth_of<std::uint32_t>},
-     {VIPS_FORMAT_INT, depth_of<std::int32_t>},
-     {VIPS_FORMAT_FLOAT, depth_of<float>},
-     {VIPS_FORMAT_DOUBLE, depth_of<double>}}};
+constexpr std::array<std::pair<VipsBandFormat, DType>, 8> vips_depths{
+    {{VIPS_FORMAT_UCHAR, dtype_of<std::uint8_t>},
+     {VIPS_FORMAT_CHAR, dtype_of<std::int8_t>},
+     {VIPS_FORMAT_USHORT, dtype_of<std::uint16_t>},
+     {VIPS_FORMAT_SHORT, dtype_of<std::int16_t>},
+     {VIPS_FORMAT_UINT, dtype_of<std::uint32_t>},
+     {VIPS_FORMAT_INT, dtype_of<std::int32_t>},
+     {VIPS_FORMAT_FLOAT, dtype_of<float>},
+     {VIPS_FORMAT_DOUBLE, dtype_of<double>}}};
 
 Colours colours_of(const VImage& image) {
     const VipsInterpretation said = image.interpretation();
@@ -39,8 +39,8 @@ Colours colours_of(const VImage& image) {
 }
 
 VipsInterpretation interpretation_of(const ImageFacts& facts) {
-    const bool is_float = facts.depth == depth_of<float>;
-    const bool is_16_bit = facts.depth == depth_of<std::uint16_t>;
+    const bool is_float = facts.depth == dtype_of<float>;
+    const bool is_16_bit = facts.depth == dtype_of<std::uint16_t>;
     switch (facts.colours) {
         case Colours::grey: return is_16_bit ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W;
         case Colours::cmyk: return VIPS_INTERPRETATION_CMYK;
@@ -140,7 +140,7 @@ ImageFacts facts_of_header(const VImage& header, InputFile& file) {
                             frames));
     }
     const auto* const depth =
-        std::ranges::find(vips_depths, header.format(), &std::pair<VipsBandFormat, Depth>::first);
+        std::ranges::find(vips_depths, header.format(), &std::pair<VipsBandFormat, DType>::first);
     if (depth == vips_depths.end())
         fail_to("use", file.name(), "it has complex samples; split them into two bands");
     ImageFacts facts{.shape = shape_of(header),
@@ -151,7 +151,7 @@ ImageFacts facts_of_header(const VImage& header, InputFile& file) {
                      .metadata = metadata_of(header, file)};
     if (header.coding() == VIPS_CODING_LABQ) {
         facts.shape.channels = 3;
-        facts.depth = depth_of<std::int16_t>;
+        facts.depth = dtype_of<std::int16_t>;
         facts.colours = Colours::lab8;
     }
     const bool is_stack_of_planes =
@@ -167,13 +167,13 @@ ImageFacts facts_of_header(const VImage& header, InputFile& file) {
 VImage header_of(const ImageFacts& facts, ImageFormat format) {
     const ImageMetadata& metadata = facts.metadata;
     const bool is_packed = facts.colours == Colours::lab8;
-    const Depth depth = is_packed ? depth_of<std::uint8_t> : facts.depth;
+    const DType depth = is_packed ? dtype_of<std::uint8_t> : facts.depth;
     const Resolution resolution = metadata.resolution.value_or(Resolution{72 / 25.4, 72 / 25.4});
     VImage header(vips_image_new());
     vips_image_init_fields(
         header.get_image(), static_cast<int>(facts.shape.width), static_cast<int>(facts.shape.height),
         is_packed ? 4 : static_cast<int>(facts.shape.channels),
-        std::ranges::find(vips_depths, depth, &std::pair<VipsBandFormat, Depth>::second)->first,
+        std::ranges::find(vips_depths, depth, &std::pair<VipsBandFormat, DType>::second)->first,
         is_packed ? VIPS_CODING_LABQ : VIPS_CODING_NONE, interpretation_of(facts), resolution.x,
         resolution.y);
     if (const auto* fields = std::any_cast<VImage>(&metadata.for_vips)) {

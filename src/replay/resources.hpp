@@ -4,7 +4,7 @@
 #include <clarion/error.hpp>
 #include <clarion/kernel.hpp>
 
-namespace clarion::cli {
+namespace clarion::replay {
 
 /// What the driver says that a kernel takes. Memory is in bytes.
 struct KernelResources {
@@ -30,4 +30,4 @@ struct KernelResources {
     [[nodiscard]] bool requires_group() const { return required_group[0] != 0; }
 };
 
-}  // namespace clarion::cli
+}  // namespace clarion::replay

@@ -6,12 +6,12 @@
 
 #include "io/image/facts.hpp"
 
-namespace clarion::cli {
+namespace clarion::io {
 
 /// The sample that a nodata value stands for; nothing if there is none of that depth.
-inline std::optional<double> as_sample(double value, io::Depth depth) {
+inline std::optional<double> as_sample(double value, DType depth) {
     std::optional<double> sample;
-    io::with_sample_type(depth, [&]<class T>(T /*sample*/) {
+    dispatch<ImageSamples>(depth, [&]<class T>(T /*sample*/) {
         constexpr double least = std::numeric_limits<T>::lowest();
         constexpr double most = std::numeric_limits<T>::max();
         if constexpr (std::is_integral_v<T>) {
@@ -26,4 +26,4 @@ inline std::optional<double> as_sample(double value, io::Depth depth) {
     return sample;
 }
 
-}  // namespace clarion::cli
+}  // namespace clarion::io

@@ -1,18 +1,18 @@
-#include "cli/blur/pixels.hpp"
+#include "io/blur/pages.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-namespace clarion::cli {
+namespace clarion::io {
 
 namespace {
 
 template <class T>
 auto raw_rows(const ImageView<T>& view) {
     using Byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
-    return io::RawRows<Byte>{reinterpret_cast<Byte*>(view.samples.data()), view.shape.height,
-                             view.row_stride() * sizeof(T)};
+    return RawRows<Byte>{reinterpret_cast<Byte*>(view.samples.data()), view.shape.height,
+                         view.row_stride() * sizeof(T)};
 }
 
 /// Gives the worst error.
@@ -29,7 +29,7 @@ double validate_strip(const BlurStrip<T>& strip, const BlurOptions& filter, std:
 /// Gives the worst error that the validation found.
 template <class T>
 double blur_page(const PixelJob& job, std::size_t page) {
-    const io::ImageFacts& facts = job.input.pages()[page];
+    const ImageFacts& facts = job.input.pages()[page];
     const BlurOptions& filter = job.filters[page];
     double worst_error = 0;
     StripTransfer<T> image{
@@ -40,7 +40,7 @@ double blur_page(const PixelJob& job, std::size_t page) {
                 if (job.validates) worst_error = std::max(worst_error, validate_strip(strip, filter, page));
                 job.output.write(raw_rows(strip.result));
             }};
-    if (facts.mask != io::Mask::none) {
+    if (facts.mask != Mask::none) {
         image.read_mask = [&](std::size_t top, ImageView<std::uint8_t> rows) {
             job.input.read_mask(page, top, raw_rows(rows));
         };
@@ -58,8 +58,8 @@ std::optional<std::string> blur_pixels(const PixelJob& job) {
     double worst_error = 0;
     std::size_t count = 0;
     for (std::size_t page = 0; page < job.filters.size(); ++page) {
-        const io::ImageFacts& facts = job.input.pages()[page];
-        io::with_sample_type(facts.depth, [&]<class T>(T /*sample*/) {
+        const ImageFacts& facts = job.input.pages()[page];
+        dispatch<ImageSamples>(facts.depth, [&]<class T>(T /*sample*/) {
             worst_error = std::max(worst_error, blur_page<T>(job, page));
         });
         count += facts.shape.size();
@@ -68,4 +68,4 @@ std::optional<std::string> blur_pixels(const PixelJob& job) {
     return fmt::format("all {} values match; worst error {:.3g}", count, worst_error);
 }
 
-}  // namespace clarion::cli
+}  // namespace clarion::io

@@ -1,32 +1,38 @@
-#include "cli/run/array_layouts.hpp"
+#include "replay/array_layouts.hpp"
 
 #include <fmt/core.h>
 
-namespace clarion::cli {
+namespace clarion::replay {
 
 namespace {
 
-std::string cure_for_struct(std::size_t size, const io::ArrayLayout& layout) {
-    const bool has_records = layout.item.scalar == Scalar::record;
+std::string cure_for_struct(std::size_t size, const base::ArrayLayout& layout) {
     const bool has_rows =
-        !has_records && !layout.shape.empty() && layout.shape.back() * layout.item.size == size;
+        !layout.has_records() && !layout.shape.empty() && layout.shape.back() * layout.item.size == size;
     if (layout.item.size == size || has_rows) return "";
     return fmt::format("save records or rows of {} bytes; numpy.dtype(..., align=True) pads as C does", size);
 }
 
 }  // namespace
 
-std::string cure_for(const Parameter& parameter, const io::ArrayLayout& layout) {
+std::string wrong_argument(const Kernel& kernel, std::size_t index, std::string_view got,
+                           std::string_view cure) {
+    const Parameter& parameter = kernel.parameters()[index];
+    return fmt::format("{}(): argument {} '{}' is {}, but got {}; {}", kernel.name(), index, parameter.name,
+                       parameter.declared_type(), got, cure);
+}
+
+std::string cure_for(const Parameter& parameter, const base::ArrayLayout& layout) {
     const DType wanted = parameter.type;
     if (wanted.scalar == Scalar::unknown) return "";
     if (wanted.scalar == Scalar::record) return cure_for_struct(wanted.size, layout);
     if (wanted.scalar != layout.item.scalar) {
         const std::string own = layout.item.kernel_name();
-        return fmt::format("save it with .astype(numpy.{}){}", io::dtype_name(wanted.scalar),
+        return fmt::format("save it with .astype(numpy.{}){}", DType::of(wanted.scalar).name(),
                            own.empty() ? "" : fmt::format(", or declare the parameter with {}", own));
     }
     const std::size_t lanes = wanted.lanes();
-    const io::Shape shape = layout.scalar_shape();
+    const base::Shape shape = layout.scalar_shape();
     const bool has_triples = shape.size() > 1 && shape.back() == 3;
     if (parameter.type_name.ends_with("3*") && (shape.empty() || shape.back() != 4))
         return "a vector of 3 takes the room of 4, so give it a last axis of 4, or use vload3 on scalars";
@@ -35,7 +41,7 @@ std::string cure_for(const Parameter& parameter, const io::ArrayLayout& layout) 
     return "";
 }
 
-io::ArrayLayout layout_for(const Parameter& parameter, io::Shape elements) {
+base::ArrayLayout layout_for(const Parameter& parameter, base::Shape elements) {
     const DType type = parameter.type;
     const std::size_t lanes = type.lanes();
     const std::size_t parts = lanes == 0 ? type.size : lanes;
@@ -44,10 +50,9 @@ io::ArrayLayout layout_for(const Parameter& parameter, io::Shape elements) {
             std::move(elements)};
 }
 
-io::ArrayLayout layout_like(const Parameter& parameter, const Parameter& other,
-                            const io::ArrayLayout& model) {
-    if (parameter.type == other.type) return model;
-    io::Shape elements = model.shape;
+base::ArrayLayout layout_like(const Parameter& parameter, const Parameter& other,
+                              const base::ArrayLayout& model) {
+    base::Shape elements = model.shape;
     if (other.type.size != 0 && other.type.size != model.item.size) {
         const bool has_axis_of_parts =
             !elements.empty() && elements.back() * model.item.size == other.type.size;
@@ -60,4 +65,4 @@ io::ArrayLayout layout_like(const Parameter& parameter, const Parameter& other,
     return layout_for(parameter, std::move(elements));
 }
 
-}  // namespace clarion::cli
+}  // namespace clarion::replay

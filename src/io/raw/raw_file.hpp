@@ -1,37 +1,47 @@
 #pragma once
 
-// The two ends of `clarion blur --raw`: files, pipes, or `-` for the standard ones.
+// The two ends of a stream of raw frames: files, pipes, or `-` for the standard ones.
 
 #include <filesystem>
-#include <optional>
 #include <span>
 #include <string>
 
-#include "cli/output_file.hpp"
-
-namespace clarion::cli {
+namespace clarion::io {
 
 /// An open file, closed with this object.
-class Descriptor {
-public:
+struct Descriptor {
     Descriptor() = default;
     Descriptor(const Descriptor&) = delete;
     Descriptor& operator=(const Descriptor&) = delete;
     ~Descriptor();
 
-    /// Whether `path` leads to this very file or pipe. A device, such as /dev/null, does not count.
-    [[nodiscard]] bool is_at(const std::filesystem::path& path) const;
-
     int number = -1;
 };
 
-class RawInput {
+class RawFile {
+public:
+    /// "standard input", "standard output", or the quoted path.
+    [[nodiscard]] const std::string& name() const { return name_; }
+
+    /// Whether `path` leads to this very file or pipe. A device, such as /dev/null, does not count.
+    [[nodiscard]] bool is_at(const std::filesystem::path& path) const;
+
+    [[nodiscard]] bool is_terminal() const;
+
+protected:
+    /// `name` is `-` for the standard stream, and else what messages call the file at `path`.
+    RawFile(const std::filesystem::path& name, const std::filesystem::path& path, bool is_input);
+
+    [[noreturn]] void fail() const;
+
+    bool is_input_;
+    std::string name_;
+    Descriptor file_;
+};
+
+class RawInput : public RawFile {
 public:
     explicit RawInput(const std::filesystem::path& path);
-
-    /// "standard input", or the quoted path.
-    [[nodiscard]] const std::string& name() const { return name_; }
-    [[nodiscard]] bool is_at(const std::filesystem::path& path) const { return file_.is_at(path); }
 
     /// Fills `bytes` and gives their number, which is less only at the end of the input or after interrupt().
     [[nodiscard]] std::size_t read(std::span<std::byte> bytes) const;
@@ -40,29 +50,18 @@ public:
     void interrupt() const;
 
 private:
-    std::string name_;
-    Descriptor file_;
     Descriptor interruption_;
 };
 
-class RawOutput {
+class RawOutput : public RawFile {
 public:
-    explicit RawOutput(const std::filesystem::path& path);
-
-    /// "standard output", or the quoted path.
-    [[nodiscard]] const std::string& name() const { return name_; }
-    [[nodiscard]] bool is_at(const std::filesystem::path& path) const { return file_.is_at(path); }
+    RawOutput(const std::filesystem::path& name, const std::filesystem::path& path)
+        : RawFile(name, path, false) {}
 
     /// Gives false if the output is a pipe that its reader has closed. SIGPIPE stays blocked on this thread.
     [[nodiscard]] bool write(std::span<const std::byte> bytes) const;
 
-    /// A named file appears only now.
-    void commit();
-
-private:
-    std::string name_;
-    std::optional<OutputFile> staged_;
-    Descriptor file_;
+    void close();
 };
 
-}  // namespace clarion::cli
+}  // namespace clarion::io

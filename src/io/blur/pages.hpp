@@ -6,13 +6,13 @@
 
 #include "io/image/image_output.hpp"
 
-namespace clarion::cli {
+namespace clarion::io {
 
 /// One file's pixels on their way through the devices.
 struct PixelJob {
     const DeviceGroup& devices;
-    io::ImageFile& input;
-    io::ImageOutput& output;
+    ImageFile& input;
+    ImageOutput& output;
     std::span<const BlurOptions> filters;  ///< For each page.
     bool validates;
     Progress progress;
@@ -21,4 +21,4 @@ struct PixelJob {
 /// Gives what the validation found, if there was one; a difference is a ValidationError.
 std::optional<std::string> blur_pixels(const PixelJob& job);
 
-}  // namespace clarion::cli
+}  // namespace clarion::io

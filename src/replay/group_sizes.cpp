@@ -1,9 +1,9 @@
-#include "cli/run/group_sizes.hpp"
+#include "replay/group_sizes.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-namespace clarion::cli {
+namespace clarion::replay {
 
 namespace {
 
@@ -54,4 +54,4 @@ std::vector<Sizes> group_sizes_to_try(const Sizes& items, bool round_up, std::si
     return groups;
 }
 
-}  // namespace clarion::cli
+}  // namespace clarion::replay
