@@ -76,6 +76,9 @@ const Device& find_device(Index index) {
     return find_device(std::to_string(index));
 }
 
+/// Whether a user's choice is "all", which a DeviceGroup takes and find_device() refuses.
+bool means_all_devices(std::string_view choice);
+
 /// The device that CLARION_DEVICE chooses; without it, or for "all", the best GPU, else the best CPU.
 const Device& default_device();
 

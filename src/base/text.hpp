@@ -24,6 +24,17 @@ inline std::vector<std::string> split(std::string_view text, std::string_view se
     return pieces;
 }
 
+/// The parts between separators, empty ones too, without the spaces around them: "a, ,b" has three.
+inline std::vector<std::string> fields(std::string_view text, char separator) {
+    std::vector<std::string> parts;
+    for (std::size_t start = 0, end = 0; end != std::string_view::npos; start = end + 1) {
+        end = text.find(separator, start);
+        std::string& part = parts.emplace_back(text.substr(start, end - start));
+        part.erase(part.find_last_not_of(' ') + 1).erase(0, part.find_first_not_of(' '));
+    }
+    return parts;
+}
+
 inline std::string trim(std::string_view text) {
     constexpr std::string_view blanks{" \t\r\n\0", 5};
     const std::size_t start = text.find_first_not_of(blanks);

@@ -15,23 +15,23 @@ add_executable(clarion_cli
     blur/targets.cpp
     check/checking.cpp
     check/command.cpp
-    compute.cpp
-    console.cpp
+    common/compute.cpp
+    common/console.cpp
+    common/option.cpp
+    common/output_file.cpp
+    common/progress_bar.cpp
     demo/command.cpp
     demo/programs.cpp
     devices/command.cpp
-    idw/grid_options.cpp
-    idw/command.cpp
     idw/accuracy.cpp
+    idw/command.cpp
+    idw/grid_options.cpp
     idw/inputs.cpp
     idw/job.cpp
     idw/output.cpp
     idw/report.cpp
     idw/weights.cpp
-    main.cpp
-    option.cpp
-    output_file.cpp
-    progress_bar.cpp)
+    main.cpp)
 add_subdirectory(completion)
 set_target_properties(clarion_cli PROPERTIES OUTPUT_NAME clarion)
 target_include_directories(clarion_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -2,13 +2,14 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
+#include <cctype>
 #include <new>
 
-#include "cli/command.hpp"
+#include "base/text.hpp"
+#include "cli/common/command.hpp"
+#include "cli/common/console.hpp"
+#include "cli/common/output_file.hpp"
 #include "cli/completion/suggestions.hpp"
-#include "cli/console.hpp"
-#include "cli/output_file.hpp"
-#include "io/table/text.hpp"
 
 namespace clarion::cli {
 
@@ -18,14 +19,9 @@ enum ExitStatus { done = 0, failed = 1, bad_usage = 2 };
 
 std::vector<std::unique_ptr<Command>> all_commands() {
     std::vector<std::unique_ptr<Command>> commands;
-    commands.push_back(devices_command());
-    commands.push_back(demo_command());
-    commands.push_back(blur_command());
-    commands.push_back(idw_command());
-    commands.push_back(build_command());
-    commands.push_back(run_command());
-    commands.push_back(check_command());
-    commands.push_back(completion_command());
+    for (const auto make : {devices_command, demo_command, blur_command, idw_command, build_command,
+                            run_command, check_command, completion_command})
+        commands.push_back(make());
     return commands;
 }
 
@@ -39,7 +35,7 @@ void add_option(CLI::App& parser, const Option& option) {
         try {
             for (const std::string& word : words) option.read(word);
         } catch (const UsageError& error) {
-            throw UsageError(fmt::format("{}: {}", split(option.names, ',').back(), error.what()));
+            throw UsageError(fmt::format("{}: {}", base::fields(option.names, ',').back(), error.what()));
         }
         return true;
     };
@@ -74,8 +70,9 @@ int hand_over_the_rest(const std::vector<Option>& options, int argc, char** argv
 /// CLI11 knows that -5 is no option, but not -.5 or -inf. Behind a blank they pass.
 void shield_numbers(std::vector<std::string>& words) {
     for (std::string& word : words) {
-        const bool is_fraction = word.starts_with("-.") && io::is_digit(word[2]);
-        if (is_fraction || split(word, ',').front() == "-inf") word.insert(word.begin(), ' ');
+        const bool is_fraction =
+            word.starts_with("-.") && std::isdigit(static_cast<unsigned char>(word[2])) != 0;
+        if (is_fraction || base::fields(word, ',').front() == "-inf") word.insert(word.begin(), ' ');
     }
 }
 

@@ -4,17 +4,6 @@
 
 namespace clarion::replay {
 
-namespace {
-
-std::string cure_for_struct(std::size_t size, const base::ArrayLayout& layout) {
-    const bool has_rows =
-        !layout.has_records() && !layout.shape.empty() && layout.shape.back() * layout.item.size == size;
-    if (layout.item.size == size || has_rows) return "";
-    return fmt::format("save records or rows of {} bytes; numpy.dtype(..., align=True) pads as C does", size);
-}
-
-}  // namespace
-
 std::string wrong_argument(const Kernel& kernel, std::size_t index, std::string_view got,
                            std::string_view cure) {
     const Parameter& parameter = kernel.parameters()[index];
@@ -25,7 +14,13 @@ std::string wrong_argument(const Kernel& kernel, std::size_t index, std::string_
 std::string cure_for(const Parameter& parameter, const base::ArrayLayout& layout) {
     const DType wanted = parameter.type;
     if (wanted.scalar == Scalar::unknown) return "";
-    if (wanted.scalar == Scalar::record) return cure_for_struct(wanted.size, layout);
+    if (wanted.scalar == Scalar::record) {
+        const bool has_rows = !layout.has_records() && !layout.shape.empty() &&
+                              layout.shape.back() * layout.item.size == wanted.size;
+        if (layout.item.size == wanted.size || has_rows) return "";
+        return fmt::format("save records or rows of {} bytes; numpy.dtype(..., align=True) pads as C does",
+                           wanted.size);
+    }
     if (wanted.scalar != layout.item.scalar) {
         const std::string own = layout.item.kernel_name();
         return fmt::format("save it with .astype(numpy.{}){}", DType::of(wanted.scalar).name(),

@@ -10,7 +10,7 @@ from fnmatch import fnmatch
 # subfolder of cli/ on its own, so one command cannot include another unless a row says so.
 ANYWHERE = "base public/error.hpp"
 ARROWS = {
-    "base": "",
+    "base": "public/dtype.hpp",  # For the host array that io and replay share.
     # The library, and its clients.
     "public": "detail",
     "detail": "public",
@@ -34,7 +34,7 @@ ARROWS = {
     "report": "channel",
     "session": "channel report checks",
     "cli": "public cli/*",
-    "cli/common": "public io",
+    "cli/common": "public io replay",
     "cli/*": "public cli/common io geo replay session report channel checks",
 }
 USES_ONLY_THE_PUBLIC_LIBRARY = ("cli", "geo", "io", "python", "replay")

@@ -5,9 +5,8 @@
 #include "base/text.hpp"
 #include "cli/blur/files.hpp"
 #include "cli/blur/raw_frames.hpp"
-#include "cli/command.hpp"
-#include "cli/compute.hpp"
-#include "cli/rounding_option.hpp"
+#include "cli/common/command.hpp"
+#include "cli/common/compute.hpp"
 #include "io/image/image_format.hpp"
 
 namespace clarion::cli {
@@ -31,9 +30,6 @@ public:
     }
 
     [[nodiscard]] std::vector<Option> options() override {
-        const Reader read_input = [this](const std::string& text) {
-            text_into(inputs_.emplace_back())(text);
-        };
         const Reader read_format = [this](const std::string& text) {
             extension_ = text.substr(text.starts_with('.') ? 1 : 0);
             if (extension_->find_first_of("./") != std::string::npos ||
@@ -46,12 +42,11 @@ public:
             if (!filter_.nodata && text != "none") reject("a number, nan or none", text);
         };
         return compute_.after({
-            {"IN", "FILE", "Pictures, TIFF stacks, georeferenced rasters or OpenEXR files", read_input,
-             /*required=*/true,
-             /*repeated=*/true},
+            repeatable(file_option("IN", "Pictures, TIFF stacks, georeferenced rasters or OpenEXR files",
+                                   each_into(inputs_), /*required=*/true)),
             {"-o,--output", "FILE|FOLDER/",
              fmt::format("The result ({}; may be IN), or a folder for each input's", io::image_extensions),
-             text_into(output_), /*required=*/true},
+             text_into(output_), /*required=*/true, /*repeated=*/false, Option::Kind::file},
             {"--radius", "R", "The window is 2R + 1 pixels square", radius_into(radius_)},
             {"--radius-x", "R", "Takes the place of --radius along rows", radius_into(filter_.radius_x)},
             {"--radius-y", "R", "Takes the place of --radius along columns", radius_into(filter_.radius_y)},

@@ -4,8 +4,8 @@
 
 #include "base/file_error.hpp"
 #include "base/text.hpp"
-#include "cli/console.hpp"
-#include "cli/progress_bar.hpp"
+#include "cli/common/console.hpp"
+#include "cli/common/progress_bar.hpp"
 #include "io/blur/pages.hpp"
 #include "io/image/nodata_sample.hpp"
 

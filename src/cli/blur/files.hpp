@@ -3,7 +3,7 @@
 #include <clarion/blur.hpp>
 
 #include "cli/blur/targets.hpp"
-#include "cli/compute.hpp"
+#include "cli/common/compute.hpp"
 
 namespace clarion::cli {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "cli/console.hpp"
+#include "cli/common/console.hpp"
 #include "io/blur/frames.hpp"
 #include "io/image/image_format.hpp"
 
@@ -44,7 +44,7 @@ void check_raw_output_name(const std::filesystem::path& output) {
 
 Option RawFormat::shape_option() {
     const Reader read = [this](const std::string& text) {
-        const std::vector<std::string> parts = split(base::lowercase(text), 'x');
+        const std::vector<std::string> parts = base::fields(base::lowercase(text), 'x');
         if (parts.size() != 3) reject("width, height and channels, such as 1920x1080x3", text);
         const auto part = [&](std::size_t index, std::string_view meaning, std::size_t most) {
             try {

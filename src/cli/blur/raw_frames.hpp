@@ -8,7 +8,7 @@
 #include <optional>
 #include <span>
 
-#include "cli/compute.hpp"
+#include "cli/common/compute.hpp"
 
 namespace clarion::cli {
 

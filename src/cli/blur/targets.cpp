@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "cli/option.hpp"
+#include "cli/common/option.hpp"
 #include "io/image/image_format.hpp"
 
 namespace clarion::cli {

@@ -2,10 +2,10 @@
 
 #include <clarion/argument.hpp>
 
-#include "cli/command.hpp"
+#include "cli/common/command.hpp"
+#include "cli/common/compute.hpp"
+#include "cli/common/console.hpp"
 #include "cli/common/kernel_file.hpp"
-#include "cli/compute.hpp"
-#include "cli/console.hpp"
 #include "replay/resources.hpp"
 
 namespace clarion::cli {
@@ -53,7 +53,7 @@ public:
         std::vector<Option> own = file_.compiler_options();
         own.push_back(file_.path_option());
         own.push_back(
-            {"-o,--output", "FILE", "Write a binary for this device and driver", text_into(output_)});
+            file_option("-o,--output", "Write a binary for this device and driver", text_into(output_)));
         own.push_back(compute_.device_option());
         return own;
     }

@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "checks/registry.hpp"
-#include "cli/console.hpp"
+#include "cli/common/console.hpp"
 
 namespace clarion::cli {
 

@@ -2,8 +2,8 @@
 
 // What `clarion check` and `clarion run --check` share.
 
-#include "cli/option.hpp"
-#include "cli/output_file.hpp"
+#include "cli/common/option.hpp"
+#include "cli/common/output_file.hpp"
 #include "session/check.hpp"
 
 namespace clarion::cli {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "cli/check/checking.hpp"
-#include "cli/command.hpp"
+#include "cli/common/command.hpp"
 
 namespace clarion::cli {
 
@@ -24,19 +24,17 @@ public:
         all.insert(
             all.end(),
             {
-                {"--json", "FILE", "Also write the report as JSON", text_into(json_path_)},
-                {.names = "--suppress",
-                 .value = "FILE",
-                 .help = "Leave out the findings that this file's rules match; may be repeated",
-                 .read =
-                     [this](const std::string& text) { text_into(suppression_files_.emplace_back())(text); },
-                 .repeated = true},
-                {"--dump", "FOLDER", "Keep each instrumented program there, as the driver gets it",
-                 text_into(request_.dump_folder)},
+                file_option("--json", "Also write the report as JSON", text_into(json_path_)),
+                repeatable(file_option("--suppress",
+                                       "Leave out the findings that this file's rules match; may be repeated",
+                                       each_into(suppression_files_))),
+                folder_option("--dump", "Keep each instrumented program there, as the driver gets it",
+                              text_into(request_.dump_folder)),
                 {.names = "program",
                  .value = "PROGRAM [ARG...]",
                  .help = "The program to run, after --",
                  .read = [this](const std::string& word) { request_.command.push_back(word); },
+                 .kind = Option::Kind::argument,
                  .takes_the_rest = true},
             });
         return all;

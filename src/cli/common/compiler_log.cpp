@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <fstream>
 #include <optional>
 #include <set>
 
+#include "base/quote.hpp"
 #include "base/text.hpp"
-#include "runtime/program/build_message.hpp"
 
 namespace clarion::cli {
 
@@ -43,7 +44,7 @@ std::string diagnostic(const LoggedPlace& place, std::string_view level, std::st
                        const PathSpellings& spellings) {
     const std::string start = fmt::format("{}:{}:{}", place.file, place.line, place.column);
     return fmt::format("{}: {}: {}{}\n", respelt(start, spellings), level, message,
-                       detail::quote_file_line(place.file, place.line, place.column));
+                       base::quote_line(std::ifstream(place.file), place.line, place.column));
 }
 
 /// PoCL writes "error: FILE:3:5: why", and inside a macro "error: FILE:3:5 <Spelling=FILE:1:9>: why".

@@ -5,7 +5,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "cli/console.hpp"
+#include "cli/common/console.hpp"
 #include "replay/bound_launch.hpp"
 
 namespace clarion::cli {
@@ -21,8 +21,8 @@ std::pair<std::string, std::string> to_macro(const std::string& text) {
 }
 
 Option KernelFile::path_option() {
-    return {"FILE", "FILE", "OpenCL C, or a binary from 'clarion build -o'", text_into(path_),
-            /*required=*/true};
+    return file_option("FILE", "OpenCL C, or a binary from 'clarion build -o'", text_into(path_),
+                       /*required=*/true);
 }
 
 std::vector<Option> KernelFile::compiler_options() {
@@ -32,8 +32,7 @@ std::vector<Option> KernelFile::compiler_options() {
     };
     return {
         repeatable({"-D", "NAME[=VALUE]", "Define a macro", read_macro}),
-        repeatable({"-I", "FOLDER", "Look for included files here too",
-                    [this](const std::string& text) { text_into(folders_.emplace_back())(text); }}),
+        repeatable(folder_option("-I", "Look for included files here too", each_into(folders_))),
         repeatable({"--options", "TEXT", "More for the driver's compiler, such as -cl-std=CL2.0 or -Werror",
                     [this](const std::string& text) { spec_.options += ' ' + text; }}),
     };

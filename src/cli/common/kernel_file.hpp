@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/common/compiler_log.hpp"
-#include "cli/option.hpp"
+#include "cli/common/option.hpp"
 #include "replay/launch_spec.hpp"
 
 namespace clarion::cli {

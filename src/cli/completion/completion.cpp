@@ -1,7 +1,7 @@
 #include <completion_scripts.hpp>
 
-#include "cli/command.hpp"
-#include "cli/console.hpp"
+#include "cli/common/command.hpp"
+#include "cli/common/console.hpp"
 
 namespace clarion::cli {
 

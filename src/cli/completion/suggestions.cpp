@@ -22,7 +22,7 @@ struct Offer {
 
 const Option* option_called(const std::vector<Option>& options, const std::string& name) {
     const auto found = std::ranges::find_if(options, [&](const Option& option) {
-        return !option.is_positional() && std::ranges::count(split(option.names, ','), name) > 0;
+        return !option.is_positional() && std::ranges::count(base::fields(option.names, ','), name) > 0;
     });
     return found == options.end() ? nullptr : &*found;
 }
@@ -38,22 +38,21 @@ const Option* positional_at(const std::vector<Option>& options, std::size_t plac
 std::vector<std::string> words_for(const Option& option) {
     if (option.suggest) return option.suggest();
     if (const auto* choice = option.read.target<ChoiceReader>()) return choice->words;
-    std::vector<std::string> words = split(option.value, '|');
+    std::vector<std::string> words = base::fields(option.value, '|');
     std::erase_if(words, [](const std::string& word) { return word != base::lowercase(word); });
     return words;
 }
 
 /// `start` is what precedes the value in its word.
 std::string suggest_value(const Option& option, const std::string& typed, std::size_t start) {
-    const auto mentions = [&](const char* word) { return option.value.find(word) != std::string::npos; };
-    // As in NAME=FILE and out:FILE.
+    using enum Option::Kind;
     if (const std::size_t mark = typed.find_last_of("=:");
-        mark != std::string::npos && (mentions("=") || mentions("ARG")))
+        mark != std::string::npos && option.kind == argument)
         start = mark + 1;
-    if (mentions("FILE") || mentions("ARG")) return fmt::format("files\t{}\n", typed.substr(0, start));
-    if (mentions("FOLDER")) return fmt::format("folders\t{}\n", typed.substr(0, start));
+    if (option.kind != word)
+        return fmt::format("{}\t{}\n", option.kind == folder ? "folders" : "files", typed.substr(0, start));
     Offer offer{typed};
-    for (const std::string& word : words_for(option)) offer.add(typed.substr(0, start) + word);
+    for (const std::string& choice : words_for(option)) offer.add(typed.substr(0, start) + choice);
     return offer.text;
 }
 
@@ -65,7 +64,7 @@ std::string suggest_option(const std::vector<Option>& options, const std::string
     Offer offer{typed};
     for (const Option& option : options) {
         if (option.is_positional()) continue;
-        for (const std::string& name : split(option.names, ',')) offer.add(name, option.help);
+        for (const std::string& name : base::fields(option.names, ',')) offer.add(name, option.help);
     }
     offer.add("--help", "Show the options and an example");
     return offer.text;

@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
-#include "cli/command.hpp"
-#include "cli/compute.hpp"
-#include "cli/console.hpp"
+#include "cli/common/command.hpp"
+#include "cli/common/compute.hpp"
+#include "cli/common/console.hpp"
 #include "cli/demo/programs.hpp"
-#include "cli/rounding_option.hpp"
 
 namespace clarion::cli {
 

@@ -8,7 +8,7 @@
 #include <random>
 
 #include "base/text.hpp"
-#include "cli/console.hpp"
+#include "cli/common/console.hpp"
 
 namespace clarion::cli::demo {
 

@@ -3,8 +3,8 @@
 #include <clarion/device.hpp>
 #include <nlohmann/json.hpp>
 
-#include "cli/command.hpp"
-#include "cli/console.hpp"
+#include "cli/common/command.hpp"
+#include "cli/common/console.hpp"
 
 namespace clarion::cli {
 

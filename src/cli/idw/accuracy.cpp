@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "cli/console.hpp"
+#include "cli/common/console.hpp"
 #include "io/table/text.hpp"
 
 namespace clarion::cli {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <future>
 
-#include "cli/command.hpp"
-#include "cli/compute.hpp"
-#include "cli/console.hpp"
+#include "cli/common/command.hpp"
+#include "cli/common/compute.hpp"
+#include "cli/common/console.hpp"
 #include "cli/idw/grid_options.hpp"
 #include "cli/idw/inputs.hpp"
 #include "cli/idw/job.hpp"
@@ -34,9 +34,9 @@ public:
     }
 
     [[nodiscard]] std::vector<Option> options() override {
-        std::vector<Option> own{{"-o,--output", "FILE",
-                                 "The result: .csv, - for standard output, or for a grid .tif or a .png map",
-                                 text_into(output_)}};
+        std::vector<Option> own{file_option(
+            "-o,--output", "The result: .csv, - for standard output, or for a grid .tif or a .png map",
+            text_into(output_))};
         for (const auto& group : {inputs_.options(), grid_options(grid_), weights_.options()}) {
             own.insert(own.end(), group.begin(), group.end());
         }

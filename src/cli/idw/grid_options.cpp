@@ -10,7 +10,7 @@ namespace clarion::cli {
 namespace {
 
 std::array<std::size_t, 2> to_size(const std::string& text) {
-    const auto parts = split(base::lowercase(text), 'x');
+    const auto parts = base::fields(base::lowercase(text), 'x');
     if (parts.size() != 2) reject("a width and a height such as 800x600", text);
     return {static_cast<std::size_t>(to_integer(parts[0], 1, geo::max_grid_row)),
             static_cast<std::size_t>(to_integer(parts[1], 1, geo::max_grid_row))};
@@ -23,7 +23,7 @@ double to_cell(const std::string& text) {
 }
 
 Grid to_extent(const std::string& text) {
-    const auto parts = split(text, ',');
+    const auto parts = base::fields(text, ',');
     if (parts.size() != 4) reject("XMIN,YMIN,XMAX,YMAX", text);
     const Grid extent{to_number(parts[0]), to_number(parts[1]), to_number(parts[2]), to_number(parts[3])};
     if (!geo::has_area(extent)) {

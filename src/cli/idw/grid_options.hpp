@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cli/option.hpp"
+#include "cli/common/option.hpp"
 #include "geo/grid.hpp"
 
 namespace clarion::cli {

@@ -6,7 +6,7 @@
 #include <future>
 
 #include "base/text.hpp"
-#include "cli/console.hpp"
+#include "cli/common/console.hpp"
 #include "geo/crs.hpp"
 #include "io/table/csv/csv.hpp"
 #include "io/table/points/point_format.hpp"
@@ -37,7 +37,7 @@ io::Names to_names(const std::string& text) {
 
 io::MissingCodes to_codes(const std::string& text) {
     io::MissingCodes nodata;
-    for (const std::string& word : split(text, ',')) {
+    for (const std::string& word : base::fields(text, ',')) {
         const std::optional<double> code = io::parse_number(word);
         if (code) nodata.codes.push_back(*code);
         if (!code && word != "none") reject("numbers such as -9999,-999.9, or none", text);
@@ -54,7 +54,8 @@ io::Condition to_condition(const std::string& text) {
 
 std::vector<double> to_scale(const std::string& text) {
     std::vector<double> factors;
-    for (const std::string& word : split(text, ',')) number_into(factors.emplace_back(), 1e-12, 1e12)(word);
+    for (const std::string& word : base::fields(text, ','))
+        number_into(factors.emplace_back(), 1e-12, 1e12)(word);
     if (factors.size() != 2 && factors.size() != 3) reject("a factor for each axis, such as 1,1,100", text);
     return factors;
 }
@@ -133,8 +134,8 @@ std::vector<Option> InputOptions::options() {
         if (count != 2 && count != 3) reject("two or three columns", text);
     };
     return {
-        {"POINTS", "FILE", "The samples: CSV, GeoPackage, GeoJSON, a shapefile, a spreadsheet, ...",
-         text_into(points.path), /*required=*/true},
+        file_option("POINTS", "The samples: CSV, GeoPackage, GeoJSON, a shapefile, a spreadsheet, ...",
+                    text_into(points.path), /*required=*/true),
         {"--coords", "X,Y[,Z]", "Coordinate columns, by name or number", read_coordinates},
         {"--values", "A,B", "Value columns (default: every other numeric one)",
          [this](const std::string& text) { columns.values = to_names(text); }},
@@ -153,14 +154,14 @@ std::vector<Option> InputOptions::options() {
         flag("--planar", "Measure in the plane, even in longitude and latitude", planar),
         {"--scale", "SX,SY[,SZ]", "Multiply each axis before distances are taken",
          [this](const std::string& text) { scale = to_scale(text); }},
-        {"--at", "FILE", "A file of places to interpolate at, instead of a grid", text_into(targets.path)},
+        file_option("--at", "A file of places to interpolate at, instead of a grid", text_into(targets.path)),
         {targets.layer.option, "NAME", "As --layer, for that file", text_into(targets.layer.name)},
         {targets.decimal.option, "point|comma", "As --decimal, for that file", decimal_into(targets.decimal)},
         {"--at-crs", "CRS|none", "As --crs, for that file", text_into(targets_crs)},
         {"--keep", "COLUMN,..", "Columns of that file to copy into the result",
          [this](const std::string& text) { keep = to_names(text); }},
-        {"--like", "FILE", "A grid with the cells and the system of this raster", text_into(like)},
-        {"--clip", "FILE", "No values outside these polygons", text_into(clip)},
+        file_option("--like", "A grid with the cells and the system of this raster", text_into(like)),
+        file_option("--clip", "No values outside these polygons", text_into(clip)),
     };
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/option.hpp"
+#include "cli/common/option.hpp"
 #include "geo/inputs.hpp"
 
 namespace clarion::cli {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "cli/console.hpp"
+#include "cli/common/console.hpp"
+#include "cli/common/progress_bar.hpp"
 #include "cli/idw/accuracy.hpp"
 #include "cli/idw/report.hpp"
-#include "cli/progress_bar.hpp"
 #include "geo/grid.hpp"
 
 namespace clarion::cli {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "cli/output_file.hpp"
+#include "cli/common/output_file.hpp"
 #include "geo/inputs.hpp"
 
 namespace clarion::cli {

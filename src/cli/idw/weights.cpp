@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "cli/console.hpp"
+#include "cli/common/console.hpp"
 
 namespace clarion::cli {
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "cli/option.hpp"
+#include "cli/common/option.hpp"
 #include "io/image/image_format.hpp"
 
 namespace clarion::cli {
@@ -28,7 +28,7 @@ std::optional<PlainNumber> plain_number(std::string_view text) {
 /// Empty unless every part is a number.
 std::vector<PlainNumber> plain_numbers(const std::string& text) {
     std::vector<PlainNumber> numbers;
-    for (const std::string& part : split(text, ',')) {
+    for (const std::string& part : base::fields(text, ',')) {
         const auto number = plain_number(part);
         if (!number) return {};
         numbers.push_back(*number);

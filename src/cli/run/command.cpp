@@ -8,9 +8,9 @@
 #include "base/text.hpp"
 #include "channel/environment.hpp"
 #include "cli/check/checking.hpp"
-#include "cli/command.hpp"
-#include "cli/compute.hpp"
-#include "cli/console.hpp"
+#include "cli/common/command.hpp"
+#include "cli/common/compute.hpp"
+#include "cli/common/console.hpp"
 #include "cli/run/results.hpp"
 #include "cli/run/sizes.hpp"
 #include "cli/run/tuning_table.hpp"
@@ -85,6 +85,7 @@ public:
              .help = "One for each of the kernel's parameters; see below",
              .read = [this](const std::string& word) { words_.push_back(word); },
              .repeated = true,
+             .kind = Option::Kind::argument,
              .takes_numbers = true},
             {"--global", "N[,N[,N]]", "Work-items along x, y and z; sizes may use * / and macros of -D",
              text_into(request_.global), /*required=*/true},
@@ -136,15 +137,16 @@ private:
         const Reader read_variation = [this](const std::string& text) {
             const auto [macro, list] = to_macro(text);
             std::vector<std::string>& values = variations_[macro];
-            for (const std::string& value : split(list, ',')) values.push_back(value);
+            for (const std::string& value : base::fields(list, ',')) values.push_back(value);
             if (macro == text || std::ranges::any_of(values, &std::string::empty)) reject("NAME=A,B,C", text);
         };
         Tolerance& tolerance = request_.spec.tolerance;
         return {
             {"--repeat", "N", "Time N launches after a first one, each on the same input",
              [this](const std::string& text) { repeats_ = to_integer(text, 1, 10'000'000); }},
-            repeatable({"--expect", "[NAME=]FILE",
-                        "Fail unless the result, or the buffer NAME, matches this file", read_expectation}),
+            {"--expect", "[NAME=]FILE", "Fail unless the result, or the buffer NAME, matches this file",
+             read_expectation,
+             /*required=*/false, /*repeated=*/true, Option::Kind::argument},
             {"--atol", "E", "Allow an absolute error (default: 0)",
              number_into(tolerance.absolute, 0, 1e300)},
             {"--rtol", "E", "Or this share of the expected value (default: 0)",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "cli/run/sizes.hpp"
 #include "io/image/image_format.hpp"
 #include "replay/array_layouts.hpp"
@@ -24,7 +25,7 @@ replay::Sampler to_sampler(const std::string& words) {
         {"wrap", CL_ADDRESS_REPEAT},
         {"reflect", CL_ADDRESS_MIRRORED_REPEAT},
     }};
-    std::vector<std::string> left = split(words, ',');
+    std::vector<std::string> left = base::fields(words, ',');
     const auto take = [&left](std::string_view word) { return std::erase(left, word) > 0; };
     replay::Sampler sampler{.normalised_coordinates = take("normalized")};
     if (!take("nearest") && take("linear")) sampler.filter = CL_FILTER_LINEAR;

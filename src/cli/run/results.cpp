@@ -4,36 +4,32 @@
 
 #include <list>
 
-#include "cli/console.hpp"
-#include "cli/output_file.hpp"
+#include "cli/common/console.hpp"
+#include "cli/common/output_file.hpp"
 
 namespace clarion::cli {
 
 namespace {
 
-void check_spares(const LaunchRequest& request, const std::filesystem::path& output,
-                  const ArgumentWord* own) {
-    const auto spare = [&](const std::filesystem::path& other, std::string_view role) {
-        if (other.empty() || !would_replace(output, other)) return;
-        throw UsageError(
-            fmt::format("'{}' is {} and would be lost; name another file", output.string(), role));
-    };
-    spare(request.file.path(), "the kernel's file");
-    for (const auto& expectation : request.spec.expectations) spare(expectation.name, "a reference");
+void check_spares_others(const LaunchRequest& request, const std::filesystem::path& output,
+                         const ArgumentWord* own) {
+    check_spares(output, request.file.path(), "the kernel's file");
+    for (const auto& expectation : request.spec.expectations)
+        check_spares(output, expectation.name, "a reference");
     for (const ArgumentWord& word : request.arguments) {
         if (&word == own) continue;
-        spare(word.source, "an input");
-        if (!word.is_printed()) spare(word.destination, "another result");
+        check_spares(output, word.source, "an input");
+        if (!word.is_printed()) check_spares(output, word.destination, "another result");
     }
 }
 
 }  // namespace
 
 void check_destinations(const LaunchRequest& request, const std::optional<std::filesystem::path>& trace) {
-    if (trace) check_spares(request, *trace, nullptr);
+    if (trace) check_spares_others(request, *trace, nullptr);
     for (const ArgumentWord& word : request.arguments) {
         if (!word.is_saved() || word.is_printed()) continue;
-        check_spares(request, word.destination, &word);
+        check_spares_others(request, word.destination, &word);
         const OutputFile probe(word.destination);
     }
 }

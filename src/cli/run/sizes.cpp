@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "cli/option.hpp"
+#include "cli/common/option.hpp"
 
 namespace clarion::cli {
 
@@ -38,7 +38,7 @@ replay::Sizes to_sizes(std::string_view what, std::string text, const replay::Ma
     if (is_crossed && !text.starts_with("0x") && !text.starts_with('x')) std::ranges::replace(text, 'x', ',');
     try {
         replay::Sizes sizes;
-        for (const std::string& part : split(text, ',')) sizes.push_back(product_of(part, macros));
+        for (const std::string& part : base::fields(text, ',')) sizes.push_back(product_of(part, macros));
         return sizes;
     } catch (const UsageError& error) {
         throw UsageError(fmt::format("{}: {}", what, error.what()));

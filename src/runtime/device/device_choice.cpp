@@ -59,7 +59,7 @@ detail::Merit detail::merit(const Device& device) {
             std::uint64_t{device.compute_units} * device.clock_mhz};
 }
 
-bool detail::means_all(std::string_view choice) {
+bool means_all_devices(std::string_view choice) {
     return base::lowercase(base::trim(choice)) == "all";
 }
 
@@ -88,7 +88,7 @@ const Device* detail::choose_device(std::span<const Device> candidates, std::str
 }
 
 const Device& find_device(std::string_view choice) {
-    if (detail::means_all(choice)) {
+    if (means_all_devices(choice)) {
         throw ArgumentError("'all' is not one device; to share work among them, use DeviceGroup(\"all\")",
                             CL_DEVICE_NOT_FOUND);
     }
@@ -97,7 +97,7 @@ const Device& find_device(std::string_view choice) {
 
 const Device& default_device() {
     const std::string choice = base::environment("CLARION_DEVICE");
-    return require_device(detail::means_all(choice) ? "" : choice, " (from CLARION_DEVICE)");
+    return require_device(means_all_devices(choice) ? "" : choice, " (from CLARION_DEVICE)");
 }
 
 }  // namespace clarion

@@ -12,8 +12,6 @@ using Merit = std::tuple<bool, bool, bool, std::uint64_t>;
 /// Greater for a device that is likely to be faster.
 Merit merit(const Device& device);
 
-bool means_all(std::string_view choice);
-
 /// What "all" picks: the available ones, best first, and each from one platform only.
 std::vector<const Device*> distinct_devices(std::span<const Device> candidates);
 

@@ -177,13 +177,13 @@ void detail::require_items(std::size_t items, std::size_t per_item, std::size_t 
 }
 
 DeviceGroup::DeviceGroup()
-    : DeviceGroup(detail::means_all(base::environment("CLARION_DEVICE")) ? DeviceGroup("all")
+    : DeviceGroup(means_all_devices(base::environment("CLARION_DEVICE")) ? DeviceGroup("all")
                                                                          : DeviceGroup(Context())) {}
 
 DeviceGroup::DeviceGroup(std::string_view choice, FailureHandler on_failure)
     : state_(std::make_shared<GroupState>()) {
     state_->on_failure = std::move(on_failure);
-    if (detail::means_all(choice)) {
+    if (means_all_devices(choice)) {
         open_all(*state_);
     } else {
         state_->contexts.emplace_back(choice);

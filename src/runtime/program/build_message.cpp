@@ -6,6 +6,7 @@
 #include <regex>
 #include <sstream>
 
+#include "base/quote.hpp"
 #include "base/text.hpp"
 
 namespace clarion::detail {
@@ -13,22 +14,6 @@ namespace clarion::detail {
 namespace {
 
 constexpr const char* source_name = "source";
-
-std::string line_of(std::istream&& text, int number) {
-    std::string line;
-    for (int i = 0; i < number; ++i) {
-        if (!std::getline(text, line)) return {};
-    }
-    if (line.ends_with('\r')) line.pop_back();
-    return line;
-}
-
-std::string with_caret(const std::string& line, int number, int column) {
-    std::string indent = line.substr(0, std::max(column, 1) - 1);
-    std::ranges::replace_if(
-        indent, [](char c) { return c != '\t'; }, ' ');
-    return fmt::format("\n{:>5} | {}\n      | {}^", number, line, indent);
-}
 
 }  // namespace
 
@@ -46,11 +31,6 @@ std::string with_source_locations(const std::string& log) {
     return result.append(rest, log.end());
 }
 
-std::string quote_file_line(const std::string& file, int number, int column) {
-    const std::string line = line_of(std::ifstream(file), number);
-    return line.empty() ? "" : with_caret(line, number, column);
-}
-
 std::string quote_offending_line(const std::string& log, const std::string& text) {
     // Clang writes "FILE:3:5: error: why", and PoCL "error: FILE:3:5: why".
     static const std::regex clang_form(R"(^(.+?):(\d{1,9}):(\d{1,9}): (?:fatal )?error)");
@@ -63,10 +43,11 @@ std::string quote_offending_line(const std::string& log, const std::string& text
         if (!std::regex_search(start, location, pocl_form) && !std::regex_search(start, location, clang_form))
             continue;
         const int number = std::stoi(location[2]);
-        const std::string line = location[1] == source_name ? line_of(std::istringstream(text), number)
-                                                            : line_of(std::ifstream(location[1]), number);
-        if (line.empty()) return {};
-        return fmt::format("\n{}{}", entry, with_caret(line, number, std::stoi(location[3])));
+        const int column = std::stoi(location[3]);
+        const std::string quote = location[1] == source_name
+                                      ? base::quote_line(std::istringstream(text), number, column)
+                                      : base::quote_line(std::ifstream(location[1]), number, column);
+        return quote.empty() ? "" : fmt::format("\n{}{}", entry, quote);
     }
     return {};
 }

@@ -10,9 +10,6 @@ std::string with_line_directive(const std::string& text);
 /// NVIDIA's logs ignore that directive. This gives them its name and numbering.
 std::string with_source_locations(const std::string& log);
 
-/// A line of a file and a caret: lines to append to a message. Empty if the file has no such line.
-std::string quote_file_line(const std::string& file, int number, int column);
-
 /// The first error of a compiler's log with its line, from `text` or a file, and a caret: lines to append to
 /// a message. Empty if there is none.
 std::string quote_offending_line(const std::string& log, const std::string& text);

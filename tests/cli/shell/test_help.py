@@ -40,6 +40,15 @@ def test_completion_offers_what_the_help_lists(clarion, helps):
         assert set(offered(f"{name} -")) == set(listed) - {"-h"}
 
 
+def test_completion_offers_files_where_the_help_asks_for_one(clarion, helps):
+    for name, text in helps.items():
+        for option, value in re.findall(r"(?m)^  (?:-\w,)?(-\S+) (\S*(?:FILE|FOLDER))", text):
+            kind = clarion(f"__complete {name} {option} ''").stdout
+            assert kind == ("files\t\n" if "FILE" in value else "folders\t\n"), (name, option)
+    assert clarion("__complete run k.cl k --expect y=x").stdout == "files\ty=\n"
+    assert clarion("__complete run k.cl k --trace y=x").stdout == "files\t\n"
+
+
 def test_tab_in_bash(binary):
     Path("my kernels.cl").write_text(SCALE)
     Path("headers").mkdir()

@@ -1,4 +1,4 @@
-#include "cli/compute.hpp"
+#include "cli/common/compute.hpp"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "cli/console.hpp"
-#include "runtime/device/device_choice.hpp"
+#include "cli/common/console.hpp"
 
 namespace clarion::cli {
 
@@ -25,7 +24,8 @@ Option ComputeOptions::device_option() {
 std::vector<Option> ComputeOptions::after(std::vector<Option> own) {
     own.push_back(device_option());
     own.push_back(flag("--profile", "Print the time of each kernel and transfer", profile));
-    own.push_back({"--trace", "FILE", "Write those times as a trace that Perfetto opens", text_into(trace)});
+    own.push_back(
+        file_option("--trace", "Write those times as a trace that Perfetto opens", text_into(trace)));
     own.push_back(flag("--validate", "Check the result against plain C++", validate));
     return own;
 }
@@ -33,13 +33,8 @@ std::vector<Option> ComputeOptions::after(std::vector<Option> own) {
 void ComputeOptions::check_trace_spares(std::span<const std::filesystem::path> inputs,
                                         const std::filesystem::path& output) const {
     if (!trace) return;
-    const auto refuse = [name = trace->string()](const std::string& role) {
-        throw UsageError("--trace: '" + name + "' is " + role + " and would be lost; name another file");
-    };
-    for (const std::filesystem::path& input : inputs) {
-        if (would_replace(*trace, input)) refuse("an input");
-    }
-    if (would_replace(*trace, output)) refuse("the output");
+    for (const std::filesystem::path& input : inputs) check_spares(*trace, input, "an input", "--trace: ");
+    check_spares(*trace, output, "the output", "--trace: ");
 }
 
 bool ComputeOptions::device_is_chosen() const {
@@ -47,7 +42,7 @@ bool ComputeOptions::device_is_chosen() const {
 }
 
 bool ComputeOptions::all_are_chosen() const {
-    return detail::means_all(device.value_or(base::environment("CLARION_DEVICE")));
+    return means_all_devices(device.value_or(base::environment("CLARION_DEVICE")));
 }
 
 const Device& ComputeOptions::choose_device() const {
@@ -72,6 +67,11 @@ DeviceGroup ComputeOptions::choose_devices() const {
     DeviceGroup all("all", [](const DeviceFailure& failure) { tell("warning: " + failure.message); });
     for (const std::string& problem : driver_problems()) tell("warning: " + problem);
     return all;
+}
+
+Option rounding_option(Rounding& target) {
+    return {"--rounding", "nearest|down", "How a blur's mean becomes a whole number (default: nearest)",
+            choice_into<Rounding>(target, {{"nearest", Rounding::nearest}, {"down", Rounding::down}})};
 }
 
 ProfileReport::ProfileReport(const ComputeOptions& options) : print_table_(options.profile) {

@@ -1,4 +1,4 @@
-#include "cli/console.hpp"
+#include "cli/common/console.hpp"
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/option.hpp"
+#include "cli/common/option.hpp"
 
 namespace clarion::cli {
 

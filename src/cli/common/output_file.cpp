@@ -1,9 +1,7 @@
-#include "cli/output_file.hpp"
+#include "cli/common/output_file.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
-
-#include <clarion/error.hpp>
 
 #include <algorithm>
 #include <array>
@@ -11,7 +9,8 @@
 #include <stdexcept>
 
 #include "base/file_error.hpp"
-#include "cli/console.hpp"
+#include "cli/common/console.hpp"
+#include "cli/common/option.hpp"
 #include "io/image/image_format.hpp"
 #include "io/image/sidecars.hpp"
 
@@ -85,6 +84,13 @@ bool would_replace(const std::filesystem::path& output, const std::filesystem::p
         return fs::is_regular_file(output, error) && fs::equivalent(output, other, error);
     const auto folder = [&error](const fs::path& file) { return fs::absolute(file, error).parent_path(); };
     return output.filename() == other.filename() && fs::equivalent(folder(output), folder(other), error);
+}
+
+void check_spares(const std::filesystem::path& output, const std::filesystem::path& other,
+                  std::string_view role, std::string_view option) {
+    if (other.empty() || !would_replace(output, other)) return;
+    throw UsageError(
+        fmt::format("{}'{}' is {} and would be lost; name another file", option, output.string(), role));
 }
 
 void check_is_no_sidecar(const std::filesystem::path& input, const std::filesystem::path& output) {

@@ -33,6 +33,10 @@ void remove_outputs_on_signals();
 /// Whether writing to `output` would replace `other`, by any spelling or link. Neither need exist yet.
 bool would_replace(const std::filesystem::path& output, const std::filesystem::path& other);
 
+/// Throws a UsageError, which starts with `option`, if it would. `role` is such as "an input".
+void check_spares(const std::filesystem::path& output, const std::filesystem::path& other,
+                  std::string_view role, std::string_view option = "");
+
 /// Throws an Error if OutputFile::commit() would remove the input.
 void check_is_no_sidecar(const std::filesystem::path& input, const std::filesystem::path& output);
 

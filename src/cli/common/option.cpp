@@ -1,4 +1,4 @@
-#include "cli/option.hpp"
+#include "cli/common/option.hpp"
 
 #include <fmt/format.h>
 
@@ -13,6 +13,14 @@ namespace clarion::cli {
 
 Option flag(std::string names, std::string help, bool& target) {
     return {std::move(names), "", std::move(help), [&target](const std::string&) { target = true; }};
+}
+
+Option file_option(std::string names, std::string help, Reader read, bool required) {
+    return {std::move(names), "FILE", std::move(help), std::move(read), required, false, Option::Kind::file};
+}
+
+Option folder_option(std::string names, std::string help, Reader read) {
+    return {std::move(names), "FOLDER", std::move(help), std::move(read), false, false, Option::Kind::folder};
 }
 
 Option repeatable(Option option) {
@@ -46,17 +54,6 @@ long long to_integer(std::string_view text, long long least, long long most) {
     if (!number || *number < least || *number > most)
         reject(fmt::format("a whole number from {} to {}", least, most), text);
     return *number;
-}
-
-std::vector<std::string> split(std::string_view text, char separator) {
-    std::vector<std::string> parts;
-    for (;;) {
-        const std::size_t end = text.find(separator);
-        std::string& part = parts.emplace_back(text.substr(0, end));
-        part.erase(part.find_last_not_of(' ') + 1).erase(0, part.find_first_not_of(' '));
-        if (end == std::string_view::npos) return parts;
-        text.remove_prefix(end + 1);
-    }
 }
 
 Reader number_into(double& target, double least, double most) {

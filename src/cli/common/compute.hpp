@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clarion/blur.hpp>
 #include <clarion/context.hpp>
 #include <clarion/device_group.hpp>
 #include <clarion/profiler.hpp>
@@ -11,8 +12,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/option.hpp"
-#include "cli/output_file.hpp"
+#include "cli/common/option.hpp"
+#include "cli/common/output_file.hpp"
 
 namespace clarion::cli {
 
@@ -44,6 +45,8 @@ struct ComputeOptions {
     /// Every device for `all`, else choose_device() alone. A device that fails is warned of.
     [[nodiscard]] DeviceGroup choose_devices() const;
 };
+
+Option rounding_option(Rounding& target);
 
 /// Carries out --profile and --trace. Construct it before the work: it refuses an unwritable trace.
 class ProfileReport {

@@ -21,12 +21,17 @@ using Reader = std::function<void(const std::string&)>;
 
 /// An option as plain data, so that only main.cpp compiles CLI11.
 struct Option {
+    /// What a shell completes. An `argument` is a file that may follow a prefix, as in NAME=FILE and
+    /// out:FILE.
+    enum class Kind { word, file, folder, argument };
+
     std::string names;  ///< "-o,--output", or a word without dashes for a positional argument.
     std::string value;  ///< What the help calls the value; empty for a flag.
     std::string help;
     Reader read;
     bool required = false;
     bool repeated = false;  ///< `read` gets each of any number of words.
+    Kind kind = Kind::word;
 
     /// For a positional argument: it starts at "--" or its own first word, and gets every word from there
     /// untouched.
@@ -34,13 +39,17 @@ struct Option {
 
     bool takes_numbers = false;  ///< For a positional argument: its words may be negative numbers.
 
-    /// What a shell offers. Without it: the words of a choice_into(), else those in lower case in `value`.
+    /// The words that a shell offers. Without it: the words of a choice_into(), else those in lower case in
+    /// `value`.
     std::function<std::vector<std::string>()> suggest{};
 
     [[nodiscard]] bool is_positional() const { return !names.starts_with('-'); }
 };
 
 Option flag(std::string names, std::string help, bool& target);
+
+Option file_option(std::string names, std::string help, Reader read, bool required = false);
+Option folder_option(std::string names, std::string help, Reader read);
 
 /// The same option, to be given any number of times.
 Option repeatable(Option option);
@@ -56,9 +65,6 @@ double to_number(std::string_view text);
 
 long long to_integer(std::string_view text, long long least, long long most);
 
-/// The parts between separators, empty ones too, without the spaces around them.
-std::vector<std::string> split(std::string_view text, char separator);
-
 Reader number_into(double& target, double least, double most);
 
 /// Stores any text but an empty one in a string, a path or an optional of either.
@@ -68,6 +74,12 @@ Reader text_into(Target& target) {
         if (text.empty()) reject("a name", text);
         target = text;
     };
+}
+
+/// As text_into(), for a repeatable option.
+template <class Target>
+Reader each_into(std::vector<Target>& targets) {
+    return [&targets](const std::string& text) { text_into(targets.emplace_back())(text); };
 }
 
 /// The Reader of one of a few words. Completion finds them in it.

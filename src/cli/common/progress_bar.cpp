@@ -1,10 +1,10 @@
-#include "cli/progress_bar.hpp"
+#include "cli/common/progress_bar.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
-#include "cli/console.hpp"
+#include "cli/common/console.hpp"
 
 namespace clarion::cli {
 
