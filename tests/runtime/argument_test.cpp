@@ -1,4 +1,5 @@
 #include <clarion/argument.hpp>
+#include <clarion/range.hpp>
 
 #include <cmath>
 #include <cstring>
