@@ -70,6 +70,7 @@ void BoundLaunch::expect(const LaunchSpec& spec, const Expectation& expectation)
         index < parameters.size() ? std::get_if<StorageIndex>(&spec.arguments[index]) : nullptr;
     if (place == nullptr || operands_.at(*place).storage.is_read_only)
         throw ArgumentError(fmt::format("expectation: '{}' is not a buffer that the kernel may write", name));
+    if (!expectation.values) throw ArgumentError(fmt::format("expectation: '{}' has no values", name));
     if (std::exchange(operands_.at(*place).expectation, expectation))
         throw ArgumentError(fmt::format("expectation: '{}' has two references", name));
 }

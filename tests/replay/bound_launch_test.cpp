@@ -154,6 +154,7 @@ TEST(Replay, RefusesASpecThatDoesNotFit) {
                     spec.expectations = {{"more", zeros_of<int>({3})}};
                 }),
                 mentions("'more' is not a buffer that the kernel may write"));
+    EXPECT_THAT(refusal([](auto& spec) { spec.expectations.push_back({"total"}); }), mentions("no values"));
 }
 
 }  // namespace
