@@ -7,6 +7,17 @@
 
 namespace clarion::rewrite {
 
+namespace {
+
+/// `N ? 8 / N : 1` has to stay a constant, since it may give an array its length.
+bool never_runs(const clang::Stmt* statement, const Tree& tree) {
+    const auto* expression = llvm::dyn_cast<clang::Expr>(statement);
+    return llvm::isa<clang::UnaryExprOrTypeTraitExpr, clang::ConstantExpr>(statement) ||
+           (expression != nullptr && branch_at(expression) && tree.constant_value(expression));
+}
+
+}  // namespace
+
 BodyRewriter::BodyRewriter(Rewriting& rewriting, const clang::FunctionDecl& function,
                            std::size_t first_free_entry)
     : rewriting_(rewriting),
@@ -75,8 +86,7 @@ void BodyRewriter::collect_within(const clang::Stmt* statement, std::vector<Edit
             return;
         }
     }
-    const bool never_runs = llvm::isa<clang::UnaryExprOrTypeTraitExpr, clang::ConstantExpr>(statement);
-    const llvm::SaveAndRestore within(only_type_matters_, only_type_matters_ || never_runs);
+    const llvm::SaveAndRestore within(only_type_matters_, only_type_matters_ || never_runs(statement, tree_));
     for (const clang::Stmt* child : statement->children()) collect(child, edits);
 }
 

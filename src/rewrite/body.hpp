@@ -81,7 +81,7 @@ private:
     std::map<const clang::Stmt*, Wrapping> spacers_;
     const clang::FunctionDecl& function_;
     std::size_t entries_;
-    bool only_type_matters_ = false;  ///< Within sizeof and __typeof__.
+    bool only_type_matters_ = false;  ///< Within sizeof, __typeof__ and constants.
     bool is_copying_ = false;         ///< For a Plugin::Copier.
 };
 

@@ -6,5 +6,5 @@ target_compile_definitions(test_check_host PRIVATE
     CL_USE_DEPRECATED_OPENCL_1_2_APIS SYSTEM_LOADER="${OpenCL_LIBRARY}"
     HAS_REWRITER=$<TARGET_EXISTS:clarion_rewriter>)
 if(CLARION_WITH_CLANG)
-    target_sources(test_check_host PRIVATE twin_test.cpp)
+    target_sources(test_check_host PRIVATE instrumented_test.cpp)
 endif()

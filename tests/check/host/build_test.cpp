@@ -14,7 +14,7 @@ namespace {
 
 constexpr const char* failed = "build-failed";
 
-/// The correct twins share it, and so one compilation.
+/// The mended programs share it, and so one compilation.
 constexpr const char* sound = "kernel void only(int unused) {}";
 constexpr const char* misspelt = "kernel void only(int amount) {\n\n    int twice = 2 * ammount;\n}\n";
 

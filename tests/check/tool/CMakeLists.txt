@@ -75,7 +75,7 @@ if(NOT CLARION_WITH_CLANG)
     set_tests_properties(check_cases PROPERTIES DISABLED ON)
 endif()
 
-# Clarion's own operator tests once more, with every check. Their twins take a quarter of an hour to compile, so
+# Clarion's own operator tests once more, with every check. They take a quarter of an hour to compile, so
 # checked_NAME runs those that match the SAMPLE patterns, and `ctest -C Whole -R whole` runs all.
 function(clarion_add_checked_test name)
     cmake_parse_arguments(PARSE_ARGV 1 checked "" "" SAMPLE)

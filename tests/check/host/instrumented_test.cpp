@@ -30,7 +30,7 @@ void launch_many(cl_command_queue on, bool faulty, cl_event* last) {
     }
 }
 
-LONE_SCENARIO(Twin, AwaitedOnlyByCallback, at_line(1, finding("out-of-bounds", "wrote element 64"))) {
+LONE_SCENARIO(Instrumented, AwaitedOnlyByCallback, at_line(1, finding("out-of-bounds", "wrote element 64"))) {
     static std::binary_semaphore done(0);
     cl_event last = nullptr;
     launch_many(queue(), faulty, &last);
@@ -40,7 +40,8 @@ LONE_SCENARIO(Twin, AwaitedOnlyByCallback, at_line(1, finding("out-of-bounds", "
     done.acquire();
 }
 
-LONE_SCENARIO(Twin, QueueReleasedWithoutWaiting, at_line(1, finding("out-of-bounds", "wrote element 64"))) {
+LONE_SCENARIO(Instrumented, QueueReleasedWithoutWaiting,
+              at_line(1, finding("out-of-bounds", "wrote element 64"))) {
     cl_command_queue own = new_queue(context());
     launch_many(own, faulty, nullptr);
     EXPECT_OK(clReleaseCommandQueue(own));
@@ -51,7 +52,7 @@ LONE_SCENARIO(Twin, QueueReleasedWithoutWaiting, at_line(1, finding("out-of-boun
     });
 }
 
-LONE_SCENARIO(Twin, LaunchedUnderALockThatACallbackWants,
+LONE_SCENARIO(Instrumented, LaunchedUnderALockThatACallbackWants,
               at_line(1, finding("out-of-bounds", "wrote element 64"))) {
     static std::mutex mutex;
     cl_kernel kernel = writer();
@@ -70,7 +71,8 @@ LONE_SCENARIO(Twin, LaunchedUnderALockThatACallbackWants,
     EXPECT_OK(clFinish(queue()));
 }
 
-SCENARIO(Twin, SvmPointerAtItsEnd, at_line(1, finding("out-of-bounds", "wrote element 16 of 'out'"))) {
+SCENARIO(Instrumented, SvmPointerAtItsEnd,
+         at_line(1, finding("out-of-bounds", "wrote element 16 of 'out'"))) {
     if (has_system_svm()) GTEST_SKIP();
     cl_kernel kernel = writer();
     auto* memory = static_cast<int*>(clSVMAlloc(context(), CL_MEM_READ_WRITE, 64, 0));
@@ -79,7 +81,7 @@ SCENARIO(Twin, SvmPointerAtItsEnd, at_line(1, finding("out-of-bounds", "wrote el
     EXPECT_OK(launch(kernel, 1, 1));
 }
 
-SCENARIO(Twin, LocalArrayTooLarge, finding("launch-size", "local memory")) {
+SCENARIO(Instrumented, LocalArrayTooLarge, finding("launch-size", "local memory")) {
     const std::string source = std::string("kernel void k(global int* out) { local int cells[") +
                                (faulty ? "1 << 24" : "16") +
                                "]; cells[out[0] & 15] = 1; out[1] = cells[out[1] & 15]; }";
