@@ -35,6 +35,8 @@ clarion_add_check(uninit FLAG "Also check for reads of memory that nothing wrote
     NEEDS provenance accesses shadow votes REWRITER rewriter.cpp DEVICE uninit.cl HOST host.cpp TOOL host.cpp)
 clarion_add_check(races FLAG "Also check for data races and divergent barriers" KINDS data-race
     NEEDS provenance accesses shadow votes REWRITER rewriter.cpp DEVICE races.cl stamp.h HOST host.cpp)
+clarion_add_check(numeric FLAG "Also check for integer division by zero (and no other arithmetic)" KINDS arithmetic
+    REWRITER rewriter.cpp DEVICE numeric.cl HOST host.cpp)
 clarion_add_check(divergence PROVIDES votes KINDS barrier-divergence
     NEEDS provenance shadow REWRITER rewriter.cpp splits.cpp votes.cpp DEVICE divergence.cl HOST host.cpp)
 

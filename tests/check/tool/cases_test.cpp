@@ -35,6 +35,7 @@ class CorrectCase : public testing::TestWithParam<CheckCase> {};
 TEST_P(FaultyCase, GivesItsKindAndLine) {
     const CheckCase& expected = GetParam();
     const Words flags = expected.kind == "uninitialized" ? Words{"--uninit"}
+                        : expected.kind == "arithmetic"  ? Words{"--numeric"}
                         : expected.kind == "data-race" || expected.kind == "barrier-divergence"
                             ? Words{"--races"}
                             : Words{};
@@ -48,7 +49,7 @@ TEST_P(FaultyCase, GivesItsKindAndLine) {
 
 TEST_P(CorrectCase, IsSilentAndRight) {
     const CheckedRun run =
-        run_checked({built_program("cases/" + GetParam().program)}, {}, {"--races", "--uninit"});
+        run_checked({built_program("cases/" + GetParam().program)}, {}, {"--races", "--uninit", "--numeric"});
     EXPECT_EQ(run.status, 0) << run.err;
     EXPECT_THAT(run.findings, testing::IsEmpty());
     EXPECT_EQ(run.out, "ok\n");
