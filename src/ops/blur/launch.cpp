@@ -10,6 +10,17 @@
 
 namespace clarion::detail {
 
+namespace {
+
+template <class T>
+std::vector<T> joined(std::span<const T> first, std::span<const T> second) {
+    std::vector<T> both(first.size() + second.size());
+    std::ranges::copy(second, std::ranges::copy(first, both.begin()).out);
+    return both;
+}
+
+}  // namespace
+
 std::unique_lock<std::mutex> take_turn(const Context& context) {
     struct BlurTurn {
         std::mutex mutex;
@@ -30,18 +41,18 @@ Argument BlurCall::substitute() const {
 
 Program BlurCall::program(std::span<const std::string_view> sources,
                           std::initializer_list<Define> defines) const {
-    std::vector<std::string_view> all{kernels::blur_samples, kernels::blur_axis};
-    all.insert(all.end(), sources.begin(), sources.end());
-    const std::string common = as_options({{"SAMPLE", job.type.kernel_name()},
-                                           {"SAMPLE_BITS", 8 * job.sample_bytes()},
-                                           {"FLOATS", job.has_floats()},
-                                           {"SIGNED", job.type.is_signed_integer()},
-                                           {"CHANNELS", job.channels},
-                                           {"WEIGHTED", job.weighted},
-                                           {"NODATA", job.nodata.has_value()},
-                                           {"NAN_NODATA", std::isnan(job.nodata.value_or(0))},
-                                           {"MASKED", job.masked}});
-    return embedded_program(context, all, common + ' ' + as_options(defines));
+    const std::array common_sources{kernels::blur_samples, kernels::blur_axis};
+    const std::initializer_list<Define> common_defines{{"SAMPLE", job.type},
+                                                       {"SAMPLE_BITS", 8 * job.sample_bytes()},
+                                                       {"FLOATS", job.has_floats()},
+                                                       {"SIGNED", job.type.is_signed_integer()},
+                                                       {"CHANNELS", job.channels},
+                                                       {"WEIGHTED", job.weighted},
+                                                       {"NODATA", job.nodata.has_value()},
+                                                       {"NAN_NODATA", std::isnan(job.nodata.value_or(0))},
+                                                       {"MASKED", job.masked}};
+    return embedded_program(context, joined<std::string_view>(common_sources, sources),
+                            joined<Define>(common_defines, defines));
 }
 
 std::size_t group_limit_of(const Program& program, std::initializer_list<std::string_view> kernels) {

@@ -13,11 +13,6 @@ inline constexpr std::size_t max_stride_bytes = 0xffffffff;
 /// Threads blur on a context one after another, so that the scratch memory of one serves them all.
 std::unique_lock<std::mutex> take_turn(const Context& context);
 
-/// OpenCL C's name for the integer of 1, 2, 4 or 8 bytes.
-inline std::string integer_name(int bytes, bool is_signed = false) {
-    return DType::integer(bytes, is_signed).kernel_name();
-}
-
 /// A job with all that it runs on. The input and the output do not overlap.
 struct BlurCall {
     const Context& context;

@@ -2,30 +2,54 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <bit>
+#include <functional>
+
 namespace clarion::detail {
 
-std::string as_options(std::initializer_list<Define> defines) {
-    fmt::memory_buffer text;
-    const auto add = [&](auto... parts) { (text.append(std::string_view(parts)), ...); };
-    for (const auto& [name, value] : defines) {
-        add(text.size() == 0 ? "-D" : " -D", name, "=");
-        const auto* number = std::get_if<std::int64_t>(&value);
-        number != nullptr ? add(fmt::format_int(*number).c_str()) : add(std::get<std::string_view>(value));
-    }
-    return fmt::to_string(text);
+namespace {
+
+template <class Range>
+void add_bytes(fmt::memory_buffer& key, const Range& values) {
+    key.append(
+        std::string_view(reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes()));
 }
+
+}  // namespace
 
 Program embedded_program(const Context& context, std::span<const std::string_view> sources,
                          std::string_view options, std::string_view prelude) {
     fmt::memory_buffer key;
-    key.append(std::string_view("clarion embedded "));
-    key.append(std::string_view(reinterpret_cast<const char*>(sources.data()), sources.size_bytes()));
-    key.append(options);
-    key.push_back('\0');
-    key.append(prelude);
+    fmt::format_to(fmt::appender(key), "clarion options {}{}{}", options, '\0', prelude);
+    add_bytes(key, sources);
     return context.program({key.data(), key.size()}, [&] {
         return context.build(fmt::format("{}{}", prelude, fmt::join(sources, "")), options);
     });
+}
+
+Program embedded_program(const Context& context, std::span<const std::string_view> sources,
+                         std::span<const Define> defines) {
+    fmt::memory_buffer key;
+    key.append(std::string_view("clarion defines "));
+    add_bytes(key, sources);
+    for (const auto& [name, value] : defines) {
+        const DType* type = std::get_if<DType>(&value);
+        const std::uint64_t code = type != nullptr ? type->size << 56U | static_cast<unsigned>(type->scalar)
+                                                   : std::get<std::int64_t>(value);
+        add_bytes(key, std::array<std::uint64_t, 2>{std::bit_cast<std::uintptr_t>(name), code});
+    }
+    const auto make = [&] {
+        std::vector<std::string> options;
+        for (const auto& [name, value] : defines) {
+            const DType* type = std::get_if<DType>(&value);
+            options.push_back(fmt::format(
+                "-D{}={}", name,
+                type != nullptr ? type->kernel_name() : std::to_string(std::get<std::int64_t>(value))));
+        }
+        return embedded_program(context, sources, fmt::format("{}", fmt::join(options, " ")));
+    };
+    return context.program({key.data(), key.size()}, std::cref(make));
 }
 
 }  // namespace clarion::detail

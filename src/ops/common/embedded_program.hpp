@@ -3,26 +3,26 @@
 #include <clarion/context.hpp>
 
 #include <cstdint>
-#include <initializer_list>
 #include <span>
-#include <string>
 #include <string_view>
 #include <variant>
 
 namespace clarion::detail {
 
+/// {"LANES", 16} is the option -DLANES=16, and {"SUM", dtype_of<cl_uint>} is -DSUM=uint. `name` is a literal.
 struct Define {
-    std::string_view name;
-    std::variant<std::int64_t, std::string_view> value;
+    const char* name;
+    std::variant<std::int64_t, DType> value;
 };
-
-/// {{"SUM", "uint"}, {"LANES", 16}} as "-DSUM=uint -DLANES=16".
-std::string as_options(std::initializer_list<Define> defines);
 
 /// The program of these sources, one after another behind `prelude`, which is any text. They must be embedded
 /// `kernels::`, since a warm call knows them by their addresses: reading them through would take as long as a
 /// small job does.
 Program embedded_program(const Context& context, std::span<const std::string_view> sources,
                          std::string_view options, std::string_view prelude = {});
+
+/// The same, where a warm call is too short to spend on writing the options out.
+Program embedded_program(const Context& context, std::span<const std::string_view> sources,
+                         std::span<const Define> defines);
 
 }  // namespace clarion::detail

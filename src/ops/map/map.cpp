@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <clarion/error.hpp>
 #include <clarion/map.hpp>
@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <functional>
 
 #include "ops/common/rounding.hpp"
 #include "ops/map/expression.hpp"
@@ -59,12 +60,14 @@ SizedKernel map_kernel(const Context& context, std::string_view expression, DTyp
     const Device& device = context.device();
     return build_within_group_limit(
         device, "map", device.type == DeviceType::cpu ? 4096 : 256, [&](std::size_t size) {
-            std::string key = "clarion map " + std::to_string(size);
-            const auto add = [&](auto... small) { key += {' ', static_cast<char>(small)...}; };
-            add(inputs.size(), result.scalar, result.size);
+            fmt::memory_buffer key;
+            const auto add = [&](auto... small) { (key.push_back(static_cast<char>(small)), ...); };
+            key.append(std::string_view("clarion map "));
+            add(size >> 8U, size, inputs.size(), result.scalar, result.size);
             for (const Argument& input : inputs) add(input.kind(), input.dtype().scalar, input.dtype().size);
-            key += expression;
-            return context.program(key, [&] { return build_map(context, expression, result, inputs, size); });
+            key.append(expression);
+            const auto make = [&] { return build_map(context, expression, result, inputs, size); };
+            return context.program({key.data(), key.size()}, std::cref(make));
         });
 }
 
@@ -90,7 +93,9 @@ Event launch_map_from(std::uint64_t first, const Context& context, const Argumen
     const std::uint64_t count = length(output);
     std::vector<Argument> arguments;
     arguments.reserve(3 + inputs.size());
-    arguments.insert(arguments.end(), {output, count, first});
+    arguments.push_back(output);
+    arguments.emplace_back(count);
+    arguments.emplace_back(first);
     for (std::size_t n = 0; n < inputs.size(); ++n) {
         const Argument& input = inputs[n];
         check_map_type(expression, input.kind() != Argument::Kind::local ? input.dtype() : DType{}, n);

@@ -80,8 +80,8 @@ std::string stand_in_source(std::span<const Argument> inputs) {
 
 void self_test_map(const Context& context, const SizedKernel& map, std::size_t per_item, const Range& range,
                    DType result, std::span<const Argument> inputs) {
-    self_test_once(context, map.program, "map",
-                   [&] { run_tiny_map(context, map, per_item, range, result, inputs); });
+    const auto test = [&] { run_tiny_map(context, map, per_item, range, result, inputs); };
+    self_test_once(context, map.program, "map", std::cref(test));
 }
 
 }  // namespace clarion::detail

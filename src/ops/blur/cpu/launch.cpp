@@ -21,17 +21,19 @@ Program cpu_program(const BlurCall& call, const CpuBlurPlan& plan) {
     using namespace kernels;
     const BlurJob& job = call.job;
     std::vector<std::string_view> sources;
+    sources.reserve(12);
     const auto add = [&](auto... more) { (sources.push_back(more), ...); };
     add(blur_cpu_macros, blur_cpu_vectors, blur_cpu, blur_cpu_border);
     job.has_floats() ? add(blur_cpu_floats) : add(blur_cpu_divide, blur_cpu_slide, blur_cpu_integers);
     if (job.has_gaps())
         add(blur_cpu_count_names, blur_cpu_vectors, blur_cpu_border, blur_cpu_slide, blur_cpu_gaps);
-    return call.program(sources, {{"SUM", job.has_floats() ? "double" : integer_name(plan.sum_bytes)},
-                                  {"SUM_BITS", 8 * plan.sum_bytes},
-                                  {"LANES", plan.lanes},
-                                  {"PRODUCT", job.sample_bytes() == 1 ? "ushort" : "uint"},
-                                  {"FLAG", integer_name(job.sample_bytes(), true)},
-                                  {"COUNT", integer_name(plan.count_bytes)}});
+    return call.program(sources,
+                        {{"SUM", job.has_floats() ? dtype_of<double> : DType::integer(plan.sum_bytes, false)},
+                         {"SUM_BITS", 8 * plan.sum_bytes},
+                         {"LANES", plan.lanes},
+                         {"PRODUCT", DType::integer(job.sample_bytes() == 1 ? 2 : 4, false)},
+                         {"FLAG", DType::integer(job.sample_bytes(), true)},
+                         {"COUNT", DType::integer(plan.count_bytes, false)}});
 }
 
 Event run_tiles(const BlurCall& call, const CpuBlurPlan& plan, const Program& program) {

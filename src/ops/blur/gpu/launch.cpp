@@ -27,10 +27,10 @@ Program integer_program(const BlurCall& call, const GpuIntegerPlan& plan, bool a
     const BlurJob& job = call.job;
     return call.program(std::array{kernels::blur_divide, kernels::blur_gpu_rows, kernels::blur_gpu_mask,
                                    kernels::blur_gpu_columns, kernels::blur_gpu_integers},
-                        {{"SUM", integer_name(plan.sum_bytes)},
+                        {{"SUM", DType::integer(plan.sum_bytes, false)},
                          {"WIDE_SUMS", plan.sum_bytes == 8},
-                         {"COLUMN", integer_name(plan.column_bytes)},
-                         {"DIVIDEND", integer_name(plan.dividend_bytes)},
+                         {"COLUMN", DType::integer(plan.column_bytes, false)},
+                         {"DIVIDEND", DType::integer(plan.dividend_bytes, false)},
                          {"COUNT_BITS", plan.count_bits},
                          {"COLUMN_COUNT_BITS", plan.column_count_bits},
                          {"RADIUS", job.x.radius},
@@ -109,7 +109,7 @@ std::optional<Event> launch_floats(const BlurCall& call, const GpuFloatPlan& pla
     const BlurJob& job = call.job;
     const Program program =
         call.program(std::array{kernels::blur_runs, kernels::blur_divide, kernels::blur_gpu_floats},
-                     {{"SUM", "SAMPLE"},
+                     {{"SUM", job.type},
                       {"AREA_BITS", job.area_bits()},
                       {"RUN", GpuFloatPlan::run},
                       {"RADIUS_X", job.x.radius},

@@ -106,17 +106,17 @@ bool suits(const WideGroup& group, const Device& device, const BlurJob& job, con
 }
 
 Program wide_program(const BlurCall& call, const WideGroup& group, const WideWords& words) {
-    const auto name_of = [&](int bytes) {
-        return call.job.has_floats() ? call.job.type.kernel_name()
-                                     : integer_name(bytes, call.job.type.is_signed_integer());
+    const auto type_of_size = [&](int bytes) {
+        return call.job.has_floats() ? call.job.type
+                                     : DType::integer(bytes, call.job.type.is_signed_integer());
     };
     return call.program(std::array{kernels::blur_runs, kernels::blur_divide, kernels::blur_wide},
                         {{"RUN", wide_run},
                          {"RUNS", group.runs},
                          {"PIXELS", group.pixels},
-                         {"COLUMN", name_of(words.column_bytes)},
-                         {"SUM", name_of(words.sum_bytes)},
-                         {"DIVIDEND", integer_name(words.sum_bytes)}});
+                         {"COLUMN", type_of_size(words.column_bytes)},
+                         {"SUM", type_of_size(words.sum_bytes)},
+                         {"DIVIDEND", DType::integer(words.sum_bytes, false)}});
 }
 
 Event run_passes(const BlurCall& call, const Program& program, const WideGroup& group,
