@@ -9,6 +9,7 @@ from fnmatch import fnmatch
 # that may be included besides its own. A subfolder belongs to its parent's row unless it has one. `cli/*` is each
 # subfolder of cli/ on its own, so one command cannot include another unless a row says so.
 ANYWHERE = "base public/error.hpp"
+FOR_A_COMMAND = "public cli/common io geo replay session report channel checks"
 ARROWS = {
     "base": "public/dtype.hpp",  # For the host array that io and replay share.
     # The library, and its clients.
@@ -18,8 +19,8 @@ ARROWS = {
     "ops/common": "public detail runtime",
     "ops/*": "public detail runtime ops/common",
     "replay": "public",
-    "geo": "public",
-    "io": "public geo",
+    "io": "public",
+    "geo": "public io",
     "python": "public replay",
     # In the user's process, and in the rewriter's.
     "channel": "",
@@ -29,13 +30,16 @@ ARROWS = {
     "checks": "channel intercept instrumented rewrite",
     "checks/common": "channel intercept instrumented rewrite checks",
     "checks/*": "channel intercept instrumented rewrite checks checks/common",
+    "tools": "channel intercept",
     "tools/*": "channel intercept instrumented rewrite",
+    "tools/check": "channel intercept instrumented checks",
     # The command.
     "report": "channel",
     "session": "channel report checks",
     "cli": "public cli/*",
     "cli/common": "public io replay",
-    "cli/*": "public cli/common io geo replay session report channel checks",
+    "cli/*": FOR_A_COMMAND,
+    "cli/run": f"{FOR_A_COMMAND} cli/check/checking.hpp",
 }
 USES_ONLY_THE_PUBLIC_LIBRARY = ("cli", "geo", "io", "python", "replay")
 MOST_FILES = 45

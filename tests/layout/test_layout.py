@@ -9,12 +9,10 @@ import pytest
 from arrows import MOST_FILES, faults_in
 
 ROOT = Path(__file__).resolve().parents[2]
-# Strays that are yet to be mended. The list only shrinks.
-EXCEPTIONS = Path(__file__).with_name("exceptions.txt").read_text().splitlines()
 
 
 def test_the_sources_keep_to_the_arrows():
-    faults = [f"{fault}: {', '.join(files)}" for fault, files in faults_in(ROOT).items() if fault not in EXCEPTIONS]
+    faults = [f"{fault}: {', '.join(files)}" for fault, files in faults_in(ROOT).items()]
     assert not faults, "\n".join(faults)
 
 
