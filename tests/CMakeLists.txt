@@ -19,12 +19,22 @@ set_source_files_properties(support/support.cpp PROPERTIES COMPILE_DEFINITIONS C
 clarion_compile_quickly(clarion_test_support)
 
 # One executable, test_NAME, for each area: a driver takes too long to start for a process per test.
+# Its tests that match a SLOW pattern run apart, as slow_NAME, and only under `ctest -C Whole`.
 function(clarion_add_test name)
-    add_executable(test_${name} ${ARGN})
+    cmake_parse_arguments(PARSE_ARGV 1 test "" "" SLOW)
+    add_executable(test_${name} ${test_UNPARSED_ARGUMENTS})
     target_link_libraries(test_${name} PRIVATE clarion_test_support GTest::gmock_main)
     clarion_compile_quickly(test_${name})
-    add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
-    set_tests_properties(${name} PROPERTIES
+    set(tests ${name})
+    if(test_SLOW)
+        list(JOIN test_SLOW : slow)
+        list(APPEND tests slow_${name})
+        add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1 --gtest_filter=-${slow})
+        add_test(NAME slow_${name} COMMAND test_${name} --gtest_brief=1 --gtest_filter=${slow} CONFIGURATIONS Whole)
+    else()
+        add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
+    endif()
+    set_tests_properties(${tests} PROPERTIES
         TIMEOUT 900 ENVIRONMENT "CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache;${test_environment}")
 endfunction()
 

@@ -1,18 +1,11 @@
 """Clarion's sources inside another project."""
 
 import json
+import sys
 
 import pytest
-from projects import APP, APP_RULES, CMAKE, ROOT, Project, clang, run, write
+from projects import APP, APP_RULES, BUILD, CMAKE, ROOT, Project, run, write
 
-# Clang with one precompiled header is the quickest way to compile the library once more.
-PRECOMPILE = """
-    target_precompile_headers(clarion_map PRIVATE
-        <algorithm> <chrono> <cmath> <complex> <filesystem> <functional> <future> <map> <ranges> <fmt/format.h>)
-    foreach(part IN ITEMS runtime group blur idw idw_fast idw_search)
-        target_precompile_headers(clarion_${part} REUSE_FROM clarion_map)
-    endforeach()
-"""
 OWN_RULES = """
     add_executable(plain plain.cpp)
     set_target_properties(plain PROPERTIES EXPORT_COMPILE_COMMANDS ON)
@@ -25,8 +18,9 @@ def parent(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("parent"))
     write(project.source, APP | {"plain.cpp": "int main() {}\n"})
     (project.source / "clarion").symlink_to(ROOT)
-    rules = f"set(CMAKE_CXX_VISIBILITY_PRESET hidden)\nadd_subdirectory(clarion)\n{PRECOMPILE}{APP_RULES}{OWN_RULES}"
-    project.configure(rules, "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_CXX_COMPILER=" + clang("clang++"))
+    rules = f"set(CMAKE_CXX_VISIBILITY_PRESET hidden)\nadd_subdirectory(clarion)\n{APP_RULES}{OWN_RULES}"
+    launcher = f"{sys.executable};{ROOT}/tests/package/reuse_objects.py;{BUILD}"
+    project.configure(rules, "-DCMAKE_UNITY_BUILD=ON", f"-DCMAKE_CXX_COMPILER_LAUNCHER={launcher}")
     return project
 
 
@@ -34,6 +28,11 @@ def test_program_runs(parent):
     parent.build()
     assert run(parent.binary / "app") == "47\n"
     assert not list(parent.binary.glob("clarion/bin/*"))
+
+
+def test_the_parent_does_not_hide_the_librarys_symbols(parent):
+    commands = run("ninja", "-C", parent.binary, "-t", "commands", "libclarion.so")
+    assert "-fPIC" in commands and "-fvisibility=hidden" not in commands
 
 
 def test_no_flag_leaks(parent):

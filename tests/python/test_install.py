@@ -35,7 +35,7 @@ def test_pip_installs_a_package_that_stands_alone(tmp_path):
         run(*git, *step)
 
     build = Path(clarion.__file__).parents[2]
-    launcher = f"{sys.executable};{Path(__file__).with_name('reuse_objects.py')};{build}"
+    launcher = f"{sys.executable};{ROOT}/tests/package/reuse_objects.py;{build}"
     settings = ["build-type=None", "define.CMAKE_UNITY_BUILD=ON", f"define.CMAKE_CXX_COMPILER_LAUNCHER={launcher}"]
     options = ["--no-deps", "--no-cache-dir", *(f"--config-settings=cmake.{setting}" for setting in settings)]
     run(

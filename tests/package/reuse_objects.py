@@ -1,5 +1,7 @@
 """A compiler launcher that takes the library's object files from a finished build, which saves a minute.
 
+It still runs the preprocessor, so a header that this build cannot find fails it.
+
 Usage: reuse_objects.py BUILD_FOLDER COMPILER ARGUMENT...
 """
 
@@ -22,8 +24,9 @@ def main(build, *compile_command):
     for entry in json.loads(Path(build, "compile_commands.json").read_text()):
         built, built_name = object_of(entry["command"])
         if built_name == name and Path(entry["directory"], built).is_relative_to(Path(build, "src")):
+            status = subprocess.call([*compile_command, "-E"])
             shutil.copy(Path(entry["directory"], built), wanted)
-            return 0
+            return status
     return subprocess.call(compile_command)
 
 
