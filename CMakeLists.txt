@@ -14,6 +14,8 @@ option(CLARION_BUILD_TESTS "Build the tests and the examples" OFF)
 option(CLARION_BUILD_BENCH "Build the benchmarks" OFF)
 option(CLARION_INSTALL "Add Clarion's install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CLARION_WERROR "Treat compiler warnings as errors" OFF)
+option(CLARION_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(CLARION_PRECOMPILE "Precompile system headers, for a build without unity" OFF)
 
 # Most of the compiler's time goes on headers, so each target's files are compiled as one. A compiler cache
 # does better with single files.
@@ -46,6 +48,9 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                         -Wno-missing-field-initializers $<$<BOOL:${CLARION_WERROR}>:-Werror>)
 endif()
+if(CLARION_SANITIZE)
+    include(cmake/Sanitizers.cmake)
+endif()
 
 find_package(OpenCL REQUIRED)
 find_package(fmt 9 REQUIRED)
@@ -73,4 +78,7 @@ elseif(PROJECT_IS_TOP_LEVEL)
 endif()
 if(CLARION_BUILD_BENCH)
     add_subdirectory(bench)
+endif()
+if(CLARION_PRECOMPILE)
+    include(cmake/Precompile.cmake)
 endif()

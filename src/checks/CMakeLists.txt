@@ -68,7 +68,7 @@ if(CLARION_WITH_CLANG)
     add_executable(clarion_rewriter rewriter_main.cpp ${REWRITER_files})
     target_link_libraries(clarion_rewriter PRIVATE clarion_check_rows clarion_rewrite)
     set_target_properties(clarion_rewriter PROPERTIES
-        OUTPUT_NAME check_rewriter RUNTIME_OUTPUT_DIRECTORY ${parts_folder} UNITY_BUILD ON
+        OUTPUT_NAME check_rewriter RUNTIME_OUTPUT_DIRECTORY ${parts_folder}
         INSTALL_RPATH "" INSTALL_RPATH_USE_LINK_PATH ON)
     clarion_install(TARGETS clarion_rewriter RUNTIME DESTINATION ${parts_install_folder})
 endif()

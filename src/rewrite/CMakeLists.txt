@@ -12,8 +12,6 @@ clarion_add_tool_part(rewrite
 target_link_libraries(clarion_rewrite PUBLIC clarion_unit clarion_clang Threads::Threads)
 # Its time is spent in Clang's libraries, so more optimisation would only lengthen the build.
 target_compile_options(clarion_rewrite PUBLIC $<$<CONFIG:Release>:-O1>)
-# Clang's headers take longer to compile than all of these files, so they are compiled together.
-set_target_properties(clarion_rewrite PROPERTIES UNITY_BUILD ON)
 
 # The declarations of OpenCL C go beside the rewriter, which then needs only Clang's shared libraries.
 set(opencl_c_headers ${clang_resource_dir}/opencl-c-base.h ${clang_resource_dir}/opencl-c.h)

@@ -1,0 +1,48 @@
+# CLARION_PRECOMPILE: the targets share precompiled headers, which halves a build without unity. None of Clarion's
+# own headers is among them, so a file that forgets one still fails. Include this once all targets exist.
+
+function(clarion_precompile target)
+    set(headers <algorithm> <chrono> <cmath> <filesystem> <functional> <future> <map> <fmt/core.h>)
+    set(libraries fmt::fmt)
+    set(holder precompiled)
+    get_target_property(linked ${target} LINK_LIBRARIES)
+    if(clarion_clang IN_LIST linked OR clarion_rewrite IN_LIST linked)
+        list(APPEND headers <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/Frontend/ASTUnit.h>)
+        list(APPEND libraries clarion_clang)
+        string(APPEND holder _clang)
+    endif()
+
+    # Headers serve only files that are compiled with the same visibility, -fPIC and -pthread.
+    get_property(visibility TARGET ${target} PROPERTY CXX_VISIBILITY_PRESET)
+    string(JOIN _ holder ${holder} ${visibility})
+    if(NOT TARGET ${holder})
+        add_library(${holder} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+        set_property(TARGET ${holder} PROPERTY CXX_VISIBILITY_PRESET ${visibility})
+        target_precompile_headers(${holder} PRIVATE ${headers})
+        target_link_libraries(${holder} PRIVATE ${libraries})
+        target_compile_options(${holder} PRIVATE -pthread)
+    endif()
+    target_precompile_headers(${target} REUSE_FROM ${holder})
+    target_compile_options(${target} PRIVATE -fPIC -pthread -Wno-error=invalid-pch)
+endfunction()
+
+function(clarion_precompile_under folder)
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+        get_target_property(type ${target} TYPE)
+        if(NOT type MATCHES "INTERFACE|UTILITY")
+            clarion_precompile(${target})
+        endif()
+    endforeach()
+    get_directory_property(subfolders DIRECTORY ${folder} SUBDIRECTORIES)
+    foreach(subfolder IN LISTS subfolders)
+        clarion_precompile_under(${subfolder})
+    endforeach()
+endfunction()
+
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+# The tests have a precompiled header of their own.
+clarion_precompile_under(${PROJECT_SOURCE_DIR}/src)
+if(CLARION_BUILD_PYTHON)
+    clarion_precompile_under(${PROJECT_SOURCE_DIR}/python)
+endif()
