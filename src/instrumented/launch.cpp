@@ -79,21 +79,21 @@ Launch describe_launch(const Program& program, Call& call) {
     const intercept::Queue& queue = *call.command->queue;
     const intercept::Launch& given = *call.command->launch;
     const rewrite::Recipe& recipe = program.recipe(queue.device);
-    Launch launch{.context = &program.context(),
-                  .device = queue.device,
-                  .recipe = &recipe,
-                  .facts = &facts_of(recipe, given.kernel->name),
-                  .kernel = given.kernel->name,
-                  .arguments = given.arguments,
-                  .dimensions = given.dimensions,
-                  .stack = call.stack(),
-                  .may_follow_unseen_writes =
-                      intercept::is_any_user_event_unset() || intercept::may_buffers_be_written_unseen()};
+    Launch launch{
+        .context = &program.context(),
+        .device = queue.device,
+        .recipe = &recipe,
+        .facts = &facts_of(recipe, given.kernel->name),
+        .kernel = given.kernel->name,
+        .arguments = given.arguments,
+        .dimensions = given.dimensions,
+        .stack = call.stack(),
+        .may_follow_unseen_writes = intercept::is_any_user_event_unset() || intercept::unseen().writes};
     if (launch.arguments.size() != launch.facts->signature.size())
         throw Uncheckable("the driver and the rewriter disagree on its parameters");
     if (program.is_superseded())
         throw Uncheckable("its program-scope variables hold the values of a launch that had fewer checks");
-    if (intercept::are_unseen_launches_expected() && program.has_variables() && !program.holds_values())
+    if (intercept::unseen().launches && program.has_variables() && !program.holds_values())
         throw Uncheckable("it shares program-scope variables with launches through extension functions");
 
     std::copy_n(given.global, given.dimensions, launch.global.begin());

@@ -2,7 +2,7 @@ add_library(clarion_intercept OBJECT
     call.cpp command.cpp dispatch.cpp entry.cpp handles.cpp routes.cpp
     handlers/arguments.cpp handlers/build_callback.cpp handlers/events.cpp handlers/extension_calls.cpp
     handlers/extension_functions.cpp handlers/lifetimes.cpp handlers/memory.cpp handlers/programs.cpp
-    mirror/bypass.cpp mirror/mirror.cpp mirror/parameters.cpp mirror/registry.cpp mirror/svm.cpp)
+    mirror/mirror.cpp mirror/parameters.cpp mirror/registry.cpp)
 target_link_libraries(clarion_intercept PUBLIC clarion_channel Threads::Threads ${CMAKE_DL_LIBS})
 target_sources(clarion_intercept INTERFACE $<TARGET_OBJECTS:clarion_base>)
 set_target_properties(clarion_intercept PROPERTIES CXX_VISIBILITY_PRESET hidden)

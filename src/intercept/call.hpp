@@ -150,4 +150,7 @@ private:
 /// Runs a call of the program's from start to end, and returns what the program gets.
 Word dispatch(const Function& function, const Call::Words& arguments);
 
+/// Points each entry that `driver` has at dispatch().
+void install_routes(cl_icd_dispatch& table);
+
 }  // namespace clarion::intercept

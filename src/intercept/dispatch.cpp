@@ -50,6 +50,10 @@ void miss(Call& call, const char* reason) noexcept {
 
 }  // namespace
 
+void pass_on(Call& call) {
+    call.forward();
+}
+
 const Tools& tools() {
     static const Tools* const all = new Tools(make_tools());
     return *all;

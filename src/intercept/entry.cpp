@@ -16,7 +16,6 @@
 #include "channel/journal.hpp"
 #include "intercept/mirror/bypass.hpp"
 #include "intercept/query.hpp"
-#include "intercept/routes.hpp"
 #include "intercept/tool.hpp"
 
 namespace clarion::intercept {

@@ -5,7 +5,6 @@
 #include "intercept/mirror/bypass.hpp"
 #include "intercept/mirror/mirror.hpp"
 #include "intercept/mirror/registry.hpp"
-#include "intercept/mirror/svm.hpp"
 
 namespace clarion::intercept {
 

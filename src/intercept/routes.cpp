@@ -1,7 +1,5 @@
 // The only code that knows the types of an OpenCL function. It turns them into Words and back.
 
-#include "intercept/routes.hpp"
-
 #include <utility>
 
 #include "intercept/handlers/handlers.hpp"

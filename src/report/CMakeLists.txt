@@ -1,6 +1,5 @@
 clarion_add_tool_part(report
     debug_info.cpp
-    event_files.cpp
     journal_file.cpp
     report.cpp
     report_json.cpp

@@ -9,16 +9,18 @@
 #include <cstring>
 #include <map>
 #include <memory>
+#include <set>
 #include <stdexcept>
 #include <system_error>
 
+#include "base/files.hpp"
 #include "channel/journal_layout.hpp"
 
 namespace clarion::report {
 
 namespace {
 
-/// A program with a wild pointer can write anywhere in the journal, so nothing in it is trusted.
+/// A program with a wild pointer can write anywhere in these files, so nothing in them is trusted.
 class Damaged : public std::exception {};
 
 void read_exactly(int file, std::uint64_t offset, void* target, std::uint64_t size) {
@@ -32,8 +34,9 @@ struct Decoder {
         rest.remove_prefix(size);
         return taken;
     }
-    std::uint64_t next() {
-        std::uint64_t value = 0;
+    template <class Value = std::uint64_t>
+    Value next() {
+        Value value{};
         std::memcpy(&value, take(sizeof value).data(), sizeof value);
         return value;
     }
@@ -125,6 +128,15 @@ void read_into(Report& report, int file) {
     }
 }
 
+void read_events(const std::string& file, const EventReader& read) {
+    if (file.empty()) return;  // Its space was never reserved.
+    Decoder whole{file};
+    for (Decoder records{whole.take(whole.next())}; !records.rest.empty();) {
+        const auto head = records.next<channel::event_log::RecordHead>();
+        read({head.type, records.take(head.fields_size), records.take(head.text_size)});
+    }
+}
+
 int create_journal(const std::filesystem::path& path) {
     const auto header = std::make_unique<channel::journal::Header>();
     header->magic = channel::journal::magic;
@@ -154,7 +166,7 @@ bool JournalFile::is_in_use() const {
     return false;
 }
 
-Report JournalFile::read() const {
+Report JournalFile::read(const EventReader& read_event) const {
     Report report;
     try {
         read_into(report, file_);
@@ -162,7 +174,19 @@ Report JournalFile::read() const {
         report.failures.emplace_back(
             "the journal was overwritten, perhaps through a wild pointer in the program");
     }
-    if (std::error_code error; !std::filesystem::exists(path_, error)) {
+    std::error_code error;
+    const std::set<std::filesystem::path> files(
+        std::filesystem::directory_iterator(path_.parent_path(), error), {});
+    try {
+        for (const auto& file : files) {
+            if (read_event && file.filename().string().starts_with(channel::event_log::file_prefix))
+                read_events(base::read_file(file, channel::event_log::file_size), read_event);
+        }
+    } catch (const Damaged&) {
+        report.failures.emplace_back(
+            "the event log was overwritten, perhaps through a wild pointer in the program");
+    }
+    if (!std::filesystem::exists(path_, error)) {
         report.failures.push_back(fmt::format(
             "the journal '{}' was removed during the run, so findings may be missing; set TMPDIR to a folder "
             "that the program leaves alone",

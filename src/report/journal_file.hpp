@@ -1,12 +1,17 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
+#include "channel/event_log.hpp"
 #include "report/report.hpp"
 
 namespace clarion::report {
 
-/// The command's end of the journal.
+/// Gets each process's events in the order that it logged them.
+using EventReader = std::function<void(const channel::LoggedEvent&)>;
+
+/// The command's end of the journal, and of the event log beside it.
 class JournalFile {
 public:
     /// Creates it in the run folder with all its space reserved, or throws.
@@ -19,7 +24,7 @@ public:
     [[nodiscard]] bool is_in_use() const;
 
     /// Frames have only their module and offset. Whatever was lost is among the report's failures.
-    [[nodiscard]] Report read() const;
+    [[nodiscard]] Report read(const EventReader& read_event = {}) const;
 
 private:
     std::filesystem::path path_;

@@ -8,7 +8,6 @@
 
 #include "base/text.hpp"
 #include "channel/environment.hpp"
-#include "report/journal_file.hpp"
 
 namespace clarion::session {
 
@@ -58,10 +57,7 @@ Results run_under(const Request& request) {
     for (int attempt = 0; attempt < 100 && journal.is_in_use(); ++attempt)
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
 
-    report::Report report = journal.read();
-    if (request.read_event && !report::read_events(folder.path(), request.read_event))
-        report.failures.emplace_back(
-            "the event log was overwritten, perhaps through a wild pointer in the program");
+    report::Report report = journal.read(request.read_event);
     if (journal.is_in_use())
         report.failures.emplace_back("a process was still using OpenCL when the run ended");
     report.program_status = ending.status();

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "report/event_files.hpp"
+#include "report/journal_file.hpp"
 #include "report/report.hpp"
 #include "session/environment.hpp"
 #include "session/supervisor.hpp"

@@ -58,7 +58,7 @@ void account_for_command_buffer(const ExtensionCall& call) {
 void account_for_command(const ExtensionCall& call) {
     allow_unseen(ObjectType::event);
     if (!succeeded(call)) return;
-    if (mentions_any(call.name, {"Buffer"})) allow_unseen_writes();
+    if (mentions_any(call.name, {"Buffer"})) unseen().writes = true;
     if (call.name != "clEnqueueCommandBufferKHR" &&
         mentions_any(call.name, {"Kernel", "Task", "CommandBuffer", "Recording", "Graph"}))
         notify(&Tool::unseen_launch, "", fmt::format("it was queued by {}", call.name));
@@ -116,7 +116,8 @@ void account_for(const ExtensionCall& call) {
     } else if (mentions_any(call.name, {"Retain", "CreateSubDevices", "CreateKernels"})) {
         allow_types_named_by(call.name);
     } else if (mentions_any(call.name, {"Create", "Import"})) {
-        allow_unseen(from_word<const void*>(call.result));
+        const auto lock = lock_objects();
+        unseen().handles.insert(from_word<const void*>(call.result));
     }
 }
 

@@ -82,7 +82,7 @@ void get_extension_function(Call& call) {
     if (name == nullptr || call.result == 0 || !needs_wrapper(name)) return;
     if (const std::string_view words = name;
         words.starts_with("clSetKernel") || words.find("NDRangeKernel") != std::string_view::npos)
-        expect_unseen_launches();
+        unseen().launches = true;
     call.result = wrapper_of(name, call.result);
 }
 

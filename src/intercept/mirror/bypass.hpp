@@ -1,24 +1,39 @@
 #pragma once
 
-// Once the program has used a function that goes round the layer, the layer's records are not the whole
-// truth.
+#include <set>
 
-#include "intercept/mirror/objects.hpp"
+#include "intercept/mirror/registry.hpp"
 
 namespace clarion::intercept {
 
-void allow_unseen(ObjectType type);
-bool may_be_created_unseen(ObjectType type);
+/// Once the program has used a function that goes round the layer, the layer's records are not the whole
+/// truth.
+struct Unseen {
+    std::array<std::atomic<bool>, static_cast<std::size_t>(ObjectType::svm) + 1>
+        types{};                       ///< Of which any may be made.
+    std::set<const void*> handles;     ///< Guarded. What such functions returned, of whatever type.
+    std::atomic<bool> writes = false;  ///< To buffers.
+    std::atomic<bool> launches =
+        false;  ///< It has fetched a function that launches what no tool can replace.
+};
 
-/// For what such a function returned, which may be a handle of any type.
-void allow_unseen(const void* handle);
-bool may_be_created_unseen(ObjectType type, const void* handle);
+/// Never destroyed.
+inline Unseen& unseen() {
+    static auto* const all = new Unseen;
+    return *all;
+}
 
-void allow_unseen_writes();
-bool may_buffers_be_written_unseen();
+inline void allow_unseen(ObjectType type) {
+    unseen().types[static_cast<std::size_t>(type)] = true;
+}
 
-/// The program has fetched a function that leads to launches that no tool can replace.
-void expect_unseen_launches();
-bool are_unseen_launches_expected();
+inline bool may_be_created_unseen(ObjectType type) {
+    return unseen().types[static_cast<std::size_t>(type)];
+}
+
+inline bool may_be_created_unseen(ObjectType type, const void* handle) {
+    const auto lock = lock_objects();
+    return may_be_created_unseen(type) || unseen().handles.contains(handle);
+}
 
 }  // namespace clarion::intercept
