@@ -1,42 +1,33 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_library(clarion_cli_kernel OBJECT
-    build/command.cpp common/compiler_log.cpp common/kernel_file.cpp
-    run/argument_word.cpp run/command.cpp run/launch_request.cpp run/results.cpp run/sizes.cpp run/tuning_table.cpp)
-target_link_libraries(clarion_cli_kernel PUBLIC clarion_replay PRIVATE clarion_io)
-# The time goes in the driver and the library, and full optimisation would only slow the build.
-target_compile_options(clarion_cli_kernel PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O1>)
+add_executable(clarion_cli main.cpp
+    common/checking.cpp common/compiler_log.cpp common/compute.cpp common/console.cpp common/kernel_file.cpp
+    common/option.cpp common/output_file.cpp common/progress_bar.cpp)
 
-add_executable(clarion_cli
-    blur/command.cpp
-    blur/files.cpp
-    blur/raw_frames.cpp
-    blur/targets.cpp
-    check/checking.cpp
-    check/command.cpp
-    common/compute.cpp
-    common/console.cpp
-    common/option.cpp
-    common/output_file.cpp
-    common/progress_bar.cpp
-    demo/command.cpp
-    demo/programs.cpp
-    devices/command.cpp
-    idw/accuracy.cpp
-    idw/command.cpp
-    idw/grid_options.cpp
-    idw/inputs.cpp
-    idw/job.cpp
-    idw/output.cpp
-    idw/report.cpp
-    idw/weights.cpp
-    main.cpp)
+# A row for each command, in the order of the help. NAME/command.cpp defines NAME_command().
+function(clarion_add_command name)
+    set(files command.cpp ${ARGN})
+    list(TRANSFORM files PREPEND ${name}/)
+    target_sources(clarion_cli PRIVATE ${files})
+    set(rows "${rows} X(${name})" PARENT_SCOPE)
+endfunction()
+
+clarion_add_command(devices)
+clarion_add_command(demo programs.cpp)
+clarion_add_command(blur files.cpp raw_frames.cpp targets.cpp)
+clarion_add_command(idw accuracy.cpp grid_options.cpp inputs.cpp job.cpp output.cpp report.cpp weights.cpp)
+clarion_add_command(build)
+clarion_add_command(run argument_word.cpp launch_request.cpp results.cpp sizes.cpp tuning_table.cpp)
+clarion_add_command(check)
+clarion_add_command(completion suggestions.cpp)
+
+file(CONFIGURE OUTPUT generated/cli/rows.hpp CONTENT "#pragma once\n#define CLARION_COMMANDS(X) @rows@\n")
 add_subdirectory(completion)
 set_target_properties(clarion_cli PROPERTIES OUTPUT_NAME clarion)
-target_include_directories(clarion_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(clarion_cli PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(clarion_cli PRIVATE
-    clarion_session clarion_cli_kernel clarion_geo clarion_io clarion_process CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+    clarion_geo clarion_io clarion_replay clarion_session CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
     Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS CLARION_VERSION="${PROJECT_VERSION}")
 foreach(part IN ITEMS layer rewriter shim symbolizer)

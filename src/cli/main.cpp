@@ -10,18 +10,21 @@
 #include "cli/common/console.hpp"
 #include "cli/common/output_file.hpp"
 #include "cli/completion/suggestions.hpp"
+#include "cli/rows.hpp"
 
 namespace clarion::cli {
+
+#define CLARION_DECLARE_COMMAND(name) std::unique_ptr<Command> name##_command();
+CLARION_COMMANDS(CLARION_DECLARE_COMMAND)
 
 namespace {
 
 enum ExitStatus { done = 0, failed = 1, bad_usage = 2 };
 
-std::vector<std::unique_ptr<Command>> all_commands() {
-    std::vector<std::unique_ptr<Command>> commands;
-    for (const auto make : {devices_command, demo_command, blur_command, idw_command, build_command,
-                            run_command, check_command, completion_command})
-        commands.push_back(make());
+Commands all_commands() {
+    Commands commands;
+#define CLARION_ADD_COMMAND(name) commands.emplace_back(#name, name##_command());
+    CLARION_COMMANDS(CLARION_ADD_COMMAND)
     return commands;
 }
 
@@ -44,9 +47,8 @@ void add_option(CLI::App& parser, const Option& option) {
     if (option.repeated) added->expected(1, -1)->allow_extra_args(option.is_positional());
 }
 
-std::string footer_of(const Command& command) {
-    const std::vector<std::string> examples = command.examples();
-    std::string text = command.details();
+std::string footer_of(const Command::Help& help) {
+    auto [summary, examples, text] = help;
     text += fmt::format("{}Example{}:", text.empty() ? "" : "\n", examples.size() == 1 ? "" : "s");
     for (const std::string& example : examples) text += fmt::format("\n  {}", example);
     return text;
@@ -87,12 +89,12 @@ int run(int argc, char** argv) {
     parser.set_version_flag("--version", "clarion " CLARION_VERSION);
     parser.require_subcommand(0, 1);
     bool takes_numbers = false;
-    for (const auto& command : commands) {
-        CLI::App* subparser = parser.add_subcommand(command->name(), command->summary());
-        subparser->footer(footer_of(*command));
+    for (const auto& [name, command] : commands) {
+        CLI::App* subparser = parser.add_subcommand(name, command->help().summary);
+        subparser->footer(footer_of(command->help()));
         const std::vector<Option> options = command->options();
         for (const Option& option : options) add_option(*subparser, option);
-        if (argc <= 1 || argv[1] != command->name()) continue;
+        if (argc <= 1 || argv[1] != name) continue;
         argc = hand_over_the_rest(options, argc, argv);
         takes_numbers = std::ranges::any_of(options, &Option::takes_numbers);
     }
@@ -114,10 +116,10 @@ int run(int argc, char** argv) {
         throw UsageError(fmt::format("{}; see 'clarion {}--help'", error.what(),
                                      chosen.empty() ? "" : chosen.front()->get_name() + " "));
     }
-    for (const auto& command : commands) {
-        if (!parser.got_subcommand(command->name())) continue;
+    for (const auto& [name, command] : commands) {
+        if (!parser.got_subcommand(name)) continue;
         command->run();
-        return command->exit_status();
+        return command->exit_status;
     }
     print_aside(parser.help());
     throw UsageError("name a command");

@@ -9,7 +9,6 @@ from fnmatch import fnmatch
 # that may be included besides its own. A subfolder belongs to its parent's row unless it has one. `cli/*` is each
 # subfolder of cli/ on its own, so one command cannot include another unless a row says so.
 ANYWHERE = "base public/error.hpp"
-FOR_A_COMMAND = "public cli/common io geo replay session report channel checks"
 ARROWS = {
     "base": "public/dtype.hpp",  # For the host array that io and replay share.
     # The library, and its clients.
@@ -37,9 +36,8 @@ ARROWS = {
     "report": "channel",
     "session": "channel report checks",
     "cli": "public cli/*",
-    "cli/common": "public io replay",
-    "cli/*": FOR_A_COMMAND,
-    "cli/run": f"{FOR_A_COMMAND} cli/check/checking.hpp",
+    "cli/common": "public io replay session checks",
+    "cli/*": "public cli/common io geo replay session report channel checks tools/*",
 }
 USES_ONLY_THE_PUBLIC_LIBRARY = ("cli", "geo", "io", "python", "replay")
 MOST_FILES = 45

@@ -21,12 +21,9 @@ Reader radius_into(std::optional<int>& target) {
 
 class BlurCommand final : public Command {
 public:
-    [[nodiscard]] std::string name() const override { return "blur"; }
-    [[nodiscard]] std::string summary() const override {
-        return "Apply the mean filter to image files or raw video";
-    }
-    [[nodiscard]] std::vector<std::string> examples() const override {
-        return {"clarion blur photo.png -o soft.png --radius 5"};
+    [[nodiscard]] Help help() const override {
+        return {"Apply the mean filter to image files or raw video",
+                {"clarion blur photo.png -o soft.png --radius 5"}};
     }
 
     [[nodiscard]] std::vector<Option> options() override {

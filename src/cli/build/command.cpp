@@ -41,12 +41,9 @@ std::string listing_of(const Kernel& kernel, const Device& device) {
 
 class BuildCommand final : public Command {
 public:
-    [[nodiscard]] std::string name() const override { return "build"; }
-    [[nodiscard]] std::string summary() const override {
-        return "Compile a kernel file and list its kernels";
-    }
-    [[nodiscard]] std::vector<std::string> examples() const override {
-        return {"clarion build scale.cl -D TILE=16 -o scale.bin"};
+    [[nodiscard]] Help help() const override {
+        return {"Compile a kernel file and list its kernels",
+                {"clarion build scale.cl -D TILE=16 -o scale.bin"}};
     }
 
     [[nodiscard]] std::vector<Option> options() override {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "cli/check/checking.hpp"
+#include "cli/common/checking.hpp"
 #include "cli/common/command.hpp"
 
 namespace clarion::cli {
@@ -11,12 +11,9 @@ namespace {
 
 class Check : public Command {
 public:
-    [[nodiscard]] std::string name() const override { return "check"; }
-    [[nodiscard]] std::string summary() const override {
-        return "Run any OpenCL program and report its faults, in kernels and on the host";
-    }
-    [[nodiscard]] std::vector<std::string> examples() const override {
-        return {"clarion check --json report.json -- ./app", "clarion check --races --uninit -- ./app"};
+    [[nodiscard]] Help help() const override {
+        return {"Run any OpenCL program and report its faults, in kernels and on the host",
+                {"clarion check --json report.json -- ./app", "clarion check --races --uninit -- ./app"}};
     }
 
     [[nodiscard]] std::vector<Option> options() override {
@@ -30,12 +27,7 @@ public:
                                        each_into(suppression_files_))),
                 folder_option("--dump", "Keep each instrumented program there, as the driver gets it",
                               text_into(request_.dump_folder)),
-                {.names = "program",
-                 .value = "PROGRAM [ARG...]",
-                 .help = "The program to run, after --",
-                 .read = [this](const std::string& word) { request_.command.push_back(word); },
-                 .kind = Option::Kind::argument,
-                 .takes_the_rest = true},
+                program_option(request_.command),
             });
         return all;
     }
@@ -50,10 +42,8 @@ public:
             refuse_json_over_an_input();
             json.emplace(*json_path_);
         }
-        status_ = check_and_report(request_, json ? &*json : nullptr);
+        exit_status = check_and_report(request_, json ? &*json : nullptr);
     }
-
-    [[nodiscard]] int exit_status() const override { return status_; }
 
 private:
     void refuse_json_over_an_input() const {
@@ -68,7 +58,6 @@ private:
     std::optional<std::filesystem::path> json_path_;
     std::vector<std::string> suppression_files_;
     session::CheckRequest request_;
-    int status_ = 0;
 };
 
 }  // namespace

@@ -11,33 +11,25 @@ namespace clarion::cli {
 /// One word after `clarion`. It fails by throwing: a UsageError gives exit status 2, anything else 1.
 class Command {
 public:
+    struct Help {
+        std::string summary;
+        std::vector<std::string> examples;  ///< Whole command lines. The tests run them.
+        std::string details{};              ///< What no one option explains.
+    };
+
     virtual ~Command() = default;
 
-    [[nodiscard]] virtual std::string name() const = 0;
-    [[nodiscard]] virtual std::string summary() const = 0;
-
-    /// Whole command lines, for --help. The tests run them.
-    [[nodiscard]] virtual std::vector<std::string> examples() const = 0;
-
-    /// Lines for --help that no one option explains.
-    [[nodiscard]] virtual std::string details() const { return ""; }
+    [[nodiscard]] virtual Help help() const = 0;
 
     /// The options store what they read in this object, before run().
     [[nodiscard]] virtual std::vector<Option> options() = 0;
 
     virtual void run() = 0;
 
-    /// After a run() that did not throw.
-    [[nodiscard]] virtual int exit_status() const { return 0; }
+    int exit_status = 0;  ///< After a run() that did not throw.
 };
 
-std::unique_ptr<Command> devices_command();
-std::unique_ptr<Command> demo_command();
-std::unique_ptr<Command> blur_command();
-std::unique_ptr<Command> idw_command();
-std::unique_ptr<Command> build_command();
-std::unique_ptr<Command> run_command();
-std::unique_ptr<Command> check_command();
-std::unique_ptr<Command> completion_command();
+/// With their names, in the order of the rows in CMakeLists.txt.
+using Commands = std::vector<std::pair<std::string, std::unique_ptr<Command>>>;
 
 }  // namespace clarion::cli

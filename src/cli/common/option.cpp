@@ -23,6 +23,15 @@ Option folder_option(std::string names, std::string help, Reader read) {
     return {std::move(names), "FOLDER", std::move(help), std::move(read), false, false, Option::Kind::folder};
 }
 
+Option program_option(std::vector<std::string>& words) {
+    return {.names = "program",
+            .value = "PROGRAM [ARG...]",
+            .help = "The program to run, after --",
+            .read = [&words](const std::string& word) { words.push_back(word); },
+            .kind = Option::Kind::argument,
+            .takes_the_rest = true};
+}
+
 Option repeatable(Option option) {
     option.repeated = true;
     return option;

@@ -51,6 +51,9 @@ Option flag(std::string names, std::string help, bool& target);
 Option file_option(std::string names, std::string help, Reader read, bool required = false);
 Option folder_option(std::string names, std::string help, Reader read);
 
+/// `-- PROGRAM [ARG...]`, for a command that runs one.
+Option program_option(std::vector<std::string>& words);
+
 /// The same option, to be given any number of times.
 Option repeatable(Option option);
 

@@ -4,7 +4,6 @@ foreach(shell IN ITEMS bash zsh fish)
 endforeach()
 configure_file(scripts.hpp.in completion_scripts.hpp @ONLY)
 target_include_directories(clarion_cli SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_sources(clarion_cli PRIVATE completion.cpp suggestions.cpp)
 
 clarion_install(FILES clarion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME clarion)
 clarion_install(FILES clarion.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)

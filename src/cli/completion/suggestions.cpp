@@ -104,13 +104,12 @@ std::string suggest_within(const std::vector<Option>& options, std::span<const s
 
 }  // namespace
 
-std::string suggestions_for(const std::vector<std::unique_ptr<Command>>& commands,
-                            std::span<const std::string> words) {
+std::string suggestions_for(const Commands& commands, std::span<const std::string> words) {
     Offer offer{words.empty() ? "" : words.front()};
-    for (const auto& command : commands) {
-        if (words.size() > 1 && command->name() == words.front())
+    for (const auto& [name, command] : commands) {
+        if (words.size() > 1 && name == words.front())
             return suggest_within(command->options(), words.subspan(1));
-        if (words.size() <= 1) offer.add(command->name(), command->summary());
+        if (words.size() <= 1) offer.add(name, command->help().summary);
     }
     if (words.size() == 1 && offer.typed.starts_with('-')) {
         offer.add("--help", "List the commands");

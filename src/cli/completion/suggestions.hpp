@@ -10,7 +10,6 @@ namespace clarion::cli {
 ///
 /// The first line is "files" or "folders", a tab, and the start of the word that is not part of the path. Or
 /// it is "words", and each further line is a whole word, a tab and its description.
-std::string suggestions_for(const std::vector<std::unique_ptr<Command>>& commands,
-                            std::span<const std::string> words);
+std::string suggestions_for(const Commands& commands, std::span<const std::string> words);
 
 }  // namespace clarion::cli

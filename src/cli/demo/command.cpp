@@ -13,10 +13,8 @@ enum class Demo { all, hello, square, blur, idw };
 
 class DemoCommand final : public Command {
 public:
-    [[nodiscard]] std::string name() const override { return "demo"; }
-    [[nodiscard]] std::string summary() const override { return "Run and validate four small programs"; }
-    [[nodiscard]] std::vector<std::string> examples() const override {
-        return {"clarion demo hello --device cpu"};
+    [[nodiscard]] Help help() const override {
+        return {"Run and validate four small programs", {"clarion demo hello --device cpu"}};
     }
 
     [[nodiscard]] std::vector<Option> options() override {

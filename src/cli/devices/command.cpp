@@ -125,11 +125,9 @@ std::string as_text(const Device* chosen) {
 
 class DevicesCommand final : public Command {
 public:
-    [[nodiscard]] std::string name() const override { return "devices"; }
-    [[nodiscard]] std::string summary() const override {
-        return "List the OpenCL platforms and their devices";
+    [[nodiscard]] Help help() const override {
+        return {"List the OpenCL platforms and their devices", {"clarion devices --json"}};
     }
-    [[nodiscard]] std::vector<std::string> examples() const override { return {"clarion devices --json"}; }
 
     [[nodiscard]] std::vector<Option> options() override { return {flag("--json", "Print JSON", json_)}; }
 

@@ -25,12 +25,9 @@ namespace fs = std::filesystem;
 
 class IdwCommand final : public Command {
 public:
-    [[nodiscard]] std::string name() const override { return "idw"; }
-    [[nodiscard]] std::string summary() const override {
-        return "Interpolate scattered samples by inverse distance";
-    }
-    [[nodiscard]] std::vector<std::string> examples() const override {
-        return {"clarion idw samples.csv -o grid.csv --size 200x100 --power 2"};
+    [[nodiscard]] Help help() const override {
+        return {"Interpolate scattered samples by inverse distance",
+                {"clarion idw samples.csv -o grid.csv --size 200x100 --power 2"}};
     }
 
     [[nodiscard]] std::vector<Option> options() override {

@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "channel/environment.hpp"
-#include "cli/check/checking.hpp"
+#include "cli/common/checking.hpp"
 #include "cli/common/command.hpp"
 #include "cli/common/compute.hpp"
 #include "cli/common/console.hpp"
@@ -60,15 +60,12 @@ int run_under_the_checker(session::CheckRequest request) {
 
 class RunCommand final : public Command {
 public:
-    [[nodiscard]] std::string name() const override { return "run"; }
-    [[nodiscard]] std::string summary() const override {
-        return "Launch, time or tune a kernel with no host code";
-    }
-    [[nodiscard]] std::string details() const override { return std::string(argument_syntax); }
-    [[nodiscard]] std::vector<std::string> examples() const override {
-        return {"clarion run scale.cl scale --global 64 x.npy 2.5 out:y.npy",
-                "clarion run scale.cl scale --global 64 x.npy 2.5 zeros --expect y.npy --repeat 20",
-                "clarion run scale.cl scale --global 64 x.npy 2.5 zeros --tune --vary TILE=8,16"};
+    [[nodiscard]] Help help() const override {
+        return {"Launch, time or tune a kernel with no host code",
+                {"clarion run scale.cl scale --global 64 x.npy 2.5 out:y.npy",
+                 "clarion run scale.cl scale --global 64 x.npy 2.5 zeros --expect y.npy --repeat 20",
+                 "clarion run scale.cl scale --global 64 x.npy 2.5 zeros --tune --vary TILE=8,16"},
+                std::string(argument_syntax)};
     }
 
     [[nodiscard]] std::vector<Option> options() override {
@@ -112,7 +109,7 @@ public:
         if (checks_ && tunes_)
             throw UsageError("--check would spoil the times of --tune; check the best flags afterwards");
         if (checks_ && !is_being_checked()) {
-            status_ = run_under_the_checker(check_settings_);
+            exit_status = run_under_the_checker(check_settings_);
             return;
         }
         request_.file.open();
@@ -125,8 +122,6 @@ public:
         check_destinations(request_, compute_.trace);
         launch_and_save(tunes_ ? tuned(spec) : spec);
     }
-
-    [[nodiscard]] int exit_status() const override { return status_; }
 
 private:
     std::vector<Option> trial_options() {
@@ -254,7 +249,6 @@ private:
     bool tunes_ = false;
     std::map<std::string, std::vector<std::string>> variations_;
     ComputeOptions compute_;
-    int status_ = 0;
 };
 
 }  // namespace

@@ -9,10 +9,8 @@ namespace {
 
 class CompletionCommand final : public Command {
 public:
-    [[nodiscard]] std::string name() const override { return "completion"; }
-    [[nodiscard]] std::string summary() const override { return "Print a shell's script for Tab completion"; }
-    [[nodiscard]] std::vector<std::string> examples() const override {
-        return {"source <(clarion completion bash)"};
+    [[nodiscard]] Help help() const override {
+        return {"Print a shell's script for Tab completion", {"source <(clarion completion bash)"}};
     }
 
     [[nodiscard]] std::vector<Option> options() override {

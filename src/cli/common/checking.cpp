@@ -1,4 +1,4 @@
-#include "cli/check/checking.hpp"
+#include "cli/common/checking.hpp"
 
 #include <unistd.h>
 
