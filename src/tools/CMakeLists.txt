@@ -6,6 +6,7 @@ function(clarion_add_tool name)
 endfunction()
 
 clarion_add_tool(check tool.cpp)
+clarion_add_tool(profile queues.cpp tool.cpp)
 
 file(CONFIGURE OUTPUT generated/tools/rows.hpp CONTENT "#pragma once\n#define CLARION_TOOLS(X) @rows@\n")
 target_include_directories(clarion_layer PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

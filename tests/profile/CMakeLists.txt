@@ -1,0 +1,5 @@
+add_executable(profile_subject subject.cpp)
+target_link_libraries(profile_subject PRIVATE clarion Threads::Threads)
+target_compile_options(profile_subject PRIVATE -O0)
+clarion_add_test(profile profile_test.cpp)
+add_dependencies(test_profile clarion_cli profile_subject)

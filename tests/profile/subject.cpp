@@ -1,0 +1,136 @@
+// A plain OpenCL program for `clarion profile` to time. Each argument is a step.
+
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <unistd.h>
+
+#include <clarion/clarion.hpp>
+
+#include <csignal>
+#include <cstdio>
+#include <map>
+#include <thread>
+
+namespace {
+
+constexpr std::size_t items = 4096;
+constexpr std::size_t bytes = items * sizeof(float);
+
+struct Setup {
+    clarion::Context own;
+    cl_context context = own.handle();
+    cl_device_id device = own.device().handle;
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
+    cl_mem buffer = clCreateBuffer(context, 0, bytes, nullptr, nullptr);
+    clarion::Program program = own.build(R"(
+        kernel void spin(global float* x) { for (int i = 0; i < 200; ++i) x[get_global_id(0)] = sqrt(x[get_global_id(0)] + i); }
+        kernel void idle(global float* x) {})");
+};
+
+const Setup& setup() {
+    static const Setup* const made = new Setup;
+    return *made;
+}
+
+void launch(const char* name, cl_command_queue queue, cl_event* event = nullptr, cl_event after = nullptr) {
+    cl_kernel kernel = clCreateKernel(setup().program.handle(), name, nullptr);
+    clSetKernelArg(kernel, 0, sizeof(cl_mem), &setup().buffer);
+    clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &items, nullptr, after != nullptr ? 1 : 0,
+                           after != nullptr ? &after : nullptr, event);
+    clReleaseKernel(kernel);
+}
+
+void transfer_and_launch() {
+    std::vector<float> values(items, 1);
+    cl_command_queue queue = setup().queue;
+    clEnqueueFillBuffer(queue, setup().buffer, values.data(), sizeof(float), 0, bytes, 0, nullptr, nullptr);
+    for (int i = 0; i < 2; ++i)
+        clEnqueueWriteBuffer(queue, setup().buffer, CL_FALSE, 0, bytes, values.data(), 0, nullptr, nullptr);
+    for (int i = 0; i < 3; ++i) launch("spin", queue);
+    clEnqueueCopyBuffer(queue, setup().buffer, setup().buffer, 0, 64, 64, 0, nullptr, nullptr);
+    clEnqueueReadBuffer(queue, setup().buffer, CL_TRUE, 0, bytes, values.data(), 0, nullptr, nullptr);
+    std::printf("%.4f\n", values.back());
+}
+
+/// Prints the milliseconds that its own events give.
+void time_itself() {
+    cl_command_queue queue =
+        clCreateCommandQueue(setup().context, setup().device, CL_QUEUE_PROFILING_ENABLE, nullptr);
+    cl_ulong total = 0;
+    for (int i = 0; i < 4; ++i) {
+        cl_event event = nullptr;
+        launch("spin", queue, &event);
+        clWaitForEvents(1, &event);
+        cl_ulong start = 0;
+        cl_ulong end = 0;
+        clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr);
+        clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr);
+        clReleaseEvent(event);
+        total += end - start;
+    }
+    std::printf("%.6f\n", static_cast<double>(total) / 1e6);
+}
+
+/// Prints all that could tell it that its queues are profiled.
+void look_for_the_profiler() {
+    const std::array<cl_queue_properties, 3> plain{CL_QUEUE_PROPERTIES, 0, 0};
+    const auto with = [](const cl_queue_properties* list) {
+        return clCreateCommandQueueWithProperties(setup().context, setup().device, list, nullptr);
+    };
+    for (cl_command_queue queue : {setup().queue, with(nullptr), with(plain.data()), with(&plain.back())}) {
+        cl_event event = nullptr;
+        launch("idle", queue, &event);
+        clFinish(queue);
+        cl_ulong time = 0;
+        std::printf("%d",
+                    clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr));
+        for (const cl_command_queue_info name : {CL_QUEUE_PROPERTIES, CL_QUEUE_PROPERTIES_ARRAY}) {
+            std::array<cl_ulong, 4> answer{};
+            std::size_t size = 0;
+            const cl_int status = clGetCommandQueueInfo(queue, name, sizeof answer, answer.data(), &size);
+            std::printf("; %d %zu %lx %lx", status, size, answer[0], answer[1]);
+        }
+        std::printf("\n");
+    }
+}
+
+void fill_from_threads() {
+    setup();
+    std::vector<std::jthread> threads(4);
+    for (std::jthread& thread : threads) {
+        thread = std::jthread([] {
+            const float zero = 0;
+            for (int i = 0; i < 3000; ++i)
+                clEnqueueFillBuffer(setup().queue, setup().buffer, &zero, sizeof zero, 0, sizeof zero, 0,
+                                    nullptr, nullptr);
+            clFinish(setup().queue);
+        });
+    }
+}
+
+/// Nothing tells the layer that the launch has ended.
+void wait_through_a_callback() {
+    static std::atomic<bool> has_ended = false;
+    cl_event event = nullptr;
+    launch("idle", setup().queue, &event);
+    clSetEventCallback(
+        event, CL_COMPLETE, [](cl_event, cl_int, void*) { has_ended = true; }, nullptr);
+    clFlush(setup().queue);
+    while (!has_ended) std::this_thread::yield();
+}
+
+void leave_a_launch_waiting() {
+    launch("idle", setup().queue, nullptr, clCreateUserEvent(setup().context, nullptr));
+    _exit(0);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    const std::map<std::string_view, void (*)()> steps{
+        {"work", transfer_and_launch},         {"time", time_itself},
+        {"look", look_for_the_profiler},       {"threads", fill_from_threads},
+        {"callback", wait_through_a_callback}, {"stall", leave_a_launch_waiting},
+        {"kill", [] { std::raise(SIGKILL); }},
+    };
+    for (int i = 1; i < argc; ++i) steps.at(argv[i])();
+}
