@@ -6,6 +6,7 @@
 #include <clarion/device.hpp>
 
 #include <array>
+#include <filesystem>
 #include <fstream>
 
 #include "base/text.hpp"
