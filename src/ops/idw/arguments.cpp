@@ -61,6 +61,32 @@ void check_on_globe(std::string_view call, const Samples& samples, const Places&
     }
 }
 
+void check_samples(std::string_view call, const Samples& samples) {
+    check_layout(call, samples);
+    check_coordinates(call, "sample", samples.coordinates, samples.dimensions);
+    for (std::size_t index = 0; index < samples.values.size(); ++index) {
+        const double value = samples.values[index];
+        if (!std::isnan(value) && !in_range(value)) {
+            refuse(call, "sample {} has {} in column {}; values must be within +-{}, or NaN where missing",
+                   index / samples.columns, value, index % samples.columns, max_idw_magnitude);
+        }
+    }
+}
+
+void check_options(std::string_view call, const IdwOptions& options) {
+    check_power(call, options.power);
+    if (options.smoothing < 0 || !in_range(options.smoothing)) {
+        refuse(call, "smoothing is {}, but must be from 0 to {}", options.smoothing, max_idw_magnitude);
+    }
+    if (std::isnan(options.radius) || options.radius < 0) {
+        refuse(call, "radius is {}, but must be 0 or more; infinity sets no limit", options.radius);
+    }
+    if (options.neighbors != 0 && options.min_points > options.neighbors) {
+        refuse(call, "min_points is {} but neighbors is {}, so no target could get a value",
+               options.min_points, options.neighbors);
+    }
+}
+
 }  // namespace
 
 void check_result_size(std::string_view call, std::size_t targets, std::size_t columns) {
@@ -92,18 +118,6 @@ void check_layout(std::string_view call, const Samples& samples) {
     if (samples.values.size() % count != 0 || samples.values.size() / count != samples.columns) {
         refuse(call, "{} samples have {} values, which is not {} for each", count, samples.values.size(),
                samples.columns);
-    }
-}
-
-void check_samples(std::string_view call, const Samples& samples) {
-    check_layout(call, samples);
-    check_coordinates(call, "sample", samples.coordinates, samples.dimensions);
-    for (std::size_t index = 0; index < samples.values.size(); ++index) {
-        const double value = samples.values[index];
-        if (!std::isnan(value) && !in_range(value)) {
-            refuse(call, "sample {} has {} in column {}; values must be within +-{}, or NaN where missing",
-                   index / samples.columns, value, index % samples.columns, max_idw_magnitude);
-        }
     }
 }
 
@@ -155,20 +169,6 @@ Places checked_call(std::string_view call, const Samples& samples, const Grid& g
 void check_power(std::string_view call, double power) {
     if (std::isnan(power) || power < 0 || power > max_idw_power) {
         refuse(call, "power is {}, but must be from 0 to {}", power, max_idw_power);
-    }
-}
-
-void check_options(std::string_view call, const IdwOptions& options) {
-    check_power(call, options.power);
-    if (options.smoothing < 0 || !in_range(options.smoothing)) {
-        refuse(call, "smoothing is {}, but must be from 0 to {}", options.smoothing, max_idw_magnitude);
-    }
-    if (std::isnan(options.radius) || options.radius < 0) {
-        refuse(call, "radius is {}, but must be 0 or more; infinity sets no limit", options.radius);
-    }
-    if (options.neighbors != 0 && options.min_points > options.neighbors) {
-        refuse(call, "min_points is {} but neighbors is {}, so no target could get a value",
-               options.min_points, options.neighbors);
     }
 }
 

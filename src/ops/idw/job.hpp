@@ -86,8 +86,8 @@ std::vector<ColumnSet> column_sets(const Samples& samples);
 /// As many columns of a set as the kernels take at once, and what to do with them.
 struct Job {
     const Samples& samples;
-    std::span<const std::size_t>
-        rows;  ///< Those with values in these columns. A pass gets them in rising order.
+    /// Those with values in these columns. A pass gets them in rising order.
+    std::span<const std::size_t> rows;
     std::span<const std::size_t> columns;
     const Places& targets;  ///< Of all batches together.
     const IdwOptions& options;

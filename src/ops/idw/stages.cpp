@@ -11,7 +11,6 @@
 
 #include <algorithm>
 #include <random>
-#include <string>
 #include <utility>
 
 namespace clarion {

@@ -12,7 +12,6 @@
 #include <array>
 #include <cmath>
 #include <memory>
-#include <utility>
 
 namespace clarion::detail::shepard {
 namespace {

@@ -52,8 +52,7 @@ std::vector<std::size_t> sort_into_tiles(const Samples& samples, std::span<const
 }
 
 Frame::Frame(const Job& job, double scale) : scale_(scale) {
-    Box box;
-    for (std::size_t index = 0; index < job.rows.size(); ++index) box.add(job.place(index));
+    const Box& box = job.sample_bounds;
     extent_ = box.side(box.longest_axis());
     for (std::size_t axis = 0; axis < zero_.size(); ++axis) zero_[axis] = box.low[axis] - 2 * extent_;
 }

@@ -23,7 +23,6 @@ class Frame {
 public:
     Frame(const Job& job, double scale);
 
-    [[nodiscard]] double scale() const { return scale_; }
     [[nodiscard]] double sample_extent() const { return extent_ * scale_; }
 
     template <std::floating_point Real>

@@ -100,6 +100,17 @@ TinyJob TinyJob::like(const Job& job) {
             .leave_one_out = job.leave_one_out};
 }
 
+TinyJob TinyJob::for_search(const Job& job, IdwOptions options, bool leave_one_out) {
+    options.precision = Precision::float64;
+    options.kernel_shape = job.options.kernel_shape;
+    options.lonlat = job.options.lonlat;
+    return {.options = options,
+            .dimensions = job.samples.dimensions,
+            .columns = 2,
+            .leave_one_out = leave_one_out,
+            .worldwide = true};
+}
+
 void TinyJob::check(const std::function<TargetList(const Job&, const Batch&)>& run) const {
     const TinyScene scene(*this);
     const Samples samples{scene.coordinates, scene.values, dimensions, columns};

@@ -18,6 +18,8 @@ struct TinyJob {
 
     /// One that needs the same program as `job` to sum all its samples.
     static TinyJob like(const Job& job);
+    /// One for the search, whose one program serves all of these options, in doubles at either precision.
+    static TinyJob for_search(const Job& job, IdwOptions options, bool leave_one_out = false);
 
     /// Has `run` do the job and name the targets that it left unsettled. Throws a ValidationError if any
     /// other is beyond the error bound, or if most are left.

@@ -2,8 +2,6 @@
 
 #include "ops/idw/merged_samples.hpp"
 
-#include <algorithm>
-
 namespace clarion::detail::shepard::fast {
 
 Entries make_entries(const Space& space, std::span<const double> coordinates,

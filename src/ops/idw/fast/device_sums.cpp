@@ -3,7 +3,6 @@
 #include "ops/common/embedded_program.hpp"
 #include "ops/common/make_room.hpp"
 #include "ops/common/parallel.hpp"
-#include "ops/idw/fast/sources.hpp"
 #include "ops/idw/merged_samples.hpp"
 
 #include "kernels/idw_charges.hpp"
@@ -27,6 +26,77 @@ void send(const Context& context, Buffer<T>& buffer, const std::vector<T>& table
     buffer.write(table);
 }
 
+template <std::floating_point Real>
+struct ChargeScheduler {
+    const Setting& setting;
+    Tables<Real> tables;
+    std::vector<SourceRun> pending;
+
+    /// Leaves in `pending` the sources that stand for the node, and gives the stage at which they are ready.
+    std::size_t visit(const ClusterTree::Node& node) {
+        const std::size_t first_pending = pending.size();
+        std::size_t stage = 0;
+        if (node.has_proxies_below) {
+            for (const ClusterTree::Node* child : node.children()) stage = std::max(stage, visit(*child));
+        } else {
+            pending.push_back({node.first, node.count});
+        }
+        if (node.proxies == 0) return stage;
+
+        const auto proxies = static_cast<std::uint32_t>(setting.plan.proxies);
+        Block<Real> block{.box = ProxyBox<Real>(node.region),
+                          .points = tables.add_proxies(setting.space, setting.chebyshev, node.region),
+                          .end_point = proxies,
+                          .first_run = static_cast<std::uint32_t>(tables.runs.size()),
+                          .saves_to = node.proxies};
+        std::ranges::copy(std::span(pending).subspan(first_pending), std::back_inserter(tables.runs));
+        block.end_run = static_cast<std::uint32_t>(tables.runs.size());
+        tables.add_block(block, stage);
+        pending.resize(first_pending);
+        pending.push_back({node.proxies, proxies});
+        return stage + 1;
+    }
+};
+
+/// A block for each node that has proxies, to make them from the sources below it.
+template <std::floating_point Real>
+Tables<Real> schedule_charges(const Setting& setting) {
+    ChargeScheduler<Real> scheduler{setting};
+    scheduler.visit(setting.tree.root());
+    // A charge costs a few pairs.
+    scheduler.tables.finish(setting.plan.pairs_per_launch / 4);
+    return std::move(scheduler.tables);
+}
+
+/// Fills `sources` with the samples as Sources of idw_tables.cl, which have `size` numbers each.
+template <std::floating_point Real>
+void pack_samples(const Job& job, const Space& space, std::span<const ValueScale> scales,
+                  std::span<const Entry> samples, std::size_t size, std::span<Real> sources) {
+    const MergedSamples* merged = job.leave_one_out ? &MergedSamples::of(job) : nullptr;
+    in_parallel(samples.size(), [&](std::size_t begin, std::size_t end) {
+        for (std::size_t position = begin; position < end; ++position) {
+            const auto& [place, row] = samples[position];
+            const std::span<Real> source = sources.subspan(position * size, size);
+            auto next = source.begin();
+            const auto put = [&](TwoParts<Real> parts) {
+                *next++ = parts.high;
+                *next++ = parts.low;
+            };
+            for (std::size_t axis = 0; axis < space.dimensions(); ++axis)
+                put(in_two_parts<Real>(place[axis]));
+            if (space.is_sphere()) put(sine_and_cosine<Real>(space, place[1]));
+            const MergedSamples::Totals* totals = merged != nullptr ? merged->totals(row) : nullptr;
+            *next++ = totals != nullptr ? static_cast<Real>(totals->count) : 1;
+            for (std::size_t column = 0; column < scales.size(); ++column) {
+                const double value = job.samples.values[row * job.samples.columns + job.columns[column]];
+                *next++ = static_cast<Real>(totals != nullptr ? totals->values[column]
+                                                              : scales[column].to_unit(value));
+            }
+            std::fill(next, source.end(), 0);
+        }
+    });
+}
+
 }  // namespace
 
 Program build_program(const Context& context, const Plan& plan, const Chebyshev& chebyshev) {
@@ -40,8 +110,7 @@ template <std::floating_point Real>
 DeviceSums<Real>::DeviceSums(const Context& context, const Program& program, const Setting& setting,
                              std::span<const ValueScale> scales, ProgressMeter& meter)
     : context_(context), setting_(setting), kernel_(program.kernel("idw_fast")) {
-    auto charges = in_background(
-        [&] { return schedule_charges<Real>(setting.plan, setting.space, setting.chebyshev, setting.tree); });
+    auto charges = in_background([&] { return schedule_charges<Real>(setting); });
     send_samples(scales);
     const Kernel kernel = program.kernel("idw_charges");
     run(charges.get(), 0, meter, [&](cl_uint first_block, cl_uint blocks) {
@@ -54,10 +123,12 @@ DeviceSums<Real>::DeviceSums(const Context& context, const Program& program, con
 template <std::floating_point Real>
 void DeviceSums<Real>::send_samples(std::span<const ValueScale> scales) {
     const std::span<const Entry> samples = setting_.tree.entries();
-    const std::size_t size = source_size(plan_, setting_.space);
+    const Space& space = setting_.space;
+    const std::size_t size =
+        2 * (space.dimensions() + (space.is_sphere() ? 1 : 0)) + round_up(plan_.columns + 1, 2);
     sources_ = context_.allocate<Real>(setting_.tree.source_count() * size);
     const UnfilledArray<Real> packed(samples.size() * size);
-    pack_samples<Real>(setting_.job, plan_, setting_.space, scales, samples, packed.all());
+    pack_samples<Real>(setting_.job, space, scales, samples, size, packed.all());
     sources_.write(packed.all());
     if (!setting_.job.leave_one_out) return;
     source_of_row_.assign(setting_.job.targets.size(), nowhere);
@@ -80,7 +151,7 @@ void DeviceSums<Real>::send_own_sources(const Patches& patches, const Patch& win
 }
 
 template <std::floating_point Real>
-void DeviceSums<Real>::launch(const Patches& patches, const Patch& window, const Schedule<Real>& schedule,
+void DeviceSums<Real>::launch(const Patches& patches, const Patch& window, const Tables<Real>& schedule,
                               ProgressMeter& meter) {
     const std::size_t tally_size = 2 * (plan_.columns + 1) + 1;
     make_room(context_, saved_, schedule.saved_points * tally_size, schedule.saved_points * tally_size / 4);
@@ -92,7 +163,7 @@ void DeviceSums<Real>::launch(const Patches& patches, const Patch& window, const
     const double octaves =
         std::min(2.0 * plan_.weight_octaves() / power, std::numeric_limits<Real>::max_exponent - 4.0);
     const auto squared = [](double length) { return static_cast<Real>(length * length); };
-    run(schedule.tables, window.size(), meter, [&](cl_uint first_block, cl_uint blocks) {
+    run(schedule, window.size(), meter, [&](cl_uint first_block, cl_uint blocks) {
         return kernel_(
             range_for(kernel_, blocks * plan_.team_size, plan_.group_size), blocks_.template as<Real>(),
             first_block, blocks, runs_.as<cl_uint>(), coordinates_.template as<Real>(), sources_,

@@ -21,7 +21,7 @@ public:
     DeviceSums(const Context& context, const Program& program, const Setting& setting,
                std::span<const ValueScale> scales, ProgressMeter& meter);
 
-    void launch(const Patches& patches, const Patch& window, const Schedule<Real>& schedule,
+    void launch(const Patches& patches, const Patch& window, const Tables<Real>& schedule,
                 ProgressMeter& meter);
 
     /// Waits for the last window's means: the plan's columns for one target after another, NaN if unsettled.

@@ -4,10 +4,8 @@
 #include "ops/idw/passes.hpp"
 #include "ops/idw/tiny_job.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <deque>
-#include <mutex>
 
 namespace clarion::detail::shepard {
 namespace fast {
@@ -69,8 +67,8 @@ public:
         for (std::size_t thread = 0; thread < host_threads(); ++thread) start_one();
     }
 
-    Schedule<Real> next() {
-        Schedule<Real> schedule = started_.front().get();
+    Tables<Real> next() {
+        Tables<Real> schedule = started_.front().get();
         started_.pop_front();
         start_one();
         return schedule;
@@ -87,7 +85,7 @@ private:
     const Setting& setting_;
     const Patches& patches_;
     std::span<const Patch> waiting_;
-    std::deque<std::future<Schedule<Real>>> started_;
+    std::deque<std::future<Tables<Real>>> started_;
 };
 
 template <std::floating_point Real>

@@ -15,6 +15,27 @@ std::uint32_t narrow(std::size_t number) {
     return static_cast<std::uint32_t>(number);
 }
 
+/// Runs of sources: the proxies of one node, or samples, which are joined where they follow one another.
+class SourceList {
+public:
+    void add_proxies(std::size_t first, std::size_t count) {
+        runs_.push_back({narrow(first), narrow(count)});
+    }
+
+    void add_samples(std::size_t first, std::size_t count) {
+        if (runs_.empty() || runs_.back().first + runs_.back().count != first) {
+            runs_.push_back({narrow(first), 0});
+        }
+        runs_.back().count += narrow(count);
+    }
+
+    void clear() { runs_.clear(); }
+    [[nodiscard]] std::span<const SourceRun> runs() const { return runs_; }
+
+private:
+    std::vector<SourceRun> runs_;
+};
+
 /// Makes one patch's interaction list: the nodes of the cluster tree that it sums, as samples or as proxies.
 class ListBuilder {
 public:
@@ -110,16 +131,16 @@ public:
         if (plan_.approximate) negligible_ratio_ = std::pow(share, -1 / job.options.power);
     }
 
-    Schedule<Real> run() && {
+    Tables<Real> run() && {
         // The targets' coordinates come first, but are not in their order until the walk is over.
         const std::size_t down = patches_.is_grid() ? window_.height : window_.width;
         const bool third = setting_.space.is_sphere() || setting_.space.dimensions() == 3;
         targets_first_ = {0, window_.width, window_.width + down};
-        tables().coordinates.resize(targets_first_[2] + (third ? down : 0));
+        tables_.coordinates.resize(targets_first_[2] + (third ? down : 0));
         visit(window_, {&setting_.tree.root()}, too_great, {});
         fill_target_coordinates();
-        tables().finish(plan_.pairs_per_launch);
-        return std::move(schedule_);
+        tables_.finish(plan_.pairs_per_launch);
+        return std::move(tables_);
     }
 
 private:
@@ -130,8 +151,6 @@ private:
         std::uint32_t sums = nowhere;
         std::size_t ready_stage = 0;
     };
-
-    Tables<Real>& tables() { return schedule_.tables; }
 
     void visit(const Patch& patch, const Nodes& candidates, double nearest, Ancestor ancestor) {
         const Space& space = setting_.space;
@@ -174,7 +193,7 @@ private:
 
     Ancestor add_proxy_blocks(const Region& region, Real scale, const Ancestor& ancestor) {
         Block<Real> block{.scale = scale,
-                          .points = tables().add_proxies(setting_.space, setting_.chebyshev, region),
+                          .points = tables_.add_proxies(setting_.space, setting_.chebyshev, region),
                           .saves_to = reserve_sums(plan_.proxies)};
         // Inheriting in a block of its own lets the lists of all depths run at once.
         std::size_t stage = 0;
@@ -226,12 +245,12 @@ private:
     }
 
     std::uint32_t reserve_sums(std::size_t points) {
-        return narrow(std::exchange(schedule_.saved_points, schedule_.saved_points + points));
+        return narrow(std::exchange(tables_.saved_points, tables_.saved_points + points));
     }
 
     /// Adds the list to the table in one or more rounds, each short enough for one work-item.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> add_rounds() {
-        std::vector<SourceRun>& runs = tables().runs;
+        std::vector<SourceRun>& runs = tables_.runs;
         std::vector rounds{std::pair{narrow(runs.size()), narrow(runs.size())}};
         std::size_t room = plan_.block_sources;
         for (SourceRun run : list_.runs()) {
@@ -255,13 +274,13 @@ private:
         for (std::size_t first = 0; first < points; first += plan_.block_points) {
             block.first_point = narrow(first);
             block.end_point = narrow(std::min(first + plan_.block_points, points));
-            tables().add_block(block, stage);
+            tables_.add_block(block, stage);
         }
     }
 
     void fill_target_coordinates() {
         const Space& space = setting_.space;
-        TwoParts<Real>* table = tables().coordinates.data();
+        TwoParts<Real>* table = tables_.coordinates.data();
         for (std::size_t axis = 0; axis < space.dimensions(); ++axis) {
             const std::vector<double> coordinates = patches_.coordinates(window_, axis);
             std::ranges::transform(coordinates, table + targets_first_[axis],
@@ -280,17 +299,17 @@ private:
     double negligible_ratio_ = too_great;
     std::array<std::size_t, 3> targets_first_{};
     SourceList list_;
-    Schedule<Real> schedule_;
+    Tables<Real> tables_;
 };
 
 }  // namespace
 
 template <std::floating_point Real>
-Schedule<Real> schedule_window(const Setting& setting, const Patches& patches, const Patch& window) {
+Tables<Real> schedule_window(const Setting& setting, const Patches& patches, const Patch& window) {
     return Scheduler<Real>(setting, patches, window).run();
 }
 
-template Schedule<float> schedule_window(const Setting&, const Patches&, const Patch&);
-template Schedule<double> schedule_window(const Setting&, const Patches&, const Patch&);
+template Tables<float> schedule_window(const Setting&, const Patches&, const Patch&);
+template Tables<double> schedule_window(const Setting&, const Patches&, const Patch&);
 
 }  // namespace clarion::detail::shepard::fast

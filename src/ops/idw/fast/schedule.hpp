@@ -3,8 +3,6 @@
 #include "ops/idw/fast/patches.hpp"
 #include "ops/idw/fast/tables.hpp"
 
-#include <vector>
-
 namespace clarion::detail::shepard::fast {
 
 /// The most that interpolation may change any weight, as a share of it. Weights are positive, so a mean then
@@ -22,16 +20,10 @@ struct Setting {
     const ClusterTree& tree;
 };
 
-/// The work for one window of targets, without those that the plan defers to the search.
-template <std::floating_point Real>
-struct Schedule {
-    Tables<Real> tables;
-    std::size_t saved_points = 0;  ///< Proxies and targets whose sums wait for a later block.
-};
-
 /// Walks the window's patches and the samples' tree together, and decides for each pair of boxes whether it
-/// can be dropped, or summed through proxies on either side or both.
+/// can be dropped, or summed through proxies on either side or both. It leaves out the targets that the
+/// plan defers to the search.
 template <std::floating_point Real>
-Schedule<Real> schedule_window(const Setting& setting, const Patches& patches, const Patch& window);
+Tables<Real> schedule_window(const Setting& setting, const Patches& patches, const Patch& window);
 
 }  // namespace clarion::detail::shepard::fast

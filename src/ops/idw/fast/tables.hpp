@@ -6,7 +6,8 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
+#include <limits>
+#include <utility>
 #include <vector>
 
 // What the host tells the kernels. idw_tables.cl has the same structs, and explains their members.
@@ -31,34 +32,19 @@ struct SourceRun {
     std::uint32_t count;
 };
 
-/// Runs of sources: the proxies of one node, or samples, which are joined where they follow one another.
-class SourceList {
-public:
-    void add_proxies(std::size_t first, std::size_t count) {
-        runs_.push_back({static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(count)});
-    }
-
-    void add_samples(std::size_t first, std::size_t count) {
-        if (runs_.empty() || runs_.back().first + runs_.back().count != first) {
-            runs_.push_back({static_cast<std::uint32_t>(first), 0});
-        }
-        runs_.back().count += static_cast<std::uint32_t>(count);
-    }
-
-    void clear() { runs_.clear(); }
-    [[nodiscard]] std::span<const SourceRun> runs() const { return runs_; }
-
-private:
-    std::vector<SourceRun> runs_;
-};
-
 template <std::floating_point Real>
 struct ProxyBox {
     std::array<TwoParts<Real>, 3> centre{};
     std::array<Real, 3> inverse_half_sides{};
 
     ProxyBox() = default;
-    explicit ProxyBox(const Region& region);
+    explicit ProxyBox(const Region& region) {
+        for (std::size_t axis = 0; axis < centre.size(); ++axis) {
+            centre[axis] = in_two_parts<Real>(region.centre(axis));
+            const bool flat = region.half_sides[axis] < std::numeric_limits<Real>::min();
+            inverse_half_sides[axis] = flat ? 0 : static_cast<Real>(1 / region.half_sides[axis]);
+        }
+    }
 };
 
 struct Lattice {
@@ -99,15 +85,52 @@ public:
     std::vector<SourceRun> runs;
     std::vector<TwoParts<Real>> coordinates;
     std::vector<Launch> launches;
+    std::size_t saved_points = 0;  ///< Proxies and targets whose sums wait for a later block.
 
     /// Adds the coordinates of a region's proxies.
-    Lattice add_proxies(const Space& space, const Chebyshev& chebyshev, const Region& region);
+    Lattice add_proxies(const Space& space, const Chebyshev& chebyshev, const Region& region) {
+        const auto order = static_cast<std::uint32_t>(chebyshev.nodes().size());
+        Lattice lattice{.width = order, .height = order};
+        for (std::size_t axis = 0; axis < space.dimensions(); ++axis) {
+            lattice.first[axis] = static_cast<std::uint32_t>(coordinates.size());
+            for (const double node : chebyshev.nodes()) {
+                coordinates.push_back(
+                    in_two_parts<Real>(region.centre(axis), node * region.half_sides[axis]));
+            }
+        }
+        if (space.is_sphere()) {
+            lattice.first[2] = static_cast<std::uint32_t>(coordinates.size());
+            for (const double node : chebyshev.nodes()) {
+                coordinates.push_back(
+                    sine_and_cosine<Real>(space, region.centre(1), node * region.half_sides[1]));
+            }
+        }
+        return lattice;
+    }
 
     /// A block runs after all those of earlier stages.
-    void add_block(const Block<Real>& block, std::size_t stage);
+    void add_block(const Block<Real>& block, std::size_t stage) {
+        if (stages_.size() <= stage) stages_.resize(stage + 1);
+        stages_[stage].push_back(block);
+    }
 
     /// Fills `blocks` and `launches` from the stages.
-    void finish(std::size_t pairs_per_launch);
+    void finish(std::size_t pairs_per_launch) {
+        for (const auto& stage : std::exchange(stages_, {})) {
+            for (const Block<Real>& block : stage) {
+                if (&block == stage.data() || launches.back().pairs >= pairs_per_launch) {
+                    launches.push_back({blocks.size(), 0, 0});
+                }
+                // Inheriting sums costs about as much as this many sources.
+                std::size_t sources = block.inherits_from == nowhere ? 1 : 256;
+                for (std::size_t run = block.first_run; run < block.end_run; ++run)
+                    sources += runs[run].count;
+                launches.back().pairs += sources * (block.end_point - block.first_point);
+                ++launches.back().blocks;
+                blocks.push_back(block);
+            }
+        }
+    }
 
 private:
     std::vector<std::vector<Block<Real>>> stages_;

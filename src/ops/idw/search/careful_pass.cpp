@@ -1,7 +1,8 @@
 #include "ops/idw/search/careful_pass.hpp"
 
 #include "ops/common/embedded_program.hpp"
-#include "ops/idw/search/self_tests.hpp"
+#include "ops/common/self_test.hpp"
+#include "ops/idw/tiny_job.hpp"
 
 #include "kernels/idw_careful.hpp"
 #include "kernels/idw_measure.hpp"
@@ -9,11 +10,29 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 namespace clarion::detail::shepard {
 namespace {
 
 /// A work-group reads no more than this in one launch.
 constexpr std::size_t most_samples = 1 << 22;
+
+void self_test_careful_pass(const Context& context, const Program& program, const Device& device,
+                            const Job& job) {
+    const auto run = [&](const Job& tiny, const Batch& batch) {
+        const Measure measure(tiny.options);
+        const DeviceMeasure scaled = plan_device_measure(device, tiny, measure).value();
+        TargetList targets(batch.targets.size());
+        std::iota(targets.begin(), targets.end(), 0);
+        return CarefulPass(context, device, tiny, measure, scaled).run(batch, targets);
+    };
+    self_test_once(context, program, "interpolation's sum for a few targets", [&] {
+        TinyJob::for_search(job, {}).check(run);
+        TinyJob::for_search(job, {.power = 2.5, .smoothing = 0.1, .radius = 0.6}, /*leave_one_out=*/true)
+            .check(run);
+    });
+}
 
 SizedKernel build_careful_kernel(const Context& context, const Device& device, const Job& job,
                                  const DeviceMeasure& scaled) {

@@ -6,7 +6,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <future>
 
 namespace clarion::detail::shepard {
 namespace {

@@ -3,21 +3,45 @@
 #include "ops/common/embedded_program.hpp"
 #include "ops/common/make_room.hpp"
 #include "ops/common/parallel.hpp"
-#include "ops/idw/search/self_tests.hpp"
+#include "ops/common/self_test.hpp"
 #include "ops/idw/search/target_order.hpp"
+#include "ops/idw/tiny_job.hpp"
 
 #include "kernels/idw_measure.hpp"
 #include "kernels/idw_search.hpp"
 #include "kernels/idw_select.hpp"
 #include "kernels/idw_walk.hpp"
 
-#include <fmt/format.h>
+#include <numeric>
 
 namespace clarion::detail::shepard {
 namespace {
 
 /// As idw_search.cl raises them.
 enum Flag { some_unfinished, some_unsettled, flag_count };
+
+void self_test_tree_search(const Context& context, const Program& program, const Job& job,
+                           const SearchPlan& plan) {
+    const auto run = [&](const Job& tiny, const Batch& batch) {
+        SearchPlan interrupted = plan;
+        interrupted.steps_per_launch = 100 * batch.targets.size() / plan.lanes;
+        const Measure measure(tiny.options);
+        const DeviceMeasure scaled = plan_device_measure(context.device(), tiny, measure).value();
+        TreeSearch search(context, interrupted, tiny, measure, scaled, BalancedTree(tiny, measure));
+        if (search.suits_grid(batch.targets)) return search.run_grid(batch);
+        TargetList targets(batch.targets.size());
+        std::iota(targets.begin(), targets.end(), 0);
+        return search.run_list(batch, targets);
+    };
+    self_test_once(context, program, "interpolation's neighbour search", [&] {
+        TinyJob::for_search(job, {.neighbors = 3}).check(run);
+        TinyJob::for_search(job, {.power = 3, .radius = 0.6, .min_points = 3}, /*leave_one_out=*/true)
+            .check(run);
+        TinyJob many = TinyJob::for_search(job, {.power = 2.5, .smoothing = 0.1, .neighbors = 40});
+        many.grid = many.dimensions == 2;
+        many.check(run);
+    });
+}
 
 Kernel build_search_kernel(const Context& context, const Job& job, const SearchPlan& plan) {
     const Program program = embedded_program(
