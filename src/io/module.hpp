@@ -1,12 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <string_view>
 
 namespace clarion::io {
 
 /// A shared object in lib/clarion that links one large library, so that only the commands that use the
-/// library wait for it to load. Its C function clarion_module() gives its interface.
+/// library wait for it to load. Its C function clarion_module() gives its interface, a struct of functions.
 struct Module {
     std::string_view name;
     std::string_view library;

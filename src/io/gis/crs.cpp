@@ -1,5 +1,3 @@
-#include "io/gis/crs.hpp"
-
 #include <cpl_conv.h>
 #include <fmt/core.h>
 #include <ogr_spatialref.h>
@@ -12,6 +10,7 @@
 #include <numbers>
 
 #include "io/gis/failures.hpp"
+#include "io/gis/gdal.hpp"
 
 namespace clarion::io::gdal {
 
@@ -151,16 +150,9 @@ bool agree_on(const Crs& first, const Crs& second, const Grid& grid) {
     // A datum's shift shows only on the way to a third system. Another body has no way to the Earth's.
     OGRSpatialReference globe = horizontal(find_crs("EPSG:4326"));
     if (body_radius_of(one) != earth_radius) globe.CopyGeogCSFrom(&one);
-    std::vector<double> by_one{grid.x_min,
-                               grid.y_min,
-                               grid.x_max,
-                               grid.y_min,
-                               grid.x_min,
-                               grid.y_max,
-                               grid.x_max,
-                               grid.y_max,
-                               (grid.x_min + grid.x_max) / 2,
-                               (grid.y_min + grid.y_max) / 2};
+    std::vector<double> by_one{(grid.x_min + grid.x_max) / 2, (grid.y_min + grid.y_max) / 2};
+    for (const double x : {grid.x_min, grid.x_max})
+        by_one.insert(by_one.end(), {x, grid.y_min, x, grid.y_max});
     std::vector<double> by_other = by_one;
     if (!move_places(one, globe, by_one, 2, Route::ballpark) ||
         !move_places(other, globe, by_other, 2, Route::ballpark))

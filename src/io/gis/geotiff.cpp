@@ -1,15 +1,11 @@
-#include "io/gis/geotiff.hpp"
-
 #include <fmt/core.h>
 #include <gdal_priv.h>
-
-#include <clarion/error.hpp>
 
 #include <limits>
 
 #include "base/file_error.hpp"
-#include "io/gis/crs.hpp"
 #include "io/gis/failures.hpp"
+#include "io/gis/gdal.hpp"
 
 namespace clarion::io::gdal {
 

@@ -109,37 +109,30 @@ public:
 };
 
 /// What Clarion asks of GDAL. Nothing in it reaches a network.
-class Gis {
-public:
+struct Gis {
     static constexpr Module module{"gdal", "GDAL", "libgdal-dev", "CLARION_WITH_GDAL"};
 
-    virtual ~Gis() = default;
-
     /// Reads "EPSG:28992", a PROJ string, WKT or a .prj file. Throws an ArgumentError for an unknown one.
-    [[nodiscard]] virtual Crs crs(const std::string& definition) const = 0;
-
+    Crs (*crs)(const std::string& definition);
     /// Whether x and y mean the same in both.
-    [[nodiscard]] virtual bool same_crs(const Crs& first, const Crs& second) const = 0;
-
+    bool (*same_crs)(const Crs& first, const Crs& second);
     /// Changes x and y of each place, to infinity where it has no counterpart; and z, if both systems have
     /// heights.
-    virtual void transform(const Crs& from, const Crs& to, std::span<double> places,
-                           std::size_t dimensions) const = 0;
+    void (*transform)(const Crs& from, const Crs& to, std::span<double> places, std::size_t dimensions);
 
-    /// The chosen layer, else the only one with points. Errors leave the file's name to the caller.
-    [[nodiscard]] virtual std::unique_ptr<PointLayer> open_layer(const std::filesystem::path& path,
-                                                                 const LayerChoice& choice) const = 0;
-
-    /// Errors leave the file's name to the caller.
-    [[nodiscard]] virtual Polygons read_polygons(const std::filesystem::path& path) const = 0;
-    [[nodiscard]] virtual RasterFrame read_frame(const std::filesystem::path& path) const = 0;
+    // The errors of these three leave the file's name to the caller.
+    /// The chosen layer, else the only one with points.
+    std::unique_ptr<PointLayer> (*open_layer)(const std::filesystem::path& path, const LayerChoice& choice);
+    /// Those of the file's one layer that has any.
+    Polygons (*read_polygons)(const std::filesystem::path& path);
+    /// An Error for a raster that has no georeferencing, or is not north-up.
+    RasterFrame (*read_frame)(const std::filesystem::path& path);
 
     /// The points of a geometry in well-known text, or why it has none.
-    [[nodiscard]] virtual Feature read_wkt(const std::string& text) const = 0;
-
+    Feature (*read_wkt)(const std::string& text);
     /// Messages call the file `name`.
-    [[nodiscard]] virtual std::unique_ptr<GridWriter> create_geotiff(
-        const std::filesystem::path& path, const Raster& raster, const std::filesystem::path& name) const = 0;
+    std::unique_ptr<GridWriter> (*create_geotiff)(const std::filesystem::path& path, const Raster& raster,
+                                                  const std::filesystem::path& name);
 };
 
 }  // namespace clarion::io

@@ -1,5 +1,3 @@
-#include "io/gis/point_layer.hpp"
-
 #include <fmt/core.h>
 
 #include <clarion/error.hpp>
@@ -8,8 +6,8 @@
 #include <cmath>
 #include <limits>
 
-#include "io/gis/crs.hpp"
 #include "io/gis/failures.hpp"
+#include "io/gis/gdal.hpp"
 #include "io/gis/sqlite_cells.hpp"
 #include "io/gis/vector_file.hpp"
 

@@ -1,13 +1,11 @@
-#include "io/gis/polygons.hpp"
-
 #include <fmt/core.h>
 
 #include <clarion/error.hpp>
 
 #include <cmath>
 
-#include "io/gis/crs.hpp"
 #include "io/gis/failures.hpp"
+#include "io/gis/gdal.hpp"
 #include "io/gis/vector_file.hpp"
 
 namespace clarion::io::gdal {

@@ -1,12 +1,10 @@
-#include "io/gis/raster_frame.hpp"
-
 #include <fmt/core.h>
 #include <gdal_priv.h>
 
 #include <clarion/error.hpp>
 
-#include "io/gis/crs.hpp"
 #include "io/gis/failures.hpp"
+#include "io/gis/gdal.hpp"
 #include "io/gis/vector_file.hpp"
 
 namespace clarion::io::gdal {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "io/plot/colours.hpp"
-#include "io/plot/marks.hpp"
+#include "io/plot/sheet.hpp"
 
 namespace clarion::io {
 

@@ -1,4 +1,4 @@
-#include "io/plot/marks.hpp"
+#include "io/plot/sheet.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -219,30 +219,27 @@ int panels_across(int panels, const PanelPainter& painter) {
     return best;
 }
 
-class PangoPainter final : public MapPainter {
-public:
-    [[nodiscard]] bool can_write(const std::string& text) const override {
-        return TextLine(text).has_all_glyphs();
-    }
+bool can_write(const std::string& text) {
+    return TextLine(text).has_all_glyphs();
+}
 
-    [[nodiscard]] std::string png(const MapSheet& sheet) const override {
-        const PanelPainter painter(sheet);
-        const auto panels = static_cast<int>(sheet.panels.size());
-        const int across = panels_across(panels, painter);
-        Canvas canvas(across * painter.width(), rows_for(panels, across) * painter.height());
-        for (int index = 0; index < panels; ++index) {
-            painter.paint(canvas, sheet.panels[index], index % across * painter.width(),
-                          index / across * painter.height());
-        }
-        return canvas.png();
+std::string paint_png(const MapSheet& sheet) {
+    const PanelPainter painter(sheet);
+    const auto panels = static_cast<int>(sheet.panels.size());
+    const int across = panels_across(panels, painter);
+    Canvas canvas(across * painter.width(), rows_for(panels, across) * painter.height());
+    for (int index = 0; index < panels; ++index) {
+        painter.paint(canvas, sheet.panels[index], index % across * painter.width(),
+                      index / across * painter.height());
     }
-};
+    return canvas.png();
+}
 
 }  // namespace
 
 extern "C" const void* clarion_module() {
-    static const PangoPainter painter;
-    return static_cast<const MapPainter*>(&painter);
+    static constexpr MapPainter painter{can_write, paint_png};
+    return &painter;
 }
 
 }  // namespace clarion::io

@@ -1,4 +1,4 @@
-#include "io/plot/overview.hpp"
+#include "io/plot/sheet.hpp"
 
 #include <algorithm>
 #include <cmath>
