@@ -32,15 +32,12 @@ bool are_on_globe(const io::Polygons& polygons) {
 }  // namespace
 
 Clip::Clip(const std::filesystem::path& path, const Inputs& inputs, io::Notify notify)
-    : Clip(path, inputs, std::move(notify), polygons_in(path)) {}
-
-Clip::Clip(const std::filesystem::path& path, const Inputs& inputs, io::Notify notify,
-           const io::Polygons& polygons)
     : notify_(std::move(notify)),
       file_(path.string()),
       dimensions_(inputs.known.coordinates.names.size()),
-      region_(polygons.rings),
       in_degrees_(inputs.is_grid_in_degrees()) {
+    const io::Polygons polygons = polygons_in(path);
+    region_ = Region(polygons.rings);
     std::optional<io::Crs> of_places = inputs.grid_crs();
     if (!of_places && (inputs.lonlat || inputs.known.is_named_in_degrees)) of_places = wgs84();
     const bool is_geographic = polygons.crs && polygons.crs->kind == io::Crs::Kind::geographic;

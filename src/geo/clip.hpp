@@ -23,9 +23,6 @@ public:
     void report(std::size_t outside, std::size_t targets) const;
 
 private:
-    Clip(const std::filesystem::path& path, const Inputs& inputs, io::Notify notify,
-         const io::Polygons& polygons);
-
     io::Notify notify_;
     std::string file_;
     std::size_t dimensions_;

@@ -163,8 +163,7 @@ void settle_lonlat(Inputs& inputs, bool planar, const Notify& notify) {
     if (inputs.lonlat && inputs.known.coordinates.names.size() == 3) {
         throw RequestError(
             "--coords: three coordinates need a projected system, but these are on the sphere; project them, "
-            "or "
-            "pass --planar and bring the axes to one unit with --scale");
+            "or pass --planar and bring the axes to one unit with --scale");
     }
 }
 

@@ -12,7 +12,7 @@ namespace clarion::geo {
 /// The union of polygons, which may overlap. Their edges belong to it.
 class Region {
 public:
-    explicit Region(std::span<const io::Ring> rings);
+    explicit Region(std::span<const io::Ring> rings = {});
 
     [[nodiscard]] bool contains(double x, double y) const;
 

@@ -69,8 +69,7 @@ void IdwJob::interpolate_at_targets(const IdwOutput& output) const {
     output.write_points(inputs_, values);
     GapCount gaps(names_);
     gaps.add(values);
-    gaps.discount(outside);
-    gaps.tell_of(options_);
+    gaps.tell_of(options_, outside);
 }
 
 void IdwJob::compute_rows(const Grid& grid, const RowTaker& take) const {
@@ -123,8 +122,7 @@ void IdwJob::interpolate_on(const Grid& grid, io::GridWriter& writer) const {
     }
     if (clip_) clip_->report(outside, grid.width * grid.height);
     writer.finish();
-    gaps.discount(outside);
-    gaps.tell_of(options_);
+    gaps.tell_of(options_, outside);
 }
 
 }  // namespace clarion::cli

@@ -65,12 +65,7 @@ void GapCount::add(std::span<const double> results) {
     }
 }
 
-void GapCount::discount(std::size_t targets) {
-    targets_ -= targets;
-    for (std::size_t& gaps : gaps_) gaps -= targets;
-}
-
-void GapCount::tell_of(const IdwOptions& options) const {
+void GapCount::tell_of(const IdwOptions& options, std::size_t clipped) const {
     const std::string cause = fmt::format(
         "{} with a value{}",
         options.min_points == 1 ? "no sample" : fmt::format("fewer than {} samples", options.min_points),
@@ -79,8 +74,8 @@ void GapCount::tell_of(const IdwOptions& options) const {
             : "");
     const bool all_alike = std::ranges::min(gaps_) == std::ranges::max(gaps_);
     for (std::size_t i = 0; i < (all_alike ? 1 : gaps_.size()); ++i) {
-        if (gaps_[i] == 0) continue;
-        tell(fmt::format("{} of {} targets got no value{}: {}", gaps_[i], targets_,
+        if (gaps_[i] == clipped) continue;
+        tell(fmt::format("{} of {} targets got no value{}: {}", gaps_[i] - clipped, targets_ - clipped,
                          all_alike ? "" : fmt::format(" of {}", io::excerpt(column_names_[i])), cause));
     }
 }

@@ -23,11 +23,8 @@ public:
     /// Takes the results of the next targets.
     void add(std::span<const double> results);
 
-    /// Takes back targets that were not meant to get one.
-    void discount(std::size_t targets);
-
-    /// Says how many there were, if any, and why.
-    void tell_of(const IdwOptions& options) const;
+    /// Says how many there were, if any, and why. The `clipped` targets were not meant to get one.
+    void tell_of(const IdwOptions& options, std::size_t clipped) const;
 
 private:
     std::span<const std::string> column_names_;

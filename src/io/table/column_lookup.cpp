@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "base/text.hpp"
 #include "io/table/text.hpp"
@@ -21,10 +20,7 @@ std::size_t find_column(NameSpan names, const std::string& wanted) {
         throw Error(fmt::format("columns {} and {} are both named {}; rename one", found[0] + 1, found[1] + 1,
                                 excerpt(wanted)));
     }
-    std::size_t number = 0;
-    if (std::ranges::all_of(wanted, is_digit)) {
-        std::from_chars(wanted.data(), wanted.data() + wanted.size(), number);
-    }
+    const std::size_t number = base::whole_text_as<std::size_t>(wanted).value_or(0);
     if (number < 1 || number > names.size()) {
         throw Error(
             fmt::format("there is no column {}; the columns are {}", excerpt(wanted), list_names(names)));

@@ -22,11 +22,6 @@ Selection unnamed_coordinates(const Table& table, NameSpan wanted) {
     return {indices, Names(axes.begin(), axes.begin() + indices.size())};
 }
 
-bool has_y_first(const Selection& coordinates) {
-    const std::optional<AxisPair> pair = axes_among(coordinates.names);
-    return pair && pair->y == 0;
-}
-
 void check_few_numeric_columns(const Table& table) {
     const Indices numeric = numeric_columns(table);
     if (numeric.size() <= 3) return;
@@ -36,8 +31,7 @@ void check_few_numeric_columns(const Table& table) {
     }
     throw Error(
         fmt::format("it has {} columns of numbers and no header, so any may be the coordinates; give their "
-                    "numbers, as in "
-                    "--coords 1,2 or --coords 2,3",
+                    "numbers, as in --coords 1,2 or --coords 2,3",
                     numeric.size()));
 }
 
@@ -124,7 +118,7 @@ SampleCoordinates sample_coordinates(const Table& table, NameSpan wanted, const 
     found.has_presumed_order =
         !found.chosen_by_user && !(found.has_header && axes_among(found.columns.names));
     const std::string& first = found.columns.names.front();
-    if (has_y_first(found.columns)) {
+    if (const std::optional<AxisPair> pair = axes_among(found.columns.names); pair && pair->y == 0) {
         notify(
             fmt::format("--coords makes {} the x axis, which runs left to right in a grid", excerpt(first)));
     }
@@ -141,7 +135,7 @@ Selection sample_values(const Table& table, const Selection& coordinates, NameSp
         const Column& column = table.columns()[i];
         const bool is_padding = column.name.empty() && column.is_empty();
         if (is_padding || std::ranges::count(coordinates.indices, i) != 0) continue;
-        const std::optional<std::string> reason = objection(table, i);
+        const std::optional<std::string> reason = objection(i);
         if (!reason) {
             indices.push_back(i);
         } else if (!reason->empty()) {

@@ -29,11 +29,16 @@ HeaderTest names_coordinates(Names names);
 SampleCoordinates sample_coordinates(const Table& table, NameSpan wanted, const std::optional<AxisName>& like,
                                      const Notify& notify);
 
+/// The targets' column for each of the samples' coordinates: by name, else by axis, or without a header by
+/// position. A pairing that cannot be known, or names at odds with `same_units`, are an Error.
+Selection target_coordinates(const Table& table, const SampleCoordinates& samples, bool same_units,
+                             const Notify& notify);
+
 /// Without row numbers.
 Indices numeric_columns(const Table& table);
 
 /// Why a column is not one of values; nothing if it is one. An empty reason goes unsaid.
-using Objection = std::function<std::optional<std::string>(const Table&, std::size_t column)>;
+using Objection = std::function<std::optional<std::string>(std::size_t column)>;
 
 /// Objects to text, emptiness, row numbers and identifiers.
 std::optional<std::string> reason_to_leave_out(const Table& table, std::size_t index);

@@ -8,7 +8,6 @@
 
 #include "io/table/csv/csv.hpp"
 #include "io/table/points/axis_name.hpp"
-#include "io/table/points/target_columns.hpp"
 #include "io/table/text.hpp"
 
 namespace clarion::io {
@@ -168,7 +167,7 @@ Selection FeatureTable::sample_values(const Selection& coordinates, NameSpan wan
     const Indices named = coordinate_fields(table);
     if (geometry && wanted.empty()) tell_of_empty_fields(table, notify);
     bool has_values = false;  // The fields are asked about before z.
-    const auto objection = [&](const Table&, std::size_t index) -> std::optional<std::string> {
+    const auto objection = [&](std::size_t index) -> std::optional<std::string> {
         if (std::ranges::count(filters, index) != 0) return "";
         if (!geometry) return reason_to_leave_out(table, index);
         const Column& column = table.columns()[index];

@@ -7,7 +7,6 @@
 #include <chrono>
 #include <cmath>
 #include <compare>
-#include <numeric>
 #include <unordered_set>
 
 #include "base/text.hpp"
@@ -23,9 +22,7 @@ std::weak_ordering compare_cells(const Column& column, std::size_t first, std::s
     const double b = column.cells[second];
     if (std::isnan(a) != std::isnan(b)) return std::isnan(a) <=> std::isnan(b);
     if (std::isnan(a)) return column.spelling(first) <=> column.spelling(second);
-    return a < b   ? std::weak_ordering::less
-           : a > b ? std::weak_ordering::greater
-                   : std::weak_ordering::equivalent;
+    return std::weak_order(a, b);
 }
 
 /// The rows of each place that has several. None unless those are most of the places.
@@ -165,8 +162,7 @@ void check_repeated_places(const Table& table, const ColumnRoles& roles) {
         const std::string name = column.name.empty() ? std::to_string(index + 1) : column.name;
         throw Error(
             fmt::format("most places repeat, as on {} and {}, and {} tells the repeats apart; choose some "
-                        "with --where {}{}, or "
-                        "average them all with --where {}",
+                        "with --where {}{}, or average them all with --where {}",
                         table.places().of(rows[0]), table.places().of(rows[1]), table.label(index),
                         shell_word(name + '=' + column.text(rows[0])),
                         names_third_axis(name) ? ", make it a third coordinate with --coords" : "",

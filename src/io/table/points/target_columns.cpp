@@ -1,11 +1,9 @@
-#include "io/table/points/target_columns.hpp"
-
 #include <fmt/core.h>
 #include <clarion/error.hpp>
 
 #include <algorithm>
 
-#include "io/table/points/axis_name.hpp"
+#include "io/table/points/columns.hpp"
 #include "io/table/text.hpp"
 
 namespace clarion::io {
@@ -26,8 +24,7 @@ Selection pair_by_position(const Table& table, const SampleCoordinates& samples,
         if (is_like_samples && samples.chosen_by_user) return samples.columns;
         throw Error(
             fmt::format("it has {} columns of numbers and no header, so any may be the coordinates; add a "
-                        "header with the "
-                        "names {}{}",
+                        "header with the names {}{}",
                         numeric, list_names(names),
                         is_like_samples ? ", or pass --coords if they are where the samples have theirs"
                                         : ", which are those of --coords or its default"));
