@@ -58,20 +58,14 @@ public:
 };
 
 /// Pictures of one page: PNG, JPEG, plain TIFF and many more.
-class PictureCodecs {
-public:
+struct PictureCodecs {
     static constexpr Module module{"vips", "libvips", "libvips-dev", "CLARION_WITH_VIPS"};
 
-    virtual ~PictureCodecs() = default;
-
     /// Whether a file that starts so is in one of the common formats.
-    [[nodiscard]] virtual bool recognises(std::string_view start) const = 0;
-
+    bool (*recognises)(std::string_view start);
     /// Null if no loader takes the file. Have one open at a time: libvips keeps one log of faults.
-    [[nodiscard]] virtual std::unique_ptr<Decoder> open(const ImageSource& source) const = 0;
-
-    [[nodiscard]] virtual std::unique_ptr<Encoder> create(const ImageFacts& facts,
-                                                          const Destination& destination) const = 0;
+    std::unique_ptr<Decoder> (*open)(const ImageSource& source);
+    std::unique_ptr<Encoder> (*create)(const ImageFacts& facts, const Destination& destination);
 };
 
 /// What a TIFF's directory says of a page. Overviews and masks are not pages.
@@ -88,19 +82,12 @@ struct TiffPage {
 };
 
 /// The structure and tags of TIFF files, which the other libraries pass on only in part.
-class TiffCodecs {
-public:
+struct TiffCodecs {
     static constexpr Module module{"tiff", "libtiff", "libtiff-dev", "CLARION_WITH_VIPS"};
 
-    virtual ~TiffCodecs() = default;
-
-    [[nodiscard]] virtual std::vector<TiffPage> pages(const ImageSource& source) const = 0;
-
-    [[nodiscard]] virtual std::unique_ptr<Decoder> open_slice(const ImageSource& source,
-                                                              const TiffPage& page) const = 0;
-
-    [[nodiscard]] virtual std::unique_ptr<Encoder> create(std::span<const ImageFacts> pages,
-                                                          const Destination& destination) const = 0;
+    std::vector<TiffPage> (*pages)(const ImageSource& source);
+    std::unique_ptr<Decoder> (*open_slice)(const ImageSource& source, const TiffPage& page);
+    std::unique_ptr<Encoder> (*create)(std::span<const ImageFacts> pages, const Destination& destination);
 };
 
 /// A page as GDAL sees it, with its sidecar files.
@@ -115,39 +102,26 @@ public:
                                                             bool with_mask) = 0;
 };
 
-class RasterCodecs {
-public:
+struct RasterCodecs {
     static constexpr Module module{"raster", "GDAL", "libgdal-dev", "CLARION_WITH_GDAL"};
 
-    virtual ~RasterCodecs() = default;
-
     /// An elevation model or the like, in a format that libvips lacks. Null for other files.
-    [[nodiscard]] virtual std::unique_ptr<RasterDecoder> open(const ImageSource& source) const = 0;
-
-    [[nodiscard]] virtual std::unique_ptr<RasterDecoder> open_tiff(const ImageSource& source,
-                                                                   const TiffPage& page,
-                                                                   bool is_first) const = 0;
-
+    std::unique_ptr<RasterDecoder> (*open)(const ImageSource& source);
+    std::unique_ptr<RasterDecoder> (*open_tiff)(const ImageSource& source, const TiffPage& page,
+                                                bool is_first);
     /// Adds to what libvips found in a picture, whose pixels are left to libvips unless they have an odd
     /// depth. Null if GDAL lacks the format.
-    [[nodiscard]] virtual std::unique_ptr<RasterDecoder> open_picture(const ImageSource& source,
-                                                                      const ImageFacts& picture) const = 0;
-
+    std::unique_ptr<RasterDecoder> (*open_picture)(const ImageSource& source, const ImageFacts& picture);
     /// The name of the image that an Erdas .aux file says it describes; empty if it names none.
-    [[nodiscard]] virtual std::string owner_of_aux(const std::filesystem::path& file) const = 0;
+    std::string (*owner_of_aux)(const std::filesystem::path& file);
 };
 
-class ExrCodecs {
-public:
+struct ExrCodecs {
     static constexpr Module module{"exr", "OpenEXR", "libopenexr-dev", "CLARION_WITH_EXR"};
 
-    virtual ~ExrCodecs() = default;
-
     /// A decoder for each part.
-    [[nodiscard]] virtual std::vector<std::unique_ptr<Decoder>> open(const ImageSource& source) const = 0;
-
-    [[nodiscard]] virtual std::unique_ptr<Encoder> create(std::span<const ImageFacts> pages,
-                                                          const Destination& destination) const = 0;
+    std::vector<std::unique_ptr<Decoder>> (*open)(const ImageSource& source);
+    std::unique_ptr<Encoder> (*create)(std::span<const ImageFacts> pages, const Destination& destination);
 };
 
 }  // namespace clarion::io

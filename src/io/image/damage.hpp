@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <span>
 
 #include "base/file_error.hpp"
 

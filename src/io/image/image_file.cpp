@@ -4,9 +4,9 @@
 
 #include "base/file_error.hpp"
 #include "io/image/conversions.hpp"
+#include "io/image/image_format.hpp"
 #include "io/image/refusals.hpp"
 #include "io/image/sidecars.hpp"
-#include "io/image/signatures.hpp"
 
 namespace clarion::io {
 

@@ -124,31 +124,27 @@ private:
     std::size_t row_ = 0;
 };
 
-class OpenExr final : public ExrCodecs {
-public:
-    [[nodiscard]] std::vector<std::unique_ptr<Decoder>> open(const ImageSource& source) const override {
-        try {
-            const auto file = std::make_shared<Imf::MultiPartInputFile>(source.path.c_str());
-            std::vector<std::unique_ptr<Decoder>> parts(file->parts());
-            for (int part = 0; part < file->parts(); ++part)
-                parts[part] = std::make_unique<PartDecoder>(file, part, source.name);
-            return parts;
-        } catch (const Iex::BaseExc& error) {
-            fail_to_decode(source.name, "OpenEXR", error.what());
-        }
+std::vector<std::unique_ptr<Decoder>> open_parts(const ImageSource& source) {
+    try {
+        const auto file = std::make_shared<Imf::MultiPartInputFile>(source.path.c_str());
+        std::vector<std::unique_ptr<Decoder>> parts(file->parts());
+        for (int part = 0; part < file->parts(); ++part)
+            parts[part] = std::make_unique<PartDecoder>(file, part, source.name);
+        return parts;
+    } catch (const Iex::BaseExc& error) {
+        fail_to_decode(source.name, "OpenEXR", error.what());
     }
+}
 
-    [[nodiscard]] std::unique_ptr<Encoder> create(std::span<const ImageFacts> pages,
-                                                  const Destination& destination) const override {
-        return std::make_unique<ExrEncoder>(pages, destination);
-    }
-};
+std::unique_ptr<Encoder> create_file(std::span<const ImageFacts> pages, const Destination& destination) {
+    return std::make_unique<ExrEncoder>(pages, destination);
+}
 
 }  // namespace
 
 extern "C" const void* clarion_module() {
-    static const OpenExr codecs;
-    return static_cast<const ExrCodecs*>(&codecs);
+    static constexpr ExrCodecs codecs{open_parts, create_file};
+    return &codecs;
 }
 
 }  // namespace clarion::io::exr

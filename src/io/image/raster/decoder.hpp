@@ -41,14 +41,8 @@ public:
 
     [[nodiscard]] const ImageFacts& facts() const override { return facts_; }
 
-    void read(std::size_t top, RawRows<std::byte> rows) override {
-        read_samples(*raster_, facts_, palette_, top, rows, name_);
-    }
-
-    void read_mask(std::size_t top, RawRows<std::byte> rows) override {
-        read_mask_rows(*raster_, facts_, top, rows, name_);
-    }
-
+    void read(std::size_t top, RawRows<std::byte> rows) override;
+    void read_mask(std::size_t top, RawRows<std::byte> rows) override;
     std::vector<std::string> annotate(const Destination& tiff, std::size_t page, bool with_mask) override;
 
 private:

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "io/image/raster/log.hpp"
+#include "io/image/damage.hpp"
 
 namespace clarion::io::raster {
 
@@ -37,27 +37,6 @@ bool is_same_nodata(std::optional<double> first, std::optional<double> second) {
 bool has_stored_mask(GDALRasterBand& band) {
     const int flags = band.GetMaskFlags();
     return (flags & (GMF_ALL_VALID | GMF_ALPHA)) == 0 && flags != GMF_NODATA;
-}
-
-/// GDAL decodes whole blocks, so its cache has to hold a row of them; by default it takes far more.
-void size_cache_for(const ImageFacts& page) {
-    constexpr std::size_t spare_bytes = std::size_t{32} << 20U;
-    const std::size_t bytes = spare_bytes + page.rows_held * (page.row_bytes() + page.shape.width);
-    GDALSetCacheMax64(static_cast<GIntBig>(bytes));
-}
-
-void read_through(const Palette& palette, GDALRasterBand& band, const ImageFacts& page, int y, std::byte* row,
-                  const std::filesystem::path& name) {
-    const Log log;
-    const int width = band.GetXSize();
-    std::vector<std::uint16_t> places(width);
-    log.check_read(name, band.RasterIO(GF_Read, 0, y, width, 1, places.data(), width, 1, GDT_UInt16, 0, 0,
-                                       nullptr) == CE_None);
-    for (const std::uint16_t place : places) {
-        // Such as a nodata value.
-        const Palette::value_type colour = place < palette.size() ? palette[place] : Palette::value_type{};
-        row = std::copy_n(reinterpret_cast<const std::byte*>(colour.data()), page.shape.channels, row);
-    }
 }
 
 }  // namespace
@@ -137,50 +116,6 @@ int bits_of(GDALDataset& raster) {
     const char* bits = band.GetMetadataItem("NBITS", "IMAGE_STRUCTURE");
     return bits != nullptr ? std::max(std::atoi(bits), 1)
                            : 8 * GDALGetDataTypeSizeBytes(band.GetRasterDataType());
-}
-
-void read_samples(GDALDataset& raster, const ImageFacts& page, const Palette& palette, std::size_t top,
-                  RawRows<std::byte> rows, const std::filesystem::path& name) {
-    size_cache_for(page);
-    GDALRasterBand& first = *raster.GetRasterBand(1);
-    const auto y = static_cast<int>(top);
-    const auto height = static_cast<int>(rows.count);
-    if (!palette.empty()) {
-        for (int i = 0; i < height; ++i) read_through(palette, first, page, y + i, rows.row(i), name);
-        return;
-    }
-    const Log log;
-    const auto size = static_cast<GSpacing>(page.depth.size);
-    const auto bands = static_cast<int>(page.shape.channels);
-    const GDALDataType type = page.depth == dtype_of<float> ? GDT_Float32 : first.GetRasterDataType();
-    log.check_read(name, raster.RasterIO(GF_Read, 0, y, first.GetXSize(), height, rows.first,
-                                         first.GetXSize(), height, type, bands, nullptr, size * bands,
-                                         static_cast<GSpacing>(rows.stride), size, nullptr) == CE_None);
-}
-
-void read_mask_rows(GDALDataset& raster, const ImageFacts& page, std::size_t top, RawRows<std::byte> rows,
-                    const std::filesystem::path& name) {
-    size_cache_for(page);
-    const Log log;
-    const auto [width, height, channels] = page.shape;
-    const bool has_own_bands = std::cmp_equal(raster.GetRasterCount(), channels);
-    std::vector<std::uint8_t> valid(width * rows.count);
-    GDALRasterBand* held = nullptr;
-    for (std::size_t channel = 0; channel < channels; ++channel) {
-        GDALRasterBand& band = *raster.GetRasterBand(has_own_bands ? static_cast<int>(channel + 1) : 1);
-        const bool is_whole = (band.GetMaskFlags() & (GMF_ALL_VALID | GMF_ALPHA)) != 0;
-        if (!is_whole && held != band.GetMaskBand()) {
-            held = band.GetMaskBand();
-            const auto count = static_cast<int>(rows.count);
-            log.check_read(
-                name, held->RasterIO(GF_Read, 0, static_cast<int>(top), band.GetXSize(), count, valid.data(),
-                                     band.GetXSize(), count, GDT_Byte, 0, 0, nullptr) == CE_None);
-        }
-        for (std::size_t y = 0; y < rows.count; ++y) {
-            for (std::size_t x = 0; x < width; ++x)
-                rows.row(y)[x * channels + channel] = std::byte{!is_whole && valid[y * width + x] == 0};
-        }
-    }
 }
 
 }  // namespace clarion::io::raster

@@ -24,12 +24,4 @@ using Palette = std::vector<std::array<std::uint8_t, 3>>;
 /// Its colour table, or else for fewer than 8 bits the greys from black to white; empty if it has neither.
 Palette palette_of(GDALDataset& raster);
 
-/// Reads the page's rows, through the palette unless that is empty.
-void read_samples(GDALDataset& raster, const ImageFacts& page, const Palette& palette, std::size_t top,
-                  RawRows<std::byte> rows, const std::filesystem::path& name);
-
-/// As RasterDecoder::read_mask().
-void read_mask_rows(GDALDataset& raster, const ImageFacts& page, std::size_t top, RawRows<std::byte> rows,
-                    const std::filesystem::path& name);
-
 }  // namespace clarion::io::raster

@@ -4,7 +4,7 @@
 
 namespace clarion::io::tiff {
 
-/// As TiffCodecs::pages().
+/// As TiffCodecs::pages.
 std::vector<TiffPage> read_pages(const ImageSource& source);
 
 /// ImageJ may write one directory for a whole stack, whose slices then follow the first as bare samples.

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::uint32_t first_private_tag = 32768;
 constexpr std::uint32_t gdal_metadata_tag = 42112;
+constexpr std::uint32_t gdal_nodata_tag = 42113;
 
 /// Any text is carried over too. Other tags may hold places in the file, or describe the unfiltered samples.
 constexpr std::array<std::uint32_t, 14> carried_lists{

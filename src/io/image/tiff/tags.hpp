@@ -9,8 +9,6 @@
 
 namespace clarion::io::tiff {
 
-inline constexpr std::uint32_t gdal_nodata_tag = 42113;
-
 /// Text or a list of numbers, in the host's byte order.
 struct TagValue {
     TIFFDataType type;

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "io/image/signatures.hpp"
+#include "io/image/image_format.hpp"
 #include "io/image/vips/codec.hpp"
 #include "io/image/vips/faults.hpp"
 #include "io/image/vips/fields.hpp"

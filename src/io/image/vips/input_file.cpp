@@ -2,46 +2,39 @@
 
 #include <algorithm>
 
-#include "io/image/vips/faults.hpp"
+#include "io/image/damage.hpp"
 
 namespace clarion::io {
 
-namespace {
+/// A place in the file for libvips, through which no exception may pass: a failure gives -1.
+struct InputFile::Cursor {
+    InputFile& file;
+    gint64 offset = 0;
 
-constexpr std::size_t input_block_bytes = 65'536;
-
-gint64 read_for_vips(VipsSourceCustom* /*source*/, void* bytes, gint64 count, InputFile::Cursor* cursor) {
-    return cursor->read(bytes, count);
-}
-
-gint64 seek_for_vips(VipsSourceCustom* /*source*/, gint64 distance, int whence, InputFile::Cursor* cursor) {
-    return cursor->seek(distance, whence);
-}
-
-}  // namespace
-
-std::int64_t InputFile::Cursor::read(void* bytes, std::int64_t count) noexcept {
-    try {
-        const auto filled = static_cast<std::int64_t>(
-            file.read(offset, {static_cast<char*>(bytes), static_cast<std::size_t>(count)}));
-        offset += filled;
-        return filled;
-    } catch (...) {
-        file.source_failure_ = std::current_exception();
-        return -1;
+    static gint64 read(VipsSourceCustom* /*source*/, char* bytes, gint64 count, Cursor* self) noexcept {
+        try {
+            const auto filled = static_cast<gint64>(self->file.read(self->offset, std::span(bytes, count)));
+            self->offset += filled;
+            return filled;
+        } catch (...) {
+            self->file.source_failure_ = std::current_exception();
+            return -1;
+        }
     }
-}
 
-std::int64_t InputFile::Cursor::seek(std::int64_t distance, int whence) noexcept {
-    try {
-        const std::uint64_t base = whence == SEEK_END ? file.size() : whence == SEEK_CUR ? offset : 0;
-        const auto target = static_cast<std::int64_t>(base + distance);
-        return target < 0 ? -1 : offset = target;
-    } catch (...) {
-        file.source_failure_ = std::current_exception();
-        return -1;
+    static gint64 seek(VipsSourceCustom* /*source*/, gint64 distance, int whence, Cursor* self) noexcept {
+        try {
+            const std::uint64_t base = whence == SEEK_END   ? self->file.size()
+                                       : whence == SEEK_CUR ? self->offset
+                                                            : 0;
+            const auto target = static_cast<gint64>(base + distance);
+            return target < 0 ? -1 : self->offset = target;
+        } catch (...) {
+            self->file.source_failure_ = std::current_exception();
+            return -1;
+        }
     }
-}
+};
 
 InputFile::InputFile(ImageSource source) : source_(std::move(source)), stream_(path(), std::ios::binary) {
     if (!stream_) fail_to("read", name());
@@ -68,8 +61,9 @@ std::string InputFile::text_at(std::uint64_t offset, std::size_t count) {
 }
 
 int InputFile::byte_at(std::uint64_t offset) {
+    constexpr std::size_t block_bytes = 65'536;
     if (offset - block_offset_ >= block_.size()) {
-        block_ = text_at(offset, input_block_bytes);
+        block_ = text_at(offset, block_bytes);
         block_offset_ = offset;
         if (block_.empty()) return -1;
     }
@@ -95,8 +89,8 @@ vips::VSource InputFile::source() {
     auto* cursor = new Cursor{*this};
     g_object_set_data_full(G_OBJECT(source), "cursor", cursor,
                            [](gpointer data) { delete static_cast<Cursor*>(data); });
-    g_signal_connect(source, "read", G_CALLBACK(read_for_vips), cursor);
-    g_signal_connect(source, "seek", G_CALLBACK(seek_for_vips), cursor);
+    g_signal_connect(source, "read", G_CALLBACK(Cursor::read), cursor);
+    g_signal_connect(source, "seek", G_CALLBACK(Cursor::seek), cursor);
     return vips::VSource(VIPS_SOURCE(source));
 }
 

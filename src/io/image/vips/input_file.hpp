@@ -16,15 +16,6 @@ namespace clarion::io {
 /// The bytes of a file, in any order and as often as needed.
 class InputFile {
 public:
-    /// A place in the file for a C library, through which no exception may pass: a failure gives -1.
-    struct Cursor {
-        InputFile& file;
-        std::int64_t offset = 0;
-
-        std::int64_t read(void* bytes, std::int64_t count) noexcept;
-        std::int64_t seek(std::int64_t distance, int whence) noexcept;
-    };
-
     explicit InputFile(ImageSource source);
 
     [[nodiscard]] const std::filesystem::path& path() const { return source_.path; }
@@ -48,10 +39,11 @@ public:
     /// For a libvips loader, while this object lives.
     [[nodiscard]] vips::VSource source();
 
-    /// Throws what went wrong beneath a source() or a Cursor, if anything did.
+    /// Throws what went wrong beneath a source(), if anything did.
     void rethrow_source_failure() const;
 
 private:
+    struct Cursor;
     struct Cover {
         std::uint64_t begin;
         std::uint64_t end;

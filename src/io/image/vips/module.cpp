@@ -72,42 +72,39 @@ private:
     std::unique_ptr<Encoder> encoder_;
 };
 
-class VipsCodecs final : public PictureCodecs {
-public:
-    VipsCodecs() {
-        capture_vips_warnings();
-        if (VIPS_INIT("clarion") != 0) throw Error("cannot start libvips: " + take_vips_error());
-        // Again, since with VIPS_WARNING set libvips has put a handler before it that drops them all.
-        capture_vips_warnings();
-        // The operation cache would keep files open, and hand back a loader that has run to its end.
-        vips_cache_set_max(0);
-    }
+bool recognises(std::string_view start) {
+    const vips::VSource source(vips_source_new_from_memory(start.data(), start.size()));
+    return is_netpbm(start) || find_source_loader(source) != nullptr;
+}
 
-    [[nodiscard]] bool recognises(std::string_view start) const override {
-        const vips::VSource source(vips_source_new_from_memory(start.data(), start.size()));
-        return is_netpbm(start) || find_source_loader(source) != nullptr;
+std::unique_ptr<Decoder> open_picture(const ImageSource& source) {
+    try {
+        auto decoder = std::make_unique<PictureDecoder>(source);
+        return decoder->is_loaded() ? std::move(decoder) : nullptr;
+    } catch (const vips::VError&) {
+        fail_to("read", source.name, take_vips_error());
     }
+}
 
-    [[nodiscard]] std::unique_ptr<Decoder> open(const ImageSource& source) const override {
-        try {
-            auto decoder = std::make_unique<PictureDecoder>(source);
-            return decoder->is_loaded() ? std::move(decoder) : nullptr;
-        } catch (const vips::VError&) {
-            fail_to("read", source.name, take_vips_error());
-        }
-    }
+std::unique_ptr<Encoder> create_picture(const ImageFacts& facts, const Destination& destination) {
+    return std::make_unique<PictureEncoder>(facts, destination);
+}
 
-    [[nodiscard]] std::unique_ptr<Encoder> create(const ImageFacts& facts,
-                                                  const Destination& destination) const override {
-        return std::make_unique<PictureEncoder>(facts, destination);
-    }
-};
+PictureCodecs start_vips() {
+    capture_vips_warnings();
+    if (VIPS_INIT("clarion") != 0) throw Error("cannot start libvips: " + take_vips_error());
+    // Again, since with VIPS_WARNING set libvips has put a handler before it that drops them all.
+    capture_vips_warnings();
+    // The operation cache would keep files open, and hand back a loader that has run to its end.
+    vips_cache_set_max(0);
+    return {recognises, open_picture, create_picture};
+}
 
 }  // namespace
 
 extern "C" const void* clarion_module() {
-    static const VipsCodecs codecs;
-    return static_cast<const PictureCodecs*>(&codecs);
+    static const PictureCodecs codecs = start_vips();
+    return &codecs;
 }
 
 }  // namespace clarion::io

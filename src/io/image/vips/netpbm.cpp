@@ -1,16 +1,13 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <bit>
-#include <cerrno>
 #include <cmath>
 #include <cstring>
-#include <system_error>
 
 #include "base/text.hpp"
 #include "io/image/byte_order.hpp"
+#include "io/image/damage.hpp"
 #include "io/image/vips/codec.hpp"
-#include "io/image/vips/faults.hpp"
 #include "io/image/vips/fields.hpp"
 
 namespace clarion::io {
