@@ -1,15 +1,15 @@
 #pragma once
 
-// On a CPU, PoCL runs the code between two barriers as a loop over the group's work-items. It takes a branch
-// between barriers once for the whole group, as the first work-item does, and it mistakes a guard for such a
-// branch in two shapes. All work-items would then store, or none:
+// On a CPU, PoCL runs the code between two barriers as a loop over the group's work-items, and takes a branch
+// between barriers once for the whole group, as the first work-item does. It can mistake a guard for such a
+// branch. With a guard on the store, PoCL 3.1 has no work-item store here, since the first does not:
 //
-//     barrier(...); if (GUARD) a[i] = 0;                   straight after a barrier, the user's or one that
-//     PoCL adds if (n) { barrier(...); if (i) if (GUARD) a[i] = 0; }  ending where the path round a barrier
-//     ends too
+//     if (n) { barrier(CLK_LOCAL_MEM_FENCE); if (i) out[i] = -1; }
 //
-// A spacer, `__CLARION_SPACER`, gives each such start and end a basic block of its own. It was found on
-// PoCL 3.1, and serves 5.0, 6.0 and 7 too. Other drivers get no spacers.
+// Two shapes mislead it: a branch straight after a barrier, even one that PoCL adds at the start of a path to
+// the user's; and nested branches that end where a path round a barrier ends too. A spacer,
+// `__CLARION_SPACER`, gives each such start and end a basic block of its own. Every version of PoCL gets them
+// on a CPU, though 7 compiles this example rightly without.
 
 #include "rewrite/analysis/control_flow.hpp"
 

@@ -119,7 +119,8 @@ TEST(KernelCheck, ChecksAReloadedBinaryAndAddsUpLaunches) {
     const auto file = folder.write("a.cl",
                                    "kernel void k(global int* out) {\n"
                                    "  out[get_global_id(0) + 64 * get_global_id(1)] = 1;\n}");
-    const CheckedRun run = run_checked(runner({"--reload", "--repeat", "300", "--global", "64,100", file}));
+    const CheckedRun run =
+        run_checked(runner({"--reload", "--names", "out", "--repeat", "300", "--global", "64,100", file}));
     EXPECT_THAT(run.findings, ElementsAre(kernel_finding("out-of-bounds", 2, 300UL * 64 * 99, "of 'out'")));
     EXPECT_EQ(run.launches_checked, 300);
 }
