@@ -152,6 +152,7 @@ private:
     void before_command(Call& call, const Command& command) override {
         flush_other_queues(command);
         if (!command.launch) return;
+        call.stack();  // Here, where there are few frames to unwind: that is most of what a launch costs.
         const auto program = program_for(*command.launch->kernel->code, command.queue->device);
         const auto reason =
             program ? launch_instead(*program, call) : "its program was made by an extension function";
