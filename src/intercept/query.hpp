@@ -3,7 +3,6 @@
 // The clGet...Info functions as values: `ask<cl_uint>(driver.clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS)`.
 // A query that fails gives zero or nothing.
 
-#include <cstring>
 #include <string>
 #include <vector>
 
@@ -33,15 +32,6 @@ std::string ask_text(Query query, Subject... subject) {
     std::vector<char> text = ask_list<char>(query, subject...);
     text.push_back('\0');
     return text.data();
-}
-
-/// The other end of a query: gives the value as a clGet...Info function does.
-inline cl_int answer(const void* value, std::size_t size, std::size_t capacity, void* out,
-                     std::size_t* size_out) {
-    if (out != nullptr && capacity < size) return CL_INVALID_VALUE;
-    if (out != nullptr && size != 0) std::memcpy(out, value, size);
-    if (size_out != nullptr) *size_out = size;
-    return CL_SUCCESS;
 }
 
 template <class Value>

@@ -1,7 +1,5 @@
 #include "tools/profile/queues.hpp"
 
-#include "intercept/query.hpp"
-
 namespace clarion::tools::profile {
 
 using namespace intercept;
@@ -57,49 +55,47 @@ void turn_profiling_on(Call& call) {
     call.substitute(Param::properties, list.data());
 }
 
-void answer_as_unprofiled(Call& call, const Queue& queue, const Unasked& unasked) {
-    const auto reply = [&call](const void* value, std::size_t size) {
-        call.end_with(answer(value, size, call.get(Param::param_value_size),
-                             call.get<void*>(Param::param_value),
-                             call.get<std::size_t*>(Param::param_value_size_ret)));
-    };
-    const auto name = call.get<cl_command_queue_info>(Param::param_name);
-    if (name == CL_QUEUE_PROPERTIES) {
-        const cl_command_queue_properties bits = queue.properties & ~cl_bitfield{CL_QUEUE_PROFILING_ENABLE};
-        reply(&bits, sizeof bits);
-    } else if (name == CL_QUEUE_PROPERTIES_ARRAY &&
-               !ask_list<cl_queue_properties>(driver.clGetCommandQueueInfo,
-                                              static_cast<cl_command_queue>(queue.handle), name)
-                    .empty()) {
-        reply(unasked.list.data(), std::span(unasked.list).size_bytes());
-    }
-}
-
-/// The specification has the query fail, but Rusticl gives 0. So the driver answers, for a marker of our own.
-void ask_of_an_unprofiled_event(Call& call, const Queue& queue) {
-    cl_command_queue plain = driver.clCreateCommandQueue(queue.context, queue.device, 0, nullptr);
-    cl_event marker = nullptr;
+/// Drivers differ in what they say of a queue without profiling: Rusticl gives its events a time of 0, where
+/// the specification has an error. So the query goes to a queue that is made as the program asked, or to a
+/// marker in it.
+void ask_an_unprofiled_queue(Call& call, const Queue& queue, const Unasked& unasked) {
+    cl_command_queue plain =
+        unasked.list.empty()
+            ? driver.clCreateCommandQueue(queue.context, queue.device,
+                                          queue.properties & ~cl_bitfield{CL_QUEUE_PROFILING_ENABLE}, nullptr)
+            : driver.clCreateCommandQueueWithProperties(queue.context, queue.device, unasked.list.data(),
+                                                        nullptr);
     if (plain == nullptr) return;
-    if (driver.clEnqueueMarker(plain, &marker) == CL_SUCCESS) {
+    cl_event marker = nullptr;
+    if (call.has(Param::command_queue)) {
+        call.substitute(Param::command_queue, plain);
+    } else if (driver.clEnqueueMarker(plain, &marker) == CL_SUCCESS) {
         driver.clFinish(plain);
         call.substitute(Param::event, marker);
-        call.forward();
-        driver.clReleaseEvent(marker);
     }
+    call.forward();
+    if (marker != nullptr) driver.clReleaseEvent(marker);
     driver.clReleaseCommandQueue(plain);
+}
+
+/// The queue of which a call could tell that it is profiled; null for any other call.
+const Queue* queue_asked_about(const Call& call) {
+    if (!call.objects[0]) return nullptr;
+    if (call.function.api == Api::clGetEventProfilingInfo)
+        return call.object<Event>(Param::event)->queue.get();
+    if (call.function.api != Api::clGetCommandQueueInfo) return nullptr;
+    const Word name = call.get(Param::param_name);
+    return name == CL_QUEUE_PROPERTIES || name == CL_QUEUE_PROPERTIES_ARRAY
+               ? call.object<Queue>(Param::command_queue)
+               : nullptr;
 }
 
 class QueueProfiling final : public Tool {
     void before_call(Call& call) override {
-        if (creates_queue(call)) {
-            if (lacks_profiling(call)) turn_profiling_on(call);
-        } else if (call.function.api == Api::clGetCommandQueueInfo && call.objects[0]) {
-            if (const auto* unasked = call.objects[0]->find_state<Unasked>())
-                answer_as_unprofiled(call, *call.object<Queue>(Param::command_queue), *unasked);
-        } else if (call.function.api == Api::clGetEventProfilingInfo && call.objects[0]) {
-            const auto& queue = call.object<Event>(Param::event)->queue;
-            if (queue && queue->find_state<Unasked>() != nullptr) ask_of_an_unprofiled_event(call, *queue);
-        }
+        if (creates_queue(call) && lacks_profiling(call)) turn_profiling_on(call);
+        const Queue* queue = queue_asked_about(call);
+        if (const Unasked* unasked = queue != nullptr ? queue->find_state<Unasked>() : nullptr)
+            ask_an_unprofiled_queue(call, *queue, *unasked);
     }
 
     void object_created(Call& call, Object& object) override {
