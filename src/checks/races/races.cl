@@ -26,12 +26,20 @@ __CLARION_INLINE void __clarion_lose_order(__private __clarion_item_state* self)
 
 // PoCL runs a group's work-items one after another, so its local memory needs no atomics.
 __CLARION_INLINE ulong __clarion_exchange(volatile __global ulong* place, ulong stamp, bool is_local) {
+    if (__CLARION_POCL_CPU && is_local) {
+        const ulong before = *place;
+        *place = stamp;
+        return before;
+    }
 #ifdef cl_khr_int64_base_atomics
-    if (!(__CLARION_POCL_CPU && is_local)) return atom_xchg(place, stamp);
+    return atom_xchg(place, stamp);
+#else
+    // A load and a store would let two lanes of one vector both see an empty cell. The halves can come
+    // from two stamps only if another access is under way, which is then unordered with this one.
+    volatile __global uint* halves = (volatile __global uint*)place;
+    const uint2 own = as_uint2(stamp);
+    return as_ulong((uint2)(atomic_xchg(halves, own.s0), atomic_xchg(halves + 1, own.s1)));
 #endif
-    const ulong before = *place;
-    *place = stamp;
-    return before;
 }
 
 // Never 0, which stands for an unknown value. Small integers, 255 and -1 all differ.

@@ -138,6 +138,15 @@ TEST(Drivers, RacesAreFoundInEveryLanguageVersion) {
     }
 }
 
+// Rusticl runs the two in one vector, and has no 64-bit atomics.
+TEST(Drivers, ARaceOfTwoWritesInLockstepIsFound) {
+    const TempDir folder;
+    const auto file = folder.write(
+        "a.cl", "kernel void k(global int* out) {\n  out[get_global_id(0) / 2] = get_global_id(0); }");
+    EXPECT_THAT(run_checked(runner({file}), {}, {"--races"}).findings,
+                ElementsAre(kernel_finding("data-race", 2, 8, "of 'out'")));
+}
+
 TEST(Drivers, AStoredPointerIsHeldToTheBufferThatItPointsInto) {
     const TempDir folder;
     const auto file = folder.write("a.cl", R"(typedef struct { global int* first; } Span;
