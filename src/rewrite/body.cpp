@@ -170,12 +170,14 @@ std::string BodyRewriter::keep_provenance(const clang::Expr* pointer, const std:
 std::string BodyRewriter::choose_pointer(const clang::ConditionalOperator& choice) {
     Block block;
     const std::string first = block.declare("int", fmt::format("!!({})", text(choice.getCond())));
-    const std::string value = block.declare(
-        type_of(&choice),
-        fmt::format("{} ? ({}) : ({})", first, text(choice.getTrueExpr()), text(choice.getFalseExpr())));
-    block.assign(provenances_.variable_for(&choice),
-                 fmt::format("{} ? {} : {}", first, provenances_.of(choice.getTrueExpr()).text,
-                             provenances_.of(choice.getFalseExpr()).text));
+    // Each step may number a variable, and compilers evaluate a call's arguments in different orders.
+    const std::string no = text(choice.getFalseExpr());
+    const std::string yes = text(choice.getTrueExpr());
+    const std::string value =
+        block.declare(type_of(&choice), fmt::format("{} ? ({}) : ({})", first, yes, no));
+    const std::string of_no = provenances_.of(choice.getFalseExpr()).text;
+    const std::string of_yes = provenances_.of(choice.getTrueExpr()).text;
+    block.assign(provenances_.variable_for(&choice), fmt::format("{} ? {} : {}", first, of_yes, of_no));
     return block.giving(value);
 }
 
