@@ -26,7 +26,7 @@ function(clarion_add_test name)
     target_link_libraries(test_${name} PRIVATE clarion_test_support GTest::gmock_main)
     clarion_compile_quickly(test_${name})
     set(tests ${name})
-    if(test_SLOW)
+    if(test_SLOW AND NOT CLARION_SANITIZE)  # There, a filter here would override the sample's.
         list(JOIN test_SLOW : slow)
         list(APPEND tests slow_${name})
         add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1 --gtest_filter=-${slow})

@@ -1,6 +1,8 @@
 // Jobs that settle on one device, whose calls then bypass the dispatcher.
 
+#include <chrono>
 #include <functional>
+#include <thread>
 #include <utility>
 
 #include "group/two_devices.hpp"
@@ -64,7 +66,14 @@ TEST_F(ShortJob, PassesOnWhatIsNoFailureOfADevice) {
     at_every_stage([this] {
         mishap = [](const Part&) { throw std::out_of_range("the caller's own"); };
         EXPECT_THROW(call(), std::out_of_range);
-        mishap = [](const Part& part) { part.progress(0.5); };
+        // A part on another thread could end before the caller hears of it, so it goes on until it is
+        // stopped.
+        mishap = [](const Part& part) {
+            for (int waited = 0; waited < 5000; ++waited) {
+                part.progress(0.5);
+                std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            }
+        };
         const Progress stop_halfway = [](double done) {
             if (done < 1) throw Error("enough");
         };

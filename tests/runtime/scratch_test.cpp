@@ -1,3 +1,5 @@
+#include <clarion/context.hpp>
+
 #include <thread>
 
 #include "support/support.hpp"
