@@ -36,8 +36,8 @@ struct Region {
     std::size_t pointer_offset = 0;  ///< From an allocation's start to the pointer.
     bool is_read_only = false;
     bool is_unbounded = false;  ///< It is an SVM pointer into the host's own memory.
-    const intercept::Object* storage =
-        nullptr;  ///< The buffer without a parent, or the allocation, that holds it.
+    /// The buffer without a parent, or the allocation, that holds it.
+    const intercept::Object* storage = nullptr;
     std::size_t storage_offset = 0;
 };
 
@@ -54,8 +54,8 @@ struct Launch {
     std::array<std::size_t, 3> offset{};
     std::array<std::size_t, 3> local{};  ///< Zeros if the driver chooses.
     channel::CallStack stack;
-    bool may_follow_unseen_writes =
-        false;  ///< A user event or an extension function may put commands before it.
+    /// A user event or an extension function may put commands before it.
+    bool may_follow_unseen_writes = false;
 
     // Plug-ins add to these.
     std::vector<channel::Omission> omissions;

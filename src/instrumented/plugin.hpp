@@ -20,8 +20,8 @@ struct Setup {
 
     bool is_first = false;         ///< Of its kernel.
     bool context_has_svm = false;  ///< Kernels may then follow pointers that are not arguments.
-    bool runs_alone =
-        false;  ///< It gets a report of its own, and the program waits for it where that is safe.
+    /// It gets a report of its own, and the program waits for it where that is safe.
+    bool runs_alone = false;
     std::vector<cl_event> wait_list;
     std::vector<Binding> bindings;
 

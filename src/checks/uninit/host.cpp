@@ -58,8 +58,7 @@ std::optional<Finding> describe(const Fault& fault) {
         written_bytes_of(*fault.argument) != nullptr) {
         const std::string reason = fmt::format(
             "it read bytes of {}) that seem unwritten, but a user event or an extension function may have "
-            "put a "
-            "write before it",
+            "put a write before it",
             fault.opening);
         if (std::ranges::find(launch.omissions, reason, &channel::Omission::reason) == launch.omissions.end())
             launch.omissions.push_back({std::string(subject), reason});

@@ -9,12 +9,12 @@ namespace clarion::intercept {
 /// Once the program has used a function that goes round the layer, the layer's records are not the whole
 /// truth.
 struct Unseen {
-    std::array<std::atomic<bool>, static_cast<std::size_t>(ObjectType::svm) + 1>
-        types{};                       ///< Of which any may be made.
+    /// Of which any may be made.
+    std::array<std::atomic<bool>, static_cast<std::size_t>(ObjectType::svm) + 1> types{};
     std::set<const void*> handles;     ///< Guarded. What such functions returned, of whatever type.
     std::atomic<bool> writes = false;  ///< To buffers.
-    std::atomic<bool> launches =
-        false;  ///< It has fetched a function that launches what no tool can replace.
+    /// It has fetched a function that launches what no tool can replace.
+    std::atomic<bool> launches = false;
 };
 
 /// Never destroyed.
