@@ -166,8 +166,12 @@ private:
     }
 
     void command_queued(Call& /*call*/, const Command& command) override {
-        if (command.type == intercept::CommandType::native_kernel)
+        using intercept::CommandType;
+        if (command.type == CommandType::native_kernel)
             unseen_launch("", "it is a native kernel, which runs the host's code");
+        // A program that waits only through callbacks may crash on what it fetches.
+        const bool fetches = command.type == CommandType::read || command.type == CommandType::map;
+        if (fetches && !command.is_blocking && !intercept::is_in_callback()) host_waited();
     }
 
     void unseen_launch(std::string_view kernel, std::string_view how) override {

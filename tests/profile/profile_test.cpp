@@ -10,9 +10,9 @@ namespace {
 using testing::ElementsAre;
 using testing::Pair;
 
-Outcome profile(std::vector<std::string> command) {
+Outcome profile(std::vector<std::string> command, const std::vector<std::string>& environment = {}) {
     command.insert(command.begin(), {built_program("clarion"), "profile", "--"});
-    return run_process(command);
+    return run_process(command, environment);
 }
 
 std::string subject() {
@@ -65,7 +65,25 @@ TEST(Profile, AddsUpThreadsAndProcesses) {
 }
 
 TEST(Profile, TimesWhatOnlyACallbackWaitedFor) {
-    EXPECT_THAT(calls_of(profile({subject(), "callback"})), ElementsAre(Pair("idle", 1)));
+    const Outcome run = profile({subject(), "callback"}, {"POCL_MAX_PTHREAD_COUNT=1"});
+    EXPECT_EQ(run.status, 0);
+    EXPECT_THAT(calls_of(run), ElementsAre(Pair("idle", 1)));
+}
+
+TEST(Profile, LetsAReleasedContextEnd) {
+    const Outcome run = profile({subject(), "abandon"});
+    EXPECT_EQ(run.status, 0);
+    EXPECT_THAT(calls_of(run), ElementsAre(Pair("fill", 1)));
+}
+
+TEST(Profile, IsNotTakenForTheChecker) {
+    const TempDir folder;
+    const auto file =
+        folder.write("k.cl", "kernel void k(global int* out) { out[get_global_id(0) + 1] = 1; }");
+    const Outcome run = profile({built_program("clarion"), "run", file, "k", "--global", "8",
+                                 "out:" + (folder / "out.npy").string()});
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.err, mentions("wrote past the end"));
 }
 
 TEST(Profile, SurvivesTheProgramsDeath) {

@@ -113,9 +113,31 @@ void wait_through_a_callback() {
     cl_event event = nullptr;
     launch("idle", setup().queue, &event);
     clSetEventCallback(
-        event, CL_COMPLETE, [](cl_event, cl_int, void*) { has_ended = true; }, nullptr);
+        event, CL_COMPLETE,
+        [](cl_event ended, cl_int, void*) {
+            cl_ulong time = 0;
+            clGetEventProfilingInfo(ended, CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr);
+            has_ended = true;
+        },
+        nullptr);
     clFlush(setup().queue);
     while (!has_ended) std::this_thread::yield();
+}
+
+/// Its last OpenCL call comes before the fill can end.
+void abandon_a_context() {
+    static std::atomic<bool> is_gone = false;
+    cl_context context = clCreateContext(nullptr, 1, &setup().device, nullptr, nullptr, nullptr);
+    clSetContextDestructorCallback(
+        context, [](cl_context, void*) { is_gone = true; }, nullptr);
+    cl_command_queue queue = clCreateCommandQueue(context, setup().device, 0, nullptr);
+    constexpr std::size_t size = std::size_t{64} << 20;
+    cl_mem buffer = clCreateBuffer(context, 0, size, nullptr, nullptr);
+    clEnqueueFillBuffer(queue, buffer, "", 1, 0, size, 0, nullptr, nullptr);
+    clReleaseMemObject(buffer);
+    clReleaseCommandQueue(queue);
+    clReleaseContext(context);
+    while (!is_gone) std::this_thread::yield();
 }
 
 void leave_a_launch_waiting() {
@@ -130,7 +152,8 @@ int main(int argc, char** argv) {
         {"work", transfer_and_launch},         {"time", time_itself},
         {"look", look_for_the_profiler},       {"threads", fill_from_threads},
         {"callback", wait_through_a_callback}, {"stall", leave_a_launch_waiting},
-        {"kill", [] { std::raise(SIGKILL); }},
+        {"abandon", abandon_a_context},        {"kill", [] { std::raise(SIGKILL); }},
     };
+    alarm(120);  // A hang fails its own test.
     for (int i = 1; i < argc; ++i) steps.at(argv[i])();
 }

@@ -85,6 +85,9 @@ TEST(RunTimeMap, RefusesWhatIsNotNumbers) {
                                                 {Argument(Region{})}})
         EXPECT_THAT(message_of<ArgumentError>([&] { launch_map(context, array, "1", inputs); }),
                     mentions("up to four inputs"));
+    std::array<std::byte, 10> bytes{};
+    EXPECT_THAT(message_of<ArgumentError>([&] { launch_map(context, dtype_of<float>, bytes, "1", {}); }),
+                mentions("10 bytes"));
     EXPECT_THROW(launch_map(context, 1, "1", {}), ArgumentError);
 }
 

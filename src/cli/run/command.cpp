@@ -45,7 +45,7 @@ std::string statistics_of(const std::vector<Milliseconds>& times) {
 
 /// Whether this process is the program of a `clarion check`.
 bool is_being_checked() {
-    return !base::environment(channel::variable::run_folder).empty();
+    return base::environment(channel::variable::tool) == "check";
 }
 
 /// This command line again, as the program of `clarion check`.

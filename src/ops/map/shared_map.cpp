@@ -114,5 +114,9 @@ private:
 void clarion::launch_map(const DeviceGroup& group, DType dtype, std::span<std::byte> output,
                          std::string_view expression, std::span<const HostInput> inputs) {
     detail::check_map_type(expression, dtype, inputs.size());
+    if (output.size() % dtype.size != 0) {
+        throw ArgumentError(fmt::format("map(\"{}\"): {} bytes are no whole number of {}", expression,
+                                        output.size(), dtype.name()));
+    }
     detail::SharedMap(expression, dtype, output, inputs).run(group);
 }

@@ -1,5 +1,7 @@
 #include "tools/profile/queues.hpp"
 
+#include "intercept/waiting.hpp"
+
 namespace clarion::tools::profile {
 
 using namespace intercept;
@@ -59,6 +61,8 @@ void turn_profiling_on(Call& call) {
 /// the specification has an error. So the query goes to a queue that is made as the program asked, or to a
 /// marker in it.
 void ask_an_unprofiled_queue(Call& call, const Queue& queue, const Unasked& unasked) {
+    // The marker could not be waited for on a driver's own thread.
+    if (call.has(Param::event) && is_in_callback()) return call.end_with(CL_PROFILING_INFO_NOT_AVAILABLE);
     cl_command_queue plain =
         unasked.list.empty()
             ? driver.clCreateCommandQueue(queue.context, queue.device,

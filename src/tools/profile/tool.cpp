@@ -2,12 +2,15 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <list>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "channel/event_log.hpp"
+#include "intercept/mirror/registry.hpp"
 #include "intercept/query.hpp"
 #include "tools/profile/events.hpp"
 #include "tools/profile/queues.hpp"
@@ -49,7 +52,7 @@ struct Pending {
 
 struct Backlog {
     std::mutex mutex;
-    std::map<const Queue*, std::list<Pending>> by_queue;
+    std::map<std::shared_ptr<Object>, std::list<Pending>> by_queue;
 };
 
 /// Never destroyed, since drivers are gone by then. A forked child starts afresh: the commands are not its.
@@ -78,15 +81,31 @@ bool log_if_ended(Pending& command) {
     return true;
 }
 
+/// The program has let go of it and its context, so it may make no further call, and be waiting for them to
+/// end.
+bool is_abandoned(const Object& queue) {
+    const auto context = find_object(queue.context);
+    return queue.references == 0 && (!context || context->references == 0);
+}
+
+void log_once_ended(Pending& command) {
+    const auto log = [](cl_event, cl_int, void* data) {
+        log_if_ended(*std::unique_ptr<Pending>(static_cast<Pending*>(data)));
+    };
+    cl_event event = command.event;
+    driver.clSetEventCallback(event, CL_COMPLETE, log, new Pending(std::move(command)));
+}
+
 /// It never waits. Short of a `whole` search, it stops at the first command of each queue that has not ended.
 /// No lock is held meanwhile, since the driver may run the program's callbacks.
 void collect(bool whole) {
-    std::map<const Queue*, std::list<Pending>> taken;
+    std::map<std::shared_ptr<Object>, std::list<Pending>> taken;
     if (const std::lock_guard lock(backlog().mutex); !backlog().by_queue.empty())
         taken.swap(backlog().by_queue);
     for (auto& [queue, commands] : taken) {
         while (!commands.empty() && log_if_ended(commands.front())) commands.pop_front();
         if (whole) commands.remove_if(log_if_ended);
+        if (whole && is_abandoned(*queue)) std::ranges::for_each(std::exchange(commands, {}), log_once_ended);
         if (commands.empty()) continue;
         const std::lock_guard lock(backlog().mutex);
         std::list<Pending>& later = backlog().by_queue[queue];
@@ -116,7 +135,7 @@ class Timer final : public Tool {
         if (call.get(Param::event) != 0) driver.clRetainEvent(pending.event);
         {
             const std::lock_guard lock(backlog().mutex);
-            backlog().by_queue[command.queue].push_back(std::move(pending));
+            backlog().by_queue[call.objects[0]].push_back(std::move(pending));
         }
         // A program that waits only through callbacks must not pile up events.
         if (++commands_ % 256 == 0) collect(false);
