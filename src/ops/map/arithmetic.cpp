@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <clarion/argument.hpp>
-#include <clarion/type_name.hpp>
-
 #include <algorithm>
 #include <map>
 #include <set>
