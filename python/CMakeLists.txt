@@ -19,6 +19,7 @@ nanobind_add_module(clarion_python NB_SUPPRESS_WARNINGS PROTECT_STACK
     src/map.cpp
     src/module.cpp
     src/values.cpp)
+target_include_directories(clarion_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_python PRIVATE clarion::clarion fmt::fmt Python::NumPy)
 target_compile_definitions(clarion_python PRIVATE CLARION_VERSION="${PROJECT_VERSION}")
 # nanobind's own sources are not held to this project's warnings.

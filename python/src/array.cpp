@@ -100,14 +100,10 @@ bool has_masked_elements(nb::handle given) {
         nb::bool_(nb::module_::import_("numpy").attr("count_nonzero")(ma.attr("getmask")(given))));
 }
 
-void refuse_mask(const Role& role, nb::handle given) {
-    if (has_masked_elements(given))
-        role.refuse("has masked elements, and a device would ignore the mask; pass filled(value) or data");
-}
-
 nb::object unmasked_array(const Role& role, nb::handle given) {
     nb::object array = any_array(given);
-    refuse_mask(role, array);
+    if (has_masked_elements(array))
+        role.refuse("has masked elements, and a device would ignore the mask; pass filled(value) or data");
     return array;
 }
 
@@ -141,10 +137,6 @@ std::pair<std::intptr_t, std::intptr_t> address_range(const Array& array) {
 
 void import_numpy() {
     if (_import_array() < 0) throw nb::python_error();
-}
-
-std::string shape_text(Sizes shape) {
-    return nb::repr(tuple_of(shape)).c_str();
 }
 
 Dtype Dtype::from(const Role& role, nb::handle given) {

@@ -9,18 +9,17 @@
 #include <string>
 #include <vector>
 
+#include "base/text.hpp"
 #include "values.hpp"
 
 namespace clarion::python {
 
 void import_numpy();
 
+using base::shape_text;
 using Sizes = std::span<const std::size_t>;
 using Strides = std::span<const std::intptr_t>;
 using Shape = DeviceArray::Shape;
-
-/// "(480, 640)".
-std::string shape_text(Sizes shape);
 
 /// A NumPy type that a device can hold, in the host's byte order.
 struct Dtype {

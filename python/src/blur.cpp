@@ -4,7 +4,8 @@
 #include <clarion/blur.hpp>
 
 #include "buffer.hpp"
-#include "operators.hpp"
+#include "device_choice.hpp"
+#include "gil.hpp"
 
 namespace clarion::python {
 
@@ -66,7 +67,7 @@ nb::object blur_array(const Array& image, nb::handle out, const BlurOptions& opt
         // Checks the options on a machine that may have no driver.
         static_cast<void>(compare_blur(input, input, options));
     } else {
-        without_gil([&] { blur(idle_group(device), input, output, options); });
+        without_gil([&] { blur(device.idle_group(), input, output, options); });
     }
     result.take_back(target);
     return result.object();

@@ -44,6 +44,19 @@ DeviceGroup DeviceChoice::group() const {
     return *all;
 }
 
+DeviceGroup DeviceChoice::idle_group() const {
+    DeviceGroup chosen = group();
+    for (const Context& context : chosen.contexts()) {
+        try {
+            context.finish(check_signals);
+        } catch (const Error&) {
+            // Among several devices, the others take over from one that has failed.
+            if (chosen.contexts().size() == 1) throw;
+        }
+    }
+    return chosen;
+}
+
 void DeviceChoice::require_includes(const Context& context) const {
     if (is_default()) return;
     if (std::ranges::count(group().contexts(), context.queue_handle(), &Context::queue_handle) != 0) return;

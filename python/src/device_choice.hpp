@@ -17,6 +17,8 @@ public:
     [[nodiscard]] bool is_default() const { return choice_.index() == 0; }
     [[nodiscard]] Context context() const;
     [[nodiscard]] DeviceGroup group() const;
+    /// group(), once its kernels are done: an operator's own waits cannot be interrupted.
+    [[nodiscard]] DeviceGroup idle_group() const;
 
     /// Refuses a choice that leaves out the Context of a call's Buffers.
     void require_includes(const Context& context) const;

@@ -8,7 +8,8 @@
 #include <chrono>
 
 #include "array.hpp"
-#include "operators.hpp"
+#include "device_choice.hpp"
+#include "gil.hpp"
 
 namespace clarion::python {
 
@@ -57,7 +58,7 @@ nb::object interpolate(nb::handle given_points, nb::handle given_values, nb::han
     const Samples samples = samples_of(points, values);
     const auto run = [&](const auto& where) {
         return without_gil(
-            [&] { return idw(idle_group(device), samples, where, options, interruptible(progress)); });
+            [&] { return idw(device.idle_group(), samples, where, options, interruptible(progress)); });
     };
     const auto shaped = [&](std::vector<double> results, Shape shape) {
         shape.insert(shape.end(), values.shape().begin() + 1, values.shape().end());
@@ -114,13 +115,12 @@ nb::object call_idw(nb::handle points, nb::handle values, nb::handle targets, do
 
 void make_grid(Grid* self, double x_min, double y_min, double x_max, double y_max, nb::handle width,
                nb::handle height) {
-    const Grid grid{x_min,
+    new (self) Grid{x_min,
                     y_min,
                     x_max,
                     y_max,
                     static_cast<std::size_t>(count_from({"Grid", "width"}, width)),
                     static_cast<std::size_t>(count_from({"Grid", "height"}, height))};
-    new (self) Grid(grid);
 }
 
 nb::tuple fields_of(const Grid& grid) {

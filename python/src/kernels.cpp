@@ -18,11 +18,13 @@ std::vector<std::int64_t> sizes_from(std::string_view call, const nb::args& size
     return counts_from({call, "sizes"}, sizes.size() == 1 ? nb::handle(sizes[0]) : nb::handle(sizes));
 }
 
-Range grouped(const Range& range, std::string_view call, const nb::args& sizes, bool round_up) {
+template <bool RoundUp>
+Range grouped(const Range& range, const nb::args& sizes) {
+    constexpr std::string_view call = RoundUp ? "rounded_up_to" : "in_groups_of";
     const std::vector<std::int64_t> items(range.items().begin(), range.items().begin() + range.dimensions());
     const std::vector<std::int64_t> group = sizes_from(call, sizes);
     if (group.empty()) Role{call, "sizes"}.refuse("is empty; give one for each dimension");
-    return Range::of(items, group, round_up);
+    return Range::of(items, group, RoundUp);
 }
 
 Event call_kernel(const BoundKernel& self, nb::handle range, const nb::args& arguments) {
@@ -42,18 +44,10 @@ void bind_range(nb::module_& module) {
                 new (self) Range(Range::of(sizes_from("Range", sizes)));
             },
             "sizes"_a)
-        .def(
-            "in_groups_of",
-            [](const Range& self, const nb::args& sizes) {
-                return grouped(self, "in_groups_of", sizes, false);
-            },
-            "sizes"_a, "The same work-items in groups of this size, which must divide them.")
-        .def(
-            "rounded_up_to",
-            [](const Range& self, const nb::args& sizes) {
-                return grouped(self, "rounded_up_to", sizes, true);
-            },
-            "sizes"_a, "Whole groups of this size. The kernel must guard its index.")
+        .def("in_groups_of", grouped<false>, "sizes"_a,
+             "The same work-items in groups of this size, which must divide them.")
+        .def("rounded_up_to", grouped<true>, "sizes"_a,
+             "Whole groups of this size. The kernel must guard its index.")
         .def_prop_ro(
             "items",
             [](const Range& self) { return tuple_of(std::span(self.items().data(), self.dimensions())); })

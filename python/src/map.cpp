@@ -6,7 +6,8 @@
 #include <algorithm>
 
 #include "buffer.hpp"
-#include "operators.hpp"
+#include "device_choice.hpp"
+#include "gil.hpp"
 
 namespace clarion::python {
 
@@ -188,7 +189,7 @@ private:
                                  : HostInput{input.dtype->type, input.value.value().data(), std::nullopt});
         }
         without_gil(
-            [&] { launch_map(idle_group(device), dtype_->type, target.bytes(), expression_, inputs); });
+            [&] { launch_map(device.idle_group(), dtype_->type, target.bytes(), expression_, inputs); });
         result.take_back(target);
         return result.object();
     }

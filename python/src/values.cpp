@@ -1,6 +1,6 @@
 #include "values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -62,10 +62,7 @@ std::size_t choice_among(const Role& role, std::string_view given,
                          std::initializer_list<std::string_view> names) {
     const auto* found = std::ranges::find(names, given);
     if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-    std::string choices;
-    for (const std::string_view name : names)
-        choices += fmt::format("{}'{}'", choices.empty() ? "" : ", ", name);
-    role.refuse(fmt::format("must be one of {}, but is '{}'", choices, given));
+    role.refuse(fmt::format("must be one of '{}', but is '{}'", fmt::join(names, "', '"), given));
 }
 
 nb::str lenient_text(std::string_view text) {

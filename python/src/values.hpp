@@ -3,13 +3,12 @@
 // Plain Python values in and out.
 
 #include <clarion/argument.hpp>
+#include <clarion/kernel_shape.hpp>
 
 #include <initializer_list>
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "binding.hpp"
@@ -50,6 +49,10 @@ std::size_t choice_among(const Role& role, std::string_view given,
 template <class Enum>
 Enum enum_from(const Role& role, std::string_view given, std::initializer_list<std::string_view> names) {
     return static_cast<Enum>(choice_among(role, given, names));
+}
+
+inline KernelShape kernel_shape_from(std::string_view call, std::string_view given) {
+    return enum_from<KernelShape>({call, "kernel_shape"}, given, {"auto", "gpu", "cpu"});
 }
 
 template <class Integer>
