@@ -4,13 +4,13 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 #include <random>
 #include <tuple>
 #include <vector>
 
 #include "base/checksum.hpp"
+#include "base/text.hpp"
 
 namespace clarion::base {
 
@@ -28,11 +28,6 @@ std::string hex_checksum(std::string_view bytes) {
 /// All of an entry that comes before its value.
 std::string entry_heading(std::string_view kind, std::string_view key) {
     return fmt::format("clarion-store 1 {} {}\n{}", kind, key.size(), key);
-}
-
-fs::path path_variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
 }
 
 /// Release 0.3 had two caches in this folder, and nothing else would remove their files.
@@ -60,12 +55,12 @@ void remove_unversioned_entries(const fs::path& folder) {
 }  // namespace
 
 std::optional<Store> Store::from_environment() {
-    if (const fs::path off = path_variable("CLARION_NO_CACHE"); !off.empty() && off != "0")
+    if (const std::string off = environment("CLARION_NO_CACHE"); !off.empty() && off != "0")
         return std::nullopt;
-    if (const fs::path chosen = path_variable("CLARION_CACHE_DIR"); !chosen.empty()) return Store(chosen);
-    if (const fs::path caches = path_variable("XDG_CACHE_HOME"); !caches.empty())
+    if (const fs::path chosen = environment("CLARION_CACHE_DIR"); !chosen.empty()) return Store(chosen);
+    if (const fs::path caches = environment("XDG_CACHE_HOME"); !caches.empty())
         return Store(caches / "clarion");
-    if (const fs::path home = path_variable("HOME"); !home.empty()) return Store(home / ".cache/clarion");
+    if (const fs::path home = environment("HOME"); !home.empty()) return Store(home / ".cache/clarion");
     return std::nullopt;
 }
 

@@ -14,7 +14,9 @@ namespace clarion {
 
 /// Nothing in here holds a Context, so an isolated or adopted one is freed when its users are.
 struct detail::ContextState {
-    explicit ContextState(std::shared_ptr<Queue> own_queue) : queue(std::move(own_queue)), builder(queue) {}
+    ContextState(const Device& device, const cl::Context& context, const cl::CommandQueue& commands,
+                 bool adopted)
+        : queue(make_handle_owner<Queue>(device, context, commands, adopted)), builder(queue) {}
 
     std::shared_ptr<Queue> queue;
     Builder builder;
@@ -37,12 +39,6 @@ using detail::ContextState;
 
 namespace {
 
-std::shared_ptr<ContextState> make_state(const Device& device, cl::Context context, cl::CommandQueue queue,
-                                         bool adopted) {
-    return std::make_shared<ContextState>(
-        detail::make_handle_owner<detail::Queue>(device, std::move(context), std::move(queue), adopted));
-}
-
 std::shared_ptr<ContextState> open(const Device& device) {
     detail::require_unforked();
     if (device.handle == nullptr) {
@@ -55,7 +51,7 @@ std::shared_ptr<ContextState> open(const Device& device) {
     check(status, "clCreateContext", device.label());
     const cl::CommandQueue queue(context, handle, CL_QUEUE_PROFILING_ENABLE, &status);
     check(status, "clCreateCommandQueue", device.label());
-    return make_state(device, context, queue, false);
+    return std::make_shared<ContextState>(device, context, queue, false);
 }
 
 std::shared_ptr<ContextState> shared_state(const Device& device) {
@@ -98,7 +94,8 @@ Context Context::adopt(cl_command_queue queue) {
             CL_INVALID_QUEUE_PROPERTIES);
     }
     const Device device = Device::adopt(detail::info<CL_QUEUE_DEVICE>(adopted, call, what)());
-    return Context(make_state(device, detail::info<CL_QUEUE_CONTEXT>(adopted, call, what), adopted, true));
+    return Context(std::make_shared<ContextState>(device, detail::info<CL_QUEUE_CONTEXT>(adopted, call, what),
+                                                  adopted, true));
 }
 
 const Device& Context::device() const noexcept {

@@ -2,6 +2,7 @@
 
 #include <clarion/device.hpp>
 #include <nlohmann/json.hpp>
+#include <optional>
 
 #include "cli/common/command.hpp"
 #include "cli/common/console.hpp"
@@ -12,27 +13,23 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// Null where CLARION_DEVICE matches nothing: the list is how a user mends that.
-const Device* default_if_any() {
+/// Nothing where CLARION_DEVICE matches nothing: the list is how a user mends that.
+std::optional<std::size_t> default_index() {
     try {
-        return &default_device();
+        return default_device().index;
     } catch (const Error& error) {
         const std::string_view message = error.what();
         tell(fmt::format("warning: {}", message.substr(0, message.find(';'))));
-        return nullptr;
+        return std::nullopt;
     }
 }
 
-bool is(const Device& device, const Device* other) {
-    return other != nullptr && other->index == device.index;
-}
-
-Json to_json(const Device& device, const Device* chosen) {
+Json to_json(const Device& device, std::optional<std::size_t> chosen) {
     return {
         {"index", device.index},
         {"name", device.name},
         {"type", to_string(device.type)},
-        {"default", is(device, chosen)},
+        {"default", device.index == chosen},
         {"available", device.available},
         {"vendor", device.vendor},
         {"version", device.version},
@@ -52,7 +49,7 @@ Json to_json(const Device& device, const Device* chosen) {
     };
 }
 
-std::string as_json(const Device* chosen) {
+std::string as_json(std::optional<std::size_t> chosen) {
     Json list = Json::array();
     for (const Platform& platform : platforms()) {
         Json members = Json::array();
@@ -91,10 +88,10 @@ std::string field(std::size_t indent, std::string_view label, const std::vector<
     return text + '\n';
 }
 
-std::string as_text(const Device& device, const Device* chosen) {
+std::string as_text(const Device& device, std::optional<std::size_t> chosen) {
     const auto line = [](std::string_view label, const std::string& text) { return field(4, label, {text}); };
     return fmt::format("\n  device {}: {}{}\n", device.index, device.name,
-                       is(device, chosen) ? " (default)" : "") +
+                       device.index == chosen ? " (default)" : "") +
            line("type", fmt::format("{}, {}{}", to_string(device.type),
                                     device.available ? "available" : "unavailable",
                                     device.pci_address.empty() ? "" : ", PCI " + device.pci_address)) +
@@ -110,7 +107,7 @@ std::string as_text(const Device& device, const Device* chosen) {
            field(4, "extensions", device.extensions);
 }
 
-std::string as_text(const Device* chosen) {
+std::string as_text(std::optional<std::size_t> chosen) {
     std::vector<std::string> sections;
     for (const Platform& platform : platforms()) {
         std::string text = fmt::format("platform: {}\n", platform.name) +
@@ -133,7 +130,7 @@ public:
 
     void run() override {
         platforms();  // With none there is no list, and its error says why.
-        const Device* chosen = default_if_any();
+        const auto chosen = default_index();
         print(json_ ? as_json(chosen) : as_text(chosen));
         for (const std::string& problem : driver_problems()) tell("warning: " + problem);
     }

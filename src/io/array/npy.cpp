@@ -225,7 +225,9 @@ void fortran_to_c_order(base::Array& array) {
     array.bytes = std::move(ordered);
 }
 
-StoredArray read_npy_file(const std::filesystem::path& path) {
+}  // namespace
+
+StoredArray read_npy(const std::filesystem::path& path) try {
     constexpr std::size_t most_axes = 64;
     std::ifstream file(path, std::ios::binary);
     if (!file) throw Error(std::generic_category().message(errno));
@@ -247,16 +249,8 @@ StoredArray read_npy_file(const std::filesystem::path& path) {
     swap_bytes(array, description);
     if (fortran_order == "True") fortran_to_c_order(array);
     return array;
-}
-
-}  // namespace
-
-StoredArray read_npy(const std::filesystem::path& path) {
-    try {
-        return read_npy_file(path);
-    } catch (const Error& error) {
-        base::fail_to("read", path, error.what());
-    }
+} catch (const Error& error) {
+    base::fail_to("read", path, error.what());
 }
 
 void write_npy(const StoredArray& array, std::ostream& file) {

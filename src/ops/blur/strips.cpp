@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 
 #include "ops/blur/checks.hpp"
 #include "ops/blur/host_rows.hpp"
@@ -22,16 +21,9 @@ namespace {
 constexpr std::size_t channels_at_once = 4;
 constexpr std::size_t max_strip_channels = 65'535;  // As in TIFF.
 
-std::size_t largest_allocation_of(const DeviceGroup& group) {
-    std::size_t largest = 0;
-    for (const Context& context : group.contexts())
-        largest = std::max(largest, context.device().max_allocation);
-    return largest;
-}
-
 /// Refuses before a row is read.
 template <class T>
-void check_transfer(const StripTransfer<T>& image, const BlurOptions& options, std::size_t allocation) {
+void check_transfer(const StripTransfer<T>& image, const BlurOptions& options, const DeviceGroup& group) {
     const auto [width, height, channels] = image.shape;
     const ImageShape on_device{width, height, std::min(channels, channels_at_once)};
     detail::check_blur(dtype_of<T>, on_device, options);
@@ -40,6 +32,9 @@ void check_transfer(const StripTransfer<T>& image, const BlurOptions& options, s
         throw ArgumentError(fmt::format("blur_in_strips(): {} channels are over the limit of {}", channels,
                                         max_strip_channels));
     }
+    std::size_t allocation = 0;
+    for (const Context& context : group.contexts())
+        allocation = std::max(allocation, context.device().max_allocation);
     const std::size_t rows = std::min<std::size_t>(height, 2 * detail::radius_y(options) + 1);
     if (const std::size_t bytes = rows * on_device.row_length() * sizeof(T); bytes > allocation) {
         throw ArgumentError(
@@ -198,7 +193,7 @@ void blur_channel_groups(const DeviceGroup& devices, const ImageView<const T>& i
 template <class T>
 void blur_each_strip(const DeviceGroup& group, const StripTransfer<T>& image, const BlurOptions& options,
                      const Progress& progress) {
-    check_transfer(image, options, largest_allocation_of(group));
+    check_transfer(image, options, group);
     if (image.shape.size() == 0) return;
 
     const std::size_t height = image.shape.height;

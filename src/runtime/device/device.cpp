@@ -8,7 +8,6 @@
 
 namespace clarion {
 
-using base::trim;
 using detail::check;
 
 namespace {

@@ -32,8 +32,7 @@ public:
         : dispatcher_(dispatcher),
           contexts_(contexts),
           work_(work),
-          progress_(options.progress),
-          work_waits_(options.work_waits),
+          options_(options),
           workers_(contexts.size()) {}
 
     Outcome run() {
@@ -131,7 +130,7 @@ private:
         const std::exception_ptr thrown = run_part(
             work_, context,
             {items.first, items.count, member, [this, member](double done) { note_progress(member, done); }},
-            work_waits_);
+            options_.work_waits);
         lock.lock();
         workers_[member].share_done = 0;
         guarded([&] {
@@ -166,7 +165,7 @@ private:
         progressed_ = true;
         if (std::this_thread::get_id() == caller_) {
             report(lock);
-        } else if (progress_) {
+        } else if (options_.progress) {
             changed_.notify_all();
         }
         if (stop_) throw Stopped{};
@@ -174,13 +173,13 @@ private:
 
     void report(Lock& lock) {
         progressed_ = false;
-        if (!progress_ || stop_) return;
+        if (!options_.progress || stop_) return;
         double done = items_done_;
         for (const Worker& worker : workers_) done += worker.share_done * worker.count;
         reported_ = std::clamp(done / static_cast<double>(dispatcher_.workload().count), reported_, 1.0);
         lock.unlock();
         try {
-            progress_(reported_);
+            options_.progress(reported_);
             lock.lock();
         } catch (...) {
             lock.lock();
@@ -202,8 +201,7 @@ private:
     Dispatcher& dispatcher_;
     std::span<const Context> contexts_;
     const DeviceGroup::Work& work_;
-    const Progress& progress_;
-    bool work_waits_;
+    const ShareOptions& options_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
     std::thread::id caller_ = std::this_thread::get_id();
     std::size_t callers_member_ =
