@@ -22,13 +22,13 @@ kernel void in_local_memory(global int* out, local int* scratch) {
 kernel void in_global_memory(global int* out, global int* other, global const int* alias) {
     const int i = get_global_id(0), l = get_local_id(0);
     other[63]++;                     //! data-race 31+ element 63 of 'other'
-    if (l == 0) other[62] = i;       //! data-race 1 they are in different groups
+    if (l == 0) other[62] = i;       //! data-race 1+ they are in different groups
     other[i] = i;
     barrier(CLK_LOCAL_MEM_FENCE);
     int sum = other[i ^ 1];          //! data-race 32 with no barrier(CLK_GLOBAL_MEM_FENCE) between them
     if (i == 0) other[40] = 1;
     barrier(CLK_GLOBAL_MEM_FENCE);
-    if (i == 31) sum += other[40];   //! data-race 1 they are in different groups
+    if (i == 31) sum += other[40];   //! data-race 1+ they are in different groups
     sum += alias[i + 1];
     out[i] = sum;                    //! data-race * line 32
 }

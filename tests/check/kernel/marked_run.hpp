@@ -36,7 +36,7 @@ inline testing::Matcher<Reported> kernel_finding(const std::string& kind, int li
 }
 
 /// `31` is exact and `*` is any. `31+` is exact on PoCL, which runs a group's work-items one after another,
-/// and a lower bound elsewhere: on a GPU the first of them also races with the rest.
+/// and a lower bound elsewhere: on a GPU two accesses at the same moment may each see the other.
 inline testing::Matcher<std::uint64_t> marked_count(const std::string& text) {
     if (text == "*") return testing::_;
     if (text.ends_with('+') && default_device().platform_name != "Portable Computing Language")
