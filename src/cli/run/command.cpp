@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cmath>
 #include <csignal>
 #include <utility>
@@ -24,6 +25,9 @@ void explain_crashes() {
     const auto explain = [](int /*signal*/) {
         constexpr std::string_view message =
             "clarion: the launch crashed, most likely on an access out of bounds; add --check to find it\n";
+        // Several of the driver's threads may crash at once, and the first ends the process.
+        static constinit std::atomic<bool> has_crashed = false;
+        if (has_crashed.exchange(true)) pause();
         remove_staged_outputs();
         [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
         _exit(1);
