@@ -46,7 +46,9 @@ struct MemoryUse {
     std::size_t slice_pitch = 0;
 
     /// Null for an SVM allocation.
-    [[nodiscard]] Memory* memory() const { return dynamic_cast<Memory*>(object); }
+    [[nodiscard]] Memory* memory() const {
+        return object->type == ObjectType::memory ? static_cast<Memory*>(object) : nullptr;
+    }
 
     /// Past the last byte of a span or a rectangle; SIZE_MAX if that overflows.
     [[nodiscard]] std::size_t end() const;

@@ -110,7 +110,7 @@ TEST_F(Store, NeverShowsHalfOfAValue) {
             EXPECT_EQ(found, std::string(20'000, found.front()));
         }
     };
-    const auto other = std::async(std::launch::async, work, 'a');
+    [[maybe_unused]] const auto other = std::async(std::launch::async, work, 'a');
     work('b');
 }
 

@@ -10,4 +10,4 @@ function(clarion_add_python_test name)
 endfunction()
 
 clarion_add_python_test(python --ignore test_install.py)
-clarion_add_python_test(python_install test_install.py)
+clarion_add_python_test(python_install test_install.py CONFIGURATIONS Whole)
