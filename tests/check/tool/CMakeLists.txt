@@ -94,5 +94,6 @@ if(CLARION_WITH_CLANG)
     clarion_add_checked_test(map SAMPLE *)
     clarion_add_checked_test(frames SAMPLE *)
     clarion_add_checked_test(blur SAMPLE *.KeepsAFlatFloatImageFlat/*)
-    clarion_add_checked_test(idw SAMPLE IdwAccuracy.AnyNumberOfSamplesAndTargets/*float32 IdwFast.TakesColumnsWithGaps)
+    clarion_add_checked_test(idw SAMPLE IdwAccuracy.AnyNumberOfSamplesAndTargets/*float32 IdwFast.TakesColumnsWithGaps
+        CrossValidation.TheGpusKernelLeavesOneOut)
 endif()

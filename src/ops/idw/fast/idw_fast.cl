@@ -60,7 +60,8 @@ INLINE void load_places(Places* places, global const Pair* coordinates, const Bl
 INLINE void resume(Tally* tally, global const REAL* saved, const Block* block, uint first) {
     EACH(sum, SUMS) tally->totals.of[sum] = tally->parts.of[sum] = 0;
     tally->nearest = INFINITY;
-    if (block->resumes_from == NOWHERE) return;
+    // A work-item past the block's end would read the last point's sums while their owner saves them.
+    if (block->resumes_from == NOWHERE || first >= block->end_point) return;
     LaneArray kept[TALLY_SIZE];
     for (int lane = 0; lane < LANES; ++lane) {
         global const REAL* numbers =
