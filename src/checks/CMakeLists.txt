@@ -26,17 +26,18 @@ function(clarion_add_check name)
     endforeach()
 endfunction()
 
+file(GLOB row_files CONFIGURE_DEPENDS */row.cmake)
+
 # An access meets these in this order.
-clarion_add_check(bounds KINDS out-of-bounds misaligned read-only-write
-    NEEDS provenance REWRITER rewriter.cpp DEVICE bounds.cl HOST host.cpp)
-clarion_add_check(dimensions KINDS launch-dims
-    NEEDS provenance REWRITER rewriter.cpp DEVICE dimensions.cl write_count.h HOST host.cpp TOOL host.cpp)
-clarion_add_check(uninit FLAG "Also check for reads of memory that nothing wrote" KINDS uninitialized
-    NEEDS provenance accesses shadow votes REWRITER rewriter.cpp DEVICE uninit.cl HOST host.cpp TOOL host.cpp)
+include(bounds/row.cmake)
+include(dimensions/row.cmake)
+include(uninit/row.cmake)
+include(images/row.cmake OPTIONAL)
+include(printf_formats/row.cmake OPTIONAL)
+include(order/row.cmake OPTIONAL)
 clarion_add_check(races FLAG "Also check for data races and divergent barriers" KINDS data-race
     NEEDS provenance accesses shadow votes REWRITER rewriter.cpp DEVICE races.cl stamp.h HOST host.cpp)
-clarion_add_check(numeric FLAG "Also check for integer division by zero (and no other arithmetic)" KINDS arithmetic
-    REWRITER rewriter.cpp DEVICE numeric.cl HOST host.cpp)
+include(numeric/row.cmake)
 clarion_add_check(divergence PROVIDES votes KINDS barrier-divergence
     NEEDS provenance shadow REWRITER rewriter.cpp splits.cpp votes.cpp DEVICE divergence.cl HOST host.cpp)
 
@@ -44,7 +45,8 @@ clarion_add_check(divergence PROVIDES votes KINDS barrier-divergence
 clarion_add_check(handles KINDS released-object TOOL tool.cpp)
 clarion_add_check(arguments KINDS arg-size arg-type arg-unset TOOL float_bits.cpp setting.cpp tool.cpp)
 clarion_add_check(ranges KINDS transfer-range TOOL tool.cpp)
-clarion_add_check(mappings TOOL tool.cpp)
+include(host_memory/row.cmake OPTIONAL)
+include(mappings/row.cmake)
 clarion_add_check(builds KINDS build-failed TOOL build_log.cpp tool.cpp)
 clarion_add_check(api_errors KINDS api-error launch-size TOOL explain.cpp explain_kernel.cpp explain_launch.cpp
     explain_memory.cpp explain_platform.cpp explain_transfer.cpp tool.cpp)

@@ -153,12 +153,15 @@ std::string BodyRewriter::rewrite_builtin(const clang::CallExpr& call,
     Texts arguments;
     for (const clang::Expr* argument : call.arguments())
         arguments.push_back(is_kept_as_written(argument, tree_) ? text(argument) : hold(block, argument));
-    for (const auto& plugin : rewriting_.plugins) {
-        if (plugin->watches(call)) block.run(plugin->on_builtin(call, arguments));
-    }
-    if (spans.empty()) return block.giving(call_text(call, arguments));
-
     Texts guards;
+    for (const auto& plugin : rewriting_.plugins) {
+        if (!plugin->watches(call)) continue;
+        block.run(plugin->on_builtin(call, arguments));
+        guards.push_back(plugin->guard_builtin(call, arguments));
+    }
+    std::erase(guards, "");
+    if (spans.empty() && guards.empty()) return block.giving(call_text(call, arguments));
+
     Texts hooks;
     for (const BuiltinSpan& span : spans) {
         const PointerAccess access = access_of(call, span, arguments);
@@ -170,7 +173,7 @@ std::string BodyRewriter::rewrite_builtin(const clang::CallExpr& call,
     const std::string guard = Block::all_of(guards);
 
     // The whole group has to make the call and wait for its event, so a bad copy becomes an empty one.
-    if (const std::optional<unsigned> count = spans.front().count) {
+    if (const std::optional<unsigned> count = spans.empty() ? std::nullopt : spans.front().count) {
         arguments[*count] =
             block.declare("size_t", fmt::format("({0}) != 0 && {1} ? ({0}) : 0", arguments[*count], guard));
         return block.giving(call_text(call, arguments));

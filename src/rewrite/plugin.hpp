@@ -78,7 +78,7 @@ public:
     /// A statement for when a work-item passes it. `fences` is empty for a sub-group's barrier.
     virtual std::string on_barrier(const std::string& /*fences*/) { return {}; }
 
-    /// Whether the next two want this binary operator or call of a built-in. Its operands then go into
+    /// Whether the next three want this binary operator or call of a built-in. Its operands then go into
     /// variables.
     virtual bool watches(const clang::Expr& /*operation*/) { return false; }
     /// A statement to run first, which may change those variables. `left` is empty for `/=` and its like.
@@ -89,6 +89,12 @@ public:
     /// Constants, images, samplers and events come as they were written.
     virtual std::string on_builtin(const clang::CallExpr& /*call*/,
                                    std::span<const std::string> /*arguments*/) {
+        return {};
+    }
+
+    /// A condition, after on_builtin(). Where it is false the call is left out, and gives zero.
+    virtual std::string guard_builtin(const clang::CallExpr& /*call*/,
+                                      std::span<const std::string> /*arguments*/) {
         return {};
     }
 

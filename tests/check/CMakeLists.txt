@@ -16,6 +16,12 @@ add_subdirectory(tool)
 add_subdirectory(host)
 add_subdirectory(kernel)
 add_subdirectory(drivers)
+foreach(folder IN ITEMS host_memory order images numeric reach places)
+    file(GLOB listed CONFIGURE_DEPENDS ${folder}/CMakeLists.txt)
+    if(listed)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
 
 # Debian's packages of other people's tests are for Debian's own Python.
 if(CLARION_WITH_CLANG AND EXISTS /usr/share/doc/python-pyopencl-doc)

@@ -35,7 +35,7 @@ class CorrectCase : public testing::TestWithParam<CheckCase> {};
 TEST_P(FaultyCase, GivesItsKindAndLine) {
     const CheckCase& expected = GetParam();
     const Words flags = expected.kind == "uninitialized" ? Words{"--uninit"}
-                        : expected.kind == "arithmetic"  ? Words{"--numeric"}
+                        : expected.kind == "arithmetic" || expected.kind == "nan" ? Words{"--numeric"}
                         : expected.kind == "data-race" || expected.kind == "barrier-divergence"
                             ? Words{"--races"}
                             : Words{};

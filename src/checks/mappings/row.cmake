@@ -1,0 +1,1 @@
+clarion_add_check(mappings TOOL tool.cpp)
