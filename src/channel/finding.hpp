@@ -29,6 +29,9 @@ struct Finding {
     std::string log;      ///< A compiler's output.
     std::uint64_t count = 1;
     SourceLine other_line;  ///< The other access of a race, or the branch before a barrier.
+    /// What is to blame, such as one buffer that is too small for three lines. Unless it is empty, findings of
+    /// one kind and kernel that share it are shown as one.
+    std::string cause;
 };
 
 }  // namespace clarion::channel

@@ -212,6 +212,10 @@ void count_partly_checked_launch(std::string_view kernel, std::span<const Omissi
     }
 }
 
+void count_skipped_launch() {
+    if (Header* header = mapped()) ++header->launches_skipped;
+}
+
 void count_missed_call() {
     if (Header* header = mapped()) ++header->calls_unchecked;
 }

@@ -49,6 +49,9 @@ void count_unchecked_launch(std::string_view kernel, std::string_view reason);
 /// It counts as an unchecked launch, once.
 void count_partly_checked_launch(std::string_view kernel, std::span<const Omission> omissions);
 
+/// For one that the user chose to leave out. It does not fail the run.
+void count_skipped_launch();
+
 /// For a call that went to the driver without the tools having seen it.
 void count_missed_call();
 

@@ -29,6 +29,7 @@ struct Header {
     Counter launches_open;
     Counter launches_checked;
     Counter launches_unchecked;
+    Counter launches_skipped;
     Counter calls_unchecked;
     Counter lost_findings;  ///< Occurrences for which there was no room.
     Counter lost_notes;
@@ -74,7 +75,7 @@ void code_fields(Coder& coder, Stored& stored) {
         coder.text(line->text);
     }
     for (std::string* text :
-         {&finding.kind, &finding.title, &finding.kernel, &finding.message, &finding.log, &stored.variant}) {
+         {&finding.kind, &finding.title, &finding.kernel, &finding.message, &finding.log, &finding.cause, &stored.variant}) {
         coder.text(*text);
     }
     coder.length(stored.places);

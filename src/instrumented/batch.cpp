@@ -73,6 +73,7 @@ void record_fault(Batch& batch, const ReportHead& head, const Tally& tally, std:
 
     finding->kernel = launch.kernel;
     finding->count = count;
+    if (finding->cause.empty() && finding->other_line.number == 0) finding->cause = fault.opening;
     std::vector<channel::HostPlace> places{{"launched", launch.stack}};
     if (fault.argument != nullptr && fault.argument->object &&
         fault.argument->object->created.addresses[0] != nullptr)

@@ -92,6 +92,7 @@ void read_into(Report& report, int file) {
     report.saw_opencl = header->processes > 0;
     report.launches_checked = header->launches_checked;
     report.launches_unchecked = header->launches_unchecked;
+    report.launches_skipped = header->launches_skipped;
     report.calls_unchecked = header->calls_unchecked;
     if (const std::uint64_t open = header->launches_open; open > 0) {
         report.launches_unchecked += open;
