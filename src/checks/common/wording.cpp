@@ -25,6 +25,54 @@ constexpr std::array<std::pair<cl_mem_flags, const char*>, 12> memory_flags{{
     {CL_MEM_KERNEL_READ_AND_WRITE, "CL_MEM_KERNEL_READ_AND_WRITE"},
 }};
 
+/// Channel orders and data types, whose numbers lie apart.
+std::string channel_constant_name(cl_uint constant) {
+#define CLARION_NAMED(name)           \
+    std::pair<cl_uint, const char*> { \
+        name, #name                   \
+    }
+    constexpr std::array names{CLARION_NAMED(CL_R),
+                               CLARION_NAMED(CL_A),
+                               CLARION_NAMED(CL_RG),
+                               CLARION_NAMED(CL_RA),
+                               CLARION_NAMED(CL_RGB),
+                               CLARION_NAMED(CL_RGBA),
+                               CLARION_NAMED(CL_BGRA),
+                               CLARION_NAMED(CL_ARGB),
+                               CLARION_NAMED(CL_ABGR),
+                               CLARION_NAMED(CL_INTENSITY),
+                               CLARION_NAMED(CL_LUMINANCE),
+                               CLARION_NAMED(CL_Rx),
+                               CLARION_NAMED(CL_RGx),
+                               CLARION_NAMED(CL_RGBx),
+                               CLARION_NAMED(CL_DEPTH),
+                               CLARION_NAMED(CL_sRGB),
+                               CLARION_NAMED(CL_sRGBx),
+                               CLARION_NAMED(CL_sRGBA),
+                               CLARION_NAMED(CL_sBGRA),
+                               CLARION_NAMED(CL_SNORM_INT8),
+                               CLARION_NAMED(CL_SNORM_INT16),
+                               CLARION_NAMED(CL_UNORM_INT8),
+                               CLARION_NAMED(CL_UNORM_INT16),
+                               CLARION_NAMED(CL_UNORM_SHORT_565),
+                               CLARION_NAMED(CL_UNORM_SHORT_555),
+                               CLARION_NAMED(CL_UNORM_INT_101010),
+                               CLARION_NAMED(CL_UNORM_INT_101010_2),
+                               CLARION_NAMED(CL_SIGNED_INT8),
+                               CLARION_NAMED(CL_SIGNED_INT16),
+                               CLARION_NAMED(CL_SIGNED_INT32),
+                               CLARION_NAMED(CL_UNSIGNED_INT8),
+                               CLARION_NAMED(CL_UNSIGNED_INT16),
+                               CLARION_NAMED(CL_UNSIGNED_INT32),
+                               CLARION_NAMED(CL_HALF_FLOAT),
+                               CLARION_NAMED(CL_FLOAT)};
+#undef CLARION_NAMED
+    for (const auto& [value, name] : names) {
+        if (value == constant) return name;
+    }
+    return fmt::format("{:#x}", constant);
+}
+
 bool is_constant(std::string_view name) {
     return name.ends_with("flags") || name.ends_with("_name") || name.ends_with("_type") ||
            name.ends_with("_mode") || name == "properties";
@@ -43,6 +91,8 @@ std::string describe_pointer(const Call& call, std::string_view name, Word value
     if (name.ends_with("properties") && name != "old_properties" && !call.has(Param::in_device)) {
         return describe_properties(from_word<const std::uintptr_t*>(value));
     }
+    if (name == "image_format")
+        return fmt::format("{{{}}}", format_name(*from_word<const cl_image_format*>(value)));
     if (name.ends_with("origin") || name == "region") {
         return describe_sizes({from_word<const std::size_t*>(value), 3});
     }
@@ -93,6 +143,11 @@ std::string describe_memory_flags(cl_mem_flags flags) {
     }
     if (flags != 0 || text.empty()) text += fmt::format("{}{:#x}", text.empty() ? "" : " | ", flags);
     return text;
+}
+
+std::string format_name(const cl_image_format& format) {
+    return fmt::format("{}, {}", channel_constant_name(format.image_channel_order),
+                       channel_constant_name(format.image_channel_data_type));
 }
 
 std::string describe_object(const Object& object) {
