@@ -31,8 +31,8 @@ file(GLOB row_files CONFIGURE_DEPENDS */row.cmake)
 # An access meets these in this order.
 include(bounds/row.cmake)
 include(dimensions/row.cmake)
-include(uninit/row.cmake)
 include(images/row.cmake OPTIONAL)
+include(uninit/row.cmake)
 include(printf_formats/row.cmake OPTIONAL)
 include(order/row.cmake OPTIONAL)
 clarion_add_check(races FLAG "Also check for data races and divergent barriers" KINDS data-race

@@ -28,6 +28,7 @@ ARROWS = {
     "instrumented": "channel intercept rewrite/unit.hpp",
     "checks": "channel intercept instrumented rewrite",
     "checks/common": "channel intercept instrumented rewrite checks",
+    "checks/uninit": "channel intercept instrumented rewrite checks checks/common checks/images",
     "checks/*": "channel intercept instrumented rewrite checks checks/common",
     "tools": "channel intercept",
     "tools/*": "channel intercept instrumented rewrite",
