@@ -21,6 +21,9 @@ constexpr const char* rewriter = "CLARION_CHECK_REWRITER";
 /// The checks that the user asked for by their flags: "races,uninit".
 constexpr const char* flags = "CLARION_CHECK_FLAGS";
 
+/// Patterns for the kernels to instrument, with a blank between. Empty for all.
+constexpr const char* kernels = "CLARION_CHECK_KERNELS";
+
 /// If set, an existing folder that gets a copy of each instrumented program.
 constexpr const char* dump_folder = "CLARION_CHECK_DUMP";
 

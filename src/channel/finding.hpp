@@ -29,8 +29,8 @@ struct Finding {
     std::string log;      ///< A compiler's output.
     std::uint64_t count = 1;
     SourceLine other_line;  ///< The other access of a race, or the branch before a barrier.
-    /// What is to blame, such as one buffer that is too small for three lines. Unless it is empty, findings of
-    /// one kind and kernel that share it are shown as one.
+    /// What is to blame, such as a buffer that is too small for three accesses; one thing to a line.
+    /// Findings of one kernel that share any of these lines may be shown as one.
     std::string cause;
 };
 

@@ -74,8 +74,8 @@ void code_fields(Coder& coder, Stored& stored) {
         coder.text(line->file);
         coder.text(line->text);
     }
-    for (std::string* text :
-         {&finding.kind, &finding.title, &finding.kernel, &finding.message, &finding.log, &finding.cause, &stored.variant}) {
+    for (std::string* text : {&finding.kind, &finding.title, &finding.kernel, &finding.message, &finding.log,
+                              &finding.cause, &stored.variant}) {
         coder.text(*text);
     }
     coder.length(stored.places);

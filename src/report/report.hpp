@@ -51,7 +51,7 @@ struct Report {
     bool saw_opencl = false;
     std::uint64_t launches_checked = 0;
     std::uint64_t launches_unchecked = 0;  ///< Wholly or in part.
-    std::uint64_t launches_skipped = 0;  ///< Left out at the user's wish.
+    std::uint64_t launches_skipped = 0;    ///< Left out at the user's wish.
     std::uint64_t calls_unchecked = 0;
     std::vector<UncheckedLaunches> unchecked;
 
