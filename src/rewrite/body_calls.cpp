@@ -47,7 +47,7 @@ std::string BodyRewriter::call_users(const clang::CallExpr& call) {
             is_null ? "0" : tree_.address_of(arguments.back(), pointee_of(argument).getAddressSpace())};
     }
     const std::string of_result = provenances_.tracks(call.getType()) ? provenances_.variable_for(&call) : "";
-    for (const auto& [type, name, pointer, forwarded] : hidden_parameters(callee, rewriting_)) {
+    for (const auto& [type, name, pointer, forwarded] : hidden_parameters(callee, rewriting_, &call)) {
         const auto& [provenance, address] = pointers[pointer];
         arguments.push_back(forwarded.empty()
                                 ? "__clarion->" + name

@@ -132,7 +132,7 @@ void rewrite_definition(const clang::FunctionDecl& function, Rewriting& rewritin
 }  // namespace
 
 std::vector<HiddenParameter> hidden_parameters(const clang::FunctionDecl& function,
-                                               const Rewriting& rewriting) {
+                                               const Rewriting& rewriting, const clang::CallExpr* call) {
     const bool kernel = is_kernel(&function);
     const bool has_shadow = rewriting.instrumentation.has(Need::shadow);
     std::vector<HiddenParameter> hidden = rewriting.hidden;
@@ -148,6 +148,8 @@ std::vector<HiddenParameter> hidden_parameters(const clang::FunctionDecl& functi
     }
     if (rewriting.provenances.tracks(function.getReturnType()))
         hidden.push_back({"__private __clarion_provenance*", "result", none, "&{2}"});
+    for (const auto& plugin : rewriting.plugins)
+        llvm::append_range(hidden, plugin->companions(function, call));
     return hidden;
 }
 

@@ -14,7 +14,8 @@ void rewrite_functions(Rewriting& rewriting);
 ///     int* helper(int* p)             the kernel's state, the provenance of p, and a place for that of the
 ///     result
 std::vector<HiddenParameter> hidden_parameters(const clang::FunctionDecl& function,
-                                               const Rewriting& rewriting);
+                                               const Rewriting& rewriting,
+                                               const clang::CallExpr* call = nullptr);
 
 /// Appends them to a declaration.
 Edit add_parameters(const clang::FunctionDecl& function, const Rewriting& rewriting);

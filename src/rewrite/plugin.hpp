@@ -98,6 +98,13 @@ public:
         return {};
     }
 
+    /// Further hidden parameters of one of the user's functions, to accompany its own. They have to follow
+    /// from its type alone. Given a call of it, each says in `forwarded` what that passes.
+    virtual std::vector<HiddenParameter> companions(const clang::FunctionDecl& /*function*/,
+                                                    const clang::CallExpr* /*call*/) {
+        return {};
+    }
+
     virtual void on_kernel(const clang::FunctionDecl& /*kernel*/, KernelFacts& /*facts*/) {}
 
     // For changing the flow of control. After enter(), around() sees each statement and expression of the
