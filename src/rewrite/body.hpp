@@ -61,7 +61,7 @@ private:
     };
     bool needs_rewriting(const AccessPath& path);
     bool is_surely_inside(const AccessPath::Step& step) const;
-    Place place_of(const AccessPath& path, const Site& site, Block& block);
+    Place place_of(const AccessPath& path, const Site& site, bool reads, Block& block);
     [[nodiscard]] bool is_hooked(const AccessPath& path) const;
     std::string hook_operator(const AccessOperator& access, const AccessPath& path, const Place& place,
                               const Site& site, const std::string& value);

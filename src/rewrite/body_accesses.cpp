@@ -64,7 +64,8 @@ bool BodyRewriter::needs_rewriting(const AccessPath& path) {
 }
 
 /// The lvalue keeps its form, so that the compiler still knows what is packed and what is aligned.
-BodyRewriter::Place BodyRewriter::place_of(const AccessPath& path, const Site& site, Block& block) {
+BodyRewriter::Place BodyRewriter::place_of(const AccessPath& path, const Site& site, bool reads,
+                                           Block& block) {
     Place place;
     std::string base;
     std::string pointer;
@@ -109,6 +110,7 @@ BodyRewriter::Place BodyRewriter::place_of(const AccessPath& path, const Site& s
                              tree_.address_of(pointer, space),
                              tree_.alignment_of(pointee)};
         access.base = tree_.address_of(base, space);
+        access.reads = reads;
         access.site.type = tree_.name_of(pointee);
         llvm::append_range(place.guards, ask(&Plugin::guard_pointer, access));
     }
@@ -190,7 +192,7 @@ std::optional<std::string> BodyRewriter::rewrite_operator(const clang::Expr* exp
 
     Block block;
     const Site site{tree_.line_of(access.lvalue->IgnoreParens()->getBeginLoc()), access.form != Form::load};
-    Place place = place_of(*path, site, block);
+    Place place = place_of(*path, site, access.form != Form::store, block);
     const std::string type = Block::type_of(place.lvalue);
     const bool is_record = access.lvalue->getType()->isRecordType();
     const auto* assignment = llvm::dyn_cast<clang::BinaryOperator>(expression);

@@ -111,7 +111,8 @@ PointerAccess BodyRewriter::access_of(const clang::CallExpr& call, const Builtin
             address,
             tree_.alignment_of(element) * span.aligned_to,
             span.count.has_value(),
-            base};
+            base,
+            span.reads()};
 }
 
 /// A copy by the whole group is put down to its last work-item, since the first is the one that programs

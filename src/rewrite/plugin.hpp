@@ -31,7 +31,8 @@ struct PointerAccess {
     std::string aligned_address;  ///< Has to be a multiple of `alignment`.
     std::uint64_t alignment = 1;
     bool by_whole_group = false;
-    std::string base;  ///< The pointer's address before an index or offset is added.
+    std::string base;    ///< The pointer's address before an index or offset is added.
+    bool reads = false;  ///< As `+=` and most atomics do, though their site writes.
 };
 
 /// An index that is about to be used on an array or vector of known length.

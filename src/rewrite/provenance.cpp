@@ -89,8 +89,9 @@ Provenance Provenances::of(const clang::VarDecl& variable) {
             object.kernel = owner->getNameAsString();
         id = identify(std::move(object));
     }
-    return {fmt::format("__clarion_variable({}, sizeof({}), {})",
-                        tree_.address_of("&" + name, type.getAddressSpace()), name, id)};
+    return {fmt::format("__clarion_declared({}, sizeof({}), {}, {})",
+                        tree_.address_of("&" + name, type.getAddressSpace()), name, id,
+                        tree_.context().getDeclAlign(&variable, /*ForAlignof=*/true).getQuantity())};
 }
 
 Provenance Provenances::of(const clang::Expr* pointer) {

@@ -5,10 +5,18 @@ struct __clarion_provenance {
     size_t start, size, writable_size;
     uint object;
     __global uchar* map;  // Of a buffer, with shadow memory.
+    uint alignment;       // That its declaration promises; 0 where there is none to go by.
+    uint is_write_only;
 };
 
 __CLARION_INLINE __clarion_provenance __clarion_variable(size_t start, size_t size, uint object) {
     const __clarion_provenance provenance = {start, size, size, object};
+    return provenance;
+}
+
+__CLARION_INLINE __clarion_provenance __clarion_declared(size_t start, size_t size, uint object,
+                                                         uint alignment) {
+    const __clarion_provenance provenance = {start, size, size, object, .alignment = alignment};
     return provenance;
 }
 
@@ -19,14 +27,15 @@ __CLARION_INLINE __clarion_provenance __clarion_variable(size_t start, size_t si
 // The mask lets the compiler see that an argument is never of unknown provenance.
 __CLARION_INLINE __clarion_provenance __clarion_from_argument(size_t address, ulong4 passed) {
     const __clarion_provenance provenance = {address - (size_t)passed.s0, (size_t)passed.s1,
-                                             (size_t)passed.s2, (uint)passed.s3 & __CLARION_NULL};
+                                             (size_t)passed.s2, (uint)passed.s3 & __CLARION_NULL,
+                                             .is_write_only = passed.s3 >> 32};
     return provenance;
 }
 
 __CLARION_INLINE ulong4 __clarion_to_argument(__clarion_provenance provenance, size_t address) {
     if (provenance.object == __CLARION_UNKNOWN) provenance = __clarion_unbounded();
     return (ulong4)((ulong)(address - provenance.start), (ulong)provenance.size,
-                    (ulong)provenance.writable_size, (ulong)provenance.object);
+                    (ulong)provenance.writable_size, upsample(provenance.is_write_only, provenance.object));
 }
 
 #define __CLARION_ENTER_KNOWING(count)                                                        \

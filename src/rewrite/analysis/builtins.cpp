@@ -54,7 +54,9 @@ std::vector<BuiltinSpan> candidate_spans(const clang::CallExpr& call, llvm::Stri
     if (name.starts_with("atomic_compare_exchange"))
         return {{.pointer = 0, .use = Use::compare_exchange}, {.pointer = 1, .use = Use::update}};
     if (name.consume_front("atomic_") || name.consume_front("atom_"))
-        return {{.pointer = 0, .use = use_of_atomic(name)}};
+        return {{.pointer = 0,
+                 .use = use_of_atomic(name),
+                 .is_exchange = name == "xchg" || name.starts_with("exchange")}};
     if (name.consume_front("intel_sub_group_block_")) return block_transfer(name);
     if (name == "async_work_group_copy") return group_copy(call, false);
     if (name == "async_work_group_strided_copy") return group_copy(call, true);

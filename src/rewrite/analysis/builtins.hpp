@@ -29,6 +29,12 @@ struct BuiltinSpan {
 
     /// Each work-item of a sub-group takes `length` elements, a sub-group's greatest size apart.
     bool by_sub_group = false;
+
+    bool is_exchange = false;  ///< It counts as a store, but gives the old value.
+
+    [[nodiscard]] bool reads() const {
+        return is_exchange || (use != Use::write && use != Use::atomic_write);
+    }
 };
 
 /// Empty for a built-in that accesses nothing, or may point anywhere, as prefetch() may.
