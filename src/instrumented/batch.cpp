@@ -67,7 +67,7 @@ void record_fault(Batch& batch, const ReportHead& head, const Tally& tally, std:
     const Record record = earliest_record(head, tally);
     Launch& launch = batch.launches[record.launch < batch.launches.size() ? record.launch : 0];
     const std::vector<FaultKind>& kinds = batch.program->plugins().faults;
-    const Fault fault(record, number / kinds.size(), launch, head);
+    const Fault fault(record, number / kinds.size(), launch, head, tally);
     std::optional<channel::Finding> finding = kinds[number % kinds.size()].describe(fault);
     if (!finding) return;
 

@@ -57,8 +57,13 @@ std::string describe_target(const Fault& target, std::uint64_t size, bool in_byt
 
 }  // namespace
 
-Fault::Fault(const Record& found, std::size_t site_number, Launch& in_launch, const ReportHead& in_report)
-    : record(found), launch(in_launch), group_size(in_report.group_size), site(*site_numbered(site_number)) {
+Fault::Fault(const Record& found, std::size_t site_number, Launch& in_launch, const ReportHead& in_report,
+             const Tally& tally)
+    : record(found),
+      launch(in_launch),
+      group_size(in_report.group_size),
+      site(*site_numbered(site_number)),
+      ended_loop(tally.ended_loop != 0 ? site_numbered(tally.ended_loop - 1) : nullptr) {
     const std::uint32_t number = record.object & ~__CLARION_GUESSED;
     if (number < launch.arguments.size()) {
         object = &launch.facts->arguments[number];

@@ -6,7 +6,8 @@ namespace clarion::instrumented {
 
 /// The earliest record of one kind at one site, with what its numbers stand for.
 struct Fault {
-    Fault(const Record& found, std::size_t site_number, Launch& in_launch, const ReportHead& in_report);
+    Fault(const Record& found, std::size_t site_number, Launch& in_launch, const ReportHead& in_report,
+          const Tally& tally);
 
     /// "element 7 of 'pixels' (argument 0, 921600 uchar)".
     [[nodiscard]] std::string part_of_object() const;
@@ -28,6 +29,7 @@ struct Fault {
     Launch& launch;
     std::span<const uint, 3> group_size;
     const rewrite::Site& site;
+    const rewrite::Site* ended_loop;                ///< Null unless a loop was ended for repeating the fault.
     const rewrite::MemoryObject* object = nullptr;  ///< Null for a null pointer, or a fault that has none.
     const intercept::KernelArgument* argument = nullptr;
     std::string opening;  ///< "'tile' (local"

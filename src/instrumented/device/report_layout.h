@@ -18,7 +18,8 @@ typedef struct {
 } __clarion_record;
 
 typedef struct {
-    uint count_low, count_high, best_rank, unused;
+    uint count_low, count_high, best_rank;
+    uint ended_loop;  // One more than the site of a loop that kept making this fault, and was ended.
     __clarion_record first;
 } __clarion_tally;
 
