@@ -41,6 +41,11 @@ std::shared_ptr<Program> program_for(const Code& code, cl_device_id device) {
     return programs.empty() ? nullptr : programs.front().second;
 }
 
+/// Each build has its own program-scope variables, so all launches then have to use the instrumented one.
+bool needs_one_build(const Program* program) {
+    return program != nullptr && (program->has_variables() || needs_one_build(program->fallback.get()));
+}
+
 /// A recipe serves only the plug-ins that it was made for.
 std::string key_for(std::string_view binary, const PluginSet& plugins) {
     return fmt::format("{} {}", fmt::join(plugins.instrumentation.plugins, ","), binary);
@@ -117,10 +122,24 @@ void flush_other_queues(const Command& command) {
 
 class Instrumenter final : public intercept::Tool {
 public:
-    Instrumenter(PluginSet requested, PluginSet fallback)
-        : requested_(std::move(requested)), fallback_(std::move(fallback)) {}
+    Instrumenter(PluginSet requested, PluginSet fallback, KernelFilter is_wanted)
+        : requested_(std::move(requested)),
+          fallback_(std::move(fallback)),
+          is_wanted_(std::move(is_wanted)) {}
 
 private:
+    [[nodiscard]] bool is_left_out(std::string_view kernel) const {
+        return is_wanted_ && !kernel.empty() && !is_wanted_(kernel);
+    }
+
+    void skip_launch(Call& call) const {
+        if (!call.forward()) return;
+        for (const Plugin& plugin : requested_.plugins) {
+            if (plugin.left_out != nullptr) plugin.left_out(*call.command->launch);
+        }
+        channel::journal::count_skipped_launch();
+    }
+
     [[nodiscard]] std::shared_ptr<Program> instrument(const Build& build, const Code& code) const {
         const auto context = known_object(intercept::ObjectType::context, build.context)
                                  ->state<std::shared_ptr<Context>>(std::make_shared<Context>(build.context));
@@ -152,8 +171,10 @@ private:
     void before_command(Call& call, const Command& command) override {
         flush_other_queues(command);
         if (!command.launch) return;
+        const intercept::Kernel& kernel = *command.launch->kernel;
+        const auto program = program_for(*kernel.code, command.queue->device);
+        if (is_left_out(kernel.name) && !needs_one_build(program.get())) return skip_launch(call);
         call.stack();  // Here, where there are few frames to unwind: that is most of what a launch costs.
-        const auto program = program_for(*command.launch->kernel->code, command.queue->device);
         const auto reason =
             program ? launch_instead(*program, call) : "its program was made by an extension function";
         if (!reason) {
@@ -161,7 +182,7 @@ private:
             // A program that waits only through callbacks must not pile up reports.
             if (++launches_ % 256 == 0 && !intercept::is_in_callback()) host_waited();
         } else if (call.forward()) {
-            unseen_launch(command.launch->kernel->name, *reason);
+            channel::journal::count_unchecked_launch(kernel.name, *reason);
         }
     }
 
@@ -175,6 +196,7 @@ private:
     }
 
     void unseen_launch(std::string_view kernel, std::string_view how) override {
+        if (is_left_out(kernel)) return channel::journal::count_skipped_launch();
         channel::journal::count_unchecked_launch(kernel, how);
     }
 
@@ -192,13 +214,14 @@ private:
 
     const PluginSet requested_;
     const PluginSet fallback_;
+    const KernelFilter is_wanted_;
     std::atomic<unsigned> launches_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<intercept::Tool> make_tool(PluginSet requested, PluginSet fallback) {
-    return std::make_unique<Instrumenter>(std::move(requested), std::move(fallback));
+std::unique_ptr<intercept::Tool> make_tool(PluginSet requested, PluginSet fallback, KernelFilter is_wanted) {
+    return std::make_unique<Instrumenter>(std::move(requested), std::move(fallback), std::move(is_wanted));
 }
 
 }  // namespace clarion::instrumented
