@@ -43,6 +43,12 @@ public:
     /// The program has waited for the device or asked for an event's state, outside any callback.
     virtual void host_waited() {}
 
+    /// One of the program's event callbacks is about to hear of this status, on whatever thread.
+    virtual void event_reached(Event& /*event*/, cl_int /*status*/) {}
+
+    /// An extension function has queued a command that no tool saw. It may wait for others, or be waited for.
+    virtual void unseen_command() {}
+
     /// An extension function has launched a kernel. `how` is "it ran from a command buffer"; the kernel's
     /// name may be empty.
     virtual void unseen_launch(std::string_view /*kernel*/, std::string_view /*how*/) {}

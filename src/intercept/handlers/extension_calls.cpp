@@ -58,6 +58,7 @@ void account_for_command_buffer(const ExtensionCall& call) {
 void account_for_command(const ExtensionCall& call) {
     allow_unseen(ObjectType::event);
     if (!succeeded(call)) return;
+    notify(&Tool::unseen_command);
     if (mentions_any(call.name, {"Buffer"})) unseen().writes = true;
     if (call.name != "clEnqueueCommandBufferKHR" &&
         mentions_any(call.name, {"Kernel", "Task", "CommandBuffer", "Recording", "Graph"}))
