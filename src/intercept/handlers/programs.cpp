@@ -82,7 +82,9 @@ void create_program_with_source(Call& call) {
     const auto* lengths = call.get<const std::size_t*>(Param::lengths);
     const auto code = std::make_shared<Code>();
     code->has_source = true;
+    code->source_given = call.stack();
     for (std::size_t piece = 0; piece < call.get(Param::count); ++piece) {
+        code->string_starts.push_back(code->source.size());
         const bool has_length = lengths != nullptr && lengths[piece] != 0;
         code->source += has_length ? std::string_view(strings[piece], lengths[piece]) : strings[piece];
     }
@@ -129,6 +131,8 @@ void build_program(Call& call) {
     const Code& before = *build.inputs.emplace_back(code_of(*program));
     const auto code = std::make_shared<Code>();
     code->source = before.source;
+    code->string_starts = before.string_starts;
+    code->source_given = before.source_given;
     code->has_source = before.has_source;
     code->identity = mix(before.identity, build.options);
     code->build_failed =

@@ -100,6 +100,8 @@ struct SvmAllocation : Object {
 /// A program's code. A kernel keeps the one it was made from.
 struct Code : ToolState {
     std::string source;
+    std::vector<std::size_t> string_starts;  ///< In the source, of each string that it was joined from.
+    channel::CallStack source_given;
     bool has_source = false;
     bool build_failed = false;
     std::size_t identity = 0;  ///< Equal where the same code was built the same way.
