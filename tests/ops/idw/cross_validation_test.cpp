@@ -149,8 +149,8 @@ TEST_F(CrossValidation, NoPowerOfAFineScanBeatsTheChoice) {
 
 // Under the checker too: its self-test resumes blocks that have fewer points than a team has room for.
 TEST_F(CrossValidation, TheGpusKernelLeavesOneOut) {
-    const Scene line{.coordinates = {0, 0, 1, 0, 3, 0}, .values = {10, 20, 60}};
-    EXPECT_THAT(idw_leave_one_out(context, line.samples(), {.kernel_shape = KernelShape::gpu}),
+    const Scene scene{.coordinates = line, .values = {10, 20, 60}};
+    EXPECT_THAT(idw_leave_one_out(context, scene.samples(), {.kernel_shape = KernelShape::gpu}),
                 testing::Pointwise(testing::DoubleNear(1e-3), {24.0, 20.0, 220.0 / 13}));
 }
 
