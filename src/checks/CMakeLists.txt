@@ -47,7 +47,7 @@ clarion_add_check(arguments KINDS arg-size arg-type arg-unset TOOL float_bits.cp
 clarion_add_check(ranges KINDS transfer-range TOOL tool.cpp)
 include(host_memory/row.cmake OPTIONAL)
 include(mappings/row.cmake)
-clarion_add_check(builds KINDS build-failed TOOL build_log.cpp tool.cpp)
+clarion_add_check(builds KINDS build-failed TOOL build_log.cpp retries.cpp tool.cpp)
 clarion_add_check(api_errors KINDS api-error launch-size TOOL explain.cpp explain_kernel.cpp explain_launch.cpp
     explain_memory.cpp explain_platform.cpp explain_transfer.cpp tool.cpp)
 clarion_add_check(leaks KINDS leak TOOL tool.cpp)

@@ -25,9 +25,7 @@ CallFault explain_program(const Call& call) {
         if (pieces[index] == nullptr) return {.cause = fmt::format("{}[{}] is null", name, index)};
         if (!is_source && lengths[index] == 0) return {.cause = fmt::format("lengths[{}] is 0", index)};
     }
-    if (is_source || call.status != CL_INVALID_BINARY || count != 1) return {};
-    return {.cause = fmt::format("the {} given are no binary for {}", count_of(lengths[0], "byte"),
-                                 describe_device(call.list<cl_device_id>(Param::device_list)[0]))};
+    return {};
 }
 
 CallFault explain_build(const Call& call) {

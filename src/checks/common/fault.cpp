@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "base/status.hpp"
+#include "channel/withdrawal.hpp"
 #include "checks/common/wording.hpp"
 #include "intercept/mirror/mirror.hpp"
 #include "intercept/mirror/registry.hpp"
@@ -35,23 +36,31 @@ std::string kernel_of(const Call& call) {
     return {};
 }
 
-void record(Call& call, const CallFault& fault, std::string message) {
+Recorded record(Call& call, const CallFault& fault, std::string message) {
     const bool is_launch = call.function.command == CommandType::launch;
-    std::vector<channel::HostPlace> places{{is_launch ? "launched" : "called", call.stack()}};
-    places.insert(places.end(), fault.places.begin(), fault.places.end());
-    channel::journal::record({.kind = fault.kind,
-                              .is_note = fault.is_note,
-                              .title = fault.title.empty() ? "failed call" : fault.title,
-                              .kernel = kernel_of(call),
-                              .line = fault.line,
-                              .message = std::move(message),
-                              .log = fault.log},
-                             places,
-                             fmt::format("{} {} {} {}", call.function.name, call.status,
-                                         without_numbers(fault.cause), fault.variant));
+    Recorded recorded{{.kind = fault.kind,
+                       .is_note = fault.is_note,
+                       .title = fault.title.empty() ? "failed call" : fault.title,
+                       .kernel = kernel_of(call),
+                       .line = fault.line,
+                       .message = std::move(message),
+                       .log = fault.log},
+                      {{is_launch ? "launched" : "called", call.stack()}},
+                      fmt::format("{} {} {} {}", call.function.name, call.status,
+                                  without_numbers(fault.cause), fault.variant)};
+    recorded.places.insert(recorded.places.end(), fault.places.begin(), fault.places.end());
+    channel::journal::record(recorded.finding, recorded.places, recorded.variant);
+    return recorded;
 }
 
 }  // namespace
+
+void withdraw(Recorded recorded, std::string_view excuse) {
+    recorded.finding.is_note = true;
+    recorded.finding.message += fmt::format("; {}", excuse);
+    channel::journal::record(recorded.finding, recorded.places,
+                             fmt::format("{}{}", channel::withdrawal_prefix, recorded.variant));
+}
 
 void refuse(Call& call, cl_int status, const CallFault& fault) {
     call.end_with(status);
@@ -61,21 +70,21 @@ void refuse(Call& call, cl_int status, const CallFault& fault) {
                        call.has_status() ? " with " + status_name(status) : "", fault.cause));
 }
 
-void report_failure(Call& call, const CallFault& fault) {
+Recorded report_failure(Call& call, const CallFault& fault) {
     const std::string_view name = call.function.name;
     call.is_explained = true;
-    record(call, fault,
-           fault ? fmt::format("{} failed with {}: {}", name, status_name(call.status), fault.cause)
-                 : base::describe_failure(call.status, name, describe_arguments(call)));
+    return record(call, fault,
+                  fault ? fmt::format("{} failed with {}: {}", name, status_name(call.status), fault.cause)
+                        : base::describe_failure(call.status, name, describe_arguments(call)));
 }
 
-void report(Call& call, const CallFault& fault) {
+Recorded report(Call& call, const CallFault& fault) {
     call.is_explained = true;
-    report_aside(call, fault);
+    return report_aside(call, fault);
 }
 
-void report_aside(Call& call, const CallFault& fault) {
-    record(call, fault, fmt::format("{}: {}", call.function.name, fault.cause));
+Recorded report_aside(Call& call, const CallFault& fault) {
+    return record(call, fault, fmt::format("{}: {}", call.function.name, fault.cause));
 }
 
 std::vector<channel::HostPlace> places_of(const Object& object) {

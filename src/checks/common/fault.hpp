@@ -24,17 +24,27 @@ struct CallFault {
     explicit operator bool() const { return !cause.empty(); }
 };
 
+/// A fault as the journal got it.
+struct Recorded {
+    channel::Finding finding;
+    std::vector<channel::HostPlace> places;
+    std::string variant;
+};
+
+/// Makes a note of it, with `excuse` at the end of its message.
+void withdraw(Recorded recorded, std::string_view excuse);
+
 /// Fails the call without the driver, and records why.
 void refuse(intercept::Call& call, cl_int status, const CallFault& fault);
 
 /// Records the fault behind the call's status.
-void report_failure(intercept::Call& call, const CallFault& fault);
+Recorded report_failure(intercept::Call& call, const CallFault& fault);
 
 /// Records a fault whatever the driver makes of the call. A failure is then taken to be explained.
-void report(intercept::Call& call, const CallFault& fault);
+Recorded report(intercept::Call& call, const CallFault& fault);
 
 /// Records a fault that would not explain a failure.
-void report_aside(intercept::Call& call, const CallFault& fault);
+Recorded report_aside(intercept::Call& call, const CallFault& fault);
 
 /// Where it was created and, if the program has let go of it, where that was.
 std::vector<channel::HostPlace> places_of(const intercept::Object& object);

@@ -52,13 +52,53 @@ SCENARIO(Build, ErrorInAnEmbeddedHeader,
                   CL_COMPILE_PROGRAM_FAILURE);
 }
 
+SCENARIO(Build, FailureNamesItsOptions, at_line(1, finding(failed, "with the options \"-D unused=1\""))) {
+    EXPECT_STATUS(build(new_program(faulty ? "kernel void named(int unused) {}" : sound),
+                        faulty ? "-D unused=1" : nullptr),
+                  CL_BUILD_PROGRAM_FAILURE);
+}
+
+SCENARIO(Build, OtherOptionsNext, at_line(1, note(failed, "-Dunused=2", "then built it another way"))) {
+    cl_program program = new_program(sound);
+    for (int attempt = 0; faulty && attempt < 2; ++attempt)
+        EXPECT_NE(build(program, "-Dunused=2"), CL_SUCCESS);
+    EXPECT_OK(build(program));
+}
+
+SCENARIO(Build, OtherSourceNext, at_line(1, note(failed, "'quad'", "then built it another way"))) {
+    if (faulty) {
+        EXPECT_NE(build(new_program("kernel void\tonly (quad x) {}")), CL_SUCCESS);
+    }
+    EXPECT_OK(build(new_program(sound)));
+}
+
+SCENARIO(Build, SourceAfterAStaleBinary, note("api-error", "are no binary", "then built it another way")) {
+    const std::array<unsigned char, 64> stale{};
+    const unsigned char* binary = stale.data();
+    const std::size_t length = stale.size();
+    cl_device_id only = device();
+    if (faulty) {
+        EXPECT_EQ(clCreateProgramWithBinary(context(), 1, &only, &length, &binary, nullptr, nullptr),
+                  nullptr);
+    }
+    EXPECT_OK(build(new_program(sound)));
+}
+
+SCENARIO(Build, AnotherProgramNextIsNoExcuse, at_line(1, finding(failed, "'wrong'"))) {
+    if (faulty) {
+        EXPECT_NE(build(new_program("kernel void not_only(int x) { wrong = only(x); }")), CL_SUCCESS);
+    }
+    EXPECT_OK(build(new_program(sound)));
+}
+
 SCENARIO(Build, UnknownOption, finding(failed, "does not take the options \"-no-such-option\"")) {
-    EXPECT_STATUS(build(new_program(sound), faulty ? "-no-such-option" : nullptr), CL_INVALID_BUILD_OPTIONS);
+    EXPECT_STATUS(build(new_program(faulty ? "\n" : sound), faulty ? "-no-such-option" : nullptr),
+                  CL_INVALID_BUILD_OPTIONS);
 }
 
 SCENARIO(Build, LinkFailureHasItsLog, finding(failed, "failed link", "missing_helper")) {
     cl_program unit = new_program(
-        faulty ? "int missing_helper(void); kernel void only(global int* out) { *out = missing_helper(); }"
+        faulty ? "int missing_helper(void); kernel void calls(global int* out) { *out = missing_helper(); }"
                : sound);
     EXPECT_OK(clCompileProgram(unit, 0, nullptr, nullptr, 0, nullptr, nullptr, nullptr, nullptr));
     cl_int status = 1;
