@@ -1,11 +1,7 @@
 #include "report/report.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <filesystem>
-#include <map>
-#include <tuple>
 
 namespace clarion::report {
 
@@ -32,15 +28,6 @@ bool is_in_header(const Frame& frame) {
     return std::filesystem::path(frame.file).extension().string().starts_with(".h");
 }
 
-std::string identity_of(const Place& place) {
-    std::string identity;
-    for (const Frame& frame : place.own_frames()) {
-        identity += frame.line != 0 ? fmt::format("{}:{}\n", frame.file, frame.line)
-                                    : fmt::format("{}+{}\n", frame.module, frame.offset);
-    }
-    return identity;
-}
-
 }  // namespace
 
 std::vector<Frame> Place::own_frames() const {
@@ -59,26 +46,6 @@ std::vector<Frame> Place::own_frames() const {
 int Report::exit_status() const {
     if (!findings.empty()) return status_with_findings;
     return failures.empty() ? program_status : 1;
-}
-
-void merge_same_sites(std::vector<Site>& sites) {
-    std::map<std::tuple<std::string, std::string, std::string, std::string, std::string>, std::size_t>
-        positions;
-    std::vector<Site> merged;
-    for (Site& site : sites) {
-        const channel::Finding& finding = site.finding;
-        if (finding.line.number == 0 && !site.places.empty()) {
-            const auto [known, is_new] = positions.try_emplace(
-                {finding.kind, finding.title, finding.kernel, site.variant, identity_of(site.places.front())},
-                merged.size());
-            if (!is_new) {
-                merged[known->second].finding.count += finding.count;
-                continue;
-            }
-        }
-        merged.push_back(std::move(site));
-    }
-    sites = std::move(merged);
 }
 
 }  // namespace clarion::report

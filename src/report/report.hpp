@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,7 @@ struct Site {
     channel::Finding finding;
     std::string variant;
     std::vector<Place> places;
+    std::vector<Site> related;  ///< Further sites of the same cause.
 };
 
 struct UncheckedLaunches {
@@ -55,6 +57,8 @@ struct Report {
     std::uint64_t calls_unchecked = 0;
     std::vector<UncheckedLaunches> unchecked;
 
+    std::vector<std::string> checks_off;  ///< Their flags, without dashes.
+
     int program_status = 0;
     std::vector<std::string> failures;  ///< Why the run cannot count as clean, even with no finding.
     std::vector<std::string> warnings;  ///< These leave the exit status as it is.
@@ -62,11 +66,10 @@ struct Report {
     [[nodiscard]] int exit_status() const;
 };
 
-/// The journal tells host places apart by their whole stacks. This joins those that a reader would see as
-/// one.
-void merge_same_sites(std::vector<Site>& sites);
-
 std::string to_text(const Report& report, bool in_colour);
 std::string to_json(const Report& report);
+
+/// SARIF 2.1.0. Files under `root` are given relative to it.
+std::string to_sarif(const Report& report, const std::filesystem::path& root);
 
 }  // namespace clarion::report

@@ -51,7 +51,8 @@ Json sites_json(const std::vector<Site>& sites) {
                         {"other_file", or_null(finding.other_line.file)},
                         {"other_source", or_null(finding.other_line.text)},
                         {"log", or_null(finding.log)},
-                        {"places", places_json(site.places)}});
+                        {"places", places_json(site.places)},
+                        {"related", sites_json(site.related)}});
     }
     return list;
 }
@@ -71,6 +72,8 @@ std::string to_json(const Report& report) {
                     {"program_status", report.program_status},
                     {"launches_checked", report.launches_checked},
                     {"launches_unchecked", report.launches_unchecked},
+                    {"launches_skipped", report.launches_skipped},
+                    {"checks_off", report.checks_off},
                     {"unchecked", unchecked},
                     {"findings", sites_json(report.findings)},
                     {"notes", sites_json(report.notes)},

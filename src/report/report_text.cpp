@@ -5,62 +5,16 @@
 
 #include "base/inert_text.hpp"
 #include "base/text.hpp"
-#include "report/report.hpp"
+#include "report/phrases.hpp"
 
 namespace clarion::report {
 
 namespace {
 
 constexpr std::size_t most_notes = 8;
-constexpr std::size_t most_kernel_names = 3;
+constexpr std::size_t most_related = 6;
 constexpr std::size_t most_log_lines = 40;
 constexpr std::size_t widest_source_line = 200;
-
-std::string grouped(std::uint64_t number) {
-    return fmt::to_string(fmt::group_digits(number));
-}
-
-std::string counted(std::uint64_t number, std::string_view one, std::string_view many) {
-    return fmt::format("{} {}", grouped(number), number == 1 ? one : many);
-}
-
-std::string_view base_name(std::string_view path) {
-    return path.substr(path.rfind('/') + 1);
-}
-
-std::string heading_of(const channel::Finding& finding) {
-    std::string heading = finding.title;
-    if (!finding.kernel.empty()) heading += fmt::format(" in kernel '{}'", finding.kernel);
-    if (finding.line.number == 0) return heading;
-    heading += fmt::format(", line {}", finding.line.number);
-    return finding.line.file.empty() ? heading : heading + " of " + finding.line.file;
-}
-
-std::string message_with_count(const channel::Finding& finding) {
-    if (finding.count <= 1) return finding.message;
-    return fmt::format("{}; {} more like it", finding.message, grouped(finding.count - 1));
-}
-
-std::string frame_text(const Frame& frame) {
-    if (frame.line != 0) return fmt::format("{}:{}", base_name(frame.file), frame.line);
-    std::string address = fmt::format("{}+{:#x}", base_name(frame.module), frame.offset);
-    if (frame.function.empty()) return address;
-    // A stripped library gives only some exported symbol before the place, often a template of many lines.
-    constexpr std::size_t longest_name = 100;
-    return frame.function.size() > longest_name ? address
-                                                : fmt::format("{} (near {})", address, frame.function);
-}
-
-std::string places_text(std::span<const Place> places) {
-    std::vector<std::string> parts;
-    for (const Place& place : places) {
-        std::vector<std::string> frames;
-        for (const Frame& frame : place.own_frames()) frames.push_back(frame_text(frame));
-        if (!frames.empty())
-            parts.push_back(fmt::format("{} at {}", place.role, fmt::join(frames, " from ")));
-    }
-    return fmt::to_string(fmt::join(parts, "; "));
-}
 
 std::string source_text(const channel::SourceLine& line) {
     std::string text = line.text.substr(0, line.text.find_last_not_of(" \t\r\n") + 1);
@@ -68,30 +22,16 @@ std::string source_text(const channel::SourceLine& line) {
     return fmt::format("{:>5} | {}", line.number, text);
 }
 
-std::string launches_text(const UncheckedLaunches& launches) {
-    std::string count = counted(launches.count, "launch", "launches");
-    if (launches.kernels.empty()) return count;
-    const auto named =
-        std::span(launches.kernels).first(std::min(launches.kernels.size(), most_kernel_names));
-    const std::size_t others = launches.kernels.size() - named.size();
-    return fmt::format("{} of '{}'{}", count, fmt::join(named, "', '"),
-                       others == 0 ? "" : " and " + counted(others, "other kernel", "other kernels"));
-}
-
-std::string unchecked_text(const UncheckedLaunches& launches) {
-    return launches.checks.empty()
-               ? fmt::format("{} not checked, because {}", launches_text(launches), launches.reason)
-               : fmt::format("{} not checked in {}: {}", launches.checks, launches_text(launches),
-                             launches.reason);
-}
-
 std::string closing_text(const Report& report) {
     std::string text =
         report.findings.empty() ? "no findings" : counted(report.findings.size(), "finding", "findings");
     if (!report.suppressed.empty()) text += fmt::format(", {} suppressed", grouped(report.suppressed.size()));
-    return fmt::format("{}; {} checked, {} unchecked", text,
-                       counted(report.launches_checked, "launch", "launches"),
-                       grouped(report.launches_unchecked));
+    text += fmt::format("; {} checked, {} unchecked", counted(report.launches_checked, "launch", "launches"),
+                        grouped(report.launches_unchecked));
+    if (report.launches_skipped > 0)
+        text += fmt::format(", {} left out by --kernel", grouped(report.launches_skipped));
+    if (!report.checks_off.empty()) text += fmt::format("; off: --{}", fmt::join(report.checks_off, " --"));
+    return text;
 }
 
 /// Every line passes through line(), so that none can carry a user's control characters.
@@ -117,6 +57,7 @@ public:
         for (const auto& part : std::span(log).first(std::min(log.size(), most_log_lines)))
             line("    " + part);
         if (log.size() > most_log_lines) line("    ... --json has the rest", faint);
+        add_related(site);
         line("");
     }
 
@@ -142,6 +83,22 @@ private:
         if (other.number < own.number || other.file != own.file) add(other);
         add(own);
         if (other.number > own.number && other.file == own.file) add(other);
+    }
+
+    void add_related(const Site& site) {
+        if (site.related.empty()) return;
+        line(fmt::format("  the same cause shows in {}:",
+                         counted(site.related.size(), "more place", "more places")));
+        const channel::SourceLine* shown = &site.finding.line;
+        for (const Site& other : std::span(site.related).first(std::min(site.related.size(), most_related))) {
+            const channel::SourceLine& source = other.finding.line;
+            if (source.file != shown->file)
+                line("  in " + (source.file.empty() ? "the program's source" : source.file));
+            if (source.file != shown->file || source.number != shown->number) line(source_text(source));
+            line("          " + other.finding.message, faint);
+            shown = &source;
+        }
+        if (site.related.size() > most_related) line("          ... --json has the rest", faint);
     }
 
     bool in_colour_;

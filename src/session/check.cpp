@@ -11,6 +11,7 @@
 #include "channel/environment.hpp"
 #include "checks/registry.hpp"
 #include "report/debug_info.hpp"
+#include "report/merge.hpp"
 #include "session/session.hpp"
 
 namespace clarion::session {
@@ -43,6 +44,7 @@ Variables variables_for(const CheckRequest& request, const std::filesystem::path
         {channel::variable::cache_folder, cache_folder(run_folder)},
         {channel::variable::rewriter, std::filesystem::exists(rewriter_file()) ? rewriter_file() : ""},
         {channel::variable::flags, fmt::to_string(fmt::join(request.flags, ","))},
+        {channel::variable::kernels, fmt::to_string(fmt::join(request.kernels, " "))},
         {channel::variable::dump_folder, request.dump_folder.empty() ? "" : made_folder(request.dump_folder)},
         // A program that reloads a binary from its own cache hides the source.
         {"CLARION_NO_CACHE", "1"},
@@ -61,7 +63,7 @@ void add_children_left(report::Report& report, bool allows_unchecked) {
 }
 
 /// Silence must not pass for a clean result.
-void add_blind_spots(report::Report& report, bool allows_unchecked) {
+void add_blind_spots(report::Report& report, const CheckRequest& request) {
     if (!std::filesystem::exists(rewriter_file())) {
         report.warnings.emplace_back(
             "checks inside kernels need Clang, and Clarion was built without it; install libclang-N-dev, "
@@ -71,7 +73,10 @@ void add_blind_spots(report::Report& report, bool allows_unchecked) {
     if (!report.saw_opencl) {
         report.failures.push_back("no OpenCL call was seen, so nothing was checked. " +
                                   hint_for_unseen_calls());
-    } else if (!allows_unchecked && (report.launches_unchecked > 0 || report.calls_unchecked > 0)) {
+    } else if (!request.kernels.empty() && report.launches_checked + report.launches_unchecked == 0) {
+        report.failures.push_back(
+            fmt::format("no launch matched --kernel '{}'", fmt::join(request.kernels, "' or '")));
+    } else if (!request.allows_unchecked && (report.launches_unchecked > 0 || report.calls_unchecked > 0)) {
         report.failures.emplace_back(
             "not everything was checked, so the run does not count as clean; --allow-unchecked accepts that");
     }
@@ -86,13 +91,24 @@ report::Report check(const CheckRequest& request) {
          .variables = [&](const std::filesystem::path& folder) { return variables_for(request, folder); },
          .tell = request.tell});
     if (ending.left_children) add_children_left(report, request.allows_unchecked);
-    if (report.failures.empty()) add_blind_spots(report, request.allows_unchecked);
+    if (report.failures.empty()) add_blind_spots(report, request);
     add_debug_info(report, base::parts_folder() / "check_lines");
+    apply_withdrawals(report);
     suppress(report, request.suppressions);
-    if (!request.notes_leftovers)
-        std::erase_if(report.notes, [](const report::Site& note) { return note.finding.kind == "leak"; });
     for (auto* sites : {&report.findings, &report.notes, &report.suppressed}) merge_same_sites(*sites);
+    merge_same_causes(report.findings);
+    for (const std::string& flag : check_flags()) {
+        if (!request.flags.contains(flag)) report.checks_off.push_back(flag);
+    }
     return std::move(report);
+}
+
+std::set<std::string> check_flags() {
+    std::set<std::string> flags;
+    for (const checks::Row& row : checks::rows) {
+        if (!row.flag_help.empty()) flags.emplace(row.name);
+    }
+    return flags;
 }
 
 std::vector<report::Suppression> read_suppressions(const std::filesystem::path& file) {

@@ -12,8 +12,9 @@ namespace {
 class Check : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {"Run any OpenCL program and report its faults, in kernels and on the host",
-                {"clarion check --json report.json -- ./app", "clarion check --races --uninit -- ./app"}};
+        return {
+            "Run any OpenCL program and report its faults, in kernels and on the host",
+            {"clarion check --json report.json -- ./app", "clarion check --all --kernel 'fft*' -- ./app"}};
     }
 
     [[nodiscard]] std::vector<Option> options() override {
@@ -21,6 +22,10 @@ public:
         all.insert(
             all.end(),
             {
+                repeatable({"--kernel", "GLOB", "Look only inside the kernels of this name; may be repeated",
+                            [this](const std::string& pattern) { add_kernel_pattern(pattern); }}),
+                file_option("--sarif", "Also write the report as SARIF, for code scanning",
+                            text_into(sarif_path_)),
                 file_option("--json", "Also write the report as JSON", text_into(json_path_)),
                 repeatable(file_option("--suppress",
                                        "Leave out the findings that this file's rules match; may be repeated",
@@ -37,25 +42,36 @@ public:
             throw UsageError("name a program to check, as in 'clarion check -- ./app'");
         for (const std::string& file : suppression_files_)
             std::ranges::move(session::read_suppressions(file), std::back_inserter(request_.suppressions));
+        if (json_path_ && sarif_path_ && would_replace(*sarif_path_, *json_path_))
+            throw UsageError("--json and --sarif name the same file");
         std::optional<OutputFile> json;
-        if (json_path_) {
-            refuse_json_over_an_input();
-            json.emplace(*json_path_);
-        }
-        exit_status = check_and_report(request_, json ? &*json : nullptr);
+        std::optional<OutputFile> sarif;
+        if (json_path_) json.emplace(checked_output("--json", *json_path_));
+        if (sarif_path_) sarif.emplace(checked_output("--sarif", *sarif_path_));
+        exit_status = check_and_report(request_, json ? &*json : nullptr, sarif ? &*sarif : nullptr);
     }
 
 private:
-    void refuse_json_over_an_input() const {
+    void add_kernel_pattern(const std::string& pattern) {
+        if (pattern.empty() || pattern.find_first_of(" ,") != std::string::npos)
+            reject("one kernel's name, in which * and ? are wildcards", pattern);
+        request_.kernels.push_back(pattern);
+    }
+
+    /// Gives the output back, unless it would replace an input.
+    [[nodiscard]] std::filesystem::path checked_output(std::string_view option,
+                                                       const std::filesystem::path& output) const {
         std::vector<std::string> inputs = suppression_files_;
         inputs.push_back(request_.command.front());
         for (const std::string& input : inputs) {
-            if (would_replace(*json_path_, input))
-                throw UsageError(fmt::format("--json would replace '{}'", input));
+            if (would_replace(output, input))
+                throw UsageError(fmt::format("{} would replace '{}'", option, input));
         }
+        return output;
     }
 
     std::optional<std::filesystem::path> json_path_;
+    std::optional<std::filesystem::path> sarif_path_;
     std::vector<std::string> suppression_files_;
     session::CheckRequest request_;
 };

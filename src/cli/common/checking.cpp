@@ -18,9 +18,9 @@ bool wants_colour() {
 }
 
 /// A failure here must not cost the text, or the status that findings give.
-void write_json(report::Report& report, OutputFile& file) {
+void write_report(report::Report& report, const std::string& text, OutputFile& file) {
     try {
-        file.write(report::to_json(report));
+        file.write(text);
         file.commit();
     } catch (const Error& error) {
         report.failures.emplace_back(error.what());
@@ -38,15 +38,18 @@ std::vector<Option> check_options(session::CheckRequest& request) {
                            [&request, name](const std::string&) { request.flags.insert(name); }});
     }
     std::ranges::sort(options, {}, &Option::names);
+    options.push_back({"--all", "", "Turn every check on",
+                       [&request](const std::string&) { request.flags = session::check_flags(); }});
     options.push_back(flag("--allow-unchecked", "Do not fail because a launch or a check was left out",
                            request.allows_unchecked));
     return options;
 }
 
-int check_and_report(session::CheckRequest request, OutputFile* json) {
+int check_and_report(session::CheckRequest request, OutputFile* json, OutputFile* sarif) {
     request.tell = tell;
     report::Report report = session::check(request);
-    if (json != nullptr) write_json(report, *json);
+    if (sarif != nullptr) write_report(report, to_sarif(report, std::filesystem::current_path()), *sarif);
+    if (json != nullptr) write_report(report, to_json(report), *json);
     print_painted(to_text(report, wants_colour()));
     return report.exit_status();
 }

@@ -8,10 +8,10 @@
 
 namespace clarion::cli {
 
-/// The flags of the checks, and --allow-unchecked.
+/// The flags of the checks, --all and --allow-unchecked.
 std::vector<Option> check_options(session::CheckRequest& request);
 
 /// Runs the program, prints the report, and gives the exit status.
-int check_and_report(session::CheckRequest request, OutputFile* json = nullptr);
+int check_and_report(session::CheckRequest request, OutputFile* json = nullptr, OutputFile* sarif = nullptr);
 
 }  // namespace clarion::cli

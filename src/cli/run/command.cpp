@@ -58,7 +58,6 @@ int run_under_the_checker(session::CheckRequest request) {
     request.command = {std::filesystem::canonical("/proc/self/exe")};
     for (std::size_t end = line.find('\0'); end + 1 < line.size(); end = line.find('\0', end + 1))
         request.command.emplace_back(&line[end + 1]);
-    request.notes_leftovers = false;
     return check_and_report(std::move(request));
 }
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <ostream>
 
 namespace clarion::test {
@@ -39,6 +40,7 @@ std::vector<Reported> reported_from(const json& list) {
         read_field(object, "message", reported.message);
         read_field(object, "log", reported.log);
         for (const json& place : object.at("places")) reported.places.push_back(place_from(place));
+        std::ranges::move(reported_from(object.at("related")), std::back_inserter(all));
     }
     return all;
 }

@@ -34,7 +34,7 @@ struct Reported {
 };
 
 struct CheckedRun : Outcome {
-    std::vector<Reported> findings;
+    std::vector<Reported> findings;  ///< A site each, with those of one cause taken apart again.
     std::vector<Reported> notes;
     std::vector<Reported> suppressed;
     std::uint64_t launches_checked = 0;

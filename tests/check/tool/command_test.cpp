@@ -23,7 +23,10 @@ TEST(CheckCommand, SilenceIsNotClean) {
     EXPECT_EQ(blind.status, 1);
     EXPECT_THAT(blind.unchecked_reasons, testing::ElementsAre("it came as SPIR-V"));
     EXPECT_THAT(blind.err, mentions("2 launches of 'fft' not checked, because it came as SPIR-V\n"));
-    EXPECT_THAT(blind.err, testing::EndsWith("clarion: no findings; 0 launches checked, 2 unchecked\n"));
+    EXPECT_THAT(
+        blind.err,
+        testing::EndsWith(
+            "clarion: no findings; 0 launches checked, 2 unchecked; off: --numeric --races --uninit\n"));
 }
 
 TEST(CheckCommand, AnythingLeftOutFailsTheRunUnlessItIsAllowed) {
@@ -42,6 +45,14 @@ TEST(CheckCommand, AnythingLeftOutFailsTheRunUnlessItIsAllowed) {
     EXPECT_THAT(partly.err, mentions("races not checked in 2 launches of 'fft': no room\n",
                                      "some accesses not checked in 2 launches of 'fft': assembly\n"));
     EXPECT_THAT(partly.json, mentions(R"("checks": "races")"));
+}
+
+TEST(CheckCommand, TheLastLineNamesTheChecksThatWereOff) {
+    const CheckedRun some = run_reporter({"checked"}, {"--races"});
+    EXPECT_THAT(some.err, testing::EndsWith("1 launch checked, 0 unchecked; off: --numeric --uninit\n"));
+    EXPECT_THAT(some.json, testing::ContainsRegex(R"("checks_off": \[\s*"numeric",\s*"uninit"\s*\])"));
+    EXPECT_THAT(run_reporter({"checked"}, {"--all"}).err,
+                testing::EndsWith("1 launch checked, 0 unchecked\n"));
 }
 
 TEST(CheckCommand, TheProgramKeepsItsWordsAndStreams) {

@@ -3,6 +3,7 @@
 #include "channel/loaded_module.hpp"
 #include "check/tool/reporter.hpp"
 #include "report/debug_info.hpp"
+#include "report/merge.hpp"
 
 namespace clarion::test {
 namespace {
@@ -41,6 +42,32 @@ note: probe: there is no GPU
 clarion: 5 launches of 'a', 'b', 'c' and 1 other kernel not checked, because it came as SPIR-V
 clarion: 1 finding; 1,200 launches checked, 5 unchecked
 )");
+}
+
+TEST(ReportText, ShowsTheSitesOfOneCauseAsOneFinding) {
+    const auto site = [](int line, const char* cause, const char* kind = "out-of-bounds") {
+        return report::Site{{.kind = kind,
+                             .title = "read",
+                             .kernel = "k",
+                             .line = {"", line, "x"},
+                             .message = cause,
+                             .cause = cause}};
+    };
+    report::Report report{.findings = {site(1, "a"), site(2, "b"), site(3, "a", "misaligned"), site(4, ""),
+                                       site(5, ""), site(6, "b")}};
+    report.findings.back().finding.cause = "b\na";
+    merge_same_causes(report.findings);
+    EXPECT_THAT(to_text(report, false), mentions(R"(line 1
+    1 | x
+  a
+  the same cause shows in 2 more places:
+    2 | x
+          b
+    6 | x
+          b
+
+)",
+                                                 "clarion: 4 findings;"));
 }
 
 TEST(ReportText, UsersTextCannotSteerTheTerminalOrBreakTheJson) {

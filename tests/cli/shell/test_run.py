@@ -137,7 +137,7 @@ def test_check(clarion):
     assert "out-of-bounds write in kernel 'k', line 3" in clarion(line, status=66).stderr
     done = clarion(f"{line}:5")
     assert done.stdout == "0 7 7 7 7\n"
-    assert done.stderr == "clarion: no findings; 1 launch checked, 0 unchecked\n"
+    assert done.stderr == "clarion: no findings; 1 launch checked, 0 unchecked; off: --numeric --races --uninit\n"
 
 
 @needs_clang
