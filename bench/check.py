@@ -43,12 +43,14 @@ def main() -> None:
     side = GPU_SIDE if small["gpu"] == "true" else CPU_SIDE
     plain = run_clarion(program, side, RUNS)
     checked = run_checked(folder, side)
+    numeric = run_checked(folder, side, "--numeric")
     shadowed = run_checked(folder, side, *ALL_CHECKS)
 
     columns = {
         "Kernel": [*KERNELS, "geometric mean"],
         "Unchecked, ms": [*(f"{float(plain[kernel]):.3g}" for kernel in KERNELS), ""],
         "Checked": cells(ratios(checked, plain)),
+        "--numeric": cells(ratios(numeric, plain)),
         "Both flags": cells(ratios(shadowed, plain)),
         "Both flags, whole launch": cells(ratios(shadowed, plain, WHOLE_LAUNCH)),
     }

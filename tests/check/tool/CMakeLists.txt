@@ -1,5 +1,6 @@
-clarion_add_check_test(tool command_test.cpp shim_test.cpp journal_test.cpp report_test.cpp suppression_test.cpp)
-target_link_libraries(test_check_tool PRIVATE clarion_report)
+clarion_add_check_test(tool command_test.cpp shim_test.cpp journal_test.cpp report_test.cpp sarif_test.cpp
+    suppression_test.cpp)
+target_link_libraries(test_check_tool PRIVATE clarion_report nlohmann_json::nlohmann_json)
 target_compile_definitions(test_check_tool PRIVATE
     CLARION_LIBRARY_FROM_BIN="${bin_to_lib}/$<TARGET_SONAME_FILE_NAME:clarion>")
 
@@ -51,7 +52,7 @@ target_link_libraries(opencl_3_1_objects PUBLIC loader_3_1)
 clarion_link_subject(opencl_3_1 opencl_3_1_objects LINKER:--enable-new-dtags)
 
 # Each program of tests/cases/check, as bin/cases/NAME and, with its fault mended, NAME_fixed.
-clarion_add_check_test(cases cases_test.cpp)
+clarion_add_check_test(cases cases_test.cpp SLOW Further/*)
 set(cases ${PROJECT_SOURCE_DIR}/tests/cases/check)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${cases}/index.tsv)
 file(STRINGS ${cases}/index.tsv rows)
@@ -65,7 +66,7 @@ foreach(row IN LISTS rows)
     foreach(program IN LISTS programs)
         add_executable(case_${program} ${cases}/${name}.c)
         target_compile_options(case_${program} PRIVATE -g -O0 -w $<$<NOT:$<STREQUAL:${program},${name}>>:-DFIXED>)
-        target_link_libraries(case_${program} PRIVATE OpenCL::OpenCL m)
+        target_link_libraries(case_${program} PRIVATE OpenCL::OpenCL Threads::Threads m)
         set_target_properties(case_${program} PROPERTIES
             OUTPUT_NAME ${program} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cases)
         add_dependencies(test_check_cases case_${program})

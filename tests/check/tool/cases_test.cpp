@@ -1,3 +1,6 @@
+#include <set>
+
+#include "base/text.hpp"
 #include "check/support/checked_run.hpp"
 #include "cli/command_test.hpp"
 
@@ -8,22 +11,27 @@ struct CheckCase {
     std::string program;
     std::string kind;  ///< "none" for a correct program.
     int line = 0;      ///< 0 where any will do.
+    Words flags;
 };
 
 std::ostream& operator<<(std::ostream& stream, const CheckCase& check_case) {
     return stream << check_case.program;
 }
 
-std::vector<CheckCase> check_cases(bool faulty) {
+/// The first case of each kind, or else the others.
+std::vector<CheckCase> check_cases(bool faulty, bool first) {
     std::vector<Words> rows = rows_of(read_text(case_file("check/index.tsv")), '\t');
     rows.erase(rows.begin());
     std::vector<CheckCase> cases;
+    std::set<std::string> kinds;
     for (const Words& row : rows) {
         const std::string& kind = row.at(1);
+        if (kinds.insert(kind).second != first) continue;
         if (!faulty) {
             cases.push_back({kind == "none" ? row[0] : row[0] + "_fixed", "none"});
         } else if (kind != "none") {
-            cases.push_back({row[0], kind, row.at(2) == "-" ? 0 : std::stoi(row[2])});
+            cases.push_back({row[0], kind, row.at(2) == "-" ? 0 : std::stoi(row[2]),
+                             row.at(3) == "-" ? Words{} : base::split(row[3], " ")});
         }
     }
     return cases;
@@ -34,12 +42,7 @@ class CorrectCase : public testing::TestWithParam<CheckCase> {};
 
 TEST_P(FaultyCase, GivesItsKindAndLine) {
     const CheckCase& expected = GetParam();
-    const Words flags = expected.kind == "uninitialized" ? Words{"--uninit"}
-                        : expected.kind == "arithmetic" || expected.kind == "nan" ? Words{"--numeric"}
-                        : expected.kind == "data-race" || expected.kind == "barrier-divergence"
-                            ? Words{"--races"}
-                            : Words{};
-    const CheckedRun run = run_checked({built_program("cases/" + expected.program)}, {}, flags);
+    const CheckedRun run = run_checked({built_program("cases/" + expected.program)}, {}, expected.flags);
     EXPECT_EQ(run.status, 66) << run.err;
     const auto line = expected.line == 0 ? testing::A<int>() : testing::Matcher<int>(expected.line);
     EXPECT_THAT(run.findings, testing::Contains(testing::AllOf(testing::Field(&Reported::kind, expected.kind),
@@ -48,8 +51,7 @@ TEST_P(FaultyCase, GivesItsKindAndLine) {
 }
 
 TEST_P(CorrectCase, IsSilentAndRight) {
-    const CheckedRun run =
-        run_checked({built_program("cases/" + GetParam().program)}, {}, {"--races", "--uninit", "--numeric"});
+    const CheckedRun run = run_checked({built_program("cases/" + GetParam().program)}, {}, {"--all"});
     EXPECT_EQ(run.status, 0) << run.err;
     EXPECT_THAT(run.findings, testing::IsEmpty());
     EXPECT_EQ(run.out, "ok\n");
@@ -61,9 +63,13 @@ TEST(CasePlaces, NameAHelpersHeaderAndItsCaller) {
                 mentions("launched at common.h:108 from oob_stencil_border.c:30"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Index, FaultyCase, testing::ValuesIn(check_cases(true)),
+INSTANTIATE_TEST_SUITE_P(First, FaultyCase, testing::ValuesIn(check_cases(true, true)),
                          testing::PrintToStringParamName());
-INSTANTIATE_TEST_SUITE_P(Index, CorrectCase, testing::ValuesIn(check_cases(false)),
+INSTANTIATE_TEST_SUITE_P(First, CorrectCase, testing::ValuesIn(check_cases(false, true)),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Further, FaultyCase, testing::ValuesIn(check_cases(true, false)),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Further, CorrectCase, testing::ValuesIn(check_cases(false, false)),
                          testing::PrintToStringParamName());
 
 }  // namespace
