@@ -33,6 +33,9 @@ struct Fault {
     const rewrite::MemoryObject* object = nullptr;  ///< Null for a null pointer, or a fault that has none.
     const intercept::KernelArgument* argument = nullptr;
     std::string opening;  ///< "'tile' (local"
+
+    /// The same report's earliest records of a kind, given by its macro, at each site that has one.
+    std::function<std::map<std::size_t, Record>(std::string_view kind)> records_of;
 };
 
 /// " with vload4", or nothing for an operator.
