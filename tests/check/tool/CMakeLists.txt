@@ -1,6 +1,10 @@
 clarion_add_check_test(tool command_test.cpp shim_test.cpp journal_test.cpp report_test.cpp sarif_test.cpp
     suppression_test.cpp)
 target_link_libraries(test_check_tool PRIVATE clarion_report nlohmann_json::nlohmann_json)
+if(CLARION_WITH_CLANG)
+    target_sources(test_check_tool PRIVATE narrowing_test.cpp)
+    add_dependencies(test_check_tool check_kernel_runner)
+endif()
 target_compile_definitions(test_check_tool PRIVATE
     CLARION_LIBRARY_FROM_BIN="${bin_to_lib}/$<TARGET_SONAME_FILE_NAME:clarion>")
 
