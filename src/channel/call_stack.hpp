@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 
+#include "channel/python_stack.hpp"
+
 namespace clarion::channel {
 
 /// Return addresses in the checked process, innermost first. Cheap to take and to keep: they become files
@@ -15,8 +17,12 @@ struct CallStack {
 
     /// Equal for equal stacks.
     [[nodiscard]] std::size_t hash() const;
+    bool operator==(const CallStack&) const = default;
 
     std::array<void*, max_depth> addresses{};  ///< Null past the end.
+    const PythonStack* python =
+        nullptr;                   ///< Where Python led here, it takes the place of the interpreter's frames.
+    bool is_from_library = false;  ///< Clarion's own library made the call.
 };
 
 }  // namespace clarion::channel

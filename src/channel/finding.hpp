@@ -7,9 +7,18 @@ namespace clarion::channel {
 
 /// A line of kernel source, as the user wrote it.
 struct SourceLine {
-    std::string file;  ///< Empty for the text that the program handed to OpenCL.
-    int number = 0;    ///< From 1; 0 where the finding has no line.
+    /// An included file, or what #line says. Else "<string 2>", or empty for a program of one string.
+    std::string file;
+    int number = 0;  ///< From 1; 0 where the finding has no line.
     std::string text;
+
+    // Where it starts in the text that the program handed to OpenCL. See SourceText.
+    std::uint64_t source = 0;  ///< That text's checksum; 0 for a line of an included file.
+    std::size_t offset = 0;
+
+    // The file that held that text, whole or as a literal. The report looks for it, and may find none.
+    std::string origin_file;
+    int origin_line = 0;
 };
 
 /// One fault at one site. It is shown as

@@ -38,6 +38,10 @@ void begin();
 /// arguments set by one call in a loop. Repeats take no further space.
 void record(const Finding& finding, const std::vector<HostPlace>& places, std::string_view variant = {});
 
+/// Keeps a program's text and the call that gave it, so that the report can look for the file that a
+/// SourceLine of it came from. A failure costs only that.
+void record_source(std::string_view text, const CallStack& given);
+
 /// Launches that are queued and not yet counted below. Those left open are reported as unchecked.
 void count_open_launches(int change);
 

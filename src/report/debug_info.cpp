@@ -72,7 +72,9 @@ void add_debug_info(Report& report, const std::string& own_tool) {
     const std::vector<Place*> places = places_in(report);
     std::map<std::string, FramesByOffset> modules;
     for (const Place* place : places) {
-        for (const Frame& frame : place->stack) modules[frame.module].try_emplace(frame.offset);
+        for (const Frame& frame : place->stack) {
+            if (!frame.module.empty()) modules[frame.module].try_emplace(frame.offset);
+        }
     }
     for (auto& [module, frames] : modules) {
         if (look_up(own_tool, module, frames)) continue;

@@ -55,23 +55,36 @@ struct Decoder {
     std::string_view rest;
 };
 
+Site decode_site(Decoder& decoder) {
+    channel::journal::Stored stored;
+    code_fields(decoder, stored);
+    Site site{stored.finding, stored.variant};
+    for (const channel::journal::StoredPlace& place : stored.places) {
+        std::vector<Frame>& stack = site.places.emplace_back(Place{place.role}).stack;
+        for (const auto& frame : place.frames) {
+            // The byte before a return address is part of the call.
+            stack.push_back({frame.module, frame.offset != 0 ? frame.offset - 1 : 0, frame.function,
+                             frame.file, frame.line});
+        }
+    }
+    return site;
+}
+
 Site read_site(int file, std::uint64_t offset, const channel::journal::Entry& entry) {
     if (entry.text_size > channel::journal::file_size) throw Damaged();
     std::string bytes(entry.text_size, '\0');
     read_exactly(file, offset + sizeof entry, bytes.data(), bytes.size());
     Decoder decoder{bytes};
-    channel::journal::Stored stored;
-    code_fields(decoder, stored);
-
-    Site site{stored.finding, stored.variant};
+    Site site = decode_site(decoder);
     site.finding.count = entry.count;
-    site.finding.is_note = entry.type == channel::journal::EntryType::note;
-    for (const channel::journal::StoredPlace& place : stored.places) {
-        site.places.push_back({place.role});
-        // The byte before a return address is part of the call.
-        for (const auto& frame : place.frames)
-            site.places.back().stack.push_back({frame.module, frame.offset - 1});
-    }
+    return site;
+}
+
+Site unfinished_launch(Site site, const char* message) {
+    site.finding.kind = "unfinished-launch";
+    site.finding.is_note = true;
+    site.finding.title = "unfinished launch";
+    site.finding.message = site.variant = message;
     return site;
 }
 
@@ -83,6 +96,47 @@ void add_unchecked(Report& report, const channel::Finding& launches) {
         same = report.unchecked.insert(same, {.reason = launches.message, .checks = launches.title});
     same->count += launches.count;
     if (!launches.kernel.empty()) same->kernels.push_back(launches.kernel);
+}
+
+void read_entries(Report& report, int file, const channel::journal::Header& header) {
+    using channel::journal::EntryType;
+    std::map<std::uint64_t, channel::journal::Entry> entries;
+    std::set<std::uint64_t> sites;
+    for (std::uint64_t offset : header.chains) {
+        while (offset != 0) {
+            const auto [position, is_new] = entries.try_emplace(offset);
+            if (!is_new) throw Damaged();
+            read_exactly(file, offset, &position->second, sizeof(channel::journal::Entry));
+            sites.insert(position->second.site);
+            offset = position->second.next;
+        }
+    }
+    std::vector<Site> unfinished;
+    for (const auto& [offset, entry] : entries) {
+        if (entry.count == 0 && entry.type >= EntryType::early_finding) continue;
+        if (entry.type == EntryType::early_finding && sites.contains(site_for(entry.type, entry.site)))
+            continue;
+        Site site = read_site(file, offset, entry);
+        switch (entry.type) {
+            case EntryType::finding:
+            case EntryType::note:
+            case EntryType::early_finding:
+                (site.finding.is_note ? report.notes : report.findings).push_back(std::move(site));
+                break;
+            case EntryType::unchecked_launch: add_unchecked(report, site.finding); break;
+            case EntryType::running_launch:
+                unfinished.insert(
+                    unfinished.begin(),
+                    unfinished_launch(std::move(site), "it was running when the program ended"));
+                break;
+            case EntryType::open_launch:
+                unfinished.push_back(
+                    unfinished_launch(std::move(site), "it had not been seen to end when the program did"));
+                break;
+            default: throw Damaged();
+        }
+    }
+    report.notes.insert(report.notes.begin(), unfinished.begin(), unfinished.end());
 }
 
 void read_into(Report& report, int file) {
@@ -108,25 +162,7 @@ void read_into(Report& report, int file) {
                         lost));
     }
     if (header->lost_notes > 0) report.warnings.emplace_back("there were more notes than the journal holds");
-
-    std::map<std::uint64_t, channel::journal::Entry> entries;
-    for (std::uint64_t offset : header->chains) {
-        while (offset != 0) {
-            const auto [position, is_new] = entries.try_emplace(offset);
-            if (!is_new) throw Damaged();
-            read_exactly(file, offset, &position->second, sizeof(channel::journal::Entry));
-            offset = position->second.next;
-        }
-    }
-    for (const auto& [offset, entry] : entries) {
-        Site site = read_site(file, offset, entry);
-        switch (entry.type) {
-            case channel::journal::EntryType::finding: report.findings.push_back(std::move(site)); break;
-            case channel::journal::EntryType::note: report.notes.push_back(std::move(site)); break;
-            case channel::journal::EntryType::unchecked_launch: add_unchecked(report, site.finding); break;
-            default: throw Damaged();
-        }
-    }
+    read_entries(report, file, *header);
 }
 
 void read_events(const std::string& file, const EventReader& read) {
@@ -165,6 +201,21 @@ bool JournalFile::is_in_use() const {
     if (flock(file_, LOCK_EX | LOCK_NB) != 0) return errno == EWOULDBLOCK;
     flock(file_, LOCK_UN);
     return false;
+}
+
+std::vector<Activity> JournalFile::activities() const {
+    decltype(channel::journal::Header::activities) slots{};
+    if (pread(file_, &slots, sizeof slots, offsetof(channel::journal::Header, activities)) != sizeof slots)
+        return {};
+    std::vector<Activity> found;
+    for (const channel::journal::Activity& slot : slots) {
+        // A process that was killed leaves its slot taken.
+        if (slot.since == 0 || slot.process <= 0 || getpgid(static_cast<pid_t>(slot.process)) < 0) continue;
+        found.push_back(
+            {{slot.text.data(), strnlen(slot.text.data(), slot.text.size())},
+             std::chrono::steady_clock::time_point(std::chrono::nanoseconds(slot.since.load() & INT64_MAX))});
+    }
+    return found;
 }
 
 Report JournalFile::read(const EventReader& read_event) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <functional>
 
@@ -10,6 +11,12 @@ namespace clarion::report {
 
 /// Gets each process's events in the order that it logged them.
 using EventReader = std::function<void(const channel::LoggedEvent&)>;
+
+/// What a process said that it is busy with.
+struct Activity {
+    std::string text;
+    std::chrono::steady_clock::time_point since;
+};
 
 /// The command's end of the journal, and of the event log beside it.
 class JournalFile {
@@ -23,7 +30,11 @@ public:
     /// Whether a process that has called OpenCL is still running.
     [[nodiscard]] bool is_in_use() const;
 
-    /// Frames have only their module and offset. Whatever was lost is among the report's failures.
+    /// Those that go on now.
+    [[nodiscard]] std::vector<Activity> activities() const;
+
+    /// Frames of machine code have only their module and offset. Whatever was lost is among the report's
+    /// failures.
     [[nodiscard]] Report read(const EventReader& read_event = {}) const;
 
 private:

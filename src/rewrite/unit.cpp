@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 namespace clarion::channel {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, number, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, number, text, source, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, type, role, size, float_size)
 }  // namespace clarion::channel
 
@@ -13,7 +13,7 @@ namespace clarion::rewrite {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DriverMacro, defined, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instrumentation, plugins, needs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RewriteRequest, source, directives, include_folders, headers, compile_only,
-                                   address_bits, macros, instrumentation)
+                                   address_bits, macros, instrumentation, string_starts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, line, writes, builtin, type, constant, branch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryObject, name, space, element_type, element_size, is_const, granule,
                                    size, kernel)

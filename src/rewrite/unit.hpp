@@ -56,6 +56,7 @@ struct RewriteRequest {
     unsigned address_bits = 64;
     DriverMacros macros;
     Instrumentation instrumentation;
+    std::vector<std::size_t> string_starts;  ///< In the source, of each string that it was joined from.
 };
 
 /// A place in the source that a plug-in instruments: an access, a barrier or an operation.

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "channel/environment.hpp"
+#include "session/heartbeat.hpp"
 
 namespace clarion::session {
 
@@ -51,8 +52,10 @@ Results run_under(const Request& request) {
     Variables variables = request.variables ? request.variables(folder.path()) : Variables{};
     variables.insert(
         {{channel::variable::run_folder, folder.path()}, {channel::variable::tool, request.tool}});
-    const Ending ending = supervisor.run(request.command, environment_with_layer(variables),
-                                         [&journal] { return journal.is_in_use(); });
+    Heartbeat heartbeat(request.tell);
+    const Ending ending = supervisor.run(
+        request.command, environment_with_layer(variables), [&journal] { return journal.is_in_use(); },
+        [&] { heartbeat.observe(journal.activities(), std::chrono::steady_clock::now()); });
     // Some sandboxes drop a process's lock a moment after it was reaped.
     for (int attempt = 0; attempt < 100 && journal.is_in_use(); ++attempt)
         std::this_thread::sleep_for(std::chrono::milliseconds(10));

@@ -52,10 +52,13 @@ Supervisor::~Supervisor() {
 }
 
 Ending Supervisor::run(const std::vector<std::string>& command, const std::vector<std::string>& environment,
-                       const std::function<bool()>& is_needed) {
+                       const std::function<bool()>& is_needed, const std::function<void()>& meanwhile) {
     start(command, environment);
-    while (reap() && !ending_) wait_for_news();
-    wait_for_orphans(is_needed);
+    while (reap() && !ending_) {
+        wait_for_news();
+        meanwhile();
+    }
+    wait_for_orphans(is_needed, meanwhile);
     ending_->left_children = reap();
     return *ending_;
 }
@@ -99,7 +102,8 @@ void Supervisor::wait_for_news() {
     for (const pid_t target : targets) kill(target, last_signal_);
 }
 
-void Supervisor::wait_for_orphans(const std::function<bool()>& is_needed) {
+void Supervisor::wait_for_orphans(const std::function<bool()>& is_needed,
+                                  const std::function<void()>& meanwhile) {
     // A shell that is told to end does not tell its children.
     if (last_signal_ != 0) {
         for (const pid_t orphan : children()) kill(orphan, last_signal_);
@@ -109,6 +113,7 @@ void Supervisor::wait_for_orphans(const std::function<bool()>& is_needed) {
     bool has_told = false;
     while (reap() && Clock::now() - last_needed < orphans_grace) {
         wait_for_news();
+        meanwhile();
         if (interrupted_ || !is_needed()) continue;
         last_needed = Clock::now();
         if (has_told || !tell_ || last_needed - program_ended < orphans_grace) continue;

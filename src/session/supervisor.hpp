@@ -32,9 +32,10 @@ public:
     ~Supervisor();
 
     /// Children that outlive the program get a moment to end, and longer while `is_needed` says so: one may
-    /// be a server that never ends. Throws an Error if the program cannot be started.
+    /// be a server that never ends. Throws an Error if the program cannot be started. `meanwhile` is called
+    /// about ten times a second.
     Ending run(const std::vector<std::string>& command, const std::vector<std::string>& environment,
-               const std::function<bool()>& is_needed);
+               const std::function<bool()>& is_needed, const std::function<void()>& meanwhile);
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -47,7 +48,7 @@ private:
     /// Returns after a child ends, a signal comes or a short time passes.
     void wait_for_news();
 
-    void wait_for_orphans(const std::function<bool()>& is_needed);
+    void wait_for_orphans(const std::function<bool()>& is_needed, const std::function<void()>& meanwhile);
 
     Tell tell_;
     sigset_t awaited_{};

@@ -29,6 +29,9 @@ rewrite::DriverMacros ask_driver(Context& context, cl_device_id device, const st
 /// The names that programs test most, and those that choose the language.
 std::vector<std::string> usual_macro_names(cl_device_id device);
 
+/// "the program of kernel 'blur' and 2 others", for the user who waits.
+std::string program_with(const std::vector<std::string>& kernels);
+
 /// Has the rewriter read the source as this device's compiler does.
 rewrite::Unit rewrite_source(Context& context, cl_device_id device, const std::string& source,
                              const intercept::Build& build, const rewrite::Instrumentation& instrumentation);

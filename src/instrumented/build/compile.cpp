@@ -9,6 +9,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "channel/environment.hpp"
+#include "channel/pending.hpp"
 
 namespace clarion::instrumented {
 
@@ -65,6 +66,12 @@ void dump(const rewrite::Unit& unit, const std::string& source, const std::strin
 
 Owned<cl_program> compile(const Context& context, cl_device_id device, const rewrite::Recipe& recipe,
                           const PluginSet& plugins, const Variant& variant) {
+    std::vector<std::string> kernels;
+    for (const rewrite::Unit& unit : recipe.units) {
+        for (const auto& kernel : unit.kernels) kernels.push_back(kernel.first);
+    }
+    const auto busy =
+        channel::journal::busy_with(fmt::format("compiling {} with its checks", program_with(kernels)));
     std::vector<Owned<cl_program>> programs;
     std::vector<cl_program> handles;
     std::size_t sites = 0;

@@ -5,6 +5,7 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "channel/environment.hpp"
+#include "channel/pending.hpp"
 #include "instrumented/build/cache.hpp"
 
 namespace clarion::instrumented {
@@ -48,6 +49,12 @@ std::string quoted_definitions(Context& context, cl_device_id device, const Buil
 
 }  // namespace
 
+std::string program_with(const std::vector<std::string>& kernels) {
+    if (kernels.empty()) return "a program";
+    return fmt::format("the program of kernel '{:.100}'{}", kernels.front(),
+                       kernels.size() == 1 ? "" : " and " + base::count_of(kernels.size() - 1, "other"));
+}
+
 Unit rewrite_source(Context& context, cl_device_id device, const std::string& source,
                     const intercept::Build& build, const Instrumentation& instrumentation) {
     if (base::environment(channel::variable::rewriter).empty())
@@ -56,6 +63,12 @@ Unit rewrite_source(Context& context, cl_device_id device, const std::string& so
     if (base::lowercase(options.for_compiler).find("clc++") != std::string::npos)
         throw Uncheckable("its program is C++ for OpenCL, and the rewriter reads only OpenCL C");
 
+    const auto busy = channel::journal::busy_with(
+        "adding checks to " +
+        program_with(
+            base::split(ask_text(driver.clGetProgramInfo, build.program, CL_PROGRAM_KERNEL_NAMES), ";")));
+    const intercept::Code& given = *build.inputs.front();
+    channel::journal::record_source(source, given.source_given);
     RewriteRequest request{source,
                            quoted_definitions(context, device, options) + options.directives,
                            options.include_folders,
@@ -63,7 +76,8 @@ Unit rewrite_source(Context& context, cl_device_id device, const std::string& so
                            build.step == intercept::Build::Step::compile,
                            ask_device<cl_uint>(device, CL_DEVICE_ADDRESS_BITS),
                            ask_driver(context, device, options.for_compiler, usual_macro_names(device)),
-                           instrumentation};
+                           instrumentation,
+                           given.string_starts};
     // Each round learns of more names, and the source has only so many.
     for (;;) {
         Unit unit = cached_rewrite(request);

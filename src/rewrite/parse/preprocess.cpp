@@ -9,6 +9,7 @@
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include "channel/source_text.hpp"
 #include "rewrite/parse/clang_versions.hpp"
 
 namespace clarion::rewrite {
@@ -33,8 +34,11 @@ std::string driver_definitions(const DriverMacros& macros) {
 /// Writes tokens out, starting a line wherever the user's source does.
 class TokenWriter {
 public:
-    TokenWriter(clang::Preprocessor& preprocessor, Preprocessed& result)
-        : preprocessor_(preprocessor), concatenation_(preprocessor), result_(result) {
+    TokenWriter(clang::Preprocessor& preprocessor, const RewriteRequest& request, Preprocessed& result)
+        : preprocessor_(preprocessor),
+          concatenation_(preprocessor),
+          source_(request.source, request.string_starts),
+          result_(result) {
         previous_.startToken();
         before_previous_.startToken();
     }
@@ -42,7 +46,10 @@ public:
     void write(const clang::Token& token) {
         const clang::SourceManager& sources = preprocessor_.getSourceManager();
         const clang::SourceLocation place = sources.getFileLoc(token.getLocation());
-        const std::pair line{sources.getFileID(place), sources.getSpellingLineNumber(place)};
+        const auto [file, offset] = sources.getDecomposedLoc(place);
+        const std::pair<clang::FileID, std::size_t> line{file, file == sources.getMainFileID()
+                                                                   ? source_.start_of_line(offset)
+                                                                   : sources.getSpellingLineNumber(place)};
         if (line != line_) {
             start_line(line_at(place));
             line_ = line;
@@ -76,21 +83,32 @@ private:
     [[nodiscard]] SourceLine line_at(clang::SourceLocation place) const {
         const clang::SourceManager& sources = preprocessor_.getSourceManager();
         const clang::PresumedLoc presumed = sources.getPresumedLoc(place);
+        SourceLine line;
+        if (sources.isWrittenInMainFile(place)) {
+            line = source_.line_at(sources.getFileOffset(place));
+        } else {
+            const char* start =
+                sources.getCharacterData(place) - (sources.getSpellingColumnNumber(place) - 1);
+            line.text.assign(start, std::strcspn(start, "\r\n"));
+        }
+        if (line.text.size() > longest_quoted_line)
+            line.text.replace(longest_quoted_line, std::string::npos, "...");
+
         llvm::StringRef file = presumed.getFilename();
+        if (file == source_path && presumed.getLine() == sources.getSpellingLineNumber(place)) return line;
         if (file == source_path) file = "";
         file.consume_front(headers_folder);
         file.consume_front("./");
-        const char* start = sources.getCharacterData(place) - (sources.getSpellingColumnNumber(place) - 1);
-        const llvm::StringRef text(start, std::strcspn(start, "\r\n"));
-        return {
-            file.str(), static_cast<int>(presumed.getLine()),
-            text.take_front(longest_quoted_line).str() + (text.size() > longest_quoted_line ? "..." : "")};
+        line.file = file.str();
+        line.number = static_cast<int>(presumed.getLine());
+        return line;
     }
 
     clang::Preprocessor& preprocessor_;
     clang::TokenConcatenation concatenation_;
+    channel::SourceText source_;
     Preprocessed& result_;
-    std::pair<clang::FileID, unsigned> line_;
+    std::pair<clang::FileID, std::size_t> line_;  ///< Tells the last token's line from any other.
     clang::Token previous_;
     clang::Token before_previous_;
 };
@@ -191,7 +209,7 @@ private:
     void ExecuteAction() override {
         clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
         preprocessor.setPredefines(driver_definitions(request_.macros) + request_.directives);
-        TokenWriter writer(preprocessor, result_);
+        TokenWriter writer(preprocessor, request_, result_);
         preprocessor.addPPCallbacks(std::make_unique<DirectiveWatcher>(writer, result_));
         // The preprocessor takes ownership of its pragma handlers.
         preprocessor.AddPragmaHandler(new PragmaCopier("#pragma", writer));
