@@ -5,8 +5,8 @@
 #include "instrumented/batch.hpp"
 #include "intercept/mirror/bypass.hpp"
 #include "intercept/mirror/mirror.hpp"
-#include "intercept/mirror/parameters.hpp"
 #include "intercept/mirror/registry.hpp"
+#include "intercept/mirror/settings.hpp"
 #include "intercept/waiting.hpp"
 
 namespace clarion::instrumented {
@@ -14,9 +14,9 @@ namespace clarion::instrumented {
 namespace {
 
 using intercept::Call;
+using intercept::ExecInfo;
 using intercept::KernelArgument;
 using intercept::Param;
-using ExecInfo = decltype(intercept::Kernel::exec_info);
 
 /// Most faults show at once, and a program may crash before it ever waits.
 constexpr unsigned launches_examined_at_once = 8;
@@ -55,16 +55,10 @@ void keep_drivers_choice(Launch& launch, const intercept::Queue& queue, cl_kerne
 
 /// Throws Uncheckable unless the layer knows all that the kernel was given.
 ExecInfo exec_info_of(const intercept::Launch& given) {
-    const intercept::Kernel& kernel = *given.kernel;
-    if (kernel.tracking != intercept::Tracking::counted)
-        throw Uncheckable("its kernel was made by an extension function");
-    for (std::size_t index = 0; index < given.arguments.size(); ++index) {
-        if (const std::string& setter = given.arguments[index].extension; !setter.empty())
-            throw Uncheckable(fmt::format("{} was set by {}", describe_parameter(kernel, index), setter));
-    }
+    if (const std::string unknown = unknown_settings(*given.kernel, given.arguments); !unknown.empty())
+        throw Uncheckable(unknown);
     const auto lock = intercept::lock_objects();
-    if (!kernel.extension.empty()) throw Uncheckable("its kernel was changed by " + kernel.extension);
-    return kernel.exec_info;
+    return given.kernel->exec_info;
 }
 
 const rewrite::KernelFacts& facts_of(const rewrite::Recipe& recipe, const std::string& kernel) {
@@ -88,6 +82,7 @@ Launch describe_launch(const Program& program, Call& call) {
         .arguments = given.arguments,
         .dimensions = given.dimensions,
         .stack = call.stack(),
+        .enqueued = call.enqueued,
         .may_follow_unseen_writes = intercept::is_any_user_event_unset() || intercept::unseen().writes};
     if (launch.arguments.size() != launch.facts->signature.size())
         throw Uncheckable("the driver and the rewriter disagree on its parameters");
@@ -116,7 +111,8 @@ Kernel& kernel_for(Program& program, const Launch& launch, const intercept::Laun
                    const ExecInfo& exec_info) {
     // What a kernel object does not forget: NVIDIA's refuses a buffer where it once had an SVM pointer.
     std::string usage;
-    for (const KernelArgument& argument : launch.arguments) usage += is_svm(argument) ? 's' : '-';
+    for (const KernelArgument& argument : launch.arguments)
+        usage += argument.usm_setter != nullptr ? 'u' : is_svm(argument) ? 's' : '-';
     for (const auto& setting : exec_info) usage += std::to_string(setting.first);
 
     const bool is_only_build = program.has_variables();
@@ -141,19 +137,9 @@ Kernel& kernel_for(Program& program, const Launch& launch, const intercept::Laun
     return group_size > kernel.largest_group && group_size <= device_limit() ? built_for(group_size) : kernel;
 }
 
-cl_int set_own_argument(cl_kernel kernel, cl_uint position, const KernelArgument& argument) {
-    if (is_svm(argument)) return driver.clSetKernelArgSVMPointer(kernel, position, argument.svm_pointer);
-    return argument.form == KernelArgument::Form::local_memory
-               ? driver.clSetKernelArg(kernel, position, argument.local_size, nullptr)
-               : driver.clSetKernelArg(kernel, position, argument.bytes.size(), argument.bytes.data());
-}
-
 void set_arguments(cl_kernel kernel, const Launch& launch, const ExecInfo& exec_info, const Setup& setup) {
-    cl_uint next = 0;
-    for (const KernelArgument& argument : launch.arguments)
-        require(set_own_argument(kernel, next++, argument), "clSetKernelArg");
-    for (const auto& [name, value] : exec_info)
-        require(driver.clSetKernelExecInfo(kernel, name, value.size(), value.data()), "clSetKernelExecInfo");
+    require(intercept::apply_settings(kernel, launch.arguments, exec_info), "clSetKernelArg");
+    auto next = static_cast<cl_uint>(launch.arguments.size());
     for (const rewrite::HiddenParameter& parameter : launch.facts->hidden) {
         const auto bound = std::ranges::find_if(setup.bindings, [&](const Setup::Binding& binding) {
             return binding.pointer == parameter.pointer && binding.name == parameter.name;

@@ -54,6 +54,7 @@ struct Launch {
     std::array<std::size_t, 3> offset{};
     std::array<std::size_t, 3> local{};  ///< Zeros if the driver chooses.
     channel::CallStack stack;
+    std::shared_ptr<const channel::CallStack> enqueued;  ///< As in intercept::Call.
     /// A user event or an extension function may put commands before it.
     bool may_follow_unseen_writes = false;
 

@@ -200,6 +200,8 @@ private:
         channel::journal::count_unchecked_launch(kernel, how);
     }
 
+    [[nodiscard]] bool needs_recorded_commands() const override { return true; }
+
     void host_waited() override { collect_finished_launches(); }
 
     /// After the last release of a queue, the program has no way left to wait for it.

@@ -15,6 +15,13 @@ bool has_status_out(const Function& function) {
 
 }  // namespace
 
+void Function::set_parameters(std::vector<Slot> slots) {
+    parameters = std::move(slots);
+    positions.fill(absent);
+    std::uint8_t position = 0;
+    for (const Slot& slot : parameters) positions[static_cast<std::size_t>(slot.parameter)] = position++;
+}
+
 Call Call::again_with(std::initializer_list<std::pair<Param, Word>> changes) const {
     Words changed = arguments;
     for (const auto& [parameter, value] : changes) changed[index_of(parameter)] = value;
@@ -34,7 +41,7 @@ bool Call::forward() {
     if (has_ended) return status == CL_SUCCESS;
     cl_int outcome = CL_SUCCESS;
     if (has_status_out(function)) passed_[function.parameters.size() - 1] = to_word(&outcome);
-    result = function.call_driver(passed_.data());
+    result = function.call_driver(function, passed_.data());
     reached_driver = true;
     end_with(function.result.form == Slot::Form::signed_number ? from_word<cl_int>(result) : outcome);
     return status == CL_SUCCESS;
@@ -57,6 +64,12 @@ bool Call::has_status() const {
 const channel::CallStack& Call::stack() {
     if (!stack_) stack_ = channel::CallStack::here();
     return *stack_;
+}
+
+void Call::set_origin(const channel::CallStack& recorded,
+                      std::shared_ptr<const channel::CallStack> replayed) {
+    stack_ = recorded;
+    enqueued = std::move(replayed);
 }
 
 }  // namespace clarion::intercept

@@ -51,6 +51,7 @@ struct Slot {
     Form form = Form::nothing;
     ObjectType object_type{};
     Param parameter = Param::end;
+    bool is_32_bits = false;  ///< The rest of its register then holds anything.
 };
 
 struct Function {
@@ -61,14 +62,19 @@ struct Function {
     std::optional<CommandType> command;
     void (*handle)(Call& call) = nullptr;  ///< Forwards the call, and keeps the mirror up to date.
     Slot result;
-    Word (*call_driver)(const Word* arguments) = nullptr;
+    Word (*call_driver)(const Function& function, const Word* arguments) = nullptr;
+    Word address = 0;  ///< Of the driver's function, where the program fetched it by name.
+    /// The command that it adds to a command buffer: the clEnqueue function, under this one's name.
+    std::shared_ptr<const Function> recorded;
     std::vector<Slot> parameters;
     std::array<std::uint8_t, parameter_names.size() + 1> positions{};  ///< For each Param.
+
+    void set_parameters(std::vector<Slot> slots);
 };
 
 class Call {
 public:
-    static constexpr std::size_t max_parameters = 14;
+    static constexpr std::size_t max_parameters = 16;
     using Words = std::array<Word, max_parameters>;
 
     Call(const Function& called, const Words& given) : function(called), arguments(given), passed_(given) {}
@@ -125,7 +131,11 @@ public:
     /// Whether the function gives the program a status at all.
     [[nodiscard]] bool has_status() const;
 
+    /// For a command from a command buffer, that of the call that recorded it.
     const channel::CallStack& stack();
+
+    /// Makes it a command from a command buffer.
+    void set_origin(const channel::CallStack& recorded, std::shared_ptr<const channel::CallStack> replayed);
 
     const Function& function;
     const Words arguments;
@@ -140,6 +150,8 @@ public:
     bool reached_driver = false;
     bool is_explained = false;        ///< A tool has told the user what is wrong with it.
     std::shared_ptr<Object> created;  ///< The record of the handle in `result`, once there is one.
+    /// Null, except for a command from a command buffer: where the program enqueued that.
+    std::shared_ptr<const channel::CallStack> enqueued;
 
 private:
     Words passed_;
@@ -148,9 +160,7 @@ private:
 };
 
 /// Runs a call of the program's from start to end, and returns what the program gets.
+Word dispatch(Call& call);
 Word dispatch(const Function& function, const Call::Words& arguments);
-
-/// Points each entry that `driver` has at dispatch().
-void install_routes(cl_icd_dispatch& table);
 
 }  // namespace clarion::intercept

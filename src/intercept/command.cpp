@@ -103,6 +103,16 @@ void decode_transfer(Command& command, const Call& call) {
     }
 }
 
+/// A migration of USM, or advice on it, names bytes that it neither reads nor writes.
+void decode_hint(Command& command, const Call& call) {
+    Object* allocation = call.has(Param::ptr) ? call.object<Object>(Param::ptr) : nullptr;
+    if (allocation == nullptr) return;
+    command.uses.push_back({.object = allocation,
+                            .parameter = Param::ptr,
+                            .origin = {call.get(Param::ptr) - to_word(allocation->handle)},
+                            .region = {call.get(Param::size), 1, 1}});
+}
+
 MemoryUse whole_of(Object& object, Param parameter) {
     MemoryUse use{&object, true, true, parameter};
     const Memory* memory = use.memory();
@@ -181,6 +191,8 @@ Command decode_command(const Call& call, CommandType type) {
         case CommandType::fill:
         case CommandType::map: decode_transfer(command, call); break;
         case CommandType::launch: decode_launch(command, call); break;
+        case CommandType::migrate:
+        case CommandType::other: decode_hint(command, call); break;
         default: break;
     }
     return command;

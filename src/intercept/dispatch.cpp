@@ -59,8 +59,7 @@ const Tools& tools() {
     return *all;
 }
 
-Word dispatch(const Function& function, const Call::Words& arguments) {
-    Call call(function, arguments);
+Word dispatch(Call& call) {
     try {
         run(call);
     } catch (const std::exception& error) {
@@ -68,6 +67,11 @@ Word dispatch(const Function& function, const Call::Words& arguments) {
     }
     call.forward();
     return call.result;
+}
+
+Word dispatch(const Function& function, const Call::Words& arguments) {
+    Call call(function, arguments);
+    return dispatch(call);
 }
 
 }  // namespace clarion::intercept

@@ -15,6 +15,7 @@
 #include "channel/environment.hpp"
 #include "channel/journal.hpp"
 #include "intercept/mirror/bypass.hpp"
+#include "intercept/routes.hpp"
 #include "intercept/tool.hpp"
 
 namespace clarion::intercept {

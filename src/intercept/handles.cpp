@@ -67,6 +67,12 @@ public:
             case Api::clEnqueueSVMMemcpy:
                 return resolve_svm(Param::dst_ptr, Param::src_ptr) &&
                        resolve_svm(Param::src_ptr, Param::dst_ptr);
+            case Api::clMemFreeINTEL:
+            case Api::clMemBlockingFreeINTEL: return resolve_freed(call_.get<void*>(Param::ptr), Param::ptr);
+            case Api::clEnqueueMemFillINTEL:
+            case Api::clEnqueueMemsetINTEL: return resolve_svm(Param::dst_ptr);
+            case Api::clEnqueueMigrateMemINTEL:
+            case Api::clEnqueueMemAdviseINTEL: return resolve_svm(Param::ptr);
             default: return true;
         }
     }

@@ -39,6 +39,14 @@ Value ask_device(cl_device_id device, cl_device_info name) {
     return ask<Value>(driver.clGetDeviceInfo, device, name);
 }
 
+inline std::vector<cl_device_id> devices_of(cl_platform_id platform, cl_device_type type) {
+    cl_uint count = 0;
+    if (driver.clGetDeviceIDs(platform, type, 0, nullptr, &count) != CL_SUCCESS) return {};
+    std::vector<cl_device_id> devices(count);
+    if (driver.clGetDeviceIDs(platform, type, count, devices.data(), nullptr) != CL_SUCCESS) devices.clear();
+    return devices;
+}
+
 inline std::vector<cl_device_id> devices_of(cl_context context) {
     return ask_list<cl_device_id>(driver.clGetContextInfo, context, CL_CONTEXT_DEVICES);
 }

@@ -49,7 +49,10 @@ public:
     /// An extension function has queued a command that no tool saw. It may wait for others, or be waited for.
     virtual void unseen_command() {}
 
-    /// An extension function has launched a kernel. `how` is "it ran from a command buffer"; the kernel's
+    /// If any tool says so, the layer runs each command buffer in the driver's place, as ordinary commands.
+    [[nodiscard]] virtual bool needs_recorded_commands() const { return false; }
+
+    /// An extension function has launched a kernel. `how` is "it was queued by clEnqueueGraph"; the kernel's
     /// name may be empty.
     virtual void unseen_launch(std::string_view /*kernel*/, std::string_view /*how*/) {}
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
+#include "intercept/command_buffers/command_buffer.hpp"
 #include "intercept/handlers/handlers.hpp"
 #include "intercept/mirror/bypass.hpp"
 #include "intercept/mirror/registry.hpp"
@@ -27,43 +27,22 @@ std::shared_ptr<Kernel> kernel_at(const ExtensionCall& call, std::size_t positio
     return std::dynamic_pointer_cast<Kernel>(find_object(from_word<void*>(call.arguments[position])));
 }
 
-/// The kernels that each command buffer launches. Guarded, and never destroyed.
-std::map<std::uintptr_t, std::vector<std::string>>& recorded_kernels() {
-    static auto* const kernels = new std::map<std::uintptr_t, std::vector<std::string>>;
-    return *kernels;
+bool changes_command_buffer(std::string_view function) {
+    return function.starts_with("clCommand") || function.starts_with("clUpdateMutable");
 }
 
-/// The positions are those of cl_khr_command_buffer, the same in all its revisions.
-void account_for_command_buffer(const ExtensionCall& call) {
-    const auto kernel =
-        call.name == "clCommandNDRangeKernelKHR" && succeeded(call) ? kernel_at(call, 3) : nullptr;
-    std::vector<std::string> launched;
-    {
-        const auto lock = lock_objects();
-        auto& recorded = recorded_kernels();
-        if (call.name == "clCreateCommandBufferKHR") {
-            recorded[call.result].clear();
-        } else if (call.name == "clRemapCommandBufferKHR") {
-            recorded[call.result] = recorded[call.arguments[0]];
-        } else if (call.name == "clCommandNDRangeKernelKHR" && succeeded(call)) {
-            recorded[call.arguments[0]].push_back(kernel ? kernel->name : "");
-        } else if (call.name == "clEnqueueCommandBufferKHR" && succeeded(call)) {
-            launched = recorded[call.arguments[2]];
-        }
-    }
-    for (const std::string& name : launched)
-        notify(&Tool::unseen_launch, name, "it ran from a command buffer");
+/// Every such function starts with the command buffer.
+void account_for_change(const ExtensionCall& call) {
+    const auto buffer =
+        std::dynamic_pointer_cast<CommandBuffer>(find_object(from_word<void*>(call.arguments[0])));
+    if (buffer && succeeded(call)) buffer->give_up(fmt::format("that {} changed", call.name));
 }
 
 void account_for_command(const ExtensionCall& call) {
-    allow_unseen(ObjectType::event);
     if (!succeeded(call)) return;
-    notify(&Tool::unseen_command);
-    if (mentions_any(call.name, {"Buffer"})) unseen().writes = true;
-    if (call.name != "clEnqueueCommandBufferKHR" &&
-        mentions_any(call.name, {"Kernel", "Task", "CommandBuffer", "Recording", "Graph"}))
+    if (mentions_any(call.name, {"Kernel", "Task", "CommandBuffer", "Recording", "Graph"}))
         notify(&Tool::unseen_launch, "", fmt::format("it was queued by {}", call.name));
-    announce_wait();
+    account_for_unseen_command(call.name);
 }
 
 /// Every vendor's setters start with the kernel, and go on with the index if they take one.
@@ -102,13 +81,26 @@ void allow_types_named_by(std::string_view function) {
 }  // namespace
 
 bool needs_wrapper(std::string_view function) {
-    return mentions_any(
-        function, {"Enqueue", "SetKernel", "NDRangeKernel", "Create", "Import", "Remap", "Retain", "Alloc"});
+    return may_hide_launches(function) ||
+           mentions_any(function, {"Enqueue", "Create", "Import", "Retain", "Alloc"});
+}
+
+bool may_hide_launches(std::string_view function) {
+    return changes_command_buffer(function) ||
+           mentions_any(function, {"SetKernel", "NDRangeKernel", "Remap"});
+}
+
+void account_for_unseen_command(std::string_view function) {
+    allow_unseen(ObjectType::event);
+    notify(&Tool::unseen_command);
+    if (mentions_any(function, {"Buffer"})) unseen().writes = true;
+    announce_wait();
 }
 
 void account_for(const ExtensionCall& call) {
-    if (mentions_any(call.name, {"CommandBuffer", "clCommand"})) account_for_command_buffer(call);
-    if (mentions_any(call.name, {"Enqueue"})) {
+    if (changes_command_buffer(call.name)) {
+        account_for_change(call);
+    } else if (mentions_any(call.name, {"Enqueue"})) {
         account_for_command(call);
     } else if (mentions_any(call.name, {"SetKernel"})) {
         account_for_setting(call);
@@ -116,7 +108,7 @@ void account_for(const ExtensionCall& call) {
         allow_unseen(ObjectType::svm);
     } else if (mentions_any(call.name, {"Retain", "CreateSubDevices", "CreateKernels"})) {
         allow_types_named_by(call.name);
-    } else if (mentions_any(call.name, {"Create", "Import"})) {
+    } else if (mentions_any(call.name, {"Create", "Import", "Remap"})) {
         const auto lock = lock_objects();
         unseen().handles.insert(from_word<const void*>(call.result));
     }

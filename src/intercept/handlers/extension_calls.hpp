@@ -1,7 +1,7 @@
 #pragma once
 
-// What a call of an extension function means for the mirror and the tools, as far as its name gives that
-// away.
+// What a call of an unknown extension function means for the mirror and the tools, as far as its name gives
+// that away.
 
 #include <cstdint>
 #include <span>
@@ -17,6 +17,12 @@ struct ExtensionCall {
 
 /// Whether the layer has to see that function's calls.
 bool needs_wrapper(std::string_view function);
+
+/// Whether launches may come of it that no tool can replace.
+bool may_hide_launches(std::string_view function);
+
+/// The driver has queued a command that no tool saw.
+void account_for_unseen_command(std::string_view function);
 
 /// Call it once the driver has returned.
 void account_for(const ExtensionCall& call);

@@ -1,5 +1,6 @@
 #include "intercept/mirror/mirror.hpp"
 
+#include "intercept/command_buffers/command_buffer.hpp"
 #include "intercept/mirror/bypass.hpp"
 #include "intercept/mirror/parameters.hpp"
 #include "intercept/mirror/registry.hpp"
@@ -136,16 +137,13 @@ std::shared_ptr<Object> describe(ObjectType type, void* handle, Tracking trackin
         case ObjectType::program: return describe_program(static_cast<cl_program>(handle));
         case ObjectType::kernel: return describe_kernel(static_cast<cl_kernel>(handle));
         case ObjectType::event: return describe_event(static_cast<cl_event>(handle));
+        case ObjectType::command_buffer: return std::make_shared<CommandBuffer>(given);
         default: return std::make_shared<Object>();
     }
 }
 
 void mirror_root_devices(cl_platform_id platform, cl_device_type type) {
-    cl_uint count = 0;
-    if (driver.clGetDeviceIDs(platform, type, 0, nullptr, &count) != CL_SUCCESS) return;
-    std::vector<cl_device_id> devices(count);
-    if (driver.clGetDeviceIDs(platform, type, count, devices.data(), nullptr) != CL_SUCCESS) return;
-    for (cl_device_id device : devices) known_object(ObjectType::device, device);
+    for (cl_device_id device : devices_of(platform, type)) known_object(ObjectType::device, device);
 }
 
 }  // namespace
@@ -178,6 +176,19 @@ void mirror_event(cl_event event, const std::shared_ptr<Queue>& queue, const cha
     add_object(record);
 }
 
+void mirror_allocation(Context& context, void* start, std::size_t size, const char* noun,
+                       const channel::CallStack& created) {
+    const auto allocation = std::make_shared<SvmAllocation>();
+    allocation->type = ObjectType::svm;
+    allocation->noun = noun;
+    allocation->handle = start;
+    allocation->context = context.context;
+    allocation->created = created;
+    allocation->size = size;
+    add_object(allocation);
+    context.has_svm = true;
+}
+
 std::shared_ptr<Object> known_object(ObjectType type, void* handle) {
     auto object = find_object(handle);
     if (object && object->alive && object->type == type) return object;
@@ -202,8 +213,8 @@ void mirror_permanent_objects(ObjectType type) {
 }
 
 const char* noun_of(ObjectType type) {
-    constexpr std::array nouns{"platform", "device",  "context", "queue", "memory object",
-                               "sampler",  "program", "kernel",  "event", "SVM allocation"};
+    constexpr std::array nouns{"platform", "device", "context", "queue",          "memory object", "sampler",
+                               "program",  "kernel", "event",   "SVM allocation", "command buffer"};
     return nouns.at(static_cast<std::size_t>(type));
 }
 

@@ -15,6 +15,9 @@ std::shared_ptr<Object> mirror(ObjectType type, void* handle, Tracking tracking,
 /// The quick way for a command's event.
 void mirror_event(cl_event event, const std::shared_ptr<Queue>& queue, const channel::CallStack& created);
 
+void mirror_allocation(Context& context, void* start, std::size_t size, const char* noun,
+                       const channel::CallStack& created);
+
 /// The record of a handle that the driver vouches for, adopted if there is none.
 std::shared_ptr<Object> known_object(ObjectType type, void* handle);
 

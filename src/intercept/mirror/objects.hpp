@@ -17,7 +17,19 @@
 
 namespace clarion::intercept {
 
-enum class ObjectType { platform, device, context, queue, memory, sampler, program, kernel, event, svm };
+enum class ObjectType {
+    platform,
+    device,
+    context,
+    queue,
+    memory,
+    sampler,
+    program,
+    kernel,
+    event,
+    svm,
+    command_buffer
+};
 
 /// How the layer came to know an object.
 enum class Tracking {
@@ -93,6 +105,7 @@ struct Memory : Object {
     Memory& storage() { return root ? *root : *this; }
 };
 
+/// Of shared virtual memory, or of Intel's unified shared memory.
 struct SvmAllocation : Object {
     std::size_t size = 0;
 };
@@ -123,14 +136,18 @@ struct KernelArgument {
     const void* svm_pointer = nullptr;
     std::shared_ptr<Object> object;  ///< The very object, so that another at its address is told apart.
     std::string extension;           ///< The function's name.
+    decltype(driver.clSetKernelArgSVMPointer) usm_setter =
+        nullptr;  ///< The driver's function, if it set the pointer.
 };
+
+using ExecInfo = std::vector<std::pair<cl_kernel_exec_info, std::string>>;
 
 struct Kernel : Object {
     std::string name;
     std::shared_ptr<const Code> code = std::make_shared<Code>();
     channel::Signature parameters;          ///< One for each, nameless where nothing is known of it.
     std::vector<KernelArgument> arguments;  ///< Guarded.
-    std::vector<std::pair<cl_kernel_exec_info, std::string>> exec_info;  ///< Guarded.
+    ExecInfo exec_info;                     ///< Guarded.
     std::string extension;  ///< Guarded. A function, not OpenCL's own, that changed anything but an argument.
 };
 

@@ -127,6 +127,12 @@ void add_object(const std::shared_ptr<Object>& object) {
     }
 }
 
+void add_parent(Object& object, const std::shared_ptr<Object>& parent) {
+    const auto lock = lock_objects();
+    object.parents.push_back(parent);
+    ++parent->keepers;
+}
+
 void mark_used(Object& object) {
     object.used_at.store(registry().clock, std::memory_order_relaxed);
 }

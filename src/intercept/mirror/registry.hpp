@@ -20,6 +20,9 @@ std::shared_ptr<SvmAllocation> find_svm(const void* address);
 /// It replaces whatever had its address, and keeps its parents alive.
 void add_object(const std::shared_ptr<Object>& object);
 
+/// From now on the object keeps this one alive too.
+void add_parent(Object& object, const std::shared_ptr<Object>& parent);
+
 void mark_used(Object& object);
 
 /// Gives up one of the program's references. False if it had none.

@@ -50,7 +50,9 @@ TEST_P(CorrectProgram, IsCheckedAndLeftAsItWas) {
 
 INSTANTIATE_TEST_SUITE_P(Drivers, CorrectProgram,
                          testing::Values(Subject{"drivers-groups"}, Subject{"suggested-groups"},
-                                         Subject{"program-scope", "42\n", 2}, Subject{"gated-write", "42\n"},
+                                         Subject{"program-scope", "42\n", 2},
+                                         Subject{"program-scope-with-usm", "42\n", 2},
+                                         Subject{"command-buffer", "7\n", 2}, Subject{"gated-write", "42\n"},
                                          Subject{"late-flush", "42\n"},
                                          Subject{"kernel-waits-for-the-host", "7\n"},
                                          Subject{"empty-local-memory", "7\n"}),
@@ -68,13 +70,11 @@ TEST_P(UncheckableProgram, RunsAsItWasAndIsNotClean) {
     EXPECT_EQ(run_checked(program(GetParam().name), {}, {"--allow-unchecked"}).status, 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Drivers, UncheckableProgram,
-    testing::Values(Subject{"command-buffer", "'k' not checked, because it ran from a command buffer", 2},
-                    Subject{"program-scope-with-usm", "shares program-scope variables", 2},
-                    Subject{"system-pointer-in-a-buffer", "where bounds are not known"},
-                    Subject{"spirv", "came as SPIR-V"}, Subject{"native-kernel", "native kernel"}),
-    testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Drivers, UncheckableProgram,
+                         testing::Values(Subject{"system-pointer-in-a-buffer", "where bounds are not known"},
+                                         Subject{"spirv", "came as SPIR-V"},
+                                         Subject{"native-kernel", "native kernel"}),
+                         testing::PrintToStringParamName());
 
 TEST(Drivers, ALaunchIsExaminedThoughItWaitsForAnUnflushedQueue) {
     const CheckedRun run = run_checked(program("no-flush"));
@@ -91,11 +91,10 @@ TEST(Drivers, AReadThatALaterWriteMayPrecedeIsNeitherBlamedNorClean) {
     EXPECT_THAT(run.unchecked_reasons, ElementsAre(mentions("'number'", "user event")));
 }
 
-TEST(Drivers, UsmCostsOnlyTheLaunchesThatUseIt) {
+TEST(Drivers, AKernelTakesABufferAfterAUsmPointer) {
     RUN_PLAIN("usm");
     const CheckedRun run = run_checked(program("usm-then-overrun"));
-    EXPECT_THAT(run.unchecked_reasons,
-                ElementsAre(mentions("'out'", "set by clSetKernelArgMemPointerINTEL")));
+    EXPECT_EQ(run.launches_checked, 2) << run.err;
     EXPECT_THAT(run.findings, ElementsAre(kernel_finding("out-of-bounds", 1, 1, "wrote element 1 of 'out'")));
 }
 

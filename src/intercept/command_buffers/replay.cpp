@@ -1,0 +1,181 @@
+#include <algorithm>
+#include <cstring>
+
+#include "intercept/command_buffers/command_buffer.hpp"
+#include "intercept/handlers/extension_calls.hpp"
+#include "intercept/handlers/handlers.hpp"
+#include "intercept/mirror/registry.hpp"
+#include "intercept/query.hpp"
+#include "intercept/routes.hpp"
+#include "intercept/tool.hpp"
+
+namespace clarion::intercept {
+
+namespace {
+
+constexpr cl_uint command_buffer_state = 0x1297;
+constexpr cl_uint pending_state = 2;
+constexpr cl_command_type command_buffer_command = 0x12A8;
+
+/// The state of the marker that ends a replay, and whose event passes for the command buffer's.
+struct EndOfReplay {
+    Reference first_event;
+};
+
+Reference retained_event(cl_event event) {
+    return retained(event, driver.clRetainEvent, driver.clReleaseEvent);
+}
+
+/// One run of a command buffer, as ordinary commands that every tool sees.
+class Replay {
+public:
+    Replay(Call& call, const Queue& queue)
+        : call_(call), queue_(queue), enqueued_(std::make_shared<channel::CallStack>(call.stack())) {}
+    Replay(const Replay&) = delete;
+    Replay& operator=(const Replay&) = delete;
+
+    ~Replay() {
+        for (cl_event event : events_) {
+            if (event != nullptr) dispatch(core_function(Api::clReleaseEvent), {to_word(event)});
+        }
+    }
+
+    /// Returns the event of the whole. A failure ends the program's call, and gives null.
+    Reference run(const std::list<RecordedCommand>& commands) {
+        for (const RecordedCommand& command : commands) {
+            std::vector<cl_event> earlier;
+            for (const std::size_t position : command.waits_for) earlier.push_back(events_[position]);
+            const std::vector<cl_event> waits = wait_list_with(earlier);
+            // With no wait list, a marker would wait for commands outside the command buffer.
+            if (command.function.command == CommandType::marker && waits.empty()) {
+                events_.push_back(nullptr);
+            } else if (!enqueue(command, waits)) {
+                return nullptr;
+            }
+        }
+        const RecordedCommand marker{.function = core_function(Api::clEnqueueMarkerWithWaitList),
+                                     .recorded = *enqueued_};
+        if (!enqueue(marker, wait_list_with(events_))) return nullptr;
+
+        Reference end = retained_event(events_.back());
+        if (cl_event* out = call_.event_out()) {
+            cl_event first = *std::ranges::find_if(events_, [](cl_event event) { return event != nullptr; });
+            if (const auto event = find_object(end.get()))
+                event->state<EndOfReplay>(EndOfReplay{retained_event(first)});
+            *out = std::exchange(events_.back(), nullptr);
+        }
+        call_.end_with(CL_SUCCESS);
+        return end;
+    }
+
+private:
+    [[nodiscard]] std::vector<cl_event> wait_list_with(std::vector<cl_event> own) const {
+        std::erase(own, nullptr);
+        const auto given = call_.list<cl_event>(Param::event_wait_list);
+        own.insert(own.end(), given.begin(), given.end());
+        return own;
+    }
+
+    bool enqueue(const RecordedCommand& command, const std::vector<cl_event>& waits) {
+        Call step = Call(command.function, command.arguments)
+                        .again_with({{Param::command_queue, to_word(queue_.handle)},
+                                     {Param::num_events_in_wait_list, waits.size()},
+                                     {Param::event_wait_list, waits.empty() ? 0 : to_word(waits.data())},
+                                     {Param::event, to_word(&events_.emplace_back())}});
+        step.set_origin(command.recorded, enqueued_);
+        dispatch(step);
+        if (step.status == CL_SUCCESS) return true;
+        call_.end_with(step.status);
+        call_.is_explained = step.is_explained;
+        return false;
+    }
+
+    Call& call_;
+    const Queue& queue_;
+    std::shared_ptr<const channel::CallStack> enqueued_;
+    std::vector<cl_event> events_;  ///< For each command so far.
+};
+
+/// Null unless the call is plainly valid and the queue is like the one that was recorded for.
+std::shared_ptr<Queue> queue_for_replay(const Call& call, const CommandBuffer& buffer) {
+    if ((call.get(Param::num_events_in_wait_list) == 0) != (call.get(Param::event_wait_list) == 0))
+        return nullptr;
+    const auto* given = call.get<const cl_command_queue*>(Param::queues);
+    if (call.get(Param::num_queues) != (given != nullptr ? 1 : 0)) return nullptr;
+    if (given == nullptr) return buffer.queue;
+    auto queue = std::dynamic_pointer_cast<Queue>(find_object(*given));
+    const bool is_alike = queue && queue->context == buffer.context &&
+                          queue->device == buffer.queue->device &&
+                          queue->properties == buffer.queue->properties;
+    return is_alike ? queue : nullptr;
+}
+
+/// Hold the buffer's mutex.
+bool is_pending(CommandBuffer& buffer) {
+    std::erase_if(buffer.runs, [](const Reference& event) {
+        return ask<cl_int>(driver.clGetEventInfo, static_cast<cl_event>(event.get()),
+                           CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
+    });
+    return !buffer.runs.empty();
+}
+
+void leave_to_driver(Call& call, const std::vector<std::string>& kernels, const std::string& obstacle) {
+    if (!call.forward()) return;
+    for (const std::string& name : kernels)
+        notify(&Tool::unseen_launch, name, "it ran from a command buffer " + obstacle);
+    account_for_unseen_command(call.function.name);
+}
+
+/// For a query that succeeded, and whose answer has that type.
+void change_answer(const Call& call, cl_uint answer) {
+    if (auto* value = call.get<void*>(Param::param_value)) std::memcpy(value, &answer, sizeof answer);
+}
+
+const EndOfReplay* end_of_replay(const Call& call) {
+    return call.objects[0] ? call.objects[0]->find_state<EndOfReplay>() : nullptr;
+}
+
+}  // namespace
+
+void enqueue_command_buffer(Call& call) {
+    auto* buffer = call.object<CommandBuffer>(Param::command_buffer);
+    if (buffer == nullptr) return pass_on(call);
+    std::unique_lock lock(buffer->mutex);
+    const auto queue =
+        buffer->obstacle.empty() && buffer->is_finalized ? queue_for_replay(call, *buffer) : nullptr;
+    if (!queue) {
+        const std::vector<std::string> kernels = buffer->kernel_names;
+        const std::string obstacle =
+            buffer->obstacle.empty() ? "on another kind of queue than its own" : buffer->obstacle;
+        lock.unlock();
+        return leave_to_driver(call, kernels, obstacle);
+    }
+    if (is_pending(*buffer) && !buffer->is_simultaneous) return call.end_with(CL_INVALID_OPERATION);
+    lock.unlock();
+    Reference end = Replay(call, *queue).run(buffer->commands);
+    lock.lock();
+    if (end && buffer->has_pending_state) buffer->runs.push_back(std::move(end));
+}
+
+void get_command_buffer_info(Call& call) {
+    auto* buffer = call.object<CommandBuffer>(Param::command_buffer);
+    if (!call.forward() || buffer == nullptr || call.get(Param::param_name) != command_buffer_state) return;
+    if (const std::lock_guard lock(buffer->mutex); is_pending(*buffer)) change_answer(call, pending_state);
+    announce_wait();
+}
+
+void get_event_info(Call& call) {
+    wait_for_device(call);
+    if (call.status == CL_SUCCESS && call.get(Param::param_name) == CL_EVENT_COMMAND_TYPE &&
+        end_of_replay(call) != nullptr)
+        change_answer(call, command_buffer_command);
+}
+
+void get_event_profiling_info(Call& call) {
+    const EndOfReplay* end = end_of_replay(call);
+    if (!call.forward() || end == nullptr || call.get(Param::param_name) > CL_PROFILING_COMMAND_START) return;
+    // The command buffer was queued, submitted and started when its first command was.
+    call.again_with({{Param::event, to_word(end->first_event.get())}}).forward();
+}
+
+}  // namespace clarion::intercept
