@@ -123,10 +123,11 @@ CallFault handle_fault(const BadHandle& bad, const std::string& subject) {
 }
 
 cl_int invalid_status(ObjectType type) {
+    constexpr cl_int invalid_command_buffer = -1138;  // Not every header has it.
     constexpr std::array statuses{CL_INVALID_PLATFORM,      CL_INVALID_DEVICE,     CL_INVALID_CONTEXT,
                                   CL_INVALID_COMMAND_QUEUE, CL_INVALID_MEM_OBJECT, CL_INVALID_SAMPLER,
                                   CL_INVALID_PROGRAM,       CL_INVALID_KERNEL,     CL_INVALID_EVENT,
-                                  CL_INVALID_ARG_VALUE};
+                                  CL_INVALID_ARG_VALUE,     invalid_command_buffer};
     return statuses.at(static_cast<std::size_t>(type));
 }
 
