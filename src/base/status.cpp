@@ -91,6 +91,9 @@ constexpr std::array statuses{
     Status{-71, "CL_INVALID_SPEC_ID", "the program has no such specialisation constant"},
     Status{-72, "CL_MAX_SIZE_RESTRICTION_EXCEEDED", "the argument is larger than the kernel allows"},
     Status{-1001, "CL_PLATFORM_NOT_FOUND_KHR", "no OpenCL driver could be loaded"},
+    Status{-1138, "CL_INVALID_COMMAND_BUFFER_KHR", "the command buffer is not a valid one"},
+    Status{-1139, "CL_INVALID_SYNC_POINT_WAIT_LIST_KHR", "a sync point is not this command buffer's"},
+    Status{-1140, "CL_INCOMPATIBLE_COMMAND_QUEUE_KHR", "the queue does not suit the command buffer"},
     Status{nvidia_fault, "NVIDIA's status -9999", "a kernel read or wrote outside its memory"},
 };
 

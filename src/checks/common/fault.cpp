@@ -48,6 +48,7 @@ Recorded record(Call& call, const CallFault& fault, std::string message) {
                       {{is_launch ? "launched" : "called", call.stack()}},
                       fmt::format("{} {} {} {}", call.function.name, call.status,
                                   without_numbers(fault.cause), fault.variant)};
+    if (call.enqueued) recorded.places = {{"recorded", call.stack()}, {"enqueued", *call.enqueued}};
     recorded.places.insert(recorded.places.end(), fault.places.begin(), fault.places.end());
     channel::journal::record(recorded.finding, recorded.places, recorded.variant);
     return recorded;
