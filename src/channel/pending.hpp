@@ -11,14 +11,14 @@
 
 namespace clarion::channel::journal {
 
-struct Withdraw {
+struct Subtract {
     void operator()(std::atomic<std::uint64_t>* counter) const { *counter -= amount; }
 
     std::uint64_t amount = 0;
 };
 
 /// Null where the journal had no room.
-using Pending = std::unique_ptr<std::atomic<std::uint64_t>, Withdraw>;
+using Pending = std::unique_ptr<std::atomic<std::uint64_t>, Subtract>;
 
 /// A launch that has not been seen to end. Quick from the second time at one place.
 Pending open_launch(std::string_view kernel, const CallStack& stack);

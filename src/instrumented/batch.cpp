@@ -60,14 +60,27 @@ Record earliest_record(const ReportHead& head, const Tally& tally) {
     return earliest;
 }
 
-void record_fault(Batch& batch, const ReportHead& head, const Tally& tally, std::size_t number) {
+std::map<std::size_t, Record> records_of(std::string_view macro, std::span<const FaultKind> kinds,
+                                         const ReportHead& head, std::span<const Tally> tallies) {
+    std::map<std::size_t, Record> records;
+    for (std::size_t number = std::ranges::find(kinds, macro, &FaultKind::macro) - kinds.begin();
+         number < tallies.size(); number += kinds.size()) {
+        if (tallies[number].count_low != 0)
+            records[number / kinds.size()] = earliest_record(head, tallies[number]);
+    }
+    return records;
+}
+
+void record_fault(Batch& batch, const ReportHead& head, std::span<const Tally> tallies, std::size_t number) {
+    const Tally& tally = tallies[number];
     const std::uint64_t count = std::uint64_t{tally.count_high} << 32U | tally.count_low;
     if (count == 0) return;
     // What no check guards, such as inline assembly, can write over the report.
     const Record record = earliest_record(head, tally);
     Launch& launch = batch.launches[record.launch < batch.launches.size() ? record.launch : 0];
     const std::vector<FaultKind>& kinds = batch.program->plugins().faults;
-    const Fault fault(record, number / kinds.size(), launch, head, tally);
+    Fault fault(record, number / kinds.size(), launch, head, tally);
+    fault.records_of = [&](std::string_view macro) { return records_of(macro, kinds, head, tallies); };
     std::optional<channel::Finding> finding = kinds[number % kinds.size()].describe(fault);
     if (!finding) return;
 
@@ -107,7 +120,7 @@ void read_report(Batch& batch) {
     std::vector<Tally> tallies(batch.program->count_tallies(*first.recipe));
     if (!tallies.empty()) read(sizeof(ReportHead), std::span(tallies).size_bytes(), tallies.data());
     for (std::size_t number = 0; number < tallies.size(); ++number)
-        record_fault(batch, *head, tallies[number], number);
+        record_fault(batch, *head, tallies, number);
 }
 
 template <class IsDue>
