@@ -88,6 +88,7 @@ void record_fault(Batch& batch, const ReportHead& head, std::span<const Tally> t
     finding->count = count;
     if (finding->cause.empty() && finding->other_line.number == 0) finding->cause = fault.opening;
     std::vector<channel::HostPlace> places{{"launched", launch.stack}};
+    if (launch.enqueued) places = {{"recorded", launch.stack}, {"enqueued", *launch.enqueued}};
     if (fault.argument != nullptr && fault.argument->object &&
         fault.argument->object->created.addresses[0] != nullptr)
         places.push_back({"buffer created", fault.argument->object->created});
