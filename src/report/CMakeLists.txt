@@ -1,7 +1,9 @@
 clarion_add_tool_part(report
     debug_info.cpp
     journal_file.cpp
+    literals.cpp
     merge.cpp
+    origins.cpp
     phrases.cpp
     report.cpp
     report_json.cpp

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "base/process.hpp"
+#include "report/origins.hpp"
 
 namespace clarion::report {
 
@@ -63,12 +64,13 @@ std::vector<Place*> places_in(Report& report) {
             for (Place& place : site.places) places.push_back(&place);
         }
     }
+    for (auto& [checksum, sources] : report.sources) {
+        for (GivenSource& source : sources) places.push_back(&source.given);
+    }
     return places;
 }
 
-}  // namespace
-
-void add_debug_info(Report& report, const std::string& own_tool) {
+void name_frames(Report& report, const std::string& own_tool) {
     const std::vector<Place*> places = places_in(report);
     std::map<std::string, FramesByOffset> modules;
     for (const Place* place : places) {
@@ -90,6 +92,13 @@ void add_debug_info(Report& report, const std::string& own_tool) {
         }
         place->stack = std::move(stack);
     }
+}
+
+}  // namespace
+
+void add_debug_info(Report& report, const std::string& own_tool) {
+    name_frames(report, own_tool);
+    add_origins(report);
 }
 
 }  // namespace clarion::report

@@ -4,7 +4,8 @@
 
 namespace clarion::report {
 
-/// Gives every frame the function, file and line that `own_tool` finds for it, or else addr2line.
+/// Gives every frame the function, file and line that `own_tool` finds for it, or else addr2line, and
+/// every line of a kernel its origin.
 void add_debug_info(Report& report, const std::string& own_tool);
 
 }  // namespace clarion::report

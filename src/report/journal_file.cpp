@@ -13,7 +13,9 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "base/checksum.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "channel/journal_layout.hpp"
 
 namespace clarion::report {
@@ -174,6 +176,33 @@ void read_events(const std::string& file, const EventReader& read) {
     }
 }
 
+/// One that a process did not finish writing costs only its origins.
+void read_source(Report& report, std::uint64_t checksum, const std::filesystem::path& file) try {
+    const std::string bytes = base::read_file(file, 2 * channel::journal::longest_source);
+    Decoder decoder{bytes};
+    const Site context = decode_site(decoder);
+    if (context.places.empty() || base::checksum(decoder.rest) != checksum) return;
+    report.sources[checksum].push_back({std::string(decoder.rest), context.places.front(),
+                                        context.finding.message,
+                                        base::split(context.finding.log, {"\0", 1})});
+} catch (const std::exception&) {
+    return;
+}
+
+void read_sources(Report& report, const std::set<std::filesystem::path>& files) {
+    std::set<std::uint64_t> checksums;
+    for (const std::vector<Site>* sites : {&report.findings, &report.notes}) {
+        for (const Site& site : *sites)
+            checksums.insert({site.finding.line.source, site.finding.other_line.source});
+    }
+    for (const std::uint64_t checksum : checksums) {
+        const std::string prefix = channel::journal::source_prefix(checksum);
+        for (const auto& file : files) {
+            if (file.filename().native().starts_with(prefix)) read_source(report, checksum, file);
+        }
+    }
+}
+
 int create_journal(const std::filesystem::path& path) {
     const auto header = std::make_unique<channel::journal::Header>();
     header->magic = channel::journal::magic;
@@ -229,6 +258,7 @@ Report JournalFile::read(const EventReader& read_event) const {
     std::error_code error;
     const std::set<std::filesystem::path> files(
         std::filesystem::directory_iterator(path_.parent_path(), error), {});
+    read_sources(report, files);
     try {
         for (const auto& file : files) {
             if (read_event && file.filename().string().starts_with(channel::event_log::file_prefix))

@@ -24,6 +24,16 @@ std::string frame_text(const Frame& frame) {
                                                 : fmt::format("{} (near {})", address, frame.function);
 }
 
+/// "line 3", "line 3 of tile.h" or "line 3 (filter.cpp:41)".
+std::string line_text(const channel::SourceLine& line) {
+    std::string text = fmt::format("line {}", line.number);
+    const std::string_view origin = base_name(line.origin_file);
+    if (line.file.empty() && line.origin_line == line.number) return fmt::format("{} of {}", text, origin);
+    if (!line.file.empty()) text += " of " + line.file;
+    if (origin.empty() || (origin == base_name(line.file) && line.origin_line == line.number)) return text;
+    return fmt::format("{} ({}:{})", text, origin, line.origin_line);
+}
+
 std::string launches_text(const UncheckedLaunches& launches) {
     std::string count = counted(launches.count, "launch", "launches");
     if (launches.kernels.empty()) return count;
@@ -47,9 +57,7 @@ std::string counted(std::uint64_t number, std::string_view one, std::string_view
 std::string heading_of(const channel::Finding& finding) {
     std::string heading = finding.title;
     if (!finding.kernel.empty()) heading += fmt::format(" in kernel '{}'", finding.kernel);
-    if (finding.line.number == 0) return heading;
-    heading += fmt::format(", line {}", finding.line.number);
-    return finding.line.file.empty() ? heading : heading + " of " + finding.line.file;
+    return finding.line.number == 0 ? heading : heading + ", " + line_text(finding.line);
 }
 
 std::string message_with_count(const channel::Finding& finding) {

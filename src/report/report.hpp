@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -9,7 +10,7 @@
 
 namespace clarion::report {
 
-/// A call in the host program. A function that was inlined is a frame of its own.
+/// A call in the host program. A function that was inlined is a frame of its own. Python's have no module.
 struct Frame {
     std::string module;
     std::uint64_t offset = 0;  ///< Of the call, as an address in the module's file.
@@ -22,8 +23,9 @@ struct Place {
     std::string role;
     std::vector<Frame> stack;  ///< Innermost first.
 
-    /// The user's own line, and if that is in a header, the line of a source file that led to it. Without
-    /// debug information, the first frame outside OpenCL's and the system's libraries.
+    /// The user's own line, and if that is in a header or an installed Python package, the line outside those
+    /// that led to it. Without debug information, the first frame outside OpenCL's and the system's
+    /// libraries.
     [[nodiscard]] std::vector<Frame> own_frames() const;
 };
 
@@ -41,6 +43,14 @@ struct UncheckedLaunches {
     std::string checks;  ///< Those that were left out; empty for all.
 };
 
+/// A text that the program handed to OpenCL, with what may lead to the file that held it.
+struct GivenSource {
+    std::string text;
+    Place given;
+    std::string working_directory;
+    std::vector<std::string> arguments;
+};
+
 /// All that one run of `clarion check` learnt.
 struct Report {
     static constexpr int status_with_findings = 66;
@@ -49,6 +59,8 @@ struct Report {
     std::vector<Site> notes;
     std::vector<Site> suppressed;
     std::vector<std::string> unused_rules;  ///< "FILE:LINE"
+    /// Those that the sites have lines of, by SourceLine::source, once for each call that gave them.
+    std::map<std::uint64_t, std::vector<GivenSource>> sources;
 
     bool saw_opencl = false;
     std::uint64_t launches_checked = 0;

@@ -19,8 +19,12 @@ Json frame_json(const Frame& frame) {
     return {{"file", or_null(frame.file)},
             {"line", or_null(frame.line)},
             {"function", or_null(frame.function)},
-            {"module", frame.module},
+            {"module", or_null(frame.module)},
             {"offset", frame.offset}};
+}
+
+Json origin_json(const channel::SourceLine& line) {
+    return line.origin_line == 0 ? Json() : Json{{"file", line.origin_file}, {"line", line.origin_line}};
 }
 
 Json places_json(const std::vector<Place>& places) {
@@ -47,9 +51,11 @@ Json sites_json(const std::vector<Site>& sites) {
                         {"message", finding.message},
                         {"file", or_null(finding.line.file)},
                         {"source", or_null(finding.line.text)},
+                        {"origin", origin_json(finding.line)},
                         {"other_line", or_null(finding.other_line.number)},
                         {"other_file", or_null(finding.other_line.file)},
                         {"other_source", or_null(finding.other_line.text)},
+                        {"other_origin", origin_json(finding.other_line)},
                         {"log", or_null(finding.log)},
                         {"places", places_json(site.places)},
                         {"related", sites_json(site.related)}});

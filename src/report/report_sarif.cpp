@@ -97,8 +97,11 @@ private:
     /// A kernel's line that lies in no file is left to the message, and the host's call stands in for it.
     void add_line(Json& locations, const channel::SourceLine& line, std::string_view role) const {
         std::error_code ignored;
-        if (line.number > 0 && std::filesystem::is_regular_file(root_ / line.file, ignored))
+        if (line.number > 0 && std::filesystem::is_regular_file(root_ / line.file, ignored)) {
             locations.push_back(location(line.file, line.number, role));
+        } else if (line.origin_line > 0) {
+            locations.push_back(location(line.origin_file, line.origin_line, role));
+        }
     }
 
     void add_places(Json& locations, std::span<const Place> places) const {

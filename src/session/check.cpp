@@ -113,7 +113,7 @@ std::set<std::string> check_flags() {
 
 std::vector<report::Suppression> read_suppressions(const std::filesystem::path& file) {
     constexpr std::size_t longest = std::size_t{16} << 20;
-    std::string kinds;
+    std::string kinds = "unfinished-launch ";
     for (const checks::Row& row : checks::rows) kinds.append(row.kinds).push_back(' ');
     return report::parse_suppressions(base::read_file(file, longest), file.string(), base::split(kinds, " "));
 }
