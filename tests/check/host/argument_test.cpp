@@ -211,7 +211,8 @@ SCENARIO(Mapped, ForReadingBarsOnlyWrites, finding("api-error", "argument 1 'out
 }
 
 SCENARIO(Mapped, ForReadingWhereTheKernelMayWrite,
-         note("api-error", "argument 1 'out'", "if the kernel writes to it")) {
+         HAS_REWRITER ? finding("api-error", "'out' (argument 1)", "mapped for reading")
+                      : note("api-error", "argument 1 'out'", "if the kernel writes to it")) {
     cl_mem in = new_buffer();
     cl_mem out = new_buffer();
     map(faulty ? out : in, CL_MAP_READ);
