@@ -82,6 +82,16 @@ void add_blind_spots(report::Report& report, const CheckRequest& request) {
     }
 }
 
+/// Under `clarion run --check` the host's code is the command's own, and no place in it helps the user.
+void drop_own_places(std::vector<report::Site>& sites) {
+    const std::string command = std::filesystem::canonical("/proc/self/exe");
+    for (report::Site& site : sites) {
+        std::erase_if(site.places, [&](const report::Place& place) {
+            return !place.stack.empty() && place.stack.front().module == command;
+        });
+    }
+}
+
 }  // namespace
 
 report::Report check(const CheckRequest& request) {
@@ -96,6 +106,7 @@ report::Report check(const CheckRequest& request) {
     apply_withdrawals(report);
     suppress(report, request.suppressions);
     for (auto* sites : {&report.findings, &report.notes, &report.suppressed}) merge_same_sites(*sites);
+    for (auto* sites : {&report.findings, &report.notes}) drop_own_places(*sites);
     merge_same_causes(report.findings);
     for (const std::string& flag : check_flags()) {
         if (!request.flags.contains(flag)) report.checks_off.push_back(flag);

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "base/text.hpp"
+#include "channel/source_text.hpp"
 
 namespace clarion::checks::builds {
 
@@ -50,7 +51,7 @@ std::optional<CompilerError> parse_error(std::string_view entry) {
         if (take(rest, "<Spelling=")) rest.remove_prefix(std::min(rest.find(">:") + 1, rest.size()));
         take(rest, ":");
         if (!take(rest, "error:") && !take(rest, "fatal error:") && !is_marked_first) return std::nullopt;
-        return CompilerError{base::trim(rest), {base::trim(entry.substr(0, colon)), number}};
+        return CompilerError{base::trim(rest), {base::trim(entry.substr(0, colon)), number}, column};
     }
     if (is_marked_first) return CompilerError{base::trim(entry)};
     return std::nullopt;
@@ -72,13 +73,19 @@ std::vector<SourceLine> number_lines(std::string_view text, const std::string& f
     return numbered;
 }
 
-std::optional<SourceLine> find_line(const std::vector<SourceLine>& lines, std::string_view file, int number) {
+const SourceLine* find_line(const std::vector<SourceLine>& lines, std::string_view file, int number) {
     // The last, since a directive that counts from 1 again usually follows a generated preamble.
-    std::optional<SourceLine> found;
+    const SourceLine* found = nullptr;
     for (const SourceLine& line : lines) {
-        if (line.file == file && line.number == number) found = line;
+        if (line.file == file && line.number == number) found = &line;
     }
     return found;
+}
+
+SourceLine line_of_header(std::string_view text, const std::string& name, int number) {
+    const std::vector<SourceLine> lines = number_lines(text, name);
+    const SourceLine* found = find_line(lines, name, number);
+    return found != nullptr ? *found : SourceLine{name, number};
 }
 
 /// Whether this is a driver's own name for the text that it was handed.
@@ -87,33 +94,42 @@ bool names_the_source(std::string_view file) {
     return file.starts_with('<') || name.starts_with("tempfile") || !std::ifstream(std::string(file));
 }
 
-SourceLine look_up(const SourceLine& logged, std::string_view program, const intercept::Build& build) {
-    const std::vector<SourceLine> source = number_lines(program, "");
-    if (const auto renamed = find_line(source, logged.file, logged.number)) return *renamed;
+SourceLine look_up(const CompilerError& error, const intercept::Code& code, const intercept::Build& build) {
+    const SourceLine& logged = error.line;
+    const std::vector<SourceLine> source = number_lines(code.source, "");
+    const auto in_its_string = [&](const SourceLine& numbered) {
+        const std::ptrdiff_t physical = &numbered - source.data() + 1;
+        SourceLine line =
+            channel::SourceText(code.source, code.string_starts).line_at(physical, error.column);
+        if (!numbered.file.empty()) line.file = numbered.file;
+        if (!numbered.file.empty() || numbered.number != physical) line.number = numbered.number;
+        return line;
+    };
+    if (const SourceLine* renamed = find_line(source, logged.file, logged.number))
+        return in_its_string(*renamed);
     for (const auto& [name, text] : build.headers) {
-        if (logged.file != name && !logged.file.ends_with('/' + name)) continue;
-        return find_line(number_lines(text, name), name, logged.number)
-            .value_or(SourceLine{name, logged.number});
+        if (logged.file == name || logged.file.ends_with('/' + name))
+            return line_of_header(text, name, logged.number);
     }
     if (!names_the_source(logged.file)) {
         std::ostringstream text;
         text << std::ifstream(logged.file).rdbuf();
-        return find_line(number_lines(text.str(), logged.file), logged.file, logged.number).value_or(logged);
+        return line_of_header(text.str(), logged.file, logged.number);
     }
     // NVIDIA's compiler, which calls the text <kernel>, counts lines with no regard to #line.
-    if (logged.file == "<kernel>" && logged.number >= 1 && logged.number <= std::ssize(source)) {
-        return source[logged.number - 1];
-    }
-    return find_line(source, "", logged.number).value_or(SourceLine{"", logged.number});
+    if (logged.file == "<kernel>" && logged.number <= std::ssize(source))
+        return in_its_string(source[logged.number - 1]);
+    const SourceLine* found = find_line(source, "", logged.number);
+    return found != nullptr ? in_its_string(*found) : SourceLine{"", logged.number};
 }
 
 }  // namespace
 
-CompilerError first_error(std::string_view log, std::string_view source, const intercept::Build& build) {
+CompilerError first_error(std::string_view log, const intercept::Code& code, const intercept::Build& build) {
     for (const std::string_view entry : lines_of(log)) {
         auto error = parse_error(entry);
         if (!error) continue;
-        if (error->line.number > 0) error->line = look_up(error->line, source, build);
+        if (error->line.number > 0) error->line = look_up(*error, code, build);
         return *error;
     }
     return {};

@@ -38,7 +38,8 @@ std::string log_of_repeated_link(const Call& call) {
 Recorded report_build(Call& call, const Build& build, const Code& code) {
     const std::string log =
         build.program != nullptr ? log_of(build.program, build.devices) : log_of_repeated_link(call);
-    CompilerError error = first_error(log, code.source, build);
+    channel::journal::record_source(code.source, code.source_given);
+    CompilerError error = first_error(log, code, build);
     if (is_about_options(call.status)) {
         error.message = fmt::format("the driver does not take the options \"{}\"", build.options);
     } else {

@@ -50,7 +50,9 @@ Recorded record(Call& call, const CallFault& fault, std::string message) {
                                   without_numbers(fault.cause), fault.variant)};
     if (call.enqueued) recorded.places = {{"recorded", call.stack()}, {"enqueued", *call.enqueued}};
     recorded.places.insert(recorded.places.end(), fault.places.begin(), fault.places.end());
-    channel::journal::record(recorded.finding, recorded.places, recorded.variant);
+    // What Clarion's library asks of a device, to learn what it can do, is not the user's business.
+    const bool is_own_probe = fault.is_note && call.stack().is_from_library && call.status != CL_SUCCESS;
+    if (!is_own_probe) channel::journal::record(recorded.finding, recorded.places, recorded.variant);
     return recorded;
 }
 

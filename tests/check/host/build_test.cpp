@@ -137,8 +137,12 @@ SCENARIO(Build, InTheBackground, at_line(2, finding(failed, "undeclared identifi
     EXPECT_EQ(kernel.get_future().get() == nullptr, faulty);
 }
 
-std::string first_error_in(const char* log, const char* source) {
-    const auto [message, line] = checks::builds::first_error(log, source, {});
+std::string first_error_in(const char* log, const char* source,
+                           const std::vector<std::size_t>& string_starts = {0}) {
+    intercept::Code code;
+    code.source = source;
+    code.string_starts = string_starts;
+    const auto [message, line, column] = checks::builds::first_error(log, code, {});
     return line.file + "|" + std::to_string(line.number) + "|" + line.text + "|" + message;
 }
 
@@ -152,6 +156,11 @@ TEST(BuildLog, FollowsLineDirectivesWhetherOrNotTheDriverDoes) {
     const char* source = "a\n#line 40 \"blur.cl\"\nb\nc\n";
     EXPECT_EQ(first_error_in("error: blur.cl:41:1: bad", source), "blur.cl|41|c|bad");
     EXPECT_EQ(first_error_in("<kernel>:4:1: error: bad", source), "blur.cl|41|c|bad");
+}
+
+TEST(BuildLog, CountsLinesWithinTheirString) {
+    EXPECT_EQ(first_error_in("<kernel>:4:1: error: bad", "a\nb\nc\nd\n", {0, 4}), "<string 2>|2|d|bad");
+    EXPECT_EQ(first_error_in("<kernel>:2:3: error: bad", "a\nb c\n", {0, 4}), "<string 2>|1|c|bad");
 }
 
 TEST(BuildLog, CopesWithNoLineAndWithOnePastTheEnd) {
