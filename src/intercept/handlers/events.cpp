@@ -1,3 +1,4 @@
+#include "channel/journal.hpp"
 #include "intercept/handlers/handlers.hpp"
 #include "intercept/mirror/registry.hpp"
 #include "intercept/tool.hpp"
@@ -26,6 +27,11 @@ void stop_counting_as_unset(Event& event) {
 void CL_CALLBACK run_event_callback(cl_event event, cl_int status, void* data) {
     const std::unique_ptr<EventCallback> callback(static_cast<EventCallback*>(data));
     ++running_callbacks;
+    try {
+        notify(&Tool::event_reached, static_cast<Event&>(*callback->event), status);
+    } catch (const std::exception&) {
+        channel::journal::count_missed_call();
+    }
     callback->function(event, status, callback->user_data);
     --running_callbacks;
     --pending_callbacks;
