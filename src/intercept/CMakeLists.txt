@@ -3,7 +3,8 @@ add_library(clarion_intercept OBJECT
     command_buffers/recording.cpp command_buffers/replay.cpp command_buffers/revision.cpp
     handlers/arguments.cpp handlers/build_callback.cpp handlers/events.cpp handlers/extension_calls.cpp
     handlers/extension_functions.cpp handlers/lifetimes.cpp handlers/memory.cpp handlers/programs.cpp
-    handlers/usm.cpp mirror/mirror.cpp mirror/parameters.cpp mirror/registry.cpp mirror/settings.cpp)
+    handlers/usm.cpp mirror/mirror.cpp mirror/parameters.cpp mirror/registry.cpp mirror/settings.cpp
+    source_fallback/rehearsal.cpp source_fallback/source_fallback.cpp)
 target_link_libraries(clarion_intercept PUBLIC clarion_channel Threads::Threads ${CMAKE_DL_LIBS})
 target_sources(clarion_intercept INTERFACE $<TARGET_OBJECTS:clarion_base>)
 set_target_properties(clarion_intercept PROPERTIES CXX_VISIBILITY_PRESET hidden)

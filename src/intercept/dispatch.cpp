@@ -3,6 +3,8 @@
 #include "channel/journal.hpp"
 #include "intercept/handlers/handlers.hpp"
 #include "intercept/mirror/mirror.hpp"
+#include "intercept/source_fallback/rehearsal.hpp"
+#include "intercept/source_fallback/source_fallback.hpp"
 #include "intercept/tool.hpp"
 
 namespace clarion::intercept {
@@ -26,6 +28,7 @@ void announce_success(Call& call) {
 }
 
 void run(Call& call) {
+    if (is_rehearsal) return answer_in_rehearsal(call);
     if (const std::optional<BadHandle> bad = resolve_handles(call)) {
         notify(&Tool::bad_handle, call, *bad);
         if (call.forward() && call.reached_driver) channel::journal::count_missed_call();
