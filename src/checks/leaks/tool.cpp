@@ -85,7 +85,7 @@ void report_leaks() {
     for (const auto& [site, group] : groups) {
         if (is_pile(group)) {
             report_pile(group);
-        } else {
+        } else if (!group.front()->created.is_from_library) {  // It keeps its caches until exit on purpose.
             leftovers[group.front()->noun] += group.size();
         }
     }
