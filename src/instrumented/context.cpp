@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -65,7 +68,27 @@ SizedBuffer Context::take_report(std::size_t size) {
         report = std::move(clean_reports_.back());
         clean_reports_.pop_back();
     }
-    return report.size >= size ? std::move(report) : SizedBuffer{zeroed_buffer(size), size};
+    return report.size >= size ? std::move(report) : SizedBuffer{new_report(size), size};
+}
+
+Owned<cl_mem> Context::new_report(std::size_t size) const {
+    const auto is_cpu = [](cl_device_id device) {
+        return (ask_device<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+    };
+    if (!std::ranges::all_of(intercept::devices_of(context_), is_cpu)) return zeroed_buffer(size);
+    // Drivers use whole pages in place.
+    constexpr std::size_t page = 4096;
+    size = (size + page - 1) / page * page;
+    void* memory = std::aligned_alloc(page, size);
+    if (memory == nullptr) throw Uncheckable("there was no memory for its report");
+    std::memset(memory, 0, size);
+    cl_int status = CL_SUCCESS;
+    Owned<cl_mem> report(driver.clCreateBuffer(context_, CL_MEM_USE_HOST_PTR, size, memory, &status));
+    if (status != CL_SUCCESS) std::free(memory);
+    require(status, "clCreateBuffer");
+    driver.clSetMemObjectDestructorCallback(
+        report.get(), [](cl_mem, void* pages) { std::free(pages); }, memory);
+    return report;
 }
 
 void Context::give_back(SizedBuffer report) {

@@ -71,6 +71,10 @@ public:
     void give_back_shadow(SizedBuffer shadow);
 
 private:
+    /// For CPUs it lies in the host's memory, to be seen while a kernel runs: a command to read it would find
+    /// every core taken.
+    [[nodiscard]] Owned<cl_mem> new_report(std::size_t size) const;
+
     cl_context context_;
     std::mutex mutex_;
     std::map<cl_device_id, Owned<cl_command_queue>> queues_;

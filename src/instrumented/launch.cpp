@@ -164,6 +164,7 @@ void add_launch(Batch& batch, Kernel& kernel, const Call& call, Launch launch, c
 
     const std::lock_guard lock(kernel.mutex);
     set_arguments(kernel.handle.get(), launch, exec_info, setup);
+    launch.mark = channel::journal::open_launch(launch.kernel, launch.stack);
     cl_event event = nullptr;
     require(driver.clEnqueueNDRangeKernel(batch.queue, kernel.handle.get(), given.dimensions, given.offset,
                                           given.global, local, static_cast<cl_uint>(setup.wait_list.size()),

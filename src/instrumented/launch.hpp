@@ -7,7 +7,7 @@
 #include <functional>
 #include <optional>
 
-#include "channel/journal.hpp"
+#include "channel/pending.hpp"
 #include "instrumented/context.hpp"
 #include "intercept/call.hpp"
 #include "rewrite/unit.hpp"
@@ -57,6 +57,7 @@ struct Launch {
     std::shared_ptr<const channel::CallStack> enqueued;  ///< As in intercept::Call.
     /// A user event or an extension function may put commands before it.
     bool may_follow_unseen_writes = false;
+    channel::journal::Pending mark;  ///< Names it in the report if the process ends before it does.
 
     // Plug-ins add to these.
     std::vector<channel::Omission> omissions;
