@@ -11,9 +11,14 @@ namespace clarion::rewrite {
 /// always spelt with __typeof__, so they are the driver's own, and need not have a name.
 class Block {
 public:
-    /// Gives the name of a new variable. Blocks nest, but an inner one never refers to an outer one's.
+    /// Blocks nest, but an inner one can refer to an outer one's variables only if their prefixes differ.
+    explicit Block(std::string prefix = "__clarion_") : prefix_(std::move(prefix)) {}
+
+    std::string new_name() { return prefix_ + std::to_string(variables_++); }
+
+    /// Gives the name of a new variable.
     std::string declare(const std::string& type, const std::string& value = {}) {
-        std::string name = fmt::format("__clarion_{}", variables_++);
+        std::string name = new_name();
         run(value.empty() ? fmt::format("{} {}", type, name) : fmt::format("{} {} = {}", type, name, value));
         return name;
     }
@@ -40,6 +45,7 @@ public:
     }
 
 private:
+    std::string prefix_;
     std::string statements_;
     int variables_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "rewrite/body.hpp"
 
+#include <clang/Lex/Lexer.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "rewrite/functions.hpp"
@@ -14,6 +15,24 @@ bool never_runs(const clang::Stmt* statement, const Tree& tree) {
     const auto* expression = llvm::dyn_cast<clang::Expr>(statement);
     return llvm::isa<clang::UnaryExprOrTypeTraitExpr, clang::ConstantExpr>(statement) ||
            (expression != nullptr && branch_at(expression) && tree.constant_value(expression));
+}
+
+/// Without its parentheses, which may be those of a built-in macro such as as_int(). Only where all of it is
+/// within a macro, as with INT_MIN, do they stay.
+Extent bare_extent(const clang::Expr* expression, const Tree& tree) {
+    const auto is_in_text = [&](const clang::Expr* part) {
+        const clang::SourceManager& sources = tree.context().getSourceManager();
+        const auto range = clang::CharSourceRange::getTokenRange(part->getSourceRange());
+        const auto characters = clang::Lexer::makeFileCharRange(range, sources, tree.context().getLangOpts());
+        return characters.isValid() && sources.isWrittenInMainFile(characters.getBegin());
+    };
+    const clang::Expr* bare = expression->IgnoreParenImpCasts();
+    if (is_in_text(bare)) return tree.extent_of(bare->getSourceRange());
+    while (const auto* outer = llvm::dyn_cast<clang::ParenExpr>(expression->IgnoreImpCasts())) {
+        if (is_in_text(outer)) break;
+        expression = outer->getSubExpr();
+    }
+    return tree.extent_of(expression->getSourceRange());
 }
 
 }  // namespace
@@ -81,8 +100,7 @@ void BodyRewriter::collect_within(const clang::Stmt* statement, std::vector<Edit
     }
     if (const auto* expression = llvm::dyn_cast<clang::Expr>(statement)) {
         if (std::optional<std::string> replaced = replacement(expression)) {
-            edits.push_back(
-                {tree_.extent_of(expression->IgnoreParenImpCasts()->getSourceRange()), std::move(*replaced)});
+            edits.push_back({bare_extent(expression, tree_), std::move(*replaced)});
             return;
         }
     }
@@ -113,7 +131,17 @@ void BodyRewriter::collect_declaration(const clang::Decl* declaration, const cla
     }
 }
 
+std::optional<std::string> BodyRewriter::plugins_replacement(const clang::Expr* expression) {
+    if (only_type_matters_ || expression == unreplaced_) return std::nullopt;
+    if (const auto part = parts_.find(expression); part != parts_.end()) return part->second;
+    for (const auto& plugin : rewriting_.plugins) {
+        if (std::optional<std::string> replaced = plugin->replace(*expression, *this)) return replaced;
+    }
+    return std::nullopt;
+}
+
 std::optional<std::string> BodyRewriter::replacement(const clang::Expr* expression) {
+    if (std::optional<std::string> replaced = plugins_replacement(expression)) return replaced;
     const auto* call = llvm::dyn_cast<clang::CallExpr>(expression);
     if (call != nullptr && tree_.is_users(call->getDirectCallee())) return call_users(*call);
     if (only_type_matters_) return std::nullopt;
@@ -151,11 +179,23 @@ std::string BodyRewriter::text(Extent extent, const std::vector<const clang::Stm
 
 std::string BodyRewriter::type_of(const clang::Expr* expression) {
     const llvm::SaveAndRestore within(only_type_matters_, true);
-    return Block::type_of(text(expression));
+    return Block::type_of(text(bare_extent(expression, tree_), {expression}));
 }
 
-std::string BodyRewriter::hold(Block& block, const clang::Expr* expression) {
-    return block.declare(type_of(expression), "(" + text(expression) + ")");
+std::string BodyRewriter::operand(const clang::Expr* expression) {
+    return "(" + text(bare_extent(expression, tree_), {expression}) + ")";
+}
+
+std::string BodyRewriter::unreplaced(const clang::Expr& expression, Parts parts) {
+    const llvm::SaveAndRestore within(unreplaced_, &expression);
+    const llvm::SaveAndRestore with(parts_, std::move(parts));
+    std::vector<Edit> edits;
+    collect_within(&expression, edits);
+    return "(" + tree_.text_of(bare_extent(&expression, tree_), std::move(edits)) + ")";
+}
+
+std::string BodyRewriter::assign(const clang::Expr& operation, const Action& action) {
+    return *rewrite_operator(&operation, *access_by(&operation), action);
 }
 
 /// The companion changes last, for the pointer's expression may still read through the old value.

@@ -2,14 +2,13 @@
 
 #include "rewrite/analysis/access_path.hpp"
 #include "rewrite/analysis/layout.hpp"
-#include "rewrite/block.hpp"
 #include "rewrite/plugin.hpp"
 
 namespace clarion::rewrite {
 
 /// Rewrites the body of one function, and calls the plug-ins' hooks: body.cpp for statements, provenance and
 /// arithmetic, body_accesses.cpp for operators that access memory, and body_calls.cpp for calls.
-class BodyRewriter {
+class BodyRewriter final : Body {
 public:
     /// A kernel lists its memory in `__clarion_known`; its local variables go there from `first_free_entry`.
     BodyRewriter(Rewriting& rewriting, const clang::FunctionDecl& function, std::size_t first_free_entry);
@@ -20,17 +19,22 @@ public:
     [[nodiscard]] std::size_t entries() const { return entries_; }
 
 private:
+    Block open_block() override { return Block(fmt::format("__clarion_{}_", blocks_++)); }
+    std::string operand(const clang::Expr* expression) override;
+    std::string type_of(const clang::Expr* expression) override;
+    std::string unreplaced(const clang::Expr& expression, Parts parts) override;
+    std::string assign(const clang::Expr& operation, const Action& action) override;
+
     void collect(const clang::Stmt* statement, std::vector<Edit>& edits);
     void collect_within(const clang::Stmt* statement, std::vector<Edit>& edits);
     void collect_declaration(const clang::Decl* declaration, const clang::DeclStmt& group,
                              std::vector<Edit>& edits);
     std::optional<std::string> replacement(const clang::Expr* expression);
+    std::optional<std::string> plugins_replacement(const clang::Expr* expression);
 
     /// The rewritten text. Call it once for each expression, since it makes sites.
     std::string text(const clang::Expr* expression);
     std::string text(Extent extent, const std::vector<const clang::Stmt*>& statements);
-    std::string type_of(const clang::Expr* expression);
-    std::string hold(Block& block, const clang::Expr* expression);
 
     std::string keep_provenance(const clang::Expr* pointer, const std::string& type,
                                 const std::string& companion);
@@ -66,7 +70,9 @@ private:
     std::string hook_operator(const AccessOperator& access, const AccessPath& path, const Place& place,
                               const Site& site, const std::string& value);
     std::string hook_runs(Access whole, const Site& site, const std::vector<Run>& runs);
-    std::optional<std::string> rewrite_operator(const clang::Expr* expression, const AccessOperator& access);
+    std::optional<std::string> rewrite_operator(const clang::Expr* expression, const AccessOperator& access,
+                                                const Action& action = {});
+    std::string action_of(const clang::Expr* expression, const std::string& lvalue, Block& block);
 
     std::string call_users(const clang::CallExpr& call);
     std::string rewrite_barrier(const clang::CallExpr& call);
@@ -81,6 +87,9 @@ private:
     std::map<const clang::Stmt*, Wrapping> spacers_;
     const clang::FunctionDecl& function_;
     std::size_t entries_;
+    std::size_t blocks_ = 0;
+    const clang::Expr* unreplaced_ = nullptr;
+    Parts parts_;                     ///< Of that expression.
     bool only_type_matters_ = false;  ///< Within sizeof, __typeof__ and constants.
     bool is_copying_ = false;         ///< For a Plugin::Copier.
 };

@@ -184,11 +184,23 @@ std::string BodyRewriter::hook_runs(Access whole, const Site& site, const std::v
     return block.giving("1");
 }
 
+/// For a load, an update or a step.
+std::string BodyRewriter::action_of(const clang::Expr* expression, const std::string& lvalue, Block& block) {
+    if (const auto* update = llvm::dyn_cast<clang::BinaryOperator>(expression))
+        return fmt::format("{} {} {}", lvalue, update->getOpcodeStr().str(), hold_right(block, *update, ""));
+    const auto* step = llvm::dyn_cast<clang::UnaryOperator>(expression);
+    if (step == nullptr) return lvalue;
+    const char* sign = step->isIncrementOp() ? "++" : "--";
+    return step->isPrefix() ? sign + lvalue : lvalue + sign;
+}
+
 std::optional<std::string> BodyRewriter::rewrite_operator(const clang::Expr* expression,
-                                                          const AccessOperator& access) {
+                                                          const AccessOperator& access,
+                                                          const Action& action) {
     using Form = AccessOperator::Form;
     const std::optional<AccessPath> path = path_of(access.lvalue, tree_);
-    if (!path || !needs_rewriting(*path) || !is_plain_data(access.lvalue->getType())) return std::nullopt;
+    if (!path || !(action || needs_rewriting(*path)) || !is_plain_data(access.lvalue->getType()))
+        return std::nullopt;
 
     Block block;
     const Site site{tree_.line_of(access.lvalue->IgnoreParens()->getBeginLoc()), access.form != Form::load};
@@ -202,15 +214,11 @@ std::optional<std::string> BodyRewriter::rewrite_operator(const clang::Expr* exp
         block.declare(type, access.form == Form::store ? "(" + text(assignment->getRHS()) + ")"
                             : is_record                ? "{}"
                                                        : "0");
-    std::string action = value + " = " + place.lvalue;
-    if (access.form == Form::store) {
-        action = place.lvalue + " = " + value;
-    } else if (access.form == Form::update) {
-        action += fmt::format(" {} {}", assignment->getOpcodeStr().str(), hold_right(block, *assignment, ""));
-    } else if (access.form == Form::step) {
-        const auto* unary = llvm::cast<clang::UnaryOperator>(expression);
-        const char* sign = unary->isIncrementOp() ? "++" : "--";
-        action = value + " = " + (unary->isPrefix() ? sign + place.lvalue : place.lvalue + sign);
+    std::string work = access.form == Form::store ? place.lvalue + " = " + value : value + " = ";
+    if (action) {
+        work = value + " = " + action(place.lvalue, value);
+    } else if (access.form != Form::store) {
+        work += action_of(expression, place.lvalue, block);
     }
     for (const auto& [variable, part] : place.parts) block.assign(variable, part);
     if (is_hooked(*path)) place.guards.push_back(hook_operator(access, *path, place, site, value));
@@ -219,7 +227,7 @@ std::optional<std::string> BodyRewriter::rewrite_operator(const clang::Expr* exp
     // A struct with a const member cannot be assigned.
     if (is_record && access.form == Form::load)
         return block.giving(fmt::format("{} ? {} : {}", guard, place.lvalue, value));
-    block.run(fmt::format("if ({}) {}", guard, action));
+    block.run(fmt::format("if ({}) {}", guard, work));
     return block.giving(value);
 }
 

@@ -17,6 +17,7 @@
 #include "rewrite/analysis/builtins.hpp"
 #include "rewrite/analysis/control_flow.hpp"
 #include "rewrite/analysis/survey.hpp"
+#include "rewrite/block.hpp"
 #include "rewrite/provenance.hpp"
 
 namespace clarion::rewrite {
@@ -58,6 +59,37 @@ struct Access {
     std::uint64_t value_step = 1;  ///< Its bytes for each one that is stored: 2 from a float to a half.
 };
 
+/// The function in hand, for a plug-in that writes an expression anew. Ask for the text of each part once,
+/// since that makes its sites.
+class Body {
+public:
+    using Parts = std::map<const clang::Expr*, std::string>;
+    /// Gives an expression that does an operator's work on `lvalue`. For `=`, `value` holds the right side.
+    using Action = std::function<std::string(const std::string& lvalue, const std::string& value)>;
+
+    /// Its variables can be used in any text within it.
+    virtual Block open_block() = 0;
+
+    // These two give an expression as it was written, without the conversions that its context adds.
+    virtual std::string operand(const clang::Expr* expression) = 0;
+    virtual std::string type_of(const clang::Expr* expression) = 0;
+
+    /// What the expression would be if no plug-in replaced it, with these texts for those of its parts.
+    virtual std::string unreplaced(const clang::Expr& expression, Parts parts) = 0;
+
+    /// `x = y`, `x += y` or `x++`, with the action behind the guards. The caller evaluates the right side of
+    /// `+=` and its like. path_of() has to know the lvalue.
+    virtual std::string assign(const clang::Expr& operation, const Action& action) = 0;
+
+    std::string hold(Block& block, const clang::Expr* expression) {
+        const std::string type = type_of(expression);
+        return block.declare(type, operand(expression));
+    }
+
+protected:
+    ~Body() = default;
+};
+
 struct Rewriting;
 
 /// Every hook is optional, and an empty string adds nothing.
@@ -96,6 +128,11 @@ public:
     /// A condition, after on_builtin(). Where it is false the call is left out, and gives zero.
     virtual std::string guard_builtin(const clang::CallExpr& /*call*/,
                                       std::span<const std::string> /*arguments*/) {
+        return {};
+    }
+
+    /// Text to stand for any expression that is evaluated. The first plug-in to give one has the word.
+    virtual std::optional<std::string> replace(const clang::Expr& /*expression*/, Body& /*body*/) {
         return {};
     }
 
