@@ -1,4 +1,9 @@
-// The guards against accesses that are out of bounds, misaligned, or writes to a read-only buffer.
+// The guards against accesses that are out of bounds, misaligned, or barred by a buffer's flags.
+
+// Only a launch that may read a write-only buffer looks for that, in a build of its own.
+#ifndef __CLARION_HAS_WRITE_ONLY
+#define __CLARION_HAS_WRITE_ONLY 0
+#endif
 
 __CLARION_NOINLINE void __clarion_count_access(__global uint* report, uint launch, uint site, uint object,
                                                size_t offset, size_t size, size_t object_size,
@@ -14,6 +19,17 @@ __CLARION_INLINE void __clarion_fault(__private const __clarion_state* state, ui
                                       size_t offset, size_t size, size_t object_size, uint misalignment) {
     __clarion_count_access(state->report, state->launch, site, object, offset, size, object_size,
                            misalignment, __CLARION_POSITION);
+    ++state->skips->count;
+    state->skips->last_site = site;
+}
+
+// For a fault that does no harm on this device, so that the access is still made.
+__CLARION_INLINE void __clarion_tolerate(__private const __clarion_state* state, uint site, uint kind,
+                                         __clarion_provenance provenance, size_t offset, size_t size,
+                                         uint flags) {
+    if (__clarion_speaks_for(flags))
+        __clarion_count(state->report, state->launch, site, kind, provenance.object, offset, size,
+                        provenance.size, __CLARION_POSITION);
 }
 
 __CLARION_INLINE bool __clarion_allows(__private const __clarion_state* state, uint site,
@@ -26,6 +42,11 @@ __CLARION_INLINE bool __clarion_allows(__private const __clarion_state* state, u
             __clarion_fault(state, site, provenance.object, offset, size, provenance.size, misalignment);
         return false;
     }
+    if (provenance.alignment != 0 && provenance.alignment < flags / __CLARION_ALIGNED_TO(1))
+        __clarion_tolerate(state, site, __CLARION_ALIGNED_BY_CHANCE, provenance, offset, size, flags);
+    if (__CLARION_HAS_WRITE_ONLY && (!(flags & __CLARION_WRITES) || (flags & __CLARION_UPDATES)) &&
+        provenance.is_write_only)
+        __clarion_tolerate(state, site, __CLARION_WRITE_ONLY_READ, provenance, offset, size, flags);
     return true;
 }
 

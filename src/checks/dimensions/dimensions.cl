@@ -1,4 +1,4 @@
-// Only a launch that lacks a dimension has its writes counted, in a build of its own.
+// Only a launch that lacks a dimension, or has one too many, has its writes counted, in a build of its own.
 
 #ifdef __CLARION_COUNTS_WRITES
 __CLARION_INLINE bool __clarion_count_write(__global uint* counts, __clarion_provenance provenance,

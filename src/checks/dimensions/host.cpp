@@ -1,6 +1,6 @@
-// A kernel may ask for its position in a dimension that its launch lacks, and gets 0. That is legal, so it
-// is a note, unless the host then reads a buffer of which such launches wrote half or less, and nothing else
-// wrote any.
+// A kernel may ask for its position in a dimension that its launch lacks, and gets 0. Or it may never ask
+// about one that its launch has, and do the same work several times. Both are legal, so they are notes,
+// unless the host then reads a buffer of which such launches wrote half or less, and nothing else wrote any.
 
 #include <fmt/format.h>
 
@@ -22,12 +22,13 @@ using instrumented::uint;
 
 #include "checks/dimensions/write_count.h"
 
-/// What kernels have written to a buffer, as evidence that a launch lacked a dimension by mistake.
+/// What kernels have written to a buffer, as evidence that a launch's dimensions were a mistake.
 struct WriteHistory {
     std::mutex mutex;
-    bool may_be_complete = false;   ///< A launch with all its dimensions could write to it.
-    std::uint64_t written = 0;      ///< Bytes, by the launches that lacked one.
+    bool may_be_complete = false;   ///< A launch with the right dimensions could write to it.
+    std::uint64_t written = 0;      ///< Bytes, by the other launches.
     std::uint64_t written_end = 0;  ///< A second bound, which repeating a launch does not raise.
+    bool repeats_work = false;      ///< The last of them had a dimension too many.
     Finding suspicion;
     std::string buffer;
     std::vector<channel::HostPlace> places;
@@ -49,17 +50,48 @@ const rewrite::Site* missing_dimension(const Launch& launch) {
     return found != noted->second.end() ? &*found : nullptr;
 }
 
+/// Null unless the launch has several dimensions, and work-items along one that its kernel ignores.
+const rewrite::Site* extra_dimension(const Launch& launch) {
+    if (launch.dimensions == 1) return nullptr;
+    const auto noted = launch.facts->noted.find("ignored axes");
+    if (noted == launch.facts->noted.end()) return nullptr;
+    const auto found = std::ranges::find_if(
+        noted->second, [&](const rewrite::Site& axis) { return launch.global[axis.constant] > 1; });
+    return found != noted->second.end() ? &*found : nullptr;
+}
+
+bool is_suspect(const Launch& launch) {
+    return missing_dimension(launch) != nullptr || extra_dimension(launch) != nullptr;
+}
+
+Finding note_on(const Launch& launch) {
+    Finding note{.kind = "launch-dims", .is_note = true, .kernel = launch.kernel};
+    const std::string range =
+        fmt::format("work_dim {} (global size {})", launch.dimensions,
+                    fmt::join(std::span(launch.global).first(launch.dimensions), " x "));
+    if (const rewrite::Site* use = missing_dimension(launch)) {
+        note.title = "use of a dimension that the launch lacks";
+        note.line = use->line;
+        note.message =
+            fmt::format("{}({}) is always 0, since the launch has {}", use->builtin, use->constant, range);
+    } else {
+        const std::int64_t axis = extra_dimension(launch)->constant;
+        note.title = "unused dimension";
+        note.message = fmt::format(
+            "the launch has {}, but the kernel never asks for get_global_id({}), so it does the same work {} "
+            "times",
+            range, axis, launch.global[axis]);
+    }
+    return note;
+}
+
 void record_partial_writes(const Launch& launch, std::span<const __clarion_write_count> counts) {
-    const rewrite::Site& use = *missing_dimension(launch);
-    const Finding note{
-        .kind = "launch-dims",
-        .is_note = true,
-        .title = "use of a dimension that the launch lacks",
-        .kernel = launch.kernel,
-        .line = use.line,
-        .message = fmt::format("{}({}) is always 0, since the launch has work_dim {} (global size {})",
-                               use.builtin, use.constant, launch.dimensions,
-                               fmt::join(std::span(launch.global).first(launch.dimensions), " x "))};
+    const bool repeats_work = missing_dimension(launch) == nullptr;
+    const bool may_have_written = std::ranges::any_of(counts, &__clarion_write_count::bytes) ||
+                                  std::ranges::count(launch.facts->signature, channel::Parameter::Role::image,
+                                                     &channel::Parameter::role) != 0;
+    if (repeats_work && !may_have_written) return;
+    const Finding note = note_on(launch);
     channel::journal::record(note, {{"launched", launch.stack}});
 
     for (std::size_t position = 0; position < launch.arguments.size(); ++position) {
@@ -70,6 +102,7 @@ void record_partial_writes(const Launch& launch, std::span<const __clarion_write
         history->may_be_complete |= bytes >= INT32_MAX || end == UINT32_MAX;
         history->written += bytes;
         history->written_end = std::max<std::uint64_t>(history->written_end, end);
+        history->repeats_work = repeats_work;
         history->suspicion = note;
         history->buffer = launch.opening_for(position) + ")";
         history->places = {{"launched", launch.stack},
@@ -78,11 +111,11 @@ void record_partial_writes(const Launch& launch, std::span<const __clarion_write
 }
 
 std::string_view definitions(const Launch& launch, bool is_only_build) {
-    return is_only_build || missing_dimension(launch) != nullptr ? "#define __CLARION_COUNTS_WRITES\n" : "";
+    return is_only_build || is_suspect(launch) ? "#define __CLARION_COUNTS_WRITES\n" : "";
 }
 
 void prepare(Launch& launch, Setup& setup) {
-    if (missing_dimension(launch) == nullptr) {
+    if (!is_suspect(launch)) {
         for (std::size_t position = 0; position < launch.arguments.size(); ++position) {
             WriteHistory* history =
                 launch.facts->arguments[position].is_const ? nullptr : history_of(launch.arguments[position]);
@@ -109,9 +142,11 @@ void note_host_read(WriteHistory& history, std::size_t bytes) {
     const std::lock_guard lock(history.mutex);
     const std::uint64_t at_most = std::min(history.written, history.written_end);
     if (history.may_be_complete || at_most == 0 || at_most > bytes / 2) return;
+    // Repeated work is to blame only if there was enough of it to fill what is read.
+    if (history.repeats_work && history.written < bytes) return;
     Finding finding = history.suspicion;
     finding.is_note = false;
-    finding.title = "launch lacks a dimension";
+    finding.title = history.repeats_work ? "launch has a dimension too many" : "launch lacks a dimension";
     finding.message += fmt::format("; it wrote at most {} bytes of {}, and the host then read {}", at_most,
                                    history.buffer, bytes);
     channel::journal::record(finding, history.places);

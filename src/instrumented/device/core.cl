@@ -32,21 +32,31 @@
 #define __CLARION_BY_GROUP 2
 #define __CLARION_SPACE_IS_KNOWN 4
 #define __CLARION_HAS_BASE 8
+#define __CLARION_UPDATES 16                        // It reads what it writes.
+#define __CLARION_ALIGNED_TO(bytes) ((bytes) << 8)  // Its object's declaration has to promise that.
 
 typedef struct __clarion_provenance __clarion_provenance;
 
 #define __CLARION_MEMBER(type, name) type name;
 #define __CLARION_VALUE(type, name) __clarion_##name,
 
+// The accesses of a work-item that guards have left out.
+typedef struct {
+    uint count, last_site;
+} __clarion_skips;
+
 // Every function has it as `__clarion`.
 typedef struct {
     __CLARION_HIDDEN(__CLARION_MEMBER)
     __private const __clarion_provenance* known;  // The kernel's pointer arguments and local variables.
     uint known_count;
+    __private __clarion_skips* skips;
 } __clarion_state;
 
-#define __CLARION_ENTER(known, count)                                                       \
-    const __clarion_state __clarion_own = {__CLARION_HIDDEN(__CLARION_VALUE) known, count}; \
+#define __CLARION_ENTER(known, count)                                                      \
+    __clarion_skips __clarion_own_skips = {0, 0};                                          \
+    const __clarion_state __clarion_own = {__CLARION_HIDDEN(__CLARION_VALUE) known, count, \
+                                           &__clarion_own_skips};                          \
     __private const __clarion_state* __clarion = &__clarion_own
 
 #define __clarion_rank() \

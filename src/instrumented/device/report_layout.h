@@ -8,6 +8,7 @@
 #define __CLARION_GUESSED 0x1000000u  // Added to the nearest object, for a pointer of unknown provenance.
 
 #define __CLARION_SPARE_RECORDS 512
+#define __CLARION_EXITS 256
 
 // One occurrence of a fault. The offset, which may stand for a negative one, and the sizes are in bytes.
 typedef struct {
@@ -23,10 +24,17 @@ typedef struct {
     __clarion_record first;
 } __clarion_tally;
 
+// Where the work-items of a group agree to leave a loop together.
+typedef struct {
+    uint group, loop;  // Neither is 0 while a group holds it.
+    uint leavers, unused;
+} __clarion_exit;
+
 // A tally for each site and kind of fault follows it.
 typedef struct {
     uint has_faults, spares_taken;
     uint group_size[3];  // Only with shadow memory.
     uint omissions;      // Bits for what the kernel found that it could not check.
     __clarion_record spares[__CLARION_SPARE_RECORDS];
+    __clarion_exit exits[__CLARION_EXITS];
 } __clarion_report_head;

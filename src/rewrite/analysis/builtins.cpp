@@ -38,7 +38,15 @@ std::vector<BuiltinSpan> block_transfer(llvm::StringRef name) {
     if (!stores && !name.consume_front("read")) return {};
     std::uint64_t length = 1;
     if (name.ltrim("_ucsil").getAsInteger(10, length)) length = 1;
-    return {{.use = stores ? Use::write : Use::read, .length = length, .by_sub_group = true}};
+    const std::uint64_t element = name.starts_with("_uc")   ? 1
+                                  : name.starts_with("_us") ? 2
+                                  : name.starts_with("_ul") ? 8
+                                                            : 4;
+    // The extension asks for 16 bytes' alignment to write, and 4 to read.
+    return {{.use = stores ? Use::write : Use::read,
+             .length = length,
+             .aligned_to = std::max<std::uint64_t>((stores ? 16 : 4) / element, 1),
+             .by_sub_group = true}};
 }
 
 /// An exchange counts as a store, since OpenCL C 1.2 has no other.

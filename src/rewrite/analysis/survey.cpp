@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rewrite/analysis/builtins.hpp"
 #include "rewrite/analysis/layout.hpp"
 #include "rewrite/analysis/opaque.hpp"
 
@@ -13,6 +14,7 @@ Survey::Survey(const Tree& tree) : tree_(tree) {
             throw Unsupported("its program uses blocks, which the rewriter does not handle");
         }
         if (const auto* cast = llvm::dyn_cast<clang::CastExpr>(statement)) note_cast(*cast);
+        if (const auto* call = llvm::dyn_cast<clang::CallExpr>(statement)) note_call(*call);
         if (llvm::isa<clang::StringLiteral>(statement))
             spaces_with_variables_.insert(clang::LangAS::opencl_constant);
         if (const auto* group = llvm::dyn_cast<clang::DeclStmt>(statement)) {
@@ -52,6 +54,15 @@ void Survey::note_cast(const clang::CastExpr& cast) {
     }
     const std::uint64_t to = tree_.alignment_of(target);
     if (from < to) casts_.push_back({target.getAddressSpace(), from, to});
+}
+
+/// vloada_half4() asks more of its pointer than the type does, as if it cast it.
+void Survey::note_call(const clang::CallExpr& call) {
+    for (const BuiltinSpan& span : spans_of(call)) {
+        const clang::QualType element = call.getArg(span.pointer)->getType()->getPointeeType();
+        const std::uint64_t from = tree_.alignment_of(element);
+        if (span.aligned_to > 1) casts_.push_back({element.getAddressSpace(), from, from * span.aligned_to});
+    }
 }
 
 /// Memory may be seen as elements of this type, whatever it was declared with.

@@ -23,6 +23,7 @@ public:
 private:
     void note_variable(const clang::Decl* declaration);
     void note_cast(const clang::CastExpr& cast);
+    void note_call(const clang::CallExpr& call);
     void note_aliasing(const clang::Stmt& statement);
     void note_other_view(clang::QualType element);
 

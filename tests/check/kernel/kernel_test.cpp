@@ -198,14 +198,6 @@ TEST(KernelCheck, SaysWhichAccessHasNoGuard) {
                                   "line 1"));
 }
 
-TEST(KernelCheck, SaysThatImagesHaveNoCheck) {
-    const TempDir folder;
-    const auto file = folder.write(
-        "a.cl",
-        "kernel void k(global int* out, read_only image2d_t picture) { out[0] = get_image_width(picture); }");
-    EXPECT_THAT(run_checked(runner({file})).err, mentions("no check for accesses to an image", "'picture'"));
-}
-
 TEST(KernelCheck, DumpsAProgramThatTheDriverBuilds) {
     const TempDir folder;
     const auto file = folder.write("a.cl", "kernel void fill(global int* out) { out[0] = SEVEN; }");

@@ -107,14 +107,16 @@ private:
     cl_mem argument_for(const std::string& name) {
         if (name == "in" || name == "table") return ramp(CL_MEM_READ_ONLY, 100);
         if (name == "other") return ramp(CL_MEM_READ_WRITE, 200);
+        if (name == "sink") return ramp(CL_MEM_WRITE_ONLY, 200);
         if (name == "script") return buffer_of(script.data(), script.size());
         if (name == "fresh") return buffer_of(nullptr, length);
         if (name == "huge") return buffer_of(nullptr, 16 << 20);
         if (name == "absent") return nullptr;
-        if (name == "part") {  // The second quarter of 4096 elements.
+        if (name == "part" || name == "sink_part") {  // The second quarter of 4096 elements.
             const cl_buffer_region region{4096, 4096};
-            return buffers_.emplace_back(clCreateSubBuffer(ramp(CL_MEM_READ_WRITE, 0, 4096), 0,
-                                                           CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr));
+            return buffers_.emplace_back(
+                clCreateSubBuffer(ramp(name == "part" ? CL_MEM_READ_WRITE : CL_MEM_WRITE_ONLY, 0, 4096), 0,
+                                  CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr));
         }
         if (name != "picture") throw clarion::Error("no argument is called " + name);
         std::array<cl_int, length> pixels{};

@@ -1,0 +1,173 @@
+// Reads of write-only buffers, casts, dimensions that a kernel ignores, and loops that run away.
+
+#include <fmt/format.h>
+
+#include <random>
+
+#include "base/process.hpp"
+#include "check/kernel/marked_run.hpp"
+#include "rewrite/unit.hpp"
+
+namespace clarion::test {
+namespace {
+
+using testing::Not;
+
+CheckedRun run_faulty(const std::string& name) {
+    CheckedRun run = run_checked(runner({"--options", "-DFAULTY", kernel_case(name)}));
+    expect_marked_findings(kernel_case(name), run);
+    return run;
+}
+
+TEST(WriteOnly, IsFoundAndStillReadsTheValue) {
+    const TempDir folder;
+    const CheckedRun faulty = run_faulty("write_only.cl");
+    const CheckedRun mended =
+        run_checked(runner({kernel_case("write_only.cl")}), {}, {"--dump", folder / "dump"});
+    EXPECT_EQ(mended.status, 0) << mended.err;
+    EXPECT_EQ(faulty.out, mended.out);
+    // A kernel that only writes such a buffer gets the ordinary build.
+    for (const auto& entry : std::filesystem::directory_iterator(folder / "dump"))
+        EXPECT_THAT(read_text(entry), Not(HasSubstr("#define __CLARION_HAS_WRITE_ONLY 1")));
+}
+
+/// A launch is watched only if the rewriter cannot rule a read out, so it must never do that wrongly.
+TEST(WriteOnly, ReadsAreToldFromWritesAlongRandomChains) {
+    constexpr std::array steps{"global int* {1} = {0} + n;",
+                               "global int* {1}; if (n) {1} = &{0}[n]; {1} += 2;",
+                               "global int* {1} = (global int*)((global char*){0} - 4);",
+                               "global int* {1} = 0; for (; n; --n, {1}++) {1} = {0}++;"};
+    constexpr std::array stores{"{0}[n] = 1;", "*{0}++ = n;", "((global int2*){0})->y = 1;",
+                                "vstore2((int2)1, n, {0});", "put({0} + 1);"};
+    constexpr std::array reads{"n = *{0};",
+                               "{0}[n] += 1;",
+                               "(*{0})++;",
+                               "{0}[{0}[0]] = 1;",
+                               "if ({0}[1]) return;",
+                               "get({0});",
+                               "atomic_xchg({0}, 1);",
+                               "vload2(n, {0});",
+                               "n = *same({0});",
+                               "n = *(n ? {0} : 0);",
+                               "n = *({0} += 1);",
+                               "global int* kept[1] = {{{0}}}; n = **kept;",
+                               "n = **&{0};",
+                               "n = *({{ {0}; }});",
+                               "global int* copy; n = *(copy = {0});",
+                               "n = ((global int2*){0})[0].xx.y;"};
+    std::mt19937 random(5);
+    std::string source =
+        "void put(global int* p) { *p = 1; } int get(global int* p) { return *p; }\n"
+        "global int* same(global int* p) { return p; }\n";
+    constexpr int count = 200;
+    for (int number = 0; number < count; ++number) {
+        source += fmt::format("kernel void k{}(global int* p0, int n) {{", number);
+        const std::size_t length = random() % 4;
+        const auto pointer = [](std::size_t link) { return fmt::format("p{}", link); };
+        for (std::size_t link = 0; link < length; ++link)
+            source +=
+                fmt::format(fmt::runtime(steps[random() % steps.size()]), pointer(link), pointer(link + 1));
+        source += fmt::format(fmt::runtime(stores[random() % stores.size()]), pointer(length));
+        if (number % 2 == 1)
+            source +=
+                fmt::format(fmt::runtime(reads[number / 2 % reads.size()]), pointer(random() % (length + 1)));
+        source += "}\n";
+    }
+    const rewrite::RewriteRequest request{.source = source,
+                                          .instrumentation = {{"bounds"}, rewrite::Need::provenance}};
+    const std::filesystem::path parts =
+        std::filesystem::path(built_program("clarion")).parent_path() / CLARION_PARTS_FROM_BIN;
+    rewrite::Unit unit;
+    ASSERT_TRUE(decode(base::output_of({{parts / "check_rewriter"}}, encode(request)).out, unit));
+    ASSERT_EQ(unit.failure, "");
+    for (int number = 0; number < count; ++number)
+        EXPECT_EQ(unit.kernels.at(fmt::format("k{}", number)).noted.contains("never read"), number % 2 == 0)
+            << number;
+}
+
+TEST(Casts, NeedTheAlignmentToBeDeclared) {
+    const CheckedRun faulty = run_faulty("casts.cl");
+    EXPECT_THAT(faulty.err,
+                mentions("does not promise that it is aligned for int4; add __attribute__((aligned(16)))"));
+    const CheckedRun mended = run_checked(runner({kernel_case("casts.cl")}));
+    EXPECT_EQ(mended.status, 0) << mended.err;
+}
+
+std::vector<Reported> dimension_notes(CheckedRun run) {
+    std::erase_if(run.notes, [](const Reported& note) { return note.kind != "launch-dims"; });
+    return run.notes;
+}
+
+TEST(ExtraDimension, IsAFindingOnlyWithEvidence) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", R"(
+        kernel void rows(global int* out) { out[get_global_id(0)] = 1; }
+        kernel void columns(global int* out) { out[get_global_id(1)] = 1; }
+        kernel void few(global int* out) { if (get_global_id(0) == 0) out[0] = 1; }
+        kernel void idle(global int* out) {}
+        kernel void counts(global int* out) { out[atomic_inc(out) % 8 + 1] = 1; }
+        kernel void adapts(global int* out) { out[get_global_id(0)] = get_work_dim(); }
+        size_t place(int axis) { return get_local_id(axis); }
+        kernel void computes(global int* out) { out[place(0) + place(1)] = 1; })");
+    const CheckedRun run = run_checked(runner({"--global", "16,4", file}));
+    const auto of = [](const std::string& kernel, const std::string& words) {
+        return AllOf(Field(&Reported::kernel, kernel), kernel_finding("launch-dims", 0, 1, words));
+    };
+    EXPECT_THAT(run.findings,
+                testing::UnorderedElementsAre(of("rows",
+                                                 "never asks for get_global_id(1), so it does the same work "
+                                                 "4 times; it wrote at most 64 bytes of 'out'"),
+                                              of("columns", "never asks for get_global_id(0)")));
+    EXPECT_THAT(
+        dimension_notes(run),
+        testing::UnorderedElementsAre(of("rows", "16 x 4"), of("columns", "16 x 4"), of("few", "16 x 4")));
+}
+
+TEST(ExtraDimension, IsNoneWhereItIsOneWideOrCountedThrough) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", "kernel void k(global int* out) { out[ID] = 1; }");
+    for (const Words& command :
+         {runner({"--global", "16,1", "--options", "-DID=get_global_id(0)", file}),
+          runner({"--global", "4,4", "--options", "-cl-std=CL3.0 -DID=get_global_linear_id()", file})}) {
+        const CheckedRun run = run_checked(command);
+        EXPECT_EQ(run.status, 0) << run.err;
+        EXPECT_THAT(dimension_notes(run), IsEmpty());
+    }
+}
+
+void expect_loops_ended(const Words& options) {
+    const std::string file = kernel_case("runaway.cl");
+    CheckedRun run = run_checked(runner({"--global", "32", "--options", "-DFAULTY", file}), {}, options);
+    // A runaway loop passes more barriers than the check for races can count.
+    std::erase_if(run.unchecked_reasons,
+                  [](const std::string& reason) { return reason.ends_with("16,383 barriers"); });
+    expect_marked_findings(file, run);
+    for (const Reported& finding : run.findings)
+        EXPECT_EQ(finding.title.starts_with("runaway"), finding.kernel != "bounded") << finding;
+    expect_as_unchecked({"--global", "32", file}, options);
+}
+
+TEST(RunawayLoop, IsEndedAndNoOther) {
+    expect_loops_ended({});
+}
+
+TEST(RunawayLoop, IsEndedAmongVotes) {
+    expect_loops_ended({"--races"});
+}
+
+TEST(RunawayLoop, IsEndedInEachOfManyGroups) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", R"(kernel void k(global int* out, global const int* in) {
+        uint i = 0;
+        while (in[i] != 7) { ++i; barrier(CLK_LOCAL_MEM_FENCE); }
+        while (in[i] != 8) ++i;
+        if (i > 64) atomic_inc(out); })");
+    const CheckedRun run = run_checked(runner({"--global", "16384", "--repeat", "10", file}));
+    EXPECT_THAT(run.findings,
+                testing::UnorderedElementsAre(kernel_finding("out-of-bounds", 3, testing::_, "was ended"),
+                                              kernel_finding("out-of-bounds", 4, testing::_, "was ended")));
+    EXPECT_THAT(run.out, testing::StartsWith("k: 163840 "));
+}
+
+}  // namespace
+}  // namespace clarion::test
