@@ -15,6 +15,7 @@ struct SourceLine {
     // Where it starts in the text that the program handed to OpenCL. See SourceText.
     std::uint64_t source = 0;  ///< That text's checksum; 0 for a line of an included file.
     std::size_t offset = 0;
+    int joined_number = 0;  ///< Where `number` counts within one of several strings, the line in them all.
 
     // The file that held that text, whole or as a literal. The report looks for it, and may find none.
     std::string origin_file;

@@ -109,6 +109,7 @@ void code_fields(Coder& coder, Stored& stored) {
         coder.text(line->text);
         coder.number(line->source);
         coder.number(line->offset);
+        coder.number(line->joined_number);
     }
     for (std::string* text : {&finding.kind, &finding.title, &finding.kernel, &finding.message, &finding.log,
                               &finding.cause, &stored.variant}) {

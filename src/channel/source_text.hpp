@@ -34,12 +34,14 @@ public:
         const std::size_t start = start_of_line(offset);
         const std::string_view rest = text_.substr(
             start, string < string_starts_.size() ? string_starts_[string] - start : std::string_view::npos);
-        return {.file = string_starts_.size() > 1 ? "<string " + std::to_string(string) + ">" : "",
-                .number = static_cast<int>(1 + count_up_to(line_starts_, offset) -
-                                           count_up_to(line_starts_, start_of_string(offset))),
+        const bool has_strings = string_starts_.size() > 1;
+        const std::size_t joined = count_up_to(line_starts_, offset);
+        return {.file = has_strings ? "<string " + std::to_string(string) + ">" : "",
+                .number = static_cast<int>(1 + joined - count_up_to(line_starts_, start_of_string(offset))),
                 .text = std::string(rest.substr(0, rest.find_first_of("\r\n"))),
                 .source = checksum_,
-                .offset = start};
+                .offset = start,
+                .joined_number = has_strings ? static_cast<int>(joined) : 0};
     }
 
     /// For a place as a compiler gives it: in the joined text, from 1.

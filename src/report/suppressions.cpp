@@ -22,9 +22,13 @@ bool fits_location(const Suppression& rule, const std::string& file, int line) {
 bool matches(const Suppression& rule, const Site& site) {
     const channel::Finding& finding = site.finding;
     if (!fits(rule.kind, finding.kind) || !fits(rule.kernel, finding.kernel)) return false;
-    if (fits_location(rule, finding.line.file, finding.line.number)) return true;
+    const channel::SourceLine& line = finding.line;
+    if (fits_location(rule, line.file, line.number)) return true;
+    if (line.joined_number != 0 && fits_location(rule, "", line.joined_number)) return true;
     // A line with no file is the kernel's; any call on the stack could have that number by chance.
-    if (rule.file.empty() || site.places.empty()) return false;
+    if (rule.file.empty()) return false;
+    if (line.origin_line != 0 && fits_location(rule, line.origin_file, line.origin_line)) return true;
+    if (site.places.empty()) return false;
     return std::ranges::any_of(site.places.front().stack, [&rule](const Frame& frame) {
         return fits_location(rule, frame.file, frame.line) || fits_location(rule, frame.module, 0);
     });

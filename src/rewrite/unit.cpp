@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 namespace clarion::channel {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, number, text, source, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, number, text, source, offset, joined_number)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, type, role, size, float_size)
 }  // namespace clarion::channel
 

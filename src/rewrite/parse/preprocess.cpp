@@ -100,6 +100,7 @@ private:
         file.consume_front(headers_folder);
         file.consume_front("./");
         line.file = file.str();
+        line.joined_number = 0;
         line.number = static_cast<int>(presumed.getLine());
         return line;
     }

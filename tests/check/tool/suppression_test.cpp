@@ -41,6 +41,19 @@ TEST(Suppressions, VersionOneKeepsItsMeaning) {
     expect_meaning_of_first_version(first_version());
 }
 
+TEST(Suppressions, KnowAKernelsLineByEachOfItsNames) {
+    const channel::Finding finding{.line = {.file = "<string 2>",
+                                            .number = 3,
+                                            .joined_number = 8,
+                                            .origin_file = "/src/main.c",
+                                            .origin_line = 41}};
+    const std::string start = "clarion-suppressions 1\n";
+    for (const char* rule : {"line=3", "line=8", "file=main.c line=41"})
+        EXPECT_TRUE(is_suppressed(start + rule, finding)) << rule;
+    for (const char* rule : {"line=41", "file=main.c line=3", "file=main.c line=8"})
+        EXPECT_FALSE(is_suppressed(start + rule, finding)) << rule;
+}
+
 TEST(Suppressions, AreReadAsEditorsSaveThem) {
     for (const char* line_end : {"\r\n", "\r", " \t\n"}) {
         expect_meaning_of_first_version(fmt::to_string(fmt::join(split_at(first_version(), '\n'), line_end)));
