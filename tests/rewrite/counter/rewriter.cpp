@@ -19,17 +19,21 @@ public:
 
     bool watches(const clang::Expr& operation) override {
         const auto* call = llvm::dyn_cast<clang::CallExpr>(&operation);
-        if (call != nullptr) return call->getDirectCallee()->getName() == "mul24";
-        return llvm::cast<clang::BinaryOperator>(operation).getOpcode() == clang::BO_Xor;
+        return call != nullptr && call->getDirectCallee()->getName() == "mul24";
     }
 
     std::string on_builtin(const clang::CallExpr& call, std::span<const std::string> arguments) override {
         return add(site_of(call, "mul24"), arguments[0]);
     }
 
-    std::string on_arithmetic(const clang::BinaryOperator& operation, const std::string& left,
-                              const std::string& right) override {
-        return add(site_of(operation, "^"), left + " * " + right);
+    std::optional<std::string> replace(const clang::Expr& expression, Body& body) override {
+        const auto* operation = llvm::dyn_cast<clang::BinaryOperator>(&expression);
+        if (operation == nullptr || operation->getOpcode() != clang::BO_Xor) return std::nullopt;
+        Block block = body.open_block();
+        const std::string left = body.hold(block, operation->getLHS());
+        const std::string right = body.hold(block, operation->getRHS());
+        block.run(add(site_of(*operation, "^"), left + " * " + right));
+        return block.giving(left + " ^ " + right);
     }
 
 private:
