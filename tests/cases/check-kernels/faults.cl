@@ -38,10 +38,6 @@ typedef struct {
     int weights[3];
 } Node;
 
-typedef struct {
-    global const int* begin;
-} Range;
-
 kernel void forms(global int* out, global const int* in, global int* other, int n) {
     local int grid[4][4];
     const int i = get_global_id(0);
@@ -60,8 +56,8 @@ kernel void forms(global int* out, global const int* in, global int* other, int 
     sum += grid[0][i + 1] * 0;                     //! out-of-bounds 1 read element 16 of 'grid' (local, 16 int)
     int4 lanes = 1;
     sum += ((int*)&lanes)[i];                      //! out-of-bounds 12 of 'lanes' (private, 1 int4)
-    const Range range = {in};
-    sum += range.begin[-1];                        //! out-of-bounds 16 the nearest object to a pointer of unknown origin
+    const size_t address = (size_t)in;
+    sum += ((global const int*)address)[-1];       //! out-of-bounds 16 the nearest object to a pointer of unknown origin
     global const int* walker = in;
     for (int k = 0; k <= n; ++k) sum += *walker++; //! out-of-bounds 16 read element 64 of 'in'
     walker = other + walker[-2] - 163;

@@ -171,13 +171,12 @@ TEST(KernelCheck, SaysWhyItCouldNotCheck) {
 
 TEST(KernelCheck, FollowsAPointerWithoutKnownBoundsAndSaysSo) {
     const TempDir folder;
-    const auto file = folder.write("a.cl", R"(typedef struct { constant int* table; int* own; } Views;
-        constant int squares[] = {0, 1, 4, 9};
+    const auto file = folder.write("a.cl", R"(constant int squares[] = {0, 1, 4, 9};
         kernel void k(global int* out) {
             const int i = get_global_id(0);
             int own[2] = {i, -i};
-            const Views views = {squares, own};
-            out[i] = views.table[i & 3] + views.own[i & 1];
+            const size_t table = (size_t)squares, mine = (size_t)own;
+            out[i] = ((constant int*)table)[i & 3] + ((private int*)mine)[i & 1];
         })");
     const CheckedRun run = run_checked(runner({file}));
     EXPECT_EQ(run.status, 1);
