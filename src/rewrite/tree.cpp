@@ -52,6 +52,10 @@ bool Tree::is_users(const clang::FunctionDecl* function) const {
 
 Extent Tree::extent_of(clang::SourceRange range) const {
     const clang::SourceManager& sources = context_.getSourceManager();
+    // Clang takes the parentheses of the macro in `(float4)INFINITY` for a literal's, and ends within them.
+    if (sources.getFileLoc(range.getBegin()) != sources.getFileLoc(range.getEnd()) &&
+        sources.isMacroBodyExpansion(range.getEnd()))
+        range.setEnd(sources.getExpansionRange(range.getEnd()).getEnd());
     const clang::CharSourceRange characters = clang::Lexer::makeFileCharRange(
         clang::CharSourceRange::getTokenRange(range), sources, context_.getLangOpts());
     if (characters.isInvalid() || !sources.isWrittenInMainFile(characters.getBegin())) {
