@@ -4,6 +4,7 @@
 #include "intercept/command_buffers/command_buffer.hpp"
 #include "intercept/handlers/extension_calls.hpp"
 #include "intercept/handlers/handlers.hpp"
+#include "intercept/mirror/mirror.hpp"
 #include "intercept/mirror/registry.hpp"
 #include "intercept/query.hpp"
 #include "intercept/routes.hpp"
@@ -24,6 +25,14 @@ struct EndOfReplay {
 
 Reference retained_event(cl_event event) {
     return retained(event, driver.clRetainEvent, driver.clReleaseEvent);
+}
+
+/// Tools may still be told of the event while this lasts.
+Reference kept_alive(const std::shared_ptr<Object>& event) {
+    add_keeper(*event);
+    return {event->handle, [event, own = retained_event(static_cast<cl_event>(event->handle))](void*) {
+                remove_keeper(event);
+            }};
 }
 
 /// One run of a command buffer, as ordinary commands that every tool sees.
@@ -57,11 +66,11 @@ public:
                                      .recorded = *enqueued_};
         if (!enqueue(marker, wait_list_with(events_))) return nullptr;
 
-        Reference end = retained_event(events_.back());
+        const auto whole = known_object(ObjectType::event, events_.back());
+        Reference end = kept_alive(whole);
         if (cl_event* out = call_.event_out()) {
             cl_event first = *std::ranges::find_if(events_, [](cl_event event) { return event != nullptr; });
-            if (const auto event = find_object(end.get()))
-                event->state<EndOfReplay>(EndOfReplay{retained_event(first)});
+            whole->state<EndOfReplay>(EndOfReplay{retained_event(first)});
             *out = std::exchange(events_.back(), nullptr);
         }
         call_.end_with(CL_SUCCESS);
@@ -110,13 +119,17 @@ std::shared_ptr<Queue> queue_for_replay(const Call& call, const CommandBuffer& b
     return is_alike ? queue : nullptr;
 }
 
-/// Hold the buffer's mutex.
-bool is_pending(CommandBuffer& buffer) {
-    std::erase_if(buffer.runs, [](const Reference& event) {
-        return ask<cl_int>(driver.clGetEventInfo, static_cast<cl_event>(event.get()),
-                           CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
-    });
-    return !buffer.runs.empty();
+bool has_ended(const Reference& event) {
+    return ask<cl_int>(driver.clGetEventInfo, static_cast<cl_event>(event.get()),
+                       CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
+}
+
+/// As if the program had asked, so that tools learn what the program does.
+bool is_seen_to_have_ended(const Reference& event) {
+    cl_int state = CL_COMPLETE;
+    dispatch(core_function(Api::clGetEventInfo),
+             {to_word(event.get()), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, to_word(&state)});
+    return state <= CL_COMPLETE;
 }
 
 void leave_to_driver(Call& call, const std::vector<std::string>& kernels, const std::string& obstacle) {
@@ -150,7 +163,8 @@ void enqueue_command_buffer(Call& call) {
         lock.unlock();
         return leave_to_driver(call, kernels, obstacle);
     }
-    if (is_pending(*buffer) && !buffer->is_simultaneous) return call.end_with(CL_INVALID_OPERATION);
+    std::erase_if(buffer->runs, has_ended);
+    if (!buffer->runs.empty() && !buffer->is_simultaneous) return call.end_with(CL_INVALID_OPERATION);
     lock.unlock();
     Reference end = Replay(call, *queue).run(buffer->commands);
     lock.lock();
@@ -160,8 +174,10 @@ void enqueue_command_buffer(Call& call) {
 void get_command_buffer_info(Call& call) {
     auto* buffer = call.object<CommandBuffer>(Param::command_buffer);
     if (!call.forward() || buffer == nullptr || call.get(Param::param_name) != command_buffer_state) return;
-    if (const std::lock_guard lock(buffer->mutex); is_pending(*buffer)) change_answer(call, pending_state);
-    announce_wait();
+    std::unique_lock lock(buffer->mutex);
+    const std::vector<Reference> runs = buffer->runs;
+    lock.unlock();
+    if (!std::ranges::all_of(runs, is_seen_to_have_ended)) change_answer(call, pending_state);
 }
 
 void get_event_info(Call& call) {
