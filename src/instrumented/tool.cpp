@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include "instrumented/batch.hpp"
+#include "instrumented/binaries.hpp"
 #include "instrumented/build/build.hpp"
-#include "instrumented/build/cache.hpp"
 #include "intercept/mirror/mirror.hpp"
 #include "intercept/mirror/registry.hpp"
+#include "intercept/source_fallback/source_fallback.hpp"
 #include "intercept/waiting.hpp"
 
 namespace clarion::instrumented {
@@ -46,24 +47,14 @@ bool needs_one_build(const Program* program) {
     return program != nullptr && (program->has_variables() || needs_one_build(program->fallback.get()));
 }
 
-/// A recipe serves only the plug-ins that it was made for.
-std::string key_for(std::string_view binary, const PluginSet& plugins) {
-    return fmt::format("{} {}", fmt::join(plugins.instrumentation.plugins, ","), binary);
-}
-
 /// For the build's device of that index. Throws Uncheckable.
 Recipe recipe_for(const Build& build, std::size_t index, const Code& code, Context& context,
                   const PluginSet& plugins) {
     using Step = Build::Step;
     if (build.step == Step::from_il) throw Uncheckable("its program came as SPIR-V, with no source");
     if (build.step == Step::built_in) throw Uncheckable("it is built into the device");
+    if (build.step == Step::from_binaries) return recipe_behind(build.binaries[index], plugins);
     Recipe recipe{.separately_compiled = build.step != Step::build};
-    if (build.step == Step::from_binaries) {
-        if (decode(cache::load("binary", key_for(build.binaries[index], plugins)), recipe)) return recipe;
-        throw Uncheckable(
-            "its program was loaded from a binary whose source the checker has not seen; make the binary, or "
-            "refill the program's cache, under 'clarion check' with the same checks");
-    }
     if (build.step != Step::link) {
         recipe.units = {
             rewrite_source(context, build.devices[index], code.source, build, plugins.instrumentation)};
@@ -105,8 +96,7 @@ void remember_binaries(const Call& call) {
         if (binaries[index] == nullptr || sizes[index] == 0) continue;
         for (auto program = program_for(*code, devices[index]); program; program = program->fallback) {
             if (const auto found = program->recipes().find(devices[index]); found != program->recipes().end())
-                cache::save("binary", key_for({binaries[index], sizes[index]}, program->plugins()),
-                            encode(found->second));
+                remember_recipe({binaries[index], sizes[index]}, program->plugins(), found->second);
         }
     }
 }
@@ -160,6 +150,11 @@ private:
         if (!code.build_failed && (code.has_source || !compiles))
             builds.set(build.devices, instrument(build, code));
         if (!builds.programs.empty()) add_signatures(code, *builds.programs.front().second);
+    }
+
+    void before_call(Call& call) override {
+        intercept::excuse_refusal(call);
+        if (call.function.api == intercept::Api::clCreateProgramWithBinary) seek_source(call, requested_);
     }
 
     void after_call(Call& call) override {

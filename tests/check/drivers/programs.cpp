@@ -1,110 +1,14 @@
 // check_driver_programs NAME
 //
-// Small OpenCL programs on the default device, which print their results. One that needs what the driver
-// lacks says so and exits with status 77.
+// Small OpenCL programs, which print their results.
 
-#define CL_TARGET_OPENCL_VERSION 300
-#include <unistd.h>
-
-#include <clarion/context.hpp>
-#include <clarion/error.hpp>
-
-#include <array>
 #include <atomic>
-#include <iostream>
-#include <map>
-#include <vector>
+
+#include "check/drivers/small_programs.hpp"
 
 namespace {
 
-struct Lacking {
-    std::string feature;
-};
-
-void require(cl_int status) {
-    if (status != CL_SUCCESS) throw clarion::Error("a call failed with " + clarion::status_name(status));
-}
-
-void need(bool is_there, const std::string& feature) {
-    if (!is_there) throw Lacking{feature};
-}
-
-const clarion::Context& runtime() {
-    static const clarion::Context context;
-    return context;
-}
-
-cl_context context() {
-    return runtime().handle();
-}
-
-cl_command_queue queue() {
-    return runtime().queue_handle();
-}
-
-cl_device_id device() {
-    return runtime().device().handle;
-}
-
-template <class Value>
-Value device_info(cl_device_info name) {
-    Value value{};
-    clGetDeviceInfo(device(), name, sizeof(Value), &value, nullptr);  // NOLINT(bugprone-sizeof-expression)
-    return value;
-}
-
-void need_extension(const std::string& name) {
-    const std::string all = device_info<std::array<char, 16384>>(CL_DEVICE_EXTENSIONS).data();
-    need((all + ' ').find(name + ' ') != std::string::npos, name);
-}
-
-void need_svm(cl_device_svm_capabilities abilities, const std::string& name) {
-    need((device_info<cl_device_svm_capabilities>(CL_DEVICE_SVM_CAPABILITIES) & abilities) == abilities,
-         name);
-}
-
-template <class Function>
-Function* extension(const char* name) {
-    void* found =
-        clGetExtensionFunctionAddressForPlatform(device_info<cl_platform_id>(CL_DEVICE_PLATFORM), name);
-    need(found != nullptr, name);
-    return reinterpret_cast<Function*>(found);
-}
-
-cl_program built(cl_program program, const char* options = "") {
-    require(clBuildProgram(program, 0, nullptr, options, nullptr, nullptr));
-    return program;
-}
-
-cl_program build(const char* source, const char* options = "") {
-    return built(clCreateProgramWithSource(context(), 1, &source, nullptr, nullptr), options);
-}
-
-template <class... Values>
-cl_kernel kernel_of(cl_program program, const char* name, const Values&... arguments) {
-    cl_kernel kernel = clCreateKernel(program, name, nullptr);
-    [[maybe_unused]] cl_uint index = 0;
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers.
-    (require(clSetKernelArg(kernel, index++, sizeof(Values), &arguments)), ...);
-    return kernel;
-}
-
-cl_mem zeros(std::size_t count) {
-    std::vector<cl_int> values(count);
-    return clCreateBuffer(context(), CL_MEM_COPY_HOST_PTR, count * sizeof(cl_int), values.data(), nullptr);
-}
-
-/// A `local` of 0 leaves the choice to the driver.
-void launch(cl_kernel kernel, std::size_t global = 1, std::size_t local = 0) {
-    require(clEnqueueNDRangeKernel(queue(), kernel, 1, nullptr, &global, local != 0 ? &local : nullptr, 0,
-                                   nullptr, nullptr));
-}
-
-void print_first(cl_mem buffer) {
-    cl_int value = 0;
-    require(clEnqueueReadBuffer(queue(), buffer, CL_TRUE, 0, sizeof value, &value, 0, nullptr, nullptr));
-    std::cout << value << '\n';
-}
+using namespace small_programs;
 
 constexpr const char* store_seven = "kernel void k(global int* out, int at) { out[at] = 7; }";
 
@@ -335,7 +239,7 @@ void native_kernel() {
 
 }  // namespace
 
-int main(int argc, char** argv) try {
+int main(int argc, char** argv) {
     const std::map<std::string, void (*)()> programs{
         {"command-buffer", command_buffer},
         {"drivers-groups", drivers_groups},
@@ -356,13 +260,5 @@ int main(int argc, char** argv) try {
         {"usm-then-overrun", usm_then_overrun},
         {"usm", [] { usm_setter(); }},
     };
-    alarm(120);  // A hang must fail its test, not stall the rest.
-    programs.at(argc > 1 ? argv[1] : "")();
-    return 0;
-} catch (const Lacking& lacking) {
-    std::cerr << "the driver lacks " << lacking.feature;
-    return 77;
-} catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
-    return 2;
+    return run(programs, argc > 1 ? argv[1] : "");
 }

@@ -1,0 +1,10 @@
+if(NOT CLARION_WITH_CLANG)
+    return()
+endif()
+
+add_executable(check_reach_programs programs.cpp cached_binary.cpp command_buffers.cpp usm.cpp)
+target_link_libraries(check_reach_programs PRIVATE clarion)
+target_include_directories(check_reach_programs PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_options(check_reach_programs PRIVATE -O0 -g)
+clarion_add_check_test(reach reach_test.cpp SLOW OtherChecks.* OddProgram.*)
+add_dependencies(test_check_reach check_reach_programs)
