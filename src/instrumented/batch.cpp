@@ -3,10 +3,14 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <list>
 #include <ranges>
 #include <thread>
+#include <utility>
+
+#include "instrumented/report_reader.hpp"
 
 namespace clarion::instrumented {
 
@@ -17,6 +21,8 @@ struct Backlog {
     std::list<Batch> batches;
     /// Held while batches are out for examination, or a thread that has just waited could overlook its own.
     std::mutex collecting;
+    bool has_watcher = false;  ///< Guarded by `mutex`.
+    bool is_exiting = false;   ///< Guarded by `collecting`. The driver may be gone at any moment.
 };
 
 /// Never destroyed, since drivers are gone by then. A forked child starts afresh: the launches are not its.
@@ -26,13 +32,6 @@ Backlog& backlog() {
         return new Backlog;
     }();
     return *current;
-}
-
-/// Negative for a failure, and positive until the command has ended.
-cl_int state_of(const Owned<cl_event>& event) {
-    cl_int state = CL_INVALID_EVENT;
-    driver.clGetEventInfo(event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
-    return state;
 }
 
 bool has_ended(const Owned<cl_event>& event) {
@@ -48,82 +47,6 @@ std::ptrdiff_t count_overdue() {
     return std::ranges::count_if(backlog().batches, &Batch::is_overdue);
 }
 
-Record earliest_record(const ReportHead& head, const Tally& tally) {
-    const auto order = [](const Record& record) {
-        return std::tuple{record.launch, record.item[2], record.item[1], record.item[0]};
-    };
-    Record earliest = tally.first;
-    for (const Record& spare :
-         std::span(head.spares).first(std::min<std::size_t>(head.spares_taken, __CLARION_SPARE_RECORDS))) {
-        if (spare.tally == earliest.tally && order(spare) < order(earliest)) earliest = spare;
-    }
-    return earliest;
-}
-
-std::map<std::size_t, Record> records_of(std::string_view macro, std::span<const FaultKind> kinds,
-                                         const ReportHead& head, std::span<const Tally> tallies) {
-    std::map<std::size_t, Record> records;
-    for (std::size_t number = std::ranges::find(kinds, macro, &FaultKind::macro) - kinds.begin();
-         number < tallies.size(); number += kinds.size()) {
-        if (tallies[number].count_low != 0)
-            records[number / kinds.size()] = earliest_record(head, tallies[number]);
-    }
-    return records;
-}
-
-void record_fault(Batch& batch, const ReportHead& head, std::span<const Tally> tallies, std::size_t number) {
-    const Tally& tally = tallies[number];
-    const std::uint64_t count = std::uint64_t{tally.count_high} << 32U | tally.count_low;
-    if (count == 0) return;
-    // What no check guards, such as inline assembly, can write over the report.
-    const Record record = earliest_record(head, tally);
-    Launch& launch = batch.launches[record.launch < batch.launches.size() ? record.launch : 0];
-    const std::vector<FaultKind>& kinds = batch.program->plugins().faults;
-    Fault fault(record, number / kinds.size(), launch, head, tally);
-    fault.records_of = [&](std::string_view macro) { return records_of(macro, kinds, head, tallies); };
-    std::optional<channel::Finding> finding = kinds[number % kinds.size()].describe(fault);
-    if (!finding) return;
-
-    finding->kernel = launch.kernel;
-    finding->count = count;
-    if (finding->cause.empty() && finding->other_line.number == 0) finding->cause = fault.opening;
-    std::vector<channel::HostPlace> places{{"launched", launch.stack}};
-    if (launch.enqueued) places = {{"recorded", launch.stack}, {"enqueued", *launch.enqueued}};
-    if (fault.argument != nullptr && fault.argument->object &&
-        fault.argument->object->created.addresses[0] != nullptr)
-        places.push_back({"buffer created", fault.argument->object->created});
-    channel::journal::record(
-        *finding, places,
-        fmt::format("{} {}", fault.object != nullptr ? fault.object->name : "", finding->other_line.number));
-}
-
-/// A clean batch costs one read of four bytes. Throws Uncheckable.
-void read_report(Batch& batch) {
-    for (const Launch& launch : batch.launches) {
-        for (const auto& action : launch.when_ended) action(launch);
-    }
-    const Launch& first = batch.launches.front();
-    const auto read = [&](std::size_t offset, std::size_t size, void* into) {
-        first.context->read(first.device, batch.report.memory.get(), offset, size, into);
-    };
-    uint has_faults = 0;
-    read(offsetof(ReportHead, has_faults), sizeof has_faults, &has_faults);
-    if (has_faults == 0) return first.context->give_back(std::move(batch.report));
-
-    const auto head = std::make_unique<ReportHead>();
-    read(0, sizeof(ReportHead), head.get());
-    const std::vector<OmissionKind>& omissions = batch.program->plugins().omissions;
-    for (std::size_t bit = 0; bit < omissions.size(); ++bit) {
-        if ((head->omissions >> bit & 1U) == 0) continue;
-        // The report does not say which of the launches it was.
-        for (Launch& launch : batch.launches) launch.omissions.push_back(omissions[bit].omission);
-    }
-    std::vector<Tally> tallies(batch.program->count_tallies(*first.recipe));
-    if (!tallies.empty()) read(sizeof(ReportHead), std::span(tallies).size_bytes(), tallies.data());
-    for (std::size_t number = 0; number < tallies.size(); ++number)
-        record_fault(batch, *head, tallies, number);
-}
-
 template <class IsDue>
 void collect(IsDue is_due) {
     const std::lock_guard collecting(backlog().collecting);
@@ -133,7 +56,56 @@ void collect(IsDue is_due) {
     for (Batch& batch : taken) is_due(batch) ? finish(std::move(batch)) : set_aside(std::move(batch));
 }
 
+/// False once the process is exiting.
+bool look_at_backlog(bool is_last_look) {
+    const std::lock_guard collecting(backlog().collecting);
+    if (backlog().is_exiting) return false;
+    backlog().is_exiting = is_last_look;
+    std::list<Batch> taken;
+    if (const std::lock_guard lock(backlog().mutex); !backlog().batches.empty())
+        taken.swap(backlog().batches);
+    for (Batch& batch : taken) batch.progress.look_at(batch);
+    const std::lock_guard lock(backlog().mutex);
+    backlog().batches.splice(backlog().batches.begin(), taken);
+    return true;
+}
+
+/// The program's own threads may be stuck in a wait. This one ends when it has nothing to watch.
+void watch_backlog() {
+    for (;;) {
+        std::this_thread::sleep_for(Progress::interval);
+        if (!look_at_backlog(false)) return;
+        const std::lock_guard lock(backlog().mutex);
+        backlog().has_watcher = !backlog().batches.empty();
+        if (!backlog().has_watcher) return;
+    }
+}
+
+/// It must take none of the program's signals. Without it, only what a launch has found so far is lost.
+void start_watcher() {
+    sigset_t all{};
+    sigset_t usual{};
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &usual);
+    try {
+        std::thread(watch_backlog).detach();
+    } catch (const std::system_error&) {
+    }
+    pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+}
+
+void collect_at_exit() {
+    collect_finished_launches();
+    look_at_backlog(true);
+}
+
 }  // namespace
+
+cl_int state_of(const Owned<cl_event>& event) {
+    cl_int state = CL_INVALID_EVENT;
+    driver.clGetEventInfo(event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
+    return state;
+}
 
 void finish(Batch batch) {
     std::vector<cl_event> events(batch.events.size());
@@ -167,15 +139,23 @@ void finish_unless_slow(Batch batch, std::chrono::seconds patience) {
     const std::ptrdiff_t overdue = count_overdue();
     patience *= 1 << std::min<std::ptrdiff_t>(overdue, 16);
     driver.clFlush(batch.queue);
+    Clock::duration next_look = Progress::interval;
     for (const Clock::time_point start = Clock::now(); !have_all_ended(batch);) {
         const Clock::duration waited = Clock::now() - start;
         if (waited > patience) {
             batch.is_overdue = batch.is_closed = true;
             return set_aside(std::move(batch));
         }
+        if (waited > next_look) {
+            if (next_look == Progress::interval && batch.kernel->launches == 1)
+                batch.progress.expect_compilation(batch);
+            batch.progress.look_at(batch);
+            next_look = waited + Progress::interval;
+        }
         // A short sleep takes far longer than it was asked to.
-        waited < std::chrono::microseconds(500) ? std::this_thread::yield()
-                                                : std::this_thread::sleep_for(waited / 32);
+        waited < std::chrono::microseconds(500)
+            ? std::this_thread::yield()
+            : std::this_thread::sleep_for(std::min<Clock::duration>(waited / 32, Progress::interval));
     }
     if (overdue > 0) collect_finished_launches();
     finish(std::move(batch));
@@ -183,9 +163,10 @@ void finish_unless_slow(Batch batch, std::chrono::seconds patience) {
 
 void set_aside(Batch batch) {
     // Registered after the driver's own handlers, so it runs before them.
-    [[maybe_unused]] static const int watches_exit = std::atexit(collect_finished_launches);
+    [[maybe_unused]] static const int watches_exit = std::atexit(collect_at_exit);
     const std::lock_guard lock(backlog().mutex);
     backlog().batches.push_back(std::move(batch));
+    if (!std::exchange(backlog().has_watcher, true)) start_watcher();
 }
 
 Batch take_back(const Kernel& kernel, cl_command_queue queue) {
@@ -210,6 +191,17 @@ void collect_finished_launches() {
 }
 
 void await_launches(cl_command_queue queue) {
+    // The batches stay in the backlog during the wait, to be watched.
+    std::vector<Owned<cl_event>> awaited;
+    collect([&](const Batch& batch) {
+        if (batch.queue == queue && driver.clRetainEvent(batch.events.back().get()) == CL_SUCCESS)
+            awaited.emplace_back(batch.events.back().get());
+        return false;
+    });
+    for (const Owned<cl_event>& event : awaited) {
+        cl_event handle = event.get();
+        driver.clWaitForEvents(1, &handle);
+    }
     collect([queue](const Batch& batch) { return batch.queue == queue; });
 }
 

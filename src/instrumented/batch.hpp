@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "instrumented/program.hpp"
+#include "instrumented/progress.hpp"
 
 namespace clarion::instrumented {
 
@@ -19,7 +20,11 @@ struct Batch {
     SizedBuffer report;
     std::vector<Launch> launches;
     std::vector<Owned<cl_event>> events;
+    Progress progress;
 };
+
+/// Negative for a failure, and positive until the command has ended.
+cl_int state_of(const Owned<cl_event>& event);
 
 /// Waits for the launches if they have not ended, records what they found, and counts them.
 void finish(Batch batch);
@@ -28,7 +33,7 @@ void finish(Batch batch);
 /// doubles for each batch that is still aside for this reason, so slow launches do not pile up.
 void finish_unless_slow(Batch batch, std::chrono::seconds patience);
 
-/// Leaves the batch to collect_finished_launches(), or to be extended.
+/// Leaves the batch to collect_finished_launches(), or to be extended. A thread watches its progress.
 void set_aside(Batch batch);
 
 /// A batch that was set aside and can take more launches, or else an empty one.
