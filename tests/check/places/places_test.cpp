@@ -11,6 +11,9 @@ namespace {
 
 using namespace testing;
 
+constexpr const char* kernel_file =
+    "\r\nkernel void in_file(global int* p, int i) {\r\n\r\n  p[i] = 2;\r\n}\r\n";
+
 CheckedRun run_subject(const std::string& name, const std::string& file = "") {
     return run_checked({built_program("check_places_subject"), name, file});
 }
@@ -39,8 +42,7 @@ auto launch_of(const std::string& kernel) {
 
 TEST(KernelLines, AreCountedWithinTheirStringsAndTracedToFiles) {
     const TempDir folder;
-    const auto file =
-        folder.write("own.cl", "\r\nkernel void in_file(global int* p, int i) {\r\n\r\n  p[i] = 2;\r\n}\r\n");
+    const auto file = folder.write("own.cl", kernel_file);
     const CheckedRun run = run_subject("strings", file);
     ASSERT_THAT(run.findings,
                 ElementsAre(fault_in("in_literal", "<string 2>", 4), fault_in("in_file", "<string 3>", 4),
@@ -54,6 +56,16 @@ TEST(KernelLines, AreCountedWithinTheirStringsAndTracedToFiles) {
     EXPECT_EQ(findings[1]["origin"], (nlohmann::json{{"file", canonical(file)}, {"line", 4}}));
     EXPECT_THAT(run.err, mentions("line 4 of <string 2> (subject.cpp:" + std::to_string(literal_line) + ")",
                                   "line 4 of <string 3> (own.cl:4)"));
+}
+
+TEST(KernelLines, CanBeSuppressedByTheirNumbersInTheJoinedSource) {
+    const TempDir folder;
+    const auto file = folder.write("own.cl", kernel_file);
+    const auto rules = folder.write("rules", "clarion-suppressions 1\nline=5");
+    EXPECT_THAT(
+        run_checked({built_program("check_places_subject"), "strings", file}, {}, {"--suppress", rules})
+            .suppressed,
+        ElementsAre(Field(&Reported::kernel, "in_literal")));
 }
 
 TEST(UnfinishedLaunch, IsNamedWithItsFaultsAfterCtrlC) {
