@@ -48,9 +48,12 @@ void record_fault(Batch& batch, const ReportHead& head, std::span<const Tally> t
     if (finding->cause.empty() && finding->other_line.number == 0) finding->cause = fault.opening;
     std::vector<channel::HostPlace> places{{"launched", launch.stack}};
     if (launch.enqueued) places = {{"recorded", launch.stack}, {"enqueued", *launch.enqueued}};
-    if (fault.argument != nullptr && fault.argument->object &&
-        fault.argument->object->created.addresses[0] != nullptr)
-        places.push_back({"buffer created", fault.argument->object->created});
+    const intercept::Object* object = fault.argument != nullptr ? fault.argument->object.get() : nullptr;
+    if (object != nullptr && object->created.addresses[0] != nullptr) {
+        const auto* memory = dynamic_cast<const intercept::Memory*>(object);
+        const bool is_image = memory != nullptr && memory->is_image();
+        places.push_back({is_image ? "image created" : "buffer created", object->created});
+    }
     recorder(
         *finding, places,
         fmt::format("{} {}", fault.object != nullptr ? fault.object->name : "", finding->other_line.number));
