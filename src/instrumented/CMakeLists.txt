@@ -5,4 +5,3 @@ clarion_add_tool_part(instrumented
 clarion_embed_kernels(clarion_instrumented device/core.cl device/macro_probe.cl device/provenance.cl
     device/report_layout.h device/shadow.cl device/shadow_layout.h)
 target_link_libraries(clarion_instrumented PUBLIC clarion_channel clarion_unit PRIVATE clarion_process)
-set_source_files_properties(binaries.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
