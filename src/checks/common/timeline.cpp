@@ -41,8 +41,7 @@ struct QueueOrder {
 
 constinit std::mutex timeline_mutex;
 std::uint64_t command_count = 0;
-std::atomic<std::uint64_t> forgotten_up_to = 0;
-std::atomic<bool> forgot_some = false;
+std::atomic<std::uint64_t> in_doubt_up_to = 0;
 
 /// Owned. Programs queue commands from static destructors, when a thread's own objects are gone.
 thread_local Stamp* queueing = nullptr;
@@ -140,10 +139,18 @@ std::shared_ptr<Node> add_node(const intercept::Command& command) {
 
 }  // namespace
 
-bool has_host_seen_end(const Stamp& command) {
+bool is_past(const Stamp& command) {
     const Lane* lane = command.lane.get();
-    return lane == nullptr || command.number <= lane->seen || command.number <= forgotten_up_to ||
+    return lane == nullptr || command.number <= lane->seen ||
            (lane->queue && command.number <= lane->queue->seen);
+}
+
+bool is_in_doubt(const Stamp& command) {
+    return command.number <= in_doubt_up_to;
+}
+
+bool has_host_seen_end(const Stamp& command) {
+    return is_past(command) || is_in_doubt(command);
 }
 
 Stamp current_command() {
@@ -160,7 +167,7 @@ bool Clock::includes(const Stamp& command) const {
 
 void Clock::join(const Stamp& command, const Clock& before, const Stamp& own) {
     const auto add = [&](const Stamp& stamp) {
-        if (has_host_seen_end(stamp) || implies(own, stamp) || includes(stamp)) return;
+        if (is_past(stamp) || implies(own, stamp) || includes(stamp)) return;
         const auto place = std::ranges::lower_bound(stamps_, stamp.lane, std::less{}, &Stamp::lane);
         if (place != stamps_.end() && place->lane == stamp.lane) {
             place->number = stamp.number;
@@ -172,14 +179,13 @@ void Clock::join(const Stamp& command, const Clock& before, const Stamp& own) {
     add(command);
     while (stamps_.size() > max_clock_size) {
         const auto oldest = std::ranges::min_element(stamps_, {}, &Stamp::number);
-        mark_seen(*oldest);
+        in_doubt_up_to = std::max<std::uint64_t>(in_doubt_up_to, oldest->number);
         stamps_.erase(oldest);
-        forgot_some = true;
     }
 }
 
 bool Start::follows(const Stamp& other) const {
-    return has_host_seen_end(other) || implies(stamp, other) || before.includes(other);
+    return is_past(other) || implies(stamp, other) || before.includes(other);
 }
 
 std::unique_lock<std::mutex> lock() {
@@ -240,13 +246,9 @@ void event_reached(const intercept::Event& event, cl_int status) {
     mark_seen({node->stamp.lane, node->stamp.number - 1});
 }
 
-void forget_all() {
+void lose_track() {
     const auto guard = lock();
-    if (forgotten_up_to.exchange(command_count) != command_count) forgot_some = true;
-}
-
-bool has_forgotten() {
-    return forgot_some && forgot_some.exchange(false);
+    in_doubt_up_to = command_count;
 }
 
 }  // namespace clarion::checks::common::timeline

@@ -22,8 +22,16 @@ struct Stamp {
     std::uint64_t number = 0;  ///< Commands are numbered from 1, as they are queued.
 };
 
-/// Whether the program can know that the command has ended, from a wait, a status or a callback, for it or
-/// for a command that follows it. It takes no lock and allocates nothing.
+// These three take no lock and allocate nothing.
+
+/// Whether the program knows that the command has ended, from a wait, a status or a callback, for it or for a
+/// command that follows it.
+bool is_past(const Stamp& command);
+
+/// Whether something that the timeline could not follow may have waited for the command.
+bool is_in_doubt(const Stamp& command);
+
+/// Either of those: whether the program may know.
 bool has_host_seen_end(const Stamp& command);
 
 /// The command that this thread is queueing. For command_queued() of the tools after the one that keeps the
@@ -67,10 +75,7 @@ void command_queued(const intercept::Call& call, const intercept::Command& comma
 void after_call(const intercept::Call& call);
 void event_reached(const intercept::Event& event, cl_int status);
 
-/// Takes all commands so far to have ended, for when their order can no longer be known.
-void forget_all();
-
-/// Whether that, or a limit on the size of clocks, has hidden a command since the last time of asking.
-bool has_forgotten();
+/// Puts all commands so far in doubt.
+void lose_track();
 
 }  // namespace clarion::checks::common::timeline

@@ -17,7 +17,8 @@ using namespace common;
 namespace {
 
 /// A mapping for writing bars every kernel. One for reading bars only those that write, which is certain
-/// just where the kernel may do nothing else.
+/// just where the kernel may do nothing else. The check of order has the device tell for the rest, unless the
+/// rewriter has not read the kernel.
 CallFault mapped_fault(const Kernel& kernel, const MemoryUse& use, Memory& memory) {
     CallFault fault;
     const auto lock = lock_objects();
@@ -25,6 +26,7 @@ CallFault mapped_fault(const Kernel& kernel, const MemoryUse& use, Memory& memor
         if (!mapping.extent.overlaps(memory.extent()) || !mapping.owner_is_alive()) continue;
         if (!mapping.for_writing && !use.writes) continue;
         const bool is_certain = mapping.for_writing || (memory.flags & CL_MEM_WRITE_ONLY) != 0;
+        if (!is_certain && kernel.code->signatures.contains(kernel.name)) continue;
         fault = {.title = fmt::format("launch on a mapped {}", memory.noun),
                  .cause = fmt::format("{} is {} that {} still mapped for {}; unmap it first{}",
                                       describe_parameter(kernel, use.argument), describe_object(memory),
