@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "channel/journal.hpp"
+#include "channel/loaded_module.hpp"
 #include "checks/common/wording.hpp"
 
 namespace clarion::checks::order {
@@ -60,6 +61,15 @@ std::string cure_for(const Issued& first, const Issued& second) {
                                                    : "call clFinish on the first queue between them");
 }
 
+/// Tells one call from another, and is the same in every process.
+std::string site_of(const Issued& command) {
+    std::string site;
+    for (const void* address : command.stack.addresses) {
+        if (address != nullptr) site += fmt::format("{:x} ", channel::locate(address).offset);
+    }
+    return site;
+}
+
 void record_race(const Access& first, const Access& second, const Conflict& conflict) {
     const Issued& earlier = *first.command;
     const Issued& later = *second.command;
@@ -68,7 +78,7 @@ void record_race(const Access& first, const Access& second, const Conflict& conf
                                            {"the other command queued", earlier.stack},
                                            subject.created};
     std::erase_if(places,
-                  [](const channel::HostPlace& place) { return place.stack.addresses[0] == nullptr; });
+                  [](const channel::HostPlace& place) { return place.stack == channel::CallStack{}; });
     const std::string message =
         fmt::format("{} {} {} of {}, which {} {} {}, and nothing orders them; {}", actor_of(second),
                     verb_of(conflict.second), subject.layout.part_with(conflict), subject.description,
@@ -81,7 +91,7 @@ void record_race(const Access& first, const Access& second, const Conflict& conf
          .title = conflict.is_certain ? "race between commands" : "possible race between commands",
          .kernel = later.kernel.empty() ? earlier.kernel : later.kernel,
          .message = conflict.is_certain ? message : "it may be that " + message},
-        places, fmt::format("{} {} {}", actor_of(first), actor_of(second), earlier.stack.hash()));
+        places, fmt::format("{} {} {}", actor_of(first), actor_of(second), site_of(earlier)));
 }
 
 /// False if the second has had its omission already.

@@ -55,7 +55,8 @@ void check_restrict(const instrumented::Launch& launch, const Argument& first, c
                                            verb_of(conflict->first), bytes_in(first, *conflict), named(first),
                                            verb_of(conflict->second), named(second))},
                    *conflict, {std::string(storage.noun) + " created", storage.created},
-                   fmt::format("{} {}", first.position, second.position));
+                   fmt::format("{} {} {} {}", first.position, launch.arguments[first.position].object->noun,
+                               second.position, launch.arguments[second.position].object->noun));
 }
 
 void check_mapping(const instrumented::Launch& launch, const Argument& argument, const ReadMapping& mapping) {
