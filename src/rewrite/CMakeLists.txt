@@ -8,7 +8,7 @@ endif()
 clarion_add_tool_part(rewrite
     analysis/access_path.cpp analysis/builtins.cpp analysis/control_flow.cpp analysis/layout.cpp analysis/opaque.cpp
     analysis/survey.cpp analysis/uniformity.cpp parse/parse.cpp parse/preprocess.cpp
-    body.cpp body_accesses.cpp body_calls.cpp functions.cpp provenance.cpp serve.cpp spacers.cpp tree.cpp)
+    body.cpp body_accesses.cpp body_calls.cpp body_slots.cpp functions.cpp provenance.cpp serve.cpp spacers.cpp tree.cpp)
 target_link_libraries(clarion_rewrite PUBLIC clarion_unit clarion_clang Threads::Threads)
 # Its time is spent in Clang's libraries, so more optimisation would only lengthen the build.
 target_compile_options(clarion_rewrite PUBLIC $<$<CONFIG:Release>:-O1>)

@@ -81,6 +81,18 @@ void BodyRewriter::collect(const clang::Stmt* statement, std::vector<Edit>& edit
 }
 
 void BodyRewriter::collect_within(const clang::Stmt* statement, std::vector<Edit>& edits) {
+    if (!only_type_matters_) {
+        if (const auto destination = destinations_.extract(statement)) {
+            const auto* value = llvm::cast<clang::Expr>(statement);
+            const Extent extent = bare_extent(value, tree_);
+            std::vector<Edit> inner;
+            collect_within(value, inner);
+            edits.push_back(
+                {extent, send(value, tree_.text_of(extent, std::move(inner)), destination.mapped())});
+            return;
+        }
+        note_destinations(*statement);
+    }
     if (const auto* group = llvm::dyn_cast<clang::DeclStmt>(statement)) {
         // A copy lies within the scope of the kernel's local memory, and uses that.
         if (is_copying_ && declares_shared(*group) &&
@@ -154,17 +166,15 @@ std::optional<std::string> BodyRewriter::replacement(const clang::Expr* expressi
     const auto* choice = llvm::dyn_cast<clang::ConditionalOperator>(expression);
     if (choice != nullptr && provenances_.tracks(choice->getType())) return choose_pointer(*choice);
 
-    const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(expression);
     const std::optional<AccessOperator> access = access_by(expression);
-    const clang::VarDecl* variable = access ? provenances_.followed_variable(access->lvalue) : nullptr;
-    if (variable == nullptr || access->form != AccessOperator::Form::store) {
-        std::optional<std::string> rewritten = access ? rewrite_operator(expression, *access) : std::nullopt;
-        if (!rewritten && binary != nullptr && is_watched(*binary)) return hook_arithmetic(*binary);
-        return rewritten;
-    }
+    if (!access) return std::nullopt;
+    const clang::VarDecl* variable = provenances_.followed_variable(access->lvalue);
+    if (variable == nullptr || access->form != AccessOperator::Form::store)
+        return rewrite_operator(expression, *access);
     const std::string name = variable->getNameAsString();
     return name + " =" +
-           keep_provenance(binary->getRHS(), Block::type_of(name), provenances_.variable_for(variable));
+           keep_provenance(llvm::cast<clang::BinaryOperator>(expression)->getRHS(), Block::type_of(name),
+                           provenances_.variable_for(variable));
 }
 
 std::string BodyRewriter::text(const clang::Expr* expression) {
@@ -221,32 +231,8 @@ std::string BodyRewriter::choose_pointer(const clang::ConditionalOperator& choic
     return block.giving(value);
 }
 
-bool BodyRewriter::is_watched(const clang::Expr& operation) {
-    return llvm::any_of(rewriting_.plugins, [&](const auto& plugin) { return plugin->watches(operation); });
-}
-
-std::string BodyRewriter::hook_arithmetic(const clang::BinaryOperator& operation) {
-    Block block;
-    const std::string left = operation.isAssignmentOp() ? "" : hold(block, operation.getLHS());
-    const std::string right = hold_right(block, operation, left);
-    return block.giving(fmt::format("{} {} {}", left.empty() ? text(operation.getLHS()) : left,
-                                    operation.getOpcodeStr().str(), right));
-}
-
-std::string BodyRewriter::hold_right(Block& block, const clang::BinaryOperator& operation,
-                                     const std::string& left) {
-    // `x += a * b` stays one expression: only then may the compiler fuse it, and round as it did before.
-    const auto* product = llvm::dyn_cast<clang::BinaryOperator>(operation.getRHS()->IgnoreParens());
-    if (product != nullptr && product->getOpcode() == clang::BO_Mul && !is_watched(operation) &&
-        !is_watched(*product)) {
-        const std::string factor = hold(block, product->getLHS());
-        return factor + " * " + hold(block, product->getRHS());
-    }
-    std::string right = hold(block, operation.getRHS());
-    for (const auto& plugin : rewriting_.plugins) {
-        if (plugin->watches(operation)) block.run(plugin->on_arithmetic(operation, left, right));
-    }
-    return right;
+bool BodyRewriter::is_watched(const clang::CallExpr& call) {
+    return llvm::any_of(rewriting_.plugins, [&](const auto& plugin) { return plugin->watches(call); });
 }
 
 }  // namespace clarion::rewrite

@@ -6,8 +6,9 @@
 
 namespace clarion::rewrite {
 
-/// Rewrites the body of one function, and calls the plug-ins' hooks: body.cpp for statements, provenance and
-/// arithmetic, body_accesses.cpp for operators that access memory, and body_calls.cpp for calls.
+/// Rewrites the body of one function, and calls the plug-ins' hooks: body.cpp for statements and provenance,
+/// body_accesses.cpp for operators that access memory, body_calls.cpp for calls, and body_slots.cpp for
+/// pointers in private memory.
 class BodyRewriter final : Body {
 public:
     /// A kernel lists its memory in `__clarion_known`; its local variables go there from `first_free_entry`.
@@ -40,6 +41,16 @@ private:
                                 const std::string& companion);
     std::string choose_pointer(const clang::ConditionalOperator& choice);
 
+    /// Where the pointers of a value are to be noted as soon as it has been evaluated.
+    struct Destination {
+        std::string slots;
+        std::vector<std::uint64_t> present;  ///< Those of the slots that hold pointers.
+        std::uint64_t offset = 0;            ///< Of the value, in bytes.
+    };
+    void note_destinations(const clang::Stmt& statement);
+    void note_destination(const clang::Expr* value, const Destination& destination);
+    std::string send(const clang::Expr* value, const std::string& text, const Destination& destination);
+
     using Texts = std::vector<std::string>;
 
     /// What the plug-ins answer, without the empty answers.
@@ -51,9 +62,7 @@ private:
         std::erase(answers, "");
         return answers;
     }
-    bool is_watched(const clang::Expr& operation);
-    std::string hook_arithmetic(const clang::BinaryOperator& operation);
-    std::string hold_right(Block& block, const clang::BinaryOperator& operation, const std::string& left);
+    bool is_watched(const clang::CallExpr& call);
 
     /// An lvalue over variables of a block, which have yet to be given their values.
     struct Place {
@@ -72,6 +81,13 @@ private:
     std::string hook_runs(Access whole, const Site& site, const std::vector<Run>& runs);
     std::optional<std::string> rewrite_operator(const clang::Expr* expression, const AccessOperator& access,
                                                 const Action& action = {});
+    /// Statements that keep an operator's slots up to date.
+    struct Upkeep {
+        std::string before;
+        std::string after;
+    };
+    Upkeep upkeep_of(const clang::Expr* expression, const AccessPath& path, const Place& place,
+                     const std::string& value);
     std::string action_of(const clang::Expr* expression, const std::string& lvalue, Block& block);
 
     std::string call_users(const clang::CallExpr& call);
@@ -87,6 +103,7 @@ private:
     std::map<const clang::Stmt*, Wrapping> spacers_;
     const clang::FunctionDecl& function_;
     std::size_t entries_;
+    std::map<const clang::Stmt*, Destination> destinations_;
     std::size_t blocks_ = 0;
     const clang::Expr* unreplaced_ = nullptr;
     Parts parts_;                     ///< Of that expression.

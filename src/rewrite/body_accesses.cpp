@@ -186,8 +186,15 @@ std::string BodyRewriter::hook_runs(Access whole, const Site& site, const std::v
 
 /// For a load, an update or a step.
 std::string BodyRewriter::action_of(const clang::Expr* expression, const std::string& lvalue, Block& block) {
-    if (const auto* update = llvm::dyn_cast<clang::BinaryOperator>(expression))
-        return fmt::format("{} {} {}", lvalue, update->getOpcodeStr().str(), hold_right(block, *update, ""));
+    if (const auto* update = llvm::dyn_cast<clang::BinaryOperator>(expression)) {
+        // `x += a * b` stays one expression: only then may the compiler fuse it, and round as it did before.
+        const auto* product = llvm::dyn_cast<clang::BinaryOperator>(update->getRHS()->IgnoreParens());
+        const bool may_fuse = product != nullptr && product->getOpcode() == clang::BO_Mul &&
+                              product->getType()->hasFloatingRepresentation();
+        std::string right = hold(block, may_fuse ? product->getLHS() : update->getRHS());
+        if (may_fuse) right += " * " + hold(block, product->getRHS());
+        return fmt::format("{} {} {}", lvalue, update->getOpcodeStr().str(), right);
+    }
     const auto* step = llvm::dyn_cast<clang::UnaryOperator>(expression);
     if (step == nullptr) return lvalue;
     const char* sign = step->isIncrementOp() ? "++" : "--";
@@ -199,7 +206,8 @@ std::optional<std::string> BodyRewriter::rewrite_operator(const clang::Expr* exp
                                                           const Action& action) {
     using Form = AccessOperator::Form;
     const std::optional<AccessPath> path = path_of(access.lvalue, tree_);
-    if (!path || !(action || needs_rewriting(*path)) || !is_plain_data(access.lvalue->getType()))
+    const bool has_slots = provenances_.has_slots(access.lvalue);
+    if (!path || !(action || has_slots || needs_rewriting(*path)) || !is_plain_data(access.lvalue->getType()))
         return std::nullopt;
 
     Block block;
@@ -222,6 +230,11 @@ std::optional<std::string> BodyRewriter::rewrite_operator(const clang::Expr* exp
     }
     for (const auto& [variable, part] : place.parts) block.assign(variable, part);
     if (is_hooked(*path)) place.guards.push_back(hook_operator(access, *path, place, site, value));
+    if (has_slots) {
+        const auto [before, after] = upkeep_of(expression, *path, place, value);
+        place.guards.push_back(fmt::format("({{ {} 1; }})", before));
+        if (!after.empty()) work = fmt::format("{{ {}; {} }}", work, after);
+    }
     const std::string guard = Block::all_of(place.guards);
 
     // A struct with a const member cannot be assigned.

@@ -34,6 +34,8 @@ std::string BodyRewriter::call_users(const clang::CallExpr& call) {
     std::map<int, std::pair<std::string, std::string>> pointers;  // Provenance and address, by position.
     for (const clang::Expr* argument : call.arguments()) {
         if (!provenances_.tracks(argument->getType())) {
+            const std::string slots = only_type_matters_ ? "" : provenances_.slots_of(argument);
+            pointers[static_cast<int>(arguments.size())].first = slots.empty() ? "0" : slots;
             arguments.push_back(text(argument));
             continue;
         }
@@ -46,7 +48,8 @@ std::string BodyRewriter::call_users(const clang::CallExpr& call) {
             provenance.text,
             is_null ? "0" : tree_.address_of(arguments.back(), pointee_of(argument).getAddressSpace())};
     }
-    const std::string of_result = provenances_.tracks(call.getType()) ? provenances_.variable_for(&call) : "";
+    const std::string of_result =
+        provenances_.tracks(call.getType()) ? provenances_.variable_for(&call) : provenances_.slots_of(&call);
     for (const auto& [type, name, pointer, forwarded] : hidden_parameters(callee, rewriting_, &call)) {
         const auto& [provenance, address] = pointers[pointer];
         arguments.push_back(forwarded.empty()

@@ -52,6 +52,33 @@ KernelFacts facts_of(const clang::FunctionDecl& kernel, const Rewriting& rewriti
     return facts;
 }
 
+/// Whether it is a struct whose slots a call passes. The host has none to give a kernel.
+bool comes_with_slots(clang::QualType type, const clang::FunctionDecl& function, const Rewriting& rewriting) {
+    return !is_kernel(&function) && type->isRecordType() && !rewriting.provenances.slots_in(type).empty();
+}
+
+/// Fills the slots of the parameters that have any, after receive_provenances().
+std::string receive_slots(const clang::FunctionDecl& function, Rewriting& rewriting) {
+    Provenances& provenances = rewriting.provenances;
+    std::string text;
+    for (const clang::ParmVarDecl* parameter : function.parameters()) {
+        if (!provenances.has_slots(*parameter)) continue;
+        const clang::QualType type = parameter->getType();
+        const std::string slots = provenances.slots_for(parameter, type);
+        if (type->isPointerType()) {
+            text += fmt::format("__clarion_fill({}, {}, {});\n", slots,
+                                rewriting.tree.address_of(parameter->getNameAsString(),
+                                                          type->getPointeeType().getAddressSpace()),
+                                provenances.variable_for(parameter));
+        } else if (comes_with_slots(type, function, rewriting)) {
+            for (const std::uint64_t slot : provenances.slots_in(type))
+                text += fmt::format("if (__clarion_passed_{0}) {1}[{2}] = __clarion_passed_{0}[{2}];\n",
+                                    parameter->getFunctionScopeIndex(), slots, slot);
+        }
+    }
+    return text;
+}
+
 /// Gives the companions of the pointer parameters their values.
 std::string receive_provenances(const clang::FunctionDecl& function, Rewriting& rewriting) {
     std::string text;
@@ -100,7 +127,8 @@ void rewrite_definition(const clang::FunctionDecl& function, Rewriting& rewritin
     rewriting.provenances.enter(function);
     BodyRewriter body(rewriting, function, pointers);
     const std::vector<Edit> inner = body.rewrite();
-    const std::string received = receive_provenances(function, rewriting);
+    std::string received = receive_provenances(function, rewriting);
+    received += receive_slots(function, rewriting);
     std::string opening = "\n";
     std::string closing = last_spacer(*function.getBody(), rewriting.barriers);
     if (has_shadow) closing += "\n__clarion_end:;\n";
@@ -140,14 +168,18 @@ std::vector<HiddenParameter> hidden_parameters(const clang::FunctionDecl& functi
     if (!kernel && has_shadow)
         hidden.push_back({"__private __clarion_item_state*", "item", none, "__clarion_item"});
     for (const clang::ParmVarDecl* parameter : function.parameters()) {
-        if (!rewriting.provenances.tracks(parameter->getType())) continue;
         const auto position = static_cast<int>(parameter->getFunctionScopeIndex());
+        if (comes_with_slots(parameter->getType(), function, rewriting))
+            hidden.push_back({"__private const __clarion_slot*", "passed", position, "{0}"});
+        if (!rewriting.provenances.tracks(parameter->getType())) continue;
         if (!kernel) hidden.push_back({"__clarion_provenance", "passed", position, "{0}"});
         if (kernel) hidden.push_back({"ulong4", "passed", position, "__clarion_to_argument({0}, {1})"});
         if (kernel && has_shadow) hidden.push_back({"__global uchar*", "map", position, "{0}.map"});
     }
     if (rewriting.provenances.tracks(function.getReturnType()))
         hidden.push_back({"__private __clarion_provenance*", "result", none, "&{2}"});
+    if (comes_with_slots(function.getReturnType(), function, rewriting))
+        hidden.push_back({"__private __clarion_slot*", "result", none, "{2}"});
     for (const auto& plugin : rewriting.plugins)
         llvm::append_range(hidden, plugin->companions(function, call));
     return hidden;

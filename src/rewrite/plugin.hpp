@@ -111,14 +111,9 @@ public:
     /// A statement for when a work-item passes it. `fences` is empty for a sub-group's barrier.
     virtual std::string on_barrier(const std::string& /*fences*/) { return {}; }
 
-    /// Whether the next three want this binary operator or call of a built-in. Its operands then go into
-    /// variables.
-    virtual bool watches(const clang::Expr& /*operation*/) { return false; }
-    /// A statement to run first, which may change those variables. `left` is empty for `/=` and its like.
-    virtual std::string on_arithmetic(const clang::BinaryOperator& /*operation*/, const std::string& /*left*/,
-                                      const std::string& /*right*/) {
-        return {};
-    }
+    /// Whether the next two want this call of a built-in. Its arguments then go into variables.
+    virtual bool watches(const clang::Expr& /*call*/) { return false; }
+    /// A statement to run first, which may change those variables.
     /// Constants, images, samplers and events come as they were written.
     virtual std::string on_builtin(const clang::CallExpr& /*call*/,
                                    std::span<const std::string> /*arguments*/) {

@@ -3,10 +3,18 @@
 #include <fmt/core.h>
 
 #include "rewrite/analysis/access_path.hpp"
+#include "rewrite/analysis/layout.hpp"
 
 namespace clarion::rewrite {
 
 namespace {
+
+/// Where the compiler cannot fold them away, each takes about ten times a pointer's private memory.
+constexpr std::uint64_t most_slots = 16;
+
+std::uint64_t pointer_size(const Tree& tree) {
+    return tree.size_of(tree.context().getSizeType());
+}
 
 const clang::VarDecl* variable_named_by(const clang::Expr* expression) {
     const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(expression->IgnoreParens());
@@ -26,6 +34,7 @@ int pointers_cast_within(const clang::Expr* integer) {
 
 void Provenances::enter(const clang::FunctionDecl& function) {
     companions_.clear();
+    slots_.clear();
     unfollowed_.clear();
     // A companion stays true only if every use of its variable is a plain read or write.
     std::set<const clang::Stmt*> plain_uses;
@@ -58,8 +67,54 @@ std::string Provenances::variable_for(const void* node) {
                        companions_.try_emplace(node, companions_.size()).first->second);
 }
 
+std::uint64_t Provenances::slot_at(std::uint64_t offset) const {
+    return offset / pointer_size(tree_);
+}
+
+std::vector<std::uint64_t> Provenances::slots_in(clang::QualType type) const {
+    std::vector<std::uint64_t> slots;
+    if (!is_needed_) return slots;
+    for (const std::uint64_t offset :
+         pointer_offsets(type, most_slots * pointer_size(tree_), tree_.context()))
+        slots.push_back(slot_at(offset));
+    return slots;
+}
+
+std::string Provenances::slots_for(const void* node, clang::QualType type) {
+    const auto slots = slots_.try_emplace(node, slots_.size(), slots_in(type).back() + 1).first;
+    return fmt::format("__clarion_slots_{}", slots->second.first);
+}
+
+bool Provenances::has_slots(const clang::VarDecl& variable) const {
+    const clang::QualType type = variable.getType();
+    return !is_shared(type.getAddressSpace()) && !follows(&variable) && !slots_in(type).empty();
+}
+
+bool Provenances::has_slots(const clang::Expr* lvalue) const {
+    const std::optional<AccessPath> path =
+        slots_in(lvalue->getType()).empty() ? std::nullopt : path_of(lvalue, tree_);
+    if (!path) return false;
+    if (path->pointer == nullptr) return path->variable != nullptr && has_slots(*path->variable);
+    const clang::LangAS space = path->pointer->getType()->getPointeeType().getAddressSpace();
+    return !is_shared(space) || space == clang::LangAS::opencl_generic;
+}
+
+std::string Provenances::slots_of(const clang::Expr* value) {
+    value = value->IgnoreParenImpCasts();
+    const clang::QualType type = value->getType();
+    if (!type->isRecordType() || slots_in(type).empty()) return {};
+    if (const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(value)) return slots_of(binary->getRHS());
+    const bool has_own =
+        llvm::isa<clang::CallExpr, clang::ConditionalOperator, clang::CompoundLiteralExpr>(value);
+    return has_own || has_slots(value) ? slots_for(value, type) : "";
+}
+
 std::string Provenances::declarations() const {
+    std::vector<std::uint64_t> lengths(slots_.size());
+    for (const auto& [number, length] : llvm::make_second_range(slots_)) lengths[number] = length;
     std::string text;
+    for (std::size_t i = 0; i < lengths.size(); ++i)
+        text += fmt::format("__clarion_slot __clarion_slots_{}[{}] = {{{{0}}}};\n", i, lengths[i]);
     for (std::size_t i = 0; i < companions_.size(); ++i)
         text += fmt::format("__clarion_provenance __clarion_provenance_{} = __clarion_null();\n", i);
     return text;
@@ -89,9 +144,12 @@ Provenance Provenances::of(const clang::VarDecl& variable) {
             object.kernel = owner->getNameAsString();
         id = identify(std::move(object));
     }
-    return {fmt::format("__clarion_declared({}, sizeof({}), {}, {})",
-                        tree_.address_of("&" + name, type.getAddressSpace()), name, id,
-                        tree_.context().getDeclAlign(&variable, /*ForAlignof=*/true).getQuantity())};
+    std::string text = fmt::format(
+        "__clarion_declared({}, sizeof({}), {}, {})", tree_.address_of("&" + name, type.getAddressSpace()),
+        name, id, tree_.context().getDeclAlign(&variable, /*ForAlignof=*/true).getQuantity());
+    if (has_slots(variable))
+        text = fmt::format("__CLARION_WITH_SLOTS({}, {})", text, slots_for(&variable, type));
+    return {text};
 }
 
 Provenance Provenances::of(const clang::Expr* pointer) {
@@ -151,7 +209,9 @@ Provenance Provenances::of_object_at(const clang::Expr* lvalue) {
 
 Provenance Provenances::held_in(const clang::Expr* lvalue) {
     const clang::VarDecl* variable = followed_variable(lvalue);
-    return variable != nullptr ? Provenance{variable_for(variable)} : unknown();
+    if (variable != nullptr) return {variable_for(variable)};
+    const Provenance otherwise = unknown();  // A slot may turn out to be stale.
+    return has_slots(lvalue) ? Provenance{variable_for(lvalue->IgnoreParens()), true} : otherwise;
 }
 
 }  // namespace clarion::rewrite

@@ -14,8 +14,13 @@ struct Provenance {
 
 /// Follows pointers within a function: `q = p + 1` gains `__clarion_provenance_1 = __clarion_provenance_0`.
 /// Each pointer variable has such a companion, as has each `?:` and call that gives a pointer. The device's
-/// compiler folds most of them away. A pointer that was stored in memory, or whose variable has its address
-/// taken, is of unknown provenance.
+/// compiler folds most of them away.
+///
+/// A private variable that holds pointers in memory, such as a struct, has an array of *slots* beside it: one
+/// for each pointer's worth of its bytes, with the pointer last stored there and its provenance. The
+/// variable's own provenance leads to them, so helpers find them through any pointer. An expression that
+/// gives such a struct has slots too. A slot counts only while it holds the pointer that was read, so a write
+/// that goes unseen costs no more than the provenance.
 class Provenances {
 public:
     Provenances(const Tree& tree, Unit& unit, bool is_needed)
@@ -36,6 +41,20 @@ public:
 
     /// The name of the companion of a variable or an expression.
     [[nodiscard]] std::string variable_for(const void* node);
+
+    /// The slots that hold pointers in a value of that type. Those past a limit are left out.
+    [[nodiscard]] std::vector<std::uint64_t> slots_in(clang::QualType type) const;
+    [[nodiscard]] std::uint64_t slot_at(std::uint64_t offset) const;
+
+    /// The name of the slots of a variable or an expression of that type.
+    [[nodiscard]] std::string slots_for(const void* node, clang::QualType type);
+
+    /// Whether the variable has slots, or the lvalue may lie in some.
+    [[nodiscard]] bool has_slots(const clang::VarDecl& variable) const;
+    [[nodiscard]] bool has_slots(const clang::Expr* lvalue) const;
+
+    /// The slots of a struct's value, once its expression has run. Empty if it has none.
+    [[nodiscard]] std::string slots_of(const clang::Expr* value);
 
     /// Declares all the companions that were asked for since enter().
     [[nodiscard]] std::string declarations() const;
@@ -58,6 +77,7 @@ private:
     bool is_needed_;
     std::set<const clang::VarDecl*> unfollowed_;
     std::map<const void*, std::size_t> companions_;
+    std::map<const void*, std::pair<std::size_t, std::uint64_t>> slots_;  ///< The array's number and length.
     std::map<const clang::VarDecl*, std::string> variable_ids_;
     bool any_unknown_ = false;
 };

@@ -1,12 +1,17 @@
 // The bounds of the object that a pointer came from. The unit defines __CLARION_ANY_UNKNOWN, as 1 if it has a
 // pointer of unknown provenance.
 
+typedef struct __clarion_slot __clarion_slot;
+
 struct __clarion_provenance {
     size_t start, size, writable_size;
     uint object;
     __global uchar* map;  // Of a buffer, with shadow memory.
     uint alignment;       // That its declaration promises; 0 where there is none to go by.
     uint is_write_only;
+    __private __clarion_slot*
+        slots;  // Of a private variable that holds pointers; see rewrite/provenance.hpp.
+    uint slot_count;
 };
 
 __CLARION_INLINE __clarion_provenance __clarion_variable(size_t start, size_t size, uint object) {
@@ -36,6 +41,61 @@ __CLARION_INLINE ulong4 __clarion_to_argument(__clarion_provenance provenance, s
     if (provenance.object == __CLARION_UNKNOWN) provenance = __clarion_unbounded();
     return (ulong4)((ulong)(address - provenance.start), (ulong)provenance.size,
                     (ulong)provenance.writable_size, upsample(provenance.is_write_only, provenance.object));
+}
+
+// The object's number is complemented, so that a slot of zeros is of unknown provenance.
+struct __clarion_slot {
+    size_t pointer;
+    __clarion_provenance provenance;
+};
+
+__CLARION_INLINE __clarion_provenance __clarion_with_slots(__clarion_provenance provenance,
+                                                           __private __clarion_slot* slots, uint count) {
+    provenance.slots = slots;
+    provenance.slot_count = count;
+    return provenance;
+}
+
+#define __CLARION_WITH_SLOTS(provenance, slots) \
+    __clarion_with_slots(provenance, slots, sizeof(slots) / sizeof(__clarion_slot))
+
+__CLARION_INLINE void __clarion_fill(__private __clarion_slot* slot, size_t pointer,
+                                     __clarion_provenance provenance) {
+    provenance.object = ~provenance.object;
+    slot->pointer = pointer;
+    slot->provenance = provenance;
+}
+
+// The slot for an address within the object `holder`, which need not have one.
+#define __CLARION_SLOT_NUMBER(holder, address) ((address - holder.start) / sizeof(size_t))
+
+__CLARION_INLINE void __clarion_load_slot(__private __clarion_slot* slot, __clarion_provenance holder,
+                                          size_t address) {
+    const size_t number = __CLARION_SLOT_NUMBER(holder, address);
+    if (number < holder.slot_count) *slot = holder.slots[number];
+}
+
+__CLARION_INLINE void __clarion_store_slot(__private const __clarion_slot* slot, __clarion_provenance holder,
+                                           size_t address) {
+    const size_t number = __CLARION_SLOT_NUMBER(holder, address);
+    if (number < holder.slot_count) holder.slots[number] = *slot;
+}
+
+// That of the pointer which has been read at an address.
+__CLARION_INLINE __clarion_provenance __clarion_recall(__clarion_provenance holder, size_t address,
+                                                       size_t pointer) {
+    __clarion_slot slot = {0};
+    __clarion_load_slot(&slot, holder, address);
+    if (slot.pointer != pointer) return __clarion_unknown();
+    slot.provenance.object = ~slot.provenance.object;
+    return slot.provenance;
+}
+
+__CLARION_INLINE void __clarion_remember(__clarion_provenance holder, size_t address, size_t pointer,
+                                         __clarion_provenance provenance) {
+    __clarion_slot slot;
+    __clarion_fill(&slot, pointer, provenance);
+    __clarion_store_slot(&slot, holder, address);
 }
 
 #define __CLARION_ENTER_KNOWING(count)                                                        \

@@ -64,6 +64,27 @@ std::vector<Run> defined_runs(clang::QualType type, const clang::ASTContext& con
     return runs;
 }
 
+std::set<std::uint64_t> pointer_offsets(clang::QualType type, std::uint64_t limit,
+                                        const clang::ASTContext& context) {
+    if (type->isPointerType()) return {0};
+    std::set<std::uint64_t> offsets;
+    const auto add = [&](clang::QualType part, std::uint64_t start) {
+        if (start >= limit) return;
+        for (const std::uint64_t offset : pointer_offsets(part, limit - start, context))
+            offsets.insert(start + offset);
+    };
+    if (const clang::ConstantArrayType* array = context.getAsConstantArrayType(type)) {
+        const std::uint64_t step = bytes_of(array->getElementType(), context);
+        const std::uint64_t end = std::min(bytes_of(type, context), limit);
+        for (std::uint64_t at = 0; at < end && (at == 0 || !offsets.empty()); at += step)
+            add(array->getElementType(), at);
+    } else if (const clang::RecordDecl* record = type->getAsRecordDecl()) {
+        for (const clang::FieldDecl* field : record->fields())
+            add(field->getType(), offset_of(field, context));
+    }
+    return offsets;
+}
+
 std::uint64_t granule_of(clang::QualType type, const clang::ASTContext& context) {
     type = context.getBaseElementType(type);
     if (type->isIncompleteType()) return 1;
