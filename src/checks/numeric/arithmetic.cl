@@ -42,13 +42,22 @@ __CLARION_EACH_VECTOR(__CLARION_FOR_MASKS, long)
     }                                                                                         \
     __CLARION_OVERLOAD __CLARION_TRUTH(T##n) __clarion_difference_overflows(T##n a, T##n b) { \
         return (__clarion_difference(a, b) > a) != (b < 0);                                   \
-    }                                                                                         \
-    __CLARION_OVERLOAD __CLARION_TRUTH(T##n) __clarion_product_overflows(T##n a, T##n b) {    \
-        return mul_hi(a, b) != __clarion_product(a, b) >> (T)(8 * sizeof(T) - 1);             \
     }
 
 __CLARION_EACH_WIDTH(__CLARION_FOR_SIGNED, int)
 __CLARION_EACH_WIDTH(__CLARION_FOR_SIGNED, long)
+
+__CLARION_OVERLOAD int __clarion_product_overflows(int a, int b) {
+    return (long)a * b != __clarion_product(a, b);
+}
+
+#define __CLARION_FOR_PRODUCTS(T, n, lanes)                                                \
+    __CLARION_OVERLOAD __CLARION_TRUTH(T##n) __clarion_product_overflows(T##n a, T##n b) { \
+        return mul_hi(a, b) != __clarion_product(a, b) >> (T)(8 * sizeof(T) - 1);          \
+    }
+
+__CLARION_EACH_VECTOR(__CLARION_FOR_PRODUCTS, int)
+__CLARION_EACH_WIDTH(__CLARION_FOR_PRODUCTS, long)
 
 #define __CLARION_FOR_24_BITS(T, n, lanes)                         \
     __CLARION_OVERLOAD T##n __clarion_exceeds_24_bits(T##n x) {    \
