@@ -11,6 +11,9 @@ namespace clarion::channel {
 constexpr const char* layer_name = "check_layer.so";
 constexpr const char* shim_name = "front/libOpenCL.so.1";
 
+/// It lies beside the shim, and learns the program's heap blocks.
+constexpr const char* heap_name = "libclarion_heap.so";
+
 /// Of this or any other installation.
 inline bool is_shim(const std::filesystem::path& library) {
     std::error_code ignored;

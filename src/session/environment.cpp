@@ -53,6 +53,24 @@ std::string usual_loader() {
                    : base::environment(channel::variable::usual_loader);
 }
 
+/// The first library hides the others' functions. An enclosing run's is replaced.
+std::string preloads(const fs::path& own) {
+    std::vector<std::string> files = base::split(base::environment("LD_PRELOAD"), ": ");
+    std::erase_if(files, [&own](const fs::path& file) { return file.filename() == own.filename(); });
+    // This list cannot hold a blank, but the library path can, and leads to the same folder.
+    files.insert(files.begin(), own.string().find(' ') == std::string::npos ? own : own.filename());
+    return fmt::to_string(fmt::join(files, ":"));
+}
+
+/// Without the library, each process reports that its heap was not checked.
+Variables heap_library_variables() {
+    const fs::path library = shim_file().replace_filename(channel::heap_name);
+    if (!fs::exists(library)) return {};
+    // AddressSanitizer's shared runtime would refuse to come second.
+    return {{"LD_PRELOAD", preloads(library)},
+            {"ASAN_OPTIONS", "verify_asan_link_order=0:" + base::environment("ASAN_OPTIONS")}};
+}
+
 }  // namespace
 
 fs::path shim_file() {
@@ -63,6 +81,7 @@ std::vector<std::string> environment_with_layer(Variables changes) {
     changes.insert({{"OPENCL_LAYERS", layers()},
                     {"LD_LIBRARY_PATH", library_path()},
                     {channel::variable::usual_loader, usual_loader()}});
+    if (changes[channel::variable::tool] == "check") changes.merge(heap_library_variables());
     std::vector<std::string> entries;
     for (char** next = environ; *next != nullptr; ++next) {
         const std::string_view entry = *next;

@@ -14,7 +14,7 @@ using Variables = std::map<std::string, std::string, std::less<>>;
 std::filesystem::path shim_file();
 
 /// The command's own environment with these changes, and those that make a program and its children load the
-/// layer.
+/// layer; under the checker, also the heap library.
 std::vector<std::string> environment_with_layer(Variables changes);
 
 }  // namespace clarion::session

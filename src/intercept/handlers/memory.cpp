@@ -40,15 +40,8 @@ void allocate_svm(Call& call) {
     call.forward();
     auto* context = call.object<Context>(Param::context);
     if (call.result == 0 || context == nullptr) return;
-    const auto allocation = std::make_shared<SvmAllocation>();
-    allocation->type = ObjectType::svm;
-    allocation->noun = noun_of(ObjectType::svm);
-    allocation->handle = from_word<void*>(call.result);
-    allocation->context = context->context;
-    allocation->created = call.stack();
-    allocation->size = call.get(Param::size);
-    add_object(allocation);
-    context->has_svm = true;
+    mirror_allocation(*context, from_word<void*>(call.result), call.get(Param::size),
+                      noun_of(ObjectType::svm), call.stack());
 }
 
 void free_svm(Call& call) {
