@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "intercept/command_buffers/command_buffer.hpp"
 #include "intercept/handlers/extension_calls.hpp"

@@ -10,10 +10,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
 #include <csignal>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <optional>
@@ -114,8 +119,7 @@ std::string rehearse() {
     static std::atomic<bool> has_hung = false;
     std::array<int, 2> ends{};
     if (has_hung || pipe2(ends.data(), O_CLOEXEC) != 0) return {};
-    // Unlike fork(), this runs none of the program's handlers, sends it no SIGCHLD, and hides from its
-    // wait().
+    // Unlike fork(), this runs none of the program's handlers, and neither SIGCHLD nor wait() shows it.
     const auto copy = static_cast<pid_t>(syscall(SYS_clone, 0L, 0L, 0L, 0L, 0L));
     if (copy == 0) {
         is_rehearsal = true;

@@ -143,11 +143,13 @@ void random_command_buffers() {
             if (last_use[from] != waits)
                 waits.insert(waits.end(), last_use[from].begin(), last_use[from].end());
             cl_uint point = 0;
-            if (const auto kind = random() % 8; kind == 0) {
+            const auto kind = random() % 8;
+            if (kind == 0) {
                 commands.record("clCommandBarrierWithWaitListKHR", {});
                 last_use = {};
                 continue;
-            } else if (kind < 3) {
+            }
+            if (kind < 3) {
                 expected[to] = static_cast<cl_uint>(random() % 100);
                 point = commands.fill(buffers[to], static_cast<cl_int>(expected[to]), 1, waits);
             } else if (kind < 4) {

@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
                 {"mutable-command-buffer", mutable_command_buffer},
                 {"random-command-buffers", random_command_buffers},
                 {"usm-faults", usm_faults},
-                {"usm-race", usm_race}},
+                {"usm-race", usm_race},
+                {"usm-short-host-block", usm_short_host_block}},
                argv[1]);
 }

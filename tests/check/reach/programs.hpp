@@ -26,5 +26,6 @@ void mutable_command_buffer();
 void random_command_buffers();
 void usm_faults();
 void usm_race();
+void usm_short_host_block();
 
 }  // namespace small_programs

@@ -118,9 +118,27 @@ TEST(OtherChecks, SeeWhatACommandBufferFills) {
                 ElementsAre(kernel_finding("uninitialized", 2, 1, "element 3 of 'in'")));
 }
 
+TEST(OtherChecks, SeeAMissingSyncPoint) {
+    EXPECT_SILENT("command-buffer-race");
+    EXPECT_THAT(run_checked(program({"command-buffer-race", "faulty"})).findings,
+                ElementsAre(found("command-race", "clCommandFillBufferKHR")));
+}
+
 TEST(OtherChecks, TakeAPolledStateForAWait) {
     EXPECT_SILENT("command-buffer-polled");
     EXPECT_EQ(mended.out, "7\n");
+}
+
+TEST(OtherChecks, SeeAnUnorderedFillOfUsm) {
+    EXPECT_SILENT("usm-race");
+    EXPECT_THAT(run_checked(program({"usm-race", "faulty"})).findings,
+                ElementsAre(found("command-race", "clEnqueueMemFillINTEL")));
+}
+
+TEST(OtherChecks, SeeAShortHostBlockCopiedToUsm) {
+    EXPECT_SILENT("usm-short-host-block");
+    EXPECT_THAT(run_checked(program({"usm-short-host-block", "faulty"})).findings,
+                ElementsAre(found("host-memory", "clEnqueueMemcpyINTEL", "'src_ptr'")));
 }
 
 TEST(OtherChecks, LeaveARecordedKernelItsArgumentsWhereItIsNotWanted) {

@@ -70,6 +70,12 @@ void usm_faults() {
     }
 }
 
+void usm_short_host_block() {
+    const std::vector<cl_int> values(is_faulty() ? usm_ints / 2 : usm_ints);
+    cl_int* shared = shared_ints();
+    USM(clEnqueueMemcpyINTEL)(queue(), CL_TRUE, shared, values.data(), usm_bytes, 0, nullptr, nullptr);
+}
+
 /// A fill on one queue, and a launch on another.
 void usm_race() {
     cl_int* shared = shared_ints();
