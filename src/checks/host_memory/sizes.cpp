@@ -84,9 +84,9 @@ void check_capacity(Call& call, const Query& query) {
     const auto shortfall = shortfall_at(call.get(query.values), capacity * query.unit);
     if (!shortfall) return;
     const std::size_t length = answer_length(call, query);
-    // An array takes as many elements as fit, but a longer value fails the call.
-    const std::size_t written =
-        query.unit == 1 && length > capacity ? 0 : std::min(length, capacity) * query.unit;
+    // A list is cut short to fit. A longer value fails the call, as do more objects than it may create.
+    const bool needs_all = query.unit == 1 || call.has(Param::kernels) || call.has(Param::out_devices);
+    const std::size_t written = needs_all && length > capacity ? 0 : std::min(length, capacity) * query.unit;
     if (written > shortfall->room)
         return refuse_overrun(call, CL_INVALID_VALUE, quoted_name(query.values), "write", written,
                               *shortfall);

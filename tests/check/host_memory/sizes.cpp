@@ -43,6 +43,9 @@ void queries() {
     STOPPED(clGetPlatformIDs(1, reinterpret_cast<cl_platform_id*>(short_block(8)), nullptr));
     // FINDING would write 16 bytes at 'kernels'
     STOPPED(clCreateKernelsInProgram(program, 2, reinterpret_cast<cl_kernel*>(short_block(16)), nullptr));
+    auto* kernel = reinterpret_cast<cl_kernel*>(short_block(8));  // Too few: the driver writes none.
+    // FINDING clCreateKernelsInProgram failed with CL_INVALID_VALUE
+    if (faulty) REQUIRE(clCreateKernelsInProgram(program, 1, kernel, nullptr) == CL_INVALID_VALUE);
 }
 
 void binaries() {
