@@ -54,12 +54,12 @@ __CLARION_INLINE bool __clarion_begins_or_goes_on(__private const __clarion_stat
 
 // A group has to leave a loop with barriers together, and has no barrier to spare for a vote. So before one
 // of the loop's own, any of its work-items may claim an exit for it, and before the next all look whether one
-// did. If another group holds that exit, they try again later.
+// did. If another group holds that exit, they try the next one later.
 __CLARION_NOINLINE bool __clarion_agrees_to_leave(__global uint* report, uint launch, uint loop, uint skips,
-                                                  uint last_site, bool may_claim, uint group,
-                                                  uint group_size) {
+                                                  uint last_site, bool may_claim, uint group, uint group_size,
+                                                  uint attempt) {
     volatile __global __clarion_exit* way_out =
-        ((__global __clarion_report_head*)report)->exits + group % __CLARION_EXITS;
+        ((__global __clarion_report_head*)report)->exits + (group + attempt) % __CLARION_EXITS;
     const uint name = (group << 8 | launch) + 1;
     if (may_claim) {
         if (skips != 0 && __clarion_runs_away(report, loop, skips, last_site) &&
@@ -80,12 +80,13 @@ __CLARION_NOINLINE bool __clarion_agrees_to_leave(__global uint* report, uint la
 // Goes before each barrier of the loop. The group confers at the last two of every 64.
 __CLARION_INLINE void __clarion_confer(__private const __clarion_state* state, uint site,
                                        __private __clarion_loop* loop) {
-    const uint phase = loop->barriers++ % 64;
+    const uint phase = loop->barriers % 64, attempt = loop->barriers / 64;
+    ++loop->barriers;
     if (__builtin_expect(phase < 62, 1)) return;
     const uint group =
         get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
     const uint skips = loop->is_ended ? 0 : state->skips->count - loop->earlier_skips;
     loop->is_ended |=
         __clarion_agrees_to_leave(state->report, state->launch, site, skips, state->skips->last_site,
-                                  phase == 62, group, __clarion_ranks());
+                                  phase == 62, group, __clarion_ranks(), attempt);
 }
