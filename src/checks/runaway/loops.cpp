@@ -1,5 +1,6 @@
 #include "checks/runaway/loops.hpp"
 
+#include "checks/runaway/counted.hpp"
 #include "rewrite/analysis/access_path.hpp"
 #include "rewrite/analysis/builtins.hpp"
 
@@ -10,9 +11,6 @@ namespace {
 using namespace rewrite;
 
 using Parts = std::vector<const clang::Stmt*>;
-
-/// A constant bound above this stands for none.
-constexpr std::int64_t most_turns = 1 << 24;
 
 Parts parts_of(const clang::Stmt* statement) {
     Parts parts;
@@ -33,15 +31,11 @@ Parts with_callees(const Parts& own, const Tree& tree) {
     return parts;
 }
 
-std::optional<AccessOperator> access_at(const clang::Stmt* part) {
-    const auto* expression = llvm::dyn_cast<clang::Expr>(part);
-    return expression != nullptr ? access_by(expression) : std::nullopt;
-}
-
 bool may_fault(const clang::Stmt* part, const Tree& tree) {
     if (const auto* call = llvm::dyn_cast<clang::CallExpr>(part))
         return !spans_of(*call).empty() || tree.is_users(call->getDirectCallee());
-    const std::optional<AccessOperator> access = access_at(part);
+    const auto* expression = llvm::dyn_cast<clang::Expr>(part);
+    const std::optional<AccessOperator> access = expression != nullptr ? access_by(expression) : std::nullopt;
     const std::optional<AccessPath> path = access ? path_of(access->lvalue, tree) : std::nullopt;
     return path && (path->pointer != nullptr || llvm::any_of(path->steps, [](const AccessPath::Step& step) {
                         return step.index != nullptr;
@@ -55,78 +49,6 @@ bool is_collective(const clang::Stmt* part, const Tree& tree) {
     if (tree.is_users(call->getDirectCallee())) return call->getDirectCallee()->getDefinition() == nullptr;
     const std::string name = call->getDirectCallee()->getNameAsString();
     return is_barrier(*call) || (name.find("_group_") != std::string::npos && !name.starts_with("get_"));
-}
-
-const clang::ValueDecl* variable_in(const clang::Expr* expression) {
-    const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(expression->IgnoreParenImpCasts());
-    return name != nullptr ? name->getDecl() : nullptr;
-}
-
-/// Proves that a for loop has a counter which only moves towards a bound that stays put.
-class CountedLoop {
-public:
-    CountedLoop(const clang::ForStmt& loop, const Tree& tree) : loop_(loop), tree_(tree) {
-        for (const clang::Stmt* repeated : Parts{loop.getCond(), loop.getInc(), loop.getBody()}) {
-            for (const clang::Stmt* part : parts_of(repeated)) {
-                const std::optional<AccessOperator> access = access_at(part);
-                if (!access || access->form == AccessOperator::Form::load) continue;
-                if (const auto path = path_of(access->lvalue, tree)) changes_.emplace(path->variable, part);
-            }
-        }
-    }
-
-    bool is_limited_by(const clang::Expr* condition) const {
-        const auto* test = condition != nullptr
-                               ? llvm::dyn_cast<clang::BinaryOperator>(condition->IgnoreParenImpCasts())
-                               : nullptr;
-        if (test == nullptr) return false;
-        if (test->getOpcode() == clang::BO_LAnd)
-            return is_limited_by(test->getLHS()) || is_limited_by(test->getRHS());
-        const clang::ValueDecl* counter = variable_in(test->getLHS());
-        if (!test->isRelationalOp() || counter == nullptr || changes_.count(counter) != 1 ||
-            !stays_put(test->getRHS()))
-            return false;
-        const clang::Stmt* step = changes_.find(counter)->second;
-        if (!holds(loop_.getInc(), step)) return false;
-
-        const bool rises = test->getOpcode() == clang::BO_LT || test->getOpcode() == clang::BO_LE;
-        const clang::BinaryOperatorKind move = move_by(step);
-        if (rises ? move == clang::BO_MulAssign || move == clang::BO_ShlAssign
-                  : move == clang::BO_DivAssign || move == clang::BO_ShrAssign)
-            return true;
-        if (move != (rises ? clang::BO_AddAssign : clang::BO_SubAssign) ||
-            tree_.size_of(counter->getType()) < 4)
-            return false;
-        // Unsigned numbers wrap: `i >= 0` always holds, and `n - 1` may be billions.
-        const bool is_int = test->getLHS()->getType()->isSpecificBuiltinType(clang::BuiltinType::Int);
-        const std::optional<std::int64_t> bound = tree_.constant_value(test->getRHS());
-        return bound && rises ? *bound >= 0 && *bound <= most_turns : is_int;
-    }
-
-private:
-    static clang::BinaryOperatorKind move_by(const clang::Stmt* step) {
-        const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(step);
-        if (unary == nullptr) return llvm::cast<clang::BinaryOperator>(step)->getOpcode();
-        return unary->isIncrementOp() ? clang::BO_AddAssign : clang::BO_SubAssign;
-    }
-
-    bool stays_put(const clang::Expr* bound) const {
-        return llvm::none_of(parts_of(bound), [&](const clang::Stmt* part) {
-            const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(part);
-            return name != nullptr ? changes_.contains(name->getDecl()) : may_fault(part, tree_);
-        });
-    }
-
-    const clang::ForStmt& loop_;
-    const Tree& tree_;
-    std::multimap<const clang::ValueDecl*, const clang::Stmt*> changes_;
-};
-
-bool is_finite(const clang::Stmt* loop, const Tree& tree) {
-    const clang::Expr* condition = branch_at(loop).value_or(Branch{}).condition;
-    if (condition != nullptr && tree.constant_value(condition) == 0) return true;
-    const auto* counted = llvm::dyn_cast<clang::ForStmt>(loop);
-    return counted != nullptr && CountedLoop(*counted, tree).is_limited_by(condition);
 }
 
 /// The condition of an `if (...) break;` or `if (...) { ...; return; }` that each turn comes to.
@@ -183,7 +105,7 @@ std::map<const clang::Stmt*, Ending> loops_to_watch(const clang::FunctionDecl& f
             loops[loop] = *ending;
     };
     for (const clang::Stmt* part : all) {
-        if (is_loop(part) && !is_finite(part, tree)) consider(part, parts_of(part));
+        if (is_loop(part) && !is_counted(*part, tree)) consider(part, parts_of(part));
         if (const auto* leap = llvm::dyn_cast<clang::GotoStmt>(part)) {
             const auto label = llvm::find(all, leap->getLabel()->getStmt());
             if (const auto end = llvm::find(all, leap) + 1; label < end) consider(leap, Parts(label, end));

@@ -15,7 +15,7 @@ struct Ending {
 };
 
 /// The loops of a function that might run away and can be ended: for, while and do statements, and gotos that
-/// lead back. `for (int i = 0; i < n; ++i)` is not among them, so it pays nothing.
+/// lead back.
 std::map<const clang::Stmt*, Ending> loops_to_watch(const clang::FunctionDecl& function,
                                                     const rewrite::Tree& tree, rewrite::Barriers& barriers);
 

@@ -63,7 +63,7 @@ kernel void bounded(global int* out, global const int* in, int n) {
         sum += in[EMPTY ? 0 : -1];  //! out-of-bounds 1280000 read element -1 of 'in'
         for (uint k = 0; in[k] != 101; ++k) ++sum;
     }
-    for (uint i = 0; i != 10 * n; ++i) sum += in[EMPTY ? 0 : n + i];  //! out-of-bounds 20480 read element 64 of 'in'
+    for (uint i = 0; i != 20 * n; i += 2) sum += in[EMPTY ? 0 : n + i];  //! out-of-bounds 20480 read element 64 of 'in'
     while (turn++ != 3 * n) {
         shared[item] = sum + in[EMPTY ? 0 : item - 1];  //! out-of-bounds 384 read element -1 of 'in'
         barrier(CLK_LOCAL_MEM_FENCE);

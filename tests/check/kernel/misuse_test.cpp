@@ -19,6 +19,17 @@ CheckedRun run_faulty(const std::string& name) {
     return run;
 }
 
+rewrite::Unit rewritten(const std::string& source) {
+    const rewrite::RewriteRequest request{
+        .source = source, .instrumentation = {{"bounds", "runaway"}, rewrite::Need::provenance}};
+    const std::filesystem::path parts =
+        std::filesystem::path(built_program("clarion")).parent_path() / CLARION_PARTS_FROM_BIN;
+    rewrite::Unit unit;
+    EXPECT_TRUE(decode(base::output_of({{parts / "check_rewriter"}}, encode(request)).out, unit));
+    EXPECT_EQ(unit.failure, "");
+    return unit;
+}
+
 TEST(WriteOnly, IsFoundAndStillReadsTheValue) {
     const TempDir folder;
     const CheckedRun faulty = run_faulty("write_only.cl");
@@ -73,13 +84,7 @@ TEST(WriteOnly, ReadsAreToldFromWritesAlongRandomChains) {
                 fmt::format(fmt::runtime(reads[number / 2 % reads.size()]), pointer(random() % (length + 1)));
         source += "}\n";
     }
-    const rewrite::RewriteRequest request{.source = source,
-                                          .instrumentation = {{"bounds"}, rewrite::Need::provenance}};
-    const std::filesystem::path parts =
-        std::filesystem::path(built_program("clarion")).parent_path() / CLARION_PARTS_FROM_BIN;
-    rewrite::Unit unit;
-    ASSERT_TRUE(decode(base::output_of({{parts / "check_rewriter"}}, encode(request)).out, unit));
-    ASSERT_EQ(unit.failure, "");
+    const rewrite::Unit unit = rewritten(source);
     for (int number = 0; number < count; ++number)
         EXPECT_EQ(unit.kernels.at(fmt::format("k{}", number)).noted.contains("never read"), number % 2 == 0)
             << number;
@@ -145,6 +150,44 @@ void expect_loops_ended(const Words& options) {
     for (const Reported& finding : run.findings)
         EXPECT_EQ(finding.title.starts_with("runaway"), finding.kernel != "bounded") << finding;
     expect_as_unchecked({"--global", "32", file}, options);
+}
+
+TEST(RunawayLoop, IsLookedForOnlyWhereItCanBeEndedAndMayNeedIt) {
+    const std::vector<std::pair<std::string, bool>> loops{
+        {"for (int i = 0; i < n - 1; ++i) s += p[i];", false},
+        {"for (size_t i = 0; i < u && p[i]; i += get_global_size(0)) ++s;", false},
+        {"for (uint i = p[0]; i < p[1]; ++i) s += p[i];", false},
+        {"for (uint i = u; i > 0; --i) s += p[i];", false},
+        {"for (uint i = u / 2; i > 0; i >>= 1) { s += p[i]; barrier(0); }", false},
+        {"while (s < n) { p[s] = 0; s += 2; }", false},
+        {"for (int i = 0; i + 3 < n; i += 4) s += p[i];", false},
+        {"for (int i = 0; i != n; ++i) s += p[i];", false},
+        {"do p[0] = 1; while (0);", false},
+        {"while (s != n) s = 3 * s + 1;", false},
+        {"while (p[s++]) { if (n) return; } barrier(0);", false},
+        {"for (int i = 0; i < n; --i) s += p[i];", true},
+        {"for (int i = 0; s < n; ++i) p[i] = 0;", true},
+        {"for (int i = 0; i < n; ++i) n += !p[i];", true},
+        {"for (int i = 0; i < INT_MAX; ++i) if (p[i]) break;", true},
+        {"for (int i = s; i != n; ++i) p[i] = 0;", true},
+        {"for (uchar i = 0; i < n; ++i) p[i] = 0;", true},
+        {"const uint last = u - 1; for (uint i = 0; i < last; ++i) p[i] = 0;", true},
+        {"for (uint i = u; i > 0; i -= 2) p[i] = 0;", true},
+        {"while (s < n) { if (p[u++]) ++s; }", true},
+        {"while (s < n) { if (!p[u++]) continue; ++s; }", true},
+        {"while (p[s++]) { if (n) barrier(0); }", true}};
+    std::string source;
+    for (std::size_t number = 0; number < loops.size(); ++number)
+        source += fmt::format("void f{}(global int* p, int n, uint u, int s) {{ {} }}\n", number,
+                              loops[number].first);
+    const std::string text = rewritten(source).source;
+    for (std::size_t number = 0; number < loops.size(); ++number) {
+        const std::size_t start = text.find(fmt::format("void f{}(", number));
+        const std::string function =
+            text.substr(start, text.find(fmt::format("void f{}(", number + 1)) - start);
+        EXPECT_EQ(function.find("__clarion_loop") != std::string::npos, loops[number].second)
+            << loops[number].first;
+    }
 }
 
 TEST(RunawayLoop, IsEndedAndNoOther) {
