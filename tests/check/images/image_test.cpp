@@ -76,6 +76,12 @@ TEST_F(ImageCheckSlow, FollowsImagesThroughKernelsAndLinkedUnits) {
     expect_silence("Linked");
 }
 
+TEST_F(ImageCheckSlow, CoversTheImagesOfOpenCl2) {
+    if (run_process(program("Optional")).status != 0) GTEST_SKIP() << "the device lacks some of them";
+    expect_marked_findings(case_file("check-images") / "optional.cl", run_faulty("Optional", {"--uninit"}));
+    expect_silence("Optional", {"--uninit"});
+}
+
 TEST_F(ImageCheckSlow, SaysWhatItCannotFollow) {
     if (run_process(program("UnseenSampler")).status != 0) GTEST_SKIP() << "the driver cannot link a sampler";
     const CheckedRun run = run_checked(program("UnseenSampler"), {}, {"--uninit"});

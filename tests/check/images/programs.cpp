@@ -226,6 +226,25 @@ TEST_F(DISABLED_Program, Sampled) {
     std::cout << '\n';
 }
 
+TEST_F(DISABLED_Program, Optional) {
+    program_ = source("optional.cl");
+    ASSERT_EQ(clBuildProgram(program_, 1, &device_, "-w -cl-std=CL2.0", nullptr, nullptr), CL_SUCCESS);
+    const auto made = [&](cl_channel_order order, cl_mem_flags flags, const cl_image_desc& shape) {
+        const cl_image_format format{order, CL_FLOAT};
+        return kept(clCreateImage(context_, flags, &format, &shape, nullptr, nullptr), clReleaseMemObject);
+    };
+    cl_mem depths = made(CL_DEPTH, CL_MEM_READ_ONLY, {plane, 8, 4});
+    write(depths, corner, {8, 4, 1});
+
+    constexpr std::size_t pitch = 64 * sizeof(cl_float4);
+    cl_image_desc over_buffer{plane, 8, 4, 1, 1, pitch};
+    over_buffer.buffer = buffer(4 * 64);
+    clEnqueueWriteBuffer(queue_, over_buffer.buffer, CL_TRUE, 2 * pitch, 8 * sizeof(cl_float4), zeros_.data(),
+                         0, nullptr, nullptr);
+    cl_mem both = image(plane, nullptr);
+    launch("optional", 8, fault_, both, both, zeroed(volume), depths, made(CL_RGBA, 0, over_buffer));
+}
+
 TEST_F(DISABLED_Program, Linked) {
     link_with_library("caller.cl");
     launch("outer", 8, fault_, buffer(8), zeroed(plane), zeroed(plane));
