@@ -21,6 +21,10 @@ void expect_silence(const std::string& name, const Words& options = {}) {
     EXPECT_GT(run.launches_checked, 0U);
 }
 
+bool is_rusticl() {
+    return default_device().platform_name == "rusticl";
+}
+
 class ImageCheck : public testing::Test {
     void SetUp() override {
         cl_bool has_images = CL_FALSE;
@@ -43,6 +47,7 @@ TEST_F(ImageCheck, FollowsEachWayToWritePixels) {
 }
 
 TEST_F(ImageCheck, AgreesWithTheDriverOnWhatRandomReadsTouch) {
+    if (is_rusticl()) GTEST_SKIP() << "it compiles again for each sampler, for minutes";
     const CheckedRun run = run_faulty("Sampled", {"--uninit"});
     ASSERT_THAT(run.out, HasSubstr("counts ")) << run.err;
     std::istringstream counts(run.out.substr(run.out.find("counts ") + 7));
@@ -58,7 +63,7 @@ TEST_F(ImageCheck, AgreesWithTheDriverOnWhatRandomReadsTouch) {
 }
 
 TEST(PrintfCheck, FindsEachMarkedFaultAndNoneOnceMended) {
-    if (default_device().platform_name == "rusticl") GTEST_SKIP() << "its compiler crashes on the program";
+    if (is_rusticl()) GTEST_SKIP() << "its compiler crashes on the program";
     expect_marked_findings(case_file("check-images") / "prints.cl", run_faulty("Prints"));
     const CheckedRun mended = run_checked(program("Prints"));
     EXPECT_EQ(mended.status, 0) << mended.err;
@@ -72,6 +77,7 @@ TEST_F(ImageCheckSlow, LeavesACorrectProgramAsItIsUnderEveryCheck) {
 }
 
 TEST_F(ImageCheckSlow, FollowsImagesThroughKernelsAndLinkedUnits) {
+    if (is_rusticl()) GTEST_SKIP() << "it gives the units two versions of SPIR-V, and cannot link those";
     expect_marked_findings(case_file("check-images") / "library.cl", run_faulty("Linked"));
     expect_silence("Linked");
 }

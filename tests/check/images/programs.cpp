@@ -87,9 +87,11 @@ protected:
         // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers.
         for (const cl_int status : {clSetKernelArg(kernel, position++, sizeof arguments, &arguments)...})
             ASSERT_EQ(status, CL_SUCCESS);
-        ASSERT_EQ(clEnqueueNDRangeKernel(queue_, kernel, 1, nullptr, &items, nullptr, 0, nullptr, nullptr),
+        cl_event ended = nullptr;
+        ASSERT_EQ(clEnqueueNDRangeKernel(queue_, kernel, 1, nullptr, &items, nullptr, 0, nullptr, &ended),
                   CL_SUCCESS);
-        ASSERT_EQ(clFinish(queue_), CL_SUCCESS);
+        kept(ended, clReleaseEvent);
+        ASSERT_EQ(clWaitForEvents(1, &ended), CL_SUCCESS);
     }
 
     Pixels contents_of(cl_mem cells, std::size_t count) {
