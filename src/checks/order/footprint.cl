@@ -3,20 +3,28 @@
 #ifdef __CLARION_TRACKS_FOOTPRINTS
 #define __CLARION_UNPLACED ((size_t)-1)
 
-__CLARION_INLINE void __clarion_set_bits(__global uint* word, uint bits) {
-    if (~*word & bits) atomic_or(word, bits);
+__CLARION_INLINE void __clarion_set_bits(__global __clarion_footprint* footprint, __global uint* bitmap,
+                                         uint word, uint bits) {
+    const uint before = bitmap[word];
+    if ((~before & bits) == 0) return;
+    atomic_or(bitmap + word, bits);
+    if (before != 0) return;
+    const uint page = word / __CLARION_PAGE_WORDS;
+    if (page < footprint->first_page) atomic_min(&footprint->first_page, page);
+    if (page >= footprint->end_page) atomic_max(&footprint->end_page, page + 1);
 }
 
 __CLARION_INLINE void __clarion_mark(__global uint* words, __global __clarion_footprint* footprint, uint kind,
                                      bool is_placed, uint first, uint last) {
     if (!is_placed || footprint->bitmaps[kind] == 0) {
-        __clarion_set_bits(&footprint->unplaced, 1u << kind);
+        if (~footprint->unplaced & 1u << kind) atomic_or(&footprint->unplaced, 1u << kind);
         return;
     }
-    __global uint* word = words + footprint->bitmaps[kind] + first / 32;
+    __global uint* bitmap = words + footprint->bitmaps[kind];
     uint bits = ~0u << first % 32;
-    for (uint more = last / 32 - first / 32; more != 0; --more, bits = ~0u) __clarion_set_bits(word++, bits);
-    __clarion_set_bits(word, bits & ~0u >> (31 - last % 32));
+    for (uint word = first / 32; word < last / 32; ++word, bits = ~0u)
+        __clarion_set_bits(footprint, bitmap, word, bits);
+    __clarion_set_bits(footprint, bitmap, last / 32, bits & ~0u >> (31 - last % 32));
 }
 
 __CLARION_NOINLINE void __clarion_mark_bytes(__global uint* words, uint argument, uint kind, size_t offset,
@@ -27,7 +35,7 @@ __CLARION_NOINLINE void __clarion_mark_bytes(__global uint* words, uint argument
                    offset >> footprint->granule_bits, last);
 }
 
-// Beyond the edge a write is dropped, and a read gives the border or the edge, which others read too.
+// A write beyond the edge is dropped. What a read there gets depends on its sampler, and goes unmarked.
 __CLARION_NOINLINE void __clarion_mark_pixel(__global uint* words, uint argument, uint kind, int is_placed,
                                              int x, int y, int z) {
     __global __clarion_footprint* footprint = (__global __clarion_footprint*)words + argument;

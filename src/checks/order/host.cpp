@@ -56,9 +56,9 @@ bool needs_tracking(const std::vector<Argument>& arguments) {
 }
 
 /// `command` has an access for each of the tracker's arguments.
-void conclude(const Launch& launch, const Tracker& tracker, const std::shared_ptr<Issued>& command,
+void conclude(const Launch& launch, Tracker& tracker, const std::shared_ptr<Issued>& command,
               const std::vector<ReadMapping>& mappings) {
-    const std::vector<Argument> arguments = tracker.read(launch);
+    const std::vector<Argument>& arguments = tracker.read();
     for (const Argument& argument : arguments) {
         for (const ReadMapping& mapping : mappings) check_mapping(launch, argument, mapping);
         for (const Argument& other : arguments) check_restrict(launch, argument, other);
@@ -69,8 +69,11 @@ void conclude(const Launch& launch, const Tracker& tracker, const std::shared_pt
 }
 
 void track(Launch& launch, instrumented::Setup& setup, std::vector<Argument> arguments) {
-    if (Tracker::are_too_many() && !intercept::is_in_callback()) instrumented::collect_finished_launches();
-    setup.runs_alone |= Tracker::are_too_many();
+    // A host that ran far ahead would fill the device with bitmaps.
+    if (ZeroedWords::are_too_many() && intercept::may_wait_for_device()) {
+        instrumented::collect_finished_launches();
+        setup.runs_alone |= ZeroedWords::are_too_many();
+    }
     const auto tracker = std::make_shared<Tracker>(launch, std::move(arguments));
     setup.bind("footprints", tracker->buffer());
     for (Access& access : queueing->command->accesses) access.is_being_measured = true;
@@ -80,14 +83,16 @@ void track(Launch& launch, instrumented::Setup& setup, std::vector<Argument> arg
         });
 }
 
+/// It leaves the arguments for prepare(), which follows.
 std::string_view definitions(const Launch& launch, bool is_only_build) {
-    const bool tracks = is_only_build || (queueing != nullptr && needs_tracking(arguments_of(launch)));
+    if (queueing != nullptr) queueing->arguments = arguments_of(launch);
+    const bool tracks = is_only_build || (queueing != nullptr && needs_tracking(queueing->arguments));
     return tracks ? "#define __CLARION_TRACKS_FOOTPRINTS\n" : "";
 }
 
 void prepare(Launch& launch, instrumented::Setup& setup) {
     if (queueing == nullptr) return setup.bind("footprints", cl_mem{});
-    std::vector<Argument> arguments = arguments_of(launch);
+    std::vector<Argument>& arguments = queueing->arguments;
     Issued& command = *(queueing->command = std::make_shared<Issued>());
     command.kernel = launch.kernel;
     command.accesses.reserve(arguments.size());

@@ -4,6 +4,7 @@
 
 #include "checks/order/history.hpp"
 #include "checks/order/open_maps.hpp"
+#include "checks/order/tracker.hpp"
 
 namespace clarion::checks::order {
 
@@ -13,6 +14,7 @@ struct Queueing {
 
     bool may_overlap = false;  ///< Its context has other queues, or its own is out of order.
     std::vector<ReadMapping> mappings;
+    std::vector<Argument> arguments;
     std::shared_ptr<Issued> command;  ///< The plug-in makes it, so an unchecked launch has none.
 };
 

@@ -11,11 +11,8 @@ namespace {
 using Header = __clarion_footprint;
 
 constexpr std::size_t word_bits = 32;
-constexpr std::size_t most_trackers = 32;
-constexpr std::size_t most_words = std::size_t{1} << 26U;
-
-std::atomic<std::size_t> trackers_in_use = 0;
-std::atomic<std::size_t> words_in_use = 0;
+constexpr std::size_t page_words = __CLARION_PAGE_WORDS;
+constexpr std::size_t header_words = sizeof(Header) / sizeof(uint);
 
 std::size_t words_per_bitmap(const Header& header) {
     return (std::size_t{header.size[0]} * header.size[1] * header.size[2] + word_bits - 1) / word_bits;
@@ -25,7 +22,7 @@ std::size_t words_per_bitmap(const Header& header) {
 Header header_for(const Argument& argument, const instrumented::Launch& launch) {
     const Layout& layout = argument.layout;
     std::array<std::size_t, 3> size = layout.pixels;
-    Header header{};
+    Header header{.first_page = UINT32_MAX};
     if (layout.pixel_size == 0) {
         const std::size_t granule = launch.facts->arguments[argument.position].granule |
                                     launch.recipe->aliasing().global_granule |
@@ -50,73 +47,69 @@ std::size_t find_bit(std::span<const uint> bitmap, std::size_t from, bool value)
     return bitmap.size() * word_bits;
 }
 
-ByteSet bytes_marked(std::span<const uint> bitmap, uint granule_bits, const Layout& layout) {
+/// `skipped` bits lie before this part of the bitmap.
+ByteSet bytes_marked(std::span<const uint> bitmap, std::size_t skipped, uint granule_bits,
+                     const Layout& layout) {
     ByteSet bytes;
-    const Extent whole = layout.extent;
+    const auto byte_at = [&](std::size_t bit) {
+        return std::min(layout.extent.end, layout.extent.begin + ((skipped + bit) << granule_bits));
+    };
     for (std::size_t first = 0, end = 0; (first = find_bit(bitmap, end, true)) < bitmap.size() * word_bits;) {
         end = find_bit(bitmap, first, false);
         if (layout.pixel_size != 0) {
-            layout.append_pixels(bytes, first, end - first);
+            layout.append_pixels(bytes, skipped + first, end - first);
         } else {
-            bytes.append({whole.begin + (first << granule_bits),
-                          std::min(whole.end, whole.begin + (end << granule_bits))});
+            bytes.append({byte_at(first), byte_at(end)});
         }
     }
     return bytes;
 }
 
+Footprint take_footprint(ZeroedWords& words, const Header& header, const Layout& layout) {
+    Footprint footprint;
+    const std::size_t first = header.first_page * page_words;
+    const std::size_t end = std::min(header.end_page * page_words, words_per_bitmap(header));
+    for (const Kind kind : {Kind::write, Kind::atomic_write, Kind::read, Kind::atomic_read}) {
+        const std::size_t bitmap = header.bitmaps[static_cast<unsigned>(kind)];
+        if (bitmap == 0 || first >= end) continue;
+        ByteSet bytes = bytes_marked(words.take(bitmap + first, end - first), first * word_bits,
+                                     header.granule_bits, layout);
+        if (!bytes.empty()) footprint.push_back({kind, Touch::Share::all, std::move(bytes)});
+    }
+    add_touches(footprint, static_cast<Kinds>(header.unplaced), Touch::Share::some, layout.extent);
+    return footprint;
+}
+
 }  // namespace
 
 Tracker::Tracker(const instrumented::Launch& launch, std::vector<Argument> arguments)
-    : arguments_(std::move(arguments)) {
-    std::vector<Header> headers(launch.arguments.size());
-    word_count_ = std::span(headers).size_bytes() / sizeof(uint);
+    : arguments_(std::move(arguments)), header_count_(launch.arguments.size()) {
+    std::vector<uint> head(header_count_ * header_words);
+    std::size_t count = head.size();
     for (const Argument& argument : arguments_) {
-        Header& header = headers[argument.position] = header_for(argument, launch);
+        Header header = header_for(argument, launch);
         for (unsigned kind = 0; kind < __CLARION_KINDS && header.size[0] != 0; ++kind) {
             if ((argument.use.possible & bit_of(Kind{kind})) == 0) continue;
-            header.bitmaps[kind] = static_cast<uint>(word_count_);
-            word_count_ += words_per_bitmap(header);
+            count = (count + 3) / 4 * 4;  // It is then cleared with a longer pattern.
+            header.bitmaps[kind] = static_cast<uint>(count);
+            count += words_per_bitmap(header);
         }
+        std::memcpy(&head[argument.position * header_words], &header, sizeof header);
     }
-    if (word_count_ > UINT32_MAX) throw instrumented::Uncheckable("its arguments are too large to track");
-    std::vector<uint> words(word_count_);
-    std::memcpy(words.data(), headers.data(), std::span(headers).size_bytes());
-    buffer_ = launch.context->buffer(std::span(words).size_bytes(), words.data());
-    ++trackers_in_use;
-    words_in_use += word_count_;
+    if (count > UINT32_MAX) throw instrumented::Uncheckable("its arguments are too large to track");
+    words_.emplace(launch, count, std::move(head));
 }
 
-Tracker::~Tracker() {
-    --trackers_in_use;
-    words_in_use -= word_count_;
-}
-
-std::vector<Argument> Tracker::read(const instrumented::Launch& launch) const {
-    std::vector<uint> words(word_count_);
-    launch.context->read(launch.device, buffer(), 0, std::span(words).size_bytes(), words.data());
-    std::vector<Argument> arguments = arguments_;
-    for (Argument& argument : arguments) {
+const std::vector<Argument>& Tracker::read() {
+    const std::vector<uint> head = words_->take(0, header_count_ * header_words);
+    for (Argument& argument : arguments_) {
         Header header{};
-        std::memcpy(&header, &words[argument.position * sizeof header / sizeof(uint)], sizeof header);
-        Footprint& footprint = argument.footprint;
-        if (header.size[0] == 0) footprint = estimate(argument.use, argument.layout.extent);
-        for (const Kind kind : {Kind::write, Kind::atomic_write, Kind::read, Kind::atomic_read}) {
-            const std::size_t first = header.bitmaps[static_cast<unsigned>(kind)];
-            // What no check guards, such as inline assembly, can write over the headers.
-            if (first == 0 || first + words_per_bitmap(header) > words.size()) continue;
-            ByteSet bytes = bytes_marked(std::span(words).subspan(first, words_per_bitmap(header)),
-                                         header.granule_bits, argument.layout);
-            if (!bytes.empty()) footprint.push_back({kind, Touch::Share::all, std::move(bytes)});
-        }
-        add_touches(footprint, static_cast<Kinds>(header.unplaced), Touch::Share::some,
-                    argument.layout.extent);
+        std::memcpy(&header, &head[argument.position * header_words], sizeof header);
+        argument.footprint = header.size[0] != 0 ? take_footprint(*words_, header, argument.layout)
+                                                 : estimate(argument.use, argument.layout.extent);
     }
-    return arguments;
-}
-
-bool Tracker::are_too_many() {
-    return trackers_in_use > most_trackers || words_in_use > most_words;
+    words_->give_back();
+    return arguments_;
 }
 
 }  // namespace clarion::checks::order

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/order/footprint.hpp"
-#include "instrumented/launch.hpp"
+#include "checks/order/zeroed_words.hpp"
 
 namespace clarion::checks::order {
 
@@ -17,22 +17,17 @@ struct Argument {
 class Tracker {
 public:
     Tracker(const instrumented::Launch& launch, std::vector<Argument> arguments);
-    Tracker(const Tracker&) = delete;
-    Tracker& operator=(const Tracker&) = delete;
-    ~Tracker();
 
-    [[nodiscard]] cl_mem buffer() const { return buffer_.get(); }
+    [[nodiscard]] cl_mem buffer() const { return words_->buffer(); }
 
-    /// The arguments with their footprints, which are estimates for those that could not be tracked.
-    [[nodiscard]] std::vector<Argument> read(const instrumented::Launch& launch) const;
-
-    /// Whether so many are in use that no more should be left waiting for their launches.
-    static bool are_too_many();
+    /// Gives the arguments their footprints, or estimates for those that could not be tracked. Call it once,
+    /// when the launch has ended.
+    const std::vector<Argument>& read();
 
 private:
     std::vector<Argument> arguments_;
-    std::size_t word_count_ = 0;
-    instrumented::Owned<cl_mem> buffer_;
+    std::size_t header_count_;
+    std::optional<ZeroedWords> words_;
 };
 
 }  // namespace clarion::checks::order

@@ -102,6 +102,18 @@ ORDER_CASE(Launch, SampledImage, race, "(argument 0) reads part of an image") {
                  faulty ? Events{} : Events{painted});
 }
 
+// The bitmaps of a large buffer are used again, and must then hold nothing of the launch before.
+ORDER_CASE(Launch, FarIntoALargeBuffer, race, "bytes 6000000 to 6000003") {
+    cl_mem buffer = stage.buffer(std::size_t{1} << 21U);
+    cl_command_queue first = stage.queue();
+    cl_command_queue second = stage.queue();
+    for (const int start : {1'500'000, faulty ? 1'500'000 : 1'500'001}) {
+        require(clFinish(first));
+        stage.launch(first, stage.kernel("spread", buffer, start, 10'000), 16);
+    }
+    stage.read(second, buffer, 1'500'000, 1);
+}
+
 // Past the first few, launches are not waited for, and the footprints come later.
 ORDER_CASE(Launch, LateInALongQueue, race, "bytes 1600 to 1615") {
     cl_mem buffer = stage.buffer();
