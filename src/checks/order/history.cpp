@@ -10,7 +10,7 @@ namespace clarion::checks::order {
 
 /// A storage, as a finding names it. The storage itself may be gone by then.
 struct Subject {
-    Layout layout;
+    std::optional<Layout> layout;  ///< None for the host's memory.
     std::string description;
     channel::HostPlace created;
 };
@@ -79,12 +79,14 @@ void record_race(const Access& first, const Access& second, const Conflict& conf
                                            subject.created};
     std::erase_if(places,
                   [](const channel::HostPlace& place) { return place.stack == channel::CallStack{}; });
-    const std::string message =
-        fmt::format("{} {} {} of {}, which {} {} {}, and nothing orders them; {}", actor_of(second),
-                    verb_of(conflict.second), subject.layout.part_with(conflict), subject.description,
-                    actor_of(first), verb_of(conflict.first),
-                    earlier.queue == later.queue ? "in the same out-of-order queue" : "on another queue",
-                    cure_for(earlier, later));
+    const std::string part = subject.layout
+                                 ? subject.layout->part_with(conflict)
+                                 : common::count_of(conflict.bytes.end - conflict.bytes.begin, "byte");
+    const std::string message = fmt::format(
+        "{} {} {} of {}, which {} {} {}, and nothing orders them; {}", actor_of(second),
+        verb_of(conflict.second), part, subject.description, actor_of(first), verb_of(conflict.first),
+        earlier.queue == later.queue ? "in the same out-of-order queue" : "on another queue",
+        cure_for(earlier, later));
     channel::journal::record(
         {.kind = "command-race",
          .is_note = !conflict.is_certain,
@@ -148,6 +150,8 @@ void shorten(History& history) {
     auto& accesses = history.accesses;
     const std::shared_ptr<Access> oldest = accesses.front();
     accesses.erase(accesses.begin());
+    if (!history.subject->layout)
+        return;  // The host's blocks lie too far apart for one range to say anything.
     const auto next = std::ranges::find_if(accesses, [&](const auto& access) {
         return access->command->stamp.lane == oldest->command->stamp.lane;
     });
@@ -187,6 +191,13 @@ Access::Access(const Issued& issued, const Layout& layout)
     : command(&issued),
       extent(layout.extent),
       destination(layout.storage().state<HistoryOfStorage>(layout.storage()).history) {}
+
+Access::Access(const Issued& issued) : command(&issued) {
+    // Never destroyed, since calls come during exit too.
+    static const auto* const of_host = new std::shared_ptr<History>(std::make_shared<History>(
+        History{std::make_shared<Subject>(Subject{.description = "the host's memory"})}));
+    destination = *of_host;
+}
 
 void start(const std::shared_ptr<Issued>& command, const timeline::Start& order) {
     command->stamp = order.stamp;

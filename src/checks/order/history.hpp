@@ -17,6 +17,8 @@ struct Subject;
 /// One command's use of one storage.
 struct Access {
     Access(const Issued& issued, const Layout& layout);
+    /// To the host's own memory, whose bytes count by their addresses.
+    explicit Access(const Issued& issued);
 
     /// What older accesses may have touched, for which the history had no room.
     struct Folded {
@@ -53,7 +55,7 @@ struct Issued {
     std::string kernel;  ///< Empty for a transfer.
     const void* queue = nullptr;
     bool has_event = false;
-    bool has_company = false;  ///< Its context has had several queues, or one that is out of order.
+    bool has_company = false;  ///< There are other queues to race with, or its own is out of order.
     channel::CallStack stack;
     timeline::Stamp stamp;
     std::vector<Access> accesses;

@@ -12,6 +12,7 @@ namespace {
 using intercept::Call;
 using intercept::Command;
 using intercept::CommandType;
+using intercept::Param;
 
 /// A context's queues, with two for one that is out of order: beyond one, commands can overlap.
 struct Width {
@@ -19,7 +20,9 @@ struct Width {
     std::atomic<int> ever = 0;
 };
 
-/// A queue's part in that, until its last release.
+std::atomic<int> width_of_process = 0;
+
+/// A queue's part in those, until its last release.
 class ShareOfWidth {
 public:
     explicit ShareOfWidth(const intercept::Queue& queue) {
@@ -27,12 +30,17 @@ public:
             width = context->state<std::shared_ptr<Width>>(width);
         if ((queue.properties & CL_QUEUE_ON_DEVICE) == 0)
             share_ = (queue.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0 ? 2 : 1;
+        width_of_process += share_;
         width->now += share_;
         width->ever += share_;
     }
     ~ShareOfWidth() { give_up(); }
 
-    void give_up() { width->now -= share_.exchange(0); }
+    void give_up() {
+        const int share = share_.exchange(0);
+        width->now -= share;
+        width_of_process -= share;
+    }
 
     std::shared_ptr<Width> width = std::make_shared<Width>();
 
@@ -44,22 +52,31 @@ ShareOfWidth& share_of(const intercept::Queue& queue) {
     return queue.state<ShareOfWidth>(queue);
 }
 
-void add_transfer(Issued& command, const Layout& layout, Kind kind, ByteSet bytes) {
+void add_transfer(Issued& command, Access access, Kind kind, ByteSet bytes) {
     if (bytes.empty()) return;
     Footprint footprint;
     footprint.push_back({kind, Touch::Share::all, std::move(bytes)});
-    command.accesses.emplace_back(command, layout).set(std::move(footprint));
+    command.accesses.emplace_back(std::move(access)).set(std::move(footprint));
+}
+
+/// Data on its way from one device to another passes through the host's memory, often across contexts.
+void add_host_side(Issued& issued, const Call& call, CommandType type) {
+    if ((type != CommandType::read && type != CommandType::write) || !call.has(Param::size)) return;
+    const std::size_t address = call.get(Param::ptr);
+    add_transfer(issued, Access(issued), type == CommandType::read ? Kind::write : Kind::read,
+                 ByteSet({address, address + call.get(Param::size)}));
 }
 
 /// A map for writing counts as a write, as does its unmap, since the host writes in between.
 std::shared_ptr<Issued> accesses_of_transfer(const Command& command, std::optional<WriteBack> write_back) {
     auto issued = std::make_shared<Issued>();
     if (write_back)
-        add_transfer(*issued, Layout(*write_back->object), Kind::write, std::move(write_back->bytes));
+        add_transfer(*issued, {*issued, Layout(*write_back->object)}, Kind::write,
+                     std::move(write_back->bytes));
     for (const intercept::MemoryUse& use : command.uses) {
         if (command.type == CommandType::map && is_fine_grained(*use.object)) continue;
         const Layout layout(*use.object);
-        add_transfer(*issued, layout, use.writes ? Kind::write : Kind::read, layout.bytes_of(use));
+        add_transfer(*issued, {*issued, layout}, use.writes ? Kind::write : Kind::read, layout.bytes_of(use));
     }
     return issued;
 }
@@ -92,12 +109,14 @@ class OrderCheck final : public intercept::Tool {
     }
 
     void command_queued(Call& call, const Command& command) override {
-        const bool has_company = share_of(*command.queue).width->ever > 1;
+        const bool has_company =
+            share_of(*command.queue).width->ever > 1 || (!command.launch && width_of_process > 1);
         std::shared_ptr<Issued> issued = accesses_of(call, command, has_company);
+        if (issued && width_of_process > 1) add_host_side(*issued, call, command.type);
         if (!issued || issued->accesses.empty()) return timeline::command_queued(call, command, {});
         issued->function = call.function.name;
         issued->queue = command.queue;
-        issued->has_event = call.has(intercept::Param::event) && call.get(intercept::Param::event) != 0;
+        issued->has_event = call.has(Param::event) && call.get(Param::event) != 0;
         issued->has_company = has_company;
         // Walking the stack is most of what a command costs, but it has been done for launches and events.
         if (has_company || command.launch || issued->has_event) issued->stack = call.stack();

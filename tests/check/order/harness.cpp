@@ -28,6 +28,7 @@ kernel void mixed(global int* data, int mode, constant int* other) {
         case 3: vstore3((int3)(1), i, data); break;
         case 4: holder.hidden[i] = 1; break;
         case 5: data[i] = other[i]; break;
+        case 6: ((global int*)((size_t)data ^ other[i]))[i] = 1; break;
     }
 }
 

@@ -74,6 +74,10 @@ ORDER_CASE(Launch, PointerInAStruct, race, "bytes 60 to 63") {
     launch_mode(stage, 4, faulty ? 15 : 16);
 }
 
+ORDER_CASE(Launch, PointerOfUnknownOrigin, race, "bytes 56 to 59") {
+    launch_mode(stage, 6, faulty ? 14 : 16);
+}
+
 ORDER_CASE(Launch, ConstantMemory, race, "(argument 2) reads bytes 60 to 63") {
     launch_mode(stage, 5, faulty ? 15 : 16);
 }

@@ -153,6 +153,16 @@ RACE(Bytes, OfACopysSource, "which clEnqueueCopyBuffer reads") {
     faulty ? stage.write(stage.queue(), buffer) : stage.read(stage.queue(), buffer);
 }
 
+RACE(Bytes, OfTheHost, "clEnqueueWriteBuffer reads 4 bytes of the host's memory",
+     "which clEnqueueReadBuffer writes") {
+    int* staging = stage.host_memory();
+    cl_command_queue second = stage.queue();
+    require(
+        clEnqueueReadBuffer(stage.queue(), stage.buffer(), CL_FALSE, 0, 64, staging, 0, nullptr, nullptr));
+    require(clEnqueueWriteBuffer(second, stage.buffer(), CL_TRUE, 0, 64, staging + (faulty ? 15 : 16), 0,
+                                 nullptr, nullptr));
+}
+
 void write_pixels(Stage& stage, cl_mem image, const Triple& origin, const Triple& region) {
     require(clEnqueueWriteImage(stage.queue(), image, CL_FALSE, origin.data(), region.data(), 0, 0,
                                 stage.host_memory(), 0, nullptr, nullptr));

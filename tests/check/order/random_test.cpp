@@ -126,18 +126,21 @@ private:
         unset_.erase(unset_.begin() + static_cast<std::ptrdiff_t>(index));
     }
 
-    /// A host that waited for these would hang.
+    /// A host that waited for these could hang, since a driver may run any queue in order.
     [[nodiscard]] Nodes held() const {
         Nodes nodes;
         for (const std::size_t maker : unset_) nodes.set(2 * maker + 1);
-        for (std::size_t node = 1; node < 2 * steps_.size(); node += 2) {
-            if ((follows_[node] & nodes).any()) nodes.set(node);
+        std::array<bool, 3> is_held{};
+        for (std::size_t index = 0; index < steps_.size(); ++index) {
+            if (!steps_[index].is_command()) continue;
+            bool& is_queue_held = is_held[steps_[index].queue];
+            is_queue_held |= (follows_[2 * index + 1] & nodes).any();
+            nodes[2 * index + 1] = is_queue_held;
         }
         return nodes;
     }
 
     void propose(std::mt19937& random) {
-        // Half of all steps touch memory.
         Step step{
             static_cast<Action>(random() % (random() % 4 == 0 ? 3 : 9)), random() % 3, {}, random() % 2};
         if (step.action == Action::set) return unset_.empty() ? void() : set(random() % unset_.size());
