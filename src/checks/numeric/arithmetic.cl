@@ -81,6 +81,12 @@ __CLARION_NOINLINE void __clarion_count_operands(__global uint* report, uint lau
     __clarion_count(report, launch, site, kind, __CLARION_NULL, c, size, lane, a, b, order, order);
 }
 
-#define __CLARION_COUNT_ARITHMETIC(site, lane, a, b)                                      \
-    __clarion_count_operands(__clarion->report, __clarion->launch, __CLARION_ORDER, site, \
-                             __CLARION_ARITHMETIC, lane, sizeof(a), a, b, 0)
+// What there is to tell of one test, so that those of an expression can share a call.
+#define __CLARION_FAILED(site, lane, a, b) \
+    (ulong4)((ulong)sizeof(a) << 32 | (site), (ulong)(lane), (ulong)(a), (ulong)(b))
+
+#define __CLARION_COUNT_ARITHMETIC(failed)                                                               \
+    const ulong4 __clarion_failed = failed;                                                              \
+    __clarion_count_operands(__clarion->report, __clarion->launch, __CLARION_ORDER, __clarion_failed.s0, \
+                             __CLARION_ARITHMETIC, __clarion_failed.s1, __clarion_failed.s0 >> 32,       \
+                             __clarion_failed.s2, __clarion_failed.s3, 0)

@@ -200,9 +200,12 @@ Value FloatExpression::add_choice(const clang::ConditionalOperator& choice) {
 
 /// A conversion has no name, and a geometric function gets no type, since its lanes mean nothing.
 Site FloatExpression::site_of(const clang::Expr& operation, const std::string& name) const {
+    const auto* update = llvm::dyn_cast<clang::CompoundAssignOperator>(&operation);
+    const bool computes = update != nullptr && !name.empty();
+    const Number type(computes ? update->getComputationResultType() : operation.getType(), tree_);
     return {.line = tree_.line_of(operation.getExprLoc()),
             .builtin = name,
-            .type = is_geometric(name) ? "" : Number(operation.getType(), tree_).name()};
+            .type = is_geometric(name) ? "" : type.name()};
 }
 
 Value FloatExpression::trace(Site site, std::string text, const std::string& computation,
@@ -226,7 +229,7 @@ Value FloatExpression::settle(Value value) {
     const std::string origin = block_->declare("uint", Origins::none);
     // The compiler may have taken another way to it, so the real value is the better one.
     if (value.steps.back().result == value.again) value.steps.back().computation = variable;
-    std::string steps;
+    std::string steps = "const size_t __clarion_order = __CLARION_ORDER; ";
     for (const auto& [result, computation, tracing] : value.steps)
         steps += fmt::format("{} {} = {}; {}; ", Block::type_of(computation), result, computation, tracing);
     block_->run(fmt::format("if (__builtin_expect(__CLARION_IS_SPECIAL({}), 0)) {{ {}{} = {}; }}", variable,

@@ -146,8 +146,8 @@ std::string IntegerExpression::test(const clang::Expr& operation, const std::str
     const std::string lane = type.lanes > 1 ? fmt::format("__clarion_first_lane({})", failed) : "0";
     for (std::string& operand : operands) operand += type.lanes > 1 ? "[" + lane + "]" : "";
     operands.resize(2, "0");
-    tests_.push_back({failed, fmt::format("__CLARION_COUNT_ARITHMETIC({}, {}, {})", site, lane,
-                                          fmt::join(operands, ", "))});
+    tests_.push_back(
+        {failed, fmt::format("__CLARION_FAILED({}, {}, {})", site, lane, fmt::join(operands, ", "))});
     return failed;
 }
 
@@ -155,15 +155,14 @@ std::string IntegerExpression::test(const clang::Expr& operation, const std::str
 void IntegerExpression::settle() {
     if (tests_.empty()) return;
     std::vector<std::string> conditions;
-    std::string counting;
+    std::string first;
     for (const Test& test : tests_) {
         conditions.push_back(fmt::format("__clarion_any({})", test.failed));
-        counting += &test == &tests_.back()
-                        ? test.counting
-                        : fmt::format("if ({}) {}; else ", conditions.back(), test.counting);
+        first +=
+            &test == &tests_.back() ? test.record : fmt::format("{} ? {} : ", conditions.back(), test.record);
     }
-    block_->run(
-        fmt::format("if (__builtin_expect({}, 0)) {{ {}; }}", fmt::join(conditions, " | "), counting));
+    block_->run(fmt::format("if (__builtin_expect({}, 0)) {{ __CLARION_COUNT_ARITHMETIC({}); }}",
+                            fmt::join(conditions, " | "), first));
     tests_.clear();
 }
 

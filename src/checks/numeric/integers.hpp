@@ -43,7 +43,7 @@ public:
 private:
     struct Test {
         std::string failed;  ///< A variable: the result of a comparison.
-        std::string counting;
+        std::string record;
     };
 
     std::string test(const clang::Expr& operation, const std::string& name, Number type,

@@ -127,9 +127,10 @@ __CLARION_EACH_WIDTH(__CLARION_FOR_HALF, ushort)
 
 #define __CLARION_BITS_AS(result, x) __clarion_bits((__typeof__(({ result; })))(x))
 
-// Gives the origin of an operation's result, from three operands and theirs.
+// Gives the origin of an operation's result, from three operands and theirs. The steps of an expression share
+// one `__clarion_order`.
 #define __CLARION_TRACE(site, result, a, of_a, b, of_b, c, of_c)                                         \
-    __clarion_trace(__clarion->report, __clarion->launch, __CLARION_ORDER, site, __clarion_bits(result), \
+    __clarion_trace(__clarion->report, __clarion->launch, __clarion_order, site, __clarion_bits(result), \
                     __CLARION_BITS_AS(result, a), __CLARION_BITS_AS(result, b),                          \
                     __CLARION_BITS_AS(result, c), of_a, of_b, of_c)
 
