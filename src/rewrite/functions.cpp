@@ -92,10 +92,10 @@ std::string receive_provenances(const clang::FunctionDecl& function, Rewriting& 
             continue;
         }
         const std::string name = parameter->getName().empty() ? "0" : parameter->getNameAsString();
-        text += fmt::format(
-            "{} = __clarion_from_argument({}, __clarion_passed_{});", variable,
-            rewriting.tree.address_of(name, parameter->getType()->getPointeeType().getAddressSpace()),
-            position);
+        const clang::LangAS space = parameter->getType()->getPointeeType().getAddressSpace();
+        const std::string given = fmt::format("__clarion_from_argument({}, __clarion_passed_{})",
+                                              rewriting.tree.address_of(name, space), position);
+        text += fmt::format("{} = {};", variable, rewriting.provenances.in_space(given, space));
         if (rewriting.instrumentation.has(Need::shadow))
             text += fmt::format(" {}.map = __clarion_map_{};", variable, position);
         text += fmt::format(" __CLARION_KNOW({}, {});\n", entry++, variable);

@@ -149,7 +149,14 @@ Provenance Provenances::of(const clang::VarDecl& variable) {
         name, id, tree_.context().getDeclAlign(&variable, /*ForAlignof=*/true).getQuantity());
     if (has_slots(variable))
         text = fmt::format("__CLARION_WITH_SLOTS({}, {})", text, slots_for(&variable, type));
-    return {text};
+    return {in_space(text, type.getAddressSpace())};
+}
+
+std::string Provenances::in_space(const std::string& provenance, clang::LangAS space) const {
+    const bool matters = tree_.context().getLangOpts().OpenCLGenericAddressSpace &&
+                         (space == clang::LangAS::opencl_local || space == clang::LangAS::opencl_global);
+    return matters ? fmt::format("__clarion_in_space({}, __clarion_space_{})", provenance, name_of(space))
+                   : provenance;
 }
 
 Provenance Provenances::of(const clang::Expr* pointer) {

@@ -35,6 +35,9 @@ public:
     [[nodiscard]] Provenance of(const clang::Expr* pointer);
     [[nodiscard]] Provenance of(const clang::VarDecl& variable);
 
+    /// The provenance of an object in that space, for where a generic pointer's type would not tell.
+    [[nodiscard]] std::string in_space(const std::string& provenance, clang::LangAS space) const;
+
     /// The variable, if the expression names one whose companion is kept up to date.
     [[nodiscard]] const clang::VarDecl* followed_variable(const clang::Expr* expression) const;
     [[nodiscard]] bool follows(const clang::VarDecl* variable) const;

@@ -144,9 +144,6 @@ __CLARION_INLINE uint __clarion_either(uint origin, uint other) {
                              (origin) == __CLARION_SHARED ? site : __CLARION_SITE_OF(origin), kind, 0, 0, \
                              origin, site, 0)
 
-// A generic pointer is taken for a global one if it came from an argument.
-#define __CLARION_IS_ARGUMENT(provenance) ((provenance).object < __CLARION_MAX_ARGUMENTS)
-
 #define __CLARION_ENTER_ORIGINS     \
     uint __clarion_own_escaped = 0; \
     __private uint* __clarion_escaped = &__clarion_own_escaped

@@ -94,9 +94,10 @@ std::string Origins::of(const Home& home) {
         case clang::LangAS::opencl_private: return home.companion;
         case clang::LangAS::opencl_local: return "__CLARION_SHARED";
         case clang::LangAS::opencl_generic:
-            return fmt::format("(__CLARION_IS_ARGUMENT({}) ? 0 : {})",
-                               rewriting_.provenances.of(home.pointer).text,
-                               either(home.companion, "__CLARION_SHARED"));
+            return fmt::format(
+                "({0}.space == __clarion_space_global ? 0 : {0}.space == __clarion_space_local ? "
+                "__CLARION_SHARED : {1})",
+                rewriting_.provenances.of(home.pointer).text, home.companion);
         default: return none;
     }
 }
@@ -154,8 +155,10 @@ std::string Origins::store(const Home& home, const std::string& value, clang::Qu
     std::string shared = counting("__CLARION_PASSED_ON", "__CLARION_SHARED");
     if (home.space == clang::LangAS::opencl_local) return shared;
     if (home.space != clang::LangAS::opencl_generic) return stored;
-    return fmt::format("if (__CLARION_IS_ARGUMENT({})) {{ {}; }} else {{ {}; {}; }}",
-                       rewriting_.provenances.of(home.pointer).text, stored, shared, keeping);
+    return fmt::format(
+        "if ({0}.space == __clarion_space_global) {{ {1}; }} else if ({0}.space == __clarion_space_local) {{ "
+        "{2}; }} else {3}",
+        rewriting_.provenances.of(home.pointer).text, stored, shared, keeping);
 }
 
 }  // namespace clarion::checks::numeric

@@ -12,6 +12,7 @@ struct __clarion_provenance {
     __private __clarion_slot*
         slots;  // Of a private variable that holds pointers; see rewrite/provenance.hpp.
     uint slot_count;
+    uint space;  // Only where pointers may be generic, since to_global() tells nothing on a CPU.
 };
 
 __CLARION_INLINE __clarion_provenance __clarion_variable(size_t start, size_t size, uint object) {
@@ -22,6 +23,13 @@ __CLARION_INLINE __clarion_provenance __clarion_variable(size_t start, size_t si
 __CLARION_INLINE __clarion_provenance __clarion_declared(size_t start, size_t size, uint object,
                                                          uint alignment) {
     const __clarion_provenance provenance = {start, size, size, object, .alignment = alignment};
+    return provenance;
+}
+
+enum { __clarion_space_private, __clarion_space_local, __clarion_space_global };
+
+__CLARION_INLINE __clarion_provenance __clarion_in_space(__clarion_provenance provenance, uint space) {
+    provenance.space = space;
     return provenance;
 }
 

@@ -66,6 +66,7 @@ kernel void overflows(global int* out, global long* other, int n) {
     other[i] = ((int4)(0, 1, most, 2) + 1).z;            //! arithmetic 1 2147483647 + 1 in lane 2 of its int4
     other[i] = ((long2)(1, 1L << 60) * i).y;             //! arithmetic 8 in lane 1 of its long2
     other[i] = ((char2)(1, -125 - i % 4) / (char)-1).y;  //! arithmetic 4 -128 / -1 in lane 1 of its char2
+    out += i * 0x10000000 * 0;                           //! arithmetic 8 computed 8 * 268435456
     if (i == 5) out[i] = INT_MAX + 1;                    //! arithmetic 1 work-item (5, 0, 0)
 }
 

@@ -68,6 +68,28 @@ TEST(NumericCheck, FollowsHalves) {
     })"));
 }
 
+TEST(NumericCheck, FollowsGenericPointers) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", R"(void put(float* place, float value) { *place = value; }
+    float get(const float* place) { return *place; }
+    kernel void k(global float* out, global float* other, local float* scratch, int n) {
+        const int i = get_global_id(0);
+        float x = i + n - 67, own;
+        put(out + i, 1 / x);                            //! nan 1 1 / 0, and stored what came of it at line 1
+        put(&own, 2 / x);
+        other[i] = NAN;
+        out[i] = get(other + i);
+        put(&own, 3 / x);                               //! nan 1 3 / 0
+        out[i] = get(&own);
+        put(scratch + i, 4 / x);                        //! nan 1 4 / 0, and work-item (12, 0, 0) stored
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[i] = get(scratch + 15 - i);
+    })");
+    const Words command = runner({"--options", "-cl-std=CL3.0", file});
+    if (run_process(command).status != 0) GTEST_SKIP() << "the device has no generic pointers";
+    expect_marked_findings(file, run_checked(command, {}, {"--numeric"}));
+}
+
 /// Operands that lie near the limits more often than not.
 struct RandomOperands {
     explicit RandomOperands(std::mt19937& random) {
