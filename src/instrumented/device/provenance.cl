@@ -126,6 +126,10 @@ __CLARION_INLINE __clarion_provenance __clarion_guess(__private const __clarion_
     if (provenance.object != __CLARION_UNKNOWN) return provenance;
     size_t least_distance = (size_t)-1;
     bool has_home = false;
+    // PoCL 7 aborts on this loop within a branch that the whole group takes.
+#if __CLARION_POCL_CPU
+#pragma unroll
+#endif
     for (uint entry = 0; entry < state->known_count; ++entry) {
         const __clarion_provenance known = state->known[entry];
         const size_t offset = address - known.start;
