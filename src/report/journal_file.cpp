@@ -17,59 +17,14 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "channel/journal_layout.hpp"
+#include "report/journal_decoder.hpp"
 
 namespace clarion::report {
 
 namespace {
 
-/// A program with a wild pointer can write anywhere in these files, so nothing in them is trusted.
-class Damaged : public std::exception {};
-
 void read_exactly(int file, std::uint64_t offset, void* target, std::uint64_t size) {
     if (pread(file, target, size, static_cast<off_t>(offset)) != static_cast<ssize_t>(size)) throw Damaged();
-}
-
-struct Decoder {
-    std::string_view take(std::uint64_t size) {
-        if (size > rest.size()) throw Damaged();
-        const std::string_view taken = rest.substr(0, size);
-        rest.remove_prefix(size);
-        return taken;
-    }
-    template <class Value = std::uint64_t>
-    Value next() {
-        Value value{};
-        std::memcpy(&value, take(sizeof value).data(), sizeof value);
-        return value;
-    }
-    template <class Number>
-    void number(Number& value) {
-        value = static_cast<Number>(next());
-    }
-    template <class Items>
-    void length(Items& items) {
-        const std::uint64_t count = next();
-        if (count > rest.size()) throw Damaged();
-        items.resize(count);
-    }
-    void text(std::string& value) { value = take(next()); }
-
-    std::string_view rest;
-};
-
-Site decode_site(Decoder& decoder) {
-    channel::journal::Stored stored;
-    code_fields(decoder, stored);
-    Site site{stored.finding, stored.variant};
-    for (const channel::journal::StoredPlace& place : stored.places) {
-        std::vector<Frame>& stack = site.places.emplace_back(Place{place.role}).stack;
-        for (const auto& frame : place.frames) {
-            // The byte before a return address is part of the call.
-            stack.push_back({frame.module, frame.offset != 0 ? frame.offset - 1 : 0, frame.function,
-                             frame.file, frame.line});
-        }
-    }
-    return site;
 }
 
 Site read_site(int file, std::uint64_t offset, const channel::journal::Entry& entry) {

@@ -1,5 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include <clarion/device.hpp>
+
 #include <csignal>
 
 #include "check/support/checked_run.hpp"
@@ -68,7 +70,14 @@ TEST(KernelLines, CanBeSuppressedByTheirNumbersInTheJoinedSource) {
         ElementsAre(Field(&Reported::kernel, "in_literal")));
 }
 
-TEST(UnfinishedLaunch, IsNamedWithItsFaultsAfterCtrlC) {
+class RunningLaunch : public Test {
+    void SetUp() override {
+        if (default_device().platform_name == "rusticl")
+            GTEST_SKIP() << "it does not say what state a launch is in until that has ended";
+    }
+};
+
+TEST_F(RunningLaunch, IsNamedWithItsFaultsAfterCtrlC) {
     const CheckedRun run = run_subject("first");
     EXPECT_EQ(run.program_status, 128 + SIGINT);
     EXPECT_THAT(run.findings, ElementsAre(AllOf(fault_in("spin", "", 2), Field(&Reported::count, 1))));
@@ -76,13 +85,13 @@ TEST(UnfinishedLaunch, IsNamedWithItsFaultsAfterCtrlC) {
     EXPECT_EQ(run.launches_unchecked, 1U);
 }
 
-TEST(UnfinishedLaunch, IsToldFromOneThatEndedBeforeIt) {
+TEST_F(RunningLaunch, IsToldFromOneThatEndedBeforeIt) {
     const CheckedRun run = run_subject("later");
     EXPECT_THAT(run.findings, UnorderedElementsAre(fault_in("brief", "", 6), fault_in("spin", "", 2)));
     EXPECT_THAT(unfinished_in(run), ElementsAre(launch_of("spin")));
 }
 
-TEST(UnfinishedLaunch, IsWatchedWhileItsQueueIsReleased) {
+TEST_F(RunningLaunch, IsWatchedWhileItsQueueIsReleased) {
     EXPECT_THAT(run_subject("release").findings, ElementsAre(fault_in("spin", "", 2)));
 }
 
