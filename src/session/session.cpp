@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "channel/environment.hpp"
+#include "channel/parts.hpp"
 #include "session/heartbeat.hpp"
 
 namespace clarion::session {
@@ -77,7 +78,7 @@ std::string hint_for_unseen_calls() {
     return "If the program makes some, it may clear its environment, or pick a loader that ignores layers "
            "through an "
            "RPATH or its own LD_LIBRARY_PATH: link it with -Wl,--enable-new-dtags, or set LD_PRELOAD=" +
-           shim_file().string();
+           shim_file().replace_filename(channel::heap_name).string() + ":" + shim_file().string();
 }
 
 }  // namespace clarion::session
