@@ -138,6 +138,7 @@ void finish_unless_slow(Batch batch, std::chrono::seconds patience) {
     using Clock = std::chrono::steady_clock;
     const std::ptrdiff_t overdue = count_overdue();
     patience *= 1 << std::min<std::ptrdiff_t>(overdue, 16);
+    if (batch.kernel->launches == 1) batch.progress.expect_compilation(batch);
     driver.clFlush(batch.queue);
     Clock::duration next_look = Progress::interval;
     for (const Clock::time_point start = Clock::now(); !have_all_ended(batch);) {
@@ -147,8 +148,6 @@ void finish_unless_slow(Batch batch, std::chrono::seconds patience) {
             return set_aside(std::move(batch));
         }
         if (waited > next_look) {
-            if (next_look == Progress::interval && batch.kernel->launches == 1)
-                batch.progress.expect_compilation(batch);
             batch.progress.look_at(batch);
             next_look = waited + Progress::interval;
         }

@@ -101,7 +101,8 @@ TEST(UnfinishedLaunch, IsNamedThoughTheProgramDiesAtOnce) {
 
 TEST(UnfinishedLaunch, LeavesNoTraceOnceItHasEnded) {
     const CheckedRun run = run_subject("slow");
-    EXPECT_THAT(run.findings, ElementsAre(AllOf(fault_in("spin", "", 2), Field(&Reported::count, 3))));
+    EXPECT_THAT(run.findings,
+                ElementsAre(AllOf(fault_in("spin", "", 2), Field(&Reported::count, std::stoull(run.out)))));
     EXPECT_THAT(unfinished_in(run), IsEmpty());
     EXPECT_EQ(run.launches_unchecked, 0U);
 }

@@ -5,6 +5,7 @@
 
 #include <clarion/context.hpp>
 
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -68,13 +69,13 @@ void join_strings(const char* file) {
     std::printf("%d\n", line);
 }
 
-/// 'spin' never ends if `i` is 5, and takes a while if it is 6.
+/// 'spin' never ends if `i` is 5, and else takes `i` turns.
 Device with_spinning_kernel() {
     Device device;
     device.build({R"(kernel void spin(volatile global int* p, int i) {
         p[i] = 0;
         while (i == 5 && p[0] == 0) {}
-        for (int turn = 0; i == 6 && turn < 30000000; ++turn) p[1] += 1;
+        for (int turn = 0; turn < i; ++turn) p[1] += 1;
     }
     kernel void brief(global int* p, int i) { p[i] = 0; })"});
     return device;
@@ -137,10 +138,19 @@ void end_at_once(const char*) {
     std::raise(SIGKILL);
 }
 
+/// Prints how many faulty launches it took until one was slow enough to be looked at on any device.
 void outlast_slow_launches(const char*) {
     const Device device = past_the_first_launches();
-    for (int launch = 0; launch < 3; ++launch) device.launch("spin", 6);
-    clFinish(device.queue);
+    int launches = 0;
+    for (int turns = 1 << 16; turns <= 1 << 29; turns *= 2) {
+        const auto start = std::chrono::steady_clock::now();
+        device.launch("spin", turns);
+        clFinish(device.queue);
+        ++launches;
+        if (std::chrono::steady_clock::now() - start > std::chrono::milliseconds(700)) break;
+    }
+    std::printf("%d\n", launches);
+    std::fflush(stdout);
     std::raise(SIGKILL);
 }
 
