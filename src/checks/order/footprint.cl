@@ -21,10 +21,9 @@ __CLARION_INLINE void __clarion_mark(__global uint* words, __global __clarion_fo
         return;
     }
     __global uint* bitmap = words + footprint->bitmaps[kind];
-    uint bits = ~0u << first % 32;
-    for (uint word = first / 32; word < last / 32; ++word, bits = ~0u)
-        __clarion_set_bits(footprint, bitmap, word, bits);
-    __clarion_set_bits(footprint, bitmap, last / 32, bits & ~0u >> (31 - last % 32));
+    for (uint word = first / 32, bits = ~0u << first % 32; word <= last / 32; ++word, bits = ~0u)
+        __clarion_set_bits(footprint, bitmap, word,
+                           word == last / 32 ? bits & ~0u >> (31 - last % 32) : bits);
 }
 
 __CLARION_NOINLINE void __clarion_mark_bytes(__global uint* words, uint argument, uint kind, size_t offset,

@@ -20,16 +20,17 @@ kernel void copy(global int* restrict out, global int* restrict in, int to, int 
 // Each mode does one thing with the first 16 ints, or with `other`.
 kernel void mixed(global int* data, int mode, constant int* other) {
     const int i = get_global_id(0);
-    struct { global int* hidden; } holder = {data};
     switch (mode) {
         case 0: atomic_inc(data + i); break;
         case 1: ((global uchar*)data)[4 * i] = 1; break;
         case 2: ((global uchar*)data)[4 * i + 1] = 1; break;
         case 3: vstore3((int3)(1), i, data); break;
-        case 4: holder.hidden[i] = 1; break;
-        case 5: data[i] = other[i]; break;
-        case 6: ((global int*)((size_t)data ^ other[i]))[i] = 1; break;
+        case 4: data[i] = other[i]; break;
     }
+}
+
+kernel void obscure(global int* data, int zero) {
+    if (zero == 0) ((global int*)((size_t)data ^ zero))[get_global_id(0)] = 1;
 }
 
 #ifdef __IMAGE_SUPPORT__

@@ -62,7 +62,7 @@ ORDER_CASE(Launch, BytesOfOneElement, race, "writes byte 1 of") {
 void launch_mode(Stage& stage, int mode, std::size_t written) {
     cl_mem buffer = stage.buffer();
     cl_mem other = stage.buffer();
-    stage.write(stage.queue(), mode == 5 ? other : buffer, written, 1);
+    stage.write(stage.queue(), mode == 4 ? other : buffer, written, 1);
     stage.launch(stage.queue(), stage.kernel("mixed", buffer, mode, other), 16);
 }
 
@@ -70,16 +70,14 @@ ORDER_CASE(Launch, VectorStores, race, "bytes 188 to 191") {
     launch_mode(stage, 3, faulty ? 47 : 48);
 }
 
-ORDER_CASE(Launch, PointerInAStruct, race, "bytes 60 to 63") {
-    launch_mode(stage, 4, faulty ? 15 : 16);
-}
-
 ORDER_CASE(Launch, PointerOfUnknownOrigin, race, "bytes 56 to 59") {
-    launch_mode(stage, 6, faulty ? 14 : 16);
+    cl_mem buffer = stage.buffer();
+    stage.write(stage.queue(), buffer, faulty ? 14 : 16, 1);
+    stage.launch(stage.queue(), stage.kernel("obscure", buffer, 0), 16);
 }
 
 ORDER_CASE(Launch, ConstantMemory, race, "(argument 2) reads bytes 60 to 63") {
-    launch_mode(stage, 5, faulty ? 15 : 16);
+    launch_mode(stage, 4, faulty ? 15 : 16);
 }
 
 ORDER_CASE(Launch, BeforeTheSecondQueueExists, race, "reads part of a buffer",
