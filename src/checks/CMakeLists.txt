@@ -26,15 +26,22 @@ function(clarion_add_check name)
     endforeach()
 endfunction()
 
-file(GLOB row_files CONFIGURE_DEPENDS */row.cmake)
-
 # An access meets these in this order.
-include(bounds/row.cmake)
-include(dimensions/row.cmake)
-include(images/row.cmake OPTIONAL)
-include(uninit/row.cmake)
-include(printf_formats/row.cmake OPTIONAL)
-include(order/row.cmake OPTIONAL)
+clarion_add_check(bounds KINDS out-of-bounds misaligned read-only-write write-only-read
+    NEEDS provenance REWRITER reads.cpp rewriter.cpp DEVICE bounds.cl HOST host.cpp)
+clarion_add_check(runaway REWRITER counted.cpp loops.cpp rewriter.cpp DEVICE runaway.cl HOST host.cpp)
+clarion_add_check(dimensions KINDS launch-dims
+    NEEDS provenance REWRITER rewriter.cpp DEVICE dimensions.cl write_count.h HOST host.cpp TOOL host.cpp)
+clarion_add_check(images KINDS out-of-bounds image-format arg-alias arg-type read-only-write write-only-read
+    REWRITER access.cpp rewriter.cpp DEVICE images.cl image_bits.h HOST aliases.cpp host.cpp image.cpp)
+clarion_add_check(uninit FLAG "Also check for reads of memory that nothing wrote" KINDS uninitialized
+    NEEDS provenance accesses shadow votes REWRITER rewriter.cpp DEVICE uninit.cl unwritten_pixels.cl
+    HOST host.cpp TOOL host.cpp)
+clarion_add_check(printf_formats KINDS printf-format REWRITER format.cpp rewriter.cpp HOST host.cpp)
+clarion_add_check(order KINDS command-race
+    NEEDS provenance REWRITER analysis.cpp rewriter.cpp DEVICE footprint.cl footprint_layout.h
+    HOST host.cpp overlaps.cpp tracker.cpp zeroed_words.cpp TOOL footprint.cpp history.cpp open_maps.cpp tool.cpp)
+clarion_add_check(shared_kernels KINDS shared-kernel TOOL tool.cpp)
 clarion_add_check(races FLAG "Also check for data races and divergent barriers" KINDS data-race
     NEEDS provenance accesses shadow votes REWRITER rewriter.cpp DEVICE races.cl stamp.h HOST host.cpp)
 include(numeric/row.cmake)
@@ -45,8 +52,9 @@ clarion_add_check(divergence PROVIDES votes KINDS barrier-divergence
 clarion_add_check(handles KINDS released-object TOOL tool.cpp)
 clarion_add_check(arguments KINDS arg-size arg-type arg-unset TOOL float_bits.cpp setting.cpp tool.cpp)
 clarion_add_check(ranges KINDS transfer-range TOOL tool.cpp)
-include(host_memory/row.cmake OPTIONAL)
-include(mappings/row.cmake)
+clarion_add_check(host_memory KINDS host-memory
+    TOOL blocks.cpp host_buffers.cpp loans.cpp sizes.cpp spans.cpp symbols.cpp tool.cpp)
+clarion_add_check(mappings TOOL tool.cpp)
 clarion_add_check(builds KINDS build-failed TOOL build_log.cpp retries.cpp tool.cpp)
 clarion_add_check(api_errors KINDS api-error launch-size TOOL explain.cpp explain_kernel.cpp explain_launch.cpp
     explain_memory.cpp explain_platform.cpp explain_transfer.cpp tool.cpp)
@@ -62,9 +70,10 @@ file(CONFIGURE OUTPUT generated/checks/rows.hpp CONTENT [[
 add_library(clarion_check_rows INTERFACE)
 target_include_directories(clarion_check_rows INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-target_sources(clarion_layer PRIVATE common/fault.cpp common/wording.cpp ${TOOL_files} ${HOST_files})
+target_sources(clarion_layer PRIVATE common/fault.cpp common/timeline.cpp common/wording.cpp ${TOOL_files} ${HOST_files})
 clarion_embed_kernels(clarion_layer ${DEVICE_files})
 target_link_libraries(clarion_layer PRIVATE clarion_check_rows clarion_instrumented)
+add_subdirectory(host_memory/heap)
 
 if(CLARION_WITH_CLANG)
     add_executable(clarion_rewriter rewriter_main.cpp ${REWRITER_files})

@@ -38,7 +38,8 @@ struct Setup {
 /// Device code counts one with `__clarion_count(..., MACRO, ...)`.
 struct FaultKind {
     std::string_view macro;
-    /// The finding needs no kernel and no count. Nothing, if there is none to make.
+    /// The finding needs no kernel and no count. Nothing, if there is none to make. It may be asked
+    /// again, on another thread, while the launch still runs.
     std::optional<channel::Finding> (*describe)(const Fault&);
 };
 

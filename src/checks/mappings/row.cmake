@@ -1,1 +1,0 @@
-clarion_add_check(mappings TOOL tool.cpp)
