@@ -29,7 +29,7 @@ endfunction()
 # An access meets these in this order.
 clarion_add_check(bounds KINDS out-of-bounds misaligned read-only-write write-only-read
     NEEDS provenance REWRITER reads.cpp rewriter.cpp DEVICE bounds.cl HOST host.cpp)
-clarion_add_check(runaway REWRITER counted.cpp loops.cpp rewriter.cpp DEVICE runaway.cl HOST host.cpp)
+clarion_add_check(runaway REWRITER counted.cpp limits.cpp loops.cpp rewriter.cpp DEVICE runaway.cl HOST host.cpp)
 clarion_add_check(dimensions KINDS launch-dims
     NEEDS provenance REWRITER rewriter.cpp DEVICE dimensions.cl write_count.h HOST host.cpp TOOL host.cpp)
 clarion_add_check(images KINDS out-of-bounds image-format arg-alias arg-type read-only-write write-only-read

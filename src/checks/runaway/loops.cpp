@@ -87,12 +87,15 @@ std::optional<Ending> ending_for_group(const clang::Stmt* loop, const std::vecto
 }  // namespace
 
 std::map<const clang::Stmt*, Ending> loops_to_watch(const clang::FunctionDecl& function,
-                                                    const rewrite::Tree& tree, rewrite::Barriers& barriers) {
+                                                    const rewrite::Tree& tree, rewrite::Barriers& barriers,
+                                                    const Limits& limits) {
     const Parts all = parts_of(function.getBody());
     const std::vector<Jump> jumps = jumps_in(*function.getBody(), barriers);
     std::map<const clang::Stmt*, Ending> loops;
 
     const auto consider = [&](const clang::Stmt* loop, const Parts& own) {
+        const bool counts = is_counted(*loop, tree);
+        if (counts && limits.of(*loop).empty()) return;
         const Parts parts = with_callees(own, tree);
         if (llvm::none_of(parts, [&](const clang::Stmt* part) { return may_fault(part, tree); })) return;
         // An ended loop leads to what follows it, and so to a barrier that those who jump out pass by.
@@ -101,11 +104,13 @@ std::map<const clang::Stmt*, Ending> loops_to_watch(const clang::FunctionDecl& f
             llvm::none_of(jumps, [&](const Jump& jump) {
                 return jump.barrier != nullptr && llvm::is_contained(own, jump.statement);
             });
-        if (const auto ending = goes_alone ? Ending{} : ending_for_group(loop, jumps, tree))
-            loops[loop] = *ending;
+        std::optional<Ending> ending = goes_alone ? Ending{} : ending_for_group(loop, jumps, tree);
+        if (!ending) return;
+        ending->is_counted = counts;
+        loops[loop] = *ending;
     };
     for (const clang::Stmt* part : all) {
-        if (is_loop(part) && !is_counted(*part, tree)) consider(part, parts_of(part));
+        if (is_loop(part)) consider(part, parts_of(part));
         if (const auto* leap = llvm::dyn_cast<clang::GotoStmt>(part)) {
             const auto label = llvm::find(all, leap->getLabel()->getStmt());
             if (const auto end = llvm::find(all, leap) + 1; label < end) consider(leap, Parts(label, end));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/runaway/limits.hpp"
 #include "rewrite/analysis/control_flow.hpp"
 
 namespace clarion::checks::runaway {
@@ -12,11 +13,14 @@ struct Ending {
     /// miscompile such a loop if it gains another exit.
     const clang::Expr* test = nullptr;
     bool leaves_if = false;
+
+    bool is_counted = false;  ///< It can only run away if an argument gives it a wrong limit.
 };
 
 /// The loops of a function that might run away and can be ended: for, while and do statements, and gotos that
 /// lead back.
 std::map<const clang::Stmt*, Ending> loops_to_watch(const clang::FunctionDecl& function,
-                                                    const rewrite::Tree& tree, rewrite::Barriers& barriers);
+                                                    const rewrite::Tree& tree, rewrite::Barriers& barriers,
+                                                    const Limits& limits);
 
 }  // namespace clarion::checks::runaway

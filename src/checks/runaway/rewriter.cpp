@@ -1,3 +1,4 @@
+#include "checks/runaway/counted.hpp"
 #include "checks/runaway/loops.hpp"
 #include "rewrite/plugin.hpp"
 
@@ -14,7 +15,7 @@ public:
 
     void enter(const clang::FunctionDecl& function, const Copier& /*copier*/) override {
         function_ = &function;
-        loops_ = loops_to_watch(function, tree_, rewriting_.barriers);
+        loops_ = loops_to_watch(function, tree_, rewriting_.barriers, limits_);
         tests_.clear();
         conferences_.clear();
         accounts_.clear();
@@ -26,7 +27,8 @@ public:
             hinted_.insert(hinted->getSubStmt());
         if (const auto test = tests_.find(&statement); test != tests_.end()) return test->second;
         if (const auto first = conferences_.find(&statement); first != conferences_.end())
-            return wrap(tree_.extent_of(statement.getSourceRange()), "(" + first->second, ")");
+            return wrap(tree_.extent_of(statement.getSourceRange()), " __extension__({ " + first->second,
+                        "; })");
         const auto loop = loops_.find(&statement);
         return loop != loops_.end() ? watch(statement, loop->second) : std::nullopt;
     }
@@ -43,6 +45,18 @@ public:
                     " return __clarion_no_result; ");
     }
 
+    void on_kernel(const clang::FunctionDecl& kernel, KernelFacts& facts) override {
+        std::set<unsigned> positions;
+        walk_with_callees(kernel, [&](const clang::Stmt* part) {
+            if (!is_loop(part) || !is_counted(*part, tree_)) return;
+            for (const clang::ParmVarDecl* limit : limits_.of(*part)) {
+                if (limit->getDeclContext() == &kernel) positions.insert(limit->getFunctionScopeIndex());
+            }
+        });
+        for (const unsigned position : positions)
+            facts.noted["loop limits"].push_back({.constant = position});
+    }
+
 private:
     std::optional<Wrapping> watch(const clang::Stmt& loop, const Ending& ending) {
         const Extent extent = tree_.extent_of(loop);
@@ -51,12 +65,16 @@ private:
         const bool can_begin = branch && !hinted_.contains(&loop) && !follows_a_pragma(extent.begin);
         if (!can_begin && ending.test != nullptr) return std::nullopt;
 
+        const auto added = [&](const std::string& text) {
+            return ending.is_counted ? "__CLARION_IF_DOUBTED(" + text + ")" : text;
+        };
         // A copy of the loop, as votes make, shares its site and its account.
         const auto [entry, is_new] = sites_.try_emplace(&loop);
         const std::string account = fmt::format("__clarion_loop_{}", extent.begin);
         if (is_new) {
             entry->second = rewriting_.add_site({.line = tree_.line_of(loop.getBeginLoc())});
-            accounts_ += fmt::format("__clarion_loop {} = {{{}}};\n", account, can_begin ? "0" : "~0u");
+            accounts_ +=
+                added(fmt::format("__clarion_loop {} = {{{}}};", account, can_begin ? "0" : "~0u")) + "\n";
         }
         const std::string arguments = fmt::format("(__clarion, {}, &{})", entry->second, account);
         const std::string goes_on =
@@ -67,20 +85,21 @@ private:
         if (!branch) return wrap(extent, fmt::format("{{ if ({}) ", goes_on), " }");
         if (ending.test != nullptr) {
             for (const clang::CallExpr* barrier : ending.barriers)
-                conferences_[barrier] += is_new ? "__clarion_confer" + arguments + ", " : "";
-            extend(*ending.test, fmt::format("{}{}.is_ended", ending.leaves_if ? "| " : "& !", account));
+                conferences_[barrier] += is_new ? added("__clarion_confer" + arguments + ";") + " " : "";
+            extend(*ending.test,
+                   added(fmt::format("!= 0 {}{}.is_ended", ending.leaves_if ? "| " : "& !", account)));
         } else if (condition != nullptr) {
-            extend(*condition, "&& " + goes_on);
+            extend(*condition, added("!= 0 && " + goes_on));
         } else {
             const std::size_t gap = missing_condition(llvm::cast<clang::ForStmt>(loop));
             tests_[branch->chosen.back()] = wrap({gap, gap}, goes_on, "");
         }
         if (!can_begin) return std::nullopt;
-        return wrap(extent, fmt::format("{{ __clarion_begin_loop(__clarion, &{}); ", account), " }");
+        return wrap(extent, "{ " + added("__clarion_begin_loop(__clarion, &" + account + ");") + " ", " }");
     }
 
     void extend(const clang::Expr& condition, const std::string& more) {
-        tests_[&condition] = wrap(tree_.extent_of(condition.getSourceRange()), "((", ") != 0) " + more);
+        tests_[&condition] = wrap(tree_.extent_of(condition.getSourceRange()), "(", ") " + more);
     }
 
     [[nodiscard]] bool follows_a_pragma(std::size_t position) const {
@@ -99,6 +118,7 @@ private:
     }
 
     const Tree& tree_ = rewriting_.tree;
+    const Limits limits_{tree_};
     const clang::FunctionDecl* function_ = nullptr;
     std::map<const clang::Stmt*, Ending> loops_;
     std::map<const clang::Stmt*, Wrapping> tests_;  ///< By the part of a loop that brings each into the text.

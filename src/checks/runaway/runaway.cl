@@ -3,6 +3,11 @@
 
 #define __CLARION_MOST_SKIPS (1u << 20)
 
+// Only a launch that gives a counted loop a doubtful limit watches such loops, in a build of its own.
+#ifndef __CLARION_IF_DOUBTED
+#define __CLARION_IF_DOUBTED(text)
+#endif
+
 // A work-item's account of one run of a loop.
 typedef struct {
     uint earlier_skips;

@@ -194,6 +194,41 @@ TEST(RunawayLoop, IsEndedAndNoOther) {
     expect_loops_ended({});
 }
 
+TEST(RunawayLoop, IsEndedWhereAnArgumentIsAWrongLimit) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", R"(int sum(global const int* values, int count) {
+        int all = 0;
+        for (int i = 0; i < count; ++i) all += values[i];
+        return all; }
+        kernel void k(global int* out, global const int* in, int garbage) {
+            local int tile[16];
+            const int item = get_local_id(0), tiles = LIMIT / 16;
+            for (int t = 0; t < tiles; ++t) {
+                tile[item] = in[16 * t + item];
+                barrier(CLK_LOCAL_MEM_FENCE);
+                for (int i = 0; i < 16; ++i) out[item] += tile[i];
+                barrier(CLK_LOCAL_MEM_FENCE);
+            }
+            out[item] += sum(in, LIMIT); })");
+    const CheckedRun run = run_checked(runner({"--options", "-DLIMIT=garbage", file}));
+    EXPECT_THAT(run.findings, testing::UnorderedElementsAre(
+                                  kernel_finding("out-of-bounds", 3, testing::_, "loop at line 3 went on"),
+                                  kernel_finding("out-of-bounds", 9, testing::_, "loop at line 8 went on")));
+    expect_as_unchecked({"--options", "-DLIMIT=garbage%64", file});
+}
+
+TEST(RunawayLoop, HasAsLimitsOnlyTheArgumentsThatGoIntoItsCondition) {
+    const rewrite::Unit unit = rewritten(R"(
+        void clear(global int* p, int count, int value) { for (int i = 0; i < count; ++i) p[i] = value; }
+        kernel void k(global int* p, int seed, int width, ulong first, float scale) {
+            int i;
+            clear(p, 2 * width, seed);
+            for (i = first; i > scale; --i) p[i] = seed;
+        })");
+    EXPECT_THAT(unit.kernels.at("k").noted.at("loop limits"),
+                ElementsAre(Field(&rewrite::Site::constant, 2), Field(&rewrite::Site::constant, 3)));
+}
+
 TEST(RunawayLoop, IsEndedAmongVotes) {
     expect_loops_ended({"--races"});
 }

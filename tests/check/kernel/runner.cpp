@@ -18,6 +18,7 @@
 namespace {
 
 constexpr cl_int length = 64;
+constexpr cl_int garbage = 0x7f001234;
 
 void require(cl_int status, const std::string& call) {
     if (status != CL_SUCCESS) throw clarion::Error(call + " failed with " + clarion::status_name(status));
@@ -132,6 +133,7 @@ private:
                                      ? text_from(clGetKernelArgInfo, kernel, position, CL_KERNEL_ARG_NAME)
                                      : names.at(position);
         if (name == "n") return clSetKernelArg(kernel, position, sizeof length, &length);
+        if (name == "garbage") return clSetKernelArg(kernel, position, sizeof garbage, &garbage);
         if (name == "scratch") return clSetKernelArg(kernel, position, 16 * sizeof(cl_int), nullptr);
         cl_mem memory = name == "out" || name == "alias" ? out : argument_for(name);
         return clSetKernelArg(kernel, position, sizeof(cl_mem), &memory);
