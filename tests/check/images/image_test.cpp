@@ -2,7 +2,7 @@
 
 #include "check/kernel/marked_run.hpp"
 
-namespace clarion::test {
+namespace clarion::test::images {
 
 namespace {
 
@@ -108,4 +108,4 @@ TEST_F(ImageCheckSlow, FindsImagesThatTheirParametersDoNotTake) {
 
 }  // namespace
 
-}  // namespace clarion::test
+}  // namespace clarion::test::images

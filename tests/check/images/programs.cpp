@@ -10,7 +10,7 @@
 
 #include "support/support.hpp"
 
-namespace clarion::test {
+namespace clarion::test::images {
 
 namespace {
 
@@ -175,6 +175,28 @@ TEST_F(DISABLED_Program, Unwritten) {
            image_over(cells));
 }
 
+/// On quarters of pixels, in and around an image of 8 x 4 x 2.
+Pixels random_points(std::mt19937& random, bool is_normalized) {
+    Pixels points(256);
+    for (cl_float4& point : points) {
+        for (const int axis : {0, 1, 2}) {
+            const int side = 8 >> axis;
+            const auto quarters = static_cast<int>(random() % (4 * side + 12)) - 6;
+            point.s[axis] = static_cast<float>(quarters) / static_cast<float>(is_normalized ? 4 * side : 4);
+        }
+    }
+    return points;
+}
+
+void count_reads(const Pixels& seen, bool is_open, std::array<int, 4>& counts) {
+    for (const cl_float4& colours : seen) {
+        for (const int which : {0, 1}) {
+            counts[which] += colours.s[2 * which] > 0.005F ? 1 : 0;
+            counts[2 + which] += is_open && colours.s[2 * which + 1] < 0.995F ? 1 : 0;
+        }
+    }
+}
+
 /// Prints how many reads of the array and of the volume met an unwritten pixel, and how many left the image.
 TEST_F(DISABLED_Program, Sampled) {
     build("sampled.cl");
@@ -192,15 +214,7 @@ TEST_F(DISABLED_Program, Sampled) {
 
     std::array<int, 4> counts{};
     const auto count_with = [&](bool is_normalized, cl_addressing_mode addressing, cl_filter_mode filter) {
-        Pixels points(256);
-        for (cl_float4& point : points) {
-            for (const int axis : {0, 1, 2}) {
-                const int side = 8 >> axis;
-                const auto quarters = static_cast<int>(random() % (4 * side + 12)) - 6;
-                point.s[axis] =
-                    static_cast<float>(quarters) / static_cast<float>(is_normalized ? 4 * side : 4);
-            }
-        }
+        const Pixels points = random_points(random, is_normalized);
         const bool is_open = addressing == CL_ADDRESS_NONE;
         cl_mem seen = buffer(points.size());
         launch("sample", points.size(), buffer(points.size(), points.data()), seen,
@@ -208,12 +222,7 @@ TEST_F(DISABLED_Program, Sampled) {
                sampler(is_normalized, is_open ? CL_ADDRESS_CLAMP : addressing, filter), partial_planes,
                image(plane, mask.data()), image(plane, &mask[32]), partial_volume,
                image(volume, mask.data()));
-        for (const cl_float4& colours : contents_of(seen, points.size())) {
-            for (const int which : {0, 1}) {
-                counts[which] += colours.s[2 * which] > 0.005F ? 1 : 0;
-                counts[2 + which] += is_open && colours.s[2 * which + 1] < 0.995F ? 1 : 0;
-            }
-        }
+        count_reads(contents_of(seen, points.size()), is_open, counts);
     };
     for (const cl_filter_mode filter : {CL_FILTER_NEAREST, CL_FILTER_LINEAR}) {
         for (const cl_addressing_mode addressing :
@@ -271,4 +280,4 @@ TEST_F(DISABLED_Program, WrongImages) {
 
 }  // namespace
 
-}  // namespace clarion::test
+}  // namespace clarion::test::images
