@@ -56,10 +56,10 @@ __CLARION_INLINE bool __clarion_touch(__global uint* words, __clarion_provenance
 #define __CLARION_TOUCH(provenance, address, size, kind, is_dense, flags)                                   \
     __clarion_touch(__clarion->footprints, __CLARION_RESOLVE(provenance, address, address, size, kind & 1), \
                     address, size, kind, is_dense, flags)
-#define __CLARION_TOUCH_PIXEL(argument, ...)                         \
+#define __CLARION_TOUCH_PIXEL(argument, kind, is_placed, x, y, z)    \
     if (__clarion->footprints && argument < __CLARION_MAX_ARGUMENTS) \
-    __clarion_mark_pixel(__clarion->footprints, argument, __VA_ARGS__)
+    __clarion_mark_pixel(__clarion->footprints, argument, kind, is_placed, x, y, z)
 #else
 #define __CLARION_TOUCH(provenance, address, size, kind, is_dense, flags) 1
-#define __CLARION_TOUCH_PIXEL(argument, ...)
+#define __CLARION_TOUCH_PIXEL(argument, kind, is_placed, x, y, z)
 #endif

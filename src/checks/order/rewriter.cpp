@@ -39,10 +39,12 @@ public:
         std::string pixel = "0, 0, 0, 0";
         if (type->hasIntegerRepresentation() &&
             arguments.size() == position + (kind == Kind::write ? 2 : 1)) {
+            // It may be a scalar, which the call widens.
             const std::string& at = arguments[position];
-            pixel = vector == nullptr               ? fmt::format("1, {}, 0, 0", at)
-                    : vector->getNumElements() == 2 ? fmt::format("1, {0}.x, {0}.y, 0", at)
-                                                    : fmt::format("1, {0}.x, {0}.y, {0}.z", at);
+            pixel = vector == nullptr ? fmt::format("1, {}, 0, 0", at)
+                    : vector->getNumElements() == 2
+                        ? fmt::format("1, ((int2)({0})).x, ((int2)({0})).y, 0", at)
+                        : fmt::format("1, ((int4)({0})).x, ((int4)({0})).y, ((int4)({0})).z", at);
         }
         return fmt::format("__CLARION_TOUCH_PIXEL({}, {}, {})", argument_behind(*call.getArg(0)),
                            static_cast<unsigned>(kind), pixel);
