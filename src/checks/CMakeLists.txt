@@ -44,7 +44,11 @@ clarion_add_check(order KINDS command-race
 clarion_add_check(shared_kernels KINDS shared-kernel TOOL tool.cpp)
 clarion_add_check(races FLAG "Also check for data races and divergent barriers" KINDS data-race
     NEEDS provenance accesses shadow votes REWRITER rewriter.cpp DEVICE races.cl stamp.h HOST host.cpp)
-include(numeric/row.cmake)
+clarion_add_check(numeric
+    FLAG "Also check for integer overflow, division by zero, bad conversions, and where stored NaNs were made"
+    KINDS arithmetic nan NEEDS provenance
+    REWRITER floats.cpp integers.cpp number.cpp origins.cpp rewriter.cpp
+    DEVICE arithmetic.cl nan.cl origin.h HOST host.cpp)
 clarion_add_check(divergence PROVIDES votes KINDS barrier-divergence
     NEEDS provenance shadow REWRITER rewriter.cpp splits.cpp votes.cpp DEVICE divergence.cl HOST host.cpp)
 
