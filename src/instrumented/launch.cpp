@@ -199,6 +199,7 @@ void queue_launch(Program& program, Call& call, std::vector<channel::Omission> o
         if (plugin.prepare) plugin.prepare(launch, setup);
     }
 
+    const bool is_left_running = launch.is_left_running;
     auto* handle = static_cast<cl_command_queue>(queue.handle);
     Batch batch = setup.runs_alone ? Batch{} : take_back(kernel, handle);
     if (batch.launches.empty()) batch = {program.shared_from_this(), &kernel, handle};
@@ -211,7 +212,8 @@ void queue_launch(Program& program, Call& call, std::vector<channel::Omission> o
     program.note_launch();
     batch.is_closed = setup.runs_alone || batch.launches.size() == Batch::max_launches;
 
-    const bool is_due = kernel.launches++ < launches_examined_at_once || setup.runs_alone;
+    const bool is_early = kernel.launches++ < launches_examined_at_once;
+    const bool is_due = (is_early && !is_left_running) || setup.runs_alone;
     if (is_due && intercept::may_wait_for_device()) {
         finish_unless_slow(std::move(batch), patience);
     } else {

@@ -60,6 +60,8 @@ struct Launch {
     channel::journal::Pending mark;  ///< Names it in the report if the process ends before it does.
 
     // Plug-ins add to these.
+    /// A wait that the checker added could hide a fault, by ending the launch before the program looks.
+    bool is_left_running = false;
     std::vector<channel::Omission> omissions;
     std::vector<Owned<cl_mem>> buffers;                          ///< Those of hidden arguments.
     std::vector<std::function<void(const Launch&)>> when_ended;  ///< They may throw Uncheckable.

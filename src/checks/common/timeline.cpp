@@ -1,6 +1,7 @@
 #include "checks/common/timeline.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "intercept/mirror/registry.hpp"
 
@@ -11,6 +12,13 @@ struct Lane {
     std::shared_ptr<Lane> queue;
     std::uint64_t last = 0;
     std::atomic<std::uint64_t> seen = 0;
+    std::uint64_t seen_at = 0;       ///< The moment at which that last grew.
+    std::uint64_t seen_earlier = 0;  ///< What it was before that moment.
+
+    /// Too much, if it has grown at several moments since.
+    [[nodiscard]] std::uint64_t seen_before(std::uint64_t moment) const {
+        return seen_at < moment ? seen.load() : seen_earlier;
+    }
 };
 
 namespace {
@@ -39,15 +47,34 @@ struct QueueOrder {
     std::shared_ptr<Node> barrier;  ///< The latest, in an out-of-order queue.
 };
 
+/// For each queue, the end of its commands up to the last that used an allocation.
+struct LastUses {
+    std::map<std::shared_ptr<Lane>, std::shared_ptr<Node>> ends;
+};
+
 constinit std::mutex timeline_mutex;
 std::uint64_t command_count = 0;
 std::atomic<std::uint64_t> in_doubt_up_to = 0;
+
+/// A moment begins with each call that queues a command or sets a user event.
+std::atomic<std::uint64_t> latest_moment = 0;
+thread_local std::uint64_t moment_of_call = 0;
 
 /// Owned. Programs queue commands from static destructors, when a thread's own objects are gone.
 thread_local Stamp* queueing = nullptr;
 
 void mark_seen(const Stamp& stamp) {
-    if (stamp.lane && stamp.lane->seen < stamp.number) stamp.lane->seen = stamp.number;
+    Lane* lane = stamp.lane.get();
+    if (lane == nullptr || stamp.number <= lane->seen) return;
+    const std::uint64_t now = latest_moment;
+    if (std::exchange(lane->seen_at, now) != now) lane->seen_earlier = lane->seen;
+    lane->seen = stamp.number;
+}
+
+bool was_past(const Stamp& command, std::uint64_t moment) {
+    const Lane* lane = command.lane.get();
+    return lane == nullptr || command.number <= lane->seen_before(moment) ||
+           (lane->queue && command.number <= lane->queue->seen_before(moment));
 }
 
 void see_start(const Node& node) {
@@ -65,7 +92,8 @@ bool implies(const Stamp& one, const Stamp& other) {
 }
 
 void inherit(Node& node, const Node& earlier, bool by_wait_list) {
-    node.before.join(earlier.stamp, earlier.before, node.stamp);
+    node.moment = std::max(node.moment, earlier.moment);
+    node.before.join(earlier, node);
     node.is_stopped |= by_wait_list && earlier.is_stopped;
 }
 
@@ -90,6 +118,7 @@ std::shared_ptr<Node> node_of(const intercept::Object& event) {
 void set_user_event(const std::shared_ptr<Node>& event, cl_int status) {
     if (!event || event->stamp.lane || event->unmet == 0 || status > CL_COMPLETE) return;
     event->unmet = 0;
+    event->moment = ++latest_moment;
     event->is_stopped = status < 0;
     std::vector<std::shared_ptr<Node>> ready{event};
     for (std::size_t next = 0; next < ready.size(); ++next) {
@@ -124,6 +153,7 @@ std::shared_ptr<Node> add_node(const intercept::Command& command) {
     auto node = std::make_shared<Node>();
     node->stamp = {follows_all ? queue.lane : chain_for(command, queue), ++command_count};
     node->stamp.lane->last = command_count;
+    node->moment = moment_of_call;
     wait_for(node, follows_all ? queue.all : queue.barrier, false);
     for (const auto& event : command.wait_list) wait_for(node, node_of(*event), true);
     if (is_barrier && !is_in_order) queue.barrier = node;
@@ -135,6 +165,20 @@ std::shared_ptr<Node> add_node(const intercept::Command& command) {
     wait_for(all, node, false);
     queue.all = std::move(all);
     return node;
+}
+
+void note_uses_of_allocations(const intercept::Command& command) {
+    for (const intercept::MemoryUse& use : command.uses) {
+        if (use.memory() != nullptr) continue;
+        const auto& queue = command.queue->state<QueueOrder>();
+        use.object->state<LastUses>().ends[queue.lane] = queue.all;
+    }
+}
+
+void see_uses_end(const intercept::Object* allocation) {
+    if (allocation == nullptr) return;
+    const auto guard = lock();
+    for (const auto& [queue, end] : allocation->state<LastUses>().ends) see_end(*end);
 }
 
 }  // namespace
@@ -165,9 +209,9 @@ bool Clock::includes(const Stamp& command) const {
     return reaches(command.lane) || reaches(command.lane->queue);
 }
 
-void Clock::join(const Stamp& command, const Clock& before, const Stamp& own) {
+void Clock::join(const Start& earlier, const Start& own) {
     const auto add = [&](const Stamp& stamp) {
-        if (is_past(stamp) || implies(own, stamp) || includes(stamp)) return;
+        if (was_past(stamp, own.moment) || implies(own.stamp, stamp) || includes(stamp)) return;
         const auto place = std::ranges::lower_bound(stamps_, stamp.lane, std::less{}, &Stamp::lane);
         if (place != stamps_.end() && place->lane == stamp.lane) {
             place->number = stamp.number;
@@ -175,8 +219,8 @@ void Clock::join(const Stamp& command, const Clock& before, const Stamp& own) {
             stamps_.insert(place, stamp);
         }
     };
-    for (const Stamp& stamp : before.stamps_) add(stamp);
-    add(command);
+    for (const Stamp& stamp : earlier.before.stamps_) add(stamp);
+    add(earlier.stamp);
     while (stamps_.size() > max_clock_size) {
         const auto oldest = std::ranges::min_element(stamps_, {}, &Stamp::number);
         in_doubt_up_to = std::max<std::uint64_t>(in_doubt_up_to, oldest->number);
@@ -185,15 +229,16 @@ void Clock::join(const Stamp& command, const Clock& before, const Stamp& own) {
 }
 
 bool Start::follows(const Stamp& other) const {
-    return is_past(other) || implies(stamp, other) || before.includes(other);
+    return was_past(other, moment) || implies(stamp, other) || before.includes(other);
 }
 
 std::unique_lock<std::mutex> lock() {
     return std::unique_lock(timeline_mutex);
 }
 
-/// Before the driver has the call, since the commands that it lets go may end at once.
 void before_call(const intercept::Call& call) {
+    if (call.command) moment_of_call = ++latest_moment;
+    // Before the driver has the call, since the commands that it lets go may end at once.
     if (call.function.api != Api::clSetUserEventStatus || !call.objects[0]) return;
     const auto guard = lock();
     set_user_event(node_of(*call.objects[0]), call.get<cl_int>(Param::execution_status));
@@ -204,6 +249,7 @@ void command_queued(const intercept::Call& call, const intercept::Command& comma
     const auto event = wanted != nullptr ? intercept::find_object(*wanted) : nullptr;
     const auto guard = lock();
     const std::shared_ptr<Node> node = add_node(command);
+    note_uses_of_allocations(command);
     if (event) event->state<NodeOfEvent>().node = node;
     node->listener = std::move(listener);
     if (node->unmet == 0) announce(*node);
@@ -227,6 +273,8 @@ void after_call(const intercept::Call& call) {
     } else if (api == Api::clFinish) {
         const auto guard = lock();
         if (const auto& all = subject->state<QueueOrder>().all) see_end(*all);
+    } else if (api == Api::clMemBlockingFreeINTEL) {
+        see_uses_end(call.object<intercept::Object>(Param::ptr));
     } else if (api == Api::clGetEventProfilingInfo) {  // It fails until the command has ended.
         event_reached(static_cast<const intercept::Event&>(*subject), CL_COMPLETE);
     } else if (api == Api::clGetEventInfo &&

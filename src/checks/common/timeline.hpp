@@ -4,7 +4,7 @@
 // checker's waits go straight to the driver, and so count for nothing here.
 //
 // The layer cannot see how the program's threads synchronise. So once any of them has learnt that a command
-// has ended, every command that starts later is taken to follow it.
+// has ended, every command whose call begins later is taken to follow it.
 
 #include <functional>
 #include <mutex>
@@ -24,8 +24,8 @@ struct Stamp {
 
 // These three take no lock and allocate nothing.
 
-/// Whether the program knows that the command has ended, from a wait, a status or a callback, for it or for a
-/// command that follows it.
+/// Whether the program knows by now that the command has ended, from a wait, a status or a callback, for it
+/// or for a command that follows it.
 bool is_past(const Stamp& command);
 
 /// Whether something that the timeline could not follow may have waited for the command.
@@ -38,14 +38,16 @@ bool has_host_seen_end(const Stamp& command);
 /// timeline; a blocking command has been seen to end by then.
 Stamp current_command();
 
+struct Start;
+
 /// A vector clock: for some lanes, the last command that is known to have ended.
 class Clock {
 public:
     [[nodiscard]] bool includes(const Stamp& command) const;
     [[nodiscard]] const std::vector<Stamp>& stamps() const { return stamps_; }
 
-    /// Adds a command and all that it follows, but for those that `own` or the host's knowledge implies.
-    void join(const Stamp& command, const Clock& before, const Stamp& own);
+    /// Adds a command and all that it follows, but for those that `own` follows by its lane or its moment.
+    void join(const Start& earlier, const Start& own);
 
 private:
     std::vector<Stamp> stamps_;  ///< Sorted by lane.
@@ -55,9 +57,11 @@ private:
 struct Start {
     Stamp stamp;
     Clock before;
+    /// When the last call that it depends on began: its own, or one that set a user event. What the host
+    /// learnt only during that call, which may have blocked or been slowed by the checker, orders nothing.
+    std::uint64_t moment = 0;
 
-    /// For a command that was announced earlier. It holds only during the announcement, since the host
-    /// learns more later.
+    /// For a command that was announced earlier. It holds only during the announcement.
     [[nodiscard]] bool follows(const Stamp& other) const;
 };
 

@@ -34,10 +34,24 @@ struct Ledger {
 
 thread_local bool has_loan_lock = false;
 
-/// Never destroyed, since memory is freed during exit too.
+/// Never destroyed, since memory is freed during exit too. A forked child starts afresh: its copy of the
+/// memory is not what the commands use.
 Ledger& ledger() {
-    static auto* const instance = new Ledger;
-    return *instance;
+    static Ledger* current = [] {
+        pthread_atfork(nullptr, nullptr, [] { current = new Ledger; });
+        return new Ledger;
+    }();
+    return *current;
+}
+
+/// For blocks that no command uses: a program that leaks its buffers must not leak their memory too.
+bool has_room_to_hold() {
+    constexpr std::size_t most_blocks = 1024;
+    constexpr std::size_t most_bytes = std::size_t{256} << 20;
+    if (ledger().held.size() >= most_blocks) return false;
+    std::size_t bytes = 0;
+    for (const heap::Block& block : ledger().held) bytes += block.size;
+    return bytes < most_bytes;
 }
 
 bool is_in_use(const Loan& loan) {
@@ -89,12 +103,13 @@ bool judge_release(const heap::Release& release) {
     // Pages that are held back stay for good, since the program may map others in their place. So they are
     // held only for a command.
     const bool is_heap = release.by == By::free || release.by == By::realloc;
-    const bool is_held = is_heap || (release.by == By::munmap && is_reported);
+    const bool is_held =
+        is_heap ? is_reported || has_room_to_hold() : release.by == By::munmap && is_reported;
     for (const auto& loan : live) {
         loan->state = is_held ? Loan::State::held_back : Loan::State::lost;
         if (!is_reported || !is_held) loan->freed = freed;
     }
-    if (is_heap) {
+    if (is_heap && is_held) {
         ledger().held.push_back(release.block);
         ledger().holds_any = true;
     }
@@ -147,10 +162,7 @@ LoanLock::~LoanLock() {
 }
 
 void watch_frees() {
-    if (heap_library() == nullptr) return;
-    heap_library()->watch(on_release);
-    // A child's copy of the memory is not what the commands use.
-    pthread_atfork(nullptr, nullptr, [] { heap_library()->watch(nullptr); });
+    if (heap_library() != nullptr) heap_library()->watch(on_release);
 }
 
 bool lend(const std::shared_ptr<Loan>& loan) {

@@ -35,7 +35,7 @@ bool may_tell_of_ended_commands(const Call& call) {
     if (call.command) return call.command->is_blocking || call.command->type == CommandType::unmap;
     const Api api = call.function.api;
     return api == Api::clFinish || api == Api::clWaitForEvents || api == Api::clGetEventInfo ||
-           api == Api::clGetEventProfilingInfo;
+           api == Api::clGetEventProfilingInfo || api == Api::clMemBlockingFreeINTEL;
 }
 
 class HostMemoryCheck final : public Tool {

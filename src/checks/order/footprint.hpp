@@ -48,7 +48,7 @@ struct Layout {
     explicit Layout(const intercept::Object& object);
 
     [[nodiscard]] const intercept::Object& storage() const { return *storage_; }
-    [[nodiscard]] ByteSet bytes_of(const intercept::MemoryUse& use) const;
+    [[nodiscard]] ByteSet bytes_of(const intercept::MemoryUse& given) const;
 
     /// Adds `count` pixels, from the one that has that number when they are counted row by row.
     void append_pixels(ByteSet& bytes, std::size_t first, std::size_t count) const;

@@ -70,9 +70,9 @@ void conclude(const Launch& launch, Tracker& tracker, const std::shared_ptr<Issu
 
 void track(Launch& launch, instrumented::Setup& setup, std::vector<Argument> arguments) {
     // A host that ran far ahead would fill the device with bitmaps.
-    if (ZeroedWords::are_too_many() && intercept::may_wait_for_device()) {
+    if (ZeroedWords::are_too_many() && !intercept::is_in_callback()) {
         instrumented::collect_finished_launches();
-        setup.runs_alone |= ZeroedWords::are_too_many();
+        setup.runs_alone |= ZeroedWords::are_too_many() && intercept::may_wait_for_device();
     }
     const auto tracker = std::make_shared<Tracker>(launch, std::move(arguments));
     setup.bind("footprints", tracker->buffer());
@@ -92,6 +92,7 @@ std::string_view definitions(const Launch& launch, bool is_only_build) {
 
 void prepare(Launch& launch, instrumented::Setup& setup) {
     if (queueing == nullptr) return setup.bind("footprints", cl_mem{});
+    launch.is_left_running = queueing->may_overlap && queueing->call->get(intercept::Param::event) != 0;
     std::vector<Argument>& arguments = queueing->arguments;
     Issued& command = *(queueing->command = std::make_shared<Issued>());
     command.kernel = launch.kernel;

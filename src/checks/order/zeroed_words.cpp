@@ -9,6 +9,8 @@ namespace {
 constexpr std::size_t most_small_words = std::size_t{1} << 15U;
 constexpr std::size_t most_in_use = 32;
 constexpr std::size_t most_words_in_use = std::size_t{1} << 25U;
+/// Where the host cannot be made to wait, as behind a user event or in a callback.
+constexpr std::size_t most_words_piled_up = 8 * most_words_in_use;
 
 std::atomic<std::size_t> in_use = 0;
 std::atomic<std::size_t> words_in_use = 0;
@@ -37,6 +39,8 @@ struct ZeroedWords::Spares {
 
 ZeroedWords::ZeroedWords(const instrumented::Launch& launch, std::size_t count, std::vector<uint> head)
     : context_(*launch.context), device_(launch.device), count_(count) {
+    if (words_in_use > most_words_piled_up)
+        throw instrumented::Uncheckable("too many tracked launches had yet to be waited for");
     const std::size_t size = count * sizeof(uint);
     if (count > most_small_words) {
         spares_ = known_object(intercept::ObjectType::context, context_.handle())

@@ -54,6 +54,7 @@ public:
     Reference run(const std::list<RecordedCommand>& commands) {
         for (const RecordedCommand& command : commands) {
             std::vector<cl_event> earlier;
+            earlier.reserve(command.waits_for.size());
             for (const std::size_t position : command.waits_for) earlier.push_back(events_[position]);
             const std::vector<cl_event> waits = wait_list_with(earlier);
             // With no wait list, a marker would wait for commands outside the command buffer.

@@ -4,7 +4,7 @@
 #include "check/support/checked_run.hpp"
 #include "cli/command_test.hpp"
 
-namespace clarion::test {
+namespace clarion::test::host_memory {
 namespace {
 
 std::string subject_file(const std::string& name) {
@@ -85,6 +85,14 @@ TEST(HostMemory, IsSilentOnceTheyAreMended) {
     expect_silence(subject);
 }
 
+TEST(HostMemory, IsWatchedInAForkedWorker) {
+    const Words forks{"CLARION_TEST_FORKS=1"};
+    if (IS_SANITIZED != 0) GTEST_SKIP() << "a sanitizer ends the program at the first use of what was freed";
+    if (run_process({"timeout", "10", subject, "mended", "loans"}, forks).out != "done\n")
+        GTEST_SKIP() << "the driver fails or hangs after a fork";
+    expect_marked_faults(subject, {"loans"}, forks);
+}
+
 TEST(HeapLibrary, ComesBeforeTheUsersOwnAndOnlyOnce) {
     const Words show{"sh", "-c", "echo $LD_PRELOAD"};
     const Outcome nested =
@@ -160,4 +168,4 @@ TEST(Python, FollowsNumPysArrays) {
 }
 
 }  // namespace
-}  // namespace clarion::test
+}  // namespace clarion::test::host_memory

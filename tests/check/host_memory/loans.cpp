@@ -35,7 +35,7 @@ cl_event upload(const int* values, cl_command_queue on = queue) {
 
 cl_kernel twice(cl_mem values) {
     cl_kernel kernel = clCreateKernel(program, "twice", nullptr);
-    OK(clSetKernelArg(kernel, 0, sizeof values, &values));
+    OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &values));
     return kernel;
 }
 
@@ -71,8 +71,8 @@ void other_ways_to_free() {
     upload(values);
     faulty ? usleep(20'000) : clFinish(queue);  // Time is no wait.
     // FINDING was reallocated while
-    values = static_cast<int*>(std::realloc(values, 2 * bytes));
-    REQUIRE(values[count - 1] == 7);
+    auto* longer = static_cast<int*>(std::realloc(values, 2 * bytes));
+    REQUIRE(longer[count - 1] == 7);
 
     void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     OK(clEnqueueReadBuffer(queue, scratch, faulty ? CL_FALSE : CL_TRUE, 0, bytes, pages, NO_EVENTS));
@@ -179,6 +179,22 @@ void freed_under_a_buffer() {
     if (faulty) OK(clReleaseMemObject(buffer));
 }
 
+/// A program that leaks its buffers must not be made to leak their memory too.
+void much_freed_under_buffers() {
+    void* large = std::aligned_alloc(4096, std::size_t{256} << 20);
+    cl_mem first = buffer_on(std::memset(large, 0, bytes));
+    int* values = sevens();
+    cl_mem second = buffer_on(values);
+    if (faulty) std::free(large);
+    if (faulty) std::free(values);
+    // FINDING under a buffer of 4096 bytes was freed; freed -3
+    OK(clEnqueueCopyBuffer(queue, first, scratch, 0, 0, bytes, NO_EVENTS));
+    // FINDING stopped with CL_INVALID_MEM_OBJECT; freed -4
+    REQUIRE(LAUNCH(twice(second)) == (faulty ? CL_INVALID_MEM_OBJECT : CL_SUCCESS));
+    OK(clFinish(queue));
+    OK(clReleaseMemObject(first));
+}
+
 void changed_under_a_buffer() {
     int* values = sevens();
     cl_mem buffer = buffer_on(values);
@@ -232,6 +248,7 @@ void run_loans() {
     frees_in_callbacks();
     frees_by_others();
     freed_under_a_buffer();
+    much_freed_under_buffers();
     changed_under_a_buffer();
     two_buffers_on_one_block();
 }

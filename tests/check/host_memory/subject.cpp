@@ -1,12 +1,17 @@
 // check_memory_subject faulty|mended sizes|loans...
+// With CLARION_TEST_FORKS set, a forked child does all but the first call.
 
 #include "check/host_memory/subject.hpp"
+
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <cstring>
 
 int main(int count, char** words) {
     faulty = std::strcmp(words[1], "faulty") == 0;
     OK(clGetPlatformIDs(1, &platform, nullptr));
+    if (std::getenv("CLARION_TEST_FORKS") != nullptr && fork() != 0) return wait(nullptr) < 0 ? 1 : 0;
     OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr));
     context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
     queue = clCreateCommandQueue(context, device, 0, nullptr);

@@ -201,6 +201,47 @@ TEST(UntrackedLaunch, BesideAPartOfItsBufferIsAnOmission) {
     EXPECT_THAT(run->err, mentions("possible race", "the order of commands not checked"));
 }
 
+/// A read races with a launch whose end the program is told of, but does not wait for. It takes one turn in
+/// which the launch is still running when the read is called.
+void expect_race_despite(void (*tell)(cl_event), cl_bool is_blocking) {
+    const auto run = play_alone([=] {
+        Stage stage;
+        cl_mem buffer = stage.buffer();
+        const std::array queues{stage.queue(), stage.queue()};
+        cl_kernel kernel = stage.kernel("spread", buffer, 0, 0);
+        for (int turn = 0; turn < 8; ++turn) {
+            cl_event launched = stage.launch(queues[0], kernel, 1 << 20);
+            require(clFlush(queues[0]));
+            tell(launched);
+            require(clEnqueueReadBuffer(queues[1], buffer, is_blocking, 0, 4, stage.host_memory(), 0, nullptr,
+                                        nullptr));
+            for (cl_command_queue queue : queues) require(clFinish(queue));
+        }
+    });
+    if (run) {
+        EXPECT_THAT(run->findings, testing::ElementsAre(testing::Field(&Reported::kind, race))) << run->err;
+    }
+}
+
+TEST(UnusedNews, OfAStatusQueryHidesNoRace) {
+    expect_race_despite(
+        [](cl_event event) {
+            cl_int status = 0;
+            require(
+                clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr));
+        },
+        CL_FALSE);
+}
+
+TEST(UnusedNews, OfACallbackDuringABlockingCallHidesNoRace) {
+    expect_race_despite(
+        [](cl_event event) {
+            require(clSetEventCallback(
+                event, CL_COMPLETE, [](cl_event, cl_int, void*) {}, nullptr));
+        },
+        CL_TRUE);
+}
+
 TEST(LongRun, OfTwoQueuesThatNeverMeetIsSilent) {
     const auto run = play_alone([] {
         Stage stage;

@@ -6,7 +6,7 @@
 #include "report/origins.hpp"
 #include "support/support.hpp"
 
-namespace clarion::test {
+namespace clarion::test::places {
 namespace {
 
 constexpr const char* scale_kernel = "kernel void scale(global float* x) {\n  x[get_global_id(0)] *= 2;\n}\n";
@@ -109,4 +109,4 @@ TEST(SourceText, AgreesWithCountingEachStringAlone) {
 }
 
 }  // namespace
-}  // namespace clarion::test
+}  // namespace clarion::test::places

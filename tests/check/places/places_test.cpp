@@ -8,7 +8,7 @@
 #include "cli/command_test.hpp"
 #include "session/heartbeat.hpp"
 
-namespace clarion::test {
+namespace clarion::test::places {
 namespace {
 
 using namespace testing;
@@ -129,4 +129,4 @@ TEST(Heartbeat, ReachesTheUserBeforeTheReport) {
 }
 
 }  // namespace
-}  // namespace clarion::test
+}  // namespace clarion::test::places

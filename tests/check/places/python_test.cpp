@@ -2,7 +2,7 @@
 #include "check/support/checked_run.hpp"
 #include "cli/command_test.hpp"
 
-namespace clarion::test {
+namespace clarion::test::places {
 namespace {
 
 using namespace testing;
@@ -43,4 +43,4 @@ TEST(PythonPlaces, LieOutsidePyOpenCLAndCanBeSuppressed) {
 }
 
 }  // namespace
-}  // namespace clarion::test
+}  // namespace clarion::test::places

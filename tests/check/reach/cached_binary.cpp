@@ -45,7 +45,7 @@ void save(cl_program program, const std::filesystem::path& file) {
 
 /// All that it does here would show, if it were done in a run whose binary is not refused.
 void give_up(const std::filesystem::path& file, int input, int* shared) {
-    std::cout << "giving up" << std::endl;
+    std::cout << "giving up\n" << std::flush;
     std::ofstream(file) << "spoilt";
     std::filesystem::remove(file);
     lseek(input, 1, SEEK_SET);

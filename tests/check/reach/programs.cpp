@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
                 {"command-buffer-with-svm", command_buffer_with_svm},
                 {"mutable-command-buffer", mutable_command_buffer},
                 {"random-command-buffers", random_command_buffers},
+                {"usm-blocking-free", usm_blocking_free},
                 {"usm-faults", usm_faults},
                 {"usm-race", usm_race},
                 {"usm-short-host-block", usm_short_host_block}},

@@ -24,6 +24,7 @@ void command_buffer_unwritten();
 void command_buffer_with_svm();
 void mutable_command_buffer();
 void random_command_buffers();
+void usm_blocking_free();
 void usm_faults();
 void usm_race();
 void usm_short_host_block();

@@ -2,7 +2,7 @@
 
 #include "check/kernel/marked_run.hpp"
 
-namespace clarion::test {
+namespace clarion::test::reach {
 namespace {
 
 using testing::Contains;
@@ -135,6 +135,12 @@ TEST(OtherChecks, SeeAnUnorderedFillOfUsm) {
                 ElementsAre(found("command-race", "clEnqueueMemFillINTEL")));
 }
 
+TEST(OtherChecks, TakeABlockingFreeForAWait) {
+    EXPECT_SILENT("usm-blocking-free");
+    EXPECT_THAT(run_checked(program({"usm-blocking-free", "faulty"})).findings,
+                ElementsAre(found("host-memory", "clEnqueueMemcpyINTEL may still read it")));
+}
+
 TEST(OtherChecks, SeeAShortHostBlockCopiedToUsm) {
     EXPECT_SILENT("usm-short-host-block");
     EXPECT_THAT(run_checked(program({"usm-short-host-block", "faulty"})).findings,
@@ -209,4 +215,4 @@ TEST_F(OddProgram, KeepsItsBinaryUnlessTheSameKernelsFollow) {
 }
 
 }  // namespace
-}  // namespace clarion::test
+}  // namespace clarion::test::reach

@@ -76,6 +76,16 @@ void usm_short_host_block() {
     USM(clEnqueueMemcpyINTEL)(queue(), CL_TRUE, shared, values.data(), usm_bytes, 0, nullptr, nullptr);
 }
 
+/// A blocking free waits for the commands that use its allocation, and for no others.
+void usm_blocking_free() {
+    cl_int* used = shared_ints();
+    cl_int* idle = shared_ints();
+    const std::vector<cl_int> values(usm_ints);
+    require(
+        USM(clEnqueueMemcpyINTEL)(queue(), CL_FALSE, used, values.data(), usm_bytes, 0, nullptr, nullptr));
+    require(USM(clMemBlockingFreeINTEL)(context(), is_faulty() ? idle : used));
+}
+
 /// A fill on one queue, and a launch on another.
 void usm_race() {
     cl_int* shared = shared_ints();

@@ -98,7 +98,7 @@ Block find_block(std::uintptr_t address, std::size_t bytes) {
 }
 
 void set_watcher(Watcher function) {
-    if (function != nullptr) quarantine.open_for_this_thread();
+    quarantine.open_for_this_thread();
     watcher = function;
 }
 

@@ -18,6 +18,6 @@ bool is_same_module(const void* one, const void* other);
 void* allocated(void* block, std::size_t size);
 
 /// free(), for that return address.
-void release(void* block, void* caller);
+void release(void* pointer, void* caller);
 
 }  // namespace clarion::checks::host_memory::heap

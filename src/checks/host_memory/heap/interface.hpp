@@ -34,7 +34,6 @@ struct Interface {
     /// From now on, the watcher hears of it when the block or the page at this address is given back.
     void (*mark)(std::uintptr_t address);
 
-    /// Null ends the watch.
     void (*watch)(Watcher watcher);
 };
 
