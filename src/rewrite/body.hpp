@@ -90,6 +90,7 @@ private:
                      const std::string& value);
     std::string action_of(const clang::Expr* expression, const std::string& lvalue, Block& block);
 
+    std::string slots_passed_with(const clang::Expr* argument);
     std::string call_users(const clang::CallExpr& call);
     std::string rewrite_barrier(const clang::CallExpr& call);
     std::string rewrite_builtin(const clang::CallExpr& call, const std::vector<BuiltinSpan>& spans);

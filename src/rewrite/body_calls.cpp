@@ -25,6 +25,11 @@ bool is_kept_as_written(const clang::Expr* argument, const Tree& tree) {
 
 }  // namespace
 
+std::string BodyRewriter::slots_passed_with(const clang::Expr* argument) {
+    const std::string slots = only_type_matters_ ? "" : provenances_.slots_of(argument);
+    return slots.empty() ? "0" : slots;
+}
+
 std::string BodyRewriter::call_users(const clang::CallExpr& call) {
     const clang::FunctionDecl& callee = *call.getDirectCallee();
     const bool to_kernel = is_kernel(&callee);
@@ -34,8 +39,7 @@ std::string BodyRewriter::call_users(const clang::CallExpr& call) {
     std::map<int, std::pair<std::string, std::string>> pointers;  // Provenance and address, by position.
     for (const clang::Expr* argument : call.arguments()) {
         if (!provenances_.tracks(argument->getType())) {
-            const std::string slots = only_type_matters_ ? "" : provenances_.slots_of(argument);
-            pointers[static_cast<int>(arguments.size())].first = slots.empty() ? "0" : slots;
+            pointers[static_cast<int>(arguments.size())].first = slots_passed_with(argument);
             arguments.push_back(text(argument));
             continue;
         }

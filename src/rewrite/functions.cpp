@@ -218,7 +218,7 @@ void rewrite_functions(Rewriting& rewriting) {
     unit.has_variables = rewriting.survey.has_global_variables();
     unit.aliasing = rewriting.survey.aliasing();
     unit.source = tree.text_of(tree.whole(), std::move(edits)) + '\n';
-    unit.definitions = "#define __CLARION_HIDDEN(X)";
+    unit.definitions += "#define __CLARION_HIDDEN(X)";
     for (const HiddenParameter& parameter : rewriting.hidden)
         unit.definitions += fmt::format(" X({}, {})", parameter.type, parameter.name);
     unit.definitions += fmt::format("\n#define __CLARION_ANY_UNKNOWN {:d}\n",

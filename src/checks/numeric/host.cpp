@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -87,9 +88,9 @@ std::optional<Finding> describe_arithmetic(const Fault& fault) {
     const Operands operands(fault.record);
     const bool is_unsigned = site.type.starts_with('u');
     std::vector<std::string> numbers;
-    for (const std::uint64_t bits : operands.bits)
-        numbers.push_back(is_unsigned ? std::to_string(bits)
-                                      : std::to_string(static_cast<std::int64_t>(bits)));
+    std::ranges::transform(operands.bits, std::back_inserter(numbers), [&](std::uint64_t bits) {
+        return is_unsigned ? std::to_string(bits) : std::to_string(static_cast<std::int64_t>(bits));
+    });
     const std::string lane = lane_text(site, operands);
     const auto finding = [&](const char* title, const std::string& deed) {
         return Finding{.kind = "arithmetic",
@@ -116,7 +117,8 @@ std::optional<Finding> describe_arithmetic(const Fault& fault) {
 /// "with 0 / 0 in lane 2 of its float4".
 std::string making_text(const rewrite::Site& site, const Operands& operands) {
     std::vector<std::string> numbers;
-    for (const std::uint64_t bits : operands.bits) numbers.push_back(float_text(bits, operands.size));
+    std::ranges::transform(operands.bits, std::back_inserter(numbers),
+                           [&](std::uint64_t bits) { return float_text(bits, operands.size); });
     if (site.builtin.empty()) return fmt::format("by converting {} to {}", numbers[0], site.type);
     if (site.type.empty()) {
         return fmt::format("with {}() of vectors whose largest lanes are {}", site.builtin,

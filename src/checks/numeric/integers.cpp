@@ -47,7 +47,7 @@ std::optional<Number> IntegerExpression::checked_type(const clang::Expr* operati
     const Number type(update != nullptr ? update->getComputationResultType() : operation->getType(), tree);
     const std::string sign = sign_of(*operation);
     const bool may_fail =
-        sign == "/" || sign == "%"
+        binary != nullptr && (sign == "/" || sign == "%")
             ? type.is_integer() && !is_safe_divisor(*binary->getRHS(), tree)
             : (sign == "+" || sign == "-" || sign == "*") && type.is_signed() && type.size >= 4;
     return may_fail && !is_constant(operation, tree) ? std::optional(type) : std::nullopt;

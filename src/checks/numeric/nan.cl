@@ -112,7 +112,8 @@ __CLARION_EACH_WIDTH(__CLARION_FOR_DOUBLE, ulong)
 #endif
 #endif
 
-#ifdef cl_khr_fp16
+// NVIDIA's compiler has the type without its built-ins, so only a program that asks for halves gets these.
+#if defined(cl_khr_fp16) && defined(__CLARION_ENABLES_HALVES)
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #define __CLARION_FOR_HALF(L, n, lanes) \
     __CLARION_FOR_BITS(L, n, lanes) __CLARION_FOR_FLOATS(half##n, half, L##n, L)

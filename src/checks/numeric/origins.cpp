@@ -140,8 +140,8 @@ std::string Origins::store(const Home& home, const std::string& value, clang::Qu
     const std::string is_special = has_special(value, type, tree_);
     // Other parts may hold special values too. The latest has the word; a struct is too long to test for
     // that.
-    const std::string keeping = fmt::format("{0} = ({1}) ? {2} : {0}", home.companion,
-                                            type->isRecordType() ? origin : is_special, origin);
+    std::string keeping = fmt::format("{0} = ({1}) ? {2} : {0}", home.companion,
+                                      type->isRecordType() ? origin : is_special, origin);
     if (home.space == clang::LangAS::opencl_private) return keeping;
     if (origin == none && home.space != clang::LangAS::opencl_generic) return {};
 

@@ -25,6 +25,8 @@ class Arithmetic : public Plugin {
 public:
     explicit Arithmetic(Rewriting& rewriting) : Plugin(rewriting) {
         rewriting.hidden.push_back({"uint", "zero"});
+        if (tree_.text_of(tree_.whole()).find("cl_khr_fp16") != std::string::npos)
+            rewriting.unit.definitions += "#define __CLARION_ENABLES_HALVES\n";
     }
 
     std::vector<HiddenParameter> companions(const clang::FunctionDecl& function,

@@ -38,8 +38,10 @@ TEST(WriteOnly, IsFoundAndStillReadsTheValue) {
     EXPECT_EQ(mended.status, 0) << mended.err;
     EXPECT_EQ(faulty.out, mended.out);
     // A kernel that only writes such a buffer gets the ordinary build.
-    for (const auto& entry : std::filesystem::directory_iterator(folder / "dump"))
+    for (const auto& entry : std::filesystem::directory_iterator(folder / "dump")) {
         EXPECT_THAT(read_text(entry), Not(HasSubstr("#define __CLARION_HAS_WRITE_ONLY 1")));
+        EXPECT_THAT(read_text(entry), Not(HasSubstr("__VA_ARGS__"))) << "older compilers refuse it";
+    }
 }
 
 /// A launch is watched only if the rewriter cannot rule a read out, so it must never do that wrongly.

@@ -122,7 +122,7 @@ bool is_made(float result, float x, float y) {
 TEST(NumericCheck, AgreesWithTheHostOnRandomOperands) {
     using Given = const RandomOperands&;
     static constexpr auto exceeds = [](double exact, double least, double most) {
-        return !(std::trunc(exact) >= least && std::trunc(exact) <= most);
+        return std::isnan(exact) || std::trunc(exact) < least || std::trunc(exact) > most;
     };
     static constexpr auto no_int = [](double exact) { return exceeds(exact, INT32_MIN, INT32_MAX); };
     static std::int64_t unused = 0;
