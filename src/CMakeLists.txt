@@ -62,4 +62,9 @@ if(CLARION_BUILD_CLI)
     add_subdirectory(io)
     add_subdirectory(replay)
     add_subdirectory(cli)
+
+    # These run once for a command or a build, and full optimisation would double their time to compile.
+    foreach(part IN ITEMS report session unit)
+        target_compile_options(clarion_${part} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endforeach()
 endif()

@@ -270,8 +270,7 @@ std::optional<std::string> launch_instead(Program& program, Call& call) {
     };
     reason = try_to_queue(
         *program.fallback, call,
-        {{subjects_of(asked, is_lacking),
-          fmt::format("only {} were, because {}", subjects_of(asked, std::not_fn(is_lacking)), *reason)}});
+        {{subjects_of(asked, is_lacking), "only the default checks were made, because " + *reason}});
     for (const Plugin& plugin : asked) {
         if (!reason && plugin.left_out != nullptr && is_lacking(plugin)) plugin.left_out(given);
     }

@@ -38,7 +38,9 @@ std::string subjects_of(std::span<const Plugin> plugins, const std::function<boo
     for (const Plugin& plugin : plugins) {
         if (!plugin.subject.empty() && counts(plugin)) subjects.insert(plugin.subject);
     }
-    return fmt::to_string(fmt::join(subjects, " and "));
+    std::string text = fmt::to_string(fmt::join(subjects, ", "));
+    if (subjects.size() > 1) text.replace(text.size() - subjects.rbegin()->size() - 2, 1, " and");
+    return text;
 }
 
 }  // namespace clarion::instrumented

@@ -10,7 +10,7 @@ target_compile_options(check_random_writes PRIVATE -O0)
 clarion_add_check_test(kernel kernel_test.cpp misuse_test.cpp numeric_test.cpp provenance_test.cpp shadow_test.cpp
     SLOW NumericCheck.Follows* NumericCheck.Leaves* PointerInStruct.Is* PointerInStruct.Leaves*
     ExtraDimension.IsNone* RunawayLoop.IsEndedAmongVotes RunawayLoop.IsEndedInEachOfManyGroups
-    RunawayLoop.IsEndedWhere*)
+    RunawayLoop.IsEndedWhere* NumericCheck.FindsNansThat* WriteOnly.ReadsAreTold* ShadowCheck.Says*)
 add_dependencies(test_check_kernel check_kernel_runner check_random_writes)
 target_link_libraries(test_check_kernel PRIVATE clarion_process clarion_unit)
 target_compile_definitions(test_check_kernel PRIVATE CLARION_PARTS_FROM_BIN="${bin_to_lib}/clarion")

@@ -48,7 +48,7 @@ TEST(ShadowCheck, NamesBothLinesAndBothWorkItems) {
     EXPECT_THAT(run.findings[0].message,
                 mentions("work-item (19, 2, 0) wrote", "work-item (3, 1, 0) read", "element 5 of 'out'",
                          "at line 2", "at line 3", "different groups"));
-    EXPECT_THAT(run.err, mentions("data race in kernel 'k', line 3\n    2 |   if", "\n    3 |   if"));
+    EXPECT_THAT(run.err, mentions("data race in kernel 'k', line 3 of a.cl\n    2 |   if", "\n    3 |   if"));
     EXPECT_THAT(run.json, mentions(R"("other_line": 2)"));
     EXPECT_EQ(run_checked(runner({"--global", "32,3", file})).status, 0);
 }
@@ -86,7 +86,7 @@ TEST(ShadowCheck, FallsBackToBoundsAndSaysSo) {
     EXPECT_EQ(run.status, 1);
     EXPECT_EQ(run.out, run_process(correct).out);
     EXPECT_THAT(run.err,
-                mentions("races and uninitialised reads not checked in 1 launch of 'k': only bounds were",
+                mentions("races and uninitialised reads not checked in 1 launch of 'k': only the default",
                          "redefinition"));
     EXPECT_THAT(run_checked(runner({"--options", "-DPAST=0", file}), {}, both_checks).findings,
                 ElementsAre(kernel_finding("out-of-bounds", 1, 16, "element 64 of 'out'")));

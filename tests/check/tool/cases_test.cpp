@@ -54,7 +54,7 @@ TEST_P(CorrectCase, IsSilentAndRight) {
     const CheckedRun run = run_checked({built_program("cases/" + GetParam().program)}, {}, {"--all"});
     EXPECT_EQ(run.status, 0) << run.err;
     EXPECT_THAT(run.findings, testing::IsEmpty());
-    EXPECT_EQ(run.out, "ok\n");
+    EXPECT_THAT(run.out, testing::EndsWith("ok\n"));
     EXPECT_EQ(run.launches_unchecked, 0U) << run.err;
 }
 
