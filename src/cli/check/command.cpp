@@ -12,9 +12,8 @@ namespace {
 class Check : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {
-            "Run any OpenCL program and report its faults, in kernels and on the host",
-            {"clarion check --json report.json -- ./app", "clarion check --all --kernel 'fft*' -- ./app"}};
+        return {"Run any OpenCL program and report its faults, in kernels and on the host",
+                {"clarion check --json report.json -- ./app", "clarion check --all -- ./app"}};
     }
 
     [[nodiscard]] std::vector<Option> options() override {
