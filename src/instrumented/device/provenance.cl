@@ -1,16 +1,15 @@
 // The bounds of the object that a pointer came from. The unit defines __CLARION_ANY_UNKNOWN, as 1 if it has a
 // pointer of unknown provenance.
 
-typedef struct __clarion_slot __clarion_slot;
-
 struct __clarion_provenance {
     size_t start, size, writable_size;
     uint object;
     __global uchar* map;  // Of a buffer, with shadow memory.
     uint alignment;       // That its declaration promises; 0 where there is none to go by.
     uint is_write_only;
-    __private __clarion_slot*
-        slots;  // Of a private variable that holds pointers; see rewrite/provenance.hpp.
+    // The address of the slots of a private variable that holds pointers; see rewrite/provenance.hpp. Were it
+    // a pointer, NVIDIA's compiler would never end.
+    size_t slots;
     uint slot_count;
     uint space;  // Only where pointers may be generic, since to_global() tells nothing on a CPU.
 };
@@ -52,14 +51,14 @@ __CLARION_INLINE ulong4 __clarion_to_argument(__clarion_provenance provenance, s
 }
 
 // The object's number is complemented, so that a slot of zeros is of unknown provenance.
-struct __clarion_slot {
+typedef struct {
     size_t pointer;
     __clarion_provenance provenance;
-};
+} __clarion_slot;
 
 __CLARION_INLINE __clarion_provenance __clarion_with_slots(__clarion_provenance provenance,
                                                            __private __clarion_slot* slots, uint count) {
-    provenance.slots = slots;
+    provenance.slots = (size_t)slots;
     provenance.slot_count = count;
     return provenance;
 }
@@ -74,19 +73,21 @@ __CLARION_INLINE void __clarion_fill(__private __clarion_slot* slot, size_t poin
     slot->provenance = provenance;
 }
 
+#define __CLARION_SLOTS(holder) ((__private __clarion_slot*)holder.slots)
+
 // The slot for an address within the object `holder`, which need not have one.
 #define __CLARION_SLOT_NUMBER(holder, address) ((address - holder.start) / sizeof(size_t))
 
 __CLARION_INLINE void __clarion_load_slot(__private __clarion_slot* slot, __clarion_provenance holder,
                                           size_t address) {
     const size_t number = __CLARION_SLOT_NUMBER(holder, address);
-    if (number < holder.slot_count) *slot = holder.slots[number];
+    if (number < holder.slot_count) *slot = __CLARION_SLOTS(holder)[number];
 }
 
 __CLARION_INLINE void __clarion_store_slot(__private const __clarion_slot* slot, __clarion_provenance holder,
                                            size_t address) {
     const size_t number = __CLARION_SLOT_NUMBER(holder, address);
-    if (number < holder.slot_count) holder.slots[number] = *slot;
+    if (number < holder.slot_count) __CLARION_SLOTS(holder)[number] = *slot;
 }
 
 // That of the pointer which has been read at an address.
