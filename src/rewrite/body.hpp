@@ -91,6 +91,7 @@ private:
     std::string action_of(const clang::Expr* expression, const std::string& lvalue, Block& block);
 
     std::string slots_passed_with(const clang::Expr* argument);
+    std::string argument_text(const clang::CallExpr& call, std::size_t position);
     std::string call_users(const clang::CallExpr& call);
     std::string rewrite_barrier(const clang::CallExpr& call);
     std::string rewrite_builtin(const clang::CallExpr& call, const std::vector<BuiltinSpan>& spans);

@@ -25,6 +25,12 @@ bool is_kept_as_written(const clang::Expr* argument, const Tree& tree) {
 
 }  // namespace
 
+std::string BodyRewriter::argument_text(const clang::CallExpr& call, std::size_t position) {
+    const auto number = static_cast<unsigned>(position);
+    const std::optional<Extent> sampler = tree_.extent_of_named_sampler(call, number);
+    return sampler ? tree_.text_of(*sampler, {}) : text(call.getArg(number));
+}
+
 std::string BodyRewriter::slots_passed_with(const clang::Expr* argument) {
     const std::string slots = only_type_matters_ ? "" : provenances_.slots_of(argument);
     return slots.empty() ? "0" : slots;
@@ -40,7 +46,7 @@ std::string BodyRewriter::call_users(const clang::CallExpr& call) {
     for (const clang::Expr* argument : call.arguments()) {
         if (!provenances_.tracks(argument->getType())) {
             pointers[static_cast<int>(arguments.size())].first = slots_passed_with(argument);
-            arguments.push_back(text(argument));
+            arguments.push_back(argument_text(call, arguments.size()));
             continue;
         }
         const bool is_null = only_type_matters_ || tree_.is_null(argument);
@@ -160,7 +166,8 @@ std::string BodyRewriter::rewrite_builtin(const clang::CallExpr& call,
     Block block;
     Texts arguments;
     for (const clang::Expr* argument : call.arguments())
-        arguments.push_back(is_kept_as_written(argument, tree_) ? text(argument) : hold(block, argument));
+        arguments.push_back(is_kept_as_written(argument, tree_) ? argument_text(call, arguments.size())
+                                                                : hold(block, argument));
     Texts guards;
     for (const auto& plugin : rewriting_.plugins) {
         if (!plugin->watches(call)) continue;

@@ -74,6 +74,21 @@ Extent Tree::extent_of(const clang::Stmt& statement) const {
     return extent;
 }
 
+std::optional<Extent> Tree::extent_of_named_sampler(const clang::CallExpr& call, unsigned position) const {
+    const auto is_displaced = [&](const clang::Expr* argument) {
+        return argument->getType()->isSamplerT() && context_.getSourceManager().isBeforeInTranslationUnit(
+                                                        argument->getBeginLoc(), call.getBeginLoc());
+    };
+    if (!is_displaced(call.getArg(position))) return std::nullopt;
+    // The name lies between the commas, which are found from the arguments before it.
+    const std::string& text = source_.text_to_parse;
+    std::size_t begin = text.find('(', extent_of(call.getCallee()->getSourceRange()).end) + 1;
+    for (const clang::Expr* earlier : llvm::ArrayRef(call.getArgs(), position))
+        begin = text.find(',', is_displaced(earlier) ? begin : extent_of(earlier->getSourceRange()).end) + 1;
+    const bool is_last = position + 1 == call.getNumArgs();
+    return Extent{begin, is_last ? extent_of(call.getRParenLoc()).begin : text.find(',', begin)};
+}
+
 std::size_t Tree::start_of(const clang::Stmt& block) const {
     std::size_t start = extent_of(block.getBeginLoc()).end;
     while (std::string_view(source_.text).substr(start).starts_with("\n#"))

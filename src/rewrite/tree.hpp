@@ -61,6 +61,11 @@ public:
     [[nodiscard]] Extent extent_of(clang::SourceRange range) const;
     /// With its semicolon.
     [[nodiscard]] Extent extent_of(const clang::Stmt& statement) const;
+
+    /// For an argument that names a sampler of program scope. Clang's tree has the sampler's initialiser in
+    /// its place, and given that instead of the name, NVIDIA's driver reads the wrong pixels.
+    [[nodiscard]] std::optional<Extent> extent_of_named_sampler(const clang::CallExpr& call,
+                                                                unsigned position) const;
     /// Where statements can be put first in a block: behind the pragmas that have to open it.
     [[nodiscard]] std::size_t start_of(const clang::Stmt& block) const;
     [[nodiscard]] Extent whole() const { return {0, source_.text.size()}; }
