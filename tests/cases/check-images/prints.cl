@@ -1,7 +1,5 @@
 // `fault` is 1, or 0 for the mended form.
 
-constant char named_format[] = "%d and %d\n";
-
 void show(int fault, float value) {
     if (fault) printf("%d\n", value);  //! printf-format 1 '%d' takes an int, but argument 1 is float
 }
@@ -9,7 +7,7 @@ void show(int fault, float value) {
 kernel void prints(int fault, global char* text) {
     const int4 lanes = (int4)(1, 2, 3, 4);
     printf("%v4hld %#v2hhx %5.2f %c %s %u %hd%%\n", lanes, (uchar2)(10, 11), 1.5f, 'x', "text", -1, (short)7, 0);
-    printf(named_format, 1, fault > 1);
+    printf("%d and %d\n", 1, fault > 1);
     show(fault, 1);
     if (!fault) return;
     printf("%v4d\n", lanes);  //! printf-format 1 '%v4d' lacks the length modifier
@@ -17,9 +15,5 @@ kernel void prints(int fault, global char* text) {
     printf("%f\n", fault);  //! printf-format 1 takes a floating-point scalar
     printf("%d\n", (ulong)fault);  //! printf-format 1 argument 1 is ulong
     printf("%s\n", text + 100000000);  //! printf-format 1 takes a string literal
-    printf(named_format, 1);  //! printf-format 1 the format takes 2 and gets 1
-}
-
-kernel void either(int which) {
-    printf(which ? "%d\n" : "%f\n", 1);
+    printf("%d and %d\n", 1);  //! printf-format 1 the format takes 2 and gets 1
 }

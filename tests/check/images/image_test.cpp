@@ -56,7 +56,10 @@ TEST_F(ImageCheck, AgreesWithTheDriverOnWhatRandomReadsTouch) {
         for (const int line : {8, 9}) {
             std::uint64_t count = 0;
             counts >> count;
-            expected.push_back(kernel_finding(kind, line, count, "read_imagef"));
+            // At a pixel's very edge, a GPU's sampler may round the other way.
+            const std::uint64_t slack = default_device().type == DeviceType::gpu ? count / 100 : 0;
+            expected.push_back(kernel_finding(
+                kind, line, AllOf(testing::Ge(count - slack), testing::Le(count + slack)), "read_imagef"));
         }
     }
     EXPECT_THAT(run.findings, testing::UnorderedElementsAreArray(expected)) << run.out << run.err;
@@ -68,8 +71,15 @@ TEST(PrintfCheck, FindsEachMarkedFaultAndNoneOnceMended) {
     const CheckedRun mended = run_checked(program("Prints"));
     EXPECT_EQ(mended.status, 0) << mended.err;
     EXPECT_THAT(mended.out, HasSubstr("1,2,3,4 0xa,0xb  1.50 x text"));
-    EXPECT_THAT(run_checked(program("UnseenFormat")).unchecked_reasons,
-                ElementsAre(HasSubstr("a format is chosen")));
+}
+
+TEST(PrintfCheck, FollowsANamedFormatAndSaysWhereOneIsChosenLate) {
+    if (is_rusticl()) GTEST_SKIP() << "its compiler crashes on the program";
+    const CheckedRun run = run_checked(program("UnseenFormat"));
+    if (run.err.find("must be a string literal") != std::string::npos)
+        GTEST_SKIP() << "the driver takes only literals";
+    EXPECT_THAT(run.findings, ElementsAre(kernel_finding("printf-format", 6, 1U, "takes 2 and gets 1")));
+    EXPECT_THAT(run.unchecked_reasons, ElementsAre(HasSubstr("a format is chosen")));
 }
 
 TEST_F(ImageCheckSlow, LeavesACorrectProgramAsItIsUnderEveryCheck) {

@@ -267,7 +267,7 @@ TEST_F(DISABLED_Program, UnseenSampler) {
 }
 
 TEST_F(DISABLED_Program, UnseenFormat) {
-    build("prints.cl");
+    build("indirect_formats.cl");
     launch("either", 1, 1);
 }
 

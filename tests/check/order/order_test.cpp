@@ -108,6 +108,9 @@ RACE(Order, ByAUserEventSetInACallback, "kernel 'spread' (argument 0) writes") {
     cl_event early = stage.marker(second);
     cl_event written = stage.launch(second, stage.kernel("spread", buffer, 0, 1));
     require(clSetEventCallback(faulty ? early : written, CL_COMPLETE, open_gate, gate));
+    // A driver may call back late, when the host has seen both commands end.
+    require(clFlush(second));
+    require(clWaitForEvents(1, &gate));
 }
 
 RACE(Order, ByAnotherThreadsWait, "clEnqueueReadBuffer reads") {
