@@ -2,6 +2,7 @@
 
 #include <unwind.h>
 
+#include <algorithm>
 #include <functional>
 #include <string_view>
 #include <utility>
@@ -12,7 +13,34 @@ namespace clarion::channel {
 
 namespace {
 
+/// Where a walk found each return address. While those words are unchanged, the calls are the same, and
+/// reading them takes a hundredth of the time of unwinding.
+class Trail {
+public:
+    void add(_Unwind_Context* frame, const void* address) {
+        // Only on x86 does a call leave it just there.
+        const auto* word = reinterpret_cast<const void* const*>(_Unwind_GetCFA(frame)) -
+                           1;  // NOLINT(performance-no-int-to-ptr)
+        is_whole_ = is_whole_ && length_ < steps_.size() && read(word) == address;
+        if (is_whole_) steps_[length_++] = {word, address};
+    }
+
+    [[nodiscard]] bool is_unchanged() const {
+        return is_whole_ && std::all_of(steps_.begin(), steps_.begin() + length_,
+                                        [](const auto& step) { return read(step.first) == step.second; });
+    }
+
+private:
+    [[gnu::no_sanitize_address]] static const void* read(const void* const* word) { return *word; }
+
+    std::array<std::pair<const void* const*, const void*>, 2 * CallStack::max_depth> steps_{};
+    std::size_t length_ = 0;
+    bool is_whole_ = true;
+};
+
 struct Walk {
+    const void* start = nullptr;  ///< The frame of CallStack::here().
+    Trail trail;
     std::string_view layer;
     CallStack stack;
     std::size_t depth = 0;
@@ -28,6 +56,7 @@ _Unwind_Reason_Code take_frame(_Unwind_Context* frame, void* state) {
     auto* address = reinterpret_cast<void*>(_Unwind_GetIP(frame));  // NOLINT(performance-no-int-to-ptr)
     if (address == nullptr) return _URC_END_OF_STACK;
     if (!std::exchange(walk.is_past_here, true)) return _URC_NO_REASON;
+    walk.trail.add(frame, address);
     if (walk.depth == 0) {
         const std::string_view module = locate(address).module;
         if (!module.empty() && (module == walk.layer || is_library(module, "libOpenCL.so")))
@@ -45,9 +74,22 @@ _Unwind_Reason_Code take_frame(_Unwind_Context* frame, void* state) {
 }  // namespace
 
 [[gnu::noinline]] CallStack CallStack::here() {
-    Walk walk{.layer = locate(reinterpret_cast<void*>(&take_frame)).module,
-              .stack = {.python = python_stack_here()}};
+    thread_local std::array<Walk, 8> recent;
+    thread_local std::size_t walks = 0;
+    const void* start = __builtin_frame_address(0);
+    const PythonStack* python = python_stack_here();
+    for (Walk& earlier : recent) {
+        if (earlier.start != start || (earlier.stack.python == nullptr) != (python == nullptr) ||
+            !earlier.trail.is_unchanged())
+            continue;
+        earlier.stack.python = python;
+        return earlier.stack;
+    }
+    Walk walk{.start = start,
+              .layer = locate(reinterpret_cast<void*>(&take_frame)).module,
+              .stack = {.python = python}};
     _Unwind_Backtrace(take_frame, &walk);
+    recent[walks++ % recent.size()] = walk;
     return walk.stack;
 }
 

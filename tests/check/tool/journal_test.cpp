@@ -51,6 +51,11 @@ TEST(Journal, AHostSiteIsALineAndAVariant) {
     EXPECT_THAT(run_reporter({"variants"}).findings, testing::ElementsAre(counts(2), counts(1)));
 }
 
+TEST(Journal, CallsThatDifferOnlyFarUpTheStackAreToldApartEachTime) {
+    const CheckedRun run = run_reporter({"alternate"});
+    EXPECT_THAT(run.findings, testing::ElementsAre(counts(67), counts(33)));
+}
+
 TEST(Journal, NotesCannotCrowdOutAFinding) {
     const CheckedRun run = run_reporter({"flood-notes", "finding"});
     EXPECT_THAT(run.findings, testing::SizeIs(1));

@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -34,6 +35,28 @@ void record_in_kernel(int times = 1) {
 void record_from_two_calls() {
     record_on_host();
     record_on_host();
+}
+
+[[gnu::noinline]] void record_from_depth(int depth) {
+    if (depth > 0)
+        record_from_depth(depth - 1);
+    else {
+        const CallStack stack = CallStack::here();
+        journal::record({.title = "failed call"}, {{"called", stack}}, std::to_string(stack.hash()));
+    }
+    asm("");  // No tail call.
+}
+
+void record_alternately() {
+    const std::array<void (*volatile)(), 2> callers{[] {
+                                                        record_from_depth(5);
+                                                        asm("nop");
+                                                    },
+                                                    [] {
+                                                        record_from_depth(5);
+                                                        asm("");
+                                                    }};
+    for (int turn = 0; turn < 100; ++turn) callers[turn % 3 == 1 ? 1 : 0]();
 }
 
 void record_variants() {
@@ -96,6 +119,7 @@ int main(int argc, char** argv) {
         {"million", [] { record_in_kernel(1'000'000); }},
         {"note", [] { journal::record({.is_note = true, .title = "probe", .message = "no GPU"}, {}); }},
         {"host", [] { record_on_host(); }},
+        {"alternate", record_alternately},
         {"two-calls", record_from_two_calls},
         {"variants", record_variants},
         {"checked", journal::count_checked_launch},
