@@ -169,7 +169,7 @@ private:
         const intercept::Kernel& kernel = *command.launch->kernel;
         const auto program = program_for(*kernel.code, command.queue->device);
         if (is_left_out(kernel.name) && !needs_one_build(program.get())) return skip_launch(call);
-        call.stack();  // Here, where there are few frames to unwind: that is most of what a launch costs.
+        call.stack();  // Here, where there are few frames to unwind.
         const auto reason =
             program ? launch_instead(*program, call) : "its program was made by an extension function";
         if (!reason) {
