@@ -1,4 +1,4 @@
-"""What `clarion check` and Oclgrind each report on the faulty programs of tests/cases/check. It needs the tests built."""
+"""What `clarion check` and Oclgrind each report on the faulty programs of tests/cases/check. Build the tests first."""
 
 import csv
 import json
@@ -45,7 +45,9 @@ def main() -> None:
         (
             case["kind"],
             case["name"],
-            "found" if case["kind"] in clarions_kinds(folder / "clarion", folder / "cases" / case["name"]) else "missed",
+            "found"
+            if case["kind"] in clarions_kinds(folder / "clarion", folder / "cases" / case["name"])
+            else "missed",
             oclgrinds_verdict(folder / "cases" / case["name"], case["kind"]),
             oclgrinds_verdict(folder / "cases" / f"{case['name']}_fixed", case["kind"]),
         )

@@ -7,7 +7,7 @@
 #include "checks/builds/retries.hpp"
 #include "checks/common/wording.hpp"
 #include "intercept/handlers/build_callback.hpp"
-#include "intercept/mirror/mirror.hpp"
+#include "intercept/mirror/registry.hpp"
 #include "intercept/query.hpp"
 #include "intercept/tool.hpp"
 

@@ -26,8 +26,9 @@ TEST(PointerInStruct, IsFollowedBetweenLinkedUnits) {
         "typedef struct { int n; global int* at; } View; View view(global int* at); int last(View v);\n";
     const auto helpers = folder.write("a.cl", header + R"(View view(global int* at) { return (View){64, at}; }
         int last(View v) { return v.at[v.n]; })");
-    const auto kernel = folder.write("b.cl", header + "kernel void k(global int* out, global int* other) { "
-                                                      "*out = last(view(other)); }");
+    const auto kernel = folder.write("b.cl", header +
+                                                 "kernel void k(global int* out, global int* other) { "
+                                                 "*out = last(view(other)); }");
     const CheckedRun run = run_checked(runner({"--names", "out,other", helpers, kernel}));
     EXPECT_THAT(run.findings, ElementsAre(kernel_finding("out-of-bounds", 3, 16, "element 64 of 'other'")));
     EXPECT_THAT(run.err, testing::Not(HasSubstr("unknown origin")));
