@@ -19,8 +19,8 @@ class Trail {
 public:
     void add(_Unwind_Context* frame, const void* address) {
         // Only on x86 does a call leave it just there.
-        const auto* word = reinterpret_cast<const void* const*>(_Unwind_GetCFA(frame)) -
-                           1;  // NOLINT(performance-no-int-to-ptr)
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        const auto* word = reinterpret_cast<const void* const*>(_Unwind_GetCFA(frame)) - 1;
         is_whole_ = is_whole_ && length_ < steps_.size() && read(word) == address;
         if (is_whole_) steps_[length_++] = {word, address};
     }

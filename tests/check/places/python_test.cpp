@@ -20,6 +20,7 @@ TEST(PythonPlaces, AreThoseThatPythonGives) {
          base::split(system_python + (':' + base::environment("CLARION_TEST_PYTHONS")), ":")) {
         const CheckedRun run = run_checked({python, PLACES_FOLDER "/frames.py"}, {"PYTHONUTF8=1"});
         std::vector<std::string> places;
+        places.reserve(run.findings.size());
         for (const Reported& finding : run.findings) places.push_back(text_of(finding.places.at(0)));
         EXPECT_EQ(run.program_status, 0) << python << run.err;
         EXPECT_THAT(places, AllOf(SizeIs(14), ContainerEq(base::split(run.out, "\n")))) << python;

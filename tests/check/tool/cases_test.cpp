@@ -52,6 +52,8 @@ TEST_P(FaultyCase, GivesItsKindAndLine) {
 
 TEST_P(CorrectCase, IsSilentAndRight) {
     const CheckedRun run = run_checked({built_program("cases/" + GetParam().program)}, {}, {"--all"});
+    if (run.err.find("doesn't support that OpenCL C version") != std::string::npos)
+        GTEST_SKIP() << "the device lacks the program's version of OpenCL C";
     EXPECT_EQ(run.status, 0) << run.err;
     EXPECT_THAT(run.findings, testing::IsEmpty());
     EXPECT_THAT(run.out, testing::EndsWith("ok\n"));
