@@ -2,7 +2,8 @@
 # own headers is among them, so a file that forgets one still fails. Include this once all targets exist.
 
 function(clarion_precompile target)
-    set(headers <algorithm> <chrono> <cmath> <filesystem> <functional> <future> <map> <fmt/core.h>)
+    set(headers <algorithm> <chrono> <cmath> <filesystem> <functional> <future> <map> <numeric> <ranges> <set>
+        <span> <sstream> <unordered_map> <fmt/format.h>)
     set(libraries fmt::fmt)
     set(holder precompiled)
     get_target_property(linked ${target} LINK_LIBRARIES)
