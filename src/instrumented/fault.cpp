@@ -83,7 +83,7 @@ std::string Fault::part_of_object() const {
 }
 
 const rewrite::Site* Fault::site_numbered(std::size_t number) const {
-    return numbered(*launch.recipe, &Unit::sites, number);
+    return site_in(*launch.recipe, number);
 }
 
 std::string Fault::item() const {
@@ -106,6 +106,10 @@ std::string Fault::item_numbered(std::uint64_t number) const {
         within /= side;
     }
     return fmt::format("work-item ({})", fmt::join(position, ", "));
+}
+
+const rewrite::Site* site_in(const rewrite::Recipe& recipe, std::size_t number) {
+    return numbered(recipe, &Unit::sites, number);
 }
 
 std::string means_of(const rewrite::Site& site) {

@@ -38,6 +38,9 @@ struct Fault {
     std::function<std::map<std::size_t, Record>(std::string_view kind)> records_of;
 };
 
+/// Null for a number that no site has.
+const rewrite::Site* site_in(const rewrite::Recipe& recipe, std::size_t number);
+
 /// " with vload4", or nothing for an operator.
 std::string means_of(const rewrite::Site& site);
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/text.hpp"
 #include "intercept/driver.hpp"
 
 namespace clarion::intercept {
@@ -49,6 +50,10 @@ inline std::vector<cl_device_id> devices_of(cl_platform_id platform, cl_device_t
 
 inline std::vector<cl_device_id> devices_of(cl_context context) {
     return ask_list<cl_device_id>(driver.clGetContextInfo, context, CL_CONTEXT_DEVICES);
+}
+
+inline std::vector<std::string> kernel_names_of(cl_program program) {
+    return base::split(ask_text(driver.clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), ";");
 }
 
 inline std::vector<cl_device_id> devices_of(cl_program program) {

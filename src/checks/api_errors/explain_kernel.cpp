@@ -53,9 +53,7 @@ CallFault explain_kernel(const Call& call) {
                 .places = places_of(*program),
                 .is_note = failed};
     }
-    const auto names = base::split(
-        ask_text(driver.clGetProgramInfo, call.get<cl_program>(Param::program), CL_PROGRAM_KERNEL_NAMES),
-        ";");
+    const auto names = kernel_names_of(call.get<cl_program>(Param::program));
     if (!call.has(Param::kernel_name)) {
         if (call.get(Param::num_kernels) >= names.size()) return {};
         return {.cause = fmt::format("'num_kernels' is {}, but the program has {}",

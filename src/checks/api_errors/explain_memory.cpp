@@ -174,7 +174,7 @@ CallFault explain_image(const Call& call) {
     if (format == nullptr) return {.cause = "'image_format' is null"};
     if (call.has(Param::image_desc) && call.get(Param::image_desc) == 0)
         return {.cause = "'image_desc' is null"};
-    const std::string channels = fmt::format("{{{}}}", format_name(*format));
+    const std::string channels = format_name(*format);
     if (lacks_format(call, *format)) {
         return {.title = "unsupported image format",
                 .cause = "the device does not offer the format " + channels,

@@ -124,7 +124,7 @@ CallFault format_mismatch_fault(const Call& call) {
     const auto format_of = [&](Param name) {
         const auto format =
             ask<cl_image_format>(driver.clGetImageInfo, call.get<cl_mem>(name), CL_IMAGE_FORMAT);
-        return fmt::format("'{}' has the format {{{}}}", name_of(name), format_name(format));
+        return fmt::format("'{}' has the format {}", name_of(name), format_name(format));
     };
     return {.cause = fmt::format("{}, but {}", format_of(Param::src_image), format_of(Param::dst_image))};
 }

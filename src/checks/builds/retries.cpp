@@ -7,7 +7,6 @@
 #include <mutex>
 #include <thread>
 
-#include "base/text.hpp"
 #include "intercept/query.hpp"
 
 namespace clarion::checks::builds {
@@ -70,8 +69,7 @@ void remember_failure(common::Recorded recorded, std::string source) {
 void excuse_failures(const intercept::Build& build, const intercept::Code& code) {
     std::vector<Failure> own = take_own_failures();
     if (own.empty()) return;
-    const std::vector<std::string> kernels = base::split(
-        intercept::ask_text(intercept::driver.clGetProgramInfo, build.program, CL_PROGRAM_KERNEL_NAMES), ";");
+    const std::vector<std::string> kernels = intercept::kernel_names_of(build.program);
     for (Failure& failure : own) {
         const auto is_in_failure = [&](const std::string& name) {
             return defines_kernel(failure.source, name);

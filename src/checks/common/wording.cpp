@@ -91,8 +91,7 @@ std::string describe_pointer(const Call& call, std::string_view name, Word value
     if (name.ends_with("properties") && name != "old_properties" && !call.has(Param::in_device)) {
         return describe_properties(from_word<const std::uintptr_t*>(value));
     }
-    if (name == "image_format")
-        return fmt::format("{{{}}}", format_name(*from_word<const cl_image_format*>(value)));
+    if (name == "image_format") return format_name(*from_word<const cl_image_format*>(value));
     if (name.ends_with("origin") || name == "region") {
         return describe_sizes({from_word<const std::size_t*>(value), 3});
     }
@@ -146,7 +145,7 @@ std::string describe_memory_flags(cl_mem_flags flags) {
 }
 
 std::string format_name(const cl_image_format& format) {
-    return fmt::format("{}, {}", channel_constant_name(format.image_channel_order),
+    return fmt::format("{{{}, {}}}", channel_constant_name(format.image_channel_order),
                        channel_constant_name(format.image_channel_data_type));
 }
 

@@ -21,7 +21,7 @@ std::string describe_sizes(std::span<const std::size_t> sizes);
 /// "CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR".
 std::string describe_memory_flags(cl_mem_flags flags);
 
-/// "CL_RGBA, CL_UNORM_INT8". What OpenCL does not define is given as a number.
+/// "{CL_RGBA, CL_UNORM_INT8}". What OpenCL does not define is given as a number.
 std::string format_name(const cl_image_format& format);
 
 /// "a buffer of 256 bytes", "an image of (64, 64, 1) pixels", "kernel 'add'".

@@ -30,11 +30,7 @@ bool share_pixels(const Launch& launch, int one, int other) {
 
 /// Null for a mark that no site has left.
 const rewrite::Site* marked_site(const Launch& launch, std::size_t mark) {
-    for (const rewrite::Unit& unit : launch.recipe->units) {
-        if (mark - 1 < unit.sites.size()) return &unit.sites[mark - 1];
-        mark -= std::min(mark, unit.sites.size());
-    }
-    return nullptr;
+    return mark != 0 ? site_in(*launch.recipe, mark - 1) : nullptr;
 }
 
 void report_conflicts(const Launch& launch, const std::vector<Alias>& aliases) {

@@ -89,9 +89,9 @@ std::optional<Finding> misused_image(const Fault& fault) {
     const std::string stem = site.writes ? "write_image" : "read_image";
     const std::string called = site.builtin.ends_with('h') ? "f" : site.builtin.substr(stem.size());
     if (const std::string_view suffix = suffix_for(*image); !suffix.empty() && suffix != called) {
-        return finding("image-format", "function that does not fit the image",
-                       fmt::format(", but its format {{{}}} needs {}{}", common::format_name(image->format),
-                                   stem, suffix));
+        return finding(
+            "image-format", "function that does not fit the image",
+            fmt::format(", but its format {} needs {}{}", common::format_name(image->format), stem, suffix));
     }
     if (const std::string rule = rule_broken_by(sampler_in(fault), site); !rule.empty()) {
         return finding("image-format", "function that does not fit the sampler",

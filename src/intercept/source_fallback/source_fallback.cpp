@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "intercept/query.hpp"
 #include "intercept/source_fallback/rehearsal.hpp"
 
@@ -32,7 +31,7 @@ std::vector<std::string> kernels_in(cl_program program, std::span<const cl_devic
     std::vector<std::string> names;
     if (driver.clBuildProgram(program, static_cast<cl_uint>(devices.size()), devices.data(), options.c_str(),
                               nullptr, nullptr) == CL_SUCCESS)
-        names = base::split(ask_text(driver.clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), ";");
+        names = kernel_names_of(program);
     driver.clReleaseProgram(program);
     std::ranges::sort(names);
     return names;
