@@ -17,6 +17,7 @@ clarion_add_part(runtime
         polled_wait.cpp
         profile/profile_report.cpp
         profile/profiler.cpp
+        program/background.cpp
         program/build_message.cpp
         program/builder.cpp
         program/compile.cpp

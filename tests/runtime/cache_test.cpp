@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "runtime/program/drivers_cache.hpp"
 #include "runtime/program/includes.hpp"
 #include "runtime/program/program_file.hpp"
 #include "support/support.hpp"
@@ -30,7 +31,7 @@ protected:
     [[nodiscard]] fs::path entry() const { return *fs::directory_iterator(folder / "cache"); }
 
     std::string usual_cache = base::environment("CLARION_CACHE_DIR");
-    bool stores_programs = !detail::may_abort_over_binary(default_device());
+    bool stores_programs = !detail::is_left_to_drivers_cache(default_device(), 0);
     std::string second_time = stores_programs ? " loaded" : " compiled";
     TempDir folder;
     fs::path source = folder.write("answer.cl", "kernel void answer(global int* x) { *x = 42; }");

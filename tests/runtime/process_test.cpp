@@ -3,7 +3,7 @@
 
 #include <future>
 
-#include "runtime/program/program_file.hpp"
+#include "runtime/program/drivers_cache.hpp"
 #include "support/process.hpp"
 #include "support/support.hpp"
 
@@ -85,7 +85,7 @@ TEST(Exit, AForkedChildIsRefusedEveryUseAndDoesNotWaitForItsParentsWork) {
 }
 
 TEST(Processes, SeveralShareOneColdCache) {
-    if (detail::may_abort_over_binary(default_device()))
+    if (detail::is_left_to_drivers_cache(default_device(), 0))
         GTEST_SKIP() << "this driver's programs are left to its own cache";
     const TempDir folder;
     const auto source = folder.write("answer.cl", "kernel void answer(global int* x) { *x = 42; }");

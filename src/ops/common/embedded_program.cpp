@@ -24,7 +24,9 @@ Program embedded_program(const Context& context, std::span<const std::string_vie
     fmt::format_to(fmt::appender(key), "clarion options {}{}{}", options, '\0', prelude);
     add_bytes(key, sources);
     return context.program({key.data(), key.size()}, [&] {
-        return context.build(fmt::format("{}{}", prelude, fmt::join(sources, "")), options);
+        // The probe would be a second build, to check what the self-tests check.
+        return context.build(fmt::format("{}{}", prelude, fmt::join(sources, "")),
+                             fmt::format("{} -DCLARION_NO_TYPE_PROBE", options));
     });
 }
 

@@ -10,6 +10,7 @@
 #include "base/store.hpp"
 #include "base/text.hpp"
 #include "runtime/khronos.hpp"
+#include "runtime/program/drivers_cache.hpp"
 #include "runtime/program/includes.hpp"
 #include "runtime/program/program_state.hpp"
 #include "runtime/program/reflection.hpp"
@@ -18,11 +19,25 @@ namespace clarion::detail {
 
 namespace {
 
+constexpr std::string_view program_kind = "program";
+
 /// The source's options, and those that drivers add from the environment.
 std::string effective_options(const Source& source) {
     return fmt::format("{} {} {} {}", source.options, base::environment("POCL_EXTRA_BUILD_FLAGS"),
                        base::environment("AMD_OCL_BUILD_OPTIONS"),
                        base::environment("AMD_OCL_BUILD_OPTIONS_APPEND"));
+}
+
+std::optional<std::string> includes_of(const Source& source) {
+    return included_text(source.text, effective_options(source));
+}
+
+std::string key_of(const Source& source, std::string_view includes) {
+    return fmt::format("{1}{0}{2}{0}{3}", '\0', effective_options(source), source.text, includes);
+}
+
+std::string disk_key_of(const Device& device, const std::string& key) {
+    return build_target(device) + '\0' + key;
 }
 
 /// A driver's own cache may look at the text alone, so the text changes when a header does.
@@ -34,7 +49,7 @@ Source stamped(Source source, std::uint64_t stamp) {
 /// PoCL's CPU devices count the uses of a kernel's code in one table, and abort if two of them run it at once
 /// over a narrow and a wide range. So each after the first gets programs that differ in an option.
 std::string device_option(const Device& device) {
-    if (device.type != DeviceType::cpu || device.platform_name != "Portable Computing Language") return {};
+    if (device.type != DeviceType::cpu || !is_pocl(device)) return {};
     struct Seen {
         std::mutex mutex;
         std::map<cl_device_id, std::size_t> numbers;
@@ -71,14 +86,27 @@ Program Builder::build(Source source) {
     return Program(cached(source));
 }
 
+bool Builder::is_built(Source source) {
+    require_unforked();
+    source.options += device_option_;
+    const std::optional<std::string> includes = includes_of(source);
+    if (!includes) return false;
+    const std::string key = key_of(source, *includes);
+    Slot& slot = slot_for(key);
+    const std::unique_lock lock(slot.mutex, std::try_to_lock);
+    if (!lock) return false;
+    if (slot.program) return true;
+    const std::optional<base::Store> disk = base::Store::from_environment();
+    return disk && disk->find(program_kind, disk_key_of(queue_->device(), key));
+}
+
 Builder::State Builder::cached(const Source& source) {
-    const std::string options = effective_options(source);
-    const std::optional<std::string> includes = included_text(source.text, options);
+    const std::optional<std::string> includes = includes_of(source);
     if (!includes) {
         std::random_device random;
         return from_compiler(stamped(source, std::uniform_int_distribution<std::uint64_t>()(random)));
     }
-    const std::string key = fmt::format("{1}{0}{2}{0}{3}", '\0', options, source.text, *includes);
+    const std::string key = key_of(source, *includes);
     Slot& slot = slot_for(key);
     const std::scoped_lock lock(slot.mutex);
     if (slot.program) return slot.program;
@@ -88,22 +116,27 @@ Builder::State Builder::cached(const Source& source) {
         return slot.program = std::move(program);
     };
 
+    const Device& device = queue_->device();
+    const Source compiled_source = includes->empty() ? source : stamped(source, base::checksum(*includes));
+    const bool keeps_code = !is_left_to_drivers_cache(device, key.size());
     const std::optional<base::Store> disk = base::Store::from_environment();
-    const std::string disk_key = build_target(queue_->device()) + '\0' + key;
-    if (const auto entry = disk ? disk->find("program", disk_key) : std::nullopt) {
+    if (const auto entry = disk ? disk->find(program_kind, disk_key_of(device, key)) : std::nullopt) {
         try {
-            return keep(from_file(decode(*entry, "a cache entry")));
+            ProgramFile file = decode(*entry, "a cache entry");
+            if (!file.code.empty()) return keep(from_file(std::move(file)));
+            if (!keeps_code) return keep(from_drivers_cache(compiled_source, std::move(file)));
         } catch (const Error&) {
             // The driver no longer takes its own code. The source is at hand, and replaces the entry.
         }
     }
 
-    State program = from_compiler(includes->empty() ? source : stamped(source, base::checksum(*includes)));
+    State program = from_compiler(compiled_source);
     // A header that was edited during the build leaves it unknown which version went in.
-    if (included_text(source.text, options) != includes) return program;
-    if (disk && !may_abort_over_binary(queue_->device())) {
+    if (includes_of(source) != includes) return program;
+    if (disk) {
         try {
-            disk->save("program", disk_key, encode(program->to_file()));
+            disk->save(program_kind, disk_key_of(device, key),
+                       encode(keeps_code ? program->to_file() : program->to_file_without_code()));
         } catch (const Error&) {
             // A driver need not give binaries. Its programs are then cached in memory only.
         }
@@ -128,6 +161,13 @@ Builder::State Builder::from_file(ProgramFile file) {
     ++loaded;
     return make_handle_owner<ProgramState>(queue_, std::move(program), std::move(file.signatures),
                                            std::move(file.log), std::move(file.code));
+}
+
+Builder::State Builder::from_drivers_cache(const Source& source, ProgramFile file) {
+    cl::Program program = compile(*queue_, source).program;
+    ++loaded;
+    return make_handle_owner<ProgramState>(queue_, std::move(program), std::move(file.signatures),
+                                           std::move(file.log));
 }
 
 Program Builder::load(std::string_view bytes, std::string_view name) {

@@ -15,6 +15,7 @@ public:
     explicit Builder(std::shared_ptr<Queue> queue);
 
     Program build(Source source);
+    bool is_built(Source source);
     Program load(std::string_view bytes, std::string_view name);
     Program adopt(cl_program handle);
 
@@ -34,6 +35,7 @@ private:
     Slot& slot_for(const std::string& key);
     State from_compiler(const Source& source);
     State from_file(ProgramFile file);
+    State from_drivers_cache(const Source& source, ProgramFile file);
 
     std::shared_ptr<Queue> queue_;
     std::string device_option_;

@@ -33,7 +33,13 @@ detail::ProgramFile detail::ProgramState::to_file() {
     require_unforked();
     const std::scoped_lock lock(mutex_);
     if (code_.empty()) code_ = code_of(*queue, program);
-    return {.target = build_target(queue->device()), .log = log, .signatures = signatures, .code = code_};
+    ProgramFile file = to_file_without_code();
+    file.code = code_;
+    return file;
+}
+
+detail::ProgramFile detail::ProgramState::to_file_without_code() const {
+    return {.target = build_target(queue->device()), .log = log, .signatures = signatures};
 }
 
 std::uint64_t detail::ProgramState::launches() const {

@@ -16,7 +16,7 @@ struct ProgramFile {
     std::string target;  ///< build_target() of the device that it was built for.
     std::string log;
     std::vector<Signature> signatures;
-    std::string code;
+    std::string code;  ///< Empty in the cache where the driver's own holds it.
 
     bool operator==(const ProgramFile&) const = default;
 };
@@ -28,14 +28,5 @@ std::string encode(const ProgramFile& file);
 
 /// Throws an Error, which calls the bytes `name`, if they are foreign, damaged or from a later release.
 ProgramFile decode(std::string_view bytes, std::string_view name);
-
-/// To give a binary, PoCL compiles each kernel again, for groups of any size. In version 6.0, LLVM 18 aborts
-/// the process over some correct ones ("did not reach a fixpoint"). PoCL's own cache has to do there.
-inline bool may_abort_over_binary(const Device& device) {
-    const auto says = [&](std::string_view part) {
-        return device.platform_version.find(part) != std::string::npos;
-    };
-    return says("PoCL 6.0") && says("LLVM 18");
-}
 
 }  // namespace clarion::detail

@@ -30,6 +30,7 @@ public:
 
     /// The program as it is saved, with no cache key.
     ProgramFile to_file();
+    [[nodiscard]] ProgramFile to_file_without_code() const;
 
     /// Of all its kernels so far.
     [[nodiscard]] std::uint64_t launches() const;

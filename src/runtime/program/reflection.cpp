@@ -167,7 +167,8 @@ std::vector<Signature> complete_signatures(const Queue& queue, const Source& sou
                                            const cl::Program& program) {
     std::vector<Signature> signatures = read_signatures(queue, program);
     recover_argument_info(queue, source, signatures);
-    resolve_types(queue, source, signatures);
+    if (source.options.find("-DCLARION_NO_TYPE_PROBE") == std::string::npos)
+        resolve_types(queue, source, signatures);
     return signatures;
 }
 

@@ -13,7 +13,7 @@ std::vector<Signature> read_signatures(const Queue& queue, const cl::Program& pr
 bool has_unresolved_types(const std::vector<Signature>& signatures);
 
 /// read_signatures() for a program just compiled from `source`, with the compiler asked for the rest.
-/// Types that it cannot tell stay unknown.
+/// Types that it cannot tell stay unknown, as all typedefs do under the option -DCLARION_NO_TYPE_PROBE.
 std::vector<Signature> complete_signatures(const Queue& queue, const Source& source,
                                            const cl::Program& program);
 

@@ -6,7 +6,7 @@
 #include <future>
 
 #include "ops/faulty/faulty_test.hpp"
-#include "runtime/program/program_file.hpp"
+#include "runtime/program/drivers_cache.hpp"
 
 namespace clarion::test {
 namespace {
@@ -64,7 +64,7 @@ TEST_F(SelfTest, AFailureRefusesEveryThreadAndEveryLaterCall) {
         message = std::async(std::launch::async, [&] { return message_of([&] { return answer(context); }); });
     for (auto& message : messages) EXPECT_THAT(message.get(), AllOf(refuses("the answer"), mentions("54")));
     EXPECT_EQ(tests_run, 1);
-    if (detail::may_abort_over_binary(context.device())) return;
+    if (detail::is_left_to_drivers_cache(context.device(), 0)) return;
     // This one loads the wrong code from the disk.
     EXPECT_THAT(message_of([&] { return answer(fresh()); }), refuses("the answer"));
 }
