@@ -20,9 +20,8 @@ public:
     TraceWriter(const Profile& profile, std::ostream& out)
         : profile_(profile), out_(out), has_command_(profile.calls.size()) {
         for (const HostLine& line : profile.host_lines) {
-            const Category on_device = line.kernel == none ? Category::transfers : Category::kernels;
-            call_heads_.push_back(head(line.function, line.category, line.label));
-            command_heads_.push_back(head(line.command, on_device, line.label));
+            call_heads_.push_back(head(line.function, line));
+            command_heads_.push_back(head(line.command, line));
         }
         for (const Command& command : profile.commands) has_command_[command.call] = true;
     }
@@ -43,9 +42,9 @@ private:
     static std::string quoted(std::string_view text) { return nlohmann::json(base::inert(text)).dump(); }
 
     /// What the events of one host line share. It leaves `args` open.
-    static std::string head(std::string_view name, Category category, std::string_view label) {
+    static std::string head(std::string_view name, const HostLine& line) {
         return fmt::format(R"("name":{},"cat":"{}","args":{{"host line":{})", quoted(name),
-                           category_names[static_cast<std::size_t>(category)], quoted(label));
+                           category_names[static_cast<std::size_t>(line.category)], quoted(line.label));
     }
 
     std::string_view head_of(const Call& call, const std::vector<std::string>& heads) const {

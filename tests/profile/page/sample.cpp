@@ -28,11 +28,11 @@ Profile made_up(const std::string& text) {
     profile.kernels = {counted_kernel(text), {"other" + text, "other" + text, 9, 1000}};
     profile.kernels[1].why_not_counted = "reason" + text;
     const clarion::report::Place place{"", {{"module" + text, 16, "function" + text, "file" + text, 7}}};
-    profile.host_lines = {
-        {"clEnqueueNDRangeKernel", "a.c:9" + text, place, Category::waits, "add" + text, 0, 2, 300, 3000,
-         4096},
-        {"clEnqueueWriteBuffer", "a.c:10" + text, place, Category::waits, "upload", none, 5, 200, 2000, 8000},
-        {"clBuildProgram", "a.c:2" + text, place, Category::builds, "", none, 1, 1000}};
+    profile.host_lines = {{"clEnqueueNDRangeKernel", "a.c:9" + text, place, Category::kernels, "add" + text,
+                           0, 2, 300, 3000, 4096},
+                          {"clEnqueueWriteBuffer", "a.c:10" + text, place, Category::transfers, "upload",
+                           none, 5, 200, 2000, 8000},
+                          {"clBuildProgram", "a.c:2" + text, place, Category::builds, "", none, 1, 1000}};
     profile.advice = {{"uncoalesced", 2500, "message" + text, "mend" + text, {0}, 0, 1},
                       {"repeated-transfer", 1000, "message" + text, "mend" + text, {1}}};
     profile.warnings = {"warning" + text};

@@ -57,7 +57,7 @@ def test_the_timeline_zooms_pans_and_selects(tab, write):
 
     tab.drag(upload, upload)
     facts = {"Took": "1.00 µs", "Began at": "6.00 µs", "Waited": "1.00 µs from the start of its call"}
-    facts |= {"Bytes": "1.00 kB, 1.00 GB/s", "Host line": "a.c:10", "Queue 1": "device"}
+    facts |= {"Bytes": "1000 B, 1.00 GB/s", "Host line": "a.c:10", "Queue 1": "device"}
     assert tab.facts("#selection") == tab.facts("#tooltip") == facts
 
     tab.drag(upload, point_at(tab, 5500, SECOND_LANE_Y))
@@ -126,8 +126,8 @@ def test_names_and_source_stay_text(tab, write):
 def test_slices_far_narrower_than_a_pixel_show(tab, write):
     calls = [(10**6 * index, 10**6 * index + 10, 0, UPLOAD) for index in range(3)]
     tab.open(write(calls)[0])
-    colour_of_waits = [0xCF, 0x8A, 0x76, 0xFF]
-    assert tab.canvas_row(48).count(colour_of_waits) == 3
+    colour_of_transfers = [0xF0, 0xB0, 0x3C, 0xFF]
+    assert tab.canvas_row(48).count(colour_of_transfers) == 3
 
 
 def test_the_page_says_what_it_has_no_room_for(tab, write):

@@ -63,7 +63,7 @@ def test_every_slice_is_kept_apart_and_every_command_has_its_arrow(write, seed):
 
 def test_names_stay_text(write):
     slices, processes = read(write(CALLS, COMMANDS, HOSTILE)[1])
-    (kernel,) = (each for each in slices if each["cat"] == "kernels")
+    (kernel,) = (each for each in slices if each["cat"] == "kernels" and "flow_in" in each)
     assert processes == [f"program{SHOWN}"]
     assert (kernel["name"], kernel["track"]) == (f"add{SHOWN}", f"Queue 1 on device{SHOWN}")
     assert kernel["args"] == {"host line": f"a.c:9{SHOWN}", "bytes": 4096}

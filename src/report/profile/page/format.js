@@ -31,13 +31,13 @@ const timeUnits = ["ns", "\u00b5s", "ms", "s"];
 const formatTime = (time) => (time === 0 ? "0" : inUnits(time, timeUnits, 1000));
 
 /** @param {number} bytes */
-const formatBytes = (bytes) => inUnits(bytes, ["B", "kB", "MB", "GB", "TB"], 1000);
+const formatBytes = (bytes) => inUnits(bytes, ["B", "KiB", "MiB", "GiB", "TiB"], 1024);
 
 /** @param {number} bytes @param {number} time */
 const bytesPerSecond = (bytes, time) => (time > 0 ? (1e9 * bytes) / time : 0);
 
 /** @param {number} rate */
-const formatRate = (rate) => `${formatBytes(rate)}/s`;
+const formatRate = (rate) => inUnits(rate, ["B/s", "kB/s", "MB/s", "GB/s", "TB/s"], 1000);
 
 /** @param {number} part @param {number} whole */
 const shareOf = (part, whole) => (whole > 0 ? part / whole : 0);

@@ -36,7 +36,6 @@ class Slices {
     const queues = profile.queues.map(({ process, number, device }) => newTrack(process, `Queue ${number}`, device));
     this.lastCall = 0;
     for (const lane of callLanes) this.unpack(lane.slices, threads[lane.track]);
-    this.lastCall = 0;
     for (const lane of commandLanes) this.unpack(lane.slices, queues[lane.track]);
 
     this.tracks = [...threads, ...queues].filter((track) => track.lanes.length > 0);
@@ -51,7 +50,7 @@ class Slices {
   /** @param {number[]} numbers As PackedLane has them. @param {Track} track */
   unpack(numbers, track) {
     const { categories, hostLines } = this.profile;
-    const [kernels, transfers, profiler] = ["kernels", "transfers", "profiler"].map((name) => categories.indexOf(name));
+    const profiler = categories.indexOf("profiler");
     const first = this.lanes.at(-1)?.end ?? 0;
     let slice = first;
     for (let at = 0, time = 0; at < numbers.length; ++slice) {
@@ -61,9 +60,7 @@ class Slices {
       const call = (this.call[slice] = isCall ? slice : (this.lastCall += numbers[at++]));
       const index = (this.line[slice] = isCall ? numbers[at++] : this.line[call]);
       if (!isCall) this.bytes[slice] = numbers[at++];
-      if (index < 0) this.category[slice] = profiler;
-      else if (isCall) this.category[slice] = hostLines[index].category;
-      else this.category[slice] = hostLines[index].kernel < 0 ? transfers : kernels;
+      this.category[slice] = index < 0 ? profiler : hostLines[index].category;
     }
     if (slice === first) return;
     const lane = { first, end: slice, top: 0, height: 0, track };

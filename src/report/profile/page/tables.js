@@ -52,7 +52,7 @@ function showHostLines(profile, links) {
   /** @param {HostLine} line */
   function placeCell(line) {
     const link = button("link", line.label, () => links.showCalls(line.label, [lines.indexOf(line)]));
-    link.title = line.stack.join("\n");
+    link.title = [line.label, ...line.stack].join("\n");
     return [link];
   }
   const hostTime = timeColumn("Host time", lines, (line) => line.hostTime);
@@ -69,7 +69,8 @@ function showHostLines(profile, links) {
     hostTime,
     timeColumn("Device time", lines, (line) => line.deviceTime),
     numberColumn("Bytes", (line) => line.bytes, formatBytes),
-    numberColumn("Bytes a second", (line) => bytesPerSecond(line.bytes, line.deviceTime), formatRate),
+    numberColumn("Bytes a second", (line) => bytesPerSecond(line.bytes, line.command ? line.deviceTime : line.hostTime),
+      formatRate, "By the device's time, or by the call's where that did the copying"),
   ];
   fillSection("host-lines", "", sortableTable(lines, columns, hostTime));
 }
