@@ -24,6 +24,9 @@ constexpr const char* flags = "CLARION_CHECK_FLAGS";
 /// Patterns for the kernels to instrument, with a blank between. Empty for all.
 constexpr const char* kernels = "CLARION_CHECK_KERNELS";
 
+/// The work-items in a warp, where `clarion profile` is to count what each line of a kernel does.
+constexpr const char* warp = "CLARION_CHECK_WARP";
+
 /// If set, an existing folder that gets a copy of each instrumented program.
 constexpr const char* dump_folder = "CLARION_CHECK_DUMP";
 

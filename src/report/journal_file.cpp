@@ -144,17 +144,19 @@ void read_source(Report& report, std::uint64_t checksum, const std::filesystem::
     return;
 }
 
-void read_sources(Report& report, const std::set<std::filesystem::path>& files) {
+/// Those that the sites have lines of, or all, since an event may name any.
+void read_sources(Report& report, const std::set<std::filesystem::path>& files, bool all) {
     std::set<std::uint64_t> checksums;
     for (const std::vector<Site>* sites : {&report.findings, &report.notes}) {
         for (const Site& site : *sites)
             checksums.insert({site.finding.line.source, site.finding.other_line.source});
     }
-    for (const std::uint64_t checksum : checksums) {
-        const std::string prefix = channel::journal::source_prefix(checksum);
-        for (const auto& file : files) {
-            if (file.filename().native().starts_with(prefix)) read_source(report, checksum, file);
-        }
+    for (const auto& file : files) {
+        const std::vector<std::string> parts = base::fields(file.filename().native(), '-');
+        const auto checksum = base::whole_text_as<std::uint64_t>(parts.size() > 1 ? parts[1] : "");
+        if (checksum && (all || checksums.contains(*checksum)) &&
+            file.filename().native().starts_with(channel::journal::source_prefix(*checksum)))
+            read_source(report, *checksum, file);
     }
 }
 
@@ -213,7 +215,7 @@ Report JournalFile::read(const EventReader& read_event) const {
     std::error_code error;
     const std::set<std::filesystem::path> files(
         std::filesystem::directory_iterator(path_.parent_path(), error), {});
-    read_sources(report, files);
+    read_sources(report, files, /*all=*/read_event != nullptr);
     try {
         for (const auto& file : files) {
             if (read_event && file.filename().string().starts_with(channel::event_log::file_prefix))

@@ -174,16 +174,22 @@ void find_origins(std::span<const GivenSource> sources, const std::vector<channe
 
 }  // namespace
 
-void add_origins(Report& report) {
-    std::map<std::uint64_t, std::vector<channel::SourceLine*>> lines;
-    for (std::vector<Site>* sites : {&report.findings, &report.notes}) {
-        for (Site& site : *sites) {
-            for (channel::SourceLine* line : {&site.finding.line, &site.finding.other_line})
-                lines[line->source].push_back(line);
-        }
-    }
+void add_origins(const Report& report, std::span<channel::SourceLine* const> lines) {
+    std::map<std::uint64_t, std::vector<channel::SourceLine*>> by_source;
+    for (channel::SourceLine* line : lines) by_source[line->source].push_back(line);
     PassageCache passages;
-    for (const auto& [checksum, sources] : report.sources) find_origins(sources, lines[checksum], passages);
+    for (const auto& [checksum, own_lines] : by_source) {
+        if (const auto found = report.sources.find(checksum); found != report.sources.end())
+            find_origins(found->second, own_lines, passages);
+    }
+}
+
+void add_origins(Report& report) {
+    std::vector<channel::SourceLine*> lines;
+    for (std::vector<Site>* sites : {&report.findings, &report.notes}) {
+        for (Site& site : *sites) lines.insert(lines.end(), {&site.finding.line, &site.finding.other_line});
+    }
+    add_origins(report, lines);
 }
 
 }  // namespace clarion::report
