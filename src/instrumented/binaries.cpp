@@ -41,8 +41,8 @@ rewrite::Recipe recipe_behind(std::string_view binary, const PluginSet& plugins)
     if (rewrite::Recipe recipe; decode(cache::load("binary", key_for(binary, plugins)), recipe))
         return recipe;
     throw Uncheckable(
-        "its program was loaded from a binary whose source the checker has not seen; make the binary, or "
-        "refill the program's cache, under 'clarion check' with the same checks");
+        "its program was loaded from a binary whose source Clarion has not seen; make the binary, or "
+        "refill the program's cache, under this command with the same flags");
 }
 
 void seek_source(intercept::Call& call, const PluginSet& plugins) {

@@ -13,7 +13,7 @@ namespace clarion::instrumented {
 
 void require(cl_int status, std::string_view call) {
     if (status != CL_SUCCESS)
-        throw Uncheckable(fmt::format("the checker's own {} failed with status {}", call, status));
+        throw Uncheckable(fmt::format("Clarion's own {} failed with status {}", call, status));
 }
 
 cl_command_queue Context::own_queue(cl_device_id device) {

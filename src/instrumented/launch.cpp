@@ -68,40 +68,6 @@ const rewrite::KernelFacts& facts_of(const rewrite::Recipe& recipe, const std::s
     throw Uncheckable("the rewriter found no such kernel in its program");
 }
 
-/// Throws Uncheckable.
-Launch describe_launch(const Program& program, Call& call) {
-    const intercept::Queue& queue = *call.command->queue;
-    const intercept::Launch& given = *call.command->launch;
-    const rewrite::Recipe& recipe = program.recipe(queue.device);
-    Launch launch{
-        .context = &program.context(),
-        .device = queue.device,
-        .recipe = &recipe,
-        .facts = &facts_of(recipe, given.kernel->name),
-        .kernel = given.kernel->name,
-        .arguments = given.arguments,
-        .dimensions = given.dimensions,
-        .stack = call.stack(),
-        .enqueued = call.enqueued,
-        .may_follow_unseen_writes = intercept::is_any_user_event_unset() || intercept::unseen().writes};
-    if (launch.arguments.size() != launch.facts->signature.size())
-        throw Uncheckable("the driver and the rewriter disagree on its parameters");
-    if (program.is_superseded())
-        throw Uncheckable("its program-scope variables hold the values of a launch that had fewer checks");
-    if (intercept::unseen().launches && program.has_variables() && !program.holds_values())
-        throw Uncheckable("it shares program-scope variables with launches through extension functions");
-
-    std::copy_n(given.global, given.dimensions, launch.global.begin());
-    if (given.offset != nullptr) std::copy_n(given.offset, given.dimensions, launch.offset.begin());
-    if (given.local != nullptr) {
-        launch.local = {1, 1, 1};
-        std::copy_n(given.local, given.dimensions, launch.local.begin());
-    } else {
-        keep_drivers_choice(launch, queue, static_cast<cl_kernel>(given.kernel->handle));
-    }
-    return launch;
-}
-
 bool is_svm(const KernelArgument& argument) {
     return argument.form == KernelArgument::Form::svm_pointer;
 }
@@ -145,9 +111,21 @@ void set_arguments(cl_kernel kernel, const Launch& launch, const ExecInfo& exec_
             return binding.pointer == parameter.pointer && binding.name == parameter.name;
         });
         if (bound == setup.bindings.end())
-            throw Uncheckable("nothing gave a value to the checker's own argument " + parameter.name);
+            throw Uncheckable("nothing gave a value to Clarion's own argument " + parameter.name);
         require(driver.clSetKernelArg(kernel, next++, bound->size, bound->bytes.data()), "clSetKernelArg");
     }
+}
+
+Owned<cl_event> enqueue(cl_command_queue queue, cl_kernel kernel, const Launch& launch,
+                        const intercept::Launch& given, const Setup& setup) {
+    const std::size_t* local =
+        given.local == nullptr && launch.local[0] != 0 ? launch.local.data() : given.local;
+    cl_event event = nullptr;
+    require(driver.clEnqueueNDRangeKernel(queue, kernel, given.dimensions, given.offset, given.global, local,
+                                          static_cast<cl_uint>(setup.wait_list.size()),
+                                          setup.wait_list.empty() ? nullptr : setup.wait_list.data(), &event),
+            "clEnqueueNDRangeKernel");
+    return Owned<cl_event>(event);
 }
 
 /// Throws Uncheckable, and then leaves the batch's launches as they were.
@@ -158,20 +136,15 @@ void add_launch(Batch& batch, Kernel& kernel, const Call& call, Launch launch, c
             sizeof(ReportHead) + batch.program->count_tallies(*launch.recipe) * sizeof(Tally));
     setup.bind("report", batch.report.memory.get());
     setup.bind("launch", static_cast<cl_uint>(batch.launches.size()));
-    const intercept::Launch& given = *call.command->launch;
-    const std::size_t* local =
-        given.local == nullptr && launch.local[0] != 0 ? launch.local.data() : given.local;
 
     const std::lock_guard lock(kernel.mutex);
     set_arguments(kernel.handle.get(), launch, exec_info, setup);
     launch.mark = channel::journal::open_launch(launch.kernel, launch.stack);
-    cl_event event = nullptr;
-    require(driver.clEnqueueNDRangeKernel(batch.queue, kernel.handle.get(), given.dimensions, given.offset,
-                                          given.global, local, static_cast<cl_uint>(setup.wait_list.size()),
-                                          setup.wait_list.empty() ? nullptr : setup.wait_list.data(), &event),
-            "clEnqueueNDRangeKernel");
+    cl_event event =
+        batch.events
+            .emplace_back(enqueue(batch.queue, kernel.handle.get(), launch, *call.command->launch, setup))
+            .get();
     channel::journal::count_open_launches(1);
-    batch.events.emplace_back(event);
     batch.launches.push_back(std::move(launch));
     if (call.event_out() == nullptr) return;
     driver.clRetainEvent(event);
@@ -239,6 +212,62 @@ std::optional<std::string> try_to_queue(Program& program, Call& call,
 
 }  // namespace
 
+bool is_well_formed(const Call& call) {
+    const intercept::Launch& given = *call.command->launch;
+    return given.dimensions >= 1 && given.dimensions <= 3 && given.global != nullptr &&
+           (call.get(Param::num_events_in_wait_list) == 0) == (call.get(Param::event_wait_list) == 0);
+}
+
+Launch describe_launch(const Program& program, Call& call) {
+    const intercept::Queue& queue = *call.command->queue;
+    const intercept::Launch& given = *call.command->launch;
+    const rewrite::Recipe& recipe = program.recipe(queue.device);
+    Launch launch{
+        .context = &program.context(),
+        .device = queue.device,
+        .recipe = &recipe,
+        .facts = &facts_of(recipe, given.kernel->name),
+        .kernel = given.kernel->name,
+        .arguments = given.arguments,
+        .dimensions = given.dimensions,
+        .stack = call.stack(),
+        .enqueued = call.enqueued,
+        .may_follow_unseen_writes = intercept::is_any_user_event_unset() || intercept::unseen().writes};
+    if (launch.arguments.size() != launch.facts->signature.size())
+        throw Uncheckable("the driver and the rewriter disagree on its parameters");
+    if (program.is_superseded())
+        throw Uncheckable("its program-scope variables hold the values of a launch that had fewer checks");
+    if (intercept::unseen().launches && program.has_variables() && !program.holds_values())
+        throw Uncheckable("it shares program-scope variables with launches through extension functions");
+
+    std::copy_n(given.global, given.dimensions, launch.global.begin());
+    if (given.offset != nullptr) std::copy_n(given.offset, given.dimensions, launch.offset.begin());
+    if (given.local != nullptr) {
+        launch.local = {1, 1, 1};
+        std::copy_n(given.local, given.dimensions, launch.local.begin());
+    } else {
+        keep_drivers_choice(launch, queue, static_cast<cl_kernel>(given.kernel->handle));
+    }
+    return launch;
+}
+
+Owned<cl_event> queue_apart(Program& program, const Launch& launch, const intercept::Launch& given,
+                            const Setup& setup) {
+    const ExecInfo exec_info = exec_info_of(given);
+    Kernel& kernel = kernel_for(program, launch, given, exec_info);
+    const std::lock_guard lock(kernel.mutex);
+    set_arguments(kernel.handle.get(), launch, exec_info, setup);
+    return enqueue(launch.context->own_queue(launch.device), kernel.handle.get(), launch, given, setup);
+}
+
+void flush_other_queues(const intercept::Command& command) {
+    for (const auto& event : command.wait_list) {
+        // The last release of a queue flushes it.
+        if (event->queue && event->queue.get() != command.queue && event->queue->references > 0)
+            driver.clFlush(static_cast<cl_command_queue>(event->queue->handle));
+    }
+}
+
 Region::Region(const KernelArgument& argument) : size(argument.local_size) {
     intercept::Object* object = argument.object.get();
     if (object != nullptr && object->type == intercept::ObjectType::memory) {
@@ -256,10 +285,7 @@ Region::Region(const KernelArgument& argument) : size(argument.local_size) {
 }
 
 std::optional<std::string> launch_instead(Program& program, Call& call) {
-    const intercept::Launch& given = *call.command->launch;
-    if (given.dimensions < 1 || given.dimensions > 3 || given.global == nullptr ||
-        (call.get(Param::num_events_in_wait_list) == 0) != (call.get(Param::event_wait_list) == 0))
-        return "its range or its wait list is not a valid one";
+    if (!is_well_formed(call)) return "its range or its wait list is not a valid one";
     std::optional<std::string> reason = try_to_queue(program, call, {});
     if (!reason || !program.fallback || program.holds_values()) return reason;
 
@@ -272,7 +298,8 @@ std::optional<std::string> launch_instead(Program& program, Call& call) {
         *program.fallback, call,
         {{subjects_of(asked, is_lacking), "only the default checks were made, because " + *reason}});
     for (const Plugin& plugin : asked) {
-        if (!reason && plugin.left_out != nullptr && is_lacking(plugin)) plugin.left_out(given);
+        if (!reason && plugin.left_out != nullptr && is_lacking(plugin))
+            plugin.left_out(*call.command->launch);
     }
     return reason;
 }

@@ -77,6 +77,21 @@ struct Launch {
 };
 
 class Program;
+struct Setup;
+
+/// Whether the launch's range and wait list can be read at all.
+bool is_well_formed(const intercept::Call& call);
+
+/// For a call that is. Throws Uncheckable.
+Launch describe_launch(const Program& program, intercept::Call& call);
+
+/// Queues the instrumented kernel on the context's own queue, with no report, and leaves the program's own
+/// launch alone. Throws Uncheckable.
+Owned<cl_event> queue_apart(Program& program, const Launch& launch, const intercept::Launch& given,
+                            const Setup& setup);
+
+/// The program need not flush the queues of a wait list until it waits, but a tool may wait earlier.
+void flush_other_queues(const intercept::Command& command);
 
 /// Queues the instrumented kernel in place of the program's own, or else that of the fallback. The launch is
 /// counted and its findings are recorded, now or once it is collected. If nothing was queued, the result

@@ -53,8 +53,12 @@ bool BodyRewriter::is_hooked(const AccessPath& path) const {
     if (!rewriting_.instrumentation.has(Need::accesses)) return false;
     if (path.pointer != nullptr)
         return is_shared(path.pointer->getType()->getPointeeType().getAddressSpace());
-    return path.variable != nullptr &&
-           path.variable->getType().getAddressSpace() == clang::LangAS::opencl_local;
+    if (path.variable == nullptr) return false;
+    const clang::LangAS space = path.variable->getType().getAddressSpace();
+    const auto varies = [&](const AccessPath::Step& step) { return !is_surely_inside(step); };
+    return space == clang::LangAS::opencl_local ||
+           (rewriting_.instrumentation.has(Need::tables) && is_shared(space) &&
+            std::ranges::any_of(path.steps, varies));
 }
 
 bool BodyRewriter::needs_rewriting(const AccessPath& path) {
@@ -131,7 +135,8 @@ std::string BodyRewriter::hook_operator(const AccessOperator& access, const Acce
         .is_volatile = type.isVolatileQualified(),
         .provenance =
             (path.pointer != nullptr ? provenances_.of(path.pointer) : provenances_.of(*path.variable)).text,
-        .address = tree_.address_of("&" + place.addressable, root.getAddressSpace())};
+        .address = tree_.address_of("&" + place.addressable, root.getAddressSpace()),
+        .space = root.getAddressSpace()};
     std::vector<Run> runs = defined_runs(type, tree_.context());
     std::vector<unsigned> lanes = lanes_of(path, tree_);
     // Padding holds anything, and lanes such as .yx are stored in another order.
@@ -174,6 +179,7 @@ std::string BodyRewriter::hook_runs(Access whole, const Site& site, const std::v
         Access part = whole;
         part.address = fmt::format("__clarion_address + {}", run.offset);
         part.size = run.size;
+        if (earlier == 0) part.reach = runs.back().offset + runs.back().size - run.offset;
         if (!whole.value.empty()) {
             part.value = fmt::format("(__private const uchar*)&{} + {}", whole.value, earlier);
             part.value_size -= earlier;

@@ -134,7 +134,10 @@ std::string BodyRewriter::hook_span(const clang::CallExpr& call, const BuiltinSp
                                     const PointerAccess& access, const Texts& arguments) {
     const clang::QualType element = pointee_of(call.getArg(span.pointer));
     const std::uint64_t size = tree_.size_of(element);
-    Access whole{.use = span.use, .provenance = access.provenance.text, .address = access.address};
+    Access whole{.use = span.use,
+                 .provenance = access.provenance.text,
+                 .address = access.address,
+                 .space = access.space};
     std::vector<Run> runs{{0, span.length * size}};
     if (span.value && !is_kept_as_written(call.getArg(*span.value), tree_)) {
         whole.value = arguments[*span.value];
@@ -154,6 +157,7 @@ std::string BodyRewriter::hook_span(const clang::CallExpr& call, const BuiltinSp
         if (span.use == Use::read) runs = defined_runs(element, tree_.context());
         whole.address += fmt::format(" + __clarion_element * ({}) * {}",
                                      span.stride ? arguments[*span.stride] : "1", size);
+        whole.element = "__clarion_element";
         loop = fmt::format("__CLARION_FOR_GROUP(__clarion_element, ({})) ", arguments[*span.count]);
     }
     Block block;

@@ -57,6 +57,10 @@ struct Access {
     std::string value;  ///< A pointer to the bytes that are stored; empty where those are not known.
     std::uint64_t value_size = 0;  ///< From there on, without a 3-vector's fourth lane.
     std::uint64_t value_step = 1;  ///< Its bytes for each one that is stored: 2 from a float to a half.
+
+    clang::LangAS space = clang::LangAS::Default;
+    std::uint64_t reach = 0;  ///< For an access's first bytes, from there to the end of its last. Else 0.
+    std::string element;      ///< Its number, in a copy by a whole group.
 };
 
 /// The function in hand, for a plug-in that writes an expression anew. Ask for the text of each part once,

@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DriverMacro, defined, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instrumentation, plugins, needs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RewriteRequest, source, directives, include_folders, headers, compile_only,
                                    address_bits, macros, instrumentation, string_starts)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, line, writes, builtin, type, constant, branch)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, line, writes, builtin, type, constant, branch, details)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryObject, name, space, element_type, element_size, is_const, granule,
                                    size, kernel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HiddenParameter, type, name, pointer)

@@ -24,6 +24,7 @@ enum Need : unsigned {
     accesses = 2,    ///< Plugin::on_access() is called.
     shadow = 4,      ///< A launch has shadow memory, and runs alone. It needs provenance and votes too.
     votes = 8,       ///< A group stays together on its path to a barrier, so barriers can be added.
+    tables = 16,     ///< With accesses, also those to arrays of program scope, where the index varies.
 };
 
 struct Instrumentation {
@@ -63,10 +64,11 @@ struct RewriteRequest {
 struct Site {
     SourceLine line;
     bool writes = false;
-    std::string builtin;        ///< "vload4"; empty for an operator.
-    std::string type;           ///< What has to be aligned.
-    std::int64_t constant = 0;  ///< A built-in's argument.
-    SourceLine branch;          ///< For a barrier: where work-items may diverge on their path to it.
+    std::string builtin;                 ///< "vload4"; empty for an operator.
+    std::string type;                    ///< What has to be aligned.
+    std::int64_t constant = 0;           ///< A built-in's argument.
+    SourceLine branch;                   ///< For a barrier: where work-items may diverge on their path to it.
+    std::vector<std::uint32_t> details;  ///< Whatever else a plug-in tells its host part.
 };
 
 /// Something that a pointer can come from: a kernel's argument, or a variable.

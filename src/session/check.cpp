@@ -1,35 +1,21 @@
 #include "session/check.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 #include <clarion/error.hpp>
 
 #include "base/files.hpp"
 #include "base/installation.hpp"
-#include "base/store.hpp"
 #include "base/text.hpp"
 #include "channel/environment.hpp"
 #include "checks/registry.hpp"
 #include "report/debug_info.hpp"
 #include "report/merge.hpp"
+#include "session/instrumenting.hpp"
 #include "session/session.hpp"
 
 namespace clarion::session {
 
 namespace {
-
-std::filesystem::path rewriter_file() {
-    return base::parts_folder() / "check_rewriter";
-}
-
-std::filesystem::path cache_folder(const std::filesystem::path& run_folder) {
-    const auto store = base::Store::from_environment();
-    if (store && store->create_folder() && access(store->folder().c_str(), R_OK | W_OK | X_OK) == 0)
-        return std::filesystem::absolute(store->folder());
-    std::filesystem::path folder = run_folder / "cache";
-    std::filesystem::create_directory(folder);
-    return folder;
-}
 
 std::filesystem::path made_folder(const std::filesystem::path& folder) {
     std::error_code error;
@@ -40,17 +26,11 @@ std::filesystem::path made_folder(const std::filesystem::path& folder) {
 }
 
 Variables variables_for(const CheckRequest& request, const std::filesystem::path& run_folder) {
-    return {
-        {channel::variable::cache_folder, cache_folder(run_folder)},
-        {channel::variable::rewriter, std::filesystem::exists(rewriter_file()) ? rewriter_file() : ""},
-        {channel::variable::flags, fmt::to_string(fmt::join(request.flags, ","))},
-        {channel::variable::kernels, fmt::to_string(fmt::join(request.kernels, " "))},
-        {channel::variable::dump_folder, request.dump_folder.empty() ? "" : made_folder(request.dump_folder)},
-        // A program that reloads a binary from its own cache hides the source.
-        {"CLARION_NO_CACHE", "1"},
-        {"OPENCV_OPENCL_CACHE_ENABLE", "0"},
-        {"PYOPENCL_NO_CACHE", "1"},
-    };
+    Variables variables = instrumenting_variables(request.kernels, run_folder);
+    variables[channel::variable::flags] = fmt::to_string(fmt::join(request.flags, ","));
+    variables[channel::variable::dump_folder] =
+        request.dump_folder.empty() ? "" : made_folder(request.dump_folder);
+    return variables;
 }
 
 void add_children_left(report::Report& report, bool allows_unchecked) {

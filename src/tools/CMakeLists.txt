@@ -7,6 +7,7 @@ endfunction()
 
 clarion_add_tool(check tool.cpp)
 clarion_add_tool(profile queues.cpp tool.cpp)
+add_subdirectory(profile/lines)
 
 file(CONFIGURE OUTPUT generated/tools/rows.hpp CONTENT "#pragma once\n#define CLARION_TOOLS(X) @rows@\n")
 target_include_directories(clarion_layer PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

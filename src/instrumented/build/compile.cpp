@@ -34,7 +34,7 @@ void require_built(cl_int status, cl_program program, cl_device_id device) {
         });
         if (error != log.end()) cause = *error;
     }
-    throw Uncheckable("the driver did not build its program with the checks in: " + cause);
+    throw Uncheckable("the driver did not build its instrumented program: " + cause);
 }
 
 /// Only NVIDIA's compiler takes a limit. It allots registers to whole warps, eight a thread at a time.
@@ -71,7 +71,7 @@ Owned<cl_program> compile(const Context& context, cl_device_id device, const rew
         for (const auto& kernel : unit.kernels) kernels.push_back(kernel.first);
     }
     const auto busy =
-        channel::journal::busy_with(fmt::format("compiling {} with its checks", program_with(kernels)));
+        channel::journal::busy_with("compiling the instrumented form of " + program_with(kernels));
     std::vector<Owned<cl_program>> programs;
     std::vector<cl_program> handles;
     std::size_t sites = 0;

@@ -63,7 +63,7 @@ Unit rewrite_source(Context& context, cl_device_id device, const std::string& so
     if (base::lowercase(options.for_compiler).find("clc++") != std::string::npos)
         throw Uncheckable("its program is C++ for OpenCL, and the rewriter reads only OpenCL C");
 
-    const auto busy = channel::journal::busy_with("adding checks to " +
+    const auto busy = channel::journal::busy_with("instrumenting " +
                                                   program_with(intercept::kernel_names_of(build.program)));
     const intercept::Code& given = *build.inputs.front();
     channel::journal::record_source(source, given.source_given);

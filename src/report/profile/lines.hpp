@@ -11,6 +11,7 @@ namespace clarion::report::profile {
 struct Line {
     std::size_t file = 0;  ///< Of the kernel's.
     int number = 0;        ///< From 1, in that file's text.
+    int kernel_line = 0;   ///< As the kernel's compiler counts.
     std::string space;     ///< "global", "local" or "constant"
     std::string access;    ///< "load", "store" or "atomic"
 
@@ -27,7 +28,8 @@ struct Line {
 
 /// A program's source, or a file that it includes.
 struct SourceFile {
-    std::string name;    ///< Where the text was found, if it was; it may be a host file that has it as a literal.
+    std::string
+        name;  ///< Where the text was found, if it was; it may be a host file that has it as a literal.
     int first_line = 1;  ///< The number there of the text's first line.
     std::string text;
 };

@@ -2,8 +2,6 @@
 
 #include "instrumented/tool.hpp"
 
-#include <fnmatch.h>
-
 #include "base/text.hpp"
 #include "channel/environment.hpp"
 #include "checks/registry.hpp"
@@ -32,17 +30,6 @@ instrumented::PluginSet plugins_of(const rewrite::Instrumentation& chosen) {
     return {chosen, std::move(plugins)};
 }
 
-instrumented::KernelFilter kernel_filter() {
-    const std::vector<std::string> patterns = base::split(base::environment(channel::variable::kernels), " ");
-    if (patterns.empty()) return {};
-    return [patterns](std::string_view kernel) {
-        const std::string name(kernel);
-        return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-            return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-        });
-    };
-}
-
 }  // namespace
 
 void add_to(intercept::Tools& tools) {
@@ -51,8 +38,8 @@ void add_to(intercept::Tools& tools) {
 #define CLARION_ADD_CHECK_TOOL(name) \
     if (chosen.includes(#name)) tools.push_back(checks::name::make_tool());
     CLARION_CHECKS_WITH_TOOL(CLARION_ADD_CHECK_TOOL)
-    tools.push_back(
-        instrumented::make_tool(plugins_of(chosen), plugins_of(checks::chosen_by({})), kernel_filter()));
+    tools.push_back(instrumented::make_tool(plugins_of(chosen), plugins_of(checks::chosen_by({})),
+                                            instrumented::kernel_filter()));
 }
 
 }  // namespace clarion::tools::check

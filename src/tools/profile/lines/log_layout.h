@@ -1,0 +1,20 @@
+// The buffer in which a rehearsal logs what its work-items do. Both OpenCL C and C++ read this file.
+
+// The records follow it.
+typedef struct {
+    uint records;  // That were offered. It stops rising at many times the capacity.
+    uint capacity;
+    uint groups, group_size, group_width;
+    uint unused;
+} __clarion_log_head;
+
+// One work-item's pass through one site.
+typedef struct {
+    ulong address;
+    uint path;  // A hash of the calls and the turns of loops that led there; 0 outside any.
+    uint site;
+    uint group;   // Its number among those that are sampled.
+    ushort rank;  // In the group, x first.
+    // The low byte: it stands for 2 to that power of turns. The high byte: how many loops that comes from.
+    ushort thinning;
+} __clarion_log_record;

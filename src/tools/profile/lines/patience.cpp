@@ -1,0 +1,75 @@
+#include "tools/profile/lines/patience.hpp"
+
+#include <chrono>
+#include <thread>
+
+#include "intercept/mirror/mirror.hpp"
+#include "intercept/waiting.hpp"
+
+namespace clarion::tools::profile::lines {
+
+namespace {
+
+using namespace std::chrono_literals;
+using instrumented::Uncheckable;
+using intercept::driver;
+using Clock = std::chrono::steady_clock;
+
+struct Patience {
+    std::optional<Clock::duration> length;
+    const char* excuse = "";  ///< For giving up.
+};
+
+constexpr const char* callback_excuse = "it was queued while a callback of the program's held the driver up";
+
+Patience patience_in(cl_context handle) {
+    if (intercept::is_any_user_event_unset())
+        return {250ms, "it was queued behind a user event that was not yet set"};
+    if (!intercept::may_wait_for_device()) return {5s, callback_excuse};
+    const auto context = intercept::known_object(intercept::ObjectType::context, handle);
+    if (!static_cast<intercept::Context&>(*context).has_svm) return {};
+    return {60s, "it was queued behind a kernel that may have been waiting for the host"};
+}
+
+/// OpenCL's own wait has no time limit.
+void await(cl_event event, const Patience& patience, Clock::time_point start, const char* failure) {
+    if (!patience.length) driver.clWaitForEvents(1, &event);
+    for (;;) {
+        const auto status =
+            intercept::ask<cl_int>(driver.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+        if (status == CL_COMPLETE) return;
+        if (status < 0) throw Uncheckable(fmt::format("{} failed with status {}", failure, status));
+        const Clock::duration waited = Clock::now() - start;
+        if (patience.length && waited > *patience.length) throw Uncheckable(patience.excuse);
+        std::this_thread::sleep_for(std::clamp<Clock::duration>(waited / 8, 20us, 5ms));
+    }
+}
+
+}  // namespace
+
+void await_predecessors(const intercept::Call& call) {
+    if (intercept::is_in_callback())
+        throw Uncheckable("it was queued from a callback, where OpenCL allows no wait");
+    const intercept::Queue& queue = *call.command->queue;
+    auto* handle = static_cast<cl_command_queue>(queue.handle);
+    cl_event marker = nullptr;
+    instrumented::require(driver.clEnqueueMarkerWithWaitList(handle, 0, nullptr, &marker),
+                          "clEnqueueMarkerWithWaitList");
+    const instrumented::Owned<cl_event> owned(marker);
+    driver.clFlush(handle);
+    instrumented::flush_other_queues(*call.command);
+
+    const Patience patience = patience_in(queue.context);
+    const Clock::time_point start = Clock::now();
+    for (cl_event event : call.list<cl_event>(intercept::Param::event_wait_list))
+        await(event, patience, start, "a command before it");
+    await(marker, patience, start, "a command before it");
+}
+
+void await_own(cl_event event) {
+    driver.clFlush(intercept::ask<cl_command_queue>(driver.clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE));
+    await(event, intercept::may_wait_for_device() ? Patience{} : Patience{60s, callback_excuse}, Clock::now(),
+          "its instrumented kernel");
+}
+
+}  // namespace clarion::tools::profile::lines
