@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clarion/detail/host_memory.hpp>
 #include <clarion/detail/memory.hpp>
 #include <clarion/event.hpp>
 
@@ -36,7 +37,7 @@ public:
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }
 
     [[nodiscard]] std::vector<T> download() const {
-        std::vector<T> values(size());
+        std::vector<T> values = detail::fresh_vector<T>(size());
         read(values);
         return values;
     }
@@ -62,6 +63,19 @@ public:
                      std::size_t stride) const {
         return memory_.write_rows(values.data(), values.size_bytes(),
                                   {length * sizeof(T), rows, stride * sizeof(T)});
+    }
+
+    /// Overwrites the first `count` elements with no array on the host, as for a conversion. Several threads
+    /// call `fill(first, std::span<T> part)` at once, with parts of their own.
+    template <class Fill>
+    Event write_with(std::size_t count, const Fill& fill) const {
+        return memory_.write(detail::Flow::whole<T>(count, fill), 0);
+    }
+
+    /// The reverse, with `take(first, std::span<const T> part)`. `destination` is as for a Pipeline's output.
+    template <class Take>
+    Event read_with(std::size_t count, const Take& take, std::span<std::byte> destination = {}) const {
+        return memory_.read(detail::Flow::whole<const T>(count, take, destination), 0);
     }
 
     Event fill(const T& value) const {

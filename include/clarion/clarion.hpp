@@ -18,6 +18,7 @@
 #include <clarion/image.hpp>
 #include <clarion/kernel.hpp>
 #include <clarion/map.hpp>
+#include <clarion/pipeline.hpp>
 #include <clarion/profiler.hpp>
 #include <clarion/program.hpp>
 #include <clarion/progress.hpp>

@@ -32,6 +32,13 @@ struct SetupCounts {
     std::size_t buffers_allocated = 0;  ///< Borrowed and adopted buffers take no memory and do not count.
 };
 
+/// How ordinary host memory reaches a device that has memory of its own: in blocks, which several threads
+/// copy to and from pinned memory. Other values are for tests and comparisons.
+struct Staging {
+    bool forced = false;                              ///< Even on a device that shares the host's memory.
+    std::size_t block_bytes = std::size_t{4} << 20U;  ///< The largest block; all other sizes follow from it.
+};
+
 /// A device with its OpenCL context, its in-order queue and the programs built for it.
 ///
 /// All Contexts constructed for one device share that state, which is made on first use and kept until
@@ -47,13 +54,16 @@ public:
     explicit Context(const Device& device);
 
     /// A context that shares nothing but the disk cache, and is freed with the last object made from it.
-    static Context isolated(const Device& device);
+    static Context isolated(const Device& device, const Staging& staging = {});
 
     /// Works in the context, on the device and in the order of an existing in-order queue.
     /// Like every adopt, it retains the handle, so the caller keeps its own reference.
     static Context adopt(cl_command_queue queue);
 
     [[nodiscard]] const Device& device() const noexcept;
+
+    /// Whether large transfers and Pipelines go through pinned memory.
+    [[nodiscard]] bool stages() const noexcept;
 
     /// Compiles OpenCL C, or finds it in the memory or disk cache. `options` go to the compiler.
     [[nodiscard]] Program build(std::string_view source, std::string_view options = {}) const;
@@ -148,6 +158,7 @@ public:
     [[nodiscard]] cl_command_queue queue_handle() const noexcept;
 
 private:
+    friend class Pipeline;
     friend class Profiler;
     friend class detail::FrameSlots;
 

@@ -111,21 +111,6 @@ Event map_into(const Context& context, const Buffer<Result>& output, std::string
                           Argument(detail::MapInput<Inputs>::on_device(context, inputs))...});
 }
 
-/// As map_into(), with a new result: a std::vector if an input is on the host, else a Buffer. Its elements
-/// have the common type of the input arrays, unless one is named: `map<float>(gpu, "x / 255", bytes)`.
-/// A floating expression is refused unless that type is floating or named.
-template <class Result = void, class... Inputs>
-[[nodiscard]] auto map(const Context& context, std::string_view expression, const Inputs&... inputs) {
-    detail::check_map_result<Result>(expression, inputs...);
-    auto output = context.allocate<detail::MapResult<Result, Inputs...>>(detail::map_length(inputs...));
-    map_into(context, output, expression, inputs...);
-    if constexpr ((HostArray<Inputs> || ...)) {
-        return output.download();
-    } else {
-        return output;
-    }
-}
-
 /// Fills a host array from host arrays and numbers, on one Context or shared among a group, and waits. The
 /// arrays may overlap, and be larger than any device's memory.
 template <HostArray Output, class... Inputs>
@@ -143,9 +128,28 @@ void map_into(const DeviceGroup& group, Output&& output, std::string_view expres
 template <class Result = void, std::same_as<DeviceGroup> Group, class... Inputs>
 [[nodiscard]] auto map(const Group& group, std::string_view expression, const Inputs&... inputs) {
     detail::check_map_result<Result>(expression, inputs...);
-    std::vector<detail::MapResult<Result, Inputs...>> output(detail::map_length(inputs...));
+    auto output = detail::fresh_vector<detail::MapResult<Result, Inputs...>>(detail::map_length(inputs...));
     map_into(group, output, expression, inputs...);
     return output;
+}
+
+/// As map_into(), with a new result: a std::vector if an input is on the host, else a Buffer. Its elements
+/// have the common type of the input arrays, unless one is named: `map<float>(gpu, "x / 255", bytes)`.
+/// A floating expression is refused unless that type is floating or named.
+template <class Result = void, class... Inputs>
+[[nodiscard]] auto map(const Context& context, std::string_view expression, const Inputs&... inputs) {
+    if constexpr (((HostArray<Inputs> || KernelNumber<Inputs>)&&...)) {
+        return map<Result>(DeviceGroup(context), expression, inputs...);
+    } else {
+        detail::check_map_result<Result>(expression, inputs...);
+        auto output = context.allocate<detail::MapResult<Result, Inputs...>>(detail::map_length(inputs...));
+        map_into(context, output, expression, inputs...);
+        if constexpr ((HostArray<Inputs> || ...)) {
+            return output.download();
+        } else {
+            return output;
+        }
+    }
 }
 
 }  // namespace clarion

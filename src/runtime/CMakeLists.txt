@@ -27,6 +27,14 @@ clarion_add_part(runtime
         program/reflection.cpp
         program/self_test.cpp
         queue.cpp
+        staging/block_ring.cpp
+        staging/copy_queues.cpp
+        staging/host_memory.cpp
+        staging/mapped_transfer.cpp
+        staging/pinned_pool.cpp
+        staging/pipeline.cpp
+        staging/staged_transfer.cpp
+        staging/thread_pool.cpp
         stream/frame_slots.cpp
         stream/frame_stream.cpp
         validate.cpp

@@ -15,8 +15,8 @@ namespace clarion {
 /// Nothing in here holds a Context, so an isolated or adopted one is freed when its users are.
 struct detail::ContextState {
     ContextState(const Device& device, const cl::Context& context, const cl::CommandQueue& commands,
-                 bool adopted)
-        : queue(make_handle_owner<Queue>(device, context, commands, adopted)), builder(queue) {}
+                 bool adopted, const Staging& staging = {})
+        : queue(make_handle_owner<Queue>(device, context, commands, adopted, staging)), builder(queue) {}
 
     std::shared_ptr<Queue> queue;
     Builder builder;
@@ -39,7 +39,7 @@ using detail::ContextState;
 
 namespace {
 
-std::shared_ptr<ContextState> open(const Device& device) {
+std::shared_ptr<ContextState> open(const Device& device, const Staging& staging = {}) {
     detail::require_unforked();
     if (device.handle == nullptr) {
         throw ArgumentError("Context: the Device has no handle; take one from devices() or find_device()",
@@ -51,7 +51,7 @@ std::shared_ptr<ContextState> open(const Device& device) {
     check(status, "clCreateContext", device.label());
     const cl::CommandQueue queue(context, handle, CL_QUEUE_PROFILING_ENABLE, &status);
     check(status, "clCreateCommandQueue", device.label());
-    return std::make_shared<ContextState>(device, context, queue, false);
+    return std::make_shared<ContextState>(device, context, queue, false, staging);
 }
 
 std::shared_ptr<ContextState> shared_state(const Device& device) {
@@ -75,8 +75,15 @@ Context::Context(std::string_view choice) : Context(find_device(choice)) {}
 
 Context::Context(const Device& device) : state_(shared_state(device)) {}
 
-Context Context::isolated(const Device& device) {
-    return Context(open(device));
+Context Context::isolated(const Device& device, const Staging& staging) {
+    constexpr std::size_t least_block = 16;
+    constexpr std::size_t largest_block = std::size_t{16} << 20U;
+    if (staging.block_bytes < least_block || staging.block_bytes > largest_block) {
+        throw ArgumentError(
+            fmt::format("Context::isolated(): a block for staging has {} to {} bytes, but got {}",
+                        least_block, largest_block, staging.block_bytes));
+    }
+    return Context(open(device, staging));
 }
 
 Context Context::adopt(cl_command_queue queue) {
@@ -100,6 +107,10 @@ Context Context::adopt(cl_command_queue queue) {
 
 const Device& Context::device() const noexcept {
     return queue()->device();
+}
+
+bool Context::stages() const noexcept {
+    return queue()->stages();
 }
 
 Program Context::build(std::string_view source, std::string_view options) const {

@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
+#include <clarion/detail/host_memory.hpp>
 #include <clarion/detail/memory.hpp>
 
 #include <algorithm>
 
 #include "runtime/khronos.hpp"
 #include "runtime/queue.hpp"
+#include "runtime/staging/transfer.hpp"
 
 namespace clarion::detail {
 
@@ -63,6 +65,34 @@ Event blocking(Queue& queue, const char* name, const char* call_name, std::size_
 }
 
 constexpr std::array<std::size_t, 3> origin{};
+
+/// The driver moves a little memory sooner by itself, and only it knows where a borrowed buffer's bytes lie.
+bool is_worth_staging(const Memory& memory, std::size_t bytes) {
+    const Queue& queue = *memory.queue();
+    return queue.stages() && memory.host_address() == 0 &&
+           bytes >= tuned("STG_LEAST", queue.staging().block_bytes / 4);
+}
+
+Flow flow_from(const void* host, Memory::Rows rows) {
+    const HostRows<const std::byte> source{static_cast<const std::byte*>(host), rows.length,
+                                           rows.host_stride};
+    return Flow::whole<std::byte>(
+        rows.length * rows.count,
+        [source](std::size_t first, std::span<std::byte> part) { gather(source, first, part); });
+}
+
+Flow flow_into(void* host, Memory::Rows rows) {
+    const HostRows<std::byte> target{static_cast<std::byte*>(host), rows.length, rows.host_stride};
+    return Flow::whole<const std::byte>(
+        rows.length * rows.count,
+        [target](std::size_t first, std::span<const std::byte> part) { scatter(part, target, first); },
+        target.if_packed(rows.count));
+}
+
+/// A job of one piece, with one array and no work.
+TransferJob job_at(const Place& place) {
+    return {.pieces = 1, .place = [place](std::size_t, std::size_t, std::size_t) { return place; }};
+}
 
 }  // namespace
 
@@ -135,6 +165,7 @@ Event Memory::read(void* host, std::size_t count, std::size_t first, std::size_t
     require_inside("read", count, first, size() / element_size);
     if (count == 0) return {};
     const std::size_t bytes = count * element_size;
+    if (is_worth_staging(*this, bytes)) return read(flow_into(host, {bytes, 1, bytes}), first * element_size);
     return blocking(*state_->queue, "download", "clEnqueueReadBuffer", bytes, clEnqueueReadBuffer, handle(),
                     first * element_size, bytes, host);
 }
@@ -144,8 +175,27 @@ Event Memory::write(const void* host, std::size_t count, std::size_t first, std:
     require_writable("write");
     if (count == 0) return {};
     const std::size_t bytes = count * element_size;
+    if (is_worth_staging(*this, bytes))
+        return write(flow_from(host, {bytes, 1, bytes}), first * element_size);
     return blocking(*state_->queue, "upload", "clEnqueueWriteBuffer", bytes, clEnqueueWriteBuffer, handle(),
                     first * element_size, bytes, host);
+}
+
+Event Memory::read(const Flow& flow, std::size_t first) const {
+    require_inside("read", flow.length(0), first, size() / flow.element_size);
+    if (flow.length(0) == 0) return {};
+    TransferJob job = job_at({handle(), first * flow.element_size});
+    job.outputs = {&flow, 1};
+    return run_transfer(*state_->queue, job);
+}
+
+Event Memory::write(const Flow& flow, std::size_t first) const {
+    require_inside("write", flow.length(0), first, size() / flow.element_size);
+    require_writable("write");
+    if (flow.length(0) == 0) return {};
+    TransferJob job = job_at({handle(), first * flow.element_size});
+    job.inputs = {&flow, 1};
+    return run_transfer(*state_->queue, job);
 }
 
 Event Memory::read_rows(void* host, std::size_t host_size, Rows rows) const {
@@ -153,6 +203,7 @@ Event Memory::read_rows(void* host, std::size_t host_size, Rows rows) const {
     require_inside("read_rows", rows, host_size, size());
     const std::size_t bytes = rows.length * rows.count;
     if (rows.host_stride == rows.length) return read(host, bytes, 0, 1);
+    if (is_worth_staging(*this, bytes)) return read(flow_into(host, rows), 0);
     const std::array<std::size_t, 3> region{rows.length, rows.count, 1};
     return blocking(*state_->queue, "download", "clEnqueueReadBufferRect", bytes, clEnqueueReadBufferRect,
                     handle(), origin.data(), origin.data(), region.data(), rows.length, 0, rows.host_stride,
@@ -165,6 +216,7 @@ Event Memory::write_rows(const void* host, std::size_t host_size, Rows rows) con
     require_writable("write_rows");
     const std::size_t bytes = rows.length * rows.count;
     if (rows.host_stride == rows.length) return write(host, bytes, 0, 1);
+    if (is_worth_staging(*this, bytes)) return write(flow_from(host, rows), 0);
     const std::array<std::size_t, 3> region{rows.length, rows.count, 1};
     return blocking(*state_->queue, "upload", "clEnqueueWriteBufferRect", bytes, clEnqueueWriteBufferRect,
                     handle(), origin.data(), origin.data(), region.data(), rows.length, 0, rows.host_stride,

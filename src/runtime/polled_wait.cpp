@@ -8,14 +8,6 @@ namespace clarion::detail {
 
 namespace {
 
-constexpr std::chrono::milliseconds poll_interval{20};
-
-bool is_over(cl_event event) {
-    cl_int state = CL_COMPLETE;  // If the driver will not say, the wait that follows finds out why.
-    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
-    return state <= CL_COMPLETE;
-}
-
 /// Not valid if the driver refuses the callback, and never ready if it leaves it out for a failed command.
 std::future<void> completion_of(cl_event event) {
     auto promise = std::make_unique<std::promise<void>>();
@@ -29,6 +21,12 @@ std::future<void> completion_of(cl_event event) {
 }
 
 }  // namespace
+
+bool is_over(cl_event event) {
+    cl_int state = CL_COMPLETE;  // If the driver will not say, the wait that follows finds out why.
+    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
+    return state <= CL_COMPLETE;
+}
 
 void poll_until_over(cl_event event, DeviceType device, const Poll& poll) {
     using Clock = std::chrono::steady_clock;

@@ -5,6 +5,11 @@
 
 namespace clarion::detail {
 
+inline constexpr std::chrono::milliseconds poll_interval{20};
+
+/// Whether a command has completed or failed.
+bool is_over(cl_event event);
+
 /// Returns once a flushed command has completed or failed. OpenCL's own waits cannot be interrupted.
 void poll_until_over(cl_event event, DeviceType device, const Poll& poll);
 

@@ -4,6 +4,7 @@
 
 #include "runtime/khronos.hpp"
 #include "runtime/polled_wait.hpp"
+#include "runtime/staging/tuned.hpp"
 
 namespace clarion::detail {
 
@@ -21,16 +22,28 @@ Unprofiled::~Unprofiled() {
     --unprofiled_scopes;
 }
 
-Queue::Queue(Device device, cl::Context context, cl::CommandQueue queue, bool adopted)
+Queue::Queue(Device device, cl::Context context, cl::CommandQueue queue, bool adopted, const Staging& staging)
     : device_(std::move(device)),
       context_(std::move(context)),
       queue_(std::move(queue)),
       adopted_(adopted),
-      finish_at_exit_(queue_()) {}
+      finish_at_exit_(queue_()),
+      staging_(staging) {}
 
 Queue::~Queue() {
     // Nothing could finish this work later. An adopted queue's owner still can.
     if (!adopted_) clFinish(handle());
+}
+
+bool Queue::stages() const noexcept {
+    return staging_.forced || tuned("STG_FORCE", 0) != 0 ||
+           (device_.type != DeviceType::cpu && !device_.shares_host_memory);
+}
+
+CopyQueues& Queue::copy_queues() {
+    require_unforked();
+    const Lock held = lock();
+    return copy_queues_ ? *copy_queues_ : copy_queues_.emplace(*this);
 }
 
 Event Queue::own(cl_event event, std::uint64_t launches_so_far) {
@@ -66,6 +79,28 @@ Event Queue::note_transfer(cl_int status, cl_event event, std::uint64_t launches
     return transfer;
 }
 
+Event Queue::note_transfer_beside(cl_int status, cl_event event, const Event& after, const char* name,
+                                  const char* call, std::size_t bytes) {
+    return note_transfer(status, event, after.launches_so_far_, name, call, bytes);
+}
+
+Event Queue::mark() {
+    require_unforked();
+    const std::uint64_t launches_before = launches_;
+    cl_event event = nullptr;
+    const cl_int status = clEnqueueMarkerWithWaitList(handle(), 0, nullptr, &event);
+    if (status != CL_SUCCESS) fail(status, "clEnqueueMarkerWithWaitList", "the queue");
+    Event marker = own(event, launches_before);
+    flush();
+    return marker;
+}
+
+void Queue::queue_behind(const Event& event) const {
+    cl_event awaited = event.handle();
+    const cl_int status = clEnqueueBarrierWithWaitList(handle(), 1, &awaited, nullptr);
+    if (status != CL_SUCCESS) fail(status, "clEnqueueBarrierWithWaitList", "the queue");
+}
+
 void Queue::flush() const {
     require_unforked();
     const cl_int status = clFlush(handle());
@@ -89,14 +124,11 @@ void Queue::wait(cl_event event, std::uint64_t launches_before, const Poll& poll
 
 void Queue::finish(const Poll& poll) {
     require_unforked();
-    const std::uint64_t launches_before = launches_;
     if (poll && may_be_busy()) {
-        cl::Event marker;
-        const cl_int queued = clEnqueueMarkerWithWaitList(handle(), 0, nullptr, &marker());
-        if (queued != CL_SUCCESS) fail(queued, "clEnqueueMarkerWithWaitList", "the queue");
-        wait(marker(), launches_before, poll);
+        mark().wait(poll);
         return;
     }
+    const std::uint64_t launches_before = launches_;
     const cl_int status = clFinish(handle());
     if (status != CL_SUCCESS) fail_late(status, "clFinish", "the queue");
     confirm(launches_before);

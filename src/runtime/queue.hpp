@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clarion/context.hpp>
 #include <clarion/device.hpp>
 #include <clarion/event.hpp>
 #include <clarion/profiler.hpp>
@@ -7,9 +8,12 @@
 
 #include <atomic>
 #include <mutex>
+#include <optional>
 
 #include "runtime/khronos.hpp"
 #include "runtime/lifetime.hpp"
+#include "runtime/staging/copy_queues.hpp"
+#include "runtime/staging/pinned_pool.hpp"
 
 namespace clarion::detail {
 
@@ -40,12 +44,20 @@ class Queue : public std::enable_shared_from_this<Queue> {
 public:
     using Lock = std::unique_lock<std::mutex>;
 
-    Queue(Device device, cl::Context context, cl::CommandQueue queue, bool adopted);
+    Queue(Device device, cl::Context context, cl::CommandQueue queue, bool adopted, const Staging& staging);
     ~Queue();
 
     [[nodiscard]] const Device& device() const noexcept { return device_; }
     [[nodiscard]] const cl::Context& context() const noexcept { return context_; }
     [[nodiscard]] cl_command_queue handle() const noexcept { return queue_(); }
+    [[nodiscard]] bool is_adopted() const noexcept { return adopted_; }
+
+    [[nodiscard]] const Staging& staging() const noexcept { return staging_; }
+    [[nodiscard]] bool stages() const noexcept;
+    [[nodiscard]] PinnedPool& pinned_pool() noexcept { return pinned_pool_; }
+
+    /// Opened at the first call.
+    [[nodiscard]] CopyQueues& copy_queues();
 
     /// Held from setting a kernel's arguments until note_launch(): a cl_kernel is not thread-safe.
     [[nodiscard]] Lock lock() const { return Lock(mutex_); }
@@ -65,6 +77,16 @@ public:
         const cl_int status = enqueue(handle(), &event);
         return note_transfer(status, event, launches_before, name, call, bytes);
     }
+
+    /// Takes over the event of a transfer on another queue, which follows only the launches before `after`.
+    Event note_transfer_beside(cl_int status, cl_event event, const Event& after, const char* name,
+                               const char* call, std::size_t bytes);
+
+    /// Ends once all that was queued so far has. It is flushed, so another queue may wait for it.
+    Event mark();
+
+    /// Holds back whatever is queued from now on until a command of another queue has ended.
+    void queue_behind(const Event& event) const;
 
     void flush() const;
     void wait(cl_event event, std::uint64_t launches_before, const Poll& poll = {});
@@ -99,6 +121,9 @@ private:
     cl::CommandQueue queue_;
     bool adopted_;
     FinishAtExit finish_at_exit_;
+    Staging staging_;
+    PinnedPool pinned_pool_{*this};
+    std::optional<CopyQueues> copy_queues_;  // Made under the mutex.
 
     mutable std::mutex mutex_;
     std::atomic<std::uint64_t> launches_ = 0;

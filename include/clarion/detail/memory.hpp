@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clarion/detail/flow.hpp>
 #include <clarion/event.hpp>
 
 #include <cstddef>
@@ -42,6 +43,9 @@ public:
     void require_multiple_of(std::size_t element_size) const;
     Event read(void* host, std::size_t count, std::size_t first, std::size_t element_size) const;
     Event write(const void* host, std::size_t count, std::size_t first, std::size_t element_size) const;
+    /// `first` counts the flow's elements.
+    Event read(const Flow& flow, std::size_t first) const;
+    Event write(const Flow& flow, std::size_t first) const;
     Event read_rows(void* host, std::size_t host_size, Rows rows) const;
     Event write_rows(const void* host, std::size_t host_size, Rows rows) const;
     Event fill(const void* element, std::size_t element_size) const;

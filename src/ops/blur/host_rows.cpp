@@ -5,24 +5,28 @@
 #include <fmt/core.h>
 
 #include <clarion/error.hpp>
+#include <clarion/pipeline.hpp>
 
 #include <algorithm>
 #include <optional>
 
 #include "ops/blur/host_views.hpp"
 #include "ops/blur/launch.hpp"
-#include "ops/common/input_copy.hpp"
 #include "ops/common/job_key.hpp"
 
 namespace clarion::detail {
 
 namespace {
 
+/// The kernels need an output and scratch memory too, and others may be using the device.
+std::size_t roomy_rows(const Device& device, std::size_t row_bytes) {
+    return std::min(device.max_allocation, device.global_memory / 4) / 2 / row_bytes;
+}
+
 /// How many rows of output to make at a time, so that their source rows fit in one buffer.
 std::size_t strip_height(const Device& device, std::size_t row_bytes, std::size_t height, std::size_t rows,
                          const BlurOptions& options) {
-    // The kernels need an output and scratch memory too, and others may be using the device.
-    const std::size_t roomy = std::min(device.max_allocation, device.global_memory / 4) / 2 / row_bytes;
+    const std::size_t roomy = roomy_rows(device, row_bytes);
     const std::size_t most = device.max_allocation / row_bytes;
     const std::size_t halo = 2 * static_cast<std::size_t>(radius_y(options));
     if (std::min(height, rows + halo) <= roomy) return rows;
@@ -36,6 +40,20 @@ std::size_t strip_height(const Device& device, std::size_t row_bytes, std::size_
         device.max_allocation));
 }
 
+/// The height of strips that follow one another through a Pipeline; nothing if there is no use or no room for
+/// one.
+std::optional<std::size_t> pipelined_height(const Context& context, std::size_t row_bytes, std::size_t height,
+                                            std::size_t rows, const BlurOptions& options) {
+    if (!context.stages()) return std::nullopt;
+    // Each strip uploads its halo again.
+    const std::size_t halo = 2 * static_cast<std::size_t>(radius_y(options));
+    const std::size_t strips = std::clamp<std::size_t>(rows / std::max<std::size_t>(1, 2 * halo), 1,
+                                                       Pipeline::pieces_for(context, rows * row_bytes));
+    const std::size_t each = divide_up(rows, strips);
+    const std::size_t held = std::min(height, each + halo) * std::min(strips, Pipeline::depth);
+    return held <= roomy_rows(context.device(), row_bytes) ? std::optional(each) : std::nullopt;
+}
+
 /// One call's strips, from the top down.
 class Strips {
 public:
@@ -47,14 +65,66 @@ public:
           place_(place),
           options_(options),
           shape_(resolve(options.kernel_shape, context.device())),
-          height_(strip_height(context.device(), byte_view(input).shape.row_length(), input.shape.height,
-                               output.shape.height, options)),
           first_rows_(input) {
-        if (height_ < output.shape.height && overlap(input, output)) keep_what_is_overwritten();
+        const std::size_t row_bytes = byte_view(input).shape.row_length();
+        const std::size_t rows = output.shape.height;
+        const auto pipelined = pipelined_height(context, row_bytes, input.shape.height, rows, options);
+        is_pipelined_ = pipelined.has_value();
+        height_ = pipelined ? *pipelined
+                            : strip_height(context.device(), row_bytes, input.shape.height, rows, options);
+        if (height_ < rows && overlap(input, output)) keep_what_is_overwritten();
     }
 
     void run() {
         const auto turn = take_turn(context_);
+        if (is_pipelined_) {
+            run_pipelined();
+        } else {
+            run_one_by_one();
+        }
+    }
+
+private:
+    /// The rows that a strip depends on.
+    struct Source {
+        InputImage part;
+        InputImage rest;  // From the image's top, where they wrap round.
+
+        [[nodiscard]] ImageShape shape() const {
+            return {part.shape.width, part.shape.height + rest.shape.height, part.shape.channels};
+        }
+    };
+
+    void run_pipelined() {
+        const bool masked = !input_.mask.empty();
+        Pipeline pipeline(context_, divide_up(output_.shape.height, height_));
+        const auto add_input = [&](auto view_of) {
+            pipeline.add_input<std::byte>(
+                [this, view_of](std::size_t strip) {
+                    const Source source = source_at(strip * height_);
+                    return view_of(source.part).shape.size() + view_of(source.rest).shape.size();
+                },
+                [this, view_of](std::size_t strip, std::size_t first, std::span<std::byte> to) {
+                    const Source source = source_at(strip * height_);
+                    gather_joined(view_of(source.part), view_of(source.rest), first, to);
+                });
+        };
+        add_input(byte_view<const std::byte>);
+        if (masked) add_input(mask_view);
+        pipeline.add_output<std::byte>(
+            [this](std::size_t strip) { return byte_view(strip_at(strip * height_)).shape.size(); },
+            [this](std::size_t strip, std::size_t first, std::span<const std::byte> from) {
+                scatter(from, rows_of(byte_view(strip_at(strip * height_))), first);
+            },
+            rows_of(byte_view(output_)).if_packed(output_.shape.height));
+        pipeline.run([&](std::size_t strip, Pipeline::Buffers buffers) {
+            const std::size_t top = strip * height_;
+            const auto mask = masked ? buffers[1].as<std::uint8_t>() : Buffer<std::uint8_t>();
+            launch(top, on_device(buffers.front(), source_at(top).shape(), 0, mask), buffers.back(), 0);
+        });
+    }
+
+    void run_one_by_one() {
         std::optional<AnyDeviceImage> source = stage(0);
         for (std::size_t top = 0; top < output_.shape.height; top += height_) {
             const OutputImage strip = strip_at(top);
@@ -65,11 +135,7 @@ public:
             const Buffer<std::byte> target = direct
                                                  ? context_.borrow(extent(bytes))
                                                  : context_.scratch<std::byte>("output", bytes.shape.size());
-            const BlurJob job =
-                make_job(input_.dtype, source->shape, strip.shape.height,
-                         {source_of(top).top, place_.origin + top}, options_, !input_.mask.empty());
-            launch_blur({context_, job, *source, on_device(target, strip.shape, direct ? strip.stride : 0)},
-                        shape_);
+            launch(top, *source, target, direct ? strip.stride : 0);
             source.reset();  // The next is staged in the same scratch memory.
             if (!last) source = stage(top + height_);
             if (direct) {
@@ -80,13 +146,30 @@ public:
         }
     }
 
-private:
+    void launch(std::size_t top, const AnyDeviceImage& source, const Buffer<std::byte>& target,
+                std::size_t stride) const {
+        const ImageShape shape = strip_at(top).shape;
+        const BlurJob job =
+            make_job(input_.dtype, source.shape, shape.height, {source_of(top).top, place_.origin + top},
+                     options_, !input_.mask.empty());
+        launch_blur({context_, job, source, on_device(target, shape, stride)}, shape_);
+    }
+
     [[nodiscard]] OutputImage strip_at(std::size_t top) const {
         return output_.rows(top, std::min(height_, output_.shape.height - top));
     }
 
     [[nodiscard]] SourceRows source_of(std::size_t top) const {
         return source_rows(input_.shape.height, place_.top + top, strip_at(top).shape.height, options_);
+    }
+
+    [[nodiscard]] Source source_at(std::size_t top) const {
+        const SourceRows rows = source_of(top);
+        const InputImage part =
+            input_.rows(rows.first, std::min(rows.count, input_.shape.height - rows.first));
+        const std::size_t wrapped = rows.count - part.shape.height;
+        // The first strip wraps round to the last rows and on through its own, none yet overwritten.
+        return {part, (wrapped <= first_rows_.shape.height ? first_rows_ : input_).rows(0, wrapped)};
     }
 
     [[nodiscard]] AnyDeviceImage on_device(const Buffer<std::byte>& bytes, const ImageShape& shape,
@@ -103,11 +186,7 @@ private:
 
     /// Staging one strip ahead is enough in place, unless a window reaches further back than that.
     void keep_what_is_overwritten() {
-        const auto keep = [&](const InputImage& rows) {
-            kept_ = packed(byte_view(rows));
-            kept_mask_ = packed(mask_view(rows));
-            first_rows_ = {rows.dtype, kept_, rows.shape, 0, kept_mask_};
-        };
+        const auto keep = [&](const InputImage& rows) { first_rows_ = kept_.emplace(context_, rows).view; };
         const auto radius = static_cast<std::size_t>(radius_y(options_));
         const bool in_place = input_.bytes.data() == output_.bytes.data() && input_.shape == output_.shape &&
                               input_.stride == output_.stride;
@@ -120,19 +199,14 @@ private:
     }
 
     AnyDeviceImage stage(std::size_t top) {
-        const SourceRows rows = source_of(top);
-        const ImageShape shape{input_.shape.width, rows.count, input_.shape.channels};
-        const InputImage part =
-            input_.rows(rows.first, std::min(rows.count, input_.shape.height - rows.first));
-        const std::size_t wrapped = rows.count - part.shape.height;
+        const Source source = source_at(top);
+        const auto& [part, rest] = source;
+        const ImageShape shape = source.shape();
         const bool masked = !part.mask.empty();
-        if (wrapped == 0 && can_borrow(byte_view(part)) && !overlap(input_, output_)) {
+        if (rest.shape.height == 0 && can_borrow(byte_view(part)) && !overlap(input_, output_)) {
             return on_device(context_.borrow(extent(byte_view(part))), shape, part.stride,
                              masked ? context_.borrow(extent(mask_view(part))) : Buffer<std::uint8_t>{});
         }
-
-        // The first strip wraps round to the last rows and on through its own, none yet overwritten.
-        const InputImage rest = (wrapped <= first_rows_.shape.height ? first_rows_ : input_).rows(0, wrapped);
         return on_device(upload("input", byte_view(part), byte_view(rest)), shape, 0,
                          masked ? upload("mask", mask_view(part), mask_view(rest)) : Buffer<std::uint8_t>{});
     }
@@ -151,9 +225,9 @@ private:
     RowPlace place_;
     const BlurOptions& options_;
     KernelShape shape_;
+    bool is_pipelined_;
     std::size_t height_;
-    std::vector<std::byte> kept_;
-    std::vector<std::uint8_t> kept_mask_;
+    std::optional<ImageCopy> kept_;
     InputImage first_rows_;  // As they were before any was overwritten.
 };
 
@@ -168,14 +242,8 @@ void blur_rows(const DeviceGroup& group, InputImage input, OutputImage output, R
     }
 
     const ImageShape shape = input.shape;
-    std::shared_ptr<const std::byte> copy;
-    std::vector<std::uint8_t> mask;
-    if (overlap(input, output)) {
-        const ImageView<const std::byte> bytes = byte_view(input);
-        copy = copy_input(first, bytes.samples.data(), bytes.shape.row_length(), shape.height, bytes.stride);
-        mask = packed(mask_view(input));
-        input = {input.dtype, {copy.get(), bytes.shape.size()}, shape, 0, mask};
-    }
+    std::optional<ImageCopy> copy;
+    if (overlap(input, output)) input = copy.emplace(first, input).view;
     const auto blur_part = [&](const Context& context, const Part& part) {
         Strips(context, input, output.rows(part.first, part.count),
                {place.top + part.first, place.origin + part.first}, options)

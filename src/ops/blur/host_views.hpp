@@ -4,9 +4,11 @@
 
 #include <clarion/image.hpp>
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
+#include "ops/common/input_copy.hpp"
 #include "ops/common/overlap.hpp"
 
 namespace clarion::detail {
@@ -54,5 +56,40 @@ std::vector<T> packed(const ImageView<const T>& view) {
     }
     return copy;
 }
+
+/// T is a byte of some kind.
+template <class T>
+auto rows_of(const ImageView<T>& view) {
+    using Byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
+    return HostRows<Byte>{reinterpret_cast<Byte*>(view.samples.data()), view.shape.row_length(),
+                          view.row_stride()};
+}
+
+/// As gather(), from the rows of `upper` followed by those of `lower`.
+template <class T>
+void gather_joined(const ImageView<const T>& upper, const ImageView<const T>& lower, std::size_t first,
+                   std::span<std::byte> to) {
+    const std::size_t seam = upper.shape.size();
+    const std::size_t above = std::min(to.size(), seam - std::min(seam, first));
+    gather(rows_of(upper), first, to.first(above));
+    gather(rows_of(lower), std::max(first, seam) - seam, to.subspan(above));
+}
+
+/// A packed copy of an input that is about to be overwritten.
+class ImageCopy {
+    std::shared_ptr<const std::byte> samples_;
+    std::vector<std::uint8_t> mask_;
+
+public:
+    ImageCopy(const Context& context, const InputImage& image)
+        : samples_(copy_input(context, image.bytes.data(), byte_view(image).shape.row_length(),
+                              image.shape.height, byte_view(image).stride)),
+          mask_(packed(mask_view(image))),
+          view(image.dtype, {samples_.get(), byte_view(image).shape.size()}, image.shape, 0, mask_) {}
+    ImageCopy(const ImageCopy&) = delete;
+    ImageCopy& operator=(const ImageCopy&) = delete;
+
+    InputImage view;
+};
 
 }  // namespace clarion::detail

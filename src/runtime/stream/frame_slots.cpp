@@ -34,14 +34,6 @@ void check_frames_fit(const Device& device, FrameRing::Array input, FrameRing::A
         CL_MEM_OBJECT_ALLOCATION_FAILURE);
 }
 
-void open_beside(const Queue& queue, std::optional<Queue>& beside) {
-    cl_int status = CL_SUCCESS;
-    const cl::CommandQueue opened(queue.context(), cl::Device(queue.device().handle, true),
-                                  CL_QUEUE_PROFILING_ENABLE, &status);
-    if (status != CL_SUCCESS) queue.fail(status, "clCreateCommandQueue", "a stream of frames");
-    beside.emplace(queue.device(), queue.context(), opened, false);
-}
-
 }  // namespace
 
 FrameSlots::FrameSlots(const Context& context, FrameRing::Array input, FrameRing::Array output,
@@ -50,10 +42,7 @@ FrameSlots::FrameSlots(const Context& context, FrameRing::Array input, FrameRing
       copies_(options.transfer == FrameTransfer::automatic ? context.device().type != DeviceType::cpu
                                                            : options.transfer == FrameTransfer::copy) {
     check_frames_fit(context.device(), input, output, options.depth);
-    if (copies_) {
-        open_beside(*queue_, uploads_);
-        open_beside(*queue_, downloads_);
-    }
+    if (copies_) beside_ = &queue_->copy_queues();
     slots_.resize(options.depth);
     try {
         for (Slot& slot : slots_) {
@@ -79,8 +68,7 @@ FrameSlots::Side FrameSlots::make_side(FrameRing::Array array) {
 
 void FrameSlots::release() noexcept {
     // No copy may be left running on memory that is unmapped.
-    uploads_.reset();
-    downloads_.reset();
+    if (copies_) beside_->finish();
     clFinish(queue_->handle());  // Rusticl 22.3 refuses to unmap what is still being mapped.
     for (Slot& slot : slots_) {
         unmap(slot.input);
@@ -116,16 +104,8 @@ void FrameSlots::send(Slot& slot) {
         return;
     }
     const Memory& target = slot.input.on_device;
-    slot.input_moved =
-        queue_->transfer("upload", "clEnqueueWriteBuffer", target.size(), [&](auto, auto event) {
-            return clEnqueueWriteBuffer(uploads_->handle(), target.handle(), CL_FALSE, 0, target.size(),
-                                        slot.input.host, 0, nullptr, event);
-        });
-    // Another queue may wait only for a command that was flushed.
-    check(clFlush(uploads_->handle()), "clFlush");
-    cl_event uploaded = slot.input_moved.handle();
-    check(clEnqueueBarrierWithWaitList(queue_->handle(), 1, &uploaded, nullptr),
-          "clEnqueueBarrierWithWaitList");
+    slot.input_moved = beside_->upload(slot.input.host, {target.handle()}, target.size());
+    queue_->queue_behind(slot.input_moved);
 }
 
 void FrameSlots::recall(Slot& slot) {
@@ -136,16 +116,7 @@ void FrameSlots::recall(Slot& slot) {
         return;
     }
     const Memory& source = slot.output.on_device;
-    // The marker is queued in here, so that it follows every launch that the download will vouch for.
-    slot.output_moved =
-        queue_->transfer("download", "clEnqueueReadBuffer", source.size(), [&](auto queue, auto event) {
-            cl::Event worked;
-            check(clEnqueueMarkerWithWaitList(queue, 0, nullptr, &worked()), "clEnqueueMarkerWithWaitList");
-            check(clFlush(queue), "clFlush");
-            return clEnqueueReadBuffer(downloads_->handle(), source.handle(), CL_FALSE, 0, source.size(),
-                                       slot.output.host, 1, &worked(), event);
-        });
-    check(clFlush(downloads_->handle()), "clFlush");
+    slot.output_moved = beside_->download({source.handle()}, slot.output.host, source.size(), queue_->mark());
 }
 
 void FrameSlots::wait(const Slot& slot) {

@@ -2,7 +2,6 @@
 
 #include <clarion/frame_stream.hpp>
 
-#include <optional>
 #include <vector>
 
 #include "runtime/queue.hpp"
@@ -55,10 +54,7 @@ private:
     std::shared_ptr<Queue> queue_;
     bool copies_;
     std::vector<Slot> slots_;
-    // A queue for each direction, since a queue runs one command at a time. Their events count as the
-    // Context's.
-    std::optional<Queue> uploads_;
-    std::optional<Queue> downloads_;
+    CopyQueues* beside_ = nullptr;  // If frames are copied.
 };
 
 }  // namespace clarion::detail

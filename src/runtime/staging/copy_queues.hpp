@@ -1,0 +1,41 @@
+#pragma once
+
+#include <clarion/event.hpp>
+
+#include "runtime/khronos.hpp"
+#include "runtime/lifetime.hpp"
+
+namespace clarion::detail {
+
+/// Where some bytes start on a device.
+struct Place {
+    cl_mem buffer = nullptr;
+    std::size_t offset = 0;
+};
+
+/// A queue for each direction beside a Context's own, since a queue runs one command at a time. Their events
+/// count as the Context's. Each copy is flushed, and none blocks.
+class CopyQueues {
+public:
+    explicit CopyQueues(Queue& owner);
+
+    /// It waits for nothing in the Context's queue.
+    Event upload(const void* from, Place to, std::size_t bytes);
+
+    /// It starts once `after` has ended.
+    Event download(Place from, void* to, std::size_t bytes, const Event& after);
+
+    /// Waits for both, and reports nothing.
+    void finish() noexcept;
+
+private:
+    void flush(const cl::CommandQueue& queue) const;
+
+    Queue& owner_;
+    cl::CommandQueue uploads_;
+    cl::CommandQueue downloads_;
+    FinishAtExit finish_uploads_{uploads_()};
+    FinishAtExit finish_downloads_{downloads_()};
+};
+
+}  // namespace clarion::detail

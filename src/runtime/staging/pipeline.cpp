@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+
+#include <clarion/error.hpp>
+#include <clarion/pipeline.hpp>
+
+#include <algorithm>
+#include <bit>
+
+#include "runtime/staging/transfer.hpp"
+
+namespace clarion {
+
+namespace detail {
+
+PieceArrays::PieceArrays(const TransferJob& job, std::size_t piece) {
+    for (std::size_t array = 0; array < job.inputs.size() + job.outputs.size(); ++array) {
+        const Flow& flow = job.flow(array);
+        const std::size_t count = flow.length(piece);
+        if (count > SIZE_MAX / flow.element_size)
+            throw ArgumentError(
+                fmt::format("Pipeline: a piece of {} elements is larger than any memory", count));
+        const Stretch whole{&flow, piece, count,
+                            0,     count, job.place(piece, array, count * flow.element_size)};
+        if (count != 0) (array < job.inputs.size() ? inputs : outputs).push_back(whole);
+    }
+}
+
+Event run_transfer(Queue& queue, const TransferJob& job) {
+    require_unforked();
+    if (job.pieces == 0) return {};
+    // The owner's commands may still be writing the host memory that the job starts by reading.
+    if (queue.is_adopted()) queue.finish(job.hooks.poll);
+    return queue.stages() ? run_staged(queue, job) : run_mapped(queue, job);
+}
+
+}  // namespace detail
+
+std::size_t Pipeline::pieces_for(const Context& context, std::size_t bytes) {
+    const std::size_t block = context.queue()->staging().block_bytes;
+    return std::max<std::size_t>(1, bytes / detail::tuned("STG_PIECE", 2 * block));
+}
+
+void Pipeline::run(const Work& work, const PipelineHooks& hooks) const {
+    if (!work) throw ArgumentError("Pipeline::run(): `work` is empty");
+    const std::size_t slots = detail::tuned("STG_DEPTH", 4);
+    const std::size_t arrays = inputs_.size() + outputs_.size();
+    std::vector<detail::Memory> held(slots * arrays);
+    std::vector<Buffer<std::byte>> buffers(slots * arrays);
+    const auto place = [&](std::size_t piece, std::size_t array, std::size_t bytes) {
+        const std::size_t slot = piece % slots * arrays + array;
+        buffers[slot] = {};
+        if (held[slot].size() < bytes) {
+            // With room for a later piece that is a little larger. The names are not the operators' own,
+            // since these buffers are written from outside the queue's order.
+            const std::size_t most = context_.device().max_allocation;
+            const std::size_t step = std::max<std::size_t>(1, std::bit_floor(bytes) / 8);
+            const std::size_t size = bytes >= most ? bytes : std::min(most, (bytes + step - 1) / step * step);
+            held[slot] = {};
+            held[slot] =
+                context_.lend_on_device(fmt::format("clarion pipeline {} {}", piece % slots, array), size, 1);
+        }
+        buffers[slot] =
+            bytes != 0 ? Buffer<std::byte>(held[slot].first(bytes)) : context_.allocate<std::byte>(0);
+        return detail::Place{buffers[slot].handle()};
+    };
+    const auto work_on = [&](std::size_t piece) {
+        work(piece, std::span(buffers).subspan(piece % slots * arrays, arrays));
+    };
+    detail::run_transfer(*context_.queue(),
+                         {pieces_, inputs_, outputs_, std::cref(place), std::cref(work_on), hooks});
+}
+
+}  // namespace clarion

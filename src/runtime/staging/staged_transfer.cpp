@@ -1,0 +1,255 @@
+// A transfer through pinned memory. The caller's thread makes every call to the driver, and the pool's only
+// copy.
+
+#include <thread>
+
+#include "runtime/polled_wait.hpp"
+#include "runtime/staging/block_ring.hpp"
+#include "runtime/staging/pages.hpp"
+
+namespace clarion::detail {
+
+namespace {
+
+/// Throws if the command failed.
+bool has_ended(const Event& event) {
+    if (!is_over(event.handle())) return false;
+    event.wait();
+    return true;
+}
+
+class StagedTransfer {
+public:
+    StagedTransfer(Queue& queue, const TransferJob& job)
+        : queue_(queue),
+          job_(job),
+          beside_(job.pieces > 1 && tuned("STG_QUEUES", 3) > 1 ? &queue.copy_queues() : nullptr) {}
+
+    Event run() {
+        try {
+            drive();
+        } catch (...) {
+            // No command may be left running on the pinned memory.
+            clFinish(queue_.handle());
+            if (beside_ != nullptr) beside_->finish();
+            throw;
+        }
+        return first_.through(last_);
+    }
+
+private:
+    using Block = BlockRing::Block;
+    using Clock = std::chrono::steady_clock;
+
+    /// A piece that has been opened and is not yet done.
+    struct Piece {
+        std::size_t uploads_end;  // How many blocks the rings had with it.
+        std::size_t downloads_end;
+        bool has_inputs;
+        bool has_outputs;
+        Event worked{};
+    };
+
+    void drive() {
+        auto last_step = Clock::now();
+        auto next_poll = last_step + poll_interval;
+        while (done_ < job_.pieces) {
+            const bool stepped = step() || (helps_ && (uploads_.help() || downloads_.help()));
+            const auto now = Clock::now();
+            if (job_.hooks.poll && now >= next_poll) {
+                job_.hooks.poll();
+                next_poll = Clock::now() + poll_interval;
+            }
+            if (stepped) {
+                last_step = now;
+            } else if (now - last_step < poll_interval) {
+                std::this_thread::yield();
+            } else {
+                std::this_thread::sleep_for(std::chrono::microseconds(100));
+            }
+        }
+    }
+
+    /// Takes the most urgent step that needs no waiting: first what keeps the threads busy, then the device.
+    bool step() {
+        return start_fill() || open() || start_take() || launch() || start_upload() || start_download() ||
+               end_take() || end_upload() || close();
+    }
+
+    Piece& piece(std::size_t number) { return pieces_[number - done_]; }
+
+    bool open() {
+        if (opened_ == job_.pieces || opened_ == done_ + depth_) return false;
+        // The newest piece cannot be taken before the next is filled, so it does not count as something to
+        // do.
+        const bool has_work = launched_ < opened_ || done_ + 1 < opened_;
+        if (has_work && job_.hooks.is_ready && !job_.hooks.is_ready(opened_)) return false;
+        const PieceArrays arrays(job_, opened_++);
+        uploads_.add(queue_, arrays.inputs, job_.pieces);
+        downloads_.add(queue_, arrays.outputs, job_.pieces);
+        pieces_.push_back(
+            {uploads_.added(), downloads_.added(), !arrays.inputs.empty(), !arrays.outputs.empty()});
+        return true;
+    }
+
+    void start_copy(Block& block) const {
+        const std::size_t bytes = task_bytes_;
+        const std::size_t parts = block.stretch.parts(bytes);
+        // Waking a thread would take longer than all of a tiny job.
+        const bool is_tiny = parts == 1 && job_.pieces == 1;
+        if (is_tiny) block.stretch.visit_part(0, bytes, block.pinned);
+        block.copy.emplace(
+            is_tiny ? 0 : parts,
+            [&block, bytes](std::size_t part) { block.stretch.visit_part(part, bytes, block.pinned); },
+            stay_awake_);
+    }
+
+    bool start_fill() {
+        if (uploads_.startable() == nullptr) return false;
+        start_copy(uploads_.start());
+        return true;
+    }
+
+    bool start_upload() {
+        Block* block = uploads_.in_first_step();
+        if (block == nullptr || !block->copy->is_done()) return false;
+        const Place to = block->stretch.place;
+        const std::size_t bytes = block->stretch.bytes();
+        if (beside_ != nullptr) {
+            block->transfer = beside_->upload(block->pinned, to, bytes);
+        } else {
+            block->transfer =
+                queue_.transfer("upload", "clEnqueueWriteBuffer", bytes, [&](auto queue, auto event) {
+                    return clEnqueueWriteBuffer(queue, to.buffer, CL_FALSE, to.offset, bytes, block->pinned,
+                                                0, nullptr, event);
+                });
+            queue_.flush();
+        }
+        note(block->transfer);
+        last_upload_ = block->transfer;
+        uploads_.end_first_step();
+        return true;
+    }
+
+    bool end_upload() {
+        const Block* block = uploads_.in_second_step();
+        if (block == nullptr || !has_ended(block->transfer)) return false;
+        uploads_.end_second_step();
+        return true;
+    }
+
+    bool launch() {
+        if (launched_ == opened_) return false;
+        Piece& next = piece(launched_);
+        if ((host_order_ & 1 ? uploads_.past_second_step() : uploads_.past_first_step()) < next.uploads_end)
+            return false;
+        if (beside_ != nullptr && next.has_inputs && !(host_order_ & 1)) queue_.queue_behind(last_upload_);
+        if (job_.work) job_.work(launched_);
+        if (beside_ != nullptr || (job_.work && !next.has_outputs)) next.worked = queue_.mark();
+        ++launched_;
+        return true;
+    }
+
+    bool start_download() {
+        const Stretch* next = downloads_.startable();
+        if (next == nullptr || next->piece >= launched_) return false;
+        if (host_order_ & 2 && beside_ != nullptr && !is_over(piece(next->piece).worked.handle()))
+            return false;
+        Block& block = downloads_.start();
+        const Place from = block.stretch.place;
+        const std::size_t bytes = block.stretch.bytes();
+        if (beside_ != nullptr) {
+            block.transfer = beside_->download(from, block.pinned, bytes, piece(block.stretch.piece).worked);
+        } else {
+            block.transfer =
+                queue_.transfer("download", "clEnqueueReadBuffer", bytes, [&](auto queue, auto event) {
+                    return clEnqueueReadBuffer(queue, from.buffer, CL_FALSE, from.offset, bytes, block.pinned,
+                                               0, nullptr, event);
+                });
+            queue_.flush();
+        }
+        note(block.transfer);
+        const HugePages pages(prefaults_ ? destination_of(block.stretch) : std::span<std::byte>());
+        block.page_faults.emplace(
+            pages.size(), [pages](std::size_t page) { pages.fault_in(page); }, stay_awake_);
+        return true;
+    }
+
+    /// The part of an output's destination that this block will be taken to, if all pieces are alike.
+    std::span<std::byte> destination_of(const Stretch& block) const {
+        const std::span<std::byte> whole = block.flow->destination;
+        if (whole.size() < 2 * HugePages::page_bytes) return {};
+        const auto at = [&](std::size_t element) {
+            const double pieces = static_cast<double>(block.piece) +
+                                  static_cast<double>(element) / static_cast<double>(block.length);
+            return static_cast<std::size_t>(pieces / static_cast<double>(job_.pieces) *
+                                            static_cast<double>(whole.size()));
+        };
+        return whole.first(at(block.first + block.count)).subspan(at(block.first));
+    }
+
+    bool start_take() {
+        Block* block = downloads_.in_first_step();
+        if (block == nullptr) return false;
+        const std::size_t next = block->stretch.piece + 1;
+        if (next < job_.pieces && (next == opened_ || uploads_.past_first_step() < piece(next).uploads_end))
+            return false;
+        if (!block->page_faults->is_done() || !has_ended(block->transfer)) return false;
+        start_copy(*block);
+        downloads_.end_first_step();
+        return true;
+    }
+
+    bool end_take() {
+        const Block* block = downloads_.in_second_step();
+        if (block == nullptr || !block->copy->is_done()) return false;
+        downloads_.end_second_step();
+        return true;
+    }
+
+    bool close() {
+        if (done_ == launched_) return false;
+        const Piece& oldest = pieces_.front();
+        if (uploads_.past_second_step() < oldest.uploads_end ||
+            downloads_.past_second_step() < oldest.downloads_end)
+            return false;
+        if (!oldest.has_outputs && job_.work && !has_ended(oldest.worked)) return false;
+        pieces_.pop_front();
+        ++done_;
+        if (job_.hooks.done) job_.hooks.done(done_ - 1);
+        return true;
+    }
+
+    void note(const Event& transfer) {
+        if (first_.handle() == nullptr) first_ = transfer;
+        last_ = transfer;
+    }
+
+    Queue& queue_;
+    const TransferJob& job_;
+    CopyQueues* beside_;  // Null for one piece, whose commands can only follow one another anyway.
+    std::size_t task_bytes_ = task_bytes(queue_);
+    std::chrono::microseconds stay_awake_{tuned("STG_AWAKE", 500)};
+    std::size_t depth_ = tuned("STG_DEPTH", 4);
+    bool helps_ = tuned("STG_HELP", 1) != 0;
+    bool prefaults_ = tuned("STG_PREFAULT", 1) != 0;
+    std::size_t host_order_ = tuned("STG_HOST_ORDER", 0);
+
+    BlockRing uploads_;
+    BlockRing downloads_;
+    std::deque<Piece> pieces_;
+    std::size_t opened_ = 0;  // These three count pieces.
+    std::size_t launched_ = 0;
+    std::size_t done_ = 0;
+    Event last_upload_;
+    Event first_;
+    Event last_;
+};
+
+}  // namespace
+
+Event run_staged(Queue& queue, const TransferJob& job) {
+    return StagedTransfer(queue, job).run();
+}
+
+}  // namespace clarion::detail
