@@ -38,7 +38,7 @@ namespace event_log {
 /// layout may change with any release.
 constexpr std::string_view file_prefix = "events-";
 constexpr std::size_t file_size = std::size_t{1} << 20;
-constexpr std::size_t longest_text = 4096;
+constexpr std::size_t longest_text = file_size / 4;
 
 /// The start of a file: the bytes of the whole records behind it.
 using Used = std::atomic<std::uint64_t>;

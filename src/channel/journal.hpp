@@ -42,6 +42,9 @@ void record(const Finding& finding, const std::vector<HostPlace>& places, std::s
 /// SourceLine of it came from. A failure costs only that.
 void record_source(std::string_view text, const CallStack& given);
 
+/// For the event log. report::decode_site() gives it back as a site's only place.
+std::string encoded_stack(const CallStack& stack);
+
 /// Launches that are queued and not yet counted below. Those left open are reported as unchecked.
 void count_open_launches(int change);
 

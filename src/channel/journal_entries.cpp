@@ -152,6 +152,10 @@ std::string encoded(Stored stored) {
     return std::move(encoder.bytes);
 }
 
+std::string encoded_stack(const CallStack& stack) {
+    return encoded(stored_form({}, {{"called", stack}}, {}));
+}
+
 Entry* count_site(Header& header, EntryType type, std::uint64_t site, std::uint64_t count,
                   const std::function<Stored()>& describe) {
     Counter& chain = header.chains[site % header.chains.size()];

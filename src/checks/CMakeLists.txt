@@ -57,7 +57,7 @@ clarion_add_check(handles KINDS released-object TOOL tool.cpp)
 clarion_add_check(arguments KINDS arg-size arg-type arg-unset TOOL float_bits.cpp setting.cpp tool.cpp)
 clarion_add_check(ranges KINDS transfer-range TOOL tool.cpp)
 clarion_add_check(host_memory KINDS host-memory
-    TOOL blocks.cpp host_buffers.cpp loans.cpp sizes.cpp spans.cpp symbols.cpp tool.cpp)
+    TOOL blocks.cpp host_buffers.cpp loans.cpp sizes.cpp symbols.cpp tool.cpp)
 clarion_add_check(mappings TOOL tool.cpp)
 clarion_add_check(builds KINDS build-failed TOOL build_log.cpp retries.cpp tool.cpp)
 clarion_add_check(api_errors KINDS api-error launch-size TOOL explain.cpp explain_kernel.cpp explain_launch.cpp

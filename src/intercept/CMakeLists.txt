@@ -1,5 +1,5 @@
 add_library(clarion_intercept OBJECT
-    call.cpp command.cpp dispatch.cpp entry.cpp handles.cpp routes.cpp
+    call.cpp command.cpp dispatch.cpp entry.cpp handles.cpp host_spans.cpp routes.cpp
     command_buffers/recording.cpp command_buffers/replay.cpp command_buffers/revision.cpp
     handlers/arguments.cpp handlers/build_callback.cpp handlers/events.cpp handlers/extension_calls.cpp
     handlers/extension_functions.cpp handlers/lifetimes.cpp handlers/memory.cpp handlers/programs.cpp

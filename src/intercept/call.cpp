@@ -4,6 +4,8 @@
 
 #include <stdexcept>
 
+#include "channel/clock.hpp"
+
 namespace clarion::intercept {
 
 namespace {
@@ -41,7 +43,9 @@ bool Call::forward() {
     if (has_ended) return status == CL_SUCCESS;
     cl_int outcome = CL_SUCCESS;
     if (has_status_out(function)) passed_[function.parameters.size() - 1] = to_word(&outcome);
+    if (is_timed) began = channel::now();
     result = function.call_driver(function, passed_.data());
+    if (is_timed) ended = channel::now();
     reached_driver = true;
     end_with(function.result.form == Slot::Form::signed_number ? from_word<cl_int>(result) : outcome);
     return status == CL_SUCCESS;

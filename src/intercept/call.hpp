@@ -148,7 +148,10 @@ public:
     cl_int status = CL_SUCCESS;
     bool has_ended = false;
     bool reached_driver = false;
-    bool is_explained = false;        ///< A tool has told the user what is wrong with it.
+    bool is_explained = false;  ///< A tool has told the user what is wrong with it.
+    bool is_timed = false;      ///< A tool wants `began` and `ended`.
+    std::int64_t began = 0;     ///< When it went to the driver, by channel::now().
+    std::int64_t ended = 0;
     std::shared_ptr<Object> created;  ///< The record of the handle in `result`, once there is one.
     /// Null, except for a command from a command buffer: where the program enqueued that.
     std::shared_ptr<const channel::CallStack> enqueued;

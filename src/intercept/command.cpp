@@ -175,6 +175,14 @@ void MemoryUse::for_each_row(const std::function<void(const Extent&)>& visit) co
     }
 }
 
+void flush_other_queues(const Command& command) {
+    for (const auto& event : command.wait_list) {
+        // The last release of a queue flushes it.
+        if (event->queue && event->queue.get() != command.queue && event->queue->references > 0)
+            driver.clFlush(static_cast<cl_command_queue>(event->queue->handle));
+    }
+}
+
 Command decode_command(const Call& call, CommandType type) {
     Command command{type, call.object<Queue>(Param::command_queue)};
     for (const auto& object : call.listed) {

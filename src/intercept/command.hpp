@@ -78,6 +78,9 @@ struct Command {
     std::optional<Launch> launch;
 };
 
+/// The program need not flush the queues of a wait list until it waits, but a tool may wait earlier.
+void flush_other_queues(const Command& command);
+
 class Call;
 
 /// The call's handles have to be resolved, and its queue not null.

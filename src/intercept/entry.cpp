@@ -123,6 +123,14 @@ extern "C" [[gnu::visibility("default")]] cl_int clInitLayer(cl_uint num_entries
     return CL_SUCCESS;
 }
 
+extern "C" [[gnu::visibility("default")]] void clarion_drivers_loaded(std::int64_t since) {
+    try {
+        if (is_intercepting) notify(&Tool::drivers_loaded, since);
+    } catch (const std::exception&) {
+        clarion::channel::journal::count_missed_call();
+    }
+}
+
 extern "C" [[gnu::visibility("default")]] int clarion_layer_is_active() {
     return is_initialised ? 1 : 0;
 }

@@ -20,6 +20,9 @@ class Tool {
 public:
     virtual ~Tool() = default;
 
+    /// The program's first call began at `since`, and has been loading the drivers.
+    virtual void drivers_loaded(std::int64_t /*since*/) {}
+
     /// The call has a handle that the driver may crash on. Only after_call() follows.
     virtual void bad_handle(Call& /*call*/, const BadHandle& /*handle*/) {}
 

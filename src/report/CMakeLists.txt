@@ -15,6 +15,7 @@ clarion_add_tool_part(report
     report_text.cpp
     suppression_file.cpp
     suppressions.cpp)
+add_subdirectory(profile)
 target_link_libraries(clarion_report PRIVATE clarion_channel clarion_process nlohmann_json::nlohmann_json)
 target_compile_definitions(clarion_report PRIVATE CLARION_VERSION="${PROJECT_VERSION}")
 if(CLARION_WITH_CLANG)

@@ -70,8 +70,9 @@ std::vector<Place*> places_in(Report& report) {
     return places;
 }
 
-void name_frames(Report& report, const std::string& own_tool) {
-    const std::vector<Place*> places = places_in(report);
+void name_frames(Report& report, const std::string& own_tool, std::span<Place* const> others) {
+    std::vector<Place*> places = places_in(report);
+    places.insert(places.end(), others.begin(), others.end());
     std::map<std::string, FramesByOffset> modules;
     for (const Place* place : places) {
         for (const Frame& frame : place->stack) {
@@ -96,8 +97,8 @@ void name_frames(Report& report, const std::string& own_tool) {
 
 }  // namespace
 
-void add_debug_info(Report& report, const std::string& own_tool) {
-    name_frames(report, own_tool);
+void add_debug_info(Report& report, const std::string& own_tool, std::span<Place* const> others) {
+    name_frames(report, own_tool, others);
     add_origins(report);
 }
 

@@ -65,13 +65,17 @@ std::string message_with_count(const channel::Finding& finding) {
     return fmt::format("{}; {} more like it", finding.message, grouped(finding.count - 1));
 }
 
+std::string frames_text(std::span<const Frame> frames) {
+    std::vector<std::string> parts;
+    for (const Frame& frame : frames) parts.push_back(frame_text(frame));
+    return fmt::to_string(fmt::join(parts, " from "));
+}
+
 std::string places_text(std::span<const Place> places) {
     std::vector<std::string> parts;
     for (const Place& place : places) {
-        std::vector<std::string> frames;
-        for (const Frame& frame : place.own_frames()) frames.push_back(frame_text(frame));
-        if (!frames.empty())
-            parts.push_back(fmt::format("{} at {}", place.role, fmt::join(frames, " from ")));
+        if (!place.stack.empty())
+            parts.push_back(fmt::format("{} at {}", place.role, frames_text(place.own_frames())));
     }
     return fmt::to_string(fmt::join(parts, "; "));
 }

@@ -16,6 +16,9 @@ std::string counted(std::uint64_t number, std::string_view one, std::string_view
 std::string heading_of(const channel::Finding& finding);
 std::string message_with_count(const channel::Finding& finding);
 
+/// "common.h:12 from filter.cpp:88".
+std::string frames_text(std::span<const Frame> frames);
+
 /// "launched at filter.cpp:88; buffer created at filter.cpp:61".
 std::string places_text(std::span<const Place> places);
 

@@ -65,6 +65,12 @@ std::vector<Frame> Place::own_frames() const {
     return {*own, *source};
 }
 
+std::optional<Frame> Place::own_caller() const {
+    const auto own = std::ranges::find_if(stack, is_own_line);
+    const auto caller = own != stack.end() ? std::find_if(own + 1, stack.end(), is_own_line) : own;
+    return caller != stack.end() ? std::optional(*caller) : std::nullopt;
+}
+
 int Report::exit_status() const {
     if (!findings.empty()) return status_with_findings;
     return failures.empty() ? program_status : 1;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,9 @@ struct Place {
     /// that led to it. Without debug information, the first frame outside OpenCL's and the system's
     /// libraries.
     [[nodiscard]] std::vector<Frame> own_frames() const;
+
+    /// The next line of the user's, outside the first.
+    [[nodiscard]] std::optional<Frame> own_caller() const;
 };
 
 struct Site {

@@ -1,19 +1,10 @@
-#include <nlohmann/json.hpp>
-
-#include "report/report.hpp"
+#include "report/json.hpp"
 
 namespace clarion::report {
 
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int json_version = 1;
-
-template <class Value>
-Json or_null(const Value& value) {
-    return value == Value{} ? Json() : Json(value);
-}
 
 Json frame_json(const Frame& frame) {
     return {{"file", or_null(frame.file)},
@@ -30,11 +21,7 @@ Json origin_json(const channel::SourceLine& line) {
 Json places_json(const std::vector<Place>& places) {
     Json list = Json::array();
     for (const Place& place : places) {
-        if (place.stack.empty()) continue;
-        Json entry{{"role", place.role}};
-        entry.update(frame_json(place.own_frames().front()));
-        for (const Frame& frame : place.stack) entry["stack"].push_back(frame_json(frame));
-        list.push_back(std::move(entry));
+        if (!place.stack.empty()) list.push_back(place_json(place));
     }
     return list;
 }
@@ -65,6 +52,14 @@ Json sites_json(const std::vector<Site>& sites) {
 
 }  // namespace
 
+Json place_json(const Place& place) {
+    Json entry{{"role", place.role}};
+    entry.update(frame_json(place.stack.empty() ? Frame{} : place.own_frames().front()));
+    entry["stack"] = Json::array();
+    for (const Frame& frame : place.stack) entry["stack"].push_back(frame_json(frame));
+    return entry;
+}
+
 std::string to_json(const Report& report) {
     Json unchecked = Json::array();
     for (const UncheckedLaunches& launches : report.unchecked) {
@@ -87,7 +82,7 @@ std::string to_json(const Report& report) {
                     {"unused_suppressions", report.unused_rules},
                     {"failures", report.failures},
                     {"warnings", report.warnings}};
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    return text_of(json);
 }
 
 }  // namespace clarion::report

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <span>
 
-#include "base/inert_text.hpp"
 #include "base/text.hpp"
 #include "report/phrases.hpp"
+#include "report/terminal_text.hpp"
 
 namespace clarion::report {
 
@@ -34,18 +34,9 @@ std::string closing_text(const Report& report) {
     return text;
 }
 
-/// Every line passes through line(), so that none can carry a user's control characters.
-class Page {
+class Page : public TerminalText {
 public:
-    static constexpr std::string_view red = "1;31", green = "1;32", yellow = "33", faint = "2";
-
-    explicit Page(bool in_colour) : in_colour_(in_colour) {}
-
-    void line(std::string_view words, std::string_view colour = {}) {
-        const bool is_painted = in_colour_ && !colour.empty();
-        text_ += is_painted ? fmt::format("\x1b[{}m{}\x1b[0m\n", colour, base::inert(words))
-                            : base::inert(words) + '\n';
-    }
+    using TerminalText::TerminalText;
 
     void add_finding(const Site& site) {
         const channel::Finding& finding = site.finding;
@@ -73,8 +64,6 @@ public:
              faint);
     }
 
-    [[nodiscard]] const std::string& text() const { return text_; }
-
 private:
     void add_source(const channel::SourceLine& own, const channel::SourceLine& other) {
         const auto add = [&](const channel::SourceLine& source) {
@@ -100,9 +89,6 @@ private:
         }
         if (site.related.size() > most_related) line("          ... --json has the rest", faint);
     }
-
-    bool in_colour_;
-    std::string text_;
 };
 
 }  // namespace

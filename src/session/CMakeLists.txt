@@ -1,2 +1,3 @@
-clarion_add_tool_part(session check.cpp environment.cpp heartbeat.cpp instrumenting.cpp session.cpp supervisor.cpp)
-target_link_libraries(clarion_session PUBLIC clarion_check_rows clarion_report PRIVATE clarion clarion_process ${CMAKE_DL_LIBS})
+clarion_add_tool_part(session check.cpp environment.cpp heartbeat.cpp instrumenting.cpp profile.cpp session.cpp supervisor.cpp)
+target_link_libraries(clarion_session PUBLIC clarion_check_rows clarion_profile_report
+    PRIVATE clarion clarion_process ${CMAKE_DL_LIBS})

@@ -54,8 +54,10 @@ Results run_under(const Request& request) {
     variables.insert(
         {{channel::variable::run_folder, folder.path()}, {channel::variable::tool, request.tool}});
     Heartbeat heartbeat(request.tell);
+    const std::vector<std::string> environment = environment_with_layer(variables);
+    if (request.starting) request.starting();
     const Ending ending = supervisor.run(
-        request.command, environment_with_layer(variables), [&journal] { return journal.is_in_use(); },
+        request.command, environment, [&journal] { return journal.is_in_use(); },
         [&] { heartbeat.observe(journal.activities(), std::chrono::steady_clock::now()); });
     // Some sandboxes drop a process's lock a moment after it was reaped.
     for (int attempt = 0; attempt < 100 && journal.is_in_use(); ++attempt)

@@ -15,6 +15,7 @@ struct Request {
 
     /// Gives the tool's own variables. The folder lasts for the run.
     std::function<Variables(const std::filesystem::path& run_folder)> variables;
+    std::function<void()> starting;  ///< Is called just before the program starts.
     report::EventReader read_event;  ///< Gets what the tool has logged, once the program has ended.
     Tell tell;
 };

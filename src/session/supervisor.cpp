@@ -11,6 +11,7 @@
 #include <set>
 
 #include "base/process.hpp"
+#include "channel/clock.hpp"
 
 namespace clarion::session {
 
@@ -82,6 +83,7 @@ bool Supervisor::reap() {
         if (child != program_) continue;
         ending_ =
             WIFEXITED(status) ? Ending{.exit_code = WEXITSTATUS(status)} : Ending{.signal = WTERMSIG(status)};
+        ending_->time = channel::now();
     }
 }
 

@@ -18,6 +18,7 @@ struct Ending {
     int exit_code = 0;
     int signal = 0;              ///< That ended the program, or 0.
     bool left_children = false;  ///< Some still ran when the wait ended.
+    std::int64_t time = 0;       ///< When the program ended, by channel::now().
 
     [[nodiscard]] int status() const { return signal != 0 ? 128 + signal : exit_code; }
 };

@@ -5,13 +5,13 @@
 #include <functional>
 #include <string_view>
 
-#include "checks/host_memory/spans.hpp"
+#include "intercept/host_spans.hpp"
 
 namespace clarion::checks::host_memory {
 
 /// A hash of the rows of a span, without what lies between them. So that a long run pays little, turn n (from
 /// 1) reads only 16 MiB / n² of them, down to 4 KiB: evenly spread pieces, and other ones each turn.
-inline std::size_t fingerprint(const Span& span, std::size_t turn) {
+inline std::size_t fingerprint(const intercept::HostSpan& span, std::size_t turn) {
     constexpr std::size_t piece = 256;
     const std::size_t budget = std::max<std::size_t>((std::size_t{16} << 20) / turn / turn, 4096);
     const auto [row_bytes, rows, slices] = span.region;

@@ -125,7 +125,7 @@ CallFault fault_of(const Call& call, HostBuffer& buffer, const Memory& memory) {
 
 }  // namespace
 
-void add(const std::shared_ptr<Memory>& memory, const Span& span) {
+void add(const std::shared_ptr<Memory>& memory, const HostSpan& span) {
     const auto buffer = std::make_shared<HostBuffer>(HostBuffer{{span, memory->created_at, memory}});
     if (!lend(buffer)) return;
     memory->state<Pointer>(buffer);

@@ -2,11 +2,11 @@
 
 // Buffers and images with CL_MEM_USE_HOST_PTR, whose memory the host must neither free nor change unmapped.
 
-#include "checks/host_memory/spans.hpp"
+#include "intercept/host_spans.hpp"
 
 namespace clarion::checks::host_memory::host_buffers {
 
-void add(const std::shared_ptr<intercept::Memory>& memory, const Span& span);
+void add(const std::shared_ptr<intercept::Memory>& memory, const intercept::HostSpan& span);
 
 /// Finds what the host has done to the memory that the command uses.
 void before_command(intercept::Call& call, const intercept::Command& command);

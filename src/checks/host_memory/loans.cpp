@@ -183,7 +183,7 @@ bool lend(const std::shared_ptr<Loan>& loan) {
     return true;
 }
 
-std::vector<Loan*> loans_overlapping(const Span& span) {
+std::vector<Loan*> loans_overlapping(const HostSpan& span) {
     const std::size_t reach = std::min(ledger().longest, span.begin);
     std::vector<Loan*> found;
     for (const auto& [begin, loan] : loans_in({span.begin - reach, reach + span.size()})) {

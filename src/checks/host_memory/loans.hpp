@@ -3,7 +3,7 @@
 // The host's memory that OpenCL goes on using after a call has returned, and what happens when it is freed.
 
 #include "checks/common/timeline.hpp"
-#include "checks/host_memory/spans.hpp"
+#include "intercept/host_spans.hpp"
 
 namespace clarion::checks::host_memory {
 
@@ -21,7 +21,7 @@ struct Borrower {
 struct Loan {
     enum class State { lent, held_back, lost };
 
-    Span span;
+    intercept::HostSpan span;
     std::uint64_t storage = 0;  ///< When the object that the commands work on was created; 0 for SVM.
     std::weak_ptr<const intercept::Memory> owner;  ///< The object that uses it for as long as it lives.
     std::vector<Borrower> borrowers;
@@ -51,7 +51,7 @@ void watch_frees();
 bool lend(const std::shared_ptr<Loan>& loan);
 
 /// The loans in use that share bytes with the span. The caller holds the lock.
-std::vector<Loan*> loans_overlapping(const Span& span);
+std::vector<Loan*> loans_overlapping(const intercept::HostSpan& span);
 
 /// Follows the pointers that the driver gives for maps.
 void note_driver_memory(const intercept::Call& call, const intercept::Command& command);

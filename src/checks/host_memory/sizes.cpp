@@ -122,7 +122,7 @@ bool is_short_text(const unsigned char* value) {
 
 }  // namespace
 
-void check_span(Call& call, const Span& span) {
+void check_span(Call& call, const HostSpan& span) {
     const auto shortfall = shortfall_at(span.begin, span.size());
     if (!shortfall || is_oversized_buffer(call)) return;
     const cl_int status = span.parameter == Param::host_ptr    ? CL_INVALID_HOST_PTR

@@ -13,7 +13,7 @@ using namespace intercept;
 namespace {
 
 void lend_to_transfer(Call& call, const Command& command) {
-    for (const Span& span : spans_of(call)) {
+    for (const HostSpan& span : host_spans_of(call)) {
         if (span.parameter == Param::pattern) continue;  // The driver has copied it.
         Memory* memory = command.uses.empty() ? nullptr : command.uses.front().memory();
         lend(std::make_shared<Loan>(Loan{.span = span,
@@ -45,7 +45,7 @@ public:
 private:
     void before_call(Call& call) override {
         check_query(call);
-        for (const Span& span : spans_of(call)) {
+        for (const HostSpan& span : host_spans_of(call)) {
             if (!call.has_ended && !call.is_explained) check_span(call, span);
         }
         // The program's own function frees these, in its turn in the queue.
@@ -66,7 +66,7 @@ private:
 
     void object_created(Call& call, Object& /*object*/) override {
         if (!call.has(Param::host_ptr) || (call.get(Param::flags) & CL_MEM_USE_HOST_PTR) == 0) return;
-        for (const Span& span : spans_of(call))
+        for (const HostSpan& span : host_spans_of(call))
             host_buffers::add(std::static_pointer_cast<Memory>(call.created), span);
     }
 

@@ -1,21 +1,13 @@
 #include "cli/common/checking.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "checks/registry.hpp"
 #include "cli/common/console.hpp"
 
 namespace clarion::cli {
 
 namespace {
-
-bool wants_colour() {
-    return isatty(STDERR_FILENO) == 1 && base::environment("NO_COLOR").empty() &&
-           base::environment("TERM") != "dumb";
-}
 
 /// A failure here must not cost the text, or the status that findings give.
 void write_report(report::Report& report, const std::string& text, OutputFile& file) {

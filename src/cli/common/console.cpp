@@ -15,6 +15,7 @@
 #include <system_error>
 
 #include "base/inert_text.hpp"
+#include "base/text.hpp"
 
 namespace clarion::cli {
 
@@ -61,6 +62,11 @@ void print(std::string_view text) {
 
 void print_aside(std::string_view text) {
     print_painted(base::inert_lines(text));
+}
+
+bool wants_colour() {
+    return isatty(STDERR_FILENO) == 1 && base::environment("NO_COLOR").empty() &&
+           base::environment("TERM") != "dumb";
 }
 
 void print_painted(std::string_view text) {

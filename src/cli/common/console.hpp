@@ -16,7 +16,10 @@ void print(std::string_view text);
 /// Writes text that is not a result to standard error.
 void print_aside(std::string_view text);
 
-/// The same for text with colours of our own. The caller has made the rest of it inert.
+/// Whether standard error is a terminal that shows colours, and the user has not declined them.
+bool wants_colour();
+
+/// As print_aside(), for text with colours of our own. The caller has made the rest of it inert.
 void print_painted(std::string_view text);
 
 /// Writes the line "clarion: message" to standard error.

@@ -1,76 +1,85 @@
 #include <fmt/core.h>
-#include <clarion/profiler.hpp>
 
-#include <algorithm>
+#include <list>
 
-#include "base/text.hpp"
 #include "cli/common/command.hpp"
 #include "cli/common/console.hpp"
-#include "session/session.hpp"
-#include "tools/profile/events.hpp"
+#include "cli/common/output_file.hpp"
+#include "session/profile.hpp"
 
 namespace clarion::cli {
 
 namespace {
 
-class Profile final : public Command {
+using report::profile::Profile;
+
+/// A file that the report can be written as.
+struct ProfileFormat {
+    std::string option;
+    std::string help;
+    void (*write)(const Profile& profile, const OutputFile& file);
+    std::optional<std::filesystem::path> path;
+};
+
+class Profiler final : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {"Run any OpenCL program and give the time of each kernel and transfer",
-                {"clarion profile -- ./app"}};
+        return {"Run any OpenCL program, and say where its time went and how to save some",
+                {"clarion profile -- ./app", "clarion profile --json report.json -- python3 app.py"}};
     }
 
-    [[nodiscard]] std::vector<Option> options() override { return {program_option(program_)}; }
+    [[nodiscard]] std::vector<Option> options() override {
+        std::vector<Option> all;
+        for (ProfileFormat& format : formats_)
+            all.push_back(file_option(format.option, format.help, text_into(format.path)));
+        all.push_back(program_option(request_.command));
+        return all;
+    }
 
     void run() override {
-        if (program_.empty()) throw UsageError("name a program to profile, as in 'clarion profile -- ./app'");
-        const auto [ending, journal] =
-            session::run_under({.command = program_,
-                                .tool = "profile",
-                                .read_event = [this](const channel::LoggedEvent& event) { read(event); },
-                                .tell = tell});
-        exit_status = ending.status();
-        if (journal.saw_opencl) {
-            print_aside(profile_table(timings_));
-        } else {
-            tell("no OpenCL call was seen. " + session::hint_for_unseen_calls());
+        if (request_.command.empty())
+            throw UsageError("name a program to profile, as in 'clarion profile -- ./app'");
+        std::erase_if(formats_, [](const ProfileFormat& format) { return !format.path; });
+        std::list<OutputFile> files;
+        for (const ProfileFormat& format : formats_) files.emplace_back(checked_path(format));
+
+        request_.tell = tell;
+        const Profile profile = session::profile(request_);
+        exit_status = profile.program_status;
+        print_painted(to_text(profile, wants_colour()));
+        for (const ProfileFormat& format : formats_) {
+            format.write(profile, files.front());
+            files.front().commit();
+            files.pop_front();
         }
-        if (queued_ > timings_.size()) {
-            tell(fmt::format("the table lacks {} that failed, had not ended, or went through an extension",
-                             base::count_of(queued_ - timings_.size(), "command")));
-        }
-        if (journal.calls_unchecked > 0)
-            tell(fmt::format("{} could not be followed",
-                             base::count_of(journal.calls_unchecked, "OpenCL call")));
-        if (ending.left_children)
-            tell("the program left processes running, and what they do from now is not timed");
-        std::ranges::for_each(journal.failures, tell);
-        std::ranges::for_each(journal.warnings, tell);
     }
 
 private:
-    void read(const channel::LoggedEvent& event) {
-        if (event.as<tools::profile::Queued>()) ++queued_;
-        const auto timed = event.as<tools::profile::Timed>();
-        if (!timed) return;
-        const std::size_t end_of_name = event.text.find('\n');
-        Timing& timing = timings_.emplace_back();
-        timing.kind = timed->is_kernel ? Timing::Kind::kernel : Timing::Kind::transfer;
-        timing.name = event.text.substr(0, end_of_name);
-        timing.device = event.text.substr(end_of_name + 1);
-        timing.bytes = timed->bytes;
-        timing.duration = std::chrono::nanoseconds(timed->nanoseconds);
+    /// A word of the command may be the program, its script or its input.
+    [[nodiscard]] std::filesystem::path checked_path(const ProfileFormat& format) const {
+        const std::filesystem::path path = format.path.value_or("");
+        for (const std::string& word : request_.command) {
+            if (!word.empty() && would_replace(path, word))
+                throw UsageError(fmt::format("{} would replace '{}'", format.option, word));
+        }
+        for (const ProfileFormat* other = formats_.data(); other != &format; ++other) {
+            if (would_replace(path, other->path.value_or("")))
+                throw UsageError(fmt::format("{} and {} name the same file", other->option, format.option));
+        }
+        return path;
     }
 
-    std::vector<std::string> program_;
-    std::vector<Timing> timings_;
-    std::size_t queued_ = 0;
+    std::vector<ProfileFormat> formats_{
+        {"--json", "Also write the report as JSON",
+         [](const Profile& profile, const OutputFile& file) { file.write(to_json(profile)); }},
+    };
+    session::ProfileRequest request_;
 };
 
 }  // namespace
 
 std::unique_ptr<Command> profile_command() {
-    return std::make_unique<Profile>();
+    return std::make_unique<Profiler>();
 }
 
 }  // namespace clarion::cli

@@ -13,6 +13,7 @@
 #include <string>
 
 #include "base/inert_text.hpp"
+#include "channel/clock.hpp"
 #include "channel/environment.hpp"
 #include "channel/loaded_module.hpp"
 #include "channel/parts.hpp"
@@ -42,22 +43,17 @@ void* open_loader(const std::filesystem::path& name, const void* first_caller) {
     give_up("cannot open an OpenCL loader: " + problem);
 }
 
+template <class Function>
+Function* function_of(void* layer, const char* name) {
+    void* found = dlsym(layer, name);
+    if (found == nullptr) give_up(std::string("Clarion's layer is not this release's: ") + dlerror());
+    return reinterpret_cast<Function*>(found);
+}
+
 /// Does what a loader that knows layers would have done.
-cl_icd_dispatch with_layer(const std::filesystem::path& file) {
-    using IsActive = int();
-    using InitLayer = cl_int(cl_uint, const cl_icd_dispatch*, cl_uint*, const cl_icd_dispatch**);
-
-    void* layer = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (layer == nullptr) give_up(std::string("cannot load Clarion's layer: ") + dlerror());
-    auto* is_active = reinterpret_cast<IsActive*>(dlsym(layer, "clarion_layer_is_active"));
-    auto* init = reinterpret_cast<InitLayer*>(dlsym(layer, "clInitLayer"));
-    if (is_active == nullptr || init == nullptr) give_up("'" + file.string() + "' is not Clarion's layer");
-
-    // A loader reads OPENCL_LAYERS at its first call, if at all.
-    cl_uint platforms = 0;
-    loader_functions.clGetPlatformIDs(0, nullptr, &platforms);
-    if (is_active() != 0) return loader_functions;
-
+cl_icd_dispatch initialise(void* layer) {
+    auto* init = function_of<cl_int(cl_uint, const cl_icd_dispatch*, cl_uint*, const cl_icd_dispatch**)>(
+        layer, "clInitLayer");
     cl_uint size = 0;
     const cl_icd_dispatch* layer_functions = nullptr;
     if (init(dispatch_size, &loader_functions, &size, &layer_functions) != CL_SUCCESS) {
@@ -70,6 +66,20 @@ cl_icd_dispatch with_layer(const std::filesystem::path& file) {
         if (overrides[i] != nullptr) entries[i] = overrides[i];
     }
     return std::bit_cast<cl_icd_dispatch>(entries);
+}
+
+cl_icd_dispatch with_layer(const std::filesystem::path& file) {
+    void* layer = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (layer == nullptr) give_up(std::string("cannot load Clarion's layer: ") + dlerror());
+
+    // A loader opens its drivers at its first call, and reads OPENCL_LAYERS then, if at all.
+    const std::int64_t since = channel::now();
+    cl_uint platforms = 0;
+    loader_functions.clGetPlatformIDs(0, nullptr, &platforms);
+    const bool is_active = function_of<int()>(layer, "clarion_layer_is_active")() != 0;
+    const cl_icd_dispatch functions = is_active ? loader_functions : initialise(layer);
+    function_of<void(std::int64_t)>(layer, "clarion_drivers_loaded")(since);
+    return functions;
 }
 
 }  // namespace

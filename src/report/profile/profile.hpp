@@ -7,11 +7,11 @@
 #include <cstdint>
 #include <deque>
 #include <iosfwd>
-#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "channel/profile_events.hpp"
 #include "report/profile/lines.hpp"
 #include "report/report.hpp"
 
@@ -20,8 +20,9 @@ namespace clarion::report::profile {
 /// An instant is counted from the start of the run, on the host's clock.
 using Nanoseconds = std::int64_t;
 
-using Index = std::uint32_t;
-constexpr Index none = std::numeric_limits<Index>::max();
+using channel::profile::Category;
+using channel::profile::Index;
+using channel::profile::none;
 
 struct Interval {
     Nanoseconds start = 0;
@@ -30,16 +31,6 @@ struct Interval {
     [[nodiscard]] Nanoseconds length() const { return end - start; }
 };
 
-/// What an instant of the run is put down to. Where several hold at once, the first counts.
-enum class Category : std::uint8_t {
-    kernels,    ///< A device runs one.
-    transfers,  ///< A device moves data.
-    profiler,   ///< Its own hashing and counting, which is no part of the program's time.
-    builds,
-    setup,  ///< Platforms, contexts, queues, memory and kernels are made or released.
-    waits,  ///< The host queues a command or waits for one, and yet no device runs any.
-    idle,   ///< No device runs anything, and the host is outside OpenCL.
-};
 constexpr std::array<std::string_view, 7> category_names{"kernels", "transfers", "profiler", "builds",
                                                          "set-up",  "waits",     "idle"};
 

@@ -1,17 +1,15 @@
-#include "checks/host_memory/spans.hpp"
+#include "intercept/host_spans.hpp"
 
 #include <algorithm>
 
-namespace clarion::checks::host_memory {
-
-using namespace intercept;
+namespace clarion::intercept {
 
 namespace {
 
 using Triple = std::array<std::size_t, 3>;
 
 /// Past the last byte of a box, or SIZE_MAX.
-std::size_t end_of_box(const Triple& origin, const Triple& region, const Span& pitches) {
+std::size_t end_of_box(const Triple& origin, const Triple& region, const HostSpan& pitches) {
     return MemoryUse{.origin = origin,
                      .region = region,
                      .row_pitch = pitches.row_pitch,
@@ -20,19 +18,19 @@ std::size_t end_of_box(const Triple& origin, const Triple& region, const Span& p
 }
 
 /// A pitch of 0 leaves no gap.
-Span box(const Call& call, Param pointer, const Triple& region, std::size_t row_pitch = 0,
-         std::size_t slice_pitch = 0) {
+HostSpan box(const Call& call, Param pointer, const Triple& region, std::size_t row_pitch = 0,
+             std::size_t slice_pitch = 0) {
     if (row_pitch == 0) row_pitch = region[0];
     return {pointer, call.get(pointer), region, row_pitch,
             slice_pitch != 0 ? slice_pitch : row_pitch * region[1]};
 }
 
-Span row(const Call& call, Param pointer, Param size) {
+HostSpan row(const Call& call, Param pointer, Param size) {
     return box(call, pointer, {call.get(size), 1, 1});
 }
 
-Span pixel_box(const Call& call, Param pointer, cl_mem_object_type shape, Triple pixels,
-               std::size_t pixel_size, std::size_t row_pitch, std::size_t slice_pitch) {
+HostSpan pixel_box(const Call& call, Param pointer, cl_mem_object_type shape, Triple pixels,
+                   std::size_t pixel_size, std::size_t row_pitch, std::size_t slice_pitch) {
     if (shape == CL_MEM_OBJECT_IMAGE1D_ARRAY) std::swap(pixels[1], pixels[2]);
     return box(call, pointer, {pixels[0] * pixel_size, pixels[1], pixels[2]}, row_pitch, slice_pitch);
 }
@@ -76,7 +74,7 @@ cl_image_desc description_of(const Call& call) {
     return image;
 }
 
-Span new_object_span(const Call& call) {
+HostSpan new_object_span(const Call& call) {
     const cl_mem_flags flags = call.get(Param::flags);
     const cl_mem_flags source = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
     const bool is_valid = source == CL_MEM_COPY_HOST_PTR ||
@@ -100,7 +98,7 @@ Span new_object_span(const Call& call) {
                      image.image_row_pitch, image.image_slice_pitch);
 }
 
-Span transfer_span(const Call& call, const MemoryUse& use) {
+HostSpan transfer_span(const Call& call, const MemoryUse& use) {
     if (use.shape == MemoryUse::Shape::span) return row(call, Param::ptr, Param::size);
     if (use.shape == MemoryUse::Shape::pixels) {
         const bool is_input = call.has(Param::input_row_pitch);
@@ -109,7 +107,7 @@ Span transfer_span(const Call& call, const MemoryUse& use) {
                          call.get(is_input ? Param::input_slice_pitch : Param::slice_pitch));
     }
     const auto* origin = call.get<const std::size_t*>(Param::host_origin);
-    Span span =
+    HostSpan span =
         box(call, Param::ptr, use.region, call.get(Param::host_row_pitch), call.get(Param::host_slice_pitch));
     if (origin == nullptr || span.begin == 0) return {};
     span.begin += end_of_box({origin[0], origin[1], origin[2]}, {0, 1, 1}, span);
@@ -118,14 +116,14 @@ Span transfer_span(const Call& call, const MemoryUse& use) {
 
 }  // namespace
 
-std::size_t Span::size() const {
+std::size_t HostSpan::size() const {
     return end_of_box({}, region, *this);
 }
 
-std::vector<Span> spans_of(const Call& call) {
+std::vector<HostSpan> host_spans_of(const Call& call) {
     using enum Param;
-    std::vector<Span> spans;
-    const auto add = [&](Span span, bool is_written = false) {
+    std::vector<HostSpan> spans;
+    const auto add = [&](HostSpan span, bool is_written = false) {
         span.is_written = is_written;
         if (span.begin != 0 && std::ranges::count(span.region, 0) == 0) spans.push_back(span);
     };
@@ -145,4 +143,4 @@ std::vector<Span> spans_of(const Call& call) {
     return spans;
 }
 
-}  // namespace clarion::checks::host_memory
+}  // namespace clarion::intercept

@@ -4,11 +4,11 @@
 
 #include "intercept/call.hpp"
 
-namespace clarion::checks::host_memory {
+namespace clarion::intercept {
 
 /// Rows of bytes. All but images and rectangles have one.
-struct Span {
-    intercept::Param parameter{};
+struct HostSpan {
+    Param parameter{};
     std::uintptr_t begin = 0;
     std::array<std::size_t, 3> region{};  ///< Bytes, rows and slices.
     std::size_t row_pitch = 0;
@@ -21,6 +21,6 @@ struct Span {
 
 /// Those that the call's arguments give a size to, which those of queries do not. Null pointers, empty
 /// regions and SVM are left out.
-std::vector<Span> spans_of(const intercept::Call& call);
+std::vector<HostSpan> host_spans_of(const Call& call);
 
-}  // namespace clarion::checks::host_memory
+}  // namespace clarion::intercept

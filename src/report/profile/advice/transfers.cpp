@@ -1,0 +1,186 @@
+#include <fmt/core.h>
+
+#include "report/profile/advice/adviser.hpp"
+#include "report/profile/units.hpp"
+
+namespace clarion::report::profile {
+
+namespace {
+
+constexpr std::uint64_t small_transfer = 32 << 10;
+constexpr std::uint64_t shortest_burst = 8;
+constexpr std::uint64_t large_transfer = 256 << 10;
+
+/// Pinning memory costs as much as a few transfers save.
+constexpr std::uint64_t fewest_to_pin_for = 4;
+
+/// Bytes a nanosecond, of a copy on the host or over a modest bus.
+constexpr std::uint64_t copy_speed = 8;
+
+bool crosses_to_host(const HostLine& line) {
+    return line.command == "upload" || line.command == "download";
+}
+
+std::string transfers_of(const Tally& tally, const HostLine& line) {
+    const std::string noun = line.command.empty() ? "upload" : line.command;
+    const std::string count = tally.count_of(noun, noun == "copy" ? "copies" : noun + 's');
+    return fmt::format("{} of {}", count, size_text(tally.bytes / tally.count));
+}
+
+/// A transfer is blamed once, for the first waste that it is found in.
+class TransferAdvice {
+public:
+    explicit TransferAdvice(Adviser& adviser)
+        : adviser_(adviser), recording_(adviser.recording), is_blamed_(recording_.profile.calls.size()) {}
+
+    void round_trips() {
+        adviser_.give(
+            "round-trip", tally_of(Wasted::Why::round_trip), [](const Tally& tally, const HostLine& line) {
+                return Wording{
+                    transfers_of(tally, line) + " brought back, unchanged, what a download had just taken",
+                    "leave the data on the device: hand the buffer to the next kernel, or copy it with "
+                    "clEnqueueCopyBuffer, and download only what the host reads"};
+            });
+    }
+
+    void repeats() {
+        adviser_.give(
+            "repeated-transfer", tally_of(Wasted::Why::repeated),
+            [](const Tally& tally, const HostLine& line) {
+                if (line.command == "download") {
+                    return Wording{transfers_of(tally, line) + " fetched bytes that the host held already",
+                                   "download once, and again only after a kernel has written the buffer"};
+                }
+                return Wording{transfers_of(tally, line) + " sent bytes that the buffer held already",
+                               "upload once, and again only when the data has changed"};
+            });
+    }
+
+    void unread_uploads() {
+        adviser_.give(
+            "unused-transfer", tally_of(Wasted::Why::unread), [](const Tally& tally, const HostLine& line) {
+                return Wording{"nothing read " + transfers_of(tally, line) +
+                                   " before the bytes were overwritten or given up",
+                               line.command.empty() ? "create the memory without CL_MEM_COPY_HOST_PTR"
+                                                    : "leave the upload out"};
+            });
+    }
+
+    /// Those that one line makes with no launch between could be one.
+    void bursts() {
+        Tallies tallies;
+        std::map<std::pair<Index, Index>, std::vector<Index>> open;  // Calls, by thread and line.
+        const auto close_bursts_of = [&](Index thread) {
+            for (auto burst = open.lower_bound({thread, 0});
+                 burst != open.end() && burst->first.first == thread; burst = open.erase(burst)) {
+                if (burst->second.size() < shortest_burst) continue;
+                for (const Index call : std::span(burst->second).subspan(1)) {
+                    Tally& tally = blame(tallies, call);
+                    tally.saving -= static_cast<Nanoseconds>(recording_.bytes_of(call) / copy_speed);
+                }
+            }
+        };
+        for (const Command& command : recording_.profile.commands) {
+            const Call& call = recording_.profile.calls[command.call];
+            if (line_of(command).category == Category::kernels) {
+                close_bursts_of(call.thread);
+            } else if (command.bytes > 0 && command.bytes <= small_transfer && !is_blamed_[command.call]) {
+                open[{call.thread, call.line}].push_back(command.call);
+            }
+        }
+        while (!open.empty()) close_bursts_of(open.begin()->first.first);
+        adviser_.give("small-transfers", tallies, [](const Tally& tally, const HostLine& line) {
+            return Wording{
+                transfers_of(tally, line) +
+                    " each followed another with no launch between, and cost "
+                    "far more than their bytes",
+                "gather the pieces into one transfer; clEnqueueWriteBufferRect and its kin take rows"};
+        });
+    }
+
+    void pageable() {
+        Tallies tallies;
+        Tally pinned;
+        for (std::size_t index = 0; index < recording_.traits.size(); ++index) {
+            const Command& command = recording_.profile.commands[index];
+            if (command.bytes < large_transfer || !crosses_to_host(line_of(command)) ||
+                recording_.queues[command.queue].shares_host_memory)
+                continue;
+            if (recording_.traits[index].is_pinned) {
+                pinned.bytes += command.bytes;
+                pinned.time += command.time.length();
+            } else if (!is_blamed_[command.call]) {
+                blame(tallies, command.call);
+            }
+        }
+        std::erase_if(tallies, [](const auto& entry) { return entry.second.count < fewest_to_pin_for; });
+        for (auto& [line, tally] : tallies) {
+            // Pinned memory is between one and a half and five times as quick.
+            const double left = pinned.time > 0 ? 1e9 * static_cast<double>(tally.bytes) /
+                                                      bytes_a_second(pinned.bytes, pinned.time)
+                                                : 0.45 * static_cast<double>(tally.saving);
+            tally.saving -= static_cast<Nanoseconds>(left);
+        }
+        adviser_.give("pageable-transfer", tallies, [](const Tally& tally, const HostLine& line) {
+            return Wording{
+                transfers_of(tally, line) +
+                    " used ordinary host memory, which the driver has to copy once more",
+                "keep the host's array in a buffer that is made with CL_MEM_ALLOC_HOST_PTR and stays mapped"};
+        });
+    }
+
+private:
+    [[nodiscard]] const HostLine& line_of(const Command& command) const {
+        return recording_.profile.host_lines[recording_.line_of(command.call)];
+    }
+
+    /// What leaving the call's transfer out would save.
+    Nanoseconds cost_of(Index call, Tally& tally) {
+        is_blamed_[call] = true;
+        Interval time = recording_.profile.calls[call].time;
+        const Command* command = recording_.command_of(call);
+        if (command != nullptr) time.end = std::max(time.end, command->time.end);
+        const Nanoseconds cost = adviser_.breakdown.in_driver(tally.fresh_part(time)) +
+                                 (command != nullptr ? adviser_.breakdown.exposed(*command) : 0);
+        // Any more was lost to other programs.
+        return std::min(cost, 200'000 + 2 * static_cast<Nanoseconds>(recording_.bytes_of(call)));
+    }
+
+    Tally& blame(Tallies& tallies, Index call) {
+        Tally& tally = tallies[recording_.line_of(call)];
+        ++tally.count;
+        tally.bytes += recording_.bytes_of(call);
+        tally.saving += cost_of(call, tally);
+        return tally;
+    }
+
+    Tallies tally_of(Wasted::Why why) {
+        Tallies tallies;
+        for (const Wasted& wasted : recording_.wasted) {
+            if (wasted.why != why || is_blamed_[wasted.call]) continue;
+            Tally& tally = tallies[recording_.line_of(wasted.call)];
+            if (why != Wasted::Why::unread && tally.partner == none)
+                tally.partner = recording_.line_of(wasted.earlier);
+            if (why == Wasted::Why::round_trip) tally.saving += cost_of(wasted.earlier, tally);
+            blame(tallies, wasted.call);
+        }
+        return tallies;
+    }
+
+    Adviser& adviser_;
+    const Recording& recording_;
+    std::vector<bool> is_blamed_;  ///< By call.
+};
+
+}  // namespace
+
+void advise_on_transfers(Adviser& adviser) {
+    TransferAdvice advice(adviser);
+    advice.round_trips();
+    advice.repeats();
+    advice.unread_uploads();
+    advice.bursts();
+    advice.pageable();
+}
+
+}  // namespace clarion::report::profile

@@ -1,0 +1,53 @@
+#include "session/profile.hpp"
+
+#include <fmt/core.h>
+
+#include "base/installation.hpp"
+#include "base/text.hpp"
+#include "channel/clock.hpp"
+#include "report/profile/summary.hpp"
+#include "session/session.hpp"
+
+namespace clarion::session {
+
+namespace {
+
+std::vector<std::string> gaps_in(const Results& run, std::uint64_t untimed) {
+    std::vector<std::string> gaps;
+    if (!run.journal.saw_opencl) gaps.push_back("no OpenCL call was seen. " + hint_for_unseen_calls());
+    if (untimed > 0) {
+        gaps.push_back(
+            fmt::format("the report lacks {} that failed, had not ended, or went through an extension",
+                        base::count_of(untimed, "command")));
+    }
+    if (run.journal.calls_unchecked > 0)
+        gaps.push_back(base::count_of(run.journal.calls_unchecked, "OpenCL call") + " could not be followed");
+    if (run.ending.left_children)
+        gaps.emplace_back("the program left processes running, and what they do from now is not timed");
+    gaps.insert(gaps.end(), run.journal.failures.begin(), run.journal.failures.end());
+    gaps.insert(gaps.end(), run.journal.warnings.begin(), run.journal.warnings.end());
+    return gaps;
+}
+
+}  // namespace
+
+report::profile::Profile profile(const ProfileRequest& request) {
+    using namespace report::profile;
+    std::optional<Recorder> recorder;
+    Results run = run_under({.command = request.command,
+                             .tool = "profile",
+                             .starting = [&] { recorder.emplace(channel::now()); },
+                             .read_event = [&](const channel::LoggedEvent& event) { recorder->read(event); },
+                             .tell = request.tell});
+    Recording recording = std::move(*recorder).finish(run.ending.time);
+    const std::uint64_t untimed = recording.untimed;
+    name_host_lines(recording, run.journal, base::parts_folder() / "check_lines");
+    Profile profile = summarise(std::move(recording));
+    rank_advice(profile);
+    profile.command_line = request.command;
+    profile.program_status = run.ending.status();
+    profile.warnings = gaps_in(run, untimed);
+    return profile;
+}
+
+}  // namespace clarion::session

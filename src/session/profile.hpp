@@ -1,0 +1,16 @@
+#pragma once
+
+#include "report/profile/profile.hpp"
+#include "session/supervisor.hpp"
+
+namespace clarion::session {
+
+struct ProfileRequest {
+    std::vector<std::string> command;
+    Tell tell;
+};
+
+/// Runs a program under the profiler. Throws an Error if it cannot start.
+report::profile::Profile profile(const ProfileRequest& request);
+
+}  // namespace clarion::session

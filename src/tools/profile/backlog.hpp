@@ -1,0 +1,29 @@
+#pragma once
+
+// The commands whose times are yet to be read. A callback for each event would cost the driver more, and
+// might not run before the program exits.
+
+#include <functional>
+
+#include "tools/profile/log.hpp"
+
+namespace clarion::tools::profile::backlog {
+
+struct Pending {
+    cl_event event = nullptr;  ///< The backlog takes over one reference.
+    Index command = 0;
+    std::function<void()> after_wait;  ///< Runs if a wait of the program's is what finds it ended.
+};
+
+void add(const std::shared_ptr<intercept::Object>& queue, Pending command);
+
+enum class Occasion {
+    wait,  ///< The program is about to return from one.
+    meanwhile,
+    last_chance,  ///< Look past a command that has not ended, too.
+};
+
+/// Logs the times of those that have ended. It never waits.
+void collect(Occasion occasion);
+
+}  // namespace clarion::tools::profile::backlog

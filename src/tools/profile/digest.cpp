@@ -1,0 +1,110 @@
+#include "tools/profile/digest.hpp"
+
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace clarion::tools::profile {
+
+using intercept::HostSpan;
+
+namespace {
+
+/// Calls `visit(address, length)` for the parts of rows that make up `length` bytes from `offset`.
+template <class Visit>
+void for_each_part(const HostSpan& span, std::size_t offset, std::size_t length, Visit visit) {
+    const std::size_t row_bytes = span.region[0];
+    for (const std::size_t end = offset + length; offset < end;) {
+        const std::size_t row = offset / row_bytes;
+        const std::size_t column = offset % row_bytes;
+        const std::size_t part = std::min(row_bytes - column, end - offset);
+        visit(intercept::from_word<char*>(span.begin + row / span.region[1] * span.slice_pitch +
+                                          row % span.region[1] * span.row_pitch + column),
+              part);
+        offset += part;
+    }
+}
+
+/// Copies parts of the program's memory one behind another.
+class Gatherer {
+public:
+    Gatherer(char* target, Validity validity) : next_(target), validity_(validity) {}
+
+    void add(const HostSpan& span, std::size_t offset, std::size_t length) {
+        for_each_part(span, offset, length, [this](char* address, std::size_t part) {
+            if (validity_ == Validity::sure) {
+                next_ = std::copy_n(address, part, next_);
+                return;
+            }
+            if (count_ == parts_.size()) finish();
+            parts_[count_++] = {address, part};
+        });
+    }
+
+    /// False if any part could not be read.
+    bool finish() {
+        if (count_ == 0) return is_whole_;
+        iovec target{next_, 0};
+        for (const iovec& part : std::span(parts_).first(count_)) target.iov_len += part.iov_len;
+        is_whole_ &= process_vm_readv(getpid(), &target, 1, parts_.data(), std::exchange(count_, 0), 0) ==
+                     static_cast<ssize_t>(target.iov_len);
+        next_ += target.iov_len;
+        return is_whole_;
+    }
+
+private:
+    char* next_;
+    Validity validity_;
+    std::array<iovec, 16> parts_{};
+    std::size_t count_ = 0;
+    bool is_whole_ = true;
+};
+
+}  // namespace
+
+std::optional<Sample> sample_of(const HostSpan& span, Validity validity) {
+    constexpr std::size_t pieces = 8;
+    constexpr std::size_t piece = 64;
+    std::array<char, pieces * piece> bytes{};
+    const std::size_t size = bytes_in(span);
+    Gatherer gatherer(bytes.data(), validity);
+    if (size <= bytes.size()) {
+        gatherer.add(span, 0, size);
+    } else {
+        for (std::size_t index = 0; index < pieces; ++index)
+            gatherer.add(span, (size - piece) * index / (pieces - 1), piece);
+    }
+    if (!gatherer.finish()) return std::nullopt;
+    const std::string_view all(bytes.data(), std::min(size, bytes.size()));
+    constexpr std::size_t period = 16;
+    return Sample{
+        mix(std::hash<std::string_view>{}(all), size), size <= bytes.size(),
+        size >= bytes.size() && all.substr(0, piece - period) != all.substr(period, piece - period)};
+}
+
+std::optional<std::uint64_t> hash_of(const HostSpan& span, Validity validity) {
+    const std::size_t size = bytes_in(span);
+    std::string chunk(std::min<std::size_t>(size, 1 << 16), '\0');
+    std::uint64_t hash = size;
+    for (std::size_t offset = 0; offset < size; offset += chunk.size()) {
+        chunk.resize(std::min(chunk.size(), size - offset));
+        Gatherer gatherer(chunk.data(), validity);
+        gatherer.add(span, offset, chunk.size());
+        if (!gatherer.finish()) return std::nullopt;
+        hash = mix(hash, std::hash<std::string>{}(chunk));
+    }
+    return hash;
+}
+
+bool holds_at(const HostSpan& span, std::size_t offset, std::string_view bytes) {
+    bool is_same = true;
+    for_each_part(span, offset, bytes.size(), [&](const char* address, std::size_t part) {
+        is_same = is_same && std::memcmp(address, bytes.data(), part) == 0;
+        bytes.remove_prefix(part);
+    });
+    return is_same;
+}
+
+}  // namespace clarion::tools::profile

@@ -1,0 +1,37 @@
+#pragma once
+
+// Hashes of the host's side of a transfer. The gaps between its rows do not count.
+
+#include <optional>
+
+#include "intercept/host_spans.hpp"
+
+namespace clarion::tools::profile {
+
+constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t more) {
+    hash = (hash ^ more) * 0x9e3779b97f4a7c15 + 1;
+    return hash ^ (hash >> 32);
+}
+
+constexpr std::size_t bytes_in(const intercept::HostSpan& span) {
+    return span.region[0] * span.region[1] * span.region[2];
+}
+
+/// Memory that the program may have freed is read through the kernel, which fails where a load would crash.
+enum class Validity { sure, doubtful };
+
+/// Of a few hundred bytes, so it only tells which transfers are worth comparing.
+struct Sample {
+    std::uint64_t hash = 0;
+    bool is_whole = false;
+    bool is_distinctive = false;  ///< Unlike a flag or zeros, it is not met twice by chance.
+};
+
+std::optional<Sample> sample_of(const intercept::HostSpan& span, Validity validity = Validity::sure);
+
+std::optional<std::uint64_t> hash_of(const intercept::HostSpan& span, Validity validity = Validity::sure);
+
+/// Whether the span holds these bytes, from its byte `offset` on.
+bool holds_at(const intercept::HostSpan& span, std::size_t offset, std::string_view bytes);
+
+}  // namespace clarion::tools::profile
