@@ -15,6 +15,8 @@ clarion_add_example(frames)
 clarion_add_example(idw)
 clarion_add_example(idw_stages)
 clarion_add_example(all_devices)
+clarion_add_example(slow_correlation)
+target_compile_options(example_slow_correlation PRIVATE -g)
 
 # The README shows the checker's report on this one, with host lines.
 add_executable(example_faulty_filter faulty_filter.cpp)

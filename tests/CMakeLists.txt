@@ -38,6 +38,19 @@ function(clarion_add_test name)
         TIMEOUT 900 ENVIRONMENT "CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache;${test_environment}")
 endfunction()
 
+# A C program that a test runs under a tool, as bin/cases/NAME. If NAME ends in _fixed, it is the mended one.
+function(clarion_add_case test name file)
+    add_executable(case_${name} ${file})
+    target_compile_options(case_${name} PRIVATE -g -O0 -w)
+    if(name MATCHES "_fixed$")
+        target_compile_definitions(case_${name} PRIVATE FIXED)
+    endif()
+    target_link_libraries(case_${name} PRIVATE OpenCL::OpenCL Threads::Threads m)
+    set_target_properties(case_${name} PROPERTIES
+        OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cases)
+    add_dependencies(${test} case_${name})
+endfunction()
+
 add_subdirectory(base)
 add_subdirectory(runtime)
 add_subdirectory(ops/map)
@@ -55,6 +68,8 @@ if(CLARION_BUILD_PYTHON)
 endif()
 
 if(CLARION_BUILD_CLI)
+    enable_language(C)
+    find_package(nlohmann_json REQUIRED)
     add_subdirectory(check)
     add_subdirectory(rewrite)
     add_subdirectory(profile)

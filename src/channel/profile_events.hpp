@@ -56,7 +56,7 @@ struct Shape {
     Index site = 0;
     std::uint32_t program = 0;
     std::uint32_t dimensions = 0;
-    std::uint32_t lanes = 1;  ///< The multiple that the driver prefers for a group's size.
+    std::uint64_t lanes = 1;  ///< The multiple that the driver prefers for a group's size.
     std::array<std::uint64_t, 3> global{1, 1, 1};
     std::array<std::uint64_t, 3> group{};  ///< Zeros where the driver chooses.
     std::uint64_t largest_group = 0;

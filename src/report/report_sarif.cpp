@@ -1,16 +1,15 @@
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <cctype>
 #include <set>
 
+#include "report/json.hpp"
 #include "report/phrases.hpp"
 
 namespace clarion::report {
 
 namespace {
 
-using Json = nlohmann::ordered_json;
 using Path = std::filesystem::path;
 
 /// In a message, braces make placeholders and brackets make links.
@@ -143,7 +142,7 @@ std::string to_sarif(const Report& report, const Path& root) {
          "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
         {"version", "2.1.0"},
         {"runs", Json::array({run.json(report)})}};
-    return log.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    return text_of(log);
 }
 
 }  // namespace clarion::report

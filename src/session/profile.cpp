@@ -5,6 +5,7 @@
 #include "base/installation.hpp"
 #include "base/text.hpp"
 #include "channel/clock.hpp"
+#include "report/profile/recorder.hpp"
 #include "report/profile/summary.hpp"
 #include "session/session.hpp"
 
@@ -33,13 +34,13 @@ std::vector<std::string> gaps_in(const Results& run, std::uint64_t untimed) {
 
 report::profile::Profile profile(const ProfileRequest& request) {
     using namespace report::profile;
-    std::optional<Recorder> recorder;
+    std::unique_ptr<Recorder> recorder;
     Results run = run_under({.command = request.command,
                              .tool = "profile",
-                             .starting = [&] { recorder.emplace(channel::now()); },
+                             .starting = [&] { recorder = make_recorder(channel::now()); },
                              .read_event = [&](const channel::LoggedEvent& event) { recorder->read(event); },
                              .tell = request.tell});
-    Recording recording = std::move(*recorder).finish(run.ending.time);
+    Recording recording = recorder->finish(run.ending.time);
     const std::uint64_t untimed = recording.untimed;
     name_host_lines(recording, run.journal, base::parts_folder() / "check_lines");
     Profile profile = summarise(std::move(recording));

@@ -1,6 +1,3 @@
-enable_language(C)
-find_package(nlohmann_json REQUIRED)
-
 add_library(clarion_check_test_support STATIC support/checked_run.cpp)
 target_link_libraries(clarion_check_test_support PUBLIC clarion_test_support PRIVATE nlohmann_json::nlohmann_json)
 clarion_compile_quickly(clarion_check_test_support)

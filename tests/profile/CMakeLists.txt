@@ -1,6 +1,16 @@
-add_executable(profile_subject subject.cpp)
+add_executable(profile_subject subject.cpp subject_transfers.cpp)
 target_link_libraries(profile_subject PRIVATE clarion Threads::Threads)
-target_compile_options(profile_subject PRIVATE -O0)
-clarion_add_test(profile profile_test.cpp)
+target_compile_options(profile_subject PRIVATE -O0 -g)
+
+clarion_add_test(profile advice_test.cpp profile_test.cpp recording_test.cpp waste_test.cpp)
+target_link_libraries(test_profile PRIVATE clarion_session nlohmann_json::nlohmann_json)
 add_dependencies(test_profile clarion_cli profile_subject)
+
+file(GLOB programs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/cases/profile/*.c)
+foreach(file IN LISTS programs)
+    cmake_path(GET file STEM name)
+    clarion_add_case(test_profile ${name} ${file})
+    clarion_add_case(test_profile ${name}_fixed ${file})
+endforeach()
+
 add_subdirectory(page)

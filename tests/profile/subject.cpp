@@ -1,43 +1,30 @@
 // A plain OpenCL program for `clarion profile` to time. Each argument is a step.
 
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include <unistd.h>
+#include "subject.hpp"
 
-#include <clarion/clarion.hpp>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
-#include <map>
 #include <thread>
 
-namespace {
-
-constexpr std::size_t items = 4096;
-constexpr std::size_t bytes = items * sizeof(float);
-
-struct Setup {
-    clarion::Context own;
-    cl_context context = own.handle();
-    cl_device_id device = own.device().handle;
-    cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
-    cl_mem buffer = clCreateBuffer(context, 0, bytes, nullptr, nullptr);
-    clarion::Program program = own.build(R"(
-        kernel void spin(global float* x) { for (int i = 0; i < 200; ++i) x[get_global_id(0)] = sqrt(x[get_global_id(0)] + i); }
-        kernel void idle(global float* x) {})");
-};
+namespace subject {
 
 const Setup& setup() {
     static const Setup* const made = new Setup;
     return *made;
 }
 
-void launch(const char* name, cl_command_queue queue, cl_event* event = nullptr, cl_event after = nullptr) {
+void launch(const char* name, cl_command_queue queue, cl_event* event, cl_event after) {
     cl_kernel kernel = clCreateKernel(setup().program.handle(), name, nullptr);
     clSetKernelArg(kernel, 0, sizeof(cl_mem), &setup().buffer);
     clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &items, nullptr, after != nullptr ? 1 : 0,
                            after != nullptr ? &after : nullptr, event);
     clReleaseKernel(kernel);
 }
+
+namespace {
 
 void transfer_and_launch() {
     std::vector<float> values(items, 1);
@@ -145,15 +132,40 @@ void leave_a_launch_waiting() {
     _exit(0);
 }
 
+void launch_with_local_memory() {
+    cl_kernel kernel = clCreateKernel(setup().program.handle(), "tiled", nullptr);
+    clSetKernelArg(kernel, 0, sizeof(cl_mem), &setup().buffer);
+    clSetKernelArg(kernel, 1, 1024, nullptr);
+    constexpr std::size_t group = 64;
+    clEnqueueNDRangeKernel(setup().queue, kernel, 1, nullptr, &items, &group, 0, nullptr, nullptr);
+    std::printf("%d\n", __LINE__ - 1);
+    clFinish(setup().queue);
+}
+
+/// The child may not use the driver's threads, but its calls are logged.
+void fork_and_ask() {
+    setup();
+    if (fork() == 0) {
+        clCreateBuffer(setup().context, 0, bytes, nullptr, nullptr);
+        _exit(0);
+    }
+    wait(nullptr);
+}
+
 }  // namespace
 
+}  // namespace subject
+
 int main(int argc, char** argv) {
-    const std::map<std::string_view, void (*)()> steps{
+    using namespace subject;
+    Steps steps{
         {"work", transfer_and_launch},         {"time", time_itself},
         {"look", look_for_the_profiler},       {"threads", fill_from_threads},
         {"callback", wait_through_a_callback}, {"stall", leave_a_launch_waiting},
         {"abandon", abandon_a_context},        {"kill", [] { std::raise(SIGKILL); }},
+        {"tiled", launch_with_local_memory},   {"fork", fork_and_ask},
     };
+    steps.merge(transfer_steps());
     alarm(120);  // A hang fails its own test.
     for (int i = 1; i < argc; ++i) steps.at(argv[i])();
 }

@@ -1,5 +1,7 @@
 #include "report/profile/breakdown.hpp"
 
+#include <utility>
+
 namespace clarion::report::profile {
 
 namespace {

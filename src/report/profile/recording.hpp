@@ -2,9 +2,6 @@
 
 // What the processes of a run logged: a Profile's timeline, and the facts that only advice needs.
 
-#include <memory>
-
-#include "channel/event_log.hpp"
 #include "report/profile/profile.hpp"
 
 namespace clarion::report::profile {
@@ -54,22 +51,6 @@ struct Recording {
     [[nodiscard]] std::uint64_t bytes_of(Index call) const;
 
     [[nodiscard]] Index line_of(Index call) const { return profile.calls[call].line; }
-};
-
-/// Takes the events of a run, and throws Damaged at one that makes no sense.
-class Recorder {
-public:
-    /// The run began at this time of channel::now().
-    explicit Recorder(std::int64_t start);
-    ~Recorder();
-
-    void read(const channel::LoggedEvent& event);
-
-    Recording finish(std::int64_t end) &&;
-
-private:
-    class Reader;
-    std::unique_ptr<Reader> reader_;
 };
 
 }  // namespace clarion::report::profile

@@ -26,7 +26,8 @@ std::optional<Remake> RemakeFinder::follow(const channel::profile::SpentOn& spen
     // Memory that was copied into took its faults within that call.
     constexpr std::uint64_t page_size = 4096;
     if (remake && !life.is_copied_in)
-        remake->page_faults = std::min(spent.page_faults - life.page_faults, spent.size / page_size);
+        remake->page_faults = static_cast<std::uint32_t>(
+            std::min(spent.page_faults - life.page_faults, spent.size / page_size));
     return remake;
 }
 

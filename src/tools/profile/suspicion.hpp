@@ -8,7 +8,8 @@
 
 namespace clarion::tools::profile {
 
-/// About one buffer, or one place in the program. The 1st, 8th, 64th suspect and so on are compared.
+/// About one buffer, or one place in the program. The first two suspects are compared, and ever fewer of the
+/// rest.
 class Suspicion {
 public:
     void add_suspect() { ++suspects_; }
@@ -17,7 +18,7 @@ public:
 
     void compared(bool was_equal) {
         is_cleared_ |= !was_equal;
-        next_ = 8 * (suspects_ + 1);
+        next_ = suspects_ == 0 ? 2 : 7 * (suspects_ + 1) + 1;
     }
 
     /// Some comparison has found equal bytes, and none has found others.

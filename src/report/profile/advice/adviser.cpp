@@ -1,5 +1,7 @@
 #include "report/profile/advice/adviser.hpp"
 
+#include <numeric>
+
 #include "report/phrases.hpp"
 
 namespace clarion::report::profile {
@@ -14,12 +16,12 @@ std::string Tally::count_of(std::string_view one, std::string_view many) const {
     return counted(count, one, many);
 }
 
-// Against the whole run, one cold build would silence all advice.
+// Builds and set-up count for little, or one cold build would silence all advice.
 Nanoseconds least_saving(const decltype(Profile::time)& time) {
     Nanoseconds work = 0;
     for (const Category category : {Category::kernels, Category::transfers, Category::waits})
         work += time[static_cast<std::size_t>(category)];
-    return std::max<Nanoseconds>(1'000'000, work / 25);
+    return std::max<Nanoseconds>({1'000'000, work / 25, std::reduce(time.begin(), time.end()) / 200});
 }
 
 void Adviser::give(std::string_view kind, const Tallies& tallies,

@@ -11,7 +11,7 @@ namespace clarion::report::profile {
 namespace {
 
 /// What a CPU's core spends on starting a group, and on the scalar code that a small one gets.
-constexpr double cpu_time_for_group = 12;
+constexpr double cpu_time_for_group = 16;
 constexpr double cpu_lanes = 16;
 
 /// A launch that is shorter gains little from more of the device.
@@ -21,6 +21,10 @@ struct Grouping {
     double size = 1;
     double count = 1;
 };
+
+double lanes_of(const Shape& shape) {
+    return std::max(static_cast<double>(shape.lanes), 1.0);
+}
 
 /// Where the driver chooses, the largest groups that it could.
 Grouping grouping_of(const Shape& shape) {
@@ -42,7 +46,7 @@ Grouping grouping_of(const Shape& shape) {
 
 Nanoseconds lost_to_small_groups(const Launches& launches, const QueueSeen& device) {
     const Grouping groups = grouping_of(launches.shape);
-    const double lanes = device.is_cpu ? cpu_lanes : std::max(launches.shape.lanes, 1U);
+    const double lanes = device.is_cpu ? cpu_lanes : lanes_of(launches.shape);
     const double used = groups.size / (std::ceil(groups.size / lanes) * lanes);
     // With few groups, larger ones would leave compute units empty instead.
     if (used > 2.0 / 3 || groups.count < 4.0 * device.compute_units ||
@@ -57,8 +61,7 @@ Nanoseconds lost_to_small_groups(const Launches& launches, const QueueSeen& devi
 /// A driver that may choose makes groups of a warp at the least.
 double busy_units(const Shape& shape) {
     const Grouping groups = grouping_of(shape);
-    return shape.group[0] != 0 ? groups.count
-                               : std::ceil(groups.count * groups.size / std::max(shape.lanes, 1U));
+    return shape.group[0] != 0 ? groups.count : std::ceil(groups.count * groups.size / lanes_of(shape));
 }
 
 Nanoseconds lost_to_few_groups(const Launches& launches, const QueueSeen& device) {

@@ -142,8 +142,9 @@ private:
         if (command != nullptr) time.end = std::max(time.end, command->time.end);
         const Nanoseconds cost = adviser_.breakdown.in_driver(tally.fresh_part(time)) +
                                  (command != nullptr ? adviser_.breakdown.exposed(*command) : 0);
-        // Any more was lost to other programs.
-        return std::min(cost, 200'000 + 2 * static_cast<Nanoseconds>(recording_.bytes_of(call)));
+        const auto bytes = static_cast<Nanoseconds>(recording_.bytes_of(call));
+        // Any more was lost to other programs or, in new memory, to page faults that would only come later.
+        return std::min(cost, 200'000 + (command != nullptr ? 2 * bytes : bytes / 8));
     }
 
     Tally& blame(Tallies& tallies, Index call) {

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "report/profile/advice/adviser.hpp"
 #include "report/profile/units.hpp"
 
@@ -43,9 +45,9 @@ public:
         const Interval gap{before.end, after.first->time.start};
         const QueueSeen& queue = recording_.queues[before.queue];
         const Nanoseconds host_work = adviser_.breakdown.idle(gap);
-        // On a CPU, the host's work takes a core from the kernels.
-        const Nanoseconds hidden_work =
-            queue.is_cpu ? host_work - host_work / std::max(queue.compute_units, 1U) : host_work;
+        // On a CPU, the host's work takes a core from the kernels, unless it is a wait for a file.
+        const double slowing = queue.is_cpu ? 0.7 / std::max(queue.compute_units, 1U) : 0;
+        const auto hidden_work = static_cast<Nanoseconds>(static_cast<double>(host_work) * (1 - slowing));
         const Index line = before.wait->line;
         if (!before.concerns_host && before.has_one_queue && after.has_one_queue &&
             before.queue == after.queue && queue.is_in_order) {
