@@ -78,7 +78,7 @@ TEST(Breakdown, PutsEachInstantDownToTheFirstCategoryThatHoldsIt) {
                 instants.at(instant) = std::min(instants.at(instant), category);
         };
         MadeUpLog log;
-        for (unsigned count = random() % 30; count > 0; --count) {
+        for (auto count = random() % 30; count > 0; --count) {
             const auto category = static_cast<Category>(random() % 6);
             const Interval call = some_interval(0);
             if (category == Category::kernels || (category == Category::transfers && random() % 2 == 0)) {

@@ -54,28 +54,30 @@ Breakdown::Breakdown(const Recording& recording) {
             return line.command.empty() && line.category == category;
         });
     };
+    Coverage host;
     Nanoseconds left = run.length();
-    const auto put_down_to = [&](Category category, Nanoseconds still_left) {
-        totals_[static_cast<std::size_t>(category)] += std::exchange(left, still_left) - still_left;
+    const auto put_down_to = [&](Category category, const Coverage& calls) {
+        const Nanoseconds still_left = uncovered(run) - covered_.gaps_in(calls, run);
+        totals_[static_cast<std::size_t>(category)] = std::exchange(left, still_left) - still_left;
     };
 
     covered_ = kernels_ = commands_of(Category::kernels);
-    put_down_to(Category::kernels, uncovered(run));
+    put_down_to(Category::kernels, host);
     covered_.add(commands_of(Category::transfers));
-    put_down_to(Category::transfers, uncovered(run));
+    host.add(calls_of(Category::transfers));
+    put_down_to(Category::transfers, host);
     covered_.add(calls_of(Category::profiler));
-    put_down_to(Category::profiler, uncovered(run));
+    put_down_to(Category::profiler, host);
 
     calls_ = coverage_of(profile.calls, [](const Call& call) { return call.line != none; });
     compiles_ = compiles_in(recording, calls_);
-    Coverage host;
-    for (const Category category : {Category::transfers, Category::builds, Category::setup}) {
+    host.add(compiles_);
+    for (const Category category : {Category::builds, Category::setup}) {
         host.add(calls_of(category));
-        if (category == Category::builds) host.add(compiles_);
-        put_down_to(category, uncovered(run) - covered_.gaps_in(host, run));
+        put_down_to(category, host);
     }
-    put_down_to(Category::waits, idle(run));
-    put_down_to(Category::idle, 0);
+    put_down_to(Category::waits, calls_);
+    totals_[static_cast<std::size_t>(Category::idle)] = left;
 }
 
 Nanoseconds Breakdown::idle(const Interval& interval) const {
