@@ -260,14 +260,6 @@ Owned<cl_event> queue_apart(Program& program, const Launch& launch, const interc
     return enqueue(launch.context->own_queue(launch.device), kernel.handle.get(), launch, given, setup);
 }
 
-void flush_other_queues(const intercept::Command& command) {
-    for (const auto& event : command.wait_list) {
-        // The last release of a queue flushes it.
-        if (event->queue && event->queue.get() != command.queue && event->queue->references > 0)
-            driver.clFlush(static_cast<cl_command_queue>(event->queue->handle));
-    }
-}
-
 Region::Region(const KernelArgument& argument) : size(argument.local_size) {
     intercept::Object* object = argument.object.get();
     if (object != nullptr && object->type == intercept::ObjectType::memory) {

@@ -90,9 +90,6 @@ Launch describe_launch(const Program& program, intercept::Call& call);
 Owned<cl_event> queue_apart(Program& program, const Launch& launch, const intercept::Launch& given,
                             const Setup& setup);
 
-/// The program need not flush the queues of a wait list until it waits, but a tool may wait earlier.
-void flush_other_queues(const intercept::Command& command);
-
 /// Queues the instrumented kernel in place of the program's own, or else that of the fallback. The launch is
 /// counted and its findings are recorded, now or once it is collected. If nothing was queued, the result
 /// completes "not checked, because ...".

@@ -57,7 +57,7 @@ void await_predecessors(const intercept::Call& call) {
                           "clEnqueueMarkerWithWaitList");
     const instrumented::Owned<cl_event> owned(marker);
     driver.clFlush(handle);
-    instrumented::flush_other_queues(*call.command);
+    intercept::flush_other_queues(*call.command);
 
     const Patience patience = patience_in(queue.context);
     const Clock::time_point start = Clock::now();
