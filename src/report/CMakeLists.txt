@@ -21,4 +21,3 @@ target_compile_definitions(clarion_report PRIVATE CLARION_VERSION="${PROJECT_VER
 if(CLARION_WITH_CLANG)
     add_subdirectory(symbolizer)
 endif()
-add_subdirectory(profile/page)

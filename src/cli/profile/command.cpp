@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include <fstream>
 #include <list>
 
+#include "base/file_error.hpp"
 #include "cli/common/command.hpp"
 #include "cli/common/console.hpp"
 #include "cli/common/output_file.hpp"
@@ -17,7 +19,7 @@ using report::profile::Profile;
 struct ProfileFormat {
     std::string option;
     std::string help;
-    void (*write)(const Profile& profile, const OutputFile& file);
+    void (*write)(const Profile& profile, std::ostream& out);
     std::optional<std::filesystem::path> path;
 };
 
@@ -25,7 +27,8 @@ class Profiler final : public Command {
 public:
     [[nodiscard]] Help help() const override {
         return {"Run any OpenCL program, and say where its time went and how to save some",
-                {"clarion profile -- ./app", "clarion profile --json report.json -- python3 app.py"}};
+                {"clarion profile -- ./app", "clarion profile --html report.html -- ./app",
+                 "clarion profile --json report.json -- python3 app.py"}};
     }
 
     [[nodiscard]] std::vector<Option> options() override {
@@ -48,7 +51,10 @@ public:
         exit_status = profile.program_status;
         print_painted(to_text(profile, wants_colour()));
         for (const ProfileFormat& format : formats_) {
-            format.write(profile, files.front());
+            std::ofstream out(files.front().path(), std::ios::binary);
+            format.write(profile, out);
+            out.close();
+            if (!out) base::fail_to("write", format.path.value_or(""));
             files.front().commit();
             files.pop_front();
         }
@@ -71,7 +77,9 @@ private:
 
     std::vector<ProfileFormat> formats_{
         {"--json", "Also write the report as JSON",
-         [](const Profile& profile, const OutputFile& file) { file.write(to_json(profile)); }},
+         [](const Profile& profile, std::ostream& out) { out << to_json(profile); }},
+        {"--html", "Also write it as one page, with a timeline", report::profile::write_html},
+        {"--trace", "Write the timeline as a trace that Perfetto opens", report::profile::write_trace},
     };
     session::ProfileRequest request_;
 };

@@ -17,9 +17,11 @@ Kernel counted_kernel(const std::string& text) {
     std::string source = "kernel void add() {  // " + text + "\r\n";
     for (int number = 2; number <= 60; ++number) source += "    line " + std::to_string(number) + '\n';
     kernel.files = {{"file" + text, 101, source}};
-    kernel.lines = {{0, 2, "global", "load", 10, 40, 0, 40, 32},
-                    {0, 40, "global", "store", 10, 320, 0, 40, 32, 0.75, "cause" + text, "mend" + text},
-                    {0, 40, "local", "load", 10, 0, 20, 10, 16, 0.25, "cause" + text, "mend" + text}};
+    const std::string cause = "cause" + text;
+    const std::string mend = "mend" + text;
+    kernel.lines = {{0, 2, 2, "global", "load", 10, 40, 0, 40, 32},
+                    {0, 40, 40, "global", "store", 10, 320, 0, 40, 32, 0.75, cause, mend},
+                    {0, 40, 40, "local", "load", 10, 0, 20, 10, 16, 0.25, cause, mend}};
     return kernel;
 }
 
