@@ -5,10 +5,6 @@ clarion_add_tool_part(report
     merge.cpp
     origins.cpp
     phrases.cpp
-    profile/lines/diagnosis.cpp
-    profile/lines/output.cpp
-    profile/lines/reader.cpp
-    profile/lines/source_files.cpp
     report.cpp
     report_json.cpp
     report_sarif.cpp

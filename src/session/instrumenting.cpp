@@ -42,7 +42,7 @@ Variables instrumenting_variables(const std::vector<std::string>& kernels,
 Variables variables_for(const LinesRequest& request, const std::filesystem::path& run_folder) {
     if (!request.is_wanted) return {{channel::variable::warp, ""}};
     Variables variables = instrumenting_variables(request.kernels, run_folder);
-    variables[channel::variable::warp] = std::to_string(request.warp);
+    variables[channel::variable::warp] = std::to_string(request.warp.value_or(32));
     return variables;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "session/environment.hpp"
 
 namespace clarion::session {
@@ -14,7 +16,7 @@ Variables instrumenting_variables(const std::vector<std::string>& kernels,
 /// What `--lines` asks for.
 struct LinesRequest {
     bool is_wanted = false;
-    unsigned warp = 32;
+    std::optional<unsigned> warp;
     std::vector<std::string> kernels;
 };
 

@@ -1,10 +1,11 @@
 #include "session/profile.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/installation.hpp"
 #include "base/text.hpp"
 #include "channel/clock.hpp"
+#include "report/profile/lines/reader.hpp"
 #include "report/profile/recorder.hpp"
 #include "report/profile/summary.hpp"
 #include "session/session.hpp"
@@ -35,19 +36,31 @@ std::vector<std::string> gaps_in(const Results& run, std::uint64_t untimed) {
 report::profile::Profile profile(const ProfileRequest& request) {
     using namespace report::profile;
     std::unique_ptr<Recorder> recorder;
-    Results run = run_under({.command = request.command,
-                             .tool = "profile",
-                             .starting = [&] { recorder = make_recorder(channel::now()); },
-                             .read_event = [&](const channel::LoggedEvent& event) { recorder->read(event); },
-                             .tell = request.tell});
+    LineReader lines;
+    Results run = run_under(
+        {.command = request.command,
+         .tool = "profile",
+         .variables =
+             [&](const std::filesystem::path& folder) { return variables_for(request.lines, folder); },
+         .starting = [&] { recorder = make_recorder(channel::now()); },
+         .read_event =
+             [&](const channel::LoggedEvent& event) {
+                 recorder->read(event);
+                 lines.read(event);
+             },
+         .tell = request.tell});
     Recording recording = recorder->finish(run.ending.time);
     const std::uint64_t untimed = recording.untimed;
     name_host_lines(recording, run.journal, base::parts_folder() / "check_lines");
     Profile profile = summarise(std::move(recording));
+    lines.add_to(profile, run.journal);
     rank_advice(profile);
     profile.command_line = request.command;
     profile.program_status = run.ending.status();
     profile.warnings = gaps_in(run, untimed);
+    if (!request.lines.kernels.empty() && !lines.saw_launches())
+        profile.warnings.push_back(
+            fmt::format("no launch matched --kernel '{}'", fmt::join(request.lines.kernels, "' or '")));
     return profile;
 }
 

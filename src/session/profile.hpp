@@ -1,12 +1,14 @@
 #pragma once
 
 #include "report/profile/profile.hpp"
+#include "session/instrumenting.hpp"
 #include "session/supervisor.hpp"
 
 namespace clarion::session {
 
 struct ProfileRequest {
     std::vector<std::string> command;
+    LinesRequest lines;
     Tell tell;
 };
 

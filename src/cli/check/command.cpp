@@ -4,6 +4,7 @@
 
 #include "cli/common/checking.hpp"
 #include "cli/common/command.hpp"
+#include "cli/common/line_options.hpp"
 
 namespace clarion::cli {
 
@@ -21,8 +22,7 @@ public:
         all.insert(
             all.end(),
             {
-                repeatable({"--kernel", "GLOB", "Look only inside the kernels of this name; may be repeated",
-                            [this](const std::string& pattern) { add_kernel_pattern(pattern); }}),
+                kernel_option("Look only inside the kernels of this name; may be repeated", request_.kernels),
                 file_option("--sarif", "Also write the report as SARIF, for code scanning",
                             text_into(sarif_path_)),
                 file_option("--json", "Also write the report as JSON", text_into(json_path_)),
@@ -51,12 +51,6 @@ public:
     }
 
 private:
-    void add_kernel_pattern(const std::string& pattern) {
-        if (pattern.empty() || pattern.find_first_of(" ,") != std::string::npos)
-            reject("one kernel's name, in which * and ? are wildcards", pattern);
-        request_.kernels.push_back(pattern);
-    }
-
     /// Gives the output back, unless it would replace an input.
     [[nodiscard]] std::filesystem::path checked_output(std::string_view option,
                                                        const std::filesystem::path& output) const {

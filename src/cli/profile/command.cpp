@@ -6,6 +6,7 @@
 #include "base/file_error.hpp"
 #include "cli/common/command.hpp"
 #include "cli/common/console.hpp"
+#include "cli/common/line_options.hpp"
 #include "cli/common/output_file.hpp"
 #include "session/profile.hpp"
 
@@ -32,7 +33,9 @@ public:
     }
 
     [[nodiscard]] std::vector<Option> options() override {
-        std::vector<Option> all;
+        std::vector<Option> all = line_options(request_.lines);
+        all.push_back(kernel_option("Count the lines of only the kernels of this name; may be repeated",
+                                    request_.lines.kernels));
         for (ProfileFormat& format : formats_)
             all.push_back(file_option(format.option, format.help, text_into(format.path)));
         all.push_back(program_option(request_.command));
@@ -42,6 +45,7 @@ public:
     void run() override {
         if (request_.command.empty())
             throw UsageError("name a program to profile, as in 'clarion profile -- ./app'");
+        check_line_options(request_.lines);
         std::erase_if(formats_, [](const ProfileFormat& format) { return !format.path; });
         std::list<OutputFile> files;
         for (const ProfileFormat& format : formats_) files.emplace_back(checked_path(format));

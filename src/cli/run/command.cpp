@@ -12,9 +12,11 @@
 #include "cli/common/command.hpp"
 #include "cli/common/compute.hpp"
 #include "cli/common/console.hpp"
+#include "cli/common/line_options.hpp"
 #include "cli/run/results.hpp"
 #include "cli/run/sizes.hpp"
 #include "cli/run/tuning_table.hpp"
+#include "session/profile.hpp"
 
 namespace clarion::cli {
 
@@ -47,18 +49,31 @@ std::string statistics_of(const std::vector<Milliseconds>& times) {
                        std::sqrt(squares / std::max(count - 1, 1.0)));
 }
 
-/// Whether this process is the program of a `clarion check`.
-bool is_being_checked() {
-    return base::environment(channel::variable::tool) == "check";
+/// Whether this process is the program of that command, such as "check".
+bool is_under(std::string_view tool) {
+    return base::environment(channel::variable::tool) == tool;
 }
 
-/// This command line again, as the program of `clarion check`.
-int run_under_the_checker(session::CheckRequest request) {
+/// This command line, to run again under a tool.
+std::vector<std::string> own_command() {
     const std::string line = base::read_file("/proc/self/cmdline", std::size_t{1} << 30U);
-    request.command = {std::filesystem::canonical("/proc/self/exe")};
+    std::vector<std::string> command{std::filesystem::canonical("/proc/self/exe")};
     for (std::size_t end = line.find('\0'); end + 1 < line.size(); end = line.find('\0', end + 1))
-        request.command.emplace_back(&line[end + 1]);
-    return check_and_report(std::move(request));
+        command.emplace_back(&line[end + 1]);
+    return command;
+}
+
+bool are_lines_counted() {
+    return is_under("profile") && !base::environment(channel::variable::warp).empty();
+}
+
+/// The rest of the profile would be about this command's own host code.
+int run_and_count_lines(const session::LinesRequest& request) {
+    const report::profile::Profile profile = session::profile({own_command(), request, tell});
+    print_painted(to_lines_text(profile, wants_colour()));
+    // The launch has explained a failure of its own.
+    if (profile.program_status == 0) std::ranges::for_each(profile.warnings, tell);
+    return profile.program_status;
 }
 
 class RunCommand final : public Command {
@@ -94,8 +109,8 @@ public:
             flag("--round-up", "Add work-items to fill the last groups; the kernel must guard its index",
                  request_.spec.round_up),
         };
-        for (const auto& group :
-             {request_.file.compiler_options(), trial_options(), check_options(check_settings_)})
+        for (const auto& group : {request_.file.compiler_options(), trial_options(),
+                                  check_options(check_settings_), line_options(lines_)})
             own.insert(own.end(), group.begin(), group.end());
         own = compute_.after(std::move(own));
         std::erase_if(own, [](const Option& option) {
@@ -111,8 +126,17 @@ public:
             throw UsageError("--allow-unchecked is for --check");
         if (checks_ && tunes_)
             throw UsageError("--check would spoil the times of --tune; check the best flags afterwards");
-        if (checks_ && !is_being_checked()) {
-            exit_status = run_under_the_checker(check_settings_);
+        check_line_options(lines_);
+        if (lines_.is_wanted && (checks_ || tunes_))
+            throw UsageError(
+                fmt::format("--lines needs a run of its own, without {}", tunes_ ? "--tune" : "checks"));
+        if (checks_ && !is_under("check")) {
+            check_settings_.command = own_command();
+            exit_status = check_and_report(check_settings_);
+            return;
+        }
+        if (lines_.is_wanted && !are_lines_counted()) {
+            exit_status = run_and_count_lines(lines_);
             return;
         }
         request_.file.open();
@@ -121,7 +145,7 @@ public:
         for (replay::Expectation& expectation : spec.expectations)
             expectation.values = std::make_shared<base::Array>(io::read_array(expectation.name));
         spec.program = request_.file.spec();
-        spec.has_margins = !is_being_checked();
+        spec.has_margins = !is_under("check");
         check_destinations(request_, compute_.trace);
         launch_and_save(tunes_ ? tuned(spec) : spec);
     }
@@ -240,7 +264,8 @@ private:
             check_expectations(launch, spec.tolerance);
             save_results(launch, arrays);
             report.finish();
-            if (repeats_ == 0 && !tunes_ && !is_being_checked()) warn_if_nothing_is_kept(launch, arrays);
+            if (repeats_ == 0 && !tunes_ && !lines_.is_wanted && !is_under("check"))
+                warn_if_nothing_is_kept(launch, arrays);
         });
     }
 
@@ -249,6 +274,7 @@ private:
     std::size_t repeats_ = 0;
     bool checks_ = false;
     session::CheckRequest check_settings_;
+    session::LinesRequest lines_;
     bool tunes_ = false;
     std::map<std::string, std::vector<std::string>> variations_;
     ComputeOptions compute_;

@@ -1,5 +1,6 @@
 #include "report/json.hpp"
 
+#include "report/profile/lines/output.hpp"
 #include "report/profile/units.hpp"
 
 namespace clarion::report::profile {
@@ -23,7 +24,8 @@ Json kernel_json(const Kernel& kernel) {
             {"group_size", or_null(kernel.group_size)},
             {"local_memory", kernel.local_memory},
             {"private_memory", kernel.private_memory},
-            {"lines", Json::array()}};
+            {"lines", lines_json(kernel)},
+            {"why_not_counted", or_null(kernel.why_not_counted)}};
 }
 
 Json place_of(const HostLine& line) {
@@ -48,14 +50,14 @@ Json advice_json(const Advice& advice, const Profile& profile) {
     Json places = Json::array();
     for (const Index line : advice.places) places.push_back(place_of(profile.host_lines[line]));
     const Kernel* kernel = advice.kernel != none ? &profile.kernels[advice.kernel] : nullptr;
-    return {
-        {"kind", advice.kind},
-        {"saving_ms", milliseconds(advice.saving)},
-        {"message", advice.message},
-        {"mend", advice.mend},
-        {"kernel", kernel != nullptr ? Json(kernel->name) : Json()},
-        {"line", kernel != nullptr && advice.line != none ? Json(kernel->lines[advice.line].number) : Json()},
-        {"places", std::move(places)}};
+    return {{"kind", advice.kind},
+            {"saving_ms", milliseconds(advice.saving)},
+            {"message", advice.message},
+            {"mend", advice.mend},
+            {"kernel", kernel != nullptr ? Json(kernel->name) : Json()},
+            {"line", kernel != nullptr && advice.line != none ? Json(kernel->lines[advice.line].kernel_line)
+                                                              : Json()},
+            {"places", std::move(places)}};
 }
 
 }  // namespace

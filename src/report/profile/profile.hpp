@@ -127,6 +127,8 @@ struct Profile {
 };
 
 std::string to_text(const Profile& profile, bool in_colour);
+/// Only what --lines adds to that, with no places in the host program.
+std::string to_lines_text(const Profile& profile, bool in_colour);
 std::string to_json(const Profile& profile);
 
 /// One page that needs no other file.

@@ -5,6 +5,8 @@
 #include <set>
 
 #include "report/phrases.hpp"
+#include "report/profile/lines/diagnosis.hpp"
+#include "report/profile/lines/output.hpp"
 #include "report/profile/units.hpp"
 #include "report/terminal_text.hpp"
 
@@ -107,10 +109,22 @@ void add_host_lines(TerminalText& text, const Profile& profile) {
     add_table(text, std::move(rows), "<>>>><");
 }
 
-void add_advice(TerminalText& text, const Advice& advice, const Profile& profile) {
+void add_kernels_lines(TerminalText& text, const Profile& profile) {
+    std::size_t shown = 0;
+    for (const Kernel* kernel : longest_first(profile.kernels, &Kernel::device_time))
+        add_lines_table(text, *kernel, /*has_rows=*/!kernel->lines.empty() && ++shown <= most_rows);
+    if (shown > most_rows)
+        text.line(fmt::format("and the lines of {}; --json has them all",
+                              counted(shown - most_rows, "more kernel", "more kernels")),
+                  TerminalText::faint);
+}
+
+void add_advice(TerminalText& text, const Advice& advice, const Profile& profile, bool gives_share = true) {
+    const std::string share =
+        fmt::format(" ({:.0f}% of the run)", 100 * std::min(share_of(advice.saving, profile), 1.0));
     text.line("");
-    text.line(fmt::format("{}: would save about {} ({:.0f}% of the run)", advice.kind,
-                          time_text(advice.saving), 100 * std::min(share_of(advice.saving, profile), 1.0)),
+    text.line(fmt::format("{}: would save about {}{}", advice.kind, time_text(advice.saving),
+                          gives_share ? share : ""),
               TerminalText::bold);
     text.line("  " + advice.message);
     text.line("  mend: " + advice.mend, TerminalText::green);
@@ -131,12 +145,23 @@ std::string to_text(const Profile& profile, bool in_colour) {
         add_time(text, profile);
         add_kernels(text, profile);
         add_host_lines(text, profile);
+        add_kernels_lines(text, profile);
         for (const Advice& advice : profile.advice) add_advice(text, advice, profile);
         text.line("");
         if (profile.advice.empty()) text.line("clarion: no advice", TerminalText::green);
     }
     for (const std::string& warning : profile.warnings)
         text.line("clarion: " + warning, TerminalText::yellow);
+    return text.text();
+}
+
+std::string to_lines_text(const Profile& profile, bool in_colour) {
+    TerminalText text(in_colour);
+    add_kernels_lines(text, profile);
+    for (Advice advice : profile.advice) {
+        advice.places.clear();
+        if (is_advice_on_lines(advice)) add_advice(text, advice, profile, /*gives_share=*/false);
+    }
     return text.text();
 }
 

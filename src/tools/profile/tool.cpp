@@ -6,6 +6,7 @@
 #include "tools/profile/backlog.hpp"
 #include "tools/profile/commands.hpp"
 #include "tools/profile/contents.hpp"
+#include "tools/profile/lines/counting.hpp"
 #include "tools/profile/objects.hpp"
 #include "tools/profile/queues.hpp"
 
@@ -87,6 +88,7 @@ class Timer final : public Tool {
 
 void add_to(Tools& tools) {
     tools.push_back(make_queue_profiling());
+    add_line_counting(tools);
     tools.push_back(std::make_unique<Timer>());
 }
 

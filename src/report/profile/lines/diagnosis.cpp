@@ -26,8 +26,12 @@ constexpr double cycles_of_instruction = 0.25;
 /// Of a kernel's cycles. The model is too rough to tell less from nothing.
 constexpr double least_share = 0.1;
 
+constexpr std::string_view uncoalesced = "uncoalesced";
+constexpr std::string_view bank_conflict = "bank-conflict";
+constexpr std::string_view divergence = "divergence";
+
 std::string_view advice_kind_of(const LineCounts& line) {
-    return !line.is_access() ? "divergence" : line.space == Space::local ? "bank-conflict" : "uncoalesced";
+    return !line.is_access() ? divergence : line.space == Space::local ? bank_conflict : uncoalesced;
 }
 
 double excess_cycles_of(const LineCounts& line) {
@@ -76,7 +80,7 @@ Advice advice_for(const Kernel& kernel, const LineCounts& worst, std::size_t oth
                   bool is_on_gpu) {
     const auto [cause, mend] = cause_and_mend(worst);
     std::string message =
-        fmt::format("{} of '{}' {}: {}", label_of(worst.line), kernel.name, waste_of(worst), cause);
+        fmt::format("{} of '{}' {}: {}", line_label(worst.line), kernel.name, waste_of(worst), cause);
     if (other_lines > 0)
         message += fmt::format("; {} like it", counted(other_lines, "more line is", "more lines are"));
     if (!is_on_gpu)
@@ -152,7 +156,7 @@ std::vector<Advice> advice_on(const Kernel& kernel, const KernelCounts& counts) 
         std::set<std::string> labels;
         for (const LineCounts* line : lines) {
             excess += excess_cycles_of(*line);
-            labels.insert(label_of(line->line));
+            labels.insert(line_label(line->line));
         }
         const double share = excess / cycles_of(counts);
         if (share < least_share) continue;
@@ -164,6 +168,10 @@ std::vector<Advice> advice_on(const Kernel& kernel, const KernelCounts& counts) 
         if (worst->is_access()) advice.line = static_cast<Index>(worst - counts.lines.data());
     }
     return all;
+}
+
+bool is_advice_on_lines(const Advice& advice) {
+    return advice.kind == uncoalesced || advice.kind == bank_conflict || advice.kind == divergence;
 }
 
 }  // namespace clarion::report::profile

@@ -11,4 +11,6 @@ std::pair<std::string, std::string> cause_and_mend(const LineCounts& line);
 /// At most one of each kind, without its kernel and places. Its line is an index into the counts.
 std::vector<Advice> advice_on(const Kernel& kernel, const KernelCounts& counts);
 
+bool is_advice_on_lines(const Advice& advice);
+
 }  // namespace clarion::report::profile

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
-#include "base/inert_text.hpp"
 #include "base/text.hpp"
 #include "report/phrases.hpp"
 #include "report/profile/lines/source_files.hpp"
@@ -58,49 +56,53 @@ std::pair<std::vector<std::span<const Line>>, std::size_t> lines_to_show(const K
     return {lines, left_out};
 }
 
-}  // namespace
-
-std::string lines_table(const Kernel& kernel) {
-    if (kernel.lines.empty() && kernel.why_not_counted.empty()) return {};
-    std::string text =
-        fmt::format("Lines of '{}' on {}\n", base::inert(kernel.name), base::inert(kernel.device));
+void add_rows(TerminalText& text, const Kernel& kernel) {
     std::size_t width = std::string_view("requests").size();
     for (const Line& line : kernel.lines) width = std::max(width, grouped(line.sectors + line.passes).size());
     const auto row = [&](std::string_view what, const std::array<std::string, 4>& counts,
                          std::string_view lanes) {
-        text += fmt::format("    {:<13}  {:>{}}  {:>5}\n", what, fmt::join(counts, "  "), width, lanes);
+        return fmt::format("    {:<13}  {:>{}}  {:>5}", what, fmt::join(counts, "  "), width, lanes);
     };
-    if (!kernel.lines.empty()) row("", {"requests", "sectors", "passes", "ideal"}, "lanes");
+    text.line(row("", {"requests", "sectors", "passes", "ideal"}, "lanes"), TerminalText::faint);
 
     const Quoter quote(kernel);
     const auto [shown, left_out] = lines_to_show(kernel);
     for (const std::span<const Line> accesses : shown) {
         const Line& first = accesses.front();
-        const std::string label = label_of(kernel.files[first.file].name, number_in_file(kernel, first));
-        text += fmt::format("  {} | {}\n", base::inert(label), base::inert(quote(first)));
+        text.line(fmt::format("  {} | {}",
+                              line_label(kernel.files[first.file].name, number_in_file(kernel, first)),
+                              quote(first)));
         for (const Line& line : accesses) {
             const auto unless_zero = [](std::uint64_t count) { return count == 0 ? "" : grouped(count); };
-            row(line.space + ' ' + line.access,
-                {grouped(line.requests), unless_zero(line.sectors), unless_zero(line.passes),
-                 grouped(line.ideal)},
-                fmt::format("{:.1f}", line.active_lanes));
+            text.line(row(line.space + ' ' + line.access,
+                          {grouped(line.requests), unless_zero(line.sectors), unless_zero(line.passes),
+                           grouped(line.ideal)},
+                          fmt::format("{:.1f}", line.active_lanes)));
             const double times =
                 static_cast<double>(line.sectors + line.passes) / static_cast<double>(line.ideal);
-            if (times >= 1.5)
-                text += fmt::format("      {:.1f} times the ideal: {}\n      mend: {}\n", times, line.cause,
-                                    line.mend);
+            if (times < 1.5) continue;
+            text.line(fmt::format("      {:.1f} times the ideal: {}", times, line.cause),
+                      TerminalText::yellow);
+            text.line("      mend: " + line.mend, TerminalText::faint);
         }
     }
     if (left_out > 0)
-        text += fmt::format("  and {} less memory\n", counted(left_out, "line that uses", "lines that use"));
-    if (!kernel.why_not_counted.empty())
-        text += fmt::format("  not counted: {}\n", base::inert(kernel.why_not_counted));
-    return text;
+        text.line(fmt::format("  and {} less memory", counted(left_out, "line that uses", "lines that use")),
+                  TerminalText::faint);
 }
 
-nlohmann::ordered_json lines_json(const Kernel& kernel) {
-    using Json = nlohmann::ordered_json;
-    const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+}  // namespace
+
+void add_lines_table(TerminalText& text, const Kernel& kernel, bool has_rows) {
+    if (!has_rows && kernel.why_not_counted.empty()) return;
+    text.line("");
+    text.line(fmt::format("Lines of '{}' on {}", kernel.name, kernel.device), TerminalText::bold);
+    if (has_rows) add_rows(text, kernel);
+    if (!kernel.why_not_counted.empty())
+        text.line("  not counted: " + kernel.why_not_counted, TerminalText::yellow);
+}
+
+Json lines_json(const Kernel& kernel) {
     const Quoter quote(kernel);
     Json list = Json::array();
     for (const Line& line : kernel.lines) {

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
+#include "report/json.hpp"
 #include "report/profile/profile.hpp"
+#include "report/terminal_text.hpp"
 
 namespace clarion::report::profile {
 
-/// For the terminal, with why anything was not counted. Empty where there is nothing to say.
-std::string lines_table(const Kernel& kernel);
+/// With or without the rows, it says why anything was not counted.
+void add_lines_table(TerminalText& text, const Kernel& kernel, bool has_rows);
 
-nlohmann::ordered_json lines_json(const Kernel& kernel);
+Json lines_json(const Kernel& kernel);
 
 }  // namespace clarion::report::profile

@@ -149,10 +149,13 @@ void LineReader::add_to(Profile& profile, const Report& journal) const {
     }
     add_origins(journal, lines);
 
+    // No saving is too short, since a small run on a laptop may stand for a long one.
+    const Nanoseconds least_saving = profile.time[static_cast<std::size_t>(Category::kernels)] / 100;
     for (Index index = 0; index < profile.kernels.size(); ++index) {
         Kernel& kernel = profile.kernels[index];
         add_lines(kernel, all[index].lines, journal);
         for (Advice& advice : advice_on(kernel, all[index])) {
+            if (advice.saving < least_saving) continue;
             advice.kernel = index;
             advice.places = launch_places(profile, index);
             profile.advice.push_back(std::move(advice));

@@ -18,6 +18,8 @@ public:
     /// kernels and host lines first, and the journal its debug information.
     void add_to(Profile& profile, const Report& journal) const;
 
+    [[nodiscard]] bool saw_launches() const { return !samples_.empty(); }
+
 private:
     struct Sample {
         channel::lines::Sampled facts;

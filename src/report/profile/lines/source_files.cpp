@@ -110,13 +110,13 @@ SourceFiles::SourceFiles(std::span<const LineCounts> lines, const Report& journa
     }
 }
 
-std::string label_of(std::string_view file, int number) {
+std::string line_label(std::string_view file, int number) {
     return file.empty() ? fmt::format("line {}", number)
                         : fmt::format("{}:{}", file.substr(file.rfind('/') + 1), number);
 }
 
-std::string label_of(const channel::SourceLine& line) {
-    return label_of(file_name_of(line), shown_number_of(line));
+std::string line_label(const channel::SourceLine& line) {
+    return line_label(file_name_of(line), shown_number_of(line));
 }
 
 std::vector<std::string_view> lines_of(std::string_view text) {

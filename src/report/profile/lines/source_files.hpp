@@ -37,8 +37,8 @@ private:
 };
 
 /// "transpose.cl:20", or "line 20" where the file has no name.
-std::string label_of(std::string_view file, int number);
-std::string label_of(const channel::SourceLine& line);
+std::string line_label(std::string_view file, int number);
+std::string line_label(const channel::SourceLine& line);
 
 /// Without their line breaks.
 std::vector<std::string_view> lines_of(std::string_view text);
