@@ -13,4 +13,5 @@ foreach(file IN LISTS programs)
     clarion_add_case(test_profile ${name}_fixed ${file})
 endforeach()
 
+add_subdirectory(lines)
 add_subdirectory(page)

@@ -1,0 +1,12 @@
+if(NOT CLARION_WITH_CLANG)
+    return()
+endif()
+
+find_package(nlohmann_json REQUIRED)
+add_executable(lines_subject subject.cpp)
+target_include_directories(lines_subject PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(lines_subject PRIVATE OpenCL::OpenCL fmt::fmt)
+target_compile_options(lines_subject PRIVATE -O0)
+clarion_add_test(lines lines_test.cpp SLOW SlowLines.*)
+target_link_libraries(test_lines PRIVATE nlohmann_json::nlohmann_json)
+add_dependencies(test_lines clarion_cli lines_subject)

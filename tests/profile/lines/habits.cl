@@ -1,0 +1,53 @@
+// Kernels for the advice and for sampling.
+
+float churn(float x, float a) {
+    for (int k = 0; k < 64; ++k) x = x * a + 1;
+    return x;
+}
+
+kernel void alternating(global float* out, uint run) {
+    const int i = get_global_id(0);
+    if (i / run % 2) {
+        out[i] = churn(i, 0.5f);
+    } else {
+        out[i] = churn(i, 0.25f);
+    }
+}
+
+kernel void guarded_sum(global const float* in, global float* sums, local float* partial, int n) {
+    const int item = get_local_id(0);
+    partial[item] = get_global_id(0) < n ? in[get_global_id(0)] : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int rest = get_local_size(0) / 2; rest > 0; rest /= 2) {
+        if (item < rest) partial[item] += partial[item + rest];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (item == 0) sums[get_group_id(0)] = partial[0];
+}
+
+kernel void long_loops(global const float* in, global float* out, int rows, int columns) {
+    float sum = 0;
+    for (int row = 0; row < rows; ++row)
+        for (int column = 0; column < columns; ++column) sum += in[get_local_id(0) + 32 * column];
+    out[get_global_id(0)] = sum;
+}
+
+// Each group waits for the one that started before it, so none can be left out of a rehearsal.
+kernel void chain(volatile global uint* done, global uint* tickets) {
+    if (get_local_id(0) != 0) return;
+    const uint ticket = atomic_inc(tickets);
+    while (ticket > 0 && atomic_or(&done[ticket - 1], 0) == 0) continue;
+    atomic_xchg(&done[ticket], 1);
+}
+
+kernel void bump(global uint* data, uint stride) {
+    ++data[get_global_id(0) * stride];
+}
+
+typedef struct {
+    global uint* target;
+} Link;
+
+kernel void follows(global Link* links) {
+    if (links->target) ++*links->target;
+}
