@@ -31,6 +31,8 @@ clarion_add_part(runtime
         staging/copy_queues.cpp
         staging/host_memory.cpp
         staging/mapped_transfer.cpp
+        staging/memory_hints.cpp
+        staging/page_faults.cpp
         staging/pinned_pool.cpp
         staging/pipeline.cpp
         staging/staged_transfer.cpp

@@ -69,8 +69,7 @@ constexpr std::array<std::size_t, 3> origin{};
 /// The driver moves a little memory sooner by itself, and only it knows where a borrowed buffer's bytes lie.
 bool is_worth_staging(const Memory& memory, std::size_t bytes) {
     const Queue& queue = *memory.queue();
-    return queue.stages() && memory.host_address() == 0 &&
-           bytes >= tuned("STG_LEAST", queue.staging().block_bytes / 4);
+    return queue.stages() && memory.host_address() == 0 && bytes >= queue.staging().block_bytes / 4;
 }
 
 Flow flow_from(const void* host, Memory::Rows rows) {

@@ -28,6 +28,14 @@ bool is_over(cl_event event) {
     return state <= CL_COMPLETE;
 }
 
+void pause_after(std::chrono::nanoseconds waited) {
+    if (waited < poll_interval) {
+        std::this_thread::yield();
+    } else {
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+}
+
 void poll_until_over(cl_event event, DeviceType device, const Poll& poll) {
     using Clock = std::chrono::steady_clock;
     if (is_over(event)) return;
@@ -44,10 +52,8 @@ void poll_until_over(cl_event event, DeviceType device, const Poll& poll) {
             next_poll = Clock::now() + poll_interval;
         } else if (completion.valid()) {
             if (completion.wait_until(next_poll) == std::future_status::ready) return;
-        } else if (now - start < poll_interval) {
-            std::this_thread::yield();
         } else {
-            std::this_thread::sleep_for(std::chrono::microseconds(100));
+            pause_after(now - start);
         }
     } while (!is_over(event));
 }

@@ -4,7 +4,6 @@
 
 #include "runtime/khronos.hpp"
 #include "runtime/polled_wait.hpp"
-#include "runtime/staging/tuned.hpp"
 
 namespace clarion::detail {
 
@@ -36,14 +35,24 @@ Queue::~Queue() {
 }
 
 bool Queue::stages() const noexcept {
-    return staging_.forced || tuned("STG_FORCE", 0) != 0 ||
-           (device_.type != DeviceType::cpu && !device_.shares_host_memory);
+    return staging_.forced || (device_.type != DeviceType::cpu && !device_.shares_host_memory);
 }
 
 CopyQueues& Queue::copy_queues() {
     require_unforked();
     const Lock held = lock();
-    return copy_queues_ ? *copy_queues_ : copy_queues_.emplace(*this);
+    const bool timed = is_recorded(held) && unprofiled_scopes == 0;
+    std::optional<CopyQueues>& pair = timed ? timed_copies_ : untimed_copies_;
+    return pair ? *pair : pair.emplace(*this, timed ? Timed::yes : Timed::no);
+}
+
+void Queue::finish_copies() noexcept {
+    for (std::optional<CopyQueues>* pair : {&untimed_copies_, &timed_copies_}) {
+        Lock held = lock();
+        if (!*pair) continue;
+        held.unlock();
+        (*pair)->finish();
+    }
 }
 
 Event Queue::own(cl_event event, std::uint64_t launches_so_far) {
@@ -79,8 +88,9 @@ Event Queue::note_transfer(cl_int status, cl_event event, std::uint64_t launches
     return transfer;
 }
 
-Event Queue::note_transfer_beside(cl_int status, cl_event event, const Event& after, const char* name,
-                                  const char* call, std::size_t bytes) {
+Event Queue::note_transfer_beside(cl_int status, cl_event event, const Event& after, Timed timed,
+                                  const char* name, const char* call, std::size_t bytes) {
+    if (status == CL_SUCCESS && timed == Timed::no) return own(event, after.launches_so_far_);
     return note_transfer(status, event, after.launches_so_far_, name, call, bytes);
 }
 

@@ -56,8 +56,12 @@ public:
     [[nodiscard]] bool stages() const noexcept;
     [[nodiscard]] PinnedPool& pinned_pool() noexcept { return pinned_pool_; }
 
-    /// Opened at the first call.
+    /// Opened at the first call. They are timed only while a Profiler lives, as that costs a tenth of their
+    /// speed.
     [[nodiscard]] CopyQueues& copy_queues();
+
+    /// Waits for every copy beside this queue, and reports nothing.
+    void finish_copies() noexcept;
 
     /// Held from setting a kernel's arguments until note_launch(): a cl_kernel is not thread-safe.
     [[nodiscard]] Lock lock() const { return Lock(mutex_); }
@@ -79,8 +83,8 @@ public:
     }
 
     /// Takes over the event of a transfer on another queue, which follows only the launches before `after`.
-    Event note_transfer_beside(cl_int status, cl_event event, const Event& after, const char* name,
-                               const char* call, std::size_t bytes);
+    Event note_transfer_beside(cl_int status, cl_event event, const Event& after, Timed timed,
+                               const char* name, const char* call, std::size_t bytes);
 
     /// Ends once all that was queued so far has. It is flushed, so another queue may wait for it.
     Event mark();
@@ -123,7 +127,8 @@ private:
     FinishAtExit finish_at_exit_;
     Staging staging_;
     PinnedPool pinned_pool_{*this};
-    std::optional<CopyQueues> copy_queues_;  // Made under the mutex.
+    std::optional<CopyQueues> untimed_copies_;  // These two are made under the mutex.
+    std::optional<CopyQueues> timed_copies_;
 
     mutable std::mutex mutex_;
     std::atomic<std::uint64_t> launches_ = 0;

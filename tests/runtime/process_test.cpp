@@ -70,8 +70,8 @@ TEST(Exit, PendingWorkAndGlobalObjectsDoNotCrash) {
     }
 }
 
-TEST(Exit, FramesInFlightDoNotCrash) {
-    for (const char* name : {"exit-copying", "exit-mapping"}) {
+TEST(Exit, FramesInFlightAndStagingThreadsDoNotCrash) {
+    for (const char* name : {"exit-copying", "exit-mapping", "exit-staged"}) {
         const Outcome outcome = scenario(name);
         EXPECT_EQ(outcome.status, 0) << name;
         EXPECT_EQ(outcome.out, "finished") << name;
@@ -99,6 +99,12 @@ TEST(Processes, SeveralShareOneColdCache) {
     EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder / "cache")), 1);
 }
 
+TEST(Processes, AForkedChildGetsThreadsOfItsOwn) {
+    const Outcome outcome = scenario("fork-threads");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.out, "1500");
+}
+
 TEST(Processes, AFaultOnAGpuNamesTheKernel) {
     if (default_device().type != DeviceType::gpu) GTEST_SKIP() << "on a CPU a wild access ends the process";
     const Outcome outcome = scenario("fault");
@@ -106,10 +112,12 @@ TEST(Processes, AFaultOnAGpuNamesTheKernel) {
     EXPECT_THAT(outcome.err, mentions("since the last good synchronisation", "wild() over 3"));
     EXPECT_THAT(outcome.err, Not(HasSubstr("fine()")));
 
-    const Outcome streamed = scenario("stream-fault");
-    EXPECT_EQ(streamed.status, 1);
-    EXPECT_EQ(streamed.out, "");
-    EXPECT_THAT(streamed.err, HasSubstr("wild() over 3"));
+    for (const char* name : {"stream-fault", "pipeline-fault"}) {
+        const Outcome streamed = scenario(name);
+        EXPECT_EQ(streamed.status, 1) << name;
+        EXPECT_EQ(streamed.out, "") << name;
+        EXPECT_THAT(streamed.err, HasSubstr("wild() over 3")) << name;
+    }
 }
 
 }  // namespace

@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <clarion/clarion.hpp>
+#include <clarion/detail/threads.hpp>
 
+#include <atomic>
 #include <iostream>
 #include <optional>
 
@@ -52,6 +54,18 @@ void stream_a_fault(const clarion::Context& context) {
     stream.run([](auto) { return true; }, [](const auto&) { std::cout << "a frame"; });
 }
 
+void pipe_a_fault(const clarion::Context& context) {
+    const auto wild = context.build("kernel void wild(global int* x) { x[0] = x[1L << 40]; }").kernel("wild");
+    clarion::Pipeline pipeline(context, 9);
+    const auto length = [](std::size_t) { return 1'000'000; };
+    pipeline.add_input<int>(length, [](std::size_t, std::size_t, auto part) { std::ranges::fill(part, 1); });
+    pipeline.add_output<int>(length, [](std::size_t, std::size_t, auto) {});
+    pipeline.run([&](std::size_t piece, clarion::Pipeline::Buffers buffers) {
+        if (piece == 5) wild(clarion::Range{3}, buffers[1].as<int>());
+    });
+    std::cout << "all pieces";
+}
+
 /// Prints an x for each use that is refused, and for the right reason.
 void use_after_fork(const clarion::Context& context) {
     std::vector<float> host(64);
@@ -78,6 +92,19 @@ void use_after_fork(const clarion::Context& context) {
     globals = {};
 }
 
+/// The parent's pool of threads is awake when it forks. Prints how many tasks the child did.
+int fork_with_threads() {
+    std::atomic<int> done = 0;
+    const auto count = [&](std::size_t /*task*/) { ++done; };
+    clarion::detail::for_each_task(1000, count);
+    const pid_t child = fork();
+    int status = 0;
+    if (child != 0) return waitpid(child, &status, 0) == child ? status : 1;
+    clarion::detail::for_each_task(500, count);
+    std::cout << done;
+    return 0;
+}
+
 /// Registered last, this runs before every global destructor, and so while the driver still answers.
 void report_pending_work() {
     cl_int state = CL_QUEUED;
@@ -90,12 +117,22 @@ int run(const std::string& scenario, const std::string& argument) {
         for (const clarion::Device& device : clarion::devices()) std::cout << device.label() << '\n';
         return 0;
     }
+    if (scenario == "fork-threads") return fork_with_threads();
     const clarion::Context context;
     if (scenario == "default") std::cout << context.device().index;
     if (scenario == "exit") leave_work_pending(context);
     if (scenario == "exit-isolated") leave_work_pending(clarion::Context::isolated(context.device()));
+    if (scenario == "exit-staged") {
+        const auto staged =
+            clarion::Context::isolated(context.device(), {.forced = true, .block_bytes = 1000});
+        const clarion::Pipeline two_pieces(staged, 2);
+        two_pieces.run([](std::size_t, clarion::Pipeline::Buffers) {});
+        static_cast<void>(staged.upload(std::vector<float>(100'000)));
+        leave_work_pending(staged);
+    }
     if (scenario == "exit-copying") leave_frames_in_flight(context, clarion::FrameTransfer::copy);
     if (scenario == "exit-mapping") leave_frames_in_flight(context, clarion::FrameTransfer::map);
+    if (scenario == "pipeline-fault") pipe_a_fault(context);
     if (scenario == "stream-fault") stream_a_fault(context);
     if (scenario.starts_with("exit")) return std::atexit(report_pending_work);
     if (scenario == "fork") {

@@ -24,12 +24,13 @@ void BlockRing::add(Queue& queue, std::span<const Stretch> arrays, std::size_t p
 
 void BlockRing::borrow_slots(Queue& queue, std::size_t first_bytes, std::size_t pieces) {
     const std::size_t expected_bytes = first_bytes * std::min<std::size_t>(pieces, 1024);
-    const std::size_t most_slots = tuned("STG_SLOTS", 8);
+    constexpr std::size_t most_slots = 8;
     constexpr std::size_t page = Flow::max_element_size;
     const auto in_pages = [](std::size_t bytes) { return (bytes + page - 1) / page * page; };
     // A short job has smaller blocks, since nothing overlaps the copy of its first and its last.
     const std::size_t largest = queue.staging().block_bytes;
-    block_bytes_ = tuned("STG_BLOCK", std::clamp(expected_bytes / 4, largest / 4, largest));
+    block_bytes_ = std::clamp(expected_bytes / 4, largest / 4, largest);
+    is_short_ = expected_bytes <= most_slots * largest;
     const std::size_t least = 2 * in_pages(largest / 4);
     const std::size_t blocks = pieces > 1 ? most_slots : expected_bytes / block_bytes_ + 1;
     const std::size_t wanted = in_pages(block_bytes_) * std::clamp<std::size_t>(blocks, 2, most_slots);
@@ -47,9 +48,7 @@ BlockRing::Block& BlockRing::start() {
 }
 
 bool BlockRing::help() {
-    return std::ranges::any_of(active_, [](Block& block) {
-        return (block.copy && block.copy->help()) || (block.page_faults && block.page_faults->help());
-    });
+    return std::ranges::any_of(active_, [](Block& block) { return block.copy && block.copy->help(); });
 }
 
 }  // namespace clarion::detail

@@ -16,7 +16,6 @@ public:
         Stretch stretch;
         std::byte* pinned;
         Event transfer{};
-        std::optional<TaskBatch> page_faults{};
         std::optional<TaskBatch> copy{};
 
         Block(const Stretch& own, std::byte* slot) : stretch(own), pinned(slot) {}
@@ -48,6 +47,9 @@ public:
     [[nodiscard]] std::size_t past_first_step() const { return past_second_step() + in_second_; }
     [[nodiscard]] std::size_t past_second_step() const { return started_ - active_.size(); }
 
+    /// Whether the job looks so short that it will use each slot only once.
+    [[nodiscard]] bool is_short() const { return is_short_; }
+
     /// Does one of the blocks' tasks on this thread. False if there is none.
     bool help();
 
@@ -58,6 +60,7 @@ private:
     std::size_t block_bytes_ = 0;
     std::size_t slot_bytes_ = 0;
     std::size_t slots_ = 0;
+    bool is_short_ = false;
     std::deque<Stretch> waiting_;
     std::deque<Block> active_;
     std::size_t started_ = 0;

@@ -1,32 +1,33 @@
 #include "runtime/staging/copy_queues.hpp"
 
 #include "runtime/queue.hpp"
-#include "runtime/staging/tuned.hpp"
 
 namespace clarion::detail {
 
 namespace {
 
-cl::CommandQueue open_beside(const Queue& queue) {
+cl::CommandQueue open_beside(const Queue& queue, Timed timed) {
     cl_int status = CL_SUCCESS;
     cl::CommandQueue opened(queue.context(), cl::Device(queue.device().handle, true),
-                            tuned("STG_PROFILE", 1) ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+                            timed == Timed::yes ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
     check(status, "clCreateCommandQueue", queue.device().label());
     return opened;
 }
 
 }  // namespace
 
-CopyQueues::CopyQueues(Queue& owner)
-    : owner_(owner), uploads_(open_beside(owner)), downloads_(open_beside(owner)) {}
+CopyQueues::CopyQueues(Queue& owner, Timed timed)
+    : owner_(owner),
+      timed_(timed),
+      uploads_(open_beside(owner, timed)),
+      downloads_(open_beside(owner, timed)) {}
 
 Event CopyQueues::upload(const void* from, Place to, std::size_t bytes) {
     cl_event event = nullptr;
     const cl_int status =
         clEnqueueWriteBuffer(uploads_(), to.buffer, CL_FALSE, to.offset, bytes, from, 0, nullptr, &event);
-    Event sent = owner_.note_transfer_beside(status, event, {}, "upload", "clEnqueueWriteBuffer", bytes);
-    flush(uploads_);
-    return sent;
+    return flushed(uploads_, owner_.note_transfer_beside(status, event, {}, timed_, "upload",
+                                                         "clEnqueueWriteBuffer", bytes));
 }
 
 Event CopyQueues::download(Place from, void* to, std::size_t bytes, const Event& after) {
@@ -34,9 +35,8 @@ Event CopyQueues::download(Place from, void* to, std::size_t bytes, const Event&
     cl_event event = nullptr;
     const cl_int status =
         clEnqueueReadBuffer(downloads_(), from.buffer, CL_FALSE, from.offset, bytes, to, 1, &awaited, &event);
-    Event asked = owner_.note_transfer_beside(status, event, after, "download", "clEnqueueReadBuffer", bytes);
-    flush(downloads_);
-    return asked;
+    return flushed(downloads_, owner_.note_transfer_beside(status, event, after, timed_, "download",
+                                                           "clEnqueueReadBuffer", bytes));
 }
 
 void CopyQueues::finish() noexcept {
@@ -44,9 +44,10 @@ void CopyQueues::finish() noexcept {
     clFinish(downloads_());
 }
 
-void CopyQueues::flush(const cl::CommandQueue& queue) const {
+Event CopyQueues::flushed(const cl::CommandQueue& queue, Event copy) const {
     const cl_int status = clFlush(queue());
     if (status != CL_SUCCESS) owner_.fail(status, "clFlush", "a queue for copies");
+    return copy;
 }
 
 }  // namespace clarion::detail

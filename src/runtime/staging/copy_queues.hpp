@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clarion/event.hpp>
+#include <clarion/kernel.hpp>
 
 #include "runtime/khronos.hpp"
 #include "runtime/lifetime.hpp"
@@ -17,7 +18,8 @@ struct Place {
 /// count as the Context's. Each copy is flushed, and none blocks.
 class CopyQueues {
 public:
-    explicit CopyQueues(Queue& owner);
+    /// Only the copies of a timed pair reach a Profiler.
+    CopyQueues(Queue& owner, Timed timed);
 
     /// It waits for nothing in the Context's queue.
     Event upload(const void* from, Place to, std::size_t bytes);
@@ -29,9 +31,10 @@ public:
     void finish() noexcept;
 
 private:
-    void flush(const cl::CommandQueue& queue) const;
+    Event flushed(const cl::CommandQueue& queue, Event copy) const;
 
     Queue& owner_;
+    Timed timed_;
     cl::CommandQueue uploads_;
     cl::CommandQueue downloads_;
     FinishAtExit finish_uploads_{uploads_()};

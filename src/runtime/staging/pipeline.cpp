@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "runtime/staging/transfer.hpp"
 
@@ -19,8 +20,7 @@ PieceArrays::PieceArrays(const TransferJob& job, std::size_t piece) {
         if (count > SIZE_MAX / flow.element_size)
             throw ArgumentError(
                 fmt::format("Pipeline: a piece of {} elements is larger than any memory", count));
-        const Stretch whole{&flow, piece, count,
-                            0,     count, job.place(piece, array, count * flow.element_size)};
+        const Stretch whole{&flow, piece, 0, count, job.place(piece, array, count * flow.element_size)};
         if (count != 0) (array < job.inputs.size() ? inputs : outputs).push_back(whole);
     }
 }
@@ -37,17 +37,20 @@ Event run_transfer(Queue& queue, const TransferJob& job) {
 
 std::size_t Pipeline::pieces_for(const Context& context, std::size_t bytes) {
     const std::size_t block = context.queue()->staging().block_bytes;
-    return std::max<std::size_t>(1, bytes / detail::tuned("STG_PIECE", 2 * block));
+    // Each piece costs some calls to the driver, and the first and the last are overlapped only in part. So
+    // their best number is a square root, until they would take too much of the device's memory.
+    const double balanced =
+        std::round(std::sqrt(3 * static_cast<double>(bytes) / static_cast<double>(block)));
+    return std::max({std::size_t{1}, static_cast<std::size_t>(balanced), bytes / (4 * block)});
 }
 
 void Pipeline::run(const Work& work, const PipelineHooks& hooks) const {
     if (!work) throw ArgumentError("Pipeline::run(): `work` is empty");
-    const std::size_t slots = detail::tuned("STG_DEPTH", 4);
     const std::size_t arrays = inputs_.size() + outputs_.size();
-    std::vector<detail::Memory> held(slots * arrays);
-    std::vector<Buffer<std::byte>> buffers(slots * arrays);
+    std::vector<detail::Memory> held(depth * arrays);
+    std::vector<Buffer<std::byte>> buffers(depth * arrays);
     const auto place = [&](std::size_t piece, std::size_t array, std::size_t bytes) {
-        const std::size_t slot = piece % slots * arrays + array;
+        const std::size_t slot = piece % depth * arrays + array;
         buffers[slot] = {};
         if (held[slot].size() < bytes) {
             // With room for a later piece that is a little larger. The names are not the operators' own,
@@ -57,14 +60,14 @@ void Pipeline::run(const Work& work, const PipelineHooks& hooks) const {
             const std::size_t size = bytes >= most ? bytes : std::min(most, (bytes + step - 1) / step * step);
             held[slot] = {};
             held[slot] =
-                context_.lend_on_device(fmt::format("clarion pipeline {} {}", piece % slots, array), size, 1);
+                context_.lend_on_device(fmt::format("clarion pipeline {} {}", piece % depth, array), size, 1);
         }
         buffers[slot] =
             bytes != 0 ? Buffer<std::byte>(held[slot].first(bytes)) : context_.allocate<std::byte>(0);
         return detail::Place{buffers[slot].handle()};
     };
     const auto work_on = [&](std::size_t piece) {
-        work(piece, std::span(buffers).subspan(piece % slots * arrays, arrays));
+        work(piece, std::span(buffers).subspan(piece % depth * arrays, arrays));
     };
     detail::run_transfer(*context_.queue(),
                          {pieces_, inputs_, outputs_, std::cref(place), std::cref(work_on), hooks});

@@ -1,15 +1,19 @@
 // A transfer through pinned memory. The caller's thread makes every call to the driver, and the pool's only
 // copy.
 
-#include <thread>
+#include <algorithm>
 
 #include "runtime/polled_wait.hpp"
 #include "runtime/staging/block_ring.hpp"
-#include "runtime/staging/pages.hpp"
+#include "runtime/staging/memory_hints.hpp"
+#include "runtime/staging/page_faults.hpp"
 
 namespace clarion::detail {
 
 namespace {
+
+/// Long enough to bridge the gaps in a job, and between calls in a loop.
+constexpr std::chrono::microseconds spin_after_copy{500};
 
 /// Throws if the command failed.
 bool has_ended(const Event& event) {
@@ -21,9 +25,7 @@ bool has_ended(const Event& event) {
 class StagedTransfer {
 public:
     StagedTransfer(Queue& queue, const TransferJob& job)
-        : queue_(queue),
-          job_(job),
-          beside_(job.pieces > 1 && tuned("STG_QUEUES", 3) > 1 ? &queue.copy_queues() : nullptr) {}
+        : queue_(queue), job_(job), beside_(job.pieces > 1 ? &queue.copy_queues() : nullptr) {}
 
     Event run() {
         try {
@@ -51,21 +53,20 @@ private:
     };
 
     void drive() {
+        // A copy on this thread holds up the next step, which pays only where there are few other threads.
+        const std::chrono::microseconds patience(host_threads() > 8 ? 50 : 0);
         auto last_step = Clock::now();
         auto next_poll = last_step + poll_interval;
         while (done_ < job_.pieces) {
-            const bool stepped = step() || (helps_ && (uploads_.help() || downloads_.help()));
-            const auto now = Clock::now();
-            if (job_.hooks.poll && now >= next_poll) {
+            if (step()) {
+                last_step = Clock::now();
+            } else {
+                const auto idle = Clock::now() - last_step;
+                if (idle < patience || (!uploads_.help() && !downloads_.help())) pause_after(idle);
+            }
+            if (job_.hooks.poll && Clock::now() >= next_poll) {
                 job_.hooks.poll();
                 next_poll = Clock::now() + poll_interval;
-            }
-            if (stepped) {
-                last_step = now;
-            } else if (now - last_step < poll_interval) {
-                std::this_thread::yield();
-            } else {
-                std::this_thread::sleep_for(std::chrono::microseconds(100));
             }
         }
     }
@@ -79,9 +80,8 @@ private:
     Piece& piece(std::size_t number) { return pieces_[number - done_]; }
 
     bool open() {
-        if (opened_ == job_.pieces || opened_ == done_ + depth_) return false;
-        // The newest piece cannot be taken before the next is filled, so it does not count as something to
-        // do.
+        if (opened_ == job_.pieces || opened_ == done_ + Pipeline::depth) return false;
+        // The newest piece counts only until its launch, since it cannot be taken before the next is filled.
         const bool has_work = launched_ < opened_ || done_ + 1 < opened_;
         if (has_work && job_.hooks.is_ready && !job_.hooks.is_ready(opened_)) return false;
         const PieceArrays arrays(job_, opened_++);
@@ -92,21 +92,24 @@ private:
         return true;
     }
 
-    void start_copy(Block& block) const {
-        const std::size_t bytes = task_bytes_;
+    void start_copy(Block& block, bool demotes) const {
+        const std::size_t most = task_bytes(queue_);
+        const std::size_t bytes = std::clamp(block.stretch.bytes() / host_threads(), most / 4, most);
+        const auto copy = [&block, bytes, demotes](std::size_t part) {
+            const std::span memory = block.stretch.visit_part(part, bytes, block.pinned);
+            if (demotes) demote_from_core(memory);
+        };
         const std::size_t parts = block.stretch.parts(bytes);
         // Waking a thread would take longer than all of a tiny job.
-        const bool is_tiny = parts == 1 && job_.pieces == 1;
-        if (is_tiny) block.stretch.visit_part(0, bytes, block.pinned);
-        block.copy.emplace(
-            is_tiny ? 0 : parts,
-            [&block, bytes](std::size_t part) { block.stretch.visit_part(part, bytes, block.pinned); },
-            stay_awake_);
+        const bool is_tiny = job_.pieces == 1 && block.stretch.bytes() <= most;
+        for (std::size_t part = 0; is_tiny && part < parts; ++part) copy(part);
+        block.copy.emplace(is_tiny ? 0 : parts, copy, spin_after_copy);
     }
 
     bool start_fill() {
         if (uploads_.startable() == nullptr) return false;
-        start_copy(uploads_.start());
+        // In a long job the cores have no time for that, and later blocks push the earlier ones out anyway.
+        start_copy(uploads_.start(), uploads_.is_short());
         return true;
     }
 
@@ -141,9 +144,9 @@ private:
     bool launch() {
         if (launched_ == opened_) return false;
         Piece& next = piece(launched_);
-        if ((host_order_ & 1 ? uploads_.past_second_step() : uploads_.past_first_step()) < next.uploads_end)
-            return false;
-        if (beside_ != nullptr && next.has_inputs && !(host_order_ & 1)) queue_.queue_behind(last_upload_);
+        if (uploads_.past_first_step() < next.uploads_end) return false;
+        page_faults_.start_through(launched_ + 1);
+        if (beside_ != nullptr && next.has_inputs) queue_.queue_behind(last_upload_);
         if (job_.work) job_.work(launched_);
         if (beside_ != nullptr || (job_.work && !next.has_outputs)) next.worked = queue_.mark();
         ++launched_;
@@ -153,8 +156,6 @@ private:
     bool start_download() {
         const Stretch* next = downloads_.startable();
         if (next == nullptr || next->piece >= launched_) return false;
-        if (host_order_ & 2 && beside_ != nullptr && !is_over(piece(next->piece).worked.handle()))
-            return false;
         Block& block = downloads_.start();
         const Place from = block.stretch.place;
         const std::size_t bytes = block.stretch.bytes();
@@ -169,23 +170,7 @@ private:
             queue_.flush();
         }
         note(block.transfer);
-        const HugePages pages(prefaults_ ? destination_of(block.stretch) : std::span<std::byte>());
-        block.page_faults.emplace(
-            pages.size(), [pages](std::size_t page) { pages.fault_in(page); }, stay_awake_);
         return true;
-    }
-
-    /// The part of an output's destination that this block will be taken to, if all pieces are alike.
-    std::span<std::byte> destination_of(const Stretch& block) const {
-        const std::span<std::byte> whole = block.flow->destination;
-        if (whole.size() < 2 * HugePages::page_bytes) return {};
-        const auto at = [&](std::size_t element) {
-            const double pieces = static_cast<double>(block.piece) +
-                                  static_cast<double>(element) / static_cast<double>(block.length);
-            return static_cast<std::size_t>(pieces / static_cast<double>(job_.pieces) *
-                                            static_cast<double>(whole.size()));
-        };
-        return whole.first(at(block.first + block.count)).subspan(at(block.first));
     }
 
     bool start_take() {
@@ -194,8 +179,8 @@ private:
         const std::size_t next = block->stretch.piece + 1;
         if (next < job_.pieces && (next == opened_ || uploads_.past_first_step() < piece(next).uploads_end))
             return false;
-        if (!block->page_faults->is_done() || !has_ended(block->transfer)) return false;
-        start_copy(*block);
+        if (!has_ended(block->transfer) || !page_faults_.are_done_through(block->stretch.piece)) return false;
+        start_copy(*block, false);
         downloads_.end_first_step();
         return true;
     }
@@ -228,15 +213,9 @@ private:
     Queue& queue_;
     const TransferJob& job_;
     CopyQueues* beside_;  // Null for one piece, whose commands can only follow one another anyway.
-    std::size_t task_bytes_ = task_bytes(queue_);
-    std::chrono::microseconds stay_awake_{tuned("STG_AWAKE", 500)};
-    std::size_t depth_ = tuned("STG_DEPTH", 4);
-    bool helps_ = tuned("STG_HELP", 1) != 0;
-    bool prefaults_ = tuned("STG_PREFAULT", 1) != 0;
-    std::size_t host_order_ = tuned("STG_HOST_ORDER", 0);
-
     BlockRing uploads_;
     BlockRing downloads_;
+    PageFaults page_faults_{job_};
     std::deque<Piece> pieces_;
     std::size_t opened_ = 0;  // These three count pieces.
     std::size_t launched_ = 0;

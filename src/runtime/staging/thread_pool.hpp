@@ -2,13 +2,10 @@
 
 #include <clarion/detail/threads.hpp>
 
-#include <atomic>
 #include <chrono>
-#include <exception>
+#include <memory>
 
 namespace clarion::detail {
-
-class ThreadPool;
 
 /// Tasks that the process's pool of threads begins at once, after those of older batches. There may be no
 /// thread to spare, so the owner has to help() or wait(). Dropping it skips the tasks that have not begun,
@@ -32,15 +29,11 @@ public:
     /// Helps until is_done().
     void wait();
 
-private:
-    friend class ThreadPool;
+    struct State;
 
-    ThreadPool& pool_;
+private:
     Task task_;
-    std::size_t count_;
-    std::size_t begun_ = 0;       // Under the pool's lock,
-    std::exception_ptr failure_;  // as is this.
-    std::atomic<std::size_t> unfinished_;
+    std::shared_ptr<State> state_;  // Null without tasks. The pool may hold it for longer.
 };
 
 }  // namespace clarion::detail

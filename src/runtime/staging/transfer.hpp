@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "runtime/queue.hpp"
-#include "runtime/staging/tuned.hpp"
 
 namespace clarion::detail {
 
@@ -29,7 +28,6 @@ struct TransferJob {
 struct Stretch {
     const Flow* flow;
     std::size_t piece;
-    std::size_t length;  ///< Of the whole array in this piece.
     std::size_t first;
     std::size_t count;
     Place place;
@@ -45,16 +43,17 @@ struct Stretch {
         const std::size_t skipped = index * per_part(bytes);
         return {flow,
                 piece,
-                length,
                 first + skipped,
                 std::min(per_part(bytes), count - skipped),
                 {place.buffer, place.offset + skipped * flow->element_size}};
     }
 
-    /// Fills or takes one part, where the whole stretch lies at `host`.
-    void visit_part(std::size_t index, std::size_t bytes, std::byte* host) const {
+    /// Fills or takes one part, where the whole stretch lies at `host`, and gives that part's memory.
+    std::span<std::byte> visit_part(std::size_t index, std::size_t bytes, std::byte* host) const {
         const Stretch own = part(index, bytes);
-        flow->visit(piece, own.first, host + (own.place.offset - place.offset), own.count);
+        const std::span memory(host + (own.place.offset - place.offset), own.bytes());
+        flow->visit(piece, own.first, memory.data(), own.count);
+        return memory;
     }
 
 private:
@@ -71,9 +70,9 @@ struct PieceArrays {
     PieceArrays(const TransferJob& job, std::size_t piece);
 };
 
-/// What one thread copies at a time.
+/// The most that one thread copies at a time.
 inline std::size_t task_bytes(const Queue& queue) {
-    return tuned("STG_TASK", queue.staging().block_bytes / 16);
+    return queue.staging().block_bytes / 16;
 }
 
 /// Through pinned memory.

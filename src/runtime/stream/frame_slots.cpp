@@ -42,7 +42,6 @@ FrameSlots::FrameSlots(const Context& context, FrameRing::Array input, FrameRing
       copies_(options.transfer == FrameTransfer::automatic ? context.device().type != DeviceType::cpu
                                                            : options.transfer == FrameTransfer::copy) {
     check_frames_fit(context.device(), input, output, options.depth);
-    if (copies_) beside_ = &queue_->copy_queues();
     slots_.resize(options.depth);
     try {
         for (Slot& slot : slots_) {
@@ -68,7 +67,7 @@ FrameSlots::Side FrameSlots::make_side(FrameRing::Array array) {
 
 void FrameSlots::release() noexcept {
     // No copy may be left running on memory that is unmapped.
-    if (copies_) beside_->finish();
+    if (copies_) queue_->finish_copies();
     clFinish(queue_->handle());  // Rusticl 22.3 refuses to unmap what is still being mapped.
     for (Slot& slot : slots_) {
         unmap(slot.input);
@@ -104,7 +103,7 @@ void FrameSlots::send(Slot& slot) {
         return;
     }
     const Memory& target = slot.input.on_device;
-    slot.input_moved = beside_->upload(slot.input.host, {target.handle()}, target.size());
+    slot.input_moved = queue_->copy_queues().upload(slot.input.host, {target.handle()}, target.size());
     queue_->queue_behind(slot.input_moved);
 }
 
@@ -116,7 +115,8 @@ void FrameSlots::recall(Slot& slot) {
         return;
     }
     const Memory& source = slot.output.on_device;
-    slot.output_moved = beside_->download({source.handle()}, slot.output.host, source.size(), queue_->mark());
+    slot.output_moved =
+        queue_->copy_queues().download({source.handle()}, slot.output.host, source.size(), queue_->mark());
 }
 
 void FrameSlots::wait(const Slot& slot) {

@@ -54,7 +54,6 @@ private:
     std::shared_ptr<Queue> queue_;
     bool copies_;
     std::vector<Slot> slots_;
-    CopyQueues* beside_ = nullptr;  // If frames are copied.
 };
 
 }  // namespace clarion::detail
