@@ -39,7 +39,7 @@ class Job:
 def square(name: str, count: int, pause_s: float = 0) -> Job:
     x = np.random.default_rng(1).random(count, np.float32)
 
-    def ours(device: str, out: Array | None) -> Any:
+    def ours(device: str, out: Array | None) -> Array:
         return clarion.map("x * x", x, out=out, device=device)
 
     calls: dict[str, Call] = {
@@ -57,7 +57,7 @@ def blur(name: str, shape: tuple[int, int, int], radius: int) -> Job:
     area = window[0] * window[1]
     sums = cv2.boxFilter(image, cv2.CV_32S, window, normalize=False)
 
-    def ours(device: str, out: Array | None) -> Any:
+    def ours(device: str, out: Array | None) -> Array:
         return clarion.blur(image, radius, out=out, device=device)
 
     calls: dict[str, Call] = {
@@ -72,13 +72,13 @@ def transfers(name: str, count: int) -> Job:
     values = np.random.default_rng(3).integers(0, 256, count, np.uint8)
     ours, theirs = clarion.Context("gpu").upload(np.zeros_like(values)), cupy.zeros(count, np.uint8)
 
-    def there_and_back(out: Array | None) -> Any:
+    def there_and_back(out: Array | None) -> Array:
         ours.write(values)
         return ours.download(out)
 
-    def with_cupy(out: Array | None) -> Any:
+    def with_cupy(out: Array | None) -> Array:
         theirs.set(values)
-        return theirs.get(out=out)
+        return np.asarray(theirs.get(out=out))
 
     return Job(name, values, {"Clarion, GPU": there_and_back, "CuPy": with_cupy})
 

@@ -2,7 +2,9 @@
 #include <clarion/detail/threads.hpp>
 
 #include <atomic>
+#include <cstring>
 #include <future>
+#include <map>
 #include <numeric>
 #include <random>
 #include <thread>
@@ -301,17 +303,25 @@ TEST(Staging, MovesLargeArraysInBlocksOfTheUsualSize) {
         mentions("a block for staging", "got 0"));
 }
 
-TEST(Staging, WaitsForAnAdoptedQueueBeforeItReadsHostMemory) {
-    const Context owner = Context::isolated(default_device());
-    const Words values(500'000, 9);
-    const auto source = owner.upload(values);
-    Words on_host(values.size());
-    const Context adopted = Context::adopt(owner.queue_handle());
-    const auto target = adopted.allocate<cl_uint>(values.size());
-    clEnqueueReadBuffer(owner.queue_handle(), source.handle(), CL_FALSE, 0, 4 * values.size(), on_host.data(),
-                        0, nullptr, nullptr);
-    target.write(on_host);
-    EXPECT_TRUE(target.download() == values);
+TEST(Staging, WaitsForOtherCodesCommandsBeforeItReadsHostMemory) {
+    const Context staged = Context::isolated(default_device(), {.forced = true});
+    for (const Context& context : {staged, Context::adopt(staged.queue_handle())}) {
+        const Words values(500'000, 9);
+        const auto source = context.upload(values);
+        const auto target = context.allocate<cl_uint>(values.size());
+        Words on_host(values.size());
+        cl_event gate = clCreateUserEvent(context.handle(), nullptr);
+        clEnqueueReadBuffer(context.queue_handle(), source.handle(), CL_FALSE, 0, 4 * values.size(),
+                            on_host.data(), 1, &gate, nullptr);
+        std::thread opener([gate] {
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+            clSetUserEventStatus(gate, CL_COMPLETE);
+        });
+        target.write(on_host);
+        opener.join();
+        clReleaseEvent(gate);
+        EXPECT_TRUE(target.download() == values);
+    }
 }
 
 TEST(Threads, DoEachTaskOnceAlsoWhenNestedAndPassOnAFailure) {

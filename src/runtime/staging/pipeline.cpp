@@ -28,8 +28,6 @@ PieceArrays::PieceArrays(const TransferJob& job, std::size_t piece) {
 Event run_transfer(Queue& queue, const TransferJob& job) {
     require_unforked();
     if (job.pieces == 0) return {};
-    // The owner's commands may still be writing the host memory that the job starts by reading.
-    if (queue.is_adopted()) queue.finish(job.hooks.poll);
     return queue.stages() ? run_staged(queue, job) : run_mapped(queue, job);
 }
 

@@ -228,6 +228,9 @@ private:
 }  // namespace
 
 Event run_staged(Queue& queue, const TransferJob& job) {
+    // Commands that came through a raw handle may still be writing the host memory that the job starts by
+    // reading.
+    if (!job.inputs.empty()) queue.finish(job.hooks.poll);
     return StagedTransfer(queue, job).run();
 }
 
