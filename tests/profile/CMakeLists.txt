@@ -15,3 +15,8 @@ endforeach()
 
 add_subdirectory(lines)
 add_subdirectory(page)
+
+if(EXISTS /usr/share/doc/python-pyopencl-doc)
+    add_test(NAME slow_profile_third_party CONFIGURATIONS Whole COMMAND /usr/bin/python3
+        ${PROJECT_SOURCE_DIR}/tests/third_party/profiled.py --sample --lines --clarion $<TARGET_FILE:clarion_cli>)
+endif()
