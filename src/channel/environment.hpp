@@ -24,6 +24,10 @@ constexpr const char* flags = "CLARION_CHECK_FLAGS";
 /// Patterns for the kernels to instrument, with a blank between. Empty for all.
 constexpr const char* kernels = "CLARION_CHECK_KERNELS";
 
+/// `clarion profile` times one in so many of the commands that repeat alike. Unset, that depends on the
+/// device.
+constexpr const char* stride = "CLARION_CHECK_STRIDE";
+
 /// The work-items in a warp, where `clarion profile` is to count what each line of a kernel does.
 constexpr const char* warp = "CLARION_CHECK_WARP";
 

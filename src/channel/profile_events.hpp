@@ -76,6 +76,7 @@ struct Called {
 };
 
 struct CommandTraits {
+    bool is_timed : 1 = true;  ///< If so, Ended follows.
     bool is_blocking : 1 = false;
     bool is_pinned : 1 = false;      ///< Its host memory is a mapped CL_MEM_ALLOC_HOST_PTR buffer.
     bool concerns_host : 1 = false;  ///< It may read or write memory that the host can reach.
@@ -88,7 +89,8 @@ struct Queued {
     Called call;
     std::uint64_t bytes = 0;
     Index queue = 0;
-    std::uint32_t new_memory = 0;  ///< An object that no earlier command used, or 0.
+    std::uint32_t new_memory = 0;    ///< An object that no earlier command used, or 0.
+    std::uint32_t assumed_time = 0;  ///< Of one that is not timed.
     CommandTraits traits;
 };
 

@@ -72,7 +72,8 @@ struct Function {
     void set_parameters(std::vector<Slot> slots);
 };
 
-class Call {
+/// A tool keeps what it needs from one hook to the next in call.state<T>().
+class Call : public ToolState {
 public:
     static constexpr std::size_t max_parameters = 16;
     using Words = std::array<Word, max_parameters>;

@@ -9,6 +9,7 @@ namespace clarion::session {
 struct ProfileRequest {
     std::vector<std::string> command;
     LinesRequest lines;
+    bool times_all = false;
     Tell tell;
 };
 

@@ -42,6 +42,8 @@ TEST_P(WastefulProgram, GetsItsAdviceAndItsTwinNone) {
         EXPECT_THAT(kinds_of(wasteful, kind), testing::IsEmpty());
         return;
     }
+    if (kind == "repeated-allocation" && device["type"] != "cpu")
+        GTEST_SKIP() << "a GPU's driver may keep a pool";
     ASSERT_THAT(kinds_of(wasteful, kind), testing::Contains(kind)) << wasteful.err;
 
     const auto& all = wasteful.report["advice"];

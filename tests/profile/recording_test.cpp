@@ -7,6 +7,7 @@
 #include "report/profile/recorder.hpp"
 #include "report/profile/summary.hpp"
 #include "support/support.hpp"
+#include "tools/profile/pace.hpp"
 
 namespace clarion::test {
 namespace {
@@ -48,6 +49,13 @@ public:
             return static_cast<std::uint64_t>(time) + 7'000'000'000'000;
         };
         add(events::Ended{commands_++, on_device(call.start), on_device(ran.start), on_device(ran.end)});
+    }
+
+    void untimed(Index site, Interval call, std::uint32_t time, bool is_blocking = false) {
+        add(events::Queued{.call = {call.start, call.end, site},
+                           .assumed_time = time,
+                           .traits = {.is_timed = false, .is_blocking = is_blocking}});
+        ++commands_;
     }
 
     report::profile::Profile profile(std::int64_t end) { return summarise(recorder_->finish(end)); }
@@ -133,6 +141,39 @@ TEST(Recorder, KeepsACommandBehindItsCallWhileTheDevicesClockDrifts) {
     }
 }
 
+TEST(Recorder, FitsUntimedCommandsBetweenTheTimedOnes) {
+    MadeUpLog log;
+    const Index site = log.site("clEnqueueNDRangeKernel", Category::kernels, "k");
+    log.command(site, {0, 10}, {10, 110});
+    for (const std::int64_t start : {20, 30, 40}) log.untimed(site, {start, start + 10}, 100);
+    log.command(site, {50, 60}, {380, 480});
+    log.untimed(site, {600, 610}, 100);
+    log.untimed(site, {800, 950}, 100, /*is_blocking=*/true);
+    const auto profile = log.profile(2000);
+    std::vector<std::int64_t> times;
+    for (const auto& command : profile.commands)
+        times.insert(times.end(), {command.time.start, command.time.end});
+    EXPECT_THAT(times,
+                testing::ElementsAre(10, 110, 110, 180, 180, 280, 280, 380, 380, 480, 610, 710, 850, 950));
+    EXPECT_EQ(profile.kernels.at(0).launches, 7);
+    EXPECT_EQ(profile.kernels.at(0).launches_timed, 2);
+}
+
+TEST(Pace, AssumesATimeOnlyWhileShortCommandsAreAlike) {
+    const auto assumed_after = [](std::int64_t first, std::int64_t step, std::uint64_t next_shape = 1) {
+        tools::profile::Pace pace;
+        for (int turn = 0; turn < 40; ++turn) pace.add(1, first + turn % 2 * step);
+        int assumed = 0;
+        for (int turn = 0; turn < 3200; ++turn)
+            assumed += pace.assume(next_shape, 32) == first + step / 2 ? 1 : 0;
+        return assumed;
+    };
+    EXPECT_NEAR(assumed_after(100'000, 2000), 3100, 40);
+    EXPECT_EQ(assumed_after(100'000, 2000, 2), 0);
+    EXPECT_EQ(assumed_after(100'000, 50'000), 0);
+    EXPECT_EQ(assumed_after(5'000'000, 0), 0);
+}
+
 TEST(Recorder, RefusesEventsThatNameNothing) {
     MadeUpLog log;
     EXPECT_THROW(log.call(5, {0, 1}), report::Damaged);
@@ -160,7 +201,7 @@ std::vector<Advice> advice_on_uploads(events::QueueSeen queue, bool are_pinned,
 
 TEST(Advice, PinsMemoryOnlyForADeviceWithItsOwn) {
     EXPECT_THAT(advice_on_uploads(large_gpu, false),
-                testing::ElementsAre(is_advice("pageable-transfer", 5'500'000)));
+                testing::ElementsAre(is_advice("pageable-transfer", 6'500'000)));
     EXPECT_THAT(advice_on_uploads(large_gpu, false, 200 * microsecond),
                 testing::ElementsAre(is_advice("pageable-transfer", 8'000'000)));
     EXPECT_THAT(advice_on_uploads(large_gpu, false, 990 * microsecond), testing::IsEmpty());

@@ -94,6 +94,13 @@ void fill_from_threads() {
     }
 }
 
+void repeat_a_copy() {
+    for (int turn = 0; turn < 2000; ++turn) {
+        clEnqueueCopyBuffer(setup().queue, setup().buffer, setup().buffer, 0, 64, 64, 0, nullptr, nullptr);
+        if (turn % 10 == 9) clFinish(setup().queue);
+    }
+}
+
 /// Nothing tells the layer that the launch has ended.
 void wait_through_a_callback() {
     static std::atomic<bool> has_ended = false;
@@ -159,11 +166,17 @@ void fork_and_ask() {
 int main(int argc, char** argv) {
     using namespace subject;
     Steps steps{
-        {"work", transfer_and_launch},         {"time", time_itself},
-        {"look", look_for_the_profiler},       {"threads", fill_from_threads},
-        {"callback", wait_through_a_callback}, {"stall", leave_a_launch_waiting},
-        {"abandon", abandon_a_context},        {"kill", [] { std::raise(SIGKILL); }},
-        {"tiled", launch_with_local_memory},   {"fork", fork_and_ask},
+        {"work", transfer_and_launch},
+        {"time", time_itself},
+        {"look", look_for_the_profiler},
+        {"threads", fill_from_threads},
+        {"callback", wait_through_a_callback},
+        {"stall", leave_a_launch_waiting},
+        {"abandon", abandon_a_context},
+        {"kill", [] { std::raise(SIGKILL); }},
+        {"tiled", launch_with_local_memory},
+        {"fork", fork_and_ask},
+        {"repeat", repeat_a_copy},
     };
     steps.merge(transfer_steps());
     alarm(120);  // A hang fails its own test.

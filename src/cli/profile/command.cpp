@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fstream>
 #include <list>
 
@@ -21,6 +22,7 @@ struct ProfileFormat {
     std::string option;
     std::string help;
     void (*write)(const Profile& profile, std::ostream& out);
+    bool has_timeline = false;
     std::optional<std::filesystem::path> path;
 };
 
@@ -36,6 +38,8 @@ public:
         std::vector<Option> all = line_options(request_.lines);
         all.push_back(kernel_option("Count the lines of only the kernels of this name; may be repeated",
                                     request_.lines.kernels));
+        all.push_back(flag("--time-all", "Time every command, though on a GPU that slows short ones",
+                           request_.times_all));
         for (ProfileFormat& format : formats_)
             all.push_back(file_option(format.option, format.help, text_into(format.path)));
         all.push_back(program_option(request_.command));
@@ -50,6 +54,7 @@ public:
         std::list<OutputFile> files;
         for (const ProfileFormat& format : formats_) files.emplace_back(checked_path(format));
 
+        request_.times_all |= std::ranges::any_of(formats_, &ProfileFormat::has_timeline);
         request_.tell = tell;
         const Profile profile = session::profile(request_);
         exit_status = profile.program_status;
@@ -82,8 +87,8 @@ private:
     std::vector<ProfileFormat> formats_{
         {"--json", "Also write the report as JSON",
          [](const Profile& profile, std::ostream& out) { out << to_json(profile); }},
-        {"--html", "Also write it as one page, with a timeline", report::profile::write_html},
-        {"--trace", "Write the timeline as a trace that Perfetto opens", report::profile::write_trace},
+        {"--html", "Also write it as one page, with a timeline", report::profile::write_html, true},
+        {"--trace", "Write the timeline as a trace that Perfetto opens", report::profile::write_trace, true},
     };
     session::ProfileRequest request_;
 };

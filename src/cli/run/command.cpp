@@ -69,7 +69,8 @@ bool are_lines_counted() {
 
 /// The rest of the profile would be about this command's own host code.
 int run_and_count_lines(const session::LinesRequest& request) {
-    const report::profile::Profile profile = session::profile({own_command(), request, tell});
+    const report::profile::Profile profile =
+        session::profile({.command = own_command(), .lines = request, .tell = tell});
     print_painted(to_lines_text(profile, wants_colour()));
     // The launch has explained a failure of its own.
     if (profile.program_status == 0) std::ranges::for_each(profile.warnings, tell);

@@ -1,5 +1,5 @@
 clarion_add_tool_part(profile_report
-    breakdown.cpp coverage.cpp json.cpp recorder.cpp recording.cpp remakes.cpp summary.cpp text.cpp units.cpp
+    breakdown.cpp coverage.cpp json.cpp placing.cpp recorder.cpp recording.cpp remakes.cpp summary.cpp text.cpp units.cpp
     html.cpp lanes.cpp trace.cpp
     advice/adviser.cpp advice/groups.cpp advice/objects.cpp advice/transfers.cpp advice/waits.cpp
     lines/diagnosis.cpp lines/output.cpp lines/reader.cpp lines/source_files.cpp)

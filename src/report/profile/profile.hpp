@@ -81,6 +81,7 @@ struct Kernel {
     std::string name;
     std::string device;
     std::uint64_t launches = 0;
+    std::uint64_t launches_timed = 0;
     Nanoseconds device_time = 0;
     std::uint64_t bytes = 0;  ///< The sizes of each launch's buffers and images, added up.
 
@@ -113,6 +114,8 @@ struct Profile {
     /// By Category. Without the profiler's, they add up to `duration`.
     std::array<Nanoseconds, category_names.size()> time{};
     Nanoseconds duration = 0;
+
+    std::uint64_t commands_untimed = 0;  ///< They are given the time of others like them.
 
     std::vector<Advice> advice;  ///< The greatest saving first.
     std::vector<Kernel> kernels;

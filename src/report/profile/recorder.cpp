@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "report/journal_decoder.hpp"
+#include "report/profile/placing.hpp"
 #include "report/profile/remakes.hpp"
 
 namespace clarion::report::profile {
@@ -19,26 +20,6 @@ constexpr std::size_t most_shapes = 100'000;
 
 /// The start of a command whose times have not come.
 constexpr Nanoseconds not_ended = -1;
-
-/// Maps a device's clock to the host's. A command is stamped as queued during its call, and each call narrows
-/// the offset that fits; so it also follows a clock that drifts.
-class DeviceClock {
-public:
-    Interval place(const Ended& times, const Interval& call, bool is_blocking) {
-        const auto queued = static_cast<Nanoseconds>(times.queued);
-        const Interval ran{static_cast<Nanoseconds>(times.start), static_cast<Nanoseconds>(times.end)};
-        const bool has_queued = queued != 0 && queued <= ran.start;
-        const Nanoseconds least = call.start - (has_queued ? queued : ran.start);
-        Nanoseconds offset = offset_.value_or(least);
-        if (has_queued) offset = std::min(offset, call.end - queued);
-        if (is_blocking) offset = std::min(offset, call.end - ran.end);
-        offset_ = offset = std::max(offset, least);
-        return {ran.start + offset, ran.end + offset};
-    }
-
-private:
-    std::optional<Nanoseconds> offset_;
-};
 
 struct SiteState {
     Index line = 0;
@@ -96,11 +77,19 @@ public:
         for (std::size_t index = 0; index < commands.size(); ++index) {
             if (commands[index].time.start == not_ended) continue;
             commands[kept] = commands[index];
+            launches_[kept] = launches_[index];
             recording_.traits[kept++] = recording_.traits[index];
         }
-        recording_.untimed += commands.size() - kept;
+        recording_.missing += commands.size() - kept;
         commands.resize(kept);
         recording_.traits.resize(kept);
+        place_untimed(recording_);
+        for (std::size_t index = 0; index < kept; ++index) {
+            if (launches_[index] == none) continue;
+            ++recording_.launches[launches_[index]].count;
+            recording_.launches[launches_[index]].device_time += commands[index].time.length();
+        }
+        launches_ = {};
         return std::move(recording_);
     }
 
@@ -169,8 +158,9 @@ private:
         const Index call = take(queued.call);
         if (site.shape) adopt_shape(site, queue, call);
         if (queued.new_memory != 0) keep(process_.remakes.use(ObjectKind::memory, queued.new_memory, call));
-        // Until the command ends, the end of its time holds its launches.
-        profile().commands.push_back({{not_ended, site.launches}, queued.bytes, call, queue});
+        profile().commands.push_back(
+            {{queued.traits.is_timed ? not_ended : 0, queued.assumed_time}, queued.bytes, call, queue});
+        launches_.push_back(site.launches);
         recording_.traits.push_back(queued.traits);
     }
 
@@ -179,12 +169,8 @@ private:
         Command& command = profile().commands[index];
         if (command.time.start != not_ended || times.end < times.start || times.end > INT64_MAX)
             throw Damaged();
-        const auto launches = static_cast<Index>(command.time.end);
         command.time = process_.clocks[command.queue].place(times, profile().calls[command.call].time,
                                                             recording_.traits[index].is_blocking);
-        if (launches == none) return;
-        ++recording_.launches[launches].count;
-        recording_.launches[launches].device_time += command.time.length();
     }
 
     void take(Wasted wasted, std::string_view /*text*/) {
@@ -196,7 +182,7 @@ private:
         recording_.wasted.push_back(wasted);
     }
 
-    void take(const Unseen& /*launch*/, std::string_view /*text*/) { ++recording_.untimed; }
+    void take(const Unseen& /*launch*/, std::string_view /*text*/) { ++recording_.missing; }
 
     void adopt_shape(SiteState& site, Index queue, Index call) {
         const Shape shape = *std::exchange(site.shape, std::nullopt);
@@ -218,6 +204,7 @@ private:
 
     std::int64_t start_;
     Recording recording_;
+    std::deque<Index> launches_;  ///< Those that each command is one of.
     Process process_;
 };
 

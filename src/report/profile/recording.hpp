@@ -42,7 +42,7 @@ struct Recording {
         creations;              ///< The calls that copied into new memory; its size.
     std::deque<Wasted> wasted;  ///< By the Profile's numbers for calls.
     std::deque<Remake> remakes;
-    std::uint64_t untimed = 0;  ///< Commands that it lacks.
+    std::uint64_t missing = 0;  ///< Commands that it lacks.
 
     /// Null if the call queued none.
     [[nodiscard]] const Command* command_of(Index call) const;

@@ -29,7 +29,8 @@ void add_up_host_lines(Recording& recording) {
 void add_up_kernels(Recording& recording) {
     Profile& profile = recording.profile;
     std::map<std::pair<std::string, std::string>, Index> known;
-    for (const Command& command : profile.commands) {
+    for (std::size_t index = 0; index < profile.commands.size(); ++index) {
+        const Command& command = profile.commands[index];
         HostLine& line = profile.host_lines[recording.line_of(command.call)];
         if (line.category != Category::kernels) continue;
         if (line.kernel == none) {
@@ -40,6 +41,7 @@ void add_up_kernels(Recording& recording) {
         }
         Kernel& kernel = profile.kernels[line.kernel];
         ++kernel.launches;
+        kernel.launches_timed += recording.traits[index].is_timed ? 1 : 0;
         kernel.device_time += command.time.length();
         kernel.bytes += command.bytes;
     }
@@ -109,6 +111,8 @@ Profile summarise(Recording recording) {
     Profile& profile = recording.profile;
     profile.time = breakdown.totals();
     profile.duration = recording.length - profile.time[static_cast<std::size_t>(Category::profiler)];
+    profile.commands_untimed =
+        std::ranges::count_if(recording.traits, [](auto traits) { return !traits.is_timed; });
     profile.advice = std::move(adviser.given);
     return std::move(profile);
 }

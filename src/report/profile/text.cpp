@@ -107,6 +107,10 @@ void add_host_lines(TerminalText& text, const Profile& profile) {
                         speed_text(bytes_a_second(*line)), line->label});
     }
     add_table(text, std::move(rows), "<>>>><");
+    if (profile.commands_untimed == 0) return;
+    text.line(fmt::format("{} given the time of others like them; --time-all times each",
+                          counted(profile.commands_untimed, "short command was", "short commands were")),
+              TerminalText::faint);
 }
 
 void add_kernels_lines(TerminalText& text, const Profile& profile) {

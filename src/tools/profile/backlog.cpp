@@ -24,6 +24,7 @@ using ByQueue = std::map<std::shared_ptr<Object>, std::list<Pending>>;
 struct Backlog {
     std::mutex mutex;
     ByQueue by_queue;
+    std::uint64_t added = 0;
 };
 
 /// False while the command has not ended. One that failed has no times.
@@ -37,6 +38,8 @@ bool log_if_ended(const Pending& command, Occasion occasion) {
     if (read(CL_PROFILING_COMMAND_QUEUED, times.queued) && read(CL_PROFILING_COMMAND_START, times.start) &&
         read(CL_PROFILING_COMMAND_END, times.end) && times.start <= times.end) {
         channel::event_log::append(times);
+        if (command.pace != nullptr)
+            command.pace->add(command.shape, static_cast<std::int64_t>(times.end - times.start));
         if (occasion == Occasion::wait && command.after_wait) command.after_wait();
     }
     driver.clReleaseEvent(command.event);
@@ -64,8 +67,12 @@ void add(const std::shared_ptr<Object>& queue, Pending command) {
     // Registered after the driver's own handlers, so it runs before them.
     [[maybe_unused]] static const int watches_exit = std::atexit([] { collect(Occasion::last_chance); });
     Backlog& backlog = per_process<Backlog>();
-    const std::lock_guard lock(backlog.mutex);
+    std::unique_lock lock(backlog.mutex);
     backlog.by_queue[queue].push_back(std::move(command));
+    // A program that waits seldom, or only through callbacks, must not pile up events.
+    if (++backlog.added % 64 != 0) return;
+    lock.unlock();
+    collect(Occasion::meanwhile);
 }
 
 // No lock is held meanwhile, since the driver may run the program's callbacks.

@@ -6,12 +6,15 @@
 #include <functional>
 
 #include "tools/profile/log.hpp"
+#include "tools/profile/pace.hpp"
 
 namespace clarion::tools::profile::backlog {
 
 struct Pending {
     cl_event event = nullptr;  ///< The backlog takes over one reference.
     Index command = 0;
+    Pace* pace = nullptr;  ///< If any, it gets the time for this shape.
+    std::uint64_t shape = 0;
     std::function<void()> after_wait;  ///< Runs if a wait of the program's is what finds it ended.
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "channel/environment.hpp"
 #include "channel/event_log.hpp"
 #include "intercept/query.hpp"
 #include "tools/profile/backlog.hpp"
@@ -43,18 +44,26 @@ Value ask_kernel(const Launch& launch, cl_device_id device, cl_kernel_work_group
                       name);
 }
 
-void log_shape_if_new(const Site& site, const Launch& launch, cl_device_id device) {
+/// Equal for the commands of a site that may be expected to take equally long.
+std::uint64_t hash_of_shape(const Command& command) {
+    if (!command.launch) return command.bytes;
+    const Launch& launch = *command.launch;
+    std::uint64_t hash = mix(launch.kernel->code->state<BuildFacts>().program, launch.dimensions);
+    for (const std::size_t* sizes : {launch.global, launch.local}) {
+        for (std::size_t axis = 0; axis < std::min(launch.dimensions, 3U); ++axis)
+            hash = mix(hash, sizes != nullptr ? sizes[axis] : 0);
+    }
+    for (const KernelArgument& argument : launch.arguments) hash = mix(hash, argument.local_size);
+    return hash;
+}
+
+void log_shape(const Site& site, const Launch& launch, cl_device_id device) {
     const BuildFacts& build = launch.kernel->code->state<BuildFacts>();
     Shape shape{site.index, build.program, std::min(launch.dimensions, 3U)};
-    std::uint64_t hash = mix(build.program, launch.dimensions);
     for (std::size_t axis = 0; axis < shape.dimensions; ++axis) {
         shape.global[axis] = launch.global != nullptr ? launch.global[axis] : 0;
         shape.group[axis] = launch.local != nullptr ? launch.local[axis] : 0;
-        hash = mix(mix(hash, shape.global[axis]), shape.group[axis]);
     }
-    for (const KernelArgument& argument : launch.arguments) hash = mix(hash, argument.local_size);
-    if (site.state<LastShape>().hash.exchange(hash) == hash) return;
-
     if (launch.local == nullptr)
         shape.group = ask_kernel<decltype(shape.group)>(launch, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
     shape.lanes = ask_kernel<std::size_t>(launch, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
@@ -98,33 +107,82 @@ std::uint32_t new_memory_of(const Command& command) {
     return largest != nullptr ? number_of(*largest) : 0;
 }
 
+/// Of a queue: it has one in so many timed, of the commands that repeat alike.
+struct Stride {
+    explicit Stride(const Queue& queue) {
+        const bool is_cpu =
+            (ask_device<cl_device_type>(queue.device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+        if ((queue.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0)
+            value = base::whole_text_as<std::uint64_t>(base::environment(channel::variable::stride))
+                        .value_or(is_cpu ? 1 : 32);
+    }
+
+    std::uint64_t value = 1;
+};
+
+/// From prepare_work() to log_work().
+struct Work {
+    const Site* site = nullptr;
+    std::uint64_t shape = 0;
+    Pace* pace = nullptr;
+    std::uint32_t assumed_time = 0;
+};
+
+bool runs_kernel(const Command& command) {
+    return command.launch || command.type == CommandType::native_kernel;
+}
+
 }  // namespace
 
 bool is_work(const Command& command) {
     return !name_of_work(command).empty();
 }
 
+void prepare_work(Call& call, const Command& command) {
+    Work& work = call.state<Work>();
+    work.site = &site_of(call.function.name, call.stack(),
+                         runs_kernel(command) ? Category::kernels : Category::transfers,
+                         name_of_work(command), command.queue->device);
+    work.shape = hash_of_shape(command);
+    contents::inspect_target(call, command);
+
+    // Only an event tells when a wait list let a command start, or when a download's bytes have come.
+    const bool needs_event = call.event_out() != nullptr || !command.wait_list.empty() ||
+                             (command.type == CommandType::read && !command.is_blocking);
+    if (const std::uint64_t stride = command.queue->state<Stride>(*command.queue).value;
+        stride > 1 && !needs_event) {
+        work.pace = &work.site->state<Pace>();
+        if (const auto time = work.pace->assume(work.shape, stride)) {
+            work.assumed_time = *time;
+            return;
+        }
+    }
+    call.request_event();
+}
+
 void log_work(Call& call, const Command& command) {
-    const bool is_kernel = command.launch || command.type == CommandType::native_kernel;
+    const Work& work = call.state<Work>();
+    const Site& site = *work.site;
+    if (command.launch && site.state<LastShape>().hash.exchange(work.shape) != work.shape)
+        log_shape(site, *command.launch, command.queue->device);
     const bool is_mapping = command.type == CommandType::map || command.type == CommandType::unmap;
-    const Site& site =
-        site_of(call.function.name, call.stack(), is_kernel ? Category::kernels : Category::transfers,
-                name_of_work(command), command.queue->device);
-    if (command.launch) log_shape_if_new(site, *command.launch, command.queue->device);
     if (is_mapping) pinned::follow(call, command);
 
-    Queued queued{.call = called(site, call.began, call.ended), .new_memory = new_memory_of(command)};
+    Queued queued{.call = called(site, call.began, call.ended),
+                  .new_memory = new_memory_of(command),
+                  .assumed_time = work.assumed_time};
     // Where the device shares the host's memory, a map moves nothing.
-    if (!is_mapping) queued.bytes = is_kernel ? bytes_of_arguments(command) : command.bytes;
-    queued.traits = {.is_blocking = command.is_blocking,
+    if (!is_mapping) queued.bytes = runs_kernel(command) ? bytes_of_arguments(command) : command.bytes;
+    queued.traits = {.is_timed = call.event_out() != nullptr,
+                     .is_blocking = command.is_blocking,
                      .is_pinned = call.has(Param::ptr) && pinned::holds(call.get(Param::ptr)),
                      .concerns_host = concerns_host(command)};
     const LoggedCommand logged = log_command(queued, *command.queue);
-
+    std::function<void()> after_wait = contents::follow(call, command, site, logged.call);
+    if (call.event_out() == nullptr) return;
     cl_event event = *call.event_out();
     if (call.get(Param::event) != 0) driver.clRetainEvent(event);
-    backlog::add(call.objects[0],
-                 {event, logged.command, contents::follow(call, command, site, logged.call)});
+    backlog::add(call.objects[0], {event, logged.command, work.pace, work.shape, std::move(after_wait)});
 }
 
 }  // namespace clarion::tools::profile

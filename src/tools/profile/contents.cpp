@@ -26,7 +26,9 @@ struct Tracker {
 };
 
 /// From inspect_target() to follow(): the earlier call that left a download's bytes in its target.
-thread_local Index left_in_target = none;
+struct LeftInTarget {
+    Index call = none;
+};
 
 History& history_of(Memory& memory) {
     return memory.storage().state<History>();
@@ -87,8 +89,6 @@ struct Download {
 
 std::function<void()> follow_download(const Download& download, bool is_blocking) {
     Tracker& tracker = per_process<Tracker>();
-    if (left_in_target != none)
-        channel::event_log::append(Wasted{Wasted::Why::repeated, download.call, left_in_target});
     {
         const std::lock_guard lock(tracker.mutex);
         history_of(static_cast<Memory&>(*download.memory))
@@ -111,7 +111,6 @@ void mark_used(Object* object, bool is_written) {
 }  // namespace
 
 void inspect_target(const Call& call, const Command& command) {
-    left_in_target = none;
     const std::optional<HostSpan> span = host_side(call, command);
     if (!span) return;
     const Overhead overhead;
@@ -124,7 +123,7 @@ void inspect_target(const Call& call, const Command& command) {
     if (command.type == CommandType::read) {
         if (earlier->host == span->begin && !history.may_have_changed(*earlier) &&
             sample_of(*span).value_or(Sample{}).hash == earlier->sample)
-            left_in_target = earlier->call;
+            call.state<LeftInTarget>().call = earlier->call;
         return;
     }
     if (!history.repeats.wants_comparison()) return;
@@ -156,6 +155,8 @@ std::function<void()> follow(const Call& call, const Command& command, const Sit
     }
     if (command.type == CommandType::unmap) mark_used(call.objects[1].get(), true);
     if (!span) return {};
+    if (const LeftInTarget* earlier = call.find_state<LeftInTarget>())
+        channel::event_log::append(Wasted{Wasted::Why::repeated, number, earlier->call});
     return follow_download({call.objects[1], footing_of(command.uses.front()), *span, &site, number},
                            command.is_blocking);
 }

@@ -33,9 +33,7 @@ class Timer final : public Tool {
     void before_call(Call& call) override { call.is_timed = !is_trivial(call.function.api); }
 
     void before_command(Call& call, const Command& command) override {
-        if (!is_work(command)) return;
-        call.request_event();
-        contents::inspect_target(call, command);
+        if (is_work(command)) prepare_work(call, command);
     }
 
     void program_built(Call& call, const Build& build, Code& code) override {
@@ -46,12 +44,8 @@ class Timer final : public Tool {
 
     void after_call(Call& call) override {
         if (!call.is_timed || !call.reached_driver) return;
-        if (call.status == CL_SUCCESS && call.command && is_work(*call.command)) {
-            log_work(call, *call.command);
-            // A program that waits only through callbacks must not pile up events.
-            if (++commands_ % 256 == 0) backlog::collect(backlog::Occasion::meanwhile);
-            return;
-        }
+        if (call.status == CL_SUCCESS && call.command && is_work(*call.command))
+            return log_work(call, *call.command);
         const Index number = log_plain_call(call);
         if (call.created && call.has(Param::host_ptr) && (call.get(Param::flags) & CL_MEM_COPY_HOST_PTR) != 0)
             contents::follow_creation(call, number);
@@ -80,8 +74,6 @@ class Timer final : public Tool {
     void at_exit() override {
         for (const auto& object : objects_held()) contents::give_up(*object);
     }
-
-    std::atomic<unsigned> commands_ = 0;
 };
 
 }  // namespace

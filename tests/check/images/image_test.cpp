@@ -70,7 +70,12 @@ TEST(PrintfCheck, FindsEachMarkedFaultAndNoneOnceMended) {
     expect_marked_findings(case_file("check-images") / "prints.cl", run_faulty("Prints"));
     const CheckedRun mended = run_checked(program("Prints"));
     EXPECT_EQ(mended.status, 0) << mended.err;
-    EXPECT_THAT(mended.out, HasSubstr("1,2,3,4 0xa,0xb  1.50 x text"));
+    // Drivers differ in the blank behind a vector.
+    const std::string plain = run_process(program("Prints")).out;
+    const std::size_t start = plain.find("1,2,3,4");
+    const std::string line = plain.substr(start, plain.find('\n', start) - start);
+    EXPECT_THAT(line, HasSubstr("0xa,0xb  1.50 x text"));
+    EXPECT_THAT(mended.out, HasSubstr(line));
 }
 
 TEST(PrintfCheck, FollowsANamedFormatAndSaysWhereOneIsChosenLate) {

@@ -115,10 +115,10 @@ public:
         }
         std::erase_if(tallies, [](const auto& entry) { return entry.second.count < fewest_to_pin_for; });
         for (auto& [line, tally] : tallies) {
-            // Pinned memory is between one and a half and five times as quick.
+            // Pinned memory is between two and six times as quick.
             const double left = pinned.time > 0 ? 1e9 * static_cast<double>(tally.bytes) /
                                                       bytes_a_second(pinned.bytes, pinned.time)
-                                                : 0.45 * static_cast<double>(tally.saving);
+                                                : 0.35 * static_cast<double>(tally.saving);
             tally.saving -= static_cast<Nanoseconds>(left);
         }
         adviser_.give("pageable-transfer", tallies, [](const Tally& tally, const HostLine& line) {

@@ -1,5 +1,6 @@
-// Which transfers the layer takes for wasted, whatever time they took.
+// What the layer logs, before any of it is judged by its time.
 
+#include "channel/environment.hpp"
 #include "channel/profile_events.hpp"
 #include "profiled_run.hpp"
 #include "session/session.hpp"
@@ -42,6 +43,27 @@ INSTANTIATE_TEST_SUITE_P(
                     Waste{"download_after_kernel"}, Waste{"download_over_changes"},
                     Waste{"changed_on_the_way"}, Waste{"unmapped_download"}, Waste{"refused"}),
     [](const auto& test) { return test.param.step; });
+
+TEST(Profile, TimesAFewOfTheCommandsThatRepeatAlike) {
+    using namespace channel::profile;
+    std::map<bool, int> by_timed;
+    int ended = 0;
+    const auto count = [&](const channel::LoggedEvent& event) {
+        if (const auto queued = event.as<Queued>()) ++by_timed[queued->traits.is_timed];
+        if (event.as<Ended>()) ++ended;
+    };
+    session::run_under({.command = {profile_subject(), "repeat"},
+                        .tool = "profile",
+                        .variables =
+                            [](const auto&) {
+                                return session::Variables{{channel::variable::stride, "8"}};
+                            },
+                        .read_event = count});
+    EXPECT_EQ(by_timed[true] + by_timed[false], 2000);
+    EXPECT_EQ(ended, by_timed[true]);
+    EXPECT_GT(by_timed[true], 200);
+    EXPECT_GT(by_timed[false], 0);
+}
 
 }  // namespace
 }  // namespace clarion::test
