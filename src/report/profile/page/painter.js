@@ -137,11 +137,12 @@ class Painter {
 
   /** @param {Lane} lane */
   paintLane(lane) {
-    const { start, end, category } = this.slices;
-    const { view: { from, to }, timePerPixel, colours: { length: categories } } = this;
+    const { start, end, category, line } = this.slices;
+    const { view: { from, to, highlighted }, timePerPixel, colours: { length: categories } } = this;
     // The time in the current column of pixels by category, and then again for what is faded.
     const busy = new Float64Array(2 * categories);
-    let column = -1;
+    let column = 0;
+    let columnEnd = -Infinity;
     const [first, last] = this.slices.between(lane, from, to);
     for (let slice = first; slice < last; ++slice) {
       const length = end[slice] - start[slice];
@@ -150,10 +151,12 @@ class Painter {
         this.paintSlice(slice, lane);
         continue;
       }
-      const x = Math.floor((start[slice] - from) / timePerPixel);
-      if (x !== column) this.paintColumn(column, lane, busy);
-      column = x;
-      busy[category[slice] + (this.isFaded(slice) ? categories : 0)] += length;
+      if (start[slice] >= columnEnd) {
+        this.paintColumn(column, lane, busy);
+        column = Math.floor((start[slice] - from) / timePerPixel);
+        columnEnd = from + (column + 1) * timePerPixel;
+      }
+      busy[category[slice] + (highlighted && !highlighted[line[slice]] ? categories : 0)] += length;
     }
     this.paintColumn(column, lane, busy);
     this.context.globalAlpha = 1;
@@ -204,7 +207,9 @@ class Painter {
     if (room < 24 || height < 12) return;
     context.globalAlpha = 1;
     context.fillStyle = this.theme(isFaded ? "muted" : "on-slice");
-    this.paintText(this.slices.name(slice), textLeft, y + height / 2 + 0.5, room);
+    let name = this.slices.name(slice);
+    if (slice < this.slices.calls && context.measureText(name).width > room) name = name.replace(/^cl(Enqueue)?/, "");
+    this.paintText(name, textLeft, y + height / 2 + 0.5, room);
   }
 
   /**

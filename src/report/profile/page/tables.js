@@ -6,7 +6,7 @@ function sizeColumn(title, sizeOf) {
     title,
     hint: "Of the launches that took the most time",
     key: (kernel) => sizeOf(kernel).reduce((product, length) => product * length, Math.sign(sizeOf(kernel).length)),
-    cell: (kernel) => [sizeOf(kernel).join(" \u00d7 ") || element("span", "muted", "driver's")],
+    cell: (kernel) => [sizeOf(kernel).map(formatCount).join(" \u00d7 ") || element("span", "muted", "driver's")],
   };
 }
 
