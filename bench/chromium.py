@@ -25,7 +25,7 @@ class Chromium:
         self._process = subprocess.Popen(
             ["sh", "-c", 'exec "$@" 3<&0 4>&1 <&- >&2', "sh", PROGRAM, "--headless", "--remote-debugging-pipe"]
             + ["--no-sandbox", "--disable-gpu", "--disable-background-networking", "--disable-dev-shm-usage"]
-            + [f"--user-data-dir={self._folder.name}"],
+            + ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={self._folder.name}"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

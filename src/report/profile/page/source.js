@@ -51,11 +51,11 @@ function countCells(access) {
  */
 function sourceLine(number, text, accesses) {
   const rows = accesses.map((access) => element("tr", "", ...countCells(access)));
+  const cells = [element("td", "line", String(number)), element("td", "code", text)];
   if (rows.length === 0) {
     rows.push(element("tr"));
-    rows[0].insertCell().colSpan = countColumns.length;
+    cells[1].colSpan += countColumns.length;
   }
-  const cells = [element("td", "line", String(number)), element("td", "code", text)];
   for (const cell of cells) cell.rowSpan = rows.length;
   rows[0].prepend(...cells);
 

@@ -52,7 +52,7 @@ function showHostLines(profile, links) {
   /** @param {HostLine} line */
   function placeCell(line) {
     const link = button("link", line.label, () => links.showCalls(line.label, [lines.indexOf(line)]));
-    link.title = [line.label, ...line.stack].join("\n");
+    link.title = line.stack.join("\n");
     return [link];
   }
   const hostTime = timeColumn("Host time", lines, (line) => line.hostTime);
