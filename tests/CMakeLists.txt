@@ -55,8 +55,7 @@ add_subdirectory(base)
 add_subdirectory(runtime)
 add_subdirectory(ops/map)
 
-# These two build many programs. To give a binary for the disk cache, PoCL compiles each a second time, for a
-# group size that is never launched.
+# With no cache, each run of these self-tests its programs.
 set(test_environment CLARION_NO_CACHE=1)
 add_subdirectory(ops/blur)
 add_subdirectory(ops/idw)

@@ -7,6 +7,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <memory>
 #include <ranges>
 #include <span>
@@ -70,6 +71,14 @@ public:
 
     /// As build(). A quoted include is looked for beside the file first.
     [[nodiscard]] Program build_file(const std::filesystem::path& path, std::string_view options = {}) const;
+
+    /// Whether a cache holds what build() would give, so that it would not wait for a compiler.
+    [[nodiscard]] bool is_built(std::string_view source, std::string_view options = {}) const;
+
+    /// build() on a thread of its own. The future may be dropped; the process waits for the build at its
+    /// exit.
+    [[nodiscard]] std::future<Program> build_async(std::string_view source,
+                                                   std::string_view options = {}) const;
 
     /// What `make` gave the first time that this context was asked for `key`. For code that needs its program
     /// at every call: build() would read the source and its includes through each time. Threads may call

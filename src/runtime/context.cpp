@@ -8,6 +8,7 @@
 
 #include "base/files.hpp"
 #include "runtime/khronos.hpp"
+#include "runtime/program/background.hpp"
 #include "runtime/program/builder.hpp"
 
 namespace clarion {
@@ -119,6 +120,22 @@ Program Context::build(std::string_view source, std::string_view options) const 
 
 Program Context::build_file(const std::filesystem::path& path, std::string_view options) const {
     return state_->builder.build(detail::Source::from_file(path, options));
+}
+
+bool Context::is_built(std::string_view source, std::string_view options) const {
+    return state_->builder.is_built(detail::Source::from_text("the source", source, options));
+}
+
+std::future<Program> Context::build_async(std::string_view source, std::string_view options) const {
+    detail::require_unforked();
+    const auto build = std::make_shared<std::packaged_task<Program()>>(
+        [state = state_, whole = detail::Source::from_text("the source", source, options)]() mutable {
+            // The future keeps this function, and must not keep the context.
+            return std::exchange(state, nullptr)->builder.build(whole);
+        });
+    std::future<Program> built = build->get_future();
+    detail::build_in_background([build] { (*build)(); });
+    return built;
 }
 
 Program Context::program(std::string_view key, const std::function<Program()>& make) const {

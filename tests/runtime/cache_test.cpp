@@ -2,7 +2,6 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "runtime/program/drivers_cache.hpp"
 #include "runtime/program/includes.hpp"
 #include "runtime/program/program_file.hpp"
 #include "support/support.hpp"
@@ -31,8 +30,6 @@ protected:
     [[nodiscard]] fs::path entry() const { return *fs::directory_iterator(folder / "cache"); }
 
     std::string usual_cache = base::environment("CLARION_CACHE_DIR");
-    bool stores_programs = !detail::is_left_to_drivers_cache(default_device(), 0);
-    std::string second_time = stores_programs ? " loaded" : " compiled";
     TempDir folder;
     fs::path source = folder.write("answer.cl", "kernel void answer(global int* x) { *x = 42; }");
 };
@@ -41,7 +38,27 @@ TEST_F(Cache, ServesFromMemoryThenFromDisk) {
     const Context context = Context::isolated(default_device());
     EXPECT_EQ(build(context), "42 compiled");
     EXPECT_EQ(build(context), "42 kept");
-    EXPECT_EQ(build(), "42" + second_time);
+    EXPECT_EQ(build(), "42 loaded");
+}
+
+TEST_F(Cache, KeepsTheSignaturesOfALongSourceWhoeverKeepsItsCode) {
+    const std::string text =
+        "typedef int number; kernel void answer(global number* x) { *x = 42; }" + std::string(10'000, '\n');
+    const Context first = Context::isolated(default_device());
+    EXPECT_FALSE(first.is_built(text));
+    EXPECT_TRUE(first.build_async(text).get().kernel("answer").fully_checked());
+
+    const Context second = Context::isolated(default_device());
+    EXPECT_TRUE(second.is_built(text));
+    EXPECT_FALSE(second.is_built(text, "-DOTHER"));
+    const Kernel kernel = second.build(text).kernel("answer");
+    EXPECT_TRUE(kernel.fully_checked());
+    EXPECT_EQ(second.setup_counts().programs_compiled, 0);
+    const auto answer = second.allocate<int>(1);
+    kernel(Range{1}, answer);
+    EXPECT_EQ(answer.download()[0], 42);
+    EXPECT_FALSE(second.build(text, "-DCLARION_NO_TYPE_PROBE").kernel("answer").fully_checked());
+    EXPECT_THROW(second.build_async("no program").get(), BuildError);
 }
 
 TEST_F(Cache, NoticesAnEditedHeaderAtAnyDepth) {
@@ -53,7 +70,7 @@ TEST_F(Cache, NoticesAnEditedHeaderAtAnyDepth) {
     const auto written = fs::last_write_time(inner);
     fs::last_write_time(folder.write("lib/inner.h", "#define VALUE 2\n"), written);
     EXPECT_EQ(build(context), "2 compiled");
-    EXPECT_EQ(build(), "2" + second_time);
+    EXPECT_EQ(build(), "2 loaded");
 }
 
 TEST_F(Cache, IsBypassedForAComputedInclude) {
@@ -67,7 +84,6 @@ TEST_F(Cache, IsBypassedForAComputedInclude) {
 }
 
 TEST_F(Cache, ReplacesAnEntryThatIsDamaged) {
-    if (!stores_programs) GTEST_SKIP() << "this driver's programs are left to its own cache";
     EXPECT_EQ(build(), "42 compiled");
     const std::string good = read_text(entry());
     EXPECT_THAT(good.substr(0, good.find("kernel void")), mentions(detail::build_target(default_device())))

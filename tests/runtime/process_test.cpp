@@ -3,7 +3,6 @@
 
 #include <future>
 
-#include "runtime/program/drivers_cache.hpp"
 #include "support/process.hpp"
 #include "support/support.hpp"
 
@@ -84,9 +83,15 @@ TEST(Exit, AForkedChildIsRefusedEveryUseAndDoesNotWaitForItsParentsWork) {
     EXPECT_EQ(outcome.out, std::string(11, 'x'));
 }
 
+TEST(Exit, ABuildInTheBackgroundIsAwaitedByTheParentAlone) {
+    const TempDir cold;
+    const std::vector environment{"POCL_CACHE_DIR=" + (cold / "pocl").string(),
+                                  "CLARION_CACHE_DIR=" + (cold / "cache").string()};
+    EXPECT_EQ(scenario("background", environment).status, 0);
+    EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(cold / "cache")), 1);
+}
+
 TEST(Processes, SeveralShareOneColdCache) {
-    if (detail::is_left_to_drivers_cache(default_device(), 0))
-        GTEST_SKIP() << "this driver's programs are left to its own cache";
     const TempDir folder;
     const auto source = folder.write("answer.cl", "kernel void answer(global int* x) { *x = 42; }");
     const auto build = [&] {

@@ -149,6 +149,14 @@ int run(const std::string& scenario, const std::string& argument) {
         waitpid(child, &status, 0);
         return status;
     }
+    if (scenario == "background") {
+        static_cast<void>(context.build_async("kernel void one(global int* x) { *x = 1; }"));
+        const pid_t child = fork();
+        int status = 0;
+        if (child != 0) waitpid(child, &status, 0);
+        if (child == 0 && context.device().platform_name == "Intel(R) OpenCL") _exit(0);
+        return status;
+    }
     if (scenario == "build") {
         const auto answer = context.allocate<int>(1);
         context.build_file(argument).kernel("answer")(clarion::Range{1}, answer);
