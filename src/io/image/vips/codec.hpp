@@ -25,8 +25,9 @@ const char* find_source_loader(const vips::VSource& source);
 /// Null if no loader takes the file.
 std::unique_ptr<VipsRows> vips_decoder(InputFile& file);
 
-/// Writes the metadata of `header`, which has no pixels and becomes the encoder's own.
+/// These write the metadata of `header`, which has no pixels and becomes the encoder's own.
 std::unique_ptr<Encoder> vips_encoder(const vips::VImage& header, const Destination& destination);
+std::unique_ptr<Encoder> png_encoder(const vips::VImage& header, const Destination& destination);
 
 // PBM, PGM, PPM and PFM. libvips 8.14 pads some of them with black when they are cut short, maps others into
 // memory whole, writes no largest value but 255 and 65535, and holds PFM upside down. Netpbm's own library

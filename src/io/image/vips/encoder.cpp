@@ -8,7 +8,6 @@
 #include "io/image/vips/codec.hpp"
 #include "io/image/vips/faults.hpp"
 #include "io/image/vips/fields.hpp"
-#include "io/image/vips/png_chunks.hpp"
 
 namespace clarion::io {
 
@@ -16,17 +15,10 @@ namespace {
 
 using vips::VImage;
 
-void save_png(const VImage& image, const Destination& destination) {
-    vips::VOption* options = VImage::option()->set("bitdepth", 8 * static_cast<int>(sample_bytes(image)));
-    if (!is_loaded_by(image, "png")) return image.pngsave(destination.path.c_str(), options);
-    save_png_with(blob_of(image, png_chunks_field), image, options, destination);
-}
-
 void call_saver(const VImage& image, const Destination& destination) {
     constexpr int jpeg_quality = 95;
     const char* path = destination.path.c_str();
     switch (destination.format) {
-        case ImageFormat::png: return save_png(image, destination);
         case ImageFormat::jpeg:
             return image.jpegsave(
                 path,

@@ -36,9 +36,15 @@ private:
     ImageFacts facts_;
 };
 
-bool is_netpbm_format(ImageFormat format) {
-    return format == ImageFormat::pgm || format == ImageFormat::ppm || format == ImageFormat::pnm ||
-           format == ImageFormat::pfm;
+std::unique_ptr<Encoder> encoder_of(const vips::VImage& header, const Destination& destination) {
+    switch (destination.format) {
+        case ImageFormat::png: return png_encoder(header, destination);
+        case ImageFormat::pgm:
+        case ImageFormat::ppm:
+        case ImageFormat::pnm:
+        case ImageFormat::pfm: return netpbm_encoder(header, destination);
+        default: return vips_encoder(header, destination);
+    }
 }
 
 class PictureEncoder final : public Encoder {
@@ -46,8 +52,7 @@ public:
     PictureEncoder(const ImageFacts& facts, const Destination& destination)
         : facts_(facts),
           destination_(destination),
-          encoder_((is_netpbm_format(destination.format) ? netpbm_encoder : vips_encoder)(
-              header_of(facts, destination.format), destination)) {}
+          encoder_(encoder_of(header_of(facts, destination.format), destination)) {}
 
     void write(std::vector<std::byte> rows) override {
         if (facts_.colours == Colours::lab8) pack_lab8(rows);

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/file_error.hpp"
+#include "io/image/vips/faults.hpp"
 #include "io/image/vips/fields.hpp"
 
 namespace clarion::io {
@@ -25,60 +26,44 @@ std::map<std::string, std::uint64_t> chunk_places(InputFile& file) {
     }
 }
 
-/// Passes a PNG on to a file as it comes, but holds back what precedes the pixels in order to edit it.
-class ChunkInserter {
-public:
-    ChunkInserter(std::string_view chunks, const std::filesystem::path& path)
-        : chunks_(chunks), file_(path, std::ios::binary) {}
+/// Takes what libvips saves, and stops it at the first of the pixels.
+struct ChunkCollector {
+    std::string bytes;
+    std::size_t next = png_signature_bytes;
+    bool is_complete = false;
+    bool drops_pixel_size = false;
 
-    static gint64 write(VipsTargetCustom* /*target*/, const char* bytes, gint64 count, ChunkInserter* self) {
-        if (self->is_past_header_) {
-            self->file_.write(bytes, count);
-        } else {
-            self->header_.append(bytes, count);
-            self->edit_header();
-        }
-        if (!self->file_ && self->failure_ == 0) self->failure_ = errno;
-        return self->file_ ? count : -1;
+    static gint64 write(VipsTargetCustom* /*target*/, const char* more, gint64 count, ChunkCollector* self) {
+        if (!self->is_complete) self->add({more, static_cast<std::size_t>(count)});
+        return self->is_complete ? -1 : count;
     }
 
-    /// The errno of the first failure; 0 if there was none.
-    int close() {
-        file_.close();
-        return failure_ != 0 || file_ ? failure_ : errno;
-    }
-
-private:
-    void edit_header() {
-        while (header_.size() >= next_ + 8 && !is_past_header_) {
-            const std::string type = header_.substr(next_ + 4, 4);
+    void add(std::string_view more) {
+        bytes += more;
+        while (bytes.size() >= next + 8) {
+            const std::string type = bytes.substr(next + 4, 4);
             std::size_t size = 0;
-            for (const char byte : header_.substr(next_, 4))
+            for (const char byte : bytes.substr(next, 4))
                 size = size << 8U | static_cast<unsigned char>(byte);
             size += chunk_frame_bytes;
-            is_past_header_ = type == "IDAT";
-            if (is_past_header_) {
-                file_ << header_;
-            } else if (header_.size() < next_ + size) {
+            if (type == "IDAT") {
+                is_complete = true;
+                bytes.resize(next);
+            } else if (bytes.size() < next + size) {
                 return;
-            } else if (type == "pHYs") {
-                header_.erase(next_, size);
+            } else if (type == "pHYs" && drops_pixel_size) {
+                bytes.erase(next, size);
             } else {
-                next_ += size;
-                if (type != "IHDR") continue;
-                header_.insert(next_, chunks_);
-                next_ += chunks_.size();
+                next += size;
             }
         }
     }
-
-    std::string_view chunks_;
-    std::ofstream file_;
-    std::string header_;
-    std::size_t next_ = png_signature_bytes;
-    bool is_past_header_ = false;
-    int failure_ = 0;
 };
+
+int generate_black(VipsRegion* region, void* /*sequence*/, void* /*a*/, void* /*b*/, gboolean* /*stop*/) {
+    vips_region_black(region);
+    return 0;
+}
 
 }  // namespace
 
@@ -139,20 +124,29 @@ void put_orientation_in_exif(const vips::VImage& header) {
     set_blob(header, VIPS_META_EXIF_NAME, {exif.data(), exif.size()});
 }
 
-void save_png_with(std::string_view chunks, const vips::VImage& image, vips::VOption* options,
-                   const Destination& destination) {
-    ChunkInserter inserter(chunks, destination.path);
-    std::exception_ptr failure;
+std::string png_before_pixels(const vips::VImage& header, const std::filesystem::path& name) {
+    const int bits = 8 * static_cast<int>(sample_bytes(header));
+    ChunkCollector saved{.drops_pixel_size = is_loaded_by(header, "png")};
     try {
+        if (vips_image_pipelinev(header.get_image(), VIPS_DEMAND_STYLE_THINSTRIP, nullptr) != 0 ||
+            vips_image_generate(header.get_image(), nullptr, generate_black, nullptr, nullptr, nullptr) != 0)
+            throw vips::VError();
         const vips::VTarget target(VIPS_TARGET(vips_target_custom_new()));
-        g_signal_connect(target.get_target(), "write", G_CALLBACK(ChunkInserter::write), &inserter);
-        image.pngsave_target(target, options);
+        g_signal_connect(target.get_target(), "write", G_CALLBACK(ChunkCollector::write), &saved);
+        header.pngsave_target(target, vips::VImage::option()->set("bitdepth", bits)->set("compression", 0));
     } catch (const vips::VError&) {
-        failure = std::current_exception();
+        if (!saved.is_complete) base::fail_to("write", name, take_vips_error());
     }
-    if (const int cause = inserter.close())
-        base::fail_to("write", destination.name, std::generic_category().message(cause));
-    if (failure) std::rethrow_exception(failure);
+    vips_error_clear();
+
+    // IHDR comes first: the width, the height, and then these.
+    constexpr std::size_t form_at = png_signature_bytes + 16;
+    constexpr std::array<char, 4> colour_types{0, 4, 2, 6};
+    const std::string form{static_cast<char>(bits), colour_types.at(header.bands() - 1), 0, 0, 0};
+    if (!saved.is_complete || saved.bytes.compare(form_at, form.size(), form) != 0)
+        base::fail_to("write", name, "libvips would convert its pixels");
+    return saved.bytes.insert(form_at + form.size() + 4,
+                              saved.drops_pixel_size ? blob_of(header, png_chunks_field) : "");
 }
 
 }  // namespace clarion::io

@@ -18,8 +18,8 @@ std::vector<ImagePart> png_parts(InputFile& file);
 /// A PNG holds its orientation as EXIF, which its saver writes only for an image that has some.
 void put_orientation_in_exif(const vips::VImage& header);
 
-/// Saves with these chunks in the place of libvips' own pixel size. Throws as libvips does, or an Error.
-void save_png_with(std::string_view chunks, const vips::VImage& image, vips::VOption* options,
-                   const Destination& destination);
+/// The start of a PNG with the size and metadata of `header`, which has no pixels and is given some. If a PNG
+/// was read, the chunks that were kept of it take the place of libvips' own pixel size.
+std::string png_before_pixels(const vips::VImage& header, const std::filesystem::path& name);
 
 }  // namespace clarion::io
