@@ -53,7 +53,7 @@ clarion_add_module(vips "Read and write image files through libvips"
     NEEDS "pkg-config, zlib1g-dev, libtiff-dev 4.5 or later and libvips-dev 8.12 or later"
     SOURCES image/vips/module.cpp image/vips/decoder.cpp image/vips/encoder.cpp image/vips/facts.cpp image/vips/faults.cpp image/vips/input_file.cpp
         image/vips/jpeg_padding.cpp image/vips/netpbm.cpp image/vips/png_chunks.cpp image/vips/png_encoder.cpp
-        image/vips/png_pixels.cpp)
+        image/vips/png_pixels.cpp image/vips/deflate_runs.cpp)
 clarion_add_module(tiff "" WITH vips
     PACKAGES libtiff-4>=4.5
     SOURCES image/tiff/module.cpp image/tiff/encoder.cpp image/tiff/imagej.cpp image/tiff/pages.cpp image/tiff/tags.cpp)

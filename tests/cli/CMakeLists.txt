@@ -19,7 +19,8 @@ endif()
 
 # These read the command's output back through the libraries themselves.
 if(CLARION_WITH_VIPS)
-    clarion_add_test(cli_blur blur_test.cpp blur_damage_test.cpp blur_formats_test.cpp blur_large_test.cpp)
+    clarion_add_test(cli_blur blur_test.cpp blur_damage_test.cpp blur_formats_test.cpp blur_large_test.cpp
+        blur_png_test.cpp ${PROJECT_SOURCE_DIR}/src/io/image/vips/deflate_runs.cpp)
     target_link_libraries(test_cli_blur PRIVATE PkgConfig::VIPS)
     add_dependencies(test_cli_blur clarion_cli)
 endif()

@@ -9,6 +9,8 @@
 #include <new>
 #include <vector>
 
+#include "io/image/vips/deflate_runs.hpp"
+
 namespace clarion::io {
 
 namespace {
@@ -75,12 +77,12 @@ PngFilter best_filter(const PngRows& rows) {
 }
 
 /// Ends on a whole byte, so that other blocks can follow.
-std::string deflate_blocks(std::span<std::uint8_t> bytes, int strategy) {
+std::string deflate_matches(std::span<std::uint8_t> bytes) {
     constexpr int level = 4;
     constexpr std::size_t flush_bytes = 16;
     std::string blocks(deflateBound(nullptr, bytes.size()) + flush_bytes, '\0');
     z_stream stream{};
-    if (deflateInit2(&stream, level, Z_DEFLATED, -MAX_WBITS, MAX_MEM_LEVEL, strategy) != Z_OK)
+    if (deflateInit2(&stream, level, Z_DEFLATED, -MAX_WBITS, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
         throw std::bad_alloc();
     stream.next_in = bytes.data();
     stream.avail_in = static_cast<uInt>(bytes.size());
@@ -92,14 +94,15 @@ std::string deflate_blocks(std::span<std::uint8_t> bytes, int strategy) {
     return blocks;
 }
 
-/// A photograph repeats little but runs of one byte, and to look for more takes three times as long. Text and
+/// A photograph repeats little but runs of one byte, and to look for more takes ten times as long. Text and
 /// drawings shrink to a quarter by it.
-int best_strategy(std::span<std::uint8_t> bytes) {
-    const std::size_t size = std::min<std::size_t>(bytes.size(), 32'768);
-    const auto sample = bytes.subspan((bytes.size() - size) / 2, size);
-    const bool repeats =
-        5 * deflate_blocks(sample, Z_DEFAULT_STRATEGY).size() < 4 * deflate_blocks(sample, Z_RLE).size();
-    return repeats ? Z_DEFAULT_STRATEGY : Z_RLE;
+std::string deflate_blocks(std::span<std::uint8_t> bytes) {
+    constexpr std::size_t sample_bytes = 32'768;
+    if (bytes.size() <= 4 * sample_bytes)
+        return std::ranges::min({deflate_matches(bytes), deflate_runs(bytes)}, {}, &std::string::size);
+    const auto sample = bytes.subspan((bytes.size() - sample_bytes) / 2, sample_bytes);
+    const bool repeats = 5 * deflate_matches(sample).size() < 4 * deflate_runs(sample).size();
+    return repeats ? deflate_matches(bytes) : deflate_runs(bytes);
 }
 
 }  // namespace
@@ -113,7 +116,7 @@ PngPiece deflate_rows(const PngRows& rows) {
         filtered[y * (1 + length)] = static_cast<std::uint8_t>(filter);
         filter_row(rows, y, filter, &filtered[y * (1 + length) + 1]);
     }
-    return {png_chunk("IDAT", deflate_blocks(filtered, best_strategy(filtered))),
+    return {png_chunk("IDAT", deflate_blocks(filtered)),
             static_cast<std::uint32_t>(adler32_z(1, filtered.data(), filtered.size())), filtered.size()};
 }
 
