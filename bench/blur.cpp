@@ -1,6 +1,7 @@
 // Clarion's side of the blur benchmarks: bench_blur gpu|cpu WIDTH HEIGHT CHANNELS TYPE FOLDER RADIUS...
 // Leaves the top rows of the input and of each result in FOLDER, for the peers to be compared with.
 
+#include <cstdlib>
 #include <future>
 #include <random>
 #include <thread>
@@ -94,6 +95,7 @@ void time_blur(const std::vector<std::string>& arguments) {
 }  // namespace
 
 int main(int argc, char** argv) {
+    setenv("CLARION_SPECIALISE", "always", 0);  // The kernels that a long job ends up with.
     return bench::run(argc, argv, [](const std::vector<std::string>& arguments) {
         const std::string& type = arguments.at(4);
         if (type == "uint8") return time_blur<std::uint8_t>(arguments);

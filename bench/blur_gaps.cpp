@@ -1,6 +1,7 @@
 // What missing samples cost the mean filter: bench_blur_gaps gpu|cpu WIDTH HEIGHT CHANNELS TYPE[,TYPE]
 // RADIUS... Prints a table of the plain blur's time, and of the time over it with nodata and with a mask.
 
+#include <cstdlib>
 #include <random>
 
 #include "harness.hpp"
@@ -94,5 +95,6 @@ void time_gaps(const std::vector<std::string>& arguments) {
 }  // namespace
 
 int main(int argc, char** argv) {
+    setenv("CLARION_SPECIALISE", "always", 0);  // The kernels that a long job ends up with.
     return bench::run(argc, argv, time_gaps);
 }

@@ -30,6 +30,11 @@ io::ImageFormat format_for(const BlurTarget& target) {
                             target.output.string(), io::image_extensions));
 }
 
+/// After libvips, whose libraries are then searched for each symbol, PoCL takes 20 ms longer to load.
+void load_drivers() try { platforms(); } catch (const Error&) {
+    return;  // It is told of once the file has proved good.
+}
+
 /// One run of the command over its files.
 class FileBlur {
 public:
@@ -38,6 +43,7 @@ public:
 
     void run_one(const BlurTarget& target) {
         OutputFile output(target.output);
+        load_drivers();
         io::ImageFile image(target.input);
         const auto validation = write(target, image, output, ProgressBar("blurring").progress());
         if (validation) tell("validated: " + *validation);

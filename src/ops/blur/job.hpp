@@ -54,6 +54,7 @@ struct BlurJob {
     bool masked;
 
     [[nodiscard]] int row_length() const { return x.size * channels; }
+    [[nodiscard]] std::uint64_t samples() const { return std::uint64_t{1} * row_length() * rows; }
     [[nodiscard]] std::uint64_t area() const { return std::uint64_t{1} * x.length * y.length; }
     /// With one to spare, for what a sum of floats gains by rounding.
     [[nodiscard]] int area_bits() const { return static_cast<int>(std::bit_width(area())) + 1; }

@@ -7,6 +7,7 @@
 #include "kernels/blur_axis.hpp"
 #include "kernels/blur_samples.hpp"
 #include "ops/blur/self_test.hpp"
+#include "ops/common/specialisation.hpp"
 
 namespace clarion::detail {
 
@@ -39,8 +40,8 @@ Argument BlurCall::substitute() const {
     });
 }
 
-Program BlurCall::program(std::span<const std::string_view> sources,
-                          std::initializer_list<Define> defines) const {
+Recipe BlurCall::recipe(std::span<const std::string_view> sources,
+                        std::initializer_list<Define> defines) const {
     const std::array common_sources{kernels::blur_samples, kernels::blur_axis};
     const std::initializer_list<Define> common_defines{{"SAMPLE", job.type},
                                                        {"SAMPLE_BITS", 8 * job.sample_bytes()},
@@ -51,8 +52,12 @@ Program BlurCall::program(std::span<const std::string_view> sources,
                                                        {"NODATA", job.nodata.has_value()},
                                                        {"NAN_NODATA", std::isnan(job.nodata.value_or(0))},
                                                        {"MASKED", job.masked}};
-    return embedded_program(context, joined<std::string_view>(common_sources, sources),
-                            joined<Define>(common_defines, defines));
+    return {joined<std::string_view>(common_sources, sources), joined<Define>(common_defines, defines)};
+}
+
+std::optional<Program> BlurCall::specialised(const Recipe& special, std::uint64_t samples) const {
+    return specialised_program(
+        context, special, [this] { return general_recipes(*this); }, samples);
 }
 
 std::size_t group_limit_of(const Program& program, std::initializer_list<std::string_view> kernels) {

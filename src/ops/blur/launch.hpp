@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <optional>
 
 #include "ops/blur/job.hpp"
 #include "ops/common/embedded_program.hpp"
@@ -35,10 +36,12 @@ struct BlurCall {
         return context.scratch<T>(name, std::max<std::size_t>(count, 8));
     }
 
-    /// Builds blur_samples.cl and blur_axis.cl followed by `sources`, with the defines that they list and
-    /// these.
-    [[nodiscard]] Program program(std::span<const std::string_view> sources,
-                                  std::initializer_list<Define> defines) const;
+    /// blur_samples.cl and blur_axis.cl followed by `sources`, with the defines that they list and these.
+    [[nodiscard]] Recipe recipe(std::span<const std::string_view> sources,
+                                std::initializer_list<Define> defines) const;
+
+    /// specialised_program(), with general_recipes().
+    [[nodiscard]] std::optional<Program> specialised(const Recipe& special, std::uint64_t samples) const;
 };
 
 /// The most work-items that every one of these kernels takes in a group.
@@ -50,5 +53,10 @@ Event launch_blur(const BlurCall& call, KernelShape shape);
 Event launch_cpu_blur(const BlurCall& call);
 Event launch_gpu_blur(const BlurCall& call);
 Event launch_wide_blur(const BlurCall& call);
+Event launch_general_wide_blur(const BlurCall& call);
+
+/// The programs that stand in for specialised ones on a GPU. The first, of the two passes, takes every job.
+std::vector<Recipe> general_recipes(const BlurCall& call);
+Recipe general_wide_recipe(const BlurCall& call);
 
 }  // namespace clarion::detail

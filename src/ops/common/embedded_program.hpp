@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 namespace clarion::detail {
 
@@ -24,5 +25,22 @@ Program embedded_program(const Context& context, std::span<const std::string_vie
 /// The same, where a warm call is too short to spend on writing the options out.
 Program embedded_program(const Context& context, std::span<const std::string_view> sources,
                          std::span<const Define> defines);
+
+/// What goes into such a program.
+struct Recipe {
+    std::vector<std::string_view> sources;
+    std::vector<Define> defines;
+
+    [[nodiscard]] Program build(const Context& context) const {
+        return embedded_program(context, sources, defines);
+    }
+
+    /// Short, and the same for the same recipe within a process.
+    [[nodiscard]] std::string key() const;
+
+    /// These two are what Context::build() is given.
+    [[nodiscard]] std::string text() const;
+    [[nodiscard]] std::string options() const;
+};
 
 }  // namespace clarion::detail

@@ -1,5 +1,6 @@
 clarion_add_test(blur
-    blur_test.cpp cpu_test.cpp gaps_test.cpp gpu_plan_test.cpp property_test.cpp reference_test.cpp strips_test.cpp
+    blur_test.cpp cpu_test.cpp gaps_test.cpp gpu_plan_test.cpp property_test.cpp reference_test.cpp
+    specialisation_test.cpp strips_test.cpp
     # Each compiles 6 to 12 programs.
     SLOW *.Is16BitExact/* *.IsExactForSigned* *.KeepsDoubles* *.LeavesOutMissingIntegers/* *.LeavesOutMissingSamplesOf*
-        *.TakesWindowsLarger*)
+        *.TakesWindowsLarger* Specialisation.*Other*)

@@ -89,7 +89,6 @@ TEST_F(CpuBlur, IsExactOnBothSidesOfEachWiderSum) {
     expect_exact_in<std::uint16_t>(8, window(32768, 0));
     expect_exact_in<std::uint8_t>(4, window(32960, 0), Alpha::weighted);
     expect_exact_in<std::uint8_t>(8, window(32961, 0), Alpha::weighted);
-    expect_exact_in<std::uint16_t>(4, window(0, 0), Alpha::weighted);
     expect_exact_in<std::uint16_t>(8, window(1, 0), Alpha::weighted);
 }
 

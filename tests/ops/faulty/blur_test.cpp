@@ -20,16 +20,15 @@ protected:
 
 // The real jobs here are too small to show these faults.
 TEST_F(BlurOnAFaultyDriver, RefusesWhereTheCpuKernelGoesWrong) {
-    const Miscompiling driver(context, "+ changes;", "- changes;");
+    const Miscompiling driver(context, "before + changes;", "before - changes;");
     EXPECT_THAT(refusal_of<std::uint8_t>({3, 3, 1}, {.kernel_shape = KernelShape::cpu}),
                 refuses("the mean filter"));
 }
 
 TEST_F(BlurOnAFaultyDriver, RefusesWhereTheTableOfATallWindowGoesWrong) {
     if (!context.device().fp64) GTEST_SKIP() << "the CPU-shaped kernels need double precision for floats";
-    const Miscompiling driver(context, "position + 4, 1);", "position + 4, 2);");
-    EXPECT_THAT(refusal_of<float>({3, 500, 1}, {.kernel_shape = KernelShape::cpu, .radius_y = 200}),
-                refuses("the mean filter of tall windows"));
+    const Miscompiling driver(context, "top, top + table->chunk_height);", "top, top + 4);");
+    EXPECT_THAT(refusal_of<float>({3, 3, 1}, {.kernel_shape = KernelShape::cpu}), refuses("the mean filter"));
 }
 
 TEST_F(BlurOnAFaultyDriver, RefusesWhereTheGpuKernelsGoWrong) {

@@ -2,10 +2,12 @@
 // time. It sums each column's window into a line of scratch memory that stays in its core's cache, extends
 // that line by the border, and takes the windows along it.
 //
-// PRODUCT  for integers, a type that holds a sample times its alpha
-// COUNT    a type that holds a window's area
+// Each kilobyte of their code takes PoCL 20 ms to compile, and a first blur waits for that. So only the
+// innermost loops know the type of a sum, and few are unrolled.
 
-// CpuTiling and ChunkTable in cpu_plan.hpp, which says what each member means.
+#include "blur_cpu_macros.cl"
+
+// CpuTiling and ChunkTable in plan.hpp, which says what each member means.
 typedef struct {
     int top;
     int bottom;
@@ -28,9 +30,10 @@ typedef struct {
     global const SAMPLE* samples;
     ulong stride;
     Axis y;
-    global const SUM* totals;
+    global uchar* totals;
     Table table;
     Gaps gaps;
+    int sum_bytes;
 } Source;
 
 // Null where the border shows nothing.
@@ -64,10 +67,12 @@ typedef union {
 // These two read a missing sample as 0.
 INLINE Samples load_all(Gaps gaps, Row row, long first) {
     const Samples samples = SAMPLES_AT(row + first);
-    return GAPS ? select(samples, (Samples)0, missing_at(gaps, row, first)) : samples;
+    return GAPS ? select(samples, (Samples)0, MISSING_AT(gaps, row + first)) : samples;
 }
 
-APART Samples load_some(const Gaps* gaps, Row row, long first, int count) {
+// With zeros past `count` samples, and for a null row.
+SELDOM Samples load_some(const Gaps* gaps, Row row, long first, long count) {
+    if (row && count >= LANES) return load_all(*gaps, row, first);
     SampleLanes lanes = {(Samples)0};
 #pragma unroll 1
     for (int lane = 0; row && lane < count; ++lane)
@@ -75,95 +80,56 @@ APART Samples load_some(const Gaps* gaps, Row row, long first, int count) {
     return lanes.all;
 }
 
-// Doubles are summed at this scale, at which no window overflows.
-#define SCALE_DOWN 0x1p-44
-
-// What samples add to their windows.
-INLINE Sums terms_of(Samples samples) {
-#if SAMPLE_BITS == 64
-    const Sums sums = samples * SCALE_DOWN;
-#else
-    const Sums sums = CONVERT(SUM, samples);
-#endif
-    if (!WEIGHTED) return sums;
-    const Samples weights = IS_ALPHA(SAMPLE) ? (Samples)1 : ALPHAS(samples);
-#if FLOATS
-    return (CONVERT(SUM, weights) == 0 ? 0 : sums) * CONVERT(SUM, weights);
-#else
-    return CONVERT(SUM, CONVERT(PRODUCT, samples) * CONVERT(PRODUCT, weights));
-#endif
+// `bytes` is a multiple of 16.
+APART void clear(global void* memory, size_t bytes) {
+#pragma unroll 1
+    for (size_t i = 0; i < bytes; i += 16) AT(uchar16, (global uchar*)memory + i) = 0;
 }
 
-// A vector of columns from each of up to eight rows, with zeros past the last column. The loops have a fixed
-// length because they are unrolled before the function is inlined.
-INLINE void load_rows(Samples* samples, const Source* source, const Row* rows, int count, Columns at) {
-    if (LIKELY(at.ahead >= LANES)) {
-#pragma unroll
-        for (int j = 0; j < 8; ++j)
-            if (j < count)
-                samples[j] = LIKELY(rows[j] != 0) ? load_all(source->gaps, rows[j], at.in_row) : (Samples)0;
-    } else {
-#pragma unroll
-        for (int j = 0; j < 8; ++j)
-            if (j < count) samples[j] = load_some(&source->gaps, rows[j], at.in_row, at.ahead);
-    }
-}
+// These two add the rows from `position` to `end`, or a row of the table.
+INLINE void add_input_rows(global void* sums, const Source* source, const Columns* columns, int position,
+                           int end);
+INLINE void add_totals(global void* sums, const Source* source, const Columns* columns,
+                       global const void* totals);
 
-// `sums` is `before` plus so many times the rows from `position` to `end`, or the first four of them.
-APART void add_four_rows(global SUM* sums, global const SUM* before, const Source* restrict source,
-                         Columns columns, int position, int end, SUM times) {
-    Row rows[4];
-#pragma unroll
-    for (int j = 0; j < 4; ++j) rows[j] = position + j < end ? row_at(source, position + j) : 0;
-    for (Columns at = columns; at.ahead > 0; at = next_vector(at)) {
-        Samples samples[4];
-        load_rows(samples, source, rows, 4, at);
-        Sums total =
-            terms_of(samples[0]) + terms_of(samples[1]) + terms_of(samples[2]) + terms_of(samples[3]);
-        if (!LIKELY(times == 1)) total *= times;
-        SUMS_AT(sums + at.in_sums) = SUMS_AT(before + at.in_sums) + total;
-    }
+INLINE global uchar* chunk_totals(const Source* source, size_t chunk) {
+    return source->totals + chunk * source->table.stride * source->sum_bytes;
 }
 
 // Adds any number of rows, taking whole chunks of them from the table.
-APART void add_rows(global SUM* sums, const Source* source, Columns columns, int position, int end,
-                    SUM times) {
-    const Table table = source->table;
+SELDOM void add_rows(global void* sums, const Source* source, const Columns* columns, int position, int end) {
+    const Table* table = &source->table;
+#pragma unroll 1
     while (position < end) {
-        const int chunk = (position - table.first + table.chunk_height - 1) / table.chunk_height;
-        const int chunk_start = table.first + chunk * table.chunk_height;
-        const bool tabled = table.chunks != 0 && chunk_start + table.chunk_height <= end;
-        for (const int stop = tabled ? chunk_start : end; position < stop; position += 4)
-            add_four_rows(sums, sums, source, columns, position, stop, times);
+        const int chunk = (position - table->first + table->chunk_height - 1) / table->chunk_height;
+        const int chunk_start = table->first + chunk * table->chunk_height;
+        const bool tabled = table->chunks != 0 && chunk_start + table->chunk_height <= end;
+        add_input_rows(sums, source, columns, position, tabled ? chunk_start : end);
         if (!tabled) return;
-        global const SUM* totals = source->totals + (size_t)chunk * table.stride;
-        for (Columns at = columns; at.ahead > 0; at = next_vector(at))
-            SUMS_AT(sums + at.in_sums) += SUMS_AT(totals + at.in_row) * times;
-        position = chunk_start + table.chunk_height;
+        add_totals(sums, source, columns, chunk_totals(source, chunk));
+        position = chunk_start + table->chunk_height;
     }
 }
 
-// Adds what every window of a folded axis holds besides.
-APART void add_repeated_rows(global SUM* sums, const Source* source, Columns columns) {
-    const Axis y = source->y;
-    if (y.edge_repeats == 0) return;
-    add_rows(sums, source, columns, 0, 1, y.edge_repeats);
-    if (y.inner_repeats != 0) add_rows(sums, source, columns, 1, y.size - 1, y.inner_repeats);
-    if (y.size > 1) add_rows(sums, source, columns, y.size - 1, y.size, y.edge_repeats);
+// Starts a line of zeros with what every window of a folded axis holds besides, over `edge_repeats`. The rows
+// between the edges repeat as often as those, twice as often, or not at all.
+INLINE void add_repeated_rows(global void* sums, const Source* source, const Columns* columns) {
+    const Axis* y = &source->y;
+    add_rows(sums, source, columns, 0, 1);
+#pragma unroll 1
+    for (int repeats = 0; repeats < y->inner_repeats; repeats += y->edge_repeats)
+        add_rows(sums, source, columns, 1, y->size - 1);
+    add_rows(sums, source, columns, max(y->size - 1, 1), y->size);
 }
 
 // Fills the table: a work-item totals `slice` columns of one chunk. Its rows end in a vector of zeros.
-kernel void blur_total_chunks(global const SAMPLE* input, ulong first, ulong stride, global const uchar* mask,
-                              SAMPLE nodata, SAMPLE substitute, Axis y, int row_length, int slice,
-                              Table table, global void* totals) {
-    const Source source = {input + first, stride, y, totals, table, {input, mask, nodata, substitute}};
-    const int left = get_global_id(1) * slice;
+INLINE void total_chunk(const Source* source, int row_length, int slice, int chunk, int left) {
+    const Table* table = &source->table;
     const Columns columns = {left, 0, min(slice, row_length - left), 0};
-    global SUM* sums = (global SUM*)totals + get_global_id(0) * table.stride + left;
-    clear(sums, left + slice < row_length ? slice : table.stride - left);
-    const int top = table.first + (int)get_global_id(0) * table.chunk_height;
-    for (int position = top; position < top + table.chunk_height; position += 4)
-        add_four_rows(sums, sums, &source, columns, position, position + 4, 1);
+    global uchar* sums = chunk_totals(source, chunk) + left * (size_t)source->sum_bytes;
+    clear(sums, (left + slice < row_length ? slice : table->stride - left) * source->sum_bytes);
+    const int top = table->first + chunk * table->chunk_height;
+    add_input_rows(sums, source, &columns, top, top + table->chunk_height);
 }
 
 // A rectangle of the result. Its line runs from a radius before its first pixel to a radius after its last.
@@ -177,7 +143,7 @@ typedef struct {
     Columns columns;  // The rest, which are summed.
 } Tile;
 
-APART Tile tile_at(Tiling tiling, Axis x, int number) {
+INLINE Tile tile_at(Tiling tiling, Axis x, int number) {
     const int across = (x.size - 1) / tiling.tile_width + 1;
     Tile tile;
     tile.top = tiling.top - tiling.skipped + number / across * tiling.band_height;
@@ -205,33 +171,51 @@ INLINE int2 whole_windows(Axis x, Tile tile) {
     return (int2)(start, max(end / 16 * 16, start));
 }
 
-// How many columns are averaged for the 16 samples from `i` on, in a row whose first pixel is `left`.
-INLINE int16 widths_averaged(Axis x, int left, int i) {
-    const int16 pixels = min(left + (i + LANE_NUMBERS_16) / CHANNELS, x.size - 1);
-    return x.shrinks ? 1 + min(pixels, x.radius) + min(x.size - 1 - pixels, x.radius) : (int16)x.length;
-}
-
-// The samples that the steps after sum_windows() will read and write.
+// CpuBlurJob in launch.cpp.
 typedef struct {
-    Row entering;
-    Row leaving;
-    Row output;
-} Upcoming;
+    ulong input_first;
+    ulong input_stride;
+    ulong output_first;
+    ulong output_stride;
+    ulong scratch_bytes;  // These two are a work-item's.
+    ulong count_bytes;
+    Axis x;
+    Axis y;
+    Tiling tiling;
+    Table table;
+    int sum_bytes;
+    int block_runs;
+    int first_run;
+    int round_to_nearest;
+    int slice;  // If not 0, the launch fills the table, so many columns of a chunk to a work-item.
+} Job;
 
-// A work-item's scratch memory for counting: a vector of zeros, a line, and as much for its windows.
-INLINE global COUNT* own_counts(global COUNT* counts, Tiling tiling) {
-    return counts + (GAPS ? get_global_id(0) * (16 + 2 * tiling.line_length) : 0);
+// `output` is the result's first sample.
+APART void blur_tile(const Job* job, const Source* source, int number, global SAMPLE* output,
+                     global uchar* scratch, global uchar* counts);
+
+// PoCL compiles a kernel's own body three times.
+SELDOM void run_item(const Job* job, const Gaps* gaps, global SAMPLE* output, global uchar* totals,
+                     global uchar* scratch, global uchar* counts, size_t item, size_t items) {
+    const Source source = {
+        gaps->input + job->input_first, job->input_stride, job->y, totals, job->table, *gaps, job->sum_bytes};
+    if (job->slice != 0) {
+        const uint chunks = job->table.chunks;
+        total_chunk(&source, job->x.size * CHANNELS, job->slice, item % chunks, item / chunks * job->slice);
+        return;
+    }
+#pragma unroll 1
+    for (int number = item; number < job->tiling.tiles; number += items) {
+        blur_tile(job, &source, number, output + job->output_first, scratch + item * job->scratch_bytes,
+                  counts + item * job->count_bytes);
+    }
 }
 
-// In blur_cpu_gaps.cl. A tile's rows are given in turn, with a null output for one that is not wanted.
-#if FLOATS
-typedef SAMPLE WindowSum;
-#else
-typedef SUM WindowSum;
-#endif
-#if GAPS
-APART void start_counting(global COUNT* counts, int line_length, const Source* source, Tile tile);
-APART void store_present_means(global SAMPLE* output, global const WindowSum* windows, global COUNT* counts,
-                               int line_length, const Source* source, Axis x, Tile tile, int row,
-                               int round_to_nearest);
-#endif
+// A launch either fills the table or makes the tiles. As two kernels, the first tall window would wait for
+// PoCL to compile the other.
+kernel void blur_cpu(Job job, global const SAMPLE* input, global const uchar* mask, SAMPLE nodata,
+                     SAMPLE substitute, global SAMPLE* output, global uchar* totals, global uchar* scratch,
+                     global uchar* counts) {
+    const Gaps gaps = {input, mask, nodata, substitute};
+    run_item(&job, &gaps, output, totals, scratch, counts, get_global_id(0), get_global_size(0));
+}

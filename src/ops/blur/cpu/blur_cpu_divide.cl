@@ -1,17 +1,11 @@
 // From a row of integer window sums to its samples, exactly.
-//
-// SUM_BITS  16, 32 or 64
 
+#undef IN_DOUBLES
 #if SUM_BITS == 64 && defined(cl_khr_fp64)
 #define IN_DOUBLES 1
 #else
 #define IN_DOUBLES 0
 #endif
-
-INLINE Sums divisors_of(Sums sums, Sums areas) {
-    if (!WEIGHTED) return areas;
-    return IS_ALPHA(SUM) ? areas : max(ALPHAS(sums), (Sums)1);
-}
 
 // From the quotients of biased sums.
 #define AS_SAMPLES(quotients) (CONVERT(SAMPLE, quotients) ^ (Samples)(SAMPLE)BIAS)
@@ -31,7 +25,7 @@ INLINE double16 as_doubles(Sums sums) {
 
 // As in blur_divide.cl, the estimate is exact or one too small. AVX2 has no instruction to convert unsigned
 // or 64-bit lanes; these are the quickest ways round that.
-INLINE Samples divide(Sums sums, Sums divisors, int round_to_nearest) {
+INLINE Samples SIZED(divide)(Sums sums, Sums divisors, int round_to_nearest) {
     sums += divisors * (SUM)BIAS + (round_to_nearest ? divisors >> 1 : (Sums)0);
 #if IN_DOUBLES
     const uint16 quotients =
@@ -47,33 +41,38 @@ INLINE Samples divide(Sums sums, Sums divisors, int round_to_nearest) {
     return AS_SAMPLES(estimate - CONVERT(SUM, sums - estimate * divisors >= divisors));  // True is -1.
 }
 
-// Samples `i` to `end` of a tile's row, whose first pixel is `left`. Each window may have its own area.
-APART void divide_each(global SAMPLE* output, global const SUM* windows, int i, int end, Axis x, int left,
-                       SUM height, int round_to_nearest) {
-    for (; i < end; i += LANES) {
+INLINE void SIZED(divide_by_estimates)(global SAMPLE* output, global const SUM* windows, long length,
+                                       SUM area, int round_to_nearest, Row upcoming) {
+#pragma unroll 1
+    for (long i = 0; i < length; i += LANES) {
+        FETCH_EARLY(upcoming + i);
         const Sums sums = SUMS_AT(windows + i);
-        const SampleLanes means = {divide(
-            sums, divisors_of(sums, CONVERT(SUM, widths_averaged(x, left, i)) * height), round_to_nearest)};
-        if (i + LANES <= end) {
-            SAMPLES_AT(output + i) = means.all;
-        } else {
-            for (int lane = 0; i + lane < end; ++lane) output[i + lane] = means.each[lane];
-        }
+        const Sums divisors = !WEIGHTED ? area : IS_ALPHA(SUM) ? (Sums)area : max(ALPHAS(sums), (Sums)1);
+        SAMPLES_AT(output + i) = SIZED(divide)(sums, divisors, round_to_nearest);
     }
 }
 
-// divide_alike() takes whole vectors of windows with one area, if can_divide_alike() allows.
+// divide_alike() takes whole vectors of windows with one area. It gives false where it leaves them to others.
 #if IN_DOUBLES
 
 // Doubles hold these sums exactly, and their quotients well enough to tell from the next integer.
-INLINE bool can_divide_alike(SUM area) {
+INLINE bool fits_doubles(SUM area) {
     return area < (WEIGHTED ? 1ul << 52 : 1ul << 48) >> SAMPLE_BITS * (1 + WEIGHTED);
 }
 
-APART void divide_alike(global SAMPLE* output, global const SUM* windows, long length, SUM area,
-                        int round_to_nearest) {
+APART bool SIZED(divide_alike)(global SAMPLE* output, global const void* memory, long length, SUM area,
+                               int round_to_nearest, Row upcoming) {
+    global const SUM* windows = memory;
+    if (!fits_doubles(area)) {
+        // Where that takes a radius of over 30,000, it is not worth the time to compile.
+        if (SAMPLE_BITS << WEIGHTED < 32) return false;
+        SIZED(divide_by_estimates)(output, windows, length, area, round_to_nearest, upcoming);
+        return true;
+    }
     const double half_up = round_to_nearest ? 0.5 : 0;
+#pragma unroll 1
     for (long i = 0; i < length; i += LANES) {
+        FETCH_EARLY(upcoming + i);
         const double16 sums = as_doubles(SUMS_AT(windows + i) + area * BIAS);
 #if WEIGHTED
         const double16 divisors = IS_ALPHA(SUM) ? (double16)area : max(ALPHAS(sums), (double16)1);
@@ -85,26 +84,21 @@ APART void divide_alike(global SAMPLE* output, global const SUM* windows, long l
 #endif
         SAMPLES_AT(output + i) = AS_SAMPLES(whole_parts(means));
     }
+    return true;
 }
 
 #elif SUM_BITS == 64 || WEIGHTED
 
-#define can_divide_alike(area) true
-
-APART void divide_alike(global SAMPLE* output, global const SUM* windows, long length, SUM area,
-                        int round_to_nearest) {
-    for (long i = 0; i < length; i += LANES) {
-        const Sums sums = SUMS_AT(windows + i);
-        SAMPLES_AT(output + i) = divide(sums, divisors_of(sums, area), round_to_nearest);
-    }
+APART bool SIZED(divide_alike)(global SAMPLE* output, global const void* windows, long length, SUM area,
+                               int round_to_nearest, Row upcoming) {
+    SIZED(divide_by_estimates)(output, windows, length, area, round_to_nearest, upcoming);
+    return true;
 }
 
 #else
 
-#define can_divide_alike(area) true
-
 // mul_hi(), written so that PoCL finds the instruction for it.
-INLINE Sums high_halves(Sums sums, Sums multiplier) {
+INLINE Sums SIZED(high_halves)(Sums sums, Sums multiplier) {
 #if SUM_BITS == 16
     return convert_ushort16(convert_uint16(sums) * convert_uint16(multiplier) >> 16);
 #else
@@ -116,36 +110,48 @@ INLINE Sums high_halves(Sums sums, Sums multiplier) {
 
 // Multiplies by scale / area, rounded down or up: one of the two is off by at most 2^shift / area, which is
 // exact for every sum. Rounded down, it must multiply the sum plus one.
-APART void divide_alike(global SAMPLE* output, global const SUM* windows, long length, SUM area,
-                        int round_to_nearest) {
+APART bool SIZED(divide_alike)(global SAMPLE* output, global const void* memory, long length, SUM area,
+                               int round_to_nearest, Row upcoming) {
+    global const SUM* windows = memory;
     const SUM shift = SUM_BITS - 1 - clz(area);
     const ulong scale = 1ul << (SUM_BITS + shift);
     const ulong rounded_down = (scale - 1) / area;
     const bool down = scale - rounded_down * area <= 1ul << shift;
+#if SUM_BITS == 32 && SAMPLE_BITS == 8 && (defined(__FMA__) || defined(__ARM_FEATURE_FMA))
+    if (area % 2 == 1 && area <= 255 * 255) {
+        // Floats take half the instructions. About the middle of the range a mean is at most 128.5, so a
+        // share of 24 bits leaves it within 0.5 / area of the truth, and with an odd area that is never
+        // nearer to a tie.
+        const float share = (int)((rounded_down + 128) >> 8) * as_float((127 - 24 - shift) << 23);
+        const uint centre = area * (128 - BIAS) + (round_to_nearest ? 0 : area / 2);
+#pragma unroll 1
+        for (long i = 0; i < length; i += LANES) {
+            FETCH_EARLY(upcoming + i);
+            const float16 sums = convert_float16(as_int16(SUMS_AT(windows + i) - centre));
+            // A float of 1.5 * 2^23 holds whole numbers in its last bits. Clamped, they are quicker to pack.
+            const int16 means = as_int16(fma(sums, share, 0x1.8p23f)) - (as_int(0x1.8p23f) - 128);
+            SAMPLES_AT(output + i) = AS_SAMPLES(clamp(means, 0, 255));
+        }
+        return true;
+    }
+#endif
     const SUM addend = area * BIAS + (round_to_nearest ? area / 2 : 0) + down;
     // Volatile, or the compiler widens it before the loop and then multiplies in lanes twice as wide.
     const volatile Sums multiplier = (SUM)(rounded_down + !down);
-    for (long i = 0; i < length; i += LANES)
-        SAMPLES_AT(output + i) = AS_SAMPLES(high_halves(SUMS_AT(windows + i) + addend, multiplier) >> shift);
+#pragma unroll 1
+    for (long i = 0; i < length; i += LANES) {
+        FETCH_EARLY(upcoming + i);
+        SAMPLES_AT(output + i) =
+            AS_SAMPLES(SIZED(high_halves)(SUMS_AT(windows + i) + addend, multiplier) >> shift);
+    }
+    return true;
 }
 
 #endif
 
-// `height` is how many rows the windows average.
-INLINE void divide_row(global SAMPLE* output, global const SUM* windows, Axis x, Tile tile, SUM height,
-                       int round_to_nearest) {
-    const int length = tile.width * CHANNELS;
-    const SUM area = (SUM)x.length * height;
-    const int start = whole_windows(x, tile).x;
-    const int end = can_divide_alike(area) ? whole_windows(x, tile).y : start;
-    if (start > 0) divide_each(output, windows, 0, start, x, tile.left, height, round_to_nearest);
-    if (end > start) divide_alike(output + start, windows + start, end - start, area, round_to_nearest);
-    if (length > end) divide_each(output, windows, end, length, x, tile.left, height, round_to_nearest);
-}
-
 // Sixteen means of windows in which samples are missing. `present` is from 1 to `area`.
-INLINE Samples present_means(global const SUM* windows, JOIN(COUNT, 16) present, uint area,
-                             int round_to_nearest) {
+INLINE Samples JOIN(present_means_, COUNT)(global const SUM* windows, JOIN(COUNT, 16) present, uint area,
+                                           int round_to_nearest) {
     const Sums divisors = CONVERT(SUM, present);
     const Sums sums = SUMS_AT(windows) + (divisors >> 1 & (Sums)(SUM)-round_to_nearest);
 #if SUM_BITS == 16
@@ -162,11 +168,11 @@ INLINE Samples present_means(global const SUM* windows, JOIN(COUNT, 16) present,
     return CONVERT(SAMPLE, nearest + middle - ((centred - nearest * divisors) >> 31));
 #else
 #if IN_DOUBLES
-    if (can_divide_alike(area)) {
+    if (fits_doubles(area)) {
         const double16 counts = convert_double16(convert_int16(present));
         return AS_SAMPLES(whole_parts((as_doubles(sums + divisors * BIAS) + 0.5) / counts));
     }
 #endif
-    return divide(sums, divisors, 0);
+    return SIZED(divide)(sums, divisors, 0);
 #endif
 }

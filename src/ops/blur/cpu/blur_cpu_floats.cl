@@ -5,7 +5,72 @@
 // Rows go in runs of four, which lie side by side in the line's vectors. Blocks are counted from the whole
 // image's first row and column, so the order of a window's additions does not depend on its tile or strip.
 
+#include "blur_cpu.cl"
+#include "blur_cpu_border.cl"
+
+#define SUM double
 #define RUN 4
+
+// In a line.
+typedef struct {
+    double4 channels[CHANNELS];
+} Pixel;
+
+// Doubles are summed at this scale, at which no window overflows.
+#define SCALE_DOWN 0x1p-44
+
+// What samples add to their windows.
+INLINE Sums terms_of(Samples samples) {
+#if SAMPLE_BITS == 64
+    const Sums sums = samples * SCALE_DOWN;
+#else
+    const Sums sums = CONVERT(SUM, samples);
+#endif
+    if (!WEIGHTED) return sums;
+    const Samples weights = IS_ALPHA(SAMPLE) ? (Samples)1 : ALPHAS(samples);
+    return (CONVERT(SUM, weights) == 0 ? 0 : sums) * CONVERT(SUM, weights);
+}
+
+// A vector of columns from each of up to eight rows, with zeros past the last column. The loops have a fixed
+// length because they are unrolled before the function is inlined.
+INLINE void load_rows(Samples* samples, const Source* source, const Row* rows, int count, Columns at) {
+    if (LIKELY(at.ahead >= LANES)) {
+#pragma unroll
+        for (int j = 0; j < 8; ++j)
+            if (j < count)
+                samples[j] = LIKELY(rows[j] != 0) ? load_all(source->gaps, rows[j], at.in_row) : (Samples)0;
+    } else {
+#pragma unroll
+        for (int j = 0; j < 8; ++j)
+            if (j < count) samples[j] = load_some(&source->gaps, rows[j], at.in_row, at.ahead);
+    }
+}
+
+// `sums` is `before` plus the rows from `position` to `end`, or the first four of them.
+APART void add_four_rows(global SUM* sums, global const SUM* before, const Source* restrict source,
+                         Columns columns, int position, int end) {
+    Row rows[4];
+#pragma unroll
+    for (int j = 0; j < 4; ++j) rows[j] = position + j < end ? row_at(source, position + j) : 0;
+    for (Columns at = columns; at.ahead > 0; at = next_vector(at)) {
+        Samples samples[4];
+        load_rows(samples, source, rows, 4, at);
+        const Sums total =
+            terms_of(samples[0]) + terms_of(samples[1]) + terms_of(samples[2]) + terms_of(samples[3]);
+        SUMS_AT(sums + at.in_sums) = SUMS_AT(before + at.in_sums) + total;
+    }
+}
+
+INLINE void add_input_rows(global void* sums, const Source* source, const Columns* columns, int position,
+                           int end) {
+    for (; position < end; position += 4) add_four_rows(sums, sums, source, *columns, position, end);
+}
+
+INLINE void add_totals(global void* sums, const Source* source, const Columns* columns,
+                       global const void* totals) {
+    for (Columns at = *columns; at.ahead > 0; at = next_vector(at))
+        SUMS_AT((global SUM*)sums + at.in_sums) += SUMS_AT((global const SUM*)totals + at.in_row);
+}
 
 // Column sums of a block of rows.
 typedef struct {
@@ -117,7 +182,7 @@ INLINE float unit_weight(uint area) {
 
 // Sixteen means of windows in which samples are missing. `windows` is aligned to four.
 INLINE JOIN(SAMPLE, 16)
-    present_means(global const SAMPLE* windows, JOIN(COUNT, 16) present, uint area, int round_to_nearest) {
+    present_means_uint(global const SAMPLE* windows, uint16 present, uint area, int round_to_nearest) {
     global const Samples* parts = (global const Samples*)windows;
     const JOIN(SAMPLE, 16) sums = (JOIN(SAMPLE, 16))(parts[0], parts[1], parts[2], parts[3]);
     const JOIN(SAMPLE, 16) means =
@@ -216,32 +281,54 @@ APART void store_run(const Target* restrict target, long length) {
 INLINE void begin_block(Block block, const Source* source, Columns columns, int start, int run) {
     for (int later = block.runs - 1; later > run; --later) {
         add_four_rows(rest_after(block, later - 1), rest_after(block, later), source, columns,
-                      start + later * RUN, INT_MAX, 1);
+                      start + later * RUN, INT_MAX);
     }
     const int last = start + 2 * source->y.radius;
-    clear(block.after, block.line_length);
-    add_rows(block.after, source, columns, start + block.runs * RUN, last, 1);
+    clear(block.after, block.line_length * sizeof(double));
+    add_rows(block.after, source, &columns, start + block.runs * RUN, last);
     for (int earlier = 0; earlier < run; ++earlier)
-        add_four_rows(block.after, block.after, source, columns, last + earlier * RUN, INT_MAX, 1);
+        add_four_rows(block.after, block.after, source, columns, last + earlier * RUN, INT_MAX);
 }
 
-// `scratch` holds, in units of the line's length: the line (4), its means (4), and a Block.
-APART void blur_tile(const Source* source, global SAMPLE* output, ulong output_stride, Axis x, Tiling tiling,
-                     Tile tile, global double* scratch, global COUNT* counts, int block_runs, int first_run) {
+// Missing samples are counted as integers are summed.
+#if GAPS
+#undef SUM
+#undef LANES
+#define SUM uint
+#define COUNT uint
+#define LANES 16
+#include "blur_cpu_slide.cl"
+#undef SUM
+#define SUM double
+#include "blur_cpu_gaps.cl"
+#endif
+
+// `memory` holds, in units of the line's length: the line (4), its means (4), and a Block.
+APART void blur_tile(const Job* job, const Source* source, int number, global SAMPLE* output,
+                     global uchar* memory, global uchar* counts) {
+    global double* scratch = (global double*)memory;
+    const Tiling tiling = job->tiling;
+    const Axis x = job->x;
+    const Tile tile = tile_at(tiling, x, number);
+    const int block_runs = job->block_runs;
     const Axis y = source->y;
     const size_t unit = tiling.line_length;
     global Pixel* line = (global Pixel*)scratch;
     global double4* sums = line[tile.before].channels;
     Target target;
     target.unit_weight = GAPS ? unit_weight(x.length * y.length) : 0;
-    target.means = (global Samples*)(scratch + 4 * unit);
+    target.means = (global JOIN(SAMPLE, 4)*)(scratch + 4 * unit);
     const Block block = {scratch + 8 * unit, scratch + 9 * unit, unit, block_runs};
     global double* repeated = rest_after(block, block_runs - 1);
-    clear(repeated, unit);
-    add_repeated_rows(repeated, source, tile.columns);
+    clear(repeated, unit * sizeof(double));
+    if (y.edge_repeats != 0) {
+        add_repeated_rows(repeated, source, &tile.columns);
+#pragma unroll 1
+        for (size_t i = 0; i < unit; ++i) repeated[i] *= y.edge_repeats;
+    }
 #if GAPS
-    clear(scratch, RUN * unit);  // A row's last vector runs over.
-    start_counting(counts, unit, source, tile);
+    clear(scratch, RUN * unit * sizeof(double));  // A row's last vector runs over.
+    start_counting_double(job, source, &tile, counts);
 #endif
 
     for (int row = tile.top; row < tile.bottom; row += RUN) {
@@ -249,7 +336,7 @@ APART void blur_tile(const Source* source, global SAMPLE* output, ulong output_s
         if (2 * y.radius < RUN) {
             sum_short_run(sums, source, tile.columns, position, repeated);
         } else {
-            const int run = (first_run + (row - tiling.top + tiling.skipped) / RUN) % block_runs;
+            const int run = (job->first_run + (row - tiling.top + tiling.skipped) / RUN) % block_runs;
             if (run == 0 || row == tile.top)
                 begin_block(block, source, tile.columns, position - run * RUN, run);
             sum_run(sums, source, tile.columns, position, rest_after(block, run), block.after);
@@ -257,7 +344,8 @@ APART void blur_tile(const Source* source, global SAMPLE* output, ulong output_s
         global SAMPLE* rows[RUN];
         for (int j = 0; j < RUN; ++j) {
             const bool wanted = row + j >= tiling.top && row + j < tiling.bottom;
-            rows[j] = wanted ? output + (row + j - tiling.top) * output_stride + tile.left * CHANNELS : 0;
+            rows[j] =
+                wanted ? output + (row + j - tiling.top) * job->output_stride + tile.left * CHANNELS : 0;
 #if GAPS
             target.rows[j] = (global SAMPLE*)scratch + j * unit;  // By then the line has been used.
 #else
@@ -266,26 +354,12 @@ APART void blur_tile(const Source* source, global SAMPLE* output, ulong output_s
         }
         target.heights = (double4)(pixels_averaged(y, row), pixels_averaged(y, row + 1),
                                    pixels_averaged(y, row + 2), pixels_averaged(y, row + 3));
-        extend_line(line, x, tile);
+        extend_line(line, &x, &tile, sizeof(double4));
         average_line(&target, line, x, tile);
         store_run(&target, tile.width * CHANNELS);
 #if GAPS
         for (int j = 0; j < RUN; ++j)
-            store_present_means(rows[j], target.rows[j], counts, unit, source, x, tile, row + j, 0);
+            store_present_means_double(job, source, &tile, counts, rows[j], target.rows[j], row + j);
 #endif
-    }
-}
-
-kernel void blur_floats(global const SAMPLE* input, ulong input_first, ulong input_stride,
-                        global const uchar* mask, SAMPLE nodata, SAMPLE substitute, global SAMPLE* output,
-                        ulong output_first, ulong output_stride, Axis x, Axis y, Tiling tiling, Table table,
-                        global const void* totals, global void* scratch, global void* counts, int block_runs,
-                        int first_run) {
-    const Source source = {
-        input + input_first, input_stride, y, totals, table, {input, mask, nodata, substitute}};
-    const size_t own = get_global_id(0) * (9 + block_runs) * tiling.line_length;
-    for (int number = get_global_id(0); number < tiling.tiles; number += get_global_size(0)) {
-        blur_tile(&source, output + output_first, output_stride, x, tiling, tile_at(tiling, x, number),
-                  (global double*)scratch + own, own_counts(counts, tiling), block_runs, first_run);
     }
 }

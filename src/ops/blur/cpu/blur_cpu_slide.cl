@@ -1,104 +1,85 @@
-// Sums the windows along a line of integers. Each is the one before it, plus what enters and less what
-// leaves. Sums may wrap round on the way.
+// Sums the windows along a line of integers. Each is an earlier one, plus what has entered and less what has
+// left since. Sums may wrap round on the way.
 
-// Swizzles, because PoCL runs shuffle() a lane at a time.
-#define ZEROS(count) (JOIN(SUM, count))0
-#define UP_1(v) (Sums)((SUM)0, v.s01234567, v.s89ab, v.scde)
-#define UP_2(v) (Sums)(ZEROS(2), v.s01234567, v.s89ab, v.scd)
-#define UP_3(v) (Sums)(ZEROS(3), v.s01234567, v.s89ab, v.sc)
-#define UP_4(v) (Sums)(ZEROS(4), v.s01234567, v.s89ab)
-#define UP_6(v) (Sums)(ZEROS(4), ZEROS(2), v.s01234567, v.s89)
-#define UP_8(v) (Sums)(ZEROS(8), v.s01234567)
-#define UP_12(v) (Sums)(ZEROS(8), ZEROS(4), v.s0123)
+#ifndef EACH_LANE
+// Clang's own shuffle, because PoCL runs OpenCL's a lane at a time.
+#define EACH_LANE(f, n)                                                                                 \
+    f(0, n), f(1, n), f(2, n), f(3, n), f(4, n), f(5, n), f(6, n), f(7, n), f(8, n), f(9, n), f(10, n), \
+        f(11, n), f(12, n), f(13, n), f(14, n), f(15, n)
 
-// The same within each half of a vector.
-#define HALVES_UP_1(v) (Sums)((SUM)0, v.s0123, v.s456, (SUM)0, v.s89ab, v.scde)
-#define HALVES_UP_2(v) (Sums)(ZEROS(2), v.s0123, v.s45, ZEROS(2), v.s89ab, v.scd)
-#define HALVES_UP_3(v) (Sums)(ZEROS(3), v.s0123, v.s4, ZEROS(3), v.s89ab, v.sc)
-#define HALVES_UP_4(v) (Sums)(ZEROS(4), v.s0123, ZEROS(4), v.s89ab)
-#define HALVES_UP_6(v) (Sums)(ZEROS(4), ZEROS(2), v.s01, ZEROS(4), ZEROS(2), v.s89)
+// The lanes that stand `distance` before those of `later`.
+#define LANE_BEFORE(lane, distance) (16 + lane - (distance) % 16)
+#define BEFORE(earlier, later, distance) \
+    __builtin_shufflevector(earlier, later, EACH_LANE(LANE_BEFORE, distance))
 
-// AVX2 shifts cheaply only within 16 bytes, which is half a vector of 16-bit sums.
-INLINE Sums running_total_by_halves(Sums values) {
-    if (CHANNELS == 1) values += HALVES_UP_1(values);
-    if (CHANNELS <= 2) values += HALVES_UP_2(values);
-    if (CHANNELS == 3) values += HALVES_UP_3(values);
-    values += CHANNELS == 3 ? HALVES_UP_6(values) : HALVES_UP_4(values);
-    return values + (Sums)(ZEROS(8), CHANNELS == 1   ? values.s77777777
-                                     : CHANNELS == 2 ? values.s67676767
-                                     : CHANNELS == 3 ? values.s56756756
-                                                     : values.s45674567);
-}
+// For each lane of the vector that starts so many samples before the line, its channel of a pixel.
+#define CHANNEL_OF(lane, distance) ((48 + lane - distance) % CHANNELS)
+#define SPREAD(pixel, distance) __builtin_shufflevector(pixel, pixel, EACH_LANE(CHANNEL_OF, distance))
 
-// Each lane plus the earlier lanes of its channel.
-INLINE Sums running_total(Sums values) {
-    if (sizeof(SUM) == 2) return running_total_by_halves(values);
-#if CHANNELS == 3
-    values += UP_3(values);
-    values += UP_6(values);
-    return values + UP_12(values);
-#else
-    if (CHANNELS == 1) values += UP_1(values);
-    if (CHANNELS != 4) values += UP_2(values);
-    values += UP_4(values);
-    return values + UP_8(values);
+// The changes over 16 or 24 samples are those over one pixel, doubled in steps. AVX2 is slow to shift by 8 or
+// 24 bytes, so the step that would loads its changes again instead.
+#define RELOADED ((CHANNELS == 3 ? 24 : 8) / (int)sizeof(SUM))
+#define RELOADS (RELOADED % CHANNELS == 0 && RELOADED < LANES)
+#define DOUBLE_SPAN(changes, earlier, k)                                \
+    if (CHANNELS << k < LANES && CHANNELS << k != RELOADED) {           \
+        const Sums before = BEFORE(earlier[k], changes, CHANNELS << k); \
+        earlier[k] = changes;                                           \
+        changes += before;                                              \
+    }
 #endif
+
+// The window before the line's first, with what every window of a folded axis holds besides.
+INLINE JOIN(SUM, 4) SIZED(window_before)(global const SUM* line, const Axis* x) {
+    JOIN(SUM, 4) window = 0;
+#pragma unroll 1
+    for (long i = 0; i < 2 * x->radius; ++i) window += AT(JOIN(SUM, 4), line + i * CHANNELS);
+    if (x->edge_repeats == 0) return window;
+#pragma unroll 1
+    for (long i = 0; i < x->size; ++i)
+        window += AT(JOIN(SUM, 4), line + (x->radius + i) * CHANNELS) * (SUM)repeats_of(*x, i);
+    return window;
 }
 
-// For each lane of the next vector, this one's last lane of the same channel.
-INLINE Sums last_of_channel(Sums values) {
-    if (CHANNELS == 1) return values.sf;
-    if (CHANNELS == 2) return values.sefefefefefefefef;
-    if (CHANNELS == 3) return values.sdefdefdefdefdefd;
-    return values.scdefcdefcdefcdef;
-}
-
-// In each lane, its channel's sum over `count` pixels.
-INLINE Sums sum_pixels(global const Pixel* pixels, int count) {
-    const int step = LANES / CHANNELS * CHANNELS;
-    global const SUM* sums = pixels->channels;
-    Sums total = 0;
-    int ahead = count * CHANNELS;
-    for (; ahead >= step; ahead -= step, sums += step) total += SUMS_AT(sums);
-    const Sums lanes = CONVERT(SUM, LANE_NUMBERS);
-    total = (lanes < (Sums)step ? total : (Sums)0) + (lanes < (Sums)ahead ? SUMS_AT(sums) : (Sums)0);
-    total = running_total(total);
-    return CHANNELS == 3 ? total.scdecdecdecdecdec : last_of_channel(total);
-}
-
-// What every window of a folded axis holds besides.
-INLINE Sums sum_repeated_pixels(global const Pixel* row, Axis x) {
-    if (x.edge_repeats == 0) return 0;
-    Sums edges = sum_pixels(row, 1);
-    if (x.size > 1) edges += sum_pixels(row + x.size - 1, 1);
-    return edges * (SUM)x.edge_repeats + sum_pixels(row + 1, max(x.size - 2, 0)) * (SUM)x.inner_repeats;
-}
-
-INLINE void fetch_early(Upcoming rows, long i) {
-    FETCH_EARLY(rows.entering + i);
-    FETCH_EARLY(rows.leaving + i);
-    FETCH_EARLY(rows.output + i);
-}
-
-// Sums the windows along a line, whose pixel -1 is zero.
-APART void sum_windows(global SUM* windows, global const Pixel* line, Axis x, long length, Upcoming rows) {
-    global const SUM* entering = line[2 * x.radius].channels;
-    global const SUM* leaving = line[-1].channels;
-    if (x.length == 3 && x.radius == 1) {
+// The line's pixel -1 is zero.
+APART void SIZED(sum_windows)(global void* memory, global const void* line, const Axis* x, long length,
+                              Row upcoming) {
+    global SUM* windows = memory;
+    global const SUM* entering = (global const SUM*)line + 2 * x->radius * CHANNELS;
+    global const SUM* leaving = (global const SUM*)line - CHANNELS;
+    if (sizeof(SUM) <= LEAST_SUM_BYTES && x->length == 3 && x->radius == 1) {
         // So few columns are quicker to add than to slide over.
+#pragma unroll 1
         for (long i = 0; i < length; i += LANES) {
-            fetch_early(rows, i);
+            FETCH_EARLY(upcoming + i);
             SUMS_AT(windows + i) = SUMS_AT(entering + i) + SUMS_AT(entering + i - CHANNELS) +
                                    SUMS_AT(entering + i - 2 * CHANNELS);
         }
         return;
     }
-    Sums carried = sum_pixels(line, 2 * x.radius) + sum_repeated_pixels(line + x.radius, x);
+    // A window follows from the one 16 samples before it; with three channels 24, or 48 where that lies
+    // across registers. A nearer one would make each vector wait for a shuffle of the last.
+    const JOIN(SUM, 4) start = SIZED(window_before)(line, x);
+    Sums last[3] = {SPREAD(start, 16), SPREAD(start, 32), SPREAD(start, 48)};
+    Sums last_changes[2] = {0};
+    Sums earlier[4] = {0};
+    Sums reloaded = BEFORE((Sums)0, SUMS_AT(entering) - SUMS_AT(leaving), RELOADED);
+#pragma unroll 1
     for (long i = 0; i < length; i += LANES) {
-        fetch_early(rows, i);
-        const Sums changes = running_total(SUMS_AT(entering + i) - SUMS_AT(leaving + i));
-        SUMS_AT(windows + i) = carried + changes;
-        // With three channels, each vector starts one channel later than the last.
-        carried = (CHANNELS == 3 ? carried.s123156759ab9defd : carried) + last_of_channel(changes);
+        FETCH_EARLY(upcoming + i);
+        Sums changes = SUMS_AT(entering + i) - SUMS_AT(leaving + i);
+        if (RELOADS) {
+            changes += reloaded;
+            reloaded = SUMS_AT(entering + i + LANES - RELOADED) - SUMS_AT(leaving + i + LANES - RELOADED);
+        }
+        DOUBLE_SPAN(changes, earlier, 0)
+        DOUBLE_SPAN(changes, earlier, 1)
+        DOUBLE_SPAN(changes, earlier, 2)
+        DOUBLE_SPAN(changes, earlier, 3)
+        const Sums before = CHANNELS != 3     ? last[0]
+                            : sizeof(SUM) > 2 ? BEFORE(last[1], last[0], 8)
+                                              : last[2] + BEFORE(last_changes[1], last_changes[0], 8);
+        last_changes[1] = last_changes[0], last_changes[0] = changes;
+        last[2] = last[1], last[1] = last[0];
+        SUMS_AT(windows + i) = last[0] = before + changes;
     }
 }

@@ -1,15 +1,8 @@
 // Launches blur_cpu_integers.cl and blur_cpu_floats.cl.
 
-#include "kernels/blur_cpu.hpp"
-#include "kernels/blur_cpu_border.hpp"
-#include "kernels/blur_cpu_count_names.hpp"
-#include "kernels/blur_cpu_divide.hpp"
 #include "kernels/blur_cpu_floats.hpp"
-#include "kernels/blur_cpu_gaps.hpp"
 #include "kernels/blur_cpu_integers.hpp"
-#include "kernels/blur_cpu_macros.hpp"
-#include "kernels/blur_cpu_slide.hpp"
-#include "kernels/blur_cpu_vectors.hpp"
+#include "kernels/blur_divide.hpp"
 #include "ops/blur/cpu/plan.hpp"
 #include "ops/blur/self_test.hpp"
 
@@ -17,80 +10,96 @@ namespace clarion::detail {
 
 namespace {
 
+/// `Job` in blur_cpu.cl.
+struct CpuBlurJob {
+    std::uint64_t input_first;
+    std::uint64_t input_stride;
+    std::uint64_t output_first;
+    std::uint64_t output_stride;
+    std::uint64_t scratch_bytes;
+    std::uint64_t count_bytes;
+    BlurAxis x;
+    BlurAxis y;
+    CpuTiling tiling;
+    ChunkTable table;
+    int sum_bytes;
+    int block_runs;
+    int first_run;
+    int round_to_nearest;
+    int slice = 0;
+};
+
+/// The same for every radius.
 Program cpu_program(const BlurCall& call, const CpuBlurPlan& plan) {
-    using namespace kernels;
     const BlurJob& job = call.job;
-    std::vector<std::string_view> sources;
-    sources.reserve(12);
-    const auto add = [&](auto... more) { (sources.push_back(more), ...); };
-    add(blur_cpu_macros, blur_cpu_vectors, blur_cpu, blur_cpu_border);
-    job.has_floats() ? add(blur_cpu_floats) : add(blur_cpu_divide, blur_cpu_slide, blur_cpu_integers);
-    if (job.has_gaps())
-        add(blur_cpu_count_names, blur_cpu_vectors, blur_cpu_border, blur_cpu_slide, blur_cpu_gaps);
-    return call.program(sources,
-                        {{"SUM", job.has_floats() ? dtype_of<double> : DType::integer(plan.sum_bytes, false)},
-                         {"SUM_BITS", 8 * plan.sum_bytes},
-                         {"LANES", plan.lanes},
-                         {"PRODUCT", DType::integer(job.sample_bytes() == 1 ? 2 : 4, false)},
-                         {"FLAG", DType::integer(job.sample_bytes(), true)},
-                         {"COUNT", DType::integer(plan.count_bytes, false)}});
+    const std::vector sources = job.has_floats()
+                                    ? std::vector{kernels::blur_cpu_floats}
+                                    : std::vector{kernels::blur_divide, kernels::blur_cpu_integers};
+    return call
+        .recipe(sources, {{"LEAST_SUM_BYTES", least_sum_bytes(job)},
+                          {"LEAST_COUNT", DType::integer(least_sum_bytes(job) / 2, false)},
+                          {"DIVIDEND", dtype_of<std::uint64_t>},
+                          {"LANES", plan.lanes},
+                          {"PRODUCT", DType::integer(job.sample_bytes() == 1 ? 2 : 4, false)},
+                          {"FLAG", DType::integer(job.sample_bytes(), true)}})
+        .build(call.context);
 }
 
-Event run_tiles(const BlurCall& call, const CpuBlurPlan& plan, const Program& program) {
+Event run_tiles(const BlurCall& call, const CpuBlurPlan& plan, const Kernel& kernel) {
     const BlurJob& job = call.job;
+    const CpuBlurJob tiles{.input_first = call.input.first,
+                           .input_stride = call.input.stride,
+                           .output_first = call.output.first,
+                           .output_stride = call.output.stride,
+                           .scratch_bytes = plan.scratch_per_worker * plan.sum_bytes,
+                           .count_bytes = plan.counts_per_worker * plan.count_bytes(),
+                           .x = job.x,
+                           .y = job.y,
+                           .tiling = plan.tiling,
+                           .table = plan.table,
+                           .sum_bytes = plan.sum_bytes,
+                           .block_runs = plan.block_runs,
+                           .first_run = plan.first_run,
+                           .round_to_nearest = job.rounding == Rounding::nearest ? 1 : 0};
     const auto totals = call.scratch("totals", plan.table.size() * plan.sum_bytes);
-    const auto lines = call.scratch("sums", plan.workers * plan.scratch_per_worker * plan.sum_bytes);
-    const auto counts = call.scratch("counts", plan.workers * plan.counts_per_worker * plan.count_bytes);
-    const auto launch = [&](const char* name, const Range& range, const auto&... rest) {
-        return program.kernel(name)(range, call.input.samples, call.input.first, call.input.stride,
-                                    call.mask(), call.nodata(), call.substitute(), rest...);
+    const auto lines = call.scratch("sums", plan.workers * tiles.scratch_bytes);
+    const auto counts = call.scratch("counts", plan.workers * tiles.count_bytes);
+    const auto launch = [&](const CpuBlurJob& part, int items) {
+        return kernel(Range{items}.in_groups_of(1), part, call.input.samples, call.mask(), call.nodata(),
+                      call.substitute(), call.output.samples, totals, lines, counts);
     };
-    Event totalled;
-    if (plan.table.chunks != 0) {
-        constexpr int slice = 16384;
-        totalled = launch("blur_total_chunks",
-                          Range{plan.table.chunks, divide_up(job.row_length(), slice)}.in_groups_of(1, 1),
-                          job.y, job.row_length(), slice, plan.table, totals);
-    }
-    const auto launch_tiles = [&](const char* name, auto... rest) {
-        return totalled.through(launch(name, Range{plan.workers}.in_groups_of(1), call.output.samples,
-                                       call.output.first, call.output.stride, job.x, job.y, plan.tiling,
-                                       plan.table, totals, lines, counts, rest...));
-    };
-    return job.has_floats() ? launch_tiles("blur_floats", plan.block_runs, plan.first_run)
-                            : launch_tiles("blur_integers", job.rounding == Rounding::nearest ? 1 : 0);
+    CpuBlurJob table = tiles;
+    table.slice = 16384;
+    const Event totalled = launch(table, plan.table.chunks * divide_up(job.row_length(), table.slice));
+    return totalled.through(launch(tiles, plan.workers));
 }
 
-void self_test_tiles(const BlurCall& call, const CpuBlurPlan& plan, const Program& program) {
-    const auto try_on = [&](const Device& device, std::span<const TinyBlur> jobs) {
-        try_tiny_blurs(call, jobs, [&](const BlurCall& tiny) {
-            CpuBlurPlan own = plan_cpu_blur(device, tiny.job);
-            if (own.sum_bytes > plan.sum_bytes || own.count_bytes > plan.count_bytes) return false;
-            own.sum_bytes = plan.sum_bytes;
-            own.count_bytes = plan.count_bytes;
-            run_tiles(tiny, own, program);
+/// In each size of sum that holds the job.
+void try_in_all_sums(const BlurCall& real, const Kernel& kernel) {
+    Device many_cores = real.context.device();  // Bands share a table only where there are many.
+    many_cores.compute_units = 64;
+    std::vector<TinyBlur> jobs = assorted_tiny_blurs(real.job);
+    jobs.push_back({7, 450, 1, 200, Border::mirror});
+    for (int bytes = least_sum_bytes(real.job); bytes <= 8; bytes *= 2) {
+        try_tiny_blurs(real, jobs, [&](const BlurCall& tiny) {
+            CpuBlurPlan plan = plan_cpu_blur(many_cores, tiny.job);
+            if (plan.sum_bytes > bytes) return false;
+            plan.sum_bytes = bytes;
+            run_tiles(tiny, plan, kernel);
             return true;
         });
-    };
-    self_test_once(call.context, program, blur_operation,
-                   [&] { try_on(call.context.device(), assorted_tiny_blurs(call.job)); });
-    if (plan.table.chunks == 0) return;
-    self_test_once(call.context, program, tall_blur_operation, [&] {
-        Device many_cores = call.context.device();  // Bands share a table only where there are many.
-        many_cores.compute_units = 64;
-        try_on(many_cores,
-               std::array{with_window_of(call.job, 19, std::min(call.job.y.size, 1000), call.job.border)});
-    });
+    }
 }
 
 }  // namespace
 
 Event launch_cpu_blur(const BlurCall& call) {
     const CpuBlurPlan plan = plan_cpu_blur(call.context.device(), call.job);
-    if (!is_runnable(plan, call.context.device(), call.job)) return launch_wide_blur(call);
+    if (!is_runnable(plan, call.context.device(), call.job)) return launch_general_wide_blur(call);
     const Program program = cpu_program(call, plan);
-    self_test_tiles(call, plan, program);
-    return run_tiles(call, plan, program);
+    const Kernel kernel = program.kernel("blur_cpu");
+    self_test_once(call.context, program, blur_operation, [&] { try_in_all_sums(call, kernel); });
+    return run_tiles(call, plan, kernel);
 }
 
 }  // namespace clarion::detail

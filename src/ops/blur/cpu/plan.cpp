@@ -18,14 +18,18 @@ int folded_length(const BlurAxis& axis) {
     return 2 * axis.radius + 1;
 }
 
-int narrowest_sum_bytes(const BlurJob& job) {
-    if (job.has_floats()) return sizeof(double);
-    if (job.sample_bytes() == 4) return 8;
+bool sums_hold(const BlurJob& job, int bytes) {
+    const std::uint64_t values = std::uint64_t{1} << 8 * bytes;
     // With gaps, sums are divided as signed, about the middle of the samples' range.
-    if (job.has_gaps() && (job.largest_term() + 1) * job.area() > std::uint64_t{1} << 32U) return 8;
-    // Division may add one to a sum. Larger terms would fit in 16 bits only in a window of one pixel.
-    if (job.largest_term() == 0xff && job.largest_sum() < std::numeric_limits<std::uint16_t>::max()) return 2;
-    return job.largest_sum() < std::numeric_limits<std::uint32_t>::max() ? 4 : 8;
+    if (job.has_gaps() && ((job.largest_term() + 1) * job.area() > values || job.area() >> 4 * bytes != 0))
+        return false;
+    return job.largest_sum() < values - 1;  // Division may add one.
+}
+
+int narrowest_sum_bytes(const BlurJob& job) {
+    int bytes = least_sum_bytes(job);
+    while (bytes < 8 && !sums_hold(job, bytes)) bytes *= 2;
+    return bytes;
 }
 
 /// Whole windows, enough of them that the two radii which a tile sums besides cost little.
@@ -76,10 +80,13 @@ ChunkTable chunk_table(const BlurJob& job, int lanes, int bands) {
 
 }  // namespace
 
+int least_sum_bytes(const BlurJob& job) {
+    return job.has_floats() ? 8 : std::min(job.sample_bytes() * (job.weighted ? 4 : 2), 8);
+}
+
 CpuBlurPlan plan_cpu_blur(const Device& device, const BlurJob& job) {
     CpuBlurPlan plan{};
     plan.sum_bytes = narrowest_sum_bytes(job);
-    plan.count_bytes = !job.has_gaps() || job.area() <= 0xff ? 1 : job.area() <= 0xffff ? 2 : 4;
     plan.lanes = job.has_floats() ? 4 : 16;
 
     CpuTiling& tiling = plan.tiling;
@@ -87,7 +94,8 @@ CpuBlurPlan plan_cpu_blur(const Device& device, const BlurJob& job) {
     tiling.bottom = job.top + job.rows;
     tiling.tile_width = tile_width(job);
     const int vector = job.has_gaps() ? count_lanes : plan.lanes;
-    tiling.line_length = round_up((tiling.tile_width + folded_length(job.x)) * job.channels, vector) + vector;
+    tiling.line_length =
+        round_up((tiling.tile_width + folded_length(job.x)) * job.channels, vector) + 2 * vector;
     const std::size_t line_length = tiling.line_length;
     plan.counts_per_worker = job.has_gaps() ? count_lanes + 2 * line_length : 0;
 

@@ -16,7 +16,7 @@ struct CpuTiling {
     int band_height;
     int tile_width;
     int tiles;
-    int line_length;  ///< In samples: a tile's width and two radii, and room for a vector to run over.
+    int line_length;  ///< In samples: a tile's width and two radii, and two vectors of room.
 };
 
 /// Column totals of chunks of rows, which let a band start a tall window without reading all of it:
@@ -32,7 +32,6 @@ struct ChunkTable {
 
 struct CpuBlurPlan {
     int sum_bytes;
-    int count_bytes;  ///< Of a count of missing samples.
     int lanes;
     CpuTiling tiling;
     ChunkTable table;
@@ -41,7 +40,13 @@ struct CpuBlurPlan {
     int workers;
     std::size_t scratch_per_worker;  ///< In sums.
     std::size_t counts_per_worker;
+
+    /// Of a count of missing samples.
+    [[nodiscard]] int count_bytes() const { return sum_bytes / 2; }
 };
+
+/// The narrowest sums that any job on such samples takes.
+int least_sum_bytes(const BlurJob& job);
 
 CpuBlurPlan plan_cpu_blur(const Device& device, const BlurJob& job);
 

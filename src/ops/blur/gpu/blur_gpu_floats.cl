@@ -3,14 +3,12 @@
 // A work-group takes a tile of RUN rows. It leaves their vertical means in local memory, with a radius more
 // on either side, and takes the horizontal means of those.
 //
-// RADIUS_X, RADIUS_Y
+// RADIUS_X, RADIUS_Y  -1 in the general program, which is slower and rounds the same
 // SHRINKS             the border is `shrink`
-// AREA_BITS           see unit_weight()
 // GROUP_SIZE
 // TILE_WIDTH          in pixels; a multiple of RUN
 // PHASE_LENGTH        see place()
 
-#define SPAN ((TILE_WIDTH + 2 * RADIUS_X) * CHANNELS)
 #define TILE_LENGTH (TILE_WIDTH * CHANNELS)
 #define RUNS_PER_ROW (TILE_LENGTH / RUN)
 #define RUNS_PER_ITEM ((RUN * RUNS_PER_ROW + GROUP_SIZE - 1) / GROUP_SIZE)
@@ -30,6 +28,7 @@ typedef struct {
     ulong stride;
     int channel;
     Gaps gaps;
+    Number unit;
     local const Term* row;
 } Line;
 
@@ -38,7 +37,7 @@ __attribute__((always_inline)) Term term_at(Line line, Axis axis, int run, int j
     if (line.kind == TILE_ROW) return line.row[run * CHANNELS + place(j)];
     const size_t top = line.column + (line.kind == INNER_COLUMN ? line.start * line.stride : 0);
     const size_t below = (line.kind == INNER_COLUMN ? k : pixel_at(axis, line.start + k)) * line.stride;
-    const Term term = term_of(line.gaps, unit_weight(AREA_BITS), line.gaps.input + top + below,
+    const Term term = term_of(line.gaps, line.unit, line.gaps.input + top + below,
                               line.gaps.mask + top + below, line.channel);
     return line.kind == BORDER_COLUMN && is_empty(axis, line.start + k) ? (Term)0 : term;
 }
@@ -52,7 +51,8 @@ __attribute__((always_inline)) Sum sum_terms(Line line, Axis axis, int run, int 
     return sum;
 }
 
-__attribute__((always_inline)) void average_run(Term means[RUN], Line line, Axis axis) {
+// `share` is one over the window's length.
+__attribute__((always_inline)) void average_run(Term means[RUN], Line line, Axis axis, Number share) {
     const int length = 2 * axis.radius + 1;
     Term firsts[RUN];
     Term lasts[RUN];
@@ -72,13 +72,14 @@ __attribute__((always_inline)) void average_run(Term means[RUN], Line line, Axis
     sum_run(windows, firsts, lasts, length / RUN > 1 ? value_of(core) : core.rounded, length);
 #pragma unroll
     for (int j = 0; j < RUN; ++j)
-        means[j] = mean_of(windows[j], (Number)1 / pixels_averaged(axis, line.start + axis.radius + j));
+        means[j] = mean_of(
+            windows[j], !SHRINKS ? share : (Number)1 / pixels_averaged(axis, line.start + axis.radius + j));
 }
 
-// The constants let the compiler unroll a window and work out its reciprocal.
+// A constant lets the compiler unroll a window.
 Axis with_radius(Axis axis, int radius) {
-    axis.radius = radius;
-    axis.length = 2 * radius + 1;
+    if (radius >= 0) axis.radius = radius;
+    axis.length = 2 * axis.radius + 1;
     axis.shrinks = SHRINKS;
     return axis;
 }
@@ -87,29 +88,32 @@ Axis with_radius(Axis axis, int radius) {
 __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel void blur_gpu_floats(
     global const SAMPLE* restrict input, ulong input_first, ulong input_stride,
     global const uchar* restrict mask, SAMPLE nodata, SAMPLE substitute, global SAMPLE* restrict output,
-    ulong output_first, ulong output_stride, Axis x, Axis y, int first_row, int rows, int skipped,
-    int tiles_across) {
+    ulong output_first, ulong output_stride, Axis x, Axis y, SAMPLE x_share, SAMPLE y_share, int first_row,
+    int rows, int skipped, int tiles_across) {
     local Term tile[RUN * ROW_LENGTH];
     const Gaps gaps = {input, mask, nodata, substitute};
     x = with_radius(x, RADIUS_X);
     y = with_radius(y, RADIUS_Y);
+    const Number unit = unit_weight(33 - clz(x.length * y.length));  // BlurJob::area_bits().
     const uint item = get_local_id(0);
     const int left = (uint)get_group_id(0) % tiles_across * TILE_WIDTH;
     const int top = (uint)get_group_id(0) / tiles_across * RUN - skipped;  // In the output.
 
-    const int start = first_row + top - RADIUS_Y;
-    const bool inner = start >= 0 && start + RUN + 2 * RADIUS_Y <= y.size;
+    const int start = first_row + top - y.radius;
+    const bool inner = start >= 0 && start + RUN + 2 * y.radius <= y.size;
 #pragma unroll 1
-    for (uint n = item; n < SPAN; n += GROUP_SIZE) {
-        const int position = left - RADIUS_X + n / CHANNELS;
+    for (uint n = item; n < (TILE_WIDTH + 2 * x.radius) * CHANNELS; n += GROUP_SIZE) {
+        const int position = left - x.radius + n / CHANNELS;
         const int channel = n % CHANNELS;
         const size_t column = input_first + (pixel_at(x, position) * CHANNELS + channel);
         Term means[RUN] = {0};
-        if (!is_empty(x, position) && position < x.size + RADIUS_X) {
+        if (!is_empty(x, position) && position < x.size + x.radius) {
             if (inner) {
-                average_run(means, (Line){INNER_COLUMN, start, column, input_stride, channel, gaps}, y);
+                average_run(means, (Line){INNER_COLUMN, start, column, input_stride, channel, gaps, unit}, y,
+                            y_share);
             } else {
-                average_run(means, (Line){BORDER_COLUMN, start, column, input_stride, channel, gaps}, y);
+                average_run(means, (Line){BORDER_COLUMN, start, column, input_stride, channel, gaps, unit}, y,
+                            y_share);
             }
         }
 #pragma unroll
@@ -125,8 +129,8 @@ __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel void blur_gpu_flo
 #pragma unroll
     for (int k = 0; k < RUNS_PER_ITEM; ++k) {
         const uint run = RUN_OF(k);
-        const int position = left + run % RUNS_PER_ROW / CHANNELS * RUN - RADIUS_X;
-        average_run(means[k], (Line){TILE_ROW, position, .row = ROW_OF(run)}, x);
+        const int position = left + run % RUNS_PER_ROW / CHANNELS * RUN - x.radius;
+        average_run(means[k], (Line){TILE_ROW, position, .row = ROW_OF(run)}, x, x_share);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
@@ -155,7 +159,7 @@ __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel void blur_gpu_flo
             // Zeros past the border are present, but have no alpha.
             const int zeros =
                 is_weighed(channel) ? 0 : zeros_in_window(x, y, left + n / CHANNELS, first_row + top + j);
-            const SAMPLE mean = present_mean(pixel[channel], zeros * unit_weight(AREA_BITS));
+            const SAMPLE mean = present_mean(pixel[channel], zeros * unit);
 #else
             const SAMPLE mean = is_weighed(channel) ? quotient(pixel[channel], pixel[ALPHA]) : pixel[channel];
 #endif

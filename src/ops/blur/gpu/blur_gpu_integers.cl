@@ -8,15 +8,14 @@
 // WIDE_SUMS      it is ulong
 // COUNT_BITS     so many of its low bits count the missing samples
 // GROUP_SIZE     a multiple of WARP_SIZE
-// RADIUS         along rows; less than the width
+// RADIUS         along rows, and less than the width; -1 for any, which is slower
 // SHRINKS        the border is `shrink`
 // SMALL_SUMS     no window sums to more than 800,000
-// QUOTIENT_BYTE  sum / area is this byte of mul_hi(sum, reciprocal); -1 where it is not
+// RECIPROCAL     sum / area is a byte of mul_hi(sum, reciprocal)
 
 #define WARP_SIZE 32
 #define WARPS (GROUP_SIZE / WARP_SIZE)
 #define SPAN (GROUP_SIZE * SAMPLES_PER_ITEM)
-#define REACH (RADIUS * CHANNELS)
 
 // A work-item's sample s is in its slot s % CHANNELS. With three channels, which channel that is
 // differs from one work-item to the next.
@@ -128,7 +127,7 @@ void extend_running_totals(local SUM* running, Axis x, int first, int last) {
     // A mirror shows the pixels from the second on, a reflection from the first on.
     const int skipped = x.turn == x.period ? CHANNELS : 0;
 #pragma unroll 1
-    for (uint n = get_local_id(0); n < REACH; n += GROUP_SIZE) {
+    for (uint n = get_local_id(0); n < x.radius * CHANNELS; n += GROUP_SIZE) {
         const int channel = n % CHANNELS;
         const int distance = n - channel + CHANNELS;
         // Other borders repeat the outermost pixel, or add nothing.
@@ -149,9 +148,16 @@ void extend_running_totals(local SUM* running, Axis x, int first, int last) {
     }
 }
 
-SUM window_sum(local const SUM* running, int s) {
-    const int item = get_local_id(0);
-    return running[place(s + REACH) + item] - running[place(s - REACH - CHANNELS) + item];
+// The running total `distance` after the work-item's sample s. A distance that is no constant costs only the
+// choice between two places.
+SUM total_after(local const SUM* running, int s, int distance) {
+    const int first = place(distance) + get_local_id(0);
+    const bool in_next_item = s + (distance & (SAMPLES_PER_ITEM - 1)) >= SAMPLES_PER_ITEM;
+    return running[(in_next_item ? first + 1 - SPAN : first) + s * GROUP_SIZE];
+}
+
+SUM window_sum(local const SUM* running, int s, int radius) {
+    return total_after(running, s, radius * CHANNELS) - total_after(running, s, -(radius + 1) * CHANNELS);
 }
 
 // What turns a row's sums into means.
@@ -160,6 +166,7 @@ typedef struct {
     int first_sample;  // The work-item's.
     uint rows;
     uint reciprocal;
+    int quotient_byte;
     int round_to_nearest;
     Gaps gaps;
 } Division;
@@ -202,20 +209,21 @@ uint present_mean(SUM window, DIVIDEND area, int round_to_nearest) {
 uint mean_at(local const SUM* running, int s, Division division) {
     const DIVIDEND area =
         (DIVIDEND)division.rows * pixels_averaged(division.x, (uint)(division.first_sample + s) / CHANNELS);
-    if (GAPS) return present_mean(window_sum(running, s), area, division.round_to_nearest);
-    return divide(window_sum(running, s), is_weighed(s) ? window_sum(running, s | ALPHA) : area,
+    if (GAPS) return present_mean(window_sum(running, s, division.x.radius), area, division.round_to_nearest);
+    return divide(window_sum(running, s, division.x.radius),
+                  is_weighed(s) ? window_sum(running, s | ALPHA, division.x.radius) : area,
                   division.round_to_nearest);
 }
 
 // `own` is the input's row in the output's place, if samples may be missing.
 uint word_of_means(local const SUM* running, int w, Division division, Row own) {
-#if QUOTIENT_BYTE >= 0
+#if RECIPROCAL
     const uint bias = division.round_to_nearest ? division.rows * division.x.length / 2 : 0;
     uint products[4];
 #pragma unroll
     for (int k = 0; k < 4; ++k)
-        products[k] = mul_hi(window_sum(running, 4 * w + k) + bias, division.reciprocal);
-    const uint quotients = 0x40 + 0x11 * QUOTIENT_BYTE;
+        products[k] = mul_hi(window_sum(running, 4 * w + k, division.x.radius) + bias, division.reciprocal);
+    const uint quotients = 0x40 + 0x11 * division.quotient_byte;
     return pick_bytes(pick_bytes(products[0], products[1], quotients),
                       pick_bytes(products[2], products[3], quotients), 0x5410);
 #else
@@ -305,13 +313,14 @@ IN_GROUPS kernel void blur_gpu_integers(global const SAMPLE* restrict input, ulo
                                         SAMPLE substitute, global const uchar* seams, Axis x, Axis y,
                                         int first_row, Tiling tiling, global const void* restrict totals,
                                         global SAMPLE* restrict output, ulong output_first,
-                                        ulong output_stride, int rows, uint reciprocal,
+                                        ulong output_stride, int rows, uint reciprocal, int quotient_byte,
                                         int round_to_nearest) {
     local SUM running[SPAN];
     local SUM warp_totals[CHANNELS * WARPS] __attribute__((aligned(16)));
     local SUM scratch[NVIDIA ? 1 : CHANNELS * GROUP_SIZE];
     local uint4 staged[ALIGNED ? 1 : GROUP_SIZE * ITEM_BLOCKS];
     x.shrinks = y.shrinks = SHRINKS;
+    if (RADIUS >= 0) x.radius = RADIUS;
 
     const int row_length = x.size * CHANNELS;
     const int halo = tiling.halo;
@@ -342,8 +351,8 @@ IN_GROUPS kernel void blur_gpu_integers(global const SAMPLE* restrict input, ulo
             extend_running_totals(running, x, halo - strip_start, halo - strip_start + row_length - CHANNELS);
             barrier(CLK_LOCAL_MEM_FENCE);
         }
-        const Division division = {x,          strip_start + own, pixels_averaged(y, row),
-                                   reciprocal, round_to_nearest,  gaps};
+        const Division division = {
+            x, strip_start + own, pixels_averaged(y, row), reciprocal, quotient_byte, round_to_nearest, gaps};
         Bytes means = {{0}};
         if (writes) {
             const Row own_row = receive_row(columns, middle);

@@ -130,6 +130,31 @@ std::array<FloatTile, 2> float_tiles(const BlurJob& job) {
     return {FloatTile{256, 1024 / job.channels}, FloatTile{256, 512 / job.channels}};
 }
 
+/// With the first of the tiles that fits, with margins of `radius`.
+std::optional<GpuFloatPlan> plan_tiles(const Device& device, const BlurJob& job,
+                                       std::span<const FloatTile> tiles, int radius) {
+    constexpr int run = GpuFloatPlan::run;
+    // llvmpipe takes minutes to compile its unrolled windows.
+    if (!job.has_floats() || is_llvmpipe(device)) return std::nullopt;
+
+    const std::size_t term_bytes = job.sample_bytes() * (job.has_gaps() ? 2 : 1);
+    GpuFloatPlan plan{.skipped_rows = job.origin % run};
+    const auto fits = [&](const FloatTile& tile) {
+        plan.group_size = tile.group_size;
+        plan.tile_width = tile.width / run * run;
+        // An odd multiple of 16 bytes spreads the eight phases over all 32 banks.
+        const int step = static_cast<int>(16 / term_bytes);
+        plan.phase_length =
+            round_up(divide_up(plan.tile_width + 2 * radius, run) * job.channels + step, 2 * step) - step;
+        return plan.tile_width > 0 && std::cmp_less_equal(plan.group_size, device.max_group_size) &&
+               term_bytes * run * run * plan.phase_length < device.local_memory;
+    };
+    if (std::ranges::none_of(tiles, fits)) return std::nullopt;
+    plan.tiles_across = divide_up(job.x.size, plan.tile_width);
+    plan.tiles_down = divide_up(plan.skipped_rows + job.rows, run);
+    return plan;
+}
+
 }  // namespace
 
 std::optional<GpuIntegerPlan> plan_gpu_integers(const Device& device, const BlurJob& job) {
@@ -146,29 +171,16 @@ std::optional<GpuIntegerPlan> plan_gpu_integers(const Device& device, const Blur
 }
 
 std::optional<GpuFloatPlan> plan_gpu_floats(const Device& device, const BlurJob& job) {
-    constexpr int run = GpuFloatPlan::run;
-    // llvmpipe takes minutes to compile its unrolled windows.
-    if (!job.has_floats() || is_llvmpipe(device) || !fits_unfolded(job.x, max_float_radius) ||
-        !fits_unfolded(job.y, max_float_radius))
+    if (!fits_unfolded(job.x, max_float_radius) || !fits_unfolded(job.y, max_float_radius))
         return std::nullopt;
+    return plan_tiles(device, job, float_tiles(job), job.x.radius);
+}
 
-    const std::size_t term_bytes = job.sample_bytes() * (job.has_gaps() ? 2 : 1);
-    GpuFloatPlan plan{.skipped_rows = job.origin % run};
-    const auto fits = [&](const FloatTile& tile) {
-        plan.group_size = tile.group_size;
-        plan.tile_width = tile.width / run * run;
-        // An odd multiple of 16 bytes spreads the eight phases over all 32 banks.
-        const int step = static_cast<int>(16 / term_bytes);
-        plan.phase_length =
-            round_up(divide_up(plan.tile_width + 2 * job.x.radius, run) * job.channels + step, 2 * step) -
-            step;
-        return plan.tile_width > 0 && std::cmp_less_equal(plan.group_size, device.max_group_size) &&
-               term_bytes * run * run * plan.phase_length < device.local_memory;
-    };
-    if (std::ranges::none_of(float_tiles(job), fits)) return std::nullopt;
-    plan.tiles_across = divide_up(job.x.size, plan.tile_width);
-    plan.tiles_down = divide_up(plan.skipped_rows + job.rows, run);
-    return plan;
+std::optional<GpuFloatPlan> plan_general_gpu_floats(const Device& device, const BlurJob& job) {
+    const int pixels = 512 / job.channels;
+    return plan_tiles(device, job,
+                      std::array<FloatTile, 3>{{{128, pixels}, {128, pixels / 2}, {128, pixels / 8}}},
+                      max_float_radius);
 }
 
 }  // namespace clarion::detail

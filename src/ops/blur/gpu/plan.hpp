@@ -53,4 +53,7 @@ struct GpuFloatPlan {
 std::optional<GpuIntegerPlan> plan_gpu_integers(const Device& device, const BlurJob& job);
 std::optional<GpuFloatPlan> plan_gpu_floats(const Device& device, const BlurJob& job);
 
+/// With tiles that take any radius that plan_gpu_floats() does.
+std::optional<GpuFloatPlan> plan_general_gpu_floats(const Device& device, const BlurJob& job);
+
 }  // namespace clarion::detail

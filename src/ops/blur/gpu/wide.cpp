@@ -39,6 +39,15 @@ struct WideWords {
         sum_bytes = bytes_for(job.largest_sum());
         column_bytes = bytes_for(job.largest_term() * job.y.length);
     }
+
+    /// Those that take any window.
+    static WideWords widest(const BlurJob& job) {
+        WideWords words(job);
+        if (job.has_floats()) return words;
+        words.sum_bytes = 8;
+        words.column_bytes = job.largest_term() == 0xff ? 4 : 8;
+        return words;
+    }
 };
 
 /// `Layout` in the kernels.
@@ -105,18 +114,18 @@ bool suits(const WideGroup& group, const Device& device, const BlurJob& job, con
            tile_bytes + other_local_bytes <= device.local_memory;
 }
 
-Program wide_program(const BlurCall& call, const WideGroup& group, const WideWords& words) {
+Recipe wide_recipe(const BlurCall& call, const WideGroup& group, const WideWords& words) {
     const auto type_of_size = [&](int bytes) {
         return call.job.has_floats() ? call.job.type
                                      : DType::integer(bytes, call.job.type.is_signed_integer());
     };
-    return call.program(std::array{kernels::blur_runs, kernels::blur_divide, kernels::blur_wide},
-                        {{"RUN", wide_run},
-                         {"RUNS", group.runs},
-                         {"PIXELS", group.pixels},
-                         {"COLUMN", type_of_size(words.column_bytes)},
-                         {"SUM", type_of_size(words.sum_bytes)},
-                         {"DIVIDEND", DType::integer(words.sum_bytes, false)}});
+    return call.recipe(std::array{kernels::blur_runs, kernels::blur_divide, kernels::blur_wide},
+                       {{"RUN", wide_run},
+                        {"RUNS", group.runs},
+                        {"PIXELS", group.pixels},
+                        {"COLUMN", type_of_size(words.column_bytes)},
+                        {"SUM", type_of_size(words.sum_bytes)},
+                        {"DIVIDEND", DType::integer(words.sum_bytes, false)}});
 }
 
 Event run_passes(const BlurCall& call, const Program& program, const WideGroup& group,
@@ -173,20 +182,43 @@ Event test_and_run_passes(const BlurCall& call, const Program& program, const Wi
     return run_passes(call, program, group, words);
 }
 
+/// The groups that the device may allow, largest first.
+std::span<const WideGroup> groups_for(const BlurCall& call, const WideWords& words) {
+    std::span<const WideGroup> groups = wide_groups;
+    while (groups.size() > 1 && !suits(groups.front(), call.context.device(), call.job, words))
+        groups = groups.subspan(1);
+    return groups;
+}
+
+bool takes_group(const Program& program, const WideGroup& group, const BlurJob& job) {
+    return group_limit_of(program,
+                          {"blur_total_columns", "blur_sum_columns", "blur_total_rows", "blur_sum_rows"}) >=
+           std::size_t{1} * group.runs * group.pixels * job.channels;
+}
+
 }  // namespace
+
+Recipe general_wide_recipe(const BlurCall& call) {
+    const auto words = WideWords::widest(call.job);
+    return wide_recipe(call, groups_for(call, words).front(), words);
+}
+
+Event launch_general_wide_blur(const BlurCall& call) {
+    const auto words = WideWords::widest(call.job);
+    for (auto groups = groups_for(call, words);; groups = groups.subspan(1)) {
+        const Program program = wide_recipe(call, groups.front(), words).build(call.context);
+        if (groups.size() == 1 || takes_group(program, groups.front(), call.job))
+            return test_and_run_passes(call, program, groups.front(), words);
+    }
+}
 
 Event launch_wide_blur(const BlurCall& call) {
     const WideWords words(call.job);
-    for (const WideGroup& group : std::span(wide_groups).first(wide_groups.size() - 1)) {
-        if (!suits(group, call.context.device(), call.job, words)) continue;
-        const Program program = wide_program(call, group, words);
-        if (group_limit_of(program,
-                           {"blur_total_columns", "blur_sum_columns", "blur_total_rows", "blur_sum_rows"}) >=
-            std::size_t{1} * group.runs * group.pixels * call.job.channels)
-            return test_and_run_passes(call, program, group, words);
-    }
-    return test_and_run_passes(call, wide_program(call, wide_groups.back(), words), wide_groups.back(),
-                               words);
+    const WideGroup& group = groups_for(call, words).front();
+    const auto program = call.specialised(wide_recipe(call, group, words), call.job.samples());
+    return program && takes_group(*program, group, call.job)
+               ? test_and_run_passes(call, *program, group, words)
+               : launch_general_wide_blur(call);
 }
 
 }  // namespace clarion::detail
