@@ -32,10 +32,10 @@ class Painter {
   resize(width, height) {
     const { canvas } = this.context;
     [this.width, this.height, this.left] = [width, height, Math.round(clamp(width / 6, 96, 200))];
-    canvas.width = Math.round(width * devicePixelRatio);
-    canvas.height = Math.round(height * devicePixelRatio);
+    const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+    if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
     canvas.style.height = `${height}px`;
-    this.context.scale(devicePixelRatio, devicePixelRatio);
+    this.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   }
 
   get timePerPixel() { return (this.view.to - this.view.from) / (this.width - this.left); }

@@ -15,10 +15,7 @@ class Timeline {
 
     // The canvas is only as tall as what shows, and sticks to the top while an empty box scrolls.
     byId("tracks-extent").style.height = `${axisHeight + slices.height}px`;
-    new ResizeObserver(() => {
-      this.painter.resize(this.tracks.clientWidth, this.tracks.clientHeight);
-      this.paint();
-    }).observe(this.tracks);
+    new ResizeObserver(() => this.paint()).observe(this.tracks);
     this.tracks.addEventListener("scroll", () => this.repaint());
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.repaint());
     this.listenToWheel();
@@ -32,6 +29,7 @@ class Timeline {
     const { view, span } = this;
     this.isPaintDue = false;
     view.scroll = this.tracks.scrollTop;
+    this.painter.resize(this.tracks.clientWidth, this.tracks.clientHeight);
     this.painter.paint();
     byId("view").textContent = `${formatTime(span)} from ${view.from > 0 ? formatInstant(view.from, span / 100) : 0}`;
   }
