@@ -13,7 +13,15 @@ using namespace clarion::report::profile;
 namespace {
 
 Kernel counted_kernel(const std::string& text) {
-    Kernel kernel{"add" + text, "device" + text, 2, 3000, 4096, {64, 4}, {8, 2}, 128, 16};
+    Kernel kernel{.name = "add" + text,
+                  .device = "device" + text,
+                  .launches = 2,
+                  .device_time = 3000,
+                  .bytes = 4096,
+                  .global_size = {64, 4},
+                  .group_size = {8, 2},
+                  .local_memory = 128,
+                  .private_memory = 16};
     std::string source = "kernel void add() {  // " + text + "\r\n";
     for (int number = 2; number <= 60; ++number) source += "    line " + std::to_string(number) + '\n';
     kernel.files = {{"file" + text, 101, source}};
@@ -27,8 +35,12 @@ Kernel counted_kernel(const std::string& text) {
 
 Profile made_up(const std::string& text) {
     Profile profile{{"./app", text}, 3, {4000, 2000, 500, 1000, 1000, 1500, 500}, 10'000};
-    profile.kernels = {counted_kernel(text), {"other" + text, "other" + text, 9, 1000}};
-    profile.kernels[1].why_not_counted = "reason" + text;
+    profile.kernels = {counted_kernel(text),
+                       {.name = "other" + text,
+                        .device = "other" + text,
+                        .launches = 9,
+                        .device_time = 1000,
+                        .why_not_counted = "reason" + text}};
     const clarion::report::Place place{"", {{"module" + text, 16, "function" + text, "file" + text, 7}}};
     profile.host_lines = {{"clEnqueueNDRangeKernel", "a.c:9" + text, place, Category::kernels, "add" + text,
                            0, 2, 300, 3000, 4096},
