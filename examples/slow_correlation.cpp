@@ -7,8 +7,8 @@
 
 namespace {
 
-constexpr int count = 768;
-constexpr int length = 1024;
+constexpr int count = 512;
+constexpr int length = 512;
 
 const char* const source = R"(
 kernel void by_series(global const float* series, global float* out, int count, int length) {

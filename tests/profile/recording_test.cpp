@@ -250,6 +250,17 @@ std::vector<Advice> advice_on_waits(bool concerns_host, std::int64_t host_work,
     return log.profile(now).advice;
 }
 
+TEST(Advice, LeavesAloneAHostThatAlreadyWorksBesideTheDevice) {
+    MadeUpLog log;
+    const Index download = log.site("clEnqueueReadBuffer", Category::transfers, "download");
+    const Index wait = log.site("clWaitForEvents", Category::waits);
+    for (std::int64_t now = 0; now < 100'000'000; now += 1'000'000) {
+        log.command(download, {now, now + 10}, {now, now + 300'000}, 0, {.concerns_host = true});
+        log.call(wait, {now + 999'000, now + 1'000'000});
+    }
+    EXPECT_THAT(log.profile(100'000'000).advice, testing::IsEmpty());
+}
+
 TEST(Advice, TellsANeedlessWaitFromANeededOne) {
     using testing::ElementsAre;
     EXPECT_THAT(advice_on_waits(false, 51'500), ElementsAre(is_advice("needless-wait", 5'000'000)));

@@ -144,6 +144,7 @@ std::function<void()> follow(const Call& call, const Command& command, const Sit
         follow_upload(*command.uses.front().memory(), footing_of(command.uses.front()), *span, number);
         return {};
     }
+    if (command.launch) note_launch(*command.launch);
     const bool overwrites = command.type == CommandType::copy || command.type == CommandType::fill;
     for (const MemoryUse& use : command.uses) {
         if (use.reads || !overwrites) mark_used(use.object, use.writes);

@@ -1,6 +1,8 @@
 #include "tools/profile/read_back.hpp"
 
-#include "intercept/mirror/registry.hpp"
+#include <algorithm>
+#include <atomic>
+
 #include "intercept/waiting.hpp"
 #include "tools/profile/digest.hpp"
 
@@ -36,14 +38,18 @@ cl_int read_band(const Call& call, const MemoryUse& use, const Band& band, void*
     }
 }
 
-/// With SVM, a kernel may be waiting for the host to go on.
+/// Such a kernel may be waiting for the host to go on.
+std::atomic<bool> has_launched_with_svm = false;
+
 bool may_wait_for(const Command& upload) {
-    const auto context = std::dynamic_pointer_cast<Context>(find_object(upload.queue->context));
-    return !is_in_callback() &&
-           (upload.is_blocking || (may_wait_for_device() && context && !context->has_svm));
+    return !is_in_callback() && (upload.is_blocking || (may_wait_for_device() && !has_launched_with_svm));
 }
 
 }  // namespace
+
+void note_launch(const Launch& launch) {
+    if (std::ranges::any_of(launch.arguments, &KernelArgument::svm_pointer)) has_launched_with_svm = true;
+}
 
 std::optional<bool> target_holds(const Call& call, const Command& upload, const HostSpan& source) {
     const MemoryUse& use = upload.uses.front();

@@ -6,6 +6,9 @@
 
 namespace clarion::tools::profile {
 
+/// Takes each launch, since some make a wait unsafe.
+void note_launch(const intercept::Launch& launch);
+
 /// Whether an upload that is about to be queued will find its bytes there already. This waits for the
 /// commands before it. Nothing where that could hang, or the memory cannot be read.
 std::optional<bool> target_holds(const intercept::Call& call, const intercept::Command& upload,

@@ -48,14 +48,14 @@ public:
         // On a CPU, the host's work takes a core from the kernels, unless it is a wait for a file.
         const double slowing = queue.is_cpu ? 0.7 / std::max(queue.compute_units, 1U) : 0;
         const auto hidden_work = static_cast<Nanoseconds>(static_cast<double>(host_work) * (1 - slowing));
+        const Nanoseconds waited =
+            before.wait->time.length() - adviser_.breakdown.compiling(before.wait->time);
         const Index line = before.wait->line;
         if (!before.concerns_host && before.has_one_queue && after.has_one_queue &&
             before.queue == after.queue && queue.is_in_order) {
             Tally& tally = needless_[line];
             ++tally.count;
             const Nanoseconds lost = adviser_.breakdown.in_driver(gap) + hidden_work - dispatch_time;
-            const Nanoseconds waited =
-                before.wait->time.length() - adviser_.breakdown.compiling(before.wait->time);
             tally.saving += std::max<Nanoseconds>(std::min(lost, waited), 0);
             return;
         }
@@ -64,7 +64,7 @@ public:
         Tally& tally = idle_[line];
         ++tally.count;
         tally.time += host_work;
-        tally.saving += std::min(hidden_work, before.device_time);
+        tally.saving += std::min({hidden_work, before.device_time, waited});
         tally.partner = recording_.line_of(after.first->call);
     }
 
