@@ -26,8 +26,7 @@ class Pipeline {
 public:
     static constexpr std::size_t depth = 4;
 
-    /// How many elements of an array belong to a piece, if any. It is asked once, just before the piece is
-    /// filled.
+    /// How many elements of an array a piece has, if any. It is asked once, just before the piece is filled.
     using Length = std::function<std::size_t(std::size_t piece)>;
 
     /// A piece's inputs and then its outputs, as they were added, each of exactly its Length.

@@ -56,8 +56,7 @@ public:
     [[nodiscard]] bool stages() const noexcept;
     [[nodiscard]] PinnedPool& pinned_pool() noexcept { return pinned_pool_; }
 
-    /// Opened at the first call. They are timed only while a Profiler lives, as that costs a tenth of their
-    /// speed.
+    /// Opened at first use. They are timed only while a Profiler lives, as that slows a job by a tenth.
     [[nodiscard]] CopyQueues& copy_queues();
 
     /// Waits for every copy beside this queue, and reports nothing.

@@ -40,8 +40,7 @@ std::size_t strip_height(const Device& device, std::size_t row_bytes, std::size_
         device.max_allocation));
 }
 
-/// The height of strips that follow one another through a Pipeline; nothing if there is no use or no room for
-/// one.
+/// The height of the strips for a Pipeline; nothing if there is no use or no room for one.
 std::optional<std::size_t> pipelined_height(const Context& context, std::size_t row_bytes, std::size_t height,
                                             std::size_t rows, const BlurOptions& options) {
     if (!context.stages()) return std::nullopt;

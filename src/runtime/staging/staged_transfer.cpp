@@ -1,5 +1,4 @@
-// A transfer through pinned memory. The caller's thread makes every call to the driver, and the pool's only
-// copy.
+// A transfer through pinned memory. The caller's thread makes every call to the driver; the pool copies.
 
 #include <algorithm>
 
@@ -228,8 +227,7 @@ private:
 }  // namespace
 
 Event run_staged(Queue& queue, const TransferJob& job) {
-    // Commands that came through a raw handle may still be writing the host memory that the job starts by
-    // reading.
+    // Commands that came through a raw handle may still be writing the host memory that the job reads.
     if (!job.inputs.empty()) queue.finish(job.hooks.poll);
     return StagedTransfer(queue, job).run();
 }
