@@ -2,6 +2,8 @@
 
 #include <clarion/error.hpp>
 
+#include "ops/idw/blocks.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -31,11 +33,11 @@ void check_length(std::string_view call, std::string_view owner, std::span<const
 
 void check_coordinates(std::string_view call, std::string_view owner, std::span<const double> coordinates,
                        std::size_t dimensions) {
-    const auto bad = std::ranges::find_if(coordinates, [](double number) { return !in_range(number); });
-    if (bad == coordinates.end()) return;
-    const auto index = static_cast<std::size_t>(bad - coordinates.begin());
+    const std::size_t index =
+        find_in_blocks(coordinates.size(), [&](std::size_t at) { return !in_range(coordinates[at]); });
+    if (index == coordinates.size()) return;
     refuse(call, "{} {} has {} = {}; coordinates must be finite and within +-{}", owner, index / dimensions,
-           "xyz"[index % dimensions], *bad, max_idw_magnitude);
+           "xyz"[index % dimensions], coordinates[index], max_idw_magnitude);
 }
 
 void check_on_globe(std::string_view call, std::string_view owner, std::size_t index, const Point& place) {
@@ -48,28 +50,36 @@ void check_on_globe(std::string_view call, std::string_view owner, std::size_t i
     }
 }
 
+void check_on_globe(std::string_view call, std::string_view owner, std::span<const double> coordinates) {
+    const std::size_t count = coordinates.size() / 2;
+    const std::size_t index = find_in_blocks(
+        count, [&](std::size_t at) { return !is_on_globe(coordinates[2 * at], coordinates[2 * at + 1]); });
+    if (index != count) check_on_globe(call, owner, index, point_at(coordinates, 2, index));
+}
+
+/// The number of values if there is none. A missing value is within any limit.
+std::size_t first_value_beyond(const Samples& samples, double limit) {
+    return find_in_blocks(samples.values.size(),
+                          [&](std::size_t at) { return std::abs(samples.values[at]) > limit; });
+}
+
 void check_on_globe(std::string_view call, const Samples& samples, const Places& targets) {
     if (samples.dimensions != 2) {
         refuse(call, "lonlat needs 2 dimensions, but the samples have {}", samples.dimensions);
     }
-    for (std::size_t index = 0; index < samples.coordinates.size() / 2; ++index) {
-        check_on_globe(call, "sample", index, point_at(samples.coordinates, 2, index));
-    }
-    const std::size_t step = targets.is_grid() ? std::max<std::size_t>(1, targets.size() - 1) : 1;
-    for (std::size_t index = 0; index < targets.size(); index += step) {
-        check_on_globe(call, targets.is_grid() ? "the centre of cell" : "target", index, targets[index]);
-    }
+    check_on_globe(call, "sample", samples.coordinates);
+    if (!targets.is_grid()) return check_on_globe(call, "target", targets.scattered());
+    for (const std::size_t corner : {std::size_t{0}, targets.size() - 1})
+        check_on_globe(call, "the centre of cell", corner, targets[corner]);
 }
 
 void check_samples(std::string_view call, const Samples& samples) {
     check_layout(call, samples);
     check_coordinates(call, "sample", samples.coordinates, samples.dimensions);
-    for (std::size_t index = 0; index < samples.values.size(); ++index) {
-        const double value = samples.values[index];
-        if (!std::isnan(value) && !in_range(value)) {
-            refuse(call, "sample {} has {} in column {}; values must be within +-{}, or NaN where missing",
-                   index / samples.columns, value, index % samples.columns, max_idw_magnitude);
-        }
+    if (const std::size_t index = first_value_beyond(samples, max_idw_magnitude);
+        index != samples.values.size()) {
+        refuse(call, "sample {} has {} in column {}; values must be within +-{}, or NaN where missing",
+               index / samples.columns, samples.values[index], index % samples.columns, max_idw_magnitude);
     }
 }
 
@@ -95,6 +105,13 @@ void check_result_size(std::string_view call, std::size_t targets, std::size_t c
                "{} targets of {} values each are more than the {} results of one call; split the targets",
                targets, columns, max_idw_results);
     }
+}
+
+void check_fits_floats(std::string_view call, const Samples& samples) {
+    const std::size_t index = first_value_beyond(samples, std::numeric_limits<float>::max());
+    if (index == samples.values.size()) return;
+    refuse(call, "sample {} has {} in column {}, which a float32 result cannot hold; ask for float64",
+           index / samples.columns, samples.values[index], index % samples.columns);
 }
 
 void check_dimensions(std::string_view call, std::size_t dimensions) {

@@ -16,6 +16,7 @@ void check_columns(std::string_view call, std::size_t columns);
 void check_sample_count(std::string_view call, std::size_t count);
 void check_power(std::string_view call, double power);
 void check_doubles(std::string_view call, const Device& device);
+void check_fits_floats(std::string_view call, const Samples& samples);
 void check_result_size(std::string_view call, std::size_t targets, std::size_t columns);
 
 // Everything that a call is given, but for the size of a grid's result.

@@ -56,10 +56,12 @@ void idw_in_rows(const DeviceGroup& group, const Samples& samples, const Grid& g
     // A power of two fills the strips or tiles of a file.
     const std::size_t band_height =
         std::bit_floor(std::max<std::size_t>(1, values_per_band / (grid.width * samples.columns)));
-    std::vector<double> values;
+    const detail::UnfilledArray<double> band(std::min(band_height, grid.height) * grid.width *
+                                             samples.columns);
     for (std::size_t top = 0; top < grid.height; top += band_height) {
         const std::size_t height = std::min(band_height, grid.height - top);
-        values = interpolation.run(top, height, std::move(values));
+        const std::span values = band.all().first(height * grid.width * samples.columns);
+        interpolation.run(top, height, shepard::ResultStore(values));
         take({top, height, values});
     }
 }

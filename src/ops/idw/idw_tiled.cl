@@ -55,13 +55,36 @@ typedef struct {
     REAL squared_resolution;
 } Weighting;
 
+typedef union {
+    Lanes all;
+    REAL each[LANES];
+} LaneArray;
+
+// A grid has the x of each column and then the y of each row; scattered targets follow one another.
 // An array's struct is filled through a pointer: Rusticl miscompiles `array[i] = returns_a_struct()`.
-INLINE void load_target(Target* target, global const REAL* planes, uint plane_size, uint x, uint y) {
+INLINE void load_target(Target* target, global const REAL* coordinates, uint width, uint x, uint y) {
     EACH(axis, DIMENSIONS) {
-        global const REAL* high = planes + 2 * axis * plane_size;
-        global const REAL* low = high + plane_size;
-        target->high[axis] = GRID && axis == 1 ? (Lanes)high[y] : LOAD_LANES(high + x);
-        target->low[axis] = GRID && axis == 1 ? (Lanes)low[y] : LOAD_LANES(low + x);
+        if (GRID && axis == 1) {
+            target->high[axis] = coordinates[2 * (width + y)];
+            target->low[axis] = coordinates[2 * (width + y) + 1];
+        } else {
+            LaneArray high;
+            LaneArray low;
+            EACH(lane, LANES) {
+                const uint index = GRID ? x + lane : (x + lane) * DIMENSIONS + axis;
+                high.each[lane] = coordinates[2 * index];
+                low.each[lane] = coordinates[2 * index + 1];
+            }
+            target->high[axis] = high.all;
+            target->low[axis] = low.all;
+        }
+    }
+}
+
+INLINE void store_means(const Sums* totals, global REAL* means) {
+    EACH(column, COLUMNS) {
+        const LaneArray mean = {totals->of[column] / totals->of[WEIGHTS]};
+        EACH(lane, LANES) means[lane * COLUMNS + column] = mean.each[lane];
     }
 }
 
@@ -156,18 +179,15 @@ INLINE void carry_over(Sums* total, Sums* part) {
     }
 }
 
-// Adds the samples from `first_sample` up to `end_sample` to a raster of targets, which is a whole number
-// of patches wide and high. Scattered targets are a raster of one row. The launch that takes the last
-// sample writes a plane of `means` for each column, with NaN for a target that it cannot vouch for; earlier
-// ones leave their sums in `unfinished`.
-kernel void idw_tiled(global const REAL* restrict tile_data, global const REAL* restrict sample_data,
-                      global const REAL* restrict place_data, uint first_sample, uint end_sample,
-                      uint sample_count, global const REAL* restrict target_planes, uint plane_size,
-                      uint width, uint height, REAL power, REAL squared_smoothing, REAL squared_resolution,
-                      global REAL* restrict unfinished, global REAL* restrict means) {
+APART void sum_patch(uint item, global const REAL* restrict tile_data,
+                     global const REAL* restrict sample_data, global const REAL* restrict place_data,
+                     uint first_sample, uint end_sample, uint sample_count,
+                     global const REAL* restrict coordinates, uint width, uint height, REAL power,
+                     REAL squared_smoothing, REAL squared_resolution, global REAL* restrict unfinished,
+                     global REAL* restrict means) {
     const uint patches_across = width / (PATCH_WIDTH * LANES);
-    const uint left = (uint)get_global_id(0) % patches_across * (PATCH_WIDTH * LANES);
-    const uint top = (uint)get_global_id(0) / patches_across * PATCH_HEIGHT;
+    const uint left = item % patches_across * (PATCH_WIDTH * LANES);
+    const uint top = item / patches_across * PATCH_HEIGHT;
     if (top >= height) return;
     const uint cells = width * height;
     const Weighting weighting = {power, squared_smoothing, squared_resolution};
@@ -180,7 +200,7 @@ kernel void idw_tiled(global const REAL* restrict tile_data, global const REAL* 
     Sums totals[PATCH_SIZE];
     Sums parts[PATCH_SIZE];
     EACH(slot, PATCH_SIZE) {
-        load_target(&targets[slot], target_planes, plane_size, X_OF(slot), Y_OF(slot));
+        load_target(&targets[slot], coordinates, width, X_OF(slot), Y_OF(slot));
         EACH(sum, SUMS) totals[slot].of[sum] = parts[slot].of[sum] = 0;
     }
     if (first_sample != 0) {
@@ -209,13 +229,25 @@ kernel void idw_tiled(global const REAL* restrict tile_data, global const REAL* 
     }
 
     if (end_sample == sample_count) {
-        EACH(slot, PATCH_SIZE) EACH(column, COLUMNS) {
-            STORE_LANES(totals[slot].of[column] / totals[slot].of[WEIGHTS], CELL(means, column, slot));
-        }
+        EACH(slot, PATCH_SIZE)
+        store_means(&totals[slot], means + (Y_OF(slot) * width + X_OF(slot)) * COLUMNS);
     } else {
         EACH(slot, PATCH_SIZE) EACH(sum, SUMS) {
             STORE_LANES(totals[slot].of[sum], CELL(unfinished, sum, slot));
             STORE_LANES(parts[slot].of[sum], CELL(unfinished, SUMS + sum, slot));
         }
     }
+}
+
+// Adds the samples from `first_sample` up to `end_sample` to a raster of targets, which is a whole number
+// of patches wide and high. Scattered targets are a raster of one row. The launch that takes the last
+// sample writes the `means` of one target after another, with NaN for one that it cannot vouch for;
+// earlier ones leave their sums in `unfinished`.
+kernel void idw_tiled(global const REAL* restrict tile_data, global const REAL* restrict sample_data,
+                      global const REAL* restrict place_data, uint first_sample, uint end_sample,
+                      uint sample_count, global const REAL* restrict coordinates, uint width, uint height,
+                      REAL power, REAL squared_smoothing, REAL squared_resolution,
+                      global REAL* restrict unfinished, global REAL* restrict means) {
+    sum_patch(get_global_id(0), tile_data, sample_data, place_data, first_sample, end_sample, sample_count,
+              coordinates, width, height, power, squared_smoothing, squared_resolution, unfinished, means);
 }

@@ -16,6 +16,14 @@
 #define JOIN(a, b) PASTE(a, b)
 #define INLINE static inline __attribute__((always_inline))
 
+// PoCL compiles whatever is inlined into a kernel three times over, so a CPU's kernels only call what is
+// APART.
+#if LANES == 1
+#define APART INLINE
+#else
+#define APART static __attribute__((noinline))
+#endif
+
 #if LANES == 1
 #define WITH_LANES(name) name
 #define LOAD_LANES(address) (*(address))

@@ -5,6 +5,7 @@
 #include "ops/common/job_key.hpp"
 #include "ops/common/self_test.hpp"
 #include "ops/idw/arguments.hpp"
+#include "ops/idw/blocks.hpp"
 
 #include <algorithm>
 
@@ -32,13 +33,27 @@ bool sums_through_tree(const Device& device, const Job& job) {
            fast_pass_is_quicker(device, job);
 }
 
+void leave_blank(const Results& results, std::size_t targets, std::size_t stride,
+                 std::span<const std::size_t> columns) {
+    results.visit([&]<class T>(std::span<T> values) {
+        in_blocks(targets, [&](std::size_t target, std::size_t end) {
+            for (; target < end; ++target) {
+                for (const std::size_t column : columns)
+                    values[target * stride + column] = std::numeric_limits<T>::quiet_NaN();
+            }
+        });
+    });
+}
+
 }  // namespace
 
 Interpolation::Interpolation(const Request& request) : request_(request) {
     const std::size_t most_columns = choose_devices();
     if (request.targets.size() == 0) return;
     sets_ = column_sets(request.samples);
-    for (const ColumnSet& set : sets_) add_jobs(set, most_columns);
+    for (const ColumnSet& set : sets_) {
+        if (!set.rows.all().empty()) add_jobs(set, most_columns);
+    }
     meter_ = ProgressMeter(request.progress, static_cast<double>(request.targets.size() * jobs_.size()));
 }
 
@@ -73,19 +88,27 @@ void Interpolation::add_jobs(const ColumnSet& set, std::size_t most_columns) {
         const auto columns =
             std::span(set.columns).subspan(first, std::min(most_columns, set.columns.size() - first));
         auto preparations = std::make_unique<Preparations>();
-        const Job job{samples,          set.rows,         columns,
-                      request_.targets, request_.options, request_.leave_one_out,
-                      sample_bounds,    *preparations};
+        const Job job{samples,          set.rows.all(),         columns,       request_.targets,
+                      request_.options, request_.leave_one_out, sample_bounds, *preparations};
         jobs_.push_back(
             {std::move(preparations), job, std::vector<Stages>(request_.group.contexts().size())});
     }
 }
 
-std::vector<double> Interpolation::run(std::size_t top, std::size_t height,
-                                       std::vector<double> spare_memory) {
+std::vector<double> Interpolation::run() {
+    ResultStore store(request_.targets.size() * request_.samples.columns);
+    run(0, request_.targets.height(), store);
+    return std::move(store).take();
+}
+
+void Interpolation::run(std::size_t top, std::size_t height, const ResultStore& store) {
     const Places targets = request_.targets.rows(top, height);
     const bool last = top + height == request_.targets.height();
-    ResultStore store(targets.size(), request_.samples.columns, std::move(spare_memory));
+    const std::size_t columns = request_.samples.columns;
+    for (const ColumnSet& set : sets_) {
+        if (set.rows.all().empty())
+            leave_blank({store, 0, targets.size() * columns}, targets.size(), columns, set.columns);
+    }
     for (SharedJob& shared : jobs_) {
         request_.group.share(
             targets.lines(),
@@ -99,7 +122,6 @@ std::vector<double> Interpolation::run(std::size_t top, std::size_t height,
         }
     }
     if (last && request_.progress) request_.progress(1);
-    return std::move(store).take();
 }
 
 ShareOptions Interpolation::share_options(const Job& job, const Places& targets) {
@@ -124,19 +146,15 @@ ShareOptions Interpolation::share_options(const Job& job, const Places& targets)
 }
 
 void Interpolation::run_part(SharedJob& shared, const Context& context, const Part& part,
-                             const Places& targets, ResultStore& store) const {
+                             const Places& targets, const ResultStore& store) const {
     const Places own = targets.part(part.first, part.count);
-    Results results(store, part.first * (targets.size() / targets.lines()), own.size());
+    const std::size_t columns = request_.samples.columns;
+    const Results results(store, part.first * (targets.size() / targets.lines()) * columns,
+                          own.size() * columns);
     ProgressMeter meter(part.progress, static_cast<double>(own.size()));
     try {
         run_stages(context, shared.job, shared.members[part.member], {own, results, meter});
     } catch (const Error&) {
-        // A pass counts on finding NaN where it has no value to write.
-        const std::span<double> values = results.all();
-        for (std::size_t target = 0; target < own.size(); ++target) {
-            for (std::size_t column = 0; column < shared.job.columns.size(); ++column)
-                values[shared.job.result_index(target, column)] = std::numeric_limits<double>::quiet_NaN();
-        }
         shared.members[part.member] = {};
         throw;
     }
@@ -155,8 +173,6 @@ void Interpolation::run_stages(const Context& context, const Job& job, Stages& s
         search().run(batch);
     } else if (TargetList unsettled = stages.sum->run(batch); !unsettled.empty()) {
         batch.meter.add(-static_cast<double>(unsettled.size()));
-        // Threads list the unsettled targets in any order, which must not change the results' last digits.
-        std::ranges::sort(unsettled);
         search().run(batch, unsettled);
     }
 }

@@ -27,9 +27,11 @@ class Interpolation {
 public:
     explicit Interpolation(const Request& request);
 
-    /// The results for some rows of the request's targets. The last rows complete the progress.
-    std::vector<double> run(std::size_t top, std::size_t height, std::vector<double> spare_memory = {});
-    std::vector<double> run() { return run(0, request_.targets.height()); }
+    /// Writes the results for some rows of the request's targets. The last rows complete the progress.
+    void run(std::size_t top, std::size_t height, const ResultStore& store);
+
+    /// For all the targets.
+    std::vector<double> run();
 
 private:
     /// One job on one device.
@@ -50,7 +52,7 @@ private:
     void add_jobs(const ColumnSet& set, std::size_t most_columns);
     [[nodiscard]] ShareOptions share_options(const Job& job, const Places& targets);
     void run_part(SharedJob& shared, const Context& context, const Part& part, const Places& targets,
-                  ResultStore& store) const;
+                  const ResultStore& store) const;
     void run_stages(const Context& context, const Job& job, Stages& stages, const Batch& batch) const;
 
     Request request_;

@@ -2,6 +2,7 @@
 
 #include <clarion/error.hpp>
 
+#include "ops/idw/blocks.hpp"
 #include "ops/idw/merged_samples.hpp"
 
 #include <fmt/format.h>
@@ -10,6 +11,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <tuple>
 
 namespace clarion::detail::shepard {
 namespace {
@@ -22,43 +24,73 @@ constexpr std::size_t bytes_per_sample(std::size_t columns) {
     return sizeof(double) * std::max<std::size_t>(6, 3 + columns);
 }
 
+/// For each sample, whether it has a value in the column; nothing if all have.
+std::vector<bool> presence_in(const Samples& samples, std::size_t column) {
+    const std::size_t count = samples.values.size() / samples.columns;
+    const auto is_missing = [&](std::size_t row) {
+        return std::isnan(samples.values[row * samples.columns + column]);
+    };
+    if (find_in_blocks(count, is_missing) == count) return {};
+    std::vector<bool> present(count);
+    for (std::size_t row = 0; row < count; ++row) present[row] = !is_missing(row);
+    return present;
+}
+
+UnfilledArray<std::size_t> rows_with(const std::vector<bool>& present, std::size_t count) {
+    UnfilledArray<std::size_t> rows(
+        present.empty() ? count : static_cast<std::size_t>(std::ranges::count(present, true)));
+    if (present.empty()) {
+        in_blocks(count, [&](std::size_t begin, std::size_t end) {
+            for (; begin < end; ++begin) rows.all()[begin] = begin;
+        });
+    }
+    for (std::size_t row = 0, next = 0; row < present.size(); ++row) {
+        if (present[row]) rows.all()[next++] = row;
+    }
+    return rows;
+}
+
 }  // namespace
 
 std::size_t pair_cost(Precision precision, bool whole, std::size_t columns) {
     return (precision == Precision::float32 ? 1 : 8) * ((whole ? 1 : 4) + columns / 4);
 }
 
-ValueRange::ValueRange(const Samples& samples, std::size_t column)
-    : low(std::numeric_limits<double>::infinity()), high(-low) {
-    for (std::size_t index = column; index < samples.values.size(); index += samples.columns) {
-        // NaN compares false, and so changes neither.
-        low = std::min(low, samples.values[index]);
-        high = std::max(high, samples.values[index]);
-    }
+ValueRange::ValueRange(const Samples& samples, std::size_t column) {
+    using Ends = std::pair<double, double>;
+    // NaN compares false, and so changes neither.
+    const auto widened = [](Ends ends, Ends other) {
+        return Ends{std::min(ends.first, other.first), std::max(ends.second, other.second)};
+    };
+    const auto of_block = [&](std::size_t row, std::size_t end) {
+        Ends ends{Box::far, -Box::far};
+        for (; row < end; ++row) {
+            const double value = samples.values[row * samples.columns + column];
+            ends = widened(ends, {value, value});
+        }
+        return ends;
+    };
+    std::tie(low, high) = reduce_blocks(samples.values.size() / samples.columns, of_block, widened);
 }
 
 Box ColumnSet::bounds_within(const Samples& samples) const {
-    Box bounds;
-    for (const std::size_t row : rows) bounds.add(point_at(samples.coordinates, samples.dimensions, row));
-    return bounds;
+    const auto of_block = [&](std::size_t begin, std::size_t end) {
+        Box bounds;
+        for (; begin < end; ++begin)
+            bounds.add(point_at(samples.coordinates, samples.dimensions, rows.all()[begin]));
+        return bounds;
+    };
+    return reduce_blocks(rows.all().size(), of_block, joined);
 }
 
 std::vector<ColumnSet> column_sets(const Samples& samples) {
-    const std::size_t count = samples.values.size() / samples.columns;
     std::map<std::vector<bool>, ColumnSet> by_presence;
-    for (std::size_t column = 0; column < samples.columns; ++column) {
-        std::vector<bool> present(count);
-        for (std::size_t row = 0; row < count; ++row) {
-            present[row] = !std::isnan(samples.values[row * samples.columns + column]);
-        }
-        by_presence[present].columns.push_back(column);
-    }
+    for (std::size_t column = 0; column < samples.columns; ++column)
+        by_presence[presence_in(samples, column)].columns.push_back(column);
     std::vector<ColumnSet> sets;
     for (auto& [present, set] : by_presence) {
-        for (std::size_t row = 0; row < count; ++row) {
-            if (present[row]) set.rows.push_back(row);
-        }
-        if (!set.rows.empty()) sets.push_back(std::move(set));
+        set.rows = rows_with(present, samples.values.size() / samples.columns);
+        sets.push_back(std::move(set));
     }
     return sets;
 }

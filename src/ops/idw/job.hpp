@@ -11,6 +11,7 @@
 #include <clarion/device.hpp>
 #include <clarion/idw.hpp>
 
+#include "ops/common/parallel.hpp"
 #include "ops/common/rounding.hpp"
 #include "ops/common/vendor.hpp"
 #include "ops/idw/places.hpp"
@@ -45,8 +46,8 @@ std::size_t pair_cost(Precision precision, bool whole, std::size_t columns);
 
 /// The least and the greatest of a column's values, without the missing ones.
 struct ValueRange {
-    double low;
-    double high;
+    double low = 0;
+    double high = 0;
 
     ValueRange(const Samples& samples, std::size_t column);
     [[nodiscard]] bool empty() const { return low > high; }
@@ -74,13 +75,13 @@ private:
 
 /// Columns that the same samples have values for, and so the same weights.
 struct ColumnSet {
-    std::vector<std::size_t> rows;
+    UnfilledArray<std::size_t> rows;
     std::vector<std::size_t> columns;
 
     [[nodiscard]] Box bounds_within(const Samples& samples) const;
 };
 
-/// Columns with no value at all are in no set.
+/// The columns with no value at all make a set with no rows.
 std::vector<ColumnSet> column_sets(const Samples& samples);
 
 /// As many columns of a set as the kernels take at once, and what to do with them.

@@ -4,9 +4,9 @@
 #include "ops/idw/places.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
-#include <utility>
 #include <vector>
 
 namespace clarion::detail::shepard {
@@ -17,30 +17,17 @@ struct Entry {
     std::size_t index;
 };
 
-inline Box bounds_of(std::span<const Entry> entries) {
-    Box box;
-    for (const Entry& entry : entries) box.add(entry.position);
-    return box;
-}
+using Entries = UnfilledArray<Entry>;
 
-/// Moves the entries below `pivot` before the others, and says how many those are. Swapping every entry is
-/// quicker than std::partition, whose branch cannot be predicted.
-inline std::size_t move_below_first(std::span<Entry> entries, std::size_t axis, double pivot) {
-    std::size_t below = 0;
-    for (Entry& entry : entries) {
-        const bool is_below = entry.position[axis] < pivot;
-        std::swap(entry, entries[below]);
-        below += static_cast<std::size_t>(is_below);
-    }
-    return below;
-}
+// These three share many entries among the host's threads. The order that they leave does not depend on that.
+
+Box bounds_of(std::span<const Entry> entries);
+
+/// Moves the entries below `pivot` before the others, and says how many those are.
+std::size_t move_below_first(std::span<Entry> entries, std::size_t axis, double pivot);
 
 /// Moves the `count` lowest entries before the others, and gives `count`.
-inline std::size_t move_lowest_first(std::span<Entry> entries, std::size_t axis, std::size_t count) {
-    std::ranges::nth_element(entries, entries.begin() + static_cast<std::ptrdiff_t>(count), {},
-                             [axis](const Entry& entry) { return entry.position[axis]; });
-    return count;
-}
+std::size_t move_lowest_first(std::span<Entry> entries, std::size_t axis, std::size_t count);
 
 /// Nodes are stored depth first, so a node's first child comes next.
 struct KdNode {
@@ -49,35 +36,101 @@ struct KdNode {
 
 struct KdSubtree {
     std::span<Entry> entries;
-    std::size_t threads = 1;
     std::size_t depth = 0;
     std::size_t number = 1;  ///< The children of n are 2n and 2n + 1.
+
+    [[nodiscard]] std::array<KdSubtree, 2> children(std::size_t in_first) const {
+        return {{{entries.first(in_first), depth + 1, 2 * number},
+                 {entries.subspan(in_first), depth + 1, 2 * number + 1}}};
+    }
 };
 
-/// Builds a tree in parallel, and appends its nodes, which derive from KdNode. `split(subtree, node)` is the
-/// policy: it moves the first child's entries to the front and says how many they are, or 0 for a leaf.
-/// Children get a thread each if both have `least_for_a_thread` entries; the tree is the same either way.
+/// Splits the large nodes at the top level by level, and then grows each small subtree on one thread.
 template <class Node, class Split>
-void build_kd_tree(const KdSubtree& tree, std::size_t least_for_a_thread, std::vector<Node>& nodes,
-                   const Split& split) {
-    const std::size_t own = nodes.size();
-    const std::size_t count = split(tree, nodes.emplace_back());
-    if (count == 0) return;
+class KdBuilder {
+public:
+    KdBuilder(std::size_t most_for_a_thread, const Split& split)
+        : most_for_a_thread_(most_for_a_thread), split_(split) {}
 
-    KdSubtree first{tree.entries.first(count), tree.threads, tree.depth + 1, 2 * tree.number};
-    KdSubtree second{tree.entries.subspan(count), tree.threads, first.depth, first.number + 1};
-    std::vector<Node> second_nodes;
-    std::future<void> background;
-    if (tree.threads > 1 && std::min(count, second.entries.size()) >= least_for_a_thread) {
-        second.threads /= 2;
-        first.threads -= second.threads;
-        background = in_background([&] { build_kd_tree(second, least_for_a_thread, second_nodes, split); });
+    std::vector<Node> build(std::span<Entry> entries) && {
+        branches_.push_back({{entries}});
+        for (std::size_t level = 0; level < branches_.size();) level = split_level(level);
+        for_each_task(branches_.size(), [&](std::size_t index) {
+            if (is_large(branches_[index])) return;
+            // Not in place: the vectors of neighbouring branches share a cache line.
+            std::vector<Node> nodes;
+            grow(branches_[index].tree, nodes);
+            branches_[index].nodes = std::move(nodes);
+        });
+        std::size_t count = 0;
+        for (const Branch& branch : branches_) count += branch.nodes.size();
+        std::vector<Node> nodes;
+        nodes.reserve(count);
+        gather(branches_.front(), nodes);
+        return nodes;
     }
-    build_kd_tree(first, least_for_a_thread, nodes, split);
-    nodes[own].to_second = static_cast<std::uint32_t>(nodes.size() - own);
-    if (!background.valid()) return build_kd_tree(second, least_for_a_thread, nodes, split);
-    background.get();
-    nodes.insert(nodes.end(), second_nodes.begin(), second_nodes.end());
+
+private:
+    /// One large node, or a whole small subtree.
+    struct Branch {
+        KdSubtree tree;
+        std::vector<Node> nodes{};
+        std::size_t in_first = 0;
+        std::size_t first_child = 0;
+    };
+
+    [[nodiscard]] bool is_large(const Branch& branch) const {
+        return branch.tree.entries.size() > most_for_a_thread_;
+    }
+
+    /// Takes the branches from `begin` on, and gives where their children start.
+    std::size_t split_level(std::size_t begin) {
+        const std::size_t end = branches_.size();
+        for_each_task(end - begin, [&](std::size_t index) {
+            Branch& branch = branches_[begin + index];
+            if (is_large(branch)) branch.in_first = split_(branch.tree, branch.nodes.emplace_back());
+        });
+        for (std::size_t index = begin; index < end; ++index) {
+            if (branches_[index].in_first == 0) continue;
+            branches_[index].first_child = branches_.size();
+            for (const KdSubtree& child : branches_[index].tree.children(branches_[index].in_first))
+                branches_.push_back({child});
+        }
+        return end;
+    }
+
+    void grow(const KdSubtree& tree, std::vector<Node>& nodes) const {
+        const std::size_t own = nodes.size();
+        const std::size_t in_first = split_(tree, nodes.emplace_back());
+        if (in_first == 0) return;
+        const auto [first, second] = tree.children(in_first);
+        grow(first, nodes);
+        nodes[own].to_second = static_cast<std::uint32_t>(nodes.size() - own);
+        grow(second, nodes);
+    }
+
+    void gather(const Branch& branch, std::vector<Node>& nodes) const {
+        const std::size_t own = nodes.size();
+        nodes.insert(nodes.end(), branch.nodes.begin(), branch.nodes.end());
+        if (branch.first_child == 0) return;
+        gather(branches_[branch.first_child], nodes);
+        nodes[own].to_second = static_cast<std::uint32_t>(nodes.size() - own);
+        gather(branches_[branch.first_child + 1], nodes);
+    }
+
+    std::size_t most_for_a_thread_;
+    const Split& split_;
+    std::vector<Branch> branches_;
+};
+
+/// The nodes of a tree, which derive from KdNode. `split(subtree, node)` is the policy: it moves the first
+/// child's entries to the front and says how many they are, or 0 for a leaf. Several threads call it at once;
+/// the tree is the same however many they are, and whatever `most_for_a_thread` is.
+template <class Node, class Split>
+std::vector<Node> build_kd_tree(std::span<Entry> entries, const Split& split,
+                                std::size_t most_for_a_thread = 0) {
+    if (most_for_a_thread == 0) most_for_a_thread = std::max<std::size_t>(2048, entries.size() / 96);
+    return KdBuilder<Node, Split>(most_for_a_thread, split).build(entries);
 }
 
 }  // namespace clarion::detail::shepard

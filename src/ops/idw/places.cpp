@@ -1,8 +1,6 @@
 #include "ops/idw/places.hpp"
 
-#include "ops/common/parallel.hpp"
-
-#include <mutex>
+#include "ops/idw/blocks.hpp"
 
 namespace clarion::detail::shepard {
 namespace {
@@ -59,14 +57,11 @@ Places::Places(const Targets& targets, std::size_t dimensions)
       scattered_(targets.coordinates),
       dimensions_(dimensions) {
     if (size() == 0) return;
-    std::mutex mutex;
-    in_parallel(size(), [&](std::size_t begin, std::size_t end) {
-        const Box part =
-            coordinate_bounds(scattered_.subspan(begin * dimensions, (end - begin) * dimensions), dimensions);
-        const std::scoped_lock lock(mutex);
-        bounds_.add(part.low);
-        bounds_.add(part.high);
-    });
+    const auto of_block = [&](std::size_t begin, std::size_t end) {
+        return coordinate_bounds(scattered_.subspan(begin * dimensions, (end - begin) * dimensions),
+                                 dimensions);
+    };
+    bounds_ = reduce_blocks(size(), of_block, joined);
 }
 
 Places Places::rows(std::size_t top, std::size_t height) const {
@@ -86,19 +81,6 @@ Places Places::part(std::size_t first_line, std::size_t count) const {
     Places run(Targets{scattered_.subspan(first_line * dimensions_, count * dimensions_)}, dimensions_);
     run.first_ = first_ + first_line;
     return run;
-}
-
-Point Places::operator[](std::size_t index) const {
-    if (!is_grid()) return point_at(scattered_, dimensions_, index);
-    return {centre(0, index % width()), centre(1, index / width()), 0};
-}
-
-void Places::read_axis(std::size_t axis, std::size_t first, std::span<double> coordinates) const {
-    const std::size_t last = (is_grid() && axis == 1 ? height() : width()) - 1;
-    for (std::size_t index = 0; index < coordinates.size(); ++index) {
-        const std::size_t position = std::min(first + index, last);
-        coordinates[index] = is_grid() ? centre(axis, position) : scattered_[position * dimensions_ + axis];
-    }
 }
 
 double Places::centre(std::size_t axis, std::size_t position) const {

@@ -45,6 +45,12 @@ struct Box {
     [[nodiscard]] double diagonal() const { return length({side(0), side(1), side(2)}); }
 };
 
+inline Box joined(Box box, const Box& other) {
+    box.add(other.low);
+    box.add(other.high);
+    return box;
+}
+
 /// The targets as a raster, whichever way they were given: scattered ones make a single row.
 class Places {
 public:
@@ -65,7 +71,11 @@ public:
     [[nodiscard]] std::size_t width() const { return grid_.width; }
     [[nodiscard]] std::size_t height() const { return height_; }
     [[nodiscard]] std::size_t size() const { return width() * height(); }
-    [[nodiscard]] Point operator[](std::size_t index) const;
+
+    [[nodiscard]] Point operator[](std::size_t index) const {
+        if (!is_grid()) return point_at(scattered_, dimensions_, index);
+        return {centre(0, index % width()), centre(1, index / width()), 0};
+    }
 
     /// Empty for a grid.
     [[nodiscard]] std::span<const double> scattered() const { return scattered_; }
@@ -73,13 +83,10 @@ public:
     /// Infinite if any coordinate is not finite.
     [[nodiscard]] const Box& bounds() const { return bounds_; }
 
-    /// Fills `coordinates` from position `first` on: down the rows for a grid's y, otherwise along a row.
-    /// Past the end the last one repeats.
-    void read_axis(std::size_t axis, std::size_t first, std::span<double> coordinates) const;
-
-private:
+    /// The x of a grid's column, or the y of its row.
     [[nodiscard]] double centre(std::size_t axis, std::size_t position) const;
 
+private:
     Grid grid_;
     std::size_t first_ = 0;
     std::size_t top_ = 0;

@@ -1,5 +1,6 @@
 #include "ops/idw/tiles.hpp"
 
+#include "ops/idw/blocks.hpp"
 #include "ops/idw/kd_tree.hpp"
 
 #include <algorithm>
@@ -39,15 +40,15 @@ double too_near_for_offsets(const Point& half_sides, const IdwOptions& options) 
 }  // namespace
 
 std::vector<std::size_t> sort_into_tiles(const Samples& samples, std::span<const std::size_t> rows) {
-    std::vector<Entry> entries;
-    entries.reserve(rows.size());
-    for (const std::size_t row : rows) {
-        entries.push_back({point_at(samples.coordinates, samples.dimensions, row), row});
-    }
-    std::vector<KdNode> nodes;
-    build_kd_tree({entries, host_threads()}, 100 * tile_size, nodes, split_into_tiles);
+    const Entries entries(rows.size());
+    in_blocks(rows.size(), [&](std::size_t index, std::size_t end) {
+        for (; index < end; ++index)
+            entries.all()[index] = {point_at(samples.coordinates, samples.dimensions, rows[index]),
+                                    rows[index]};
+    });
+    build_kd_tree<KdNode>(entries.all(), split_into_tiles);
     std::vector<std::size_t> sorted(rows.size());
-    std::ranges::transform(entries, sorted.begin(), &Entry::index);
+    std::ranges::transform(entries.all(), sorted.begin(), &Entry::index);
     return sorted;
 }
 
@@ -59,21 +60,25 @@ Frame::Frame(const Job& job, double scale) : scale_(scale) {
 
 template <std::floating_point Real>
 Tiles<Real>::Tiles(const Job& job, const Frame& frame, std::size_t padded_columns)
-    : value_scales(job.value_scales()) {
+    : tiles(divide_up(job.rows.size(), tile_size) * numbers_per_tile),
+      samples(job.rows.size() * (job.samples.dimensions + padded_columns)),
+      places(job.rows.size() * 2 * job.samples.dimensions),
+      value_scales(job.value_scales()) {
     // Two low parts and their difference are each rounded, on up to three axes, at three times the extent.
     const double two_part_error = 20 * rounding<Real> * rounding<Real> * frame.sample_extent();
     const double overflow =
         std::exp2(-weight_octaves(job.options.precision) / std::max(job.options.power, 4.0));
     resolution = std::max(shortest_safe_distance(two_part_error, job.options), overflow);
 
-    for (std::size_t first = 0; first < job.rows.size(); first += tile_size) {
-        add_tile(job, frame, first, padded_columns);
-    }
+    const auto fill_tiles = [&](std::size_t first, std::size_t end) {
+        for (; first < end; first += tile_size) fill_tile(job, frame, first, padded_columns);
+    };
+    in_blocks(job.rows.size(), fill_tiles, 32 * tile_size);
 }
 
 template <std::floating_point Real>
-void Tiles<Real>::add_tile(const Job& job, const Frame& frame, std::size_t first,
-                           std::size_t padded_columns) {
+void Tiles<Real>::fill_tile(const Job& job, const Frame& frame, std::size_t first,
+                            std::size_t padded_columns) {
     const std::size_t end = std::min(first + tile_size, job.rows.size());
     const std::size_t dimensions = job.samples.dimensions;
     Box box;
@@ -85,16 +90,18 @@ void Tiles<Real>::add_tile(const Job& job, const Frame& frame, std::size_t first
 
     Point half_sides{};
     for (std::size_t index = first; index < end; ++index) {
+        Real* place = &places[index * 2 * dimensions];
+        Real* sample = &samples[index * (dimensions + padded_columns)];
         for (std::size_t axis = 0; axis < dimensions; ++axis) {
             const auto [high, low] = frame.convert<Real>(axis, job.place(index)[axis]);
-            places.insert(places.end(), {high, low});
-            samples.push_back((high - origin[axis]) + low);
-            half_sides[axis] = std::max<double>(half_sides[axis], std::abs(samples.back()));
+            place[2 * axis] = high;
+            place[2 * axis + 1] = low;
+            sample[axis] = (high - origin[axis]) + low;
+            half_sides[axis] = std::max<double>(half_sides[axis], std::abs(sample[axis]));
         }
-        for (std::size_t column = 0; column < job.columns.size(); ++column) {
-            samples.push_back(static_cast<Real>(value_scales[column].to_unit(job.value(index, column))));
-        }
-        samples.resize(samples.size() + padded_columns - job.columns.size());
+        for (std::size_t column = 0; column < job.columns.size(); ++column)
+            sample[dimensions + column] =
+                static_cast<Real>(value_scales[column].to_unit(job.value(index, column)));
     }
 
     // Twice the resolution makes sure that no rounding hides a distance below it.
@@ -102,8 +109,9 @@ void Tiles<Real>::add_tile(const Job& job, const Frame& frame, std::size_t first
     const double reach = length(half_sides) + too_near;
     // A hair less, because at powers near 0 one rounding of a weight is a great change of distance.
     const double weight_limit = 0.999 * std::pow(too_near, -job.options.power);
-    tiles.insert(tiles.end(), origin.begin(), origin.end());
-    tiles.insert(tiles.end(), {static_cast<Real>(weight_limit), static_cast<Real>(reach * reach)});
+    const std::array<Real, numbers_per_tile> tile{
+        origin[0], origin[1], origin[2], static_cast<Real>(weight_limit), static_cast<Real>(reach * reach)};
+    std::ranges::copy(tile, &tiles[first / tile_size * numbers_per_tile]);
 }
 
 template struct Tiles<float>;

@@ -53,7 +53,9 @@ struct Tiles {
     Tiles(const Job& job, const Frame& frame, std::size_t padded_columns);
 
 private:
-    void add_tile(const Job& job, const Frame& frame, std::size_t first, std::size_t padded_columns);
+    static constexpr std::size_t numbers_per_tile = 5;
+
+    void fill_tile(const Job& job, const Frame& frame, std::size_t first, std::size_t padded_columns);
 };
 
 }  // namespace clarion::detail::shepard

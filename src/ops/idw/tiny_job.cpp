@@ -116,14 +116,14 @@ void TinyJob::check(const std::function<TargetList(const Job&, const Batch&)>& r
     const Samples samples{scene.coordinates, scene.values, dimensions, columns};
     const IdwOptions scaled = scene.options();
     const Places targets = grid ? Places(scene.grid()) : Places({scene.targets}, dimensions);
-    const ColumnSet set = column_sets(samples).front();
+    const ColumnSet set = std::move(column_sets(samples).front());
     Preparations preparations;
     const Job job{
-        samples,     set.rows, set.columns, targets, scaled, leave_one_out, set.bounds_within(samples),
+        samples,     set.rows.all(), set.columns, targets, scaled, leave_one_out, set.bounds_within(samples),
         preparations};
 
-    ResultStore store(targets.size(), columns);
-    Results results(store, 0, targets.size());
+    ResultStore store(targets.size() * columns);
+    const Results results(store, 0, targets.size() * columns);
     ProgressMeter meter({}, 1);
     const TargetList unsettled = run(job, {targets, results, meter});
     if (2 * unsettled.size() > targets.size() && options.power <= highest_settling_power) {

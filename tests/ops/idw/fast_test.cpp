@@ -254,10 +254,22 @@ TEST(IdwFast, FillsGridsOfAnyShapeInWindows) {
             const auto fast = Interpolation({context, small, scene.samples(), Places(grid), options}).run();
             EXPECT_TRUE(within_bound(scene.samples(), fast, direct, Precision::float32));
             EXPECT_EQ(fast.back(), scene.values.front());
-            EXPECT_GT(std::ranges::count(profiler.timings(), "download", &Timing::name), 3);
+            // A window sends three tables and gets its means.
+            EXPECT_GT(std::ranges::count(profiler.timings(), Timing::Kind::transfer, &Timing::kind), 4 * 4);
             EXPECT_LE(std::ranges::max(profiler.timings(), {}, &Timing::bytes).bytes, small.max_allocation);
         }
     }
+}
+
+// So many samples are sorted into the top of their tree by a few picked ones, which miss most outliers.
+TEST(IdwFast, TakesManySamplesInClustersWithOutliers) {
+    Scene scene = Scene{}.add_samples(100'000).add_samples(40'000, 0.3, 1e-3).add_samples(9, -20, 40);
+    for (std::size_t row = 0; row < 10'000; ++row)
+        scene.coordinates[2 * row] = scene.coordinates[2 * row + 1] = 0.5;
+    scene.add_targets(6).add_targets(3, 0.3, 1e-3).add_targets(3, -20, 40).add_target_near(140'005, 1e-3);
+    EXPECT_TRUE(within_bound(
+        scene.samples(), idw(Context(), scene.samples(), Targets{scene.targets}, {.method = IdwMethod::fast}),
+        reference::idw(scene.samples(), {scene.targets}), Precision::float32));
 }
 
 // A search gives right answers too, so only this shows that the tree does the work.

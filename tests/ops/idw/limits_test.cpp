@@ -164,6 +164,20 @@ TEST(Idw, OrdinaryTargetsNeedOnlyTheTiledKernel) {
     }
 }
 
+TEST(Idw, HitsNeedASecondKernelOnlyAmongManySamples) {
+    const Context context;
+    for (const std::size_t samples : {300, 70'000}) {
+        const Scene scene = Scene{}.add_samples(samples).add_target_near(1, 0).add_target_near(2, 1e-13);
+        const Profiler profiler(context);
+        const auto results =
+            idw(context, scene.samples(), Targets{scene.targets}, {.method = IdwMethod::direct});
+        EXPECT_EQ(results[0], scene.values[1]);
+        EXPECT_TRUE(within_bound(scene.samples(), results, reference::idw(scene.samples(), {scene.targets}),
+                                 Precision::float32));
+        EXPECT_EQ(launches_of(profiler, "idw_careful"), samples > 300 && context.device().fp64 ? 1 : 0);
+    }
+}
+
 TEST(Idw, BuildsNothingForAnotherCountOrFractionalPower) {
     const Context context;
     const auto programs_after = [&](const Scene& scene, double power) {

@@ -59,6 +59,9 @@ Chebyshev::Chebyshev(const Plan& plan, double power, double allowed_error) : flo
             error = worst_error(static_cast<double>(step) / steps_per_ratio_, power);
         errors_[step - 1] = error;
     }
+    std::size_t too_wide = steps;
+    while (too_wide > 1 && errors_[too_wide - 1] > allowed_error) --too_wide;
+    least_clearance_ = steps_per_ratio_ / static_cast<double>(too_wide);
 }
 
 // The error peaks between the nodes and at the ends. Rounding adds to it in proportion to the largest weight.

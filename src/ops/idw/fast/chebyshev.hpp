@@ -2,6 +2,7 @@
 
 #include "ops/idw/fast/fast_plan.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
@@ -36,6 +37,11 @@ public:
         return sum;
     }
 
+    /// Off the sphere, error() is above the allowed one at any clearance below this.
+    [[nodiscard]] double least_clearance(const Point& half_sides) const {
+        return std::ranges::max(half_sides) * least_clearance_;
+    }
+
 private:
     static constexpr std::size_t steps = 64;
 
@@ -45,6 +51,7 @@ private:
     std::vector<double> nodes_;
     std::vector<long double> factors_;  ///< Make each node's Lagrange polynomial 1 there.
     double steps_per_ratio_ = 0;
+    double least_clearance_ = 0;
     std::array<double, steps> errors_{};  ///< By the ratio of half a side to the clearance.
 };
 

@@ -4,19 +4,6 @@
 
 namespace clarion::detail::shepard::fast {
 
-Entries make_entries(const Space& space, std::span<const double> coordinates,
-                     std::span<const std::size_t> numbers) {
-    Entries entries(numbers.empty() ? coordinates.size() / space.dimensions() : numbers.size());
-    in_parallel(entries.all().size(), [&](std::size_t begin, std::size_t end) {
-        for (std::size_t position = begin; position < end; ++position) {
-            const std::size_t index = numbers.empty() ? position : numbers[position];
-            entries.all()[position] = {space.convert(point_at(coordinates, space.dimensions(), index)),
-                                       index};
-        }
-    });
-    return entries;
-}
-
 std::size_t halve(std::span<Entry> entries, const Region& region, std::size_t depth) {
     constexpr std::size_t deepest = 96;
     const std::size_t axis = region.longest_axis();
@@ -27,21 +14,32 @@ std::size_t halve(std::span<Entry> entries, const Region& region, std::size_t de
     return move_lowest_first(entries, axis, entries.size() / 2);
 }
 
-ClusterTree::ClusterTree(const Job& job, const Plan& plan, const Space& space)
-    : plan_(plan),
-      space_(space),
-      entries_(make_entries(space, job.samples.coordinates,
-                            job.leave_one_out ? MergedSamples::of(job).rows() : job.rows)),
-      source_count_(entries_.all().size()) {
-    const auto split = [this](const KdSubtree& tree, Node& node) {
-        node.region = space_.region(bounds_of(tree.entries));
+ClusterTree::ClusterTree(const Job& job, const Plan& plan, const Space& space) : plan_(plan), space_(space) {
+    const std::span<const std::size_t> rows = job.leave_one_out ? MergedSamples::of(job).rows() : job.rows;
+    entries_ = Entries(rows.size());
+    source_count_ = rows.size();
+    const TopLevels top(space, job.samples.coordinates, rows, entries_.all());
+    const auto split = [&](const KdSubtree& tree, Node& node) {
         node.first = static_cast<std::uint32_t>(tree.entries.data() - entries().data());
         node.count = static_cast<std::uint32_t>(tree.entries.size());
+        if (const std::size_t in_first = top.in_first(tree); in_first != 0) return in_first;
+        node.region = space_.region(bounds_of(tree.entries));
         return node.count <= plan_.leaf_samples ? 0 : halve(tree.entries, node.region, tree.depth);
     };
-    // The tree is lopsided, so more threads than cores keep those busy.
-    build_kd_tree({entries_.all(), 2 * host_threads()}, 1 << 15, nodes_, split);
+    nodes_ = build_kd_tree<Node>(entries_.all(), split);
+    join_regions(0, top, {entries_.all()});
     assign_proxies(0);
+}
+
+// The nodes of the top levels get their regions from their children's.
+void ClusterTree::join_regions(std::size_t index, const TopLevels& top, const KdSubtree& tree) {
+    const std::size_t in_first = top.in_first(tree);
+    if (in_first == 0) return;
+    Node& node = nodes_[index];
+    const auto [first, second] = tree.children(in_first);
+    join_regions(index + 1, top, first);
+    join_regions(index + node.to_second, top, second);
+    node.region = space_.region(joined(node.children()[0]->region.box, node.children()[1]->region.box));
 }
 
 // Gives the fewest sources that can stand for the node. A node above others with proxies gets its own only in

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ops/common/parallel.hpp"
 #include "ops/idw/fast/fast_plan.hpp"
 #include "ops/idw/fast/space.hpp"
+#include "ops/idw/fast/top_levels.hpp"
 #include "ops/idw/kd_tree.hpp"
 
 #include <cstdint>
@@ -10,13 +10,6 @@
 #include <vector>
 
 namespace clarion::detail::shepard::fast {
-
-/// Samples or scattered targets, at their converted places.
-using Entries = UnfilledArray<Entry>;
-
-/// For the places with these numbers, or for all where none is given.
-Entries make_entries(const Space& space, std::span<const double> coordinates,
-                     std::span<const std::size_t> numbers = {});
 
 /// Moves the entries of one half of a region before the others, and says how many those are: some, never all.
 /// Cutting at the midpoint keeps boxes near cubes; past a depth that only contrived places reach, it cuts at
@@ -49,6 +42,7 @@ public:
     [[nodiscard]] double nearest_bound(const Region& region, bool two_samples) const;
 
 private:
+    void join_regions(std::size_t index, const TopLevels& top, const KdSubtree& tree);
     std::size_t assign_proxies(std::size_t index);
     void search(const Node& node, const Region& place, double slack, std::span<double> nearest) const;
 
@@ -56,7 +50,7 @@ private:
     const Space& space_;
     Entries entries_;
     std::vector<Node> nodes_;
-    std::size_t source_count_;
+    std::size_t source_count_ = 0;
 };
 
 }  // namespace clarion::detail::shepard::fast

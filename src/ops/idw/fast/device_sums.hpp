@@ -1,8 +1,9 @@
 #pragma once
 
-#include <clarion/context.hpp>
+#include <clarion/pipeline.hpp>
 
 #include "ops/common/progress_meter.hpp"
+#include "ops/idw/fast/joined_tables.hpp"
 #include "ops/idw/fast/schedule.hpp"
 
 #include <functional>
@@ -21,31 +22,24 @@ public:
     DeviceSums(const Context& context, const Program& program, const Setting& setting,
                std::span<const ValueScale> scales, ProgressMeter& meter);
 
-    void launch(const Patches& patches, const Patch& window, const Tables<Real>& schedule,
-                ProgressMeter& meter);
+    /// For leave-one-out: the source that the target at a row of the samples skips.
+    [[nodiscard]] cl_uint own_source(std::size_t row) const { return source_of_row_[row]; }
 
-    /// Waits for the last window's means: the plan's columns for one target after another, NaN if unsettled.
-    void read(std::span<Real> means) const { means_.read(means); }
+    /// Queues a window's sums. `buffers` are its blocks, runs and coordinates, each target's own_source(),
+    /// and the means: the plan's columns for one target after another, NaN if unsettled.
+    void launch(const JoinedTables<Real>& tables, Pipeline::Buffers buffers, ProgressMeter& meter) const;
 
 private:
     void send_samples(std::span<const ValueScale> scales);
-    void send_own_sources(const Patches& patches, const Patch& window);
-    void run(const Tables<Real>& tables, std::size_t targets, ProgressMeter& meter,
-             const std::function<Event(cl_uint first_block, cl_uint blocks)>& enqueue);
+    void run(const JoinedTables<Real>& tables, ProgressMeter& meter,
+             const std::function<Event(cl_uint first_block, cl_uint blocks)>& enqueue) const;
 
     const Context& context_;
     Setting setting_;
     const Plan& plan_ = setting_.plan;
     Kernel kernel_;
     std::vector<cl_uint> source_of_row_;
-
     Buffer<Real> sources_;
-    Buffer<Block<Real>> blocks_;
-    Buffer<SourceRun> runs_;
-    Buffer<TwoParts<Real>> coordinates_;
-    Buffer<cl_uint> own_sources_;
-    Buffer<Real> saved_;
-    Buffer<Real> means_;
 };
 
 }  // namespace clarion::detail::shepard::fast

@@ -4,8 +4,7 @@
 #include "ops/idw/passes.hpp"
 #include "ops/idw/tiny_job.hpp"
 
-#include <cmath>
-#include <deque>
+#include <optional>
 
 namespace clarion::detail::shepard {
 namespace fast {
@@ -58,35 +57,34 @@ Prepared prepare(const Context& context, const Job& job, const Plan& plan) {
     return {std::move(scales), std::move(chebyshev), std::move(program), *tree.get()};
 }
 
-/// The schedules of one window after another, which other threads make ahead of time.
-template <std::floating_point Real>
-class Schedules {
-public:
-    Schedules(const Setting& setting, const Patches& patches, std::span<const Patch> windows)
-        : setting_(setting), patches_(patches), waiting_(windows) {
-        for (std::size_t thread = 0; thread < host_threads(); ++thread) start_one();
-    }
-
-    Tables<Real> next() {
-        Tables<Real> schedule = started_.front().get();
-        started_.pop_front();
-        start_one();
-        return schedule;
-    }
-
-private:
-    void start_one() {
-        if (waiting_.empty()) return;
-        started_.push_back(in_background(
-            [this, window = waiting_.front()] { return schedule_window<Real>(setting_, patches_, window); }));
-        waiting_ = waiting_.subspan(1);
-    }
-
-    const Setting& setting_;
-    const Patches& patches_;
-    std::span<const Patch> waiting_;
-    std::deque<std::future<Tables<Real>>> started_;
+/// The targets that are on the device at one time: those of one root patch after another.
+struct Window {
+    std::span<const Patch> roots;
+    Offsets targets;
+    Offsets means;
 };
+
+std::vector<Window> group_into_windows(std::span<const Patch> roots, const Plan& plan) {
+    std::vector<Window> windows;
+    for (const Patch& root : roots) {
+        if (windows.empty() || windows.back().targets.total() + root.size() > plan.window_targets)
+            windows.push_back({{&root, 0}, {}, {}});
+        Window& window = windows.back();
+        window.roots = {window.roots.data(), window.roots.size() + 1};
+        window.targets.add(root.size());
+        window.means.add(root.size() * plan.columns);
+    }
+    return windows;
+}
+
+template <std::floating_point Real>
+JoinedTables<Real> schedule_window(const Setting& setting, const Patches& patches, const Window& window) {
+    std::vector<Tables<Real>> parts(window.roots.size());
+    for_each_task(parts.size(), [&](std::size_t root) {
+        parts[root] = schedule_patch<Real>(setting, patches, window.roots[root]);
+    });
+    return {std::move(parts), setting.plan.pairs_per_launch};
+}
 
 template <std::floating_point Real>
 class FastPass final : public SumPass {
@@ -94,55 +92,81 @@ public:
     FastPass(const Context& context, const Job& job, Plan plan)
         : context_(context), job_(job), plan_(std::move(plan)), space_(job, plan_.floats) {}
 
-    // A GPU is done sooner than the host, so the host's steps overlap wherever they can.
     TargetList run(const Batch& batch) override {
-        const auto results = in_background([&] { return batch.results.all(); }).share();
         auto sorted = in_background([&] {
             Patches unsorted(batch.targets, space_);
-            std::vector<Patch> cut = unsorted.windows(plan_.window_targets);
+            std::vector<Patch> cut = unsorted.cut(plan_.root_targets);
             return std::pair(std::move(unsorted), std::move(cut));
         });
         if (!prepared_) prepared_ = std::make_unique<Prepared>(prepare(context_, job_, plan_));
         batch.meter.add(0);
 
-        const auto [patches, windows] = sorted.get();
         const Setting setting{job_, plan_, space_, prepared_->chebyshev, prepared_->tree};
-        Schedules<Real> schedules(setting, patches, windows);
         if (!device_) {
             device_ = std::make_unique<DeviceSums<Real>>(context_, prepared_->program, setting,
                                                          prepared_->scales, batch.meter);
         }
-        TargetList unsettled;
-        for (std::size_t index = 0; index < windows.size(); ++index) {
-            device_->launch(patches, windows[index], schedules.next(), batch.meter);
-            if (index > 0) store(patches, windows[index - 1], results.get(), unsettled);
-            means_.resize(windows[index].size() * plan_.columns);
-            device_->read(means_);
-        }
-        store(patches, windows.back(), results.get(), unsettled);
-        return unsettled;
+        const auto [patches, roots] = sorted.get();
+        return run_windows(batch, setting, patches, group_into_windows(roots, plan_));
     }
 
 private:
-    void store(const Patches& patches, const Patch& window, std::span<double> results,
-               TargetList& unsettled) const {
-        const std::span<const ValueScale> scales = prepared_->scales;
-        collect_in_parallel(
-            window.size(), unsettled, [&](std::size_t begin, std::size_t end, TargetList& found) {
-                std::size_t x = begin % window.width;
-                std::size_t y = begin / window.width;
-                for (std::size_t cell = begin; cell < end; ++cell) {
-                    const std::size_t target = patches.target_at(window.left + x, window.top + y);
-                    const Real* means = &means_[cell * plan_.columns];
-                    if (std::isnan(means[0])) found.push_back(target);
-                    for (std::size_t column = 0; column < scales.size(); ++column) {
-                        results[job_.result_index(target, column)] = scales[column].from_unit(means[column]);
-                    }
-                    if (++x == window.width) {
-                        x = 0;
-                        ++y;
-                    }
-                }
+    /// The host schedules each window while the device sums the last.
+    TargetList run_windows(const Batch& batch, const Setting& setting, const Patches& patches,
+                           std::span<const Window> windows) const {
+        // The pipeline asks for a piece's lengths on this thread, before any other asks for its tables.
+        std::vector<std::optional<JoinedTables<Real>>> schedules(windows.size());
+        const auto tables_of = [&](std::size_t piece) -> const JoinedTables<Real>& {
+            std::optional<JoinedTables<Real>>& tables = schedules[piece];
+            return tables ? *tables : tables.emplace(schedule_window<Real>(setting, patches, windows[piece]));
+        };
+        MeanStore means(job_, batch.results, plan_.columns, prepared_->scales);
+        Pipeline pipeline(context_, windows.size());
+        const auto copy = [&](std::size_t piece, std::size_t first, auto part) {
+            tables_of(piece).copy(first, part);
+        };
+        pipeline.add_input<Block<Real>>([&](std::size_t piece) { return tables_of(piece).block_count(); },
+                                        copy);
+        pipeline.add_input<SourceRun>([&](std::size_t piece) { return tables_of(piece).run_count(); }, copy);
+        pipeline.add_input<TwoParts<Real>>(
+            [&](std::size_t piece) { return tables_of(piece).coordinate_count(); }, copy);
+        pipeline.add_input<cl_uint>(
+            [&](std::size_t piece) { return job_.leave_one_out ? windows[piece].targets.total() : 0; },
+            [&](std::size_t piece, std::size_t first, std::span<cl_uint> part) {
+                list_own_sources(patches, windows[piece], first, part);
+            });
+        pipeline.add_output<Real>([&](std::size_t piece) { return windows[piece].means.total(); },
+                                  [&](std::size_t piece, std::size_t first, std::span<const Real> part) {
+                                      store(patches, windows[piece], first, part, means);
+                                  },
+                                  batch.results.untouched());
+        std::size_t launched = 0;
+        const auto launch = [&](std::size_t piece, Pipeline::Buffers buffers) {
+            device_->launch(tables_of(piece), buffers, batch.meter);
+            schedules[piece].reset();
+            ++launched;
+        };
+        pipeline.run(launch, {.is_ready = [&](std::size_t piece) { return piece == launched; }});
+        return std::move(means).unsettled();
+    }
+
+    void list_own_sources(const Patches& patches, const Window& window, std::size_t first,
+                          std::span<cl_uint> part) const {
+        window.targets.for_each_stretch(
+            first, part, [&](std::size_t root, std::size_t at, std::span<cl_uint> sources) {
+                std::size_t position = window.roots[root].left + at;
+                for (cl_uint& source : sources)
+                    source = device_->own_source(patches.targets().number_of(patches.target_at(position++)));
+            });
+    }
+
+    static void store(const Patches& patches, const Window& window, std::size_t first,
+                      std::span<const Real> part, MeanStore& store) {
+        window.means.for_each_stretch(
+            first, part, [&](std::size_t root, std::size_t at, std::span<const Real> means) {
+                const Patch& patch = window.roots[root];
+                if (patches.is_grid()) return store.store(at, means, patches.targets(), patch, patch.width);
+                store.store(at, means, [&](std::size_t x) { return patches.target_at(patch.left + x); });
             });
     }
 
@@ -152,7 +176,6 @@ private:
     Space space_;
     std::unique_ptr<Prepared> prepared_;
     std::unique_ptr<DeviceSums<Real>> device_;
-    std::vector<Real> means_;
 };
 
 std::unique_ptr<SumPass> fast_pass(const Context& context, const Job& job, Plan plan) {

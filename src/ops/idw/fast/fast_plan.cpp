@@ -1,6 +1,5 @@
 #include "ops/idw/fast/fast_plan.hpp"
 
-#include "ops/common/parallel.hpp"
 #include "ops/common/vendor.hpp"
 #include "ops/idw/fast/space.hpp"
 
@@ -68,7 +67,7 @@ void plan_trees(Plan& plan, const Device& device, const Job& job, std::size_t ro
     const std::size_t bare_samples = (coarse && flat ? 6 : 3) * plan.proxies / 4 * (4 * samples / room + 1);
     plan.most_direct_samples = plan.approximate ? bare_samples : samples;
     plan.most_direct_targets = plan.proxies * 5 / 4;
-    plan.leaf_samples = plan.approximate ? bare_samples / 2 : 256;
+    plan.leaf_samples = plan.approximate ? bare_samples / (coarse && flat ? 1 : 2) : 256;
     plan.leaf_targets =
         coarse || !plan.approximate ? (flat ? 256 : 512) : plan.order * plan.order * (flat ? 1 : 2);
     plan.leaf_pairs = (coarse ? 1 << 22 : 1 << 17) / cost_of_pair(job, plan.floats);
@@ -80,16 +79,21 @@ void plan_launches(Plan& plan, const Device& device, const Job& job) {
     const std::size_t cost = cost_of_pair(job, plan.floats);
     plan.team_size = cpu ? 1 : 32;
     plan.group_size = cpu ? 1 : std::min<std::size_t>(128, device.max_group_size);
-    plan.block_points = cpu ? 256 : 64;
+    plan.block_points = cpu ? 256 : job.targets.is_grid() ? 128 : 64;
     plan.block_sources = 16384 / cost;
     plan.pairs_per_launch = device.compute_units * (std::size_t{1} << 28) / cost;
 
-    // Each host thread schedules a window, whose tables grow with the sources that each target takes.
+    // A large GPU needs a large window to fill it. The tables grow with the sources that each target takes.
     const std::size_t sources_per_target =
         plan.approximate ? (job.samples.dimensions == 3 ? 256 : 32) * plan.proxies : job.rows.size();
     plan.window_targets = std::min<std::uint64_t>(
-        {1 << 20, std::max(job.targets.size() / host_threads() * 5 / 4, 256 * plan.proxies),
+        {std::max<std::size_t>(1 << 20, device.compute_units * std::size_t{32768}),
          (plan.block_sources << 22) / sources_per_target + 16384, device.max_allocation / 1024 + 1});
+    // Each root walks the samples' tree from the top, so they are no more than keep the host's threads busy.
+    const std::size_t roots = std::min<std::size_t>(2 * std::size_t{device.compute_units}, 32);
+    plan.root_targets =
+        std::min(plan.window_targets,
+                 std::max(std::min(plan.window_targets, job.targets.size()) / roots, 256 * plan.proxies));
 
     plan.build_options = fmt::format(
         "-DREAL_BITS={} -DLANES={} -DWHOLE_POWER={} -DNVIDIA_PTX={:d} -DDIMENSIONS={} -DSPHERE={:d} "
@@ -132,6 +136,7 @@ Plan plan_for_tiny_job(Plan plan) {
     plan.leaf_targets = 32;
     plan.leaf_pairs = 0;
     plan.window_targets = 1024;
+    plan.root_targets = 64;
     plan.block_sources = 100;
     return plan;
 }

@@ -22,7 +22,8 @@ struct Plan {
     std::size_t leaf_samples;         ///< A node with no more is not split,
     std::size_t leaf_targets;         ///< nor is a patch with no more,
     std::size_t leaf_pairs;           ///< or one that has no more pairs left to sum.
-    std::size_t window_targets;       ///< On the device at one time.
+    std::size_t window_targets;       ///< On the device at one time,
+    std::size_t root_targets;         ///< in patches of up to this many, which a host thread each schedules.
 
     std::size_t team_size;  ///< The work-items of one block.
     std::size_t group_size;

@@ -32,22 +32,15 @@ INLINE void carry_charges(Sums* totals, Sums* parts) {
     }
 }
 
-// A work-item takes one row of a block's proxies, and shares each source's charges out among them.
-kernel void idw_charges(global const REAL* restrict block_data, uint first_block, uint block_count,
-                        global const uint* restrict run_data, global const REAL* restrict coordinate_data,
-                        global REAL* source_data) {
-    const uint index = get_global_id(0) / PROXY_ROWS;
-    const uint row = get_global_id(0) % PROXY_ROWS;
-    if (index >= block_count) return;
-    const Block block = ((global const Block*)block_data)[first_block + index];
-    global Source* sources = (global Source*)source_data;
-
+APART void charge_row(global const Block* own_block, uint row, global const SourceRun* restrict runs,
+                      global const Pair* restrict coordinates, global Source* sources) {
+    const Block block = *own_block;
     Sums totals[ORDER];
     Sums gathered[ORDER];
     EACH(node, ORDER) EACH(sum, SUMS) totals[node].of[sum] = gathered[node].of[sum] = 0;
     uint turns = 0;
     for (uint next = block.first_run; next < block.end_run; ++next) {
-        const SourceRun run = ((global const SourceRun*)run_data)[next];
+        const SourceRun run = runs[next];
         for (uint done = 0; done < run.count; done += LANES) {
             Places places;
             Sums charges;
@@ -66,7 +59,7 @@ kernel void idw_charges(global const REAL* restrict block_data, uint first_block
         const uint point = row * ORDER + node;
         global Source* proxy = sources + block.saves_to + point;
         EACH(pair, PAIRS) {
-            proxy->place[pair] = pair_at((global const Pair*)coordinate_data, &block.points, point, pair);
+            proxy->place[pair] = pair_at(coordinates, &block.points, point, pair);
         }
         EACH(sum, SUMS) {
             const LaneArray parts = {totals[node].of[sum] + gathered[node].of[sum]};
@@ -75,4 +68,14 @@ kernel void idw_charges(global const REAL* restrict block_data, uint first_block
             proxy->charges[sum] = total;
         }
     }
+}
+
+// A work-item takes one row of a block's proxies, and shares each source's charges out among them.
+kernel void idw_charges(global const REAL* restrict blocks, uint first_block, uint block_count,
+                        global const uint* restrict runs, global const REAL* restrict coordinates,
+                        global REAL* sources) {
+    const uint index = get_global_id(0) / PROXY_ROWS;
+    if (index >= block_count) return;
+    charge_row((global const Block*)blocks + first_block + index, get_global_id(0) % PROXY_ROWS,
+               (global const SourceRun*)runs, (global const Pair*)coordinates, (global Source*)sources);
 }

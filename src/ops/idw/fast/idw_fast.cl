@@ -41,7 +41,7 @@ INLINE uint point_in_lane(const Block* block, uint first, int lane) {
 }
 
 // An array's struct is filled through a pointer: Rusticl miscompiles `array[i] = returns_a_struct()`.
-INLINE void load_places(Places* places, global const Pair* coordinates, const Block* block, uint first) {
+APART void load_places(Places* places, global const Pair* coordinates, const Block* block, uint first) {
     LaneArray high[PAIRS];
     LaneArray low[PAIRS];
     for (int lane = 0; lane < LANES; ++lane) {
@@ -57,7 +57,7 @@ INLINE void load_places(Places* places, global const Pair* coordinates, const Bl
     }
 }
 
-INLINE void resume(Tally* tally, global const REAL* saved, const Block* block, uint first) {
+APART void resume(Tally* tally, global const REAL* saved, const Block* block, uint first) {
     EACH(sum, SUMS) tally->totals.of[sum] = tally->parts.of[sum] = 0;
     tally->nearest = INFINITY;
     // A work-item past the block's end would read the last point's sums while their owner saves them.
@@ -81,7 +81,7 @@ INLINE Lanes own_positions(global const uint* own_sources, const Block* block, u
     LaneArray positions;
     EACH(lane, LANES) {
         const uint own = block->points.height == 0
-                             ? own_sources[block->points.first[0] + point_in_lane(block, first, lane)]
+                             ? own_sources[block->first_mean + point_in_lane(block, first, lane)]
                              : NOWHERE;
         positions.each[lane] = own - first_source;
     }
@@ -155,7 +155,7 @@ INLINE void add_proxies(Tally* tallies, const Places* places, global const Sourc
     }
 }
 
-INLINE void inherit(Sums* totals, const Places* places, const Block* block, global const REAL* saved) {
+APART void inherit(Sums* totals, const Places* places, const Block* block, global const REAL* saved) {
     Basis basis;
     find_basis(&basis, &block->box, places);
     Sums inherited;
@@ -181,8 +181,8 @@ INLINE Lanes trusted_weights(const Tally* tally, REAL scale, const Weighting* we
     return tally->nearest >= too_near ? total : (Lanes)NAN;
 }
 
-INLINE void save(const Tally* tally, const Block* block, uint first, const Weighting* weighting,
-                 global REAL* saved) {
+APART void save(const Tally* tally, const Block* block, uint first, const Weighting* weighting,
+                global REAL* saved) {
     TallyNumbers kept = {*tally};
     // The points that inherit these sums do not see the distance.
     kept.tally.totals.of[WEIGHTS] =
@@ -193,8 +193,8 @@ INLINE void save(const Tally* tally, const Block* block, uint first, const Weigh
     }
 }
 
-INLINE void store_means(const Tally* tally, const Block* block, uint first, const Weighting* weighting,
-                        global REAL* means) {
+APART void store_means(const Tally* tally, const Block* block, uint first, const Weighting* weighting,
+                       global REAL* means) {
     const Lanes weights = trusted_weights(tally, block->scale, weighting);
     LaneArray columns[COLUMNS];
     EACH(column, COLUMNS) columns[column].all = tally->totals.of[1 + column] / weights;
@@ -206,34 +206,25 @@ INLINE void store_means(const Tally* tally, const Block* block, uint first, cons
     }
 }
 
-// A target that this kernel cannot vouch for gets NaN.
-kernel void idw_fast(global const REAL* restrict block_data, uint first_block, uint block_count,
-                     global const uint* restrict run_data, global const REAL* restrict coordinate_data,
-                     global const REAL* restrict source_data, uint sample_count,
-                     global const uint* restrict own_sources, REAL power, REAL squared_smoothing,
-                     REAL squared_resolution, REAL nearest_allowed, REAL furthest_allowed, global REAL* saved,
-                     global REAL* restrict means) {
-    const uint index = get_global_id(0) / TEAM_SIZE;
-    if (index >= block_count) return;
-    const Block block = ((global const Block*)block_data)[first_block + index];
-    const Weighting weighting = {power, squared_smoothing, squared_resolution, nearest_allowed,
-                                 furthest_allowed};
-
+APART void sum_block(global const Block* own_block, uint member, global const SourceRun* restrict runs,
+                     global const Pair* restrict coordinates, global const Source* restrict sources,
+                     uint sample_count, global const uint* restrict own_sources, Weighting weighting,
+                     global REAL* saved, global REAL* restrict means) {
+    const Block block = *own_block;
 #define FIRST_OF(slot) (first + (slot) * (TEAM_SIZE * LANES))
-    for (uint first = block.first_point + get_global_id(0) % TEAM_SIZE * LANES; first < block.end_point;
+    for (uint first = block.first_point + member * LANES; first < block.end_point;
          first = FIRST_OF(PATCH_SIZE)) {
         Places places[PATCH_SIZE];
         Tally tallies[PATCH_SIZE];
         EACH(slot, PATCH_SIZE) {
-            load_places(&places[slot], (global const Pair*)coordinate_data, &block, FIRST_OF(slot));
+            load_places(&places[slot], coordinates, &block, FIRST_OF(slot));
             resume(&tallies[slot], saved, &block, FIRST_OF(slot));
         }
 
         for (uint next = block.first_run; next < block.end_run; ++next) {
-            const SourceRun run = ((global const SourceRun*)run_data)[next];
+            const SourceRun run = runs[next];
             if (PROXY_LOOP && run.first >= sample_count) {
-                add_proxies(tallies, places, (global const Source*)source_data + run.first, block.scale,
-                            &weighting);
+                add_proxies(tallies, places, sources + run.first, block.scale, &weighting);
                 continue;
             }
             for (uint done = 0; done < run.count; done += CHUNK_SIZE) {
@@ -242,7 +233,7 @@ kernel void idw_fast(global const REAL* restrict block_data, uint first_block, u
                     if (LEAVE_ONE_OUT)
                         own[slot] = own_positions(own_sources, &block, FIRST_OF(slot), run.first + done);
                 }
-                add_chunk(tallies, places, own, (global const Source*)source_data + run.first + done,
+                add_chunk(tallies, places, own, sources + run.first + done,
                           min(run.count - done, (uint)CHUNK_SIZE), block.scale, &weighting);
             }
         }
@@ -256,4 +247,20 @@ kernel void idw_fast(global const REAL* restrict block_data, uint first_block, u
             }
         }
     }
+}
+
+// A target that this kernel cannot vouch for gets NaN.
+kernel void idw_fast(global const REAL* restrict blocks, uint first_block, uint block_count,
+                     global const uint* restrict runs, global const REAL* restrict coordinates,
+                     global const REAL* restrict sources, uint sample_count,
+                     global const uint* restrict own_sources, REAL power, REAL squared_smoothing,
+                     REAL squared_resolution, REAL nearest_allowed, REAL furthest_allowed, global REAL* saved,
+                     global REAL* restrict means) {
+    const uint index = get_global_id(0) / TEAM_SIZE;
+    if (index >= block_count) return;
+    const Weighting weighting = {power, squared_smoothing, squared_resolution, nearest_allowed,
+                                 furthest_allowed};
+    sum_block((global const Block*)blocks + first_block + index, get_global_id(0) % TEAM_SIZE,
+              (global const SourceRun*)runs, (global const Pair*)coordinates, (global const Source*)sources,
+              sample_count, own_sources, weighting, saved, means);
 }

@@ -1,5 +1,7 @@
 #include "ops/idw/fast/patches.hpp"
 
+#include "ops/idw/blocks.hpp"
+
 #include <algorithm>
 
 namespace clarion::detail::shepard::fast {
@@ -13,23 +15,29 @@ std::size_t lower_half(std::size_t cells) {
 }  // namespace
 
 Patches::Patches(const Places& targets, const Space& space) : targets_(targets), space_(space) {
-    if (!is_grid()) entries_ = make_entries(space, targets.scattered());
+    if (is_grid()) return;
+    entries_ = Entries(targets.size());
+    in_blocks(targets.size(), [&](std::size_t index, std::size_t end) {
+        for (; index < end; ++index) entries_.all()[index] = {space.convert(targets[index]), index};
+    });
 }
 
-std::vector<Patch> Patches::windows(std::size_t most_targets) const {
-    std::vector<Patch> windows;
+std::vector<Patch> Patches::cut(std::size_t most_targets) const {
     const Box bounds{space_.convert(targets_.bounds().low), space_.convert(targets_.bounds().high)};
-    std::vector<Patch> pending{{0, 0, targets_.width(), targets_.height(), 0, space_.region(bounds)}};
+    std::vector<Patch> pending{{{0, 0, targets_.width(), targets_.height()}, 0, space_.region(bounds)}};
+    std::vector<Patch> patches;
     while (!pending.empty()) {
-        const Patch patch = pending.back();
-        pending.pop_back();
-        if (patch.size() <= most_targets) {
-            windows.push_back(patch);
-        } else {
-            std::ranges::reverse_copy(split(patch), std::back_inserter(pending));
-        }
+        std::vector<Patch> large;
+        for (const Patch& patch : pending) (patch.size() > most_targets ? large : patches).push_back(patch);
+        pending.resize(2 * large.size());
+        // Splitting a grid moves nothing, and is not worth a thread.
+        const auto split_some = [&](std::size_t index, std::size_t end) {
+            for (; index < end; ++index) std::ranges::copy(split(large[index]), &pending[2 * index]);
+        };
+        in_blocks(large.size(), split_some, is_grid() ? light_block : 1);
     }
-    return windows;
+    std::ranges::sort(patches, {}, [](const Patch& patch) { return std::pair(patch.top, patch.left); });
+    return patches;
 }
 
 std::array<Patch, 2> Patches::split(const Patch& patch) const {
@@ -53,9 +61,11 @@ std::array<Patch, 2> Patches::split(const Patch& patch) const {
 Patch Patches::bounded(Patch patch) const {
     Box box;
     if (is_grid()) {
-        box.add(space_.convert(targets_[target_at(patch.left, patch.top)]));
-        box.add(
-            space_.convert(targets_[target_at(patch.left + patch.width - 1, patch.top + patch.height - 1)]));
+        const auto cell = [&](std::size_t x, std::size_t y) {
+            return space_.convert({targets_.centre(0, x), targets_.centre(1, y), 0});
+        };
+        box.add(cell(patch.left, patch.top));
+        box.add(cell(patch.left + patch.width - 1, patch.top + patch.height - 1));
     } else {
         box = bounds_of(entries_.all().subspan(patch.left, patch.width));
     }
@@ -67,8 +77,9 @@ std::vector<double> Patches::coordinates(const Patch& patch, std::size_t axis) c
     const bool down = is_grid() && axis == 1;
     std::vector<double> coordinates(down ? patch.height : patch.width);
     if (is_grid()) {
-        targets_.read_axis(axis, down ? patch.top : patch.left, coordinates);
-        for (double& coordinate : coordinates) coordinate = space_.convert(axis, coordinate);
+        std::size_t position = down ? patch.top : patch.left;
+        for (double& coordinate : coordinates)
+            coordinate = space_.convert(axis, targets_.centre(axis, position++));
     } else {
         std::ranges::transform(entries_.all().subspan(patch.left, patch.width), coordinates.begin(),
                                [axis](const Entry& entry) { return entry.position[axis]; });

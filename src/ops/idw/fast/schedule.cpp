@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace clarion::detail::shepard::fast {
 namespace {
@@ -47,10 +48,20 @@ public:
           targets_(patch.size()),
           negligible_distance_(nearest * negligible_ratio),
           allowed_(allowed_weight_error(setting.job.options.precision)),
-          list_(list) {}
+          list_(list) {
+        const Space& space = setting.space;
+        if (space.is_sphere()) return;
+        const double least =
+            has_proxies() ? setting.chebyshev.least_clearance(region_.half_sides) : too_great;
+        const double near = std::min(least, negligible_distance_);
+        squared_near_gap_ = near * near - space.smoothing() * space.smoothing();
+    }
 
     /// Lists what the patch's proxies can take, and leaves the rest in nodes of about the patch's size.
     void for_proxies(const Node& node, Nodes& rest) {
+        // Most nodes are only handed on, which this tells without a root or a division.
+        if (Space::squared_flat_gap(region_.box, node.region.box) < squared_near_gap_ && !is_too_large(node))
+            return rest.push_back(&node);
         const std::optional<Errors> errors = errors_with(node);
         if (!errors) return;
         const bool patch_suits = has_proxies() && errors->of_patch <= allowed_;
@@ -116,14 +127,15 @@ private:
     std::size_t targets_;
     double negligible_distance_;
     double allowed_;
+    double squared_near_gap_ = 0;  // A nearer node matters, and is too near for the patch's proxies.
     SourceList& list_;
 };
 
 template <std::floating_point Real>
 class Scheduler {
 public:
-    Scheduler(const Setting& setting, const Patches& patches, const Patch& window)
-        : setting_(setting), plan_(setting.plan), patches_(patches), window_(window) {
+    Scheduler(const Setting& setting, const Patches& patches, const Patch& root)
+        : setting_(setting), plan_(setting.plan), patches_(patches), root_(root) {
         // All samples together, this many times further off than the nearest, move a mean by 1/20 of the
         // bound.
         const Job& job = setting.job;
@@ -133,13 +145,13 @@ public:
 
     Tables<Real> run() && {
         // The targets' coordinates come first, but are not in their order until the walk is over.
-        const std::size_t down = patches_.is_grid() ? window_.height : window_.width;
+        const std::size_t down = patches_.is_grid() ? root_.height : root_.width;
         const bool third = setting_.space.is_sphere() || setting_.space.dimensions() == 3;
-        targets_first_ = {0, window_.width, window_.width + down};
+        targets_first_ = {0, root_.width, root_.width + down};
         tables_.coordinates.resize(targets_first_[2] + (third ? down : 0));
-        visit(window_, {&setting_.tree.root()}, too_great, {});
+        visit(root_, {&setting_.tree.root()}, too_great, {});
         fill_target_coordinates();
-        tables_.finish(plan_.pairs_per_launch);
+        tables_.targets = root_.size();
         return std::move(tables_);
     }
 
@@ -154,8 +166,11 @@ private:
 
     void visit(const Patch& patch, const Nodes& candidates, double nearest, Ancestor ancestor) {
         const Space& space = setting_.space;
-        nearest = std::min(
-            nearest, space.smoothed(setting_.tree.nearest_bound(patch.region, setting_.job.leave_one_out)));
+        // No bound is below the patch's radius, and one that scales weights by up to 2^8 more is as good.
+        if (nearest > loosest_bound_ * patch.region.radius) {
+            nearest = std::min(nearest, space.smoothed(setting_.tree.nearest_bound(
+                                            patch.region, setting_.job.leave_one_out)));
+        }
         nearest = std::max(nearest, space.resolution());
         // The nearest sample weighs at least 1, so that no power makes all weights vanish.
         const auto scale = static_cast<Real>(1 / (nearest * nearest));
@@ -212,16 +227,16 @@ private:
     }
 
     void add_target_blocks(const Patch& patch, Real scale, const Ancestor& ancestor) {
-        const std::size_t x = patch.left - window_.left;
-        const std::size_t y = patch.top - window_.top;
+        const std::size_t x = patch.left - root_.left;
+        const std::size_t y = patch.top - root_.top;
         const std::size_t down = patches_.is_grid() ? y : x;
         Block<Real> block{
             .scale = scale,
             .points = {{narrow(x), narrow(targets_first_[1] + down), narrow(targets_first_[2] + down)},
                        narrow(patch.width),
                        patches_.is_grid() ? narrow(patch.height) : 0},
-            .first_mean = narrow(y * window_.width + x),
-            .mean_stride = narrow(window_.width)};
+            .first_mean = narrow(y * root_.width + x),
+            .mean_stride = narrow(root_.width)};
         const auto rounds = add_rounds();
         if (rounds.size() > 1) block.saves_to = reserve_sums(patch.size());
         for (std::size_t round = 0; round < rounds.size(); ++round) {
@@ -282,7 +297,7 @@ private:
         const Space& space = setting_.space;
         TwoParts<Real>* table = tables_.coordinates.data();
         for (std::size_t axis = 0; axis < space.dimensions(); ++axis) {
-            const std::vector<double> coordinates = patches_.coordinates(window_, axis);
+            const std::vector<double> coordinates = patches_.coordinates(root_, axis);
             std::ranges::transform(coordinates, table + targets_first_[axis],
                                    [](double coordinate) { return in_two_parts<Real>(coordinate); });
             if (space.is_sphere() && axis == 1) {
@@ -295,8 +310,9 @@ private:
     const Setting& setting_;
     const Plan& plan_;
     const Patches& patches_;
-    const Patch& window_;
+    const Patch& root_;
     double negligible_ratio_ = too_great;
+    double loosest_bound_ = std::min(16.0, std::exp2(8 / setting_.job.options.power));
     std::array<std::size_t, 3> targets_first_{};
     SourceList list_;
     Tables<Real> tables_;
@@ -305,11 +321,11 @@ private:
 }  // namespace
 
 template <std::floating_point Real>
-Tables<Real> schedule_window(const Setting& setting, const Patches& patches, const Patch& window) {
-    return Scheduler<Real>(setting, patches, window).run();
+Tables<Real> schedule_patch(const Setting& setting, const Patches& patches, const Patch& root) {
+    return Scheduler<Real>(setting, patches, root).run();
 }
 
-template Tables<float> schedule_window(const Setting&, const Patches&, const Patch&);
-template Tables<double> schedule_window(const Setting&, const Patches&, const Patch&);
+template Tables<float> schedule_patch(const Setting&, const Patches&, const Patch&);
+template Tables<double> schedule_patch(const Setting&, const Patches&, const Patch&);
 
 }  // namespace clarion::detail::shepard::fast

@@ -11,7 +11,7 @@ constexpr double allowed_weight_error(Precision precision) {
     return error_bound(precision);
 }
 
-/// What is the same for every window of a job.
+/// What is the same for every patch of a job.
 struct Setting {
     const Job& job;
     const Plan& plan;
@@ -20,10 +20,10 @@ struct Setting {
     const ClusterTree& tree;
 };
 
-/// Walks the window's patches and the samples' tree together, and decides for each pair of boxes whether it
-/// can be dropped, or summed through proxies on either side or both. It leaves out the targets that the
+/// Walks the patches inside `root` and the samples' tree together, and decides for each pair of boxes whether
+/// it can be dropped, or summed through proxies on either side or both. It leaves out the targets that the
 /// plan defers to the search.
 template <std::floating_point Real>
-Tables<Real> schedule_window(const Setting& setting, const Patches& patches, const Patch& window);
+Tables<Real> schedule_patch(const Setting& setting, const Patches& patches, const Patch& root);
 
 }  // namespace clarion::detail::shepard::fast

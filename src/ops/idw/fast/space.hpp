@@ -52,14 +52,17 @@ public:
 
     /// No two points of these regions are nearer.
     [[nodiscard]] double gap(const Region& a, const Region& b) const {
-        if (sphere_) return gap_on_sphere(a, b, false);
+        return sphere_ ? gap_on_sphere(a, b, false) : std::sqrt(squared_flat_gap(a.box, b.box));
+    }
+
+    [[nodiscard]] static double squared_flat_gap(const Box& a, const Box& b) {
         double squared = 0;
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            const double apart =
-                std::max({a.box.low[axis] - b.box.high[axis], b.box.low[axis] - a.box.high[axis], 0.0});
-            squared += apart * apart;
+            const double apart = std::max(a.low[axis] - b.high[axis], b.low[axis] - a.high[axis]);
+            const double twice = apart + std::abs(apart);  // 0 for an overlap, with no branch to mispredict.
+            squared += twice * twice;
         }
-        return std::sqrt(squared);
+        return squared / 4;
     }
 
     /// From a region that is a single point.

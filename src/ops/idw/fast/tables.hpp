@@ -7,7 +7,6 @@
 #include <array>
 #include <cstdint>
 #include <limits>
-#include <utility>
 #include <vector>
 
 // What the host tells the kernels. idw_tables.cl has the same structs, and explains their members.
@@ -70,22 +69,20 @@ struct Block {
     std::uint32_t mean_stride = 0;
 };
 
-/// Blocks that need nothing of one another.
-struct Launch {
-    std::size_t first_block;
-    std::size_t blocks;
-    std::size_t pairs;
-};
-
-/// Blocks, and the tables that they point into.
+/// The blocks of one patch or of the samples' proxies, and the tables that they point into.
 template <std::floating_point Real>
-class Tables {
-public:
-    std::vector<Block<Real>> blocks;
+struct Tables {
+    /// Blocks that need nothing of one another, and how many pairs each sums.
+    struct Stage {
+        std::vector<Block<Real>> blocks;
+        std::vector<std::size_t> pairs;
+    };
+
+    std::vector<Stage> stages;
     std::vector<SourceRun> runs;
     std::vector<TwoParts<Real>> coordinates;
-    std::vector<Launch> launches;
     std::size_t saved_points = 0;  ///< Proxies and targets whose sums wait for a later block.
+    std::size_t targets = 0;
 
     /// Adds the coordinates of a region's proxies.
     Lattice add_proxies(const Space& space, const Chebyshev& chebyshev, const Region& region) {
@@ -108,32 +105,15 @@ public:
         return lattice;
     }
 
-    /// A block runs after all those of earlier stages.
+    /// A block runs after all those of earlier stages. Its runs must be there already.
     void add_block(const Block<Real>& block, std::size_t stage) {
-        if (stages_.size() <= stage) stages_.resize(stage + 1);
-        stages_[stage].push_back(block);
+        // Inheriting sums costs about as much as this many sources.
+        std::size_t sources = block.inherits_from == nowhere ? 1 : 256;
+        for (std::size_t run = block.first_run; run < block.end_run; ++run) sources += runs[run].count;
+        if (stages.size() <= stage) stages.resize(stage + 1);
+        stages[stage].blocks.push_back(block);
+        stages[stage].pairs.push_back(sources * (block.end_point - block.first_point));
     }
-
-    /// Fills `blocks` and `launches` from the stages.
-    void finish(std::size_t pairs_per_launch) {
-        for (const auto& stage : std::exchange(stages_, {})) {
-            for (const Block<Real>& block : stage) {
-                if (&block == stage.data() || launches.back().pairs >= pairs_per_launch) {
-                    launches.push_back({blocks.size(), 0, 0});
-                }
-                // Inheriting sums costs about as much as this many sources.
-                std::size_t sources = block.inherits_from == nowhere ? 1 : 256;
-                for (std::size_t run = block.first_run; run < block.end_run; ++run)
-                    sources += runs[run].count;
-                launches.back().pairs += sources * (block.end_point - block.first_point);
-                ++launches.back().blocks;
-                blocks.push_back(block);
-            }
-        }
-    }
-
-private:
-    std::vector<std::vector<Block<Real>>> stages_;
 };
 
 }  // namespace clarion::detail::shepard::fast

@@ -1,6 +1,6 @@
 #include "ops/idw/search/balanced_tree.hpp"
 
-#include "ops/common/parallel.hpp"
+#include "ops/idw/blocks.hpp"
 #include "ops/idw/search/search_plan.hpp"
 
 #include <bit>
@@ -9,64 +9,40 @@ namespace clarion::detail::shepard {
 namespace {
 
 constexpr std::size_t most_in_leaf = 16;
-constexpr std::size_t least_for_a_thread = 1 << 14;
 
-std::vector<Entry> sites_of(const Job& job, const Measure& measure) {
-    std::vector<Entry> entries(job.rows.size());
-    in_parallel(entries.size(), [&](std::size_t begin, std::size_t end) {
-        for (std::size_t index = begin; index < end; ++index) {
-            entries[index] = {measure.site(job.place(index)), index};
-        }
+Entries sites_of(const Job& job, const Measure& measure) {
+    Entries entries(job.rows.size());
+    in_blocks(job.rows.size(), [&](std::size_t index, std::size_t end) {
+        for (; index < end; ++index) entries.all()[index] = {measure.site(job.place(index)), index};
     });
     return entries;
-}
-
-/// As move_lowest_first(), whose unpredictable branches would take most of the time to build a tree.
-void quickselect(std::span<Entry> entries, std::size_t axis, std::size_t count) {
-    const auto coordinate = [axis](const Entry& entry) { return entry.position[axis]; };
-    for (int poor_pivots = 0; count != 0 && count != entries.size() && poor_pivots < 6;) {
-        const double first = coordinate(entries.front());
-        const double last = coordinate(entries.back());
-        const double pivot = std::min(
-            std::max(coordinate(entries[entries.size() / 2]), std::min(first, last)), std::max(first, last));
-        const std::size_t lower = move_below_first(entries, axis, pivot);
-        const std::size_t before = entries.size();
-        if (count < lower) {
-            entries = entries.first(lower);
-        } else {
-            entries = entries.subspan(lower);
-            count -= lower;
-        }
-        if (entries.size() == before) break;
-        if (entries.size() > before - before / 16) ++poor_pivots;
-    }
-    if (count != 0) move_lowest_first(entries, axis, count);
 }
 
 }  // namespace
 
 BalancedTree::BalancedTree(const Job& job, const Measure& measure)
-    : entries_(sites_of(job, measure)),
+    : memory_(sites_of(job, measure)),
       coincident_(job, entries_),
       merges_coincident_(!coincident_.empty() && neighbour_limit(job) == 0) {
     if (!coincident_.empty()) {
         const std::size_t kept = std::max<std::size_t>(1, neighbour_limit(job));
-        std::erase_if(entries_, [&](const Entry& entry) { return coincident_.rank(entry.index) >= kept; });
+        const auto is_spare = [&](const Entry& entry) { return coincident_.rank(entry.index) >= kept; };
+        entries_ = entries_.first(entries_.size() - std::ranges::remove_if(entries_, is_spare).size());
     }
     if (measure.on_sphere()) {
-        in_parallel(entries_.size(), [&](std::size_t begin, std::size_t end) {
-            for (Entry& entry : std::span(entries_).subspan(begin, end - begin)) {
+        in_blocks(entries_.size(), [&](std::size_t begin, std::size_t end) {
+            for (Entry& entry : entries_.subspan(begin, end - begin)) {
                 entry.position = measure.position(entry.position);
             }
         });
     }
     while (entries_.size() > most_in_leaf * leaf_count()) ++depth_;
-    boxes_.resize(2 * leaf_count());
-    oriented_boxes_.resize(boxes_.size());
+    corners_ = UnfilledArray<Point>(4 * leaf_count());
+    corners_.all()[0] = corners_.all()[1] = {};  // There is no node 0.
+    oriented_boxes_.resize(2 * leaf_count());
     const double slack = measure.on_sphere() ? position_slack : 0;
-    std::vector<KdNode> nodes;
-    build_kd_tree({entries_, host_threads()}, least_for_a_thread, nodes,
-                  [&](const KdSubtree& tree, KdNode&) { return split(tree.entries, tree.number, slack); });
+    build_kd_tree<KdNode>(
+        entries_, [&](const KdSubtree& tree, KdNode&) { return split(tree.entries, tree.number, slack); });
 }
 
 std::span<const Entry> BalancedTree::entries_of(std::size_t node) const {
@@ -79,14 +55,14 @@ std::span<const Entry> BalancedTree::entries_of(std::size_t node) const {
 
 std::size_t BalancedTree::split(std::span<Entry> own, std::size_t node, double slack) {
     const Box box = bounds_of(own);
-    boxes_[node] = widened(box, slack);
+    const auto [low, high] = widened(box, slack);
+    corners_.all()[2 * node] = low;
+    corners_.all()[2 * node + 1] = high;
     if (const auto oriented = oriented_box_around(own, box, slack, oriented_box(node / 2))) {
         oriented_boxes_[node] = std::make_unique<OrientedBox>(*oriented);
     }
     if (node >= leaf_count()) return 0;
-    const std::size_t count = entries_of(2 * node).size();
-    quickselect(own, box.longest_axis(), count);
-    return count;
+    return move_lowest_first(own, box.longest_axis(), entries_of(2 * node).size());
 }
 
 }  // namespace clarion::detail::shepard

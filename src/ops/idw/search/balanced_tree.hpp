@@ -30,7 +30,9 @@ public:
     [[nodiscard]] std::size_t leaf_count() const { return std::size_t{1} << depth_; }
 
     /// Around the true positions of a node's samples.
-    [[nodiscard]] const Box& box(std::size_t node) const { return boxes_[node]; }
+    [[nodiscard]] Box box(std::size_t node) const {
+        return {corners_.all()[2 * node], corners_.all()[2 * node + 1]};
+    }
 
     /// A much tighter box around the same samples, or null.
     [[nodiscard]] const OrientedBox* oriented_box(std::size_t node) const {
@@ -42,11 +44,12 @@ public:
 private:
     std::size_t split(std::span<Entry> own, std::size_t node, double slack);
 
-    std::vector<Entry> entries_;
+    Entries memory_;
+    std::span<Entry> entries_ = memory_.all();
     CoincidentSamples coincident_;
     bool merges_coincident_;
     std::size_t depth_ = 0;
-    std::vector<Box> boxes_;
+    UnfilledArray<Point> corners_;
     std::vector<std::unique_ptr<OrientedBox>> oriented_boxes_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "ops/common/embedded_program.hpp"
 #include "ops/common/self_test.hpp"
+#include "ops/idw/records.hpp"
 #include "ops/idw/tiny_job.hpp"
 
 #include "kernels/idw_careful.hpp"
@@ -65,32 +66,29 @@ CarefulPass::CarefulPass(const Context& context, const Device& device, const Job
           device.compute_units * (most_samples / job.rows.size()), 1,
           std::max<std::uint64_t>(1, device.max_allocation / (max_job_columns * sizeof(double))))),
       careful_(build_careful_kernel(context, device, job, scaled)) {
-    std::vector<double> numbers;
-    numbers.reserve(job.rows.size() * std::max<std::size_t>(3, job.columns.size()));
-    for (std::size_t index = 0; index < job.rows.size(); ++index) append_site(job.place(index), numbers);
-    sites_ = context.upload(numbers);
-    numbers.clear();
-    for (std::size_t index = 0; index < job.rows.size(); ++index) {
-        for (std::size_t column = 0; column < job.columns.size(); ++column) {
-            numbers.push_back(job.value(index, column));
-        }
-    }
-    values_ = context.upload(numbers);
+    sites_ = upload_records<double>(
+        context, job.rows.size(), scaled.axes,
+        [&](std::size_t index, double* numbers) { put_site(job.place(index), numbers); });
+    values_ = upload_records<double>(context, job.rows.size(), job.columns.size(),
+                                     [&](std::size_t index, double* numbers) {
+                                         for (std::size_t column = 0; column < job.columns.size(); ++column)
+                                             numbers[column] = job.value(index, column);
+                                     });
 }
 
-void CarefulPass::append_site(const Point& place, std::vector<double>& numbers) const {
+void CarefulPass::put_site(const Point& place, double* numbers) const {
     const Point site = measure_.site(place);
-    for (std::size_t axis = 0; axis < scaled_.axes; ++axis) numbers.push_back(site[axis] * scaled_.scale);
+    for (std::size_t axis = 0; axis < scaled_.axes; ++axis) numbers[axis] = site[axis] * scaled_.scale;
 }
 
 TargetList CarefulPass::run(const Batch& batch, std::span<const std::size_t> targets) {
-    const std::span<double> results = batch.results.all();
     const std::size_t columns = job_.columns.size();
     TargetList unsettled;
     for (std::size_t first = 0; first < targets.size(); first += targets_per_launch_) {
         const auto part = targets.subspan(first, std::min(targets_per_launch_, targets.size() - first));
-        std::vector<double> sites;
-        for (const std::size_t target : part) append_site(batch.targets[target], sites);
+        std::vector<double> sites(part.size() * scaled_.axes);
+        for (std::size_t index = 0; index < part.size(); ++index)
+            put_site(batch.targets[part[index]], &sites[index * scaled_.axes]);
         const auto device_means = context_.allocate<double>(columns * part.size());
         careful_.kernel(Range{part.size() * careful_.group_size}.in_groups_of(careful_.group_size), sites_,
                         values_, static_cast<cl_uint>(job_.rows.size()), static_cast<cl_uint>(columns),
@@ -104,7 +102,7 @@ TargetList CarefulPass::run(const Batch& batch, std::span<const std::size_t> tar
             bool settled = scaled_.resolves(batch.targets[part[index]]);
             for (std::size_t column = 0; column < columns; ++column) {
                 const double mean = means[index * columns + column];
-                results[job_.result_index(part[index], column)] = mean;
+                batch.results.set(job_.result_index(part[index], column), mean);
                 settled = settled && !std::isinf(mean);
             }
             if (!settled) unsettled.push_back(part[index]);

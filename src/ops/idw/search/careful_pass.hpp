@@ -19,7 +19,7 @@ public:
     TargetList run(const Batch& batch, std::span<const std::size_t> targets);
 
 private:
-    void append_site(const Point& place, std::vector<double>& numbers) const;
+    void put_site(const Point& place, double* numbers) const;
 
     const Context& context_;
     const Job& job_;

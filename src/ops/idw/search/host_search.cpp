@@ -16,7 +16,7 @@ public:
     HostSearch(const Job& job, const Measure& measure, const BalancedTree& tree)
         : job_(job), measure_(measure), tree_(tree), negligible_ratio_(negligible_ratio(job)) {}
 
-    void settle(const Places& targets, std::size_t target, std::span<double> results) {
+    void settle(const Places& targets, std::size_t target, const Results& results) {
         const Point place = targets[target];
         site_ = measure_.site(place);
         position_ = measure_.position(site_);
@@ -26,7 +26,7 @@ public:
 
         const auto write = [&](const auto& mean_of) {
             for (std::size_t column = 0; column < job_.columns.size(); ++column) {
-                results[job_.result_index(target, column)] = mean_of(column);
+                results.set(job_.result_index(target, column), mean_of(column));
             }
         };
         std::size_t count = 0;
@@ -91,7 +91,7 @@ private:
     /// No sample of the node has a smaller key.
     [[nodiscard]] Wide least_key(std::size_t node) const {
         const OrientedBox* oriented = tree_.oriented_box(node);
-        const Box& box = oriented ? oriented->box : tree_.box(node);
+        const Box box = oriented ? oriented->box : tree_.box(node);
         const Point position = oriented ? oriented->to_own_axes(position_) : position_;
         Wide sum = 0;
         for (std::size_t axis = 0; axis < position.size(); ++axis) {
@@ -134,7 +134,6 @@ private:
 void search_on_host(const Job& job, const Measure& measure, const BalancedTree& tree, const Batch& batch,
                     std::span<const std::size_t> targets) {
     using Clock = std::chrono::steady_clock;
-    const std::span<double> results = batch.results.all();
     const std::size_t threads = std::min(host_threads(), targets.size());
     const std::size_t turn = std::clamp<std::size_t>((1 << 20) / job.rows.size(), 1, 16);
     std::atomic<std::size_t> next = 0;
@@ -148,11 +147,11 @@ void search_on_host(const Job& job, const Measure& measure, const BalancedTree& 
                 if (first >= targets.size()) return;
                 for (const std::size_t target :
                      targets.subspan(first, std::min(turn, targets.size() - first))) {
-                    search.settle(batch.targets, target, results);
+                    search.settle(batch.targets, target, batch.results);
                 }
             } while (Clock::now() < pause);
         };
-        on_threads(threads, work);
+        for_each_task(threads, work);
         const std::size_t before = std::exchange(done, std::min(next.load(), targets.size()));
         batch.meter.add(static_cast<double>(done - before));
     }

@@ -7,14 +7,20 @@
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL FP_CONTRACT OFF
-// PoCL would print that passing vectors wider than the registers changes the ABI, though all is inlined.
+// PoCL would print that passing vectors wider than the registers changes the ABI, though no call leaves the
+// program.
 #ifdef __has_warning
 #if __has_warning("-Wpsabi")
 #pragma clang diagnostic ignored "-Wpsabi"
 #endif
 #endif
 
+// llvmpipe, which has one lane, needs everything inlined. With vectors that would only slow the build.
+#if LANES == 1
 #define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE static inline
+#endif
 #define EACH(index, count) _Pragma("unroll") for (int index = 0; index < (count); ++index)
 
 #if LANES == 1

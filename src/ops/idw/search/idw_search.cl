@@ -48,8 +48,7 @@ typedef struct {
 
 typedef char saved_state_fits[sizeof(Saved) <= SAVED_SIZE * sizeof(double) ? 1 : -1];
 
-enum Stage { STARTING, CHOOSING, SUMMING, FINISHED, GIVEN_UP };
-enum Flag { SOME_UNFINISHED, SOME_UNSETTLED };
+enum Stage { STARTING, CHOOSING, SUMMING, FINISHED };
 
 typedef struct {
     global const double* values;
@@ -188,12 +187,11 @@ INLINE bool sums(Totals* totals, Column* columns, const Choice* choice, Walk* wa
     }
 }
 
-// Writes NaN for too few samples, and infinity where it cannot settle a target, which it then reports.
-INLINE bool writes_all(global double* means, Patch patch, const Totals* totals, const Column* columns,
-                       const Choice* choice, const Summing* summing, Lanes nearest) {
+// Writes NaN for too few samples, and infinity where it cannot settle a target.
+INLINE void write_means(global double* means, Patch patch, const Totals* totals, const Column* columns,
+                        const Choice* choice, const Summing* summing, Lanes nearest) {
     const Mask hit = is_hit(choice, summing);
     const Mask doubtful = !hit & (nearest + summing->weighting.squared_smoothing < LEAST_SQUARED_DISTANCE);
-    bool settled = true;
     EACH_COLUMN(column, summing->columns) {
         Lanes mean = columns[column].base + columns[column].excess.total / totals->weights.total;
         if (any_lane(hit)) {
@@ -201,7 +199,6 @@ INLINE bool writes_all(global double* means, Patch patch, const Totals* totals, 
         }
         mean = (doubtful | !(magnitude(mean) < ENDLESS)) ? ENDLESS : mean;
         const Scalars result = {totals->count < ALL(summing->fewest) ? ALL(NAN) : mean};
-        settled = settled && !any_lane(result.all == ENDLESS);
         EACH_LANE(lane) {
             const uint x = lane_x(patch, lane);
             const uint y = lane_y(patch, lane);
@@ -210,7 +207,6 @@ INLINE bool writes_all(global double* means, Patch patch, const Totals* totals, 
             }
         }
     }
-    return settled;
 }
 
 // Takes a work-item on from `stage`, and gives the stage that it reached. PoCL compiles a kernel's own code
@@ -262,8 +258,8 @@ int advance(int stage, int steps, Patch patch, Tree tree, Wanted wanted, Summing
         }
         const Lanes nearest = nearest_squared_distance(&choice, &tree, &targets);
         if (sums(&totals, sums_of, &choice, &walk, &tree, &targets, &summing, nearest, &steps)) {
-            return writes_all(means, patch, &totals, sums_of, &choice, &summing, nearest) ? FINISHED
-                                                                                          : GIVEN_UP;
+            write_means(means, patch, &totals, sums_of, &choice, &summing, nearest);
+            return FINISHED;
         }
         saved->of.sums.totals = totals;
         EACH_COLUMN(column, summing.columns) saved->of.sums.excesses[column] = sums_of[column].excess;
@@ -284,13 +280,13 @@ kernel void idw_search(global const double* restrict boxes, global const uint* r
                        double squared_smoothing, uint smoothed, double negligible_ratio, uint leave_one_out,
                        global const double* restrict planes, uint width, uint height, uint is_grid,
                        uint resumes, int steps, global uchar* restrict stages,
-                       global double* restrict saved_states, global uint* restrict flags,
+                       global double* restrict saved_states, global uint* restrict some_unfinished,
                        global double* restrict means) {
     const uint item = (uint)get_global_id(0);
     const Patch patch = patch_of(item, width, height, is_grid);
     if (patch.left >= width || patch.top >= height) return;
     const int stage = resumes ? stages[item] : STARTING;
-    if (stage >= FINISHED) return;
+    if (stage == FINISHED) return;
 
     const Tree tree = {boxes, oriented_box_numbers, oriented_boxes, sites, positions,
                        rows,  entry_count,          depth};
@@ -301,5 +297,5 @@ kernel void idw_search(global const double* restrict boxes, global const uint* r
     const int reached =
         advance(stage, steps, patch, tree, wanted, summing, planes, leave_one_out, saved, means);
     stages[item] = (uchar)reached;
-    if (reached != FINISHED) atomic_or(&flags[reached == GIVEN_UP ? SOME_UNSETTLED : SOME_UNFINISHED], 1);
+    if (reached != FINISHED) atomic_or(some_unfinished, 1);
 }

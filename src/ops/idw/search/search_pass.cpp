@@ -1,4 +1,3 @@
-#include "ops/common/parallel.hpp"
 #include "ops/idw/search/careful_pass.hpp"
 #include "ops/idw/search/host_search.hpp"
 #include "ops/idw/search/tree_search.hpp"
@@ -10,6 +9,9 @@ namespace {
 
 /// Scattered targets are listed, and ordered by place, so many at a time.
 constexpr std::size_t most_listed = 1 << 20;
+
+/// The host sums this many pairs of a sample and a target in a few milliseconds, and needs no program built.
+constexpr std::size_t most_pairs_on_host = 1 << 17;
 
 /// Sends each target down the quickest path that can settle it: the careful pass, the tree on the device or
 /// the tree on the host. Each is prepared when it is first needed.
@@ -24,13 +26,6 @@ public:
 
     void run(const Batch& batch) override {
         const std::size_t count = batch.targets.size();
-        if (tree_ == nullptr && count >= most_listed) {
-            // Touching the results' memory takes as long as building the tree, and longer than a GPU's
-            // search.
-            auto touched = in_background([&] { batch.results.all(); });
-            tree();
-            touched.get();
-        }
         // A small batch of a large job is not worth the careful pass's program.
         if (scaled_ && !is_handful(job_.targets.size())) tree();
         if (scaled_ && !is_handful(count) && on_device().suits_grid(batch.targets)) {
@@ -46,6 +41,7 @@ public:
     }
 
     void run(const Batch& batch, std::span<std::size_t> targets) override {
+        if (targets.size() * job_.rows.size() <= most_pairs_on_host) return run_on_host(batch, targets);
         for (std::size_t first = 0; first < targets.size(); first += most_listed) {
             run_list(batch, targets.subspan(first, std::min(most_listed, targets.size() - first)));
         }

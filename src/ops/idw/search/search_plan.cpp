@@ -1,5 +1,7 @@
 #include "ops/idw/search/search_plan.hpp"
 
+#include "ops/idw/blocks.hpp"
+
 #include <fmt/format.h>
 
 namespace clarion::detail::shepard {
@@ -7,16 +9,18 @@ namespace {
 
 /// Whether no coordinate overflows or is lost in a key, and no column is so tiny that its terms underflow.
 bool suits_doubles(const Job& job, const DeviceMeasure& measure) {
-    std::array<double, max_job_columns> largest{};
-    for (std::size_t index = 0; index < job.rows.size(); ++index) {
+    const auto is_extreme = [&](std::size_t index) {
         const Point place = job.place(index);
         const double farthest = std::max({std::abs(place[0]), std::abs(place[1]), std::abs(place[2])});
-        if (!measure.resolves(place) || farthest * measure.scale > 0x1p1000) return false;
-        for (std::size_t column = 0; column < job.columns.size(); ++column) {
-            largest[column] = std::max(largest[column], std::abs(job.value(index, column)));
-        }
-    }
-    return std::ranges::none_of(largest, [](double size) { return size != 0 && size < 0x1p-1000; });
+        return !measure.resolves(place) || farthest * measure.scale > 0x1p1000;
+    };
+    const auto is_tiny = [&](std::size_t column) {
+        const ValueRange range(job.samples, column);
+        const double largest = std::max(-range.low, range.high);
+        return largest != 0 && largest < 0x1p-1000;
+    };
+    return find_in_blocks(job.rows.size(), is_extreme) == job.rows.size() &&
+           std::ranges::none_of(job.columns, is_tiny);
 }
 
 }  // namespace
@@ -67,12 +71,16 @@ SearchPlan plan_search(const Device& device, const Job& job, const DeviceMeasure
     const bool short_list = !cpu && (neighbour_limit(job) < 13 || device.type == DeviceType::cpu);
     const std::size_t list_size = short_list ? 13 : 33;
     const std::size_t saved_per_item = lanes * (std::max(list_size + 10, 2 * max_job_columns + 4) + 6);
-    const std::size_t items_per_unit = cpu ? 4096 : 2048;
+    const std::size_t items_per_unit = cpu ? 4096 : device.type == DeviceType::gpu ? 8192 : 2048;
     const std::size_t items = std::clamp<std::uint64_t>(
         device.max_allocation / (saved_per_item * sizeof(double)), 1, device.compute_units * items_per_unit);
-    return {.build_options = fmt::format("{} -DLANES={} -DLIST_SIZE={} -DSAVED_SIZE={} -DON_CPU={:d}",
-                                         measure.build_options, lanes, list_size, saved_per_item,
-                                         device.type == DeviceType::cpu),
+    // Left alone, the compiler takes more registers than it needs here, and too few warps hide the walks'
+    // waits.
+    const bool is_lean = is_nvidia_gpu(device) && short_list && measure.axes == 2;
+    return {.build_options =
+                fmt::format("{} -DLANES={} -DLIST_SIZE={} -DSAVED_SIZE={} -DON_CPU={:d}{}",
+                            measure.build_options, lanes, list_size, saved_per_item,
+                            device.type == DeviceType::cpu, is_lean ? " -cl-nv-maxrregcount=72" : ""),
             .lanes = lanes,
             .block_width = cpu ? 4U : 8U,
             .block_height = cpu ? 2U : 8U,

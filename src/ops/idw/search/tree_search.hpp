@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ops/idw/passes.hpp"
-#include "ops/idw/search/balanced_tree.hpp"
+#include "ops/idw/search/device_tree.hpp"
 #include "ops/idw/search/search_plan.hpp"
 
 namespace clarion::detail::shepard {
@@ -29,19 +29,27 @@ private:
         bool is_grid;
     };
 
-    void put(const Point& point, double scale, double* numbers) const;
-    void upload_boxes(const BalancedTree& tree);
-    void upload_entries(const BalancedTree& tree);
-    void stage_axis(const Places& grid, std::size_t axis, std::size_t first, std::size_t count);
-    void stage_list(const Places& places, std::span<const std::size_t> targets);
-    [[nodiscard]] double staged(std::size_t axis, double coordinate) const;
-    void launch(const Raster& raster, bool resumes);
+    [[nodiscard]] std::vector<Rectangle> windows_of(const Places& grid) const;
 
-    /// Launches again until every target has its means. True where some of those are infinite.
-    bool finish(const Raster& raster, ProgressMeter& meter);
+    /// Adds the targets that are not settled to `unsettled`. True if one launch was enough.
+    bool run_window(const Batch& batch, const Rectangle& cells, TargetList& unsettled);
 
-    void store(std::span<const double> means, std::size_t target, std::span<double> results) const;
-    [[nodiscard]] bool is_settled(std::size_t target, std::span<const double> results) const;
+    /// Gives each window one launch, without waiting for it. Returns the targets that this did not settle.
+    TargetList skim_windows(const Batch& batch, std::span<const Rectangle> windows);
+
+    // Both fill `part` with the targets' coordinates from number `first` on, as idw_search.cl takes them.
+    void put_grid(const Places& grid, const Rectangle& cells, std::size_t first,
+                  std::span<double> part) const;
+    void put_list(const Places& places, std::span<const std::size_t> targets, std::size_t first,
+                  std::span<double> part) const;
+    [[nodiscard]] double scaled(std::size_t axis, double coordinate) const;
+
+    void launch(const Raster& raster, const Buffer<double>& planes, const Buffer<double>& means,
+                bool resumes);
+
+    /// Launches until every target has its means. True if once was enough.
+    bool search(const Raster& raster, const Buffer<double>& planes, const Buffer<double>& means,
+                ProgressMeter& meter);
 
     const Context& context_;
     const Job& job_;
@@ -50,24 +58,10 @@ private:
     SearchPlan plan_;
     Kernel kernel_;
 
-    cl_uint depth_ = 0;
-    Buffer<double> boxes_;
-    Buffer<cl_uint> oriented_box_numbers_;
-    Buffer<double> oriented_boxes_;
-    Buffer<double> sites_;
-    Buffer<double> positions_;
-    Buffer<cl_uint> rows_;
-    Buffer<double> values_;
-    Buffer<double> hit_means_;
-    Buffer<double> multiplicities_;  ///< Empty unless the tree merges coincident samples.
-
-    std::vector<double> planes_;
-    std::vector<double> means_;
-    Buffer<double> device_planes_;
-    Buffer<double> device_means_;
+    DeviceTree tree_;
     Buffer<cl_uchar> stages_;
     Buffer<double> saved_;
-    Buffer<cl_uint> flags_;
+    Buffer<cl_uint> some_unfinished_;
 };
 
 }  // namespace clarion::detail::shepard
