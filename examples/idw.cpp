@@ -31,6 +31,10 @@ int main() try {
         [](double share_done) { std::cerr << 100 * share_done << "%\n"; });
     std::cout << "the wettest cell has " << wettest << " mm\n";
 
+    // The raster as floats on the device, for a kernel to go on with.
+    const auto on_device = context.allocate<float>(clarion::idw_result_size(grid));
+    clarion::idw_into(context, {gauges, rainfall}, grid, on_device);
+
     // Temperature at three probes in a room, at two other places in it.
     const std::vector<double> probes{0, 0, 0, 4, 0, 1, 2, 3, 2.5};
     const std::vector<double> temperatures{18.5, 21, 23.5};

@@ -13,6 +13,7 @@
 #include <clarion/event.hpp>
 #include <clarion/frame_stream.hpp>
 #include <clarion/idw.hpp>
+#include <clarion/idw_arrays.hpp>
 #include <clarion/idw_cross_validation.hpp>
 #include <clarion/idw_stages.hpp>
 #include <clarion/image.hpp>

@@ -225,6 +225,67 @@ def blur(
     out: _Out,
     device: _Devices = None,
 ) -> _Out: ...
+@overload
+def idw(
+    points: Buffer,
+    values: ArrayLike | Buffer,
+    targets: ArrayLike | Buffer | Grid,
+    *,
+    power: _Number = 2.0,
+    smoothing: _Number = 0.0,
+    neighbors: SupportsIndex | None = None,
+    radius: _Number | None = None,
+    min_points: SupportsIndex = 1,
+    lonlat: bool = False,
+    precision: _Precision = "single",
+    method: _Method = "auto",
+    kernel_shape: _KernelShape = "auto",
+    progress: Callable[[float], object] | None = None,
+    dtype: DTypeLike | None = None,
+    out: None = None,
+    device: _Devices = None,
+) -> Buffer: ...
+@overload
+def idw(
+    points: ArrayLike,
+    values: Buffer,
+    targets: ArrayLike | Buffer | Grid,
+    *,
+    power: _Number = 2.0,
+    smoothing: _Number = 0.0,
+    neighbors: SupportsIndex | None = None,
+    radius: _Number | None = None,
+    min_points: SupportsIndex = 1,
+    lonlat: bool = False,
+    precision: _Precision = "single",
+    method: _Method = "auto",
+    kernel_shape: _KernelShape = "auto",
+    progress: Callable[[float], object] | None = None,
+    dtype: DTypeLike | None = None,
+    out: None = None,
+    device: _Devices = None,
+) -> Buffer: ...
+@overload
+def idw(
+    points: ArrayLike | Buffer,
+    values: ArrayLike | Buffer,
+    targets: Buffer,
+    *,
+    power: _Number = 2.0,
+    smoothing: _Number = 0.0,
+    neighbors: SupportsIndex | None = None,
+    radius: _Number | None = None,
+    min_points: SupportsIndex = 1,
+    lonlat: bool = False,
+    precision: _Precision = "single",
+    method: _Method = "auto",
+    kernel_shape: _KernelShape = "auto",
+    progress: Callable[[float], object] | None = None,
+    dtype: DTypeLike | None = None,
+    out: None = None,
+    device: _Devices = None,
+) -> Buffer: ...
+@overload
 def idw(
     points: ArrayLike,
     values: ArrayLike,
@@ -240,8 +301,30 @@ def idw(
     method: _Method = "auto",
     kernel_shape: _KernelShape = "auto",
     progress: Callable[[float], object] | None = None,
+    dtype: DTypeLike | None = None,
+    out: None = None,
     device: _Devices = None,
-) -> NDArray[np.float64]: ...
+) -> NDArray[Any]: ...
+@overload
+def idw(
+    points: ArrayLike | Buffer,
+    values: ArrayLike | Buffer,
+    targets: ArrayLike | Buffer | Grid,
+    *,
+    power: _Number = 2.0,
+    smoothing: _Number = 0.0,
+    neighbors: SupportsIndex | None = None,
+    radius: _Number | None = None,
+    min_points: SupportsIndex = 1,
+    lonlat: bool = False,
+    precision: _Precision = "single",
+    method: _Method = "auto",
+    kernel_shape: _KernelShape = "auto",
+    progress: Callable[[float], object] | None = None,
+    dtype: DTypeLike | None = None,
+    out: _Out,
+    device: _Devices = None,
+) -> _Out: ...
 @overload
 def map(  # type: ignore[overload-overlap]
     expression: str,

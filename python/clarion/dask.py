@@ -218,7 +218,8 @@ def _blur_block(rows: slice, columns: slice, options: dict[str, Any], pieces: li
 
 
 def _idw_block(options: dict[str, Any], points: ArrayLike, values: ArrayLike, targets: ArrayLike) -> NDArray[Any]:
-    return _core.idw(points, values, targets, **options)
+    result: NDArray[Any] = _core.idw(points, values, targets, **options)
+    return result
 
 
 @dataclass(frozen=True)

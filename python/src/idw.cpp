@@ -3,11 +3,11 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 
-#include <clarion/idw.hpp>
+#include <clarion/idw_arrays.hpp>
 
 #include <chrono>
 
-#include "array.hpp"
+#include "buffer.hpp"
 #include "device_choice.hpp"
 #include "gil.hpp"
 
@@ -15,11 +15,48 @@ namespace clarion::python {
 
 namespace {
 
-std::span<const double> numbers_of(const Array& doubles) {
-    return {static_cast<const double*>(doubles.data()), doubles.size()};
+const Role idw_targets_role{"idw", "targets"};
+const Role idw_out_role{"idw", "out"};
+
+bool is_float_or_double(const Dtype& dtype) {
+    return dtype.type == dtype_of<float> || dtype.type == dtype_of<double>;
 }
 
-Samples samples_of(const Array& points, const Array& values) {
+/// An argument's numbers, where they lie if they are packed floats or doubles, and else as a copy.
+class Numbers {
+public:
+    Numbers(const Role& role, nb::handle given, bool mask_means_nan = false)
+        : buffer_(BoundArray::in(given)) {
+        if (buffer_ != nullptr && is_float_or_double(buffer_->dtype)) return;
+        const bool is_floats = is_ndarray(given) && !nb::hasattr(given, "mask") &&
+                               Dtype::of_number(Scalar::float32).object.equal(given.attr("dtype"));
+        host_ = is_floats ? Array::input(role, given).packed() : Array::doubles(role, given, mask_means_nan);
+    }
+
+    /// Null unless the argument is one.
+    [[nodiscard]] const BoundArray* buffer() const { return buffer_; }
+    [[nodiscard]] Sizes shape() const { return host_ ? host_->shape() : buffer_->array.shape(); }
+    [[nodiscard]] bool may_overlap(const Array& other) const { return host_ && host_->may_overlap(other); }
+
+    [[nodiscard]] IdwInput input() const {
+        if (!host_) return buffer_->array;
+        if (host_->dtype().type == dtype_of<float>)
+            return std::span(static_cast<const float*>(host_->data()), host_->size());
+        return std::span(static_cast<const double*>(host_->data()), host_->size());
+    }
+
+private:
+    const BoundArray* buffer_;
+    std::optional<Array> host_;
+};
+
+IdwOutput output_in(const Array& packed) {
+    if (packed.dtype().type == dtype_of<float>)
+        return std::span(static_cast<float*>(packed.data()), packed.size());
+    return std::span(static_cast<double*>(packed.data()), packed.size());
+}
+
+SampleArrays samples_of(const Numbers& points, const Numbers& values) {
     const Sizes shape = points.shape();
     if (shape.size() != 2 || (shape[1] != 2 && shape[1] != 3)) {
         Role{"idw", "points"}.refuse(fmt::format(
@@ -33,7 +70,20 @@ Samples samples_of(const Array& points, const Array& values) {
     }
     std::size_t columns = 1;
     for (const std::size_t size : values.shape().subspan(1)) columns *= size;
-    return {numbers_of(points), numbers_of(values), shape[1], columns};
+    return {points.input(), values.input(), shape[1], columns};
+}
+
+/// The one that is named, or else that of `out`, or else float64.
+Dtype result_dtype(nb::handle named, nb::handle out) {
+    if (named.is_none() && out.is_none()) return Dtype::of_number(Scalar::float64);
+    const Role role = named.is_none() ? idw_out_role : Role{"idw", "dtype"};
+    const BoundArray* buffer = BoundArray::in(out);
+    Dtype dtype = !named.is_none()    ? Dtype::from(role, named)
+                  : buffer != nullptr ? buffer->dtype
+                                      : Array::output(role, out).dtype();
+    if (!is_float_or_double(dtype))
+        role.refuse(fmt::format("must be float32 or float64, but is {}", dtype.name()));
+    return dtype;
 }
 
 /// Called without the GIL. Taking that may take milliseconds, so it is done only now and then.
@@ -51,44 +101,114 @@ Progress interruptible(nb::handle progress) {
     };
 }
 
-nb::object interpolate(nb::handle given_points, nb::handle given_values, nb::handle given_targets,
-                       const IdwOptions& options, nb::handle progress, const DeviceChoice& device) {
+/// The samples and the targets of a call.
+class IdwArguments {
+public:
+    IdwArguments(nb::handle points, nb::handle values, nb::handle targets)
+        : points_({"idw", "points"}, points),
+          values_({"idw", "values"}, values, /*mask_means_nan=*/true),
+          samples_(samples_of(points_, values_)) {
+        if (nb::isinstance<Grid>(targets)) {
+            grid_ = nb::cast<Grid>(targets);
+            if (samples_.dimensions != 2)
+                idw_targets_role.refuse(
+                    "is a Grid, but the points are in 3D; pass an array of shape (..., 3)");
+            return;
+        }
+        const Sizes shape = scattered_.emplace(idw_targets_role, targets).shape();
+        if (shape.empty() || shape.back() != samples_.dimensions) {
+            idw_targets_role.refuse(
+                fmt::format("must be a Grid or, like the points, have the shape (..., {}), but has {}",
+                            samples_.dimensions, shape_text(shape)));
+        }
+    }
+
+    [[nodiscard]] bool has_targets() const {
+        return !scattered_ || std::ranges::count(scattered_->shape(), 0) == 0;
+    }
+
+    /// Throws for a job that is too large, before its memory is asked for.
+    [[nodiscard]] Shape result_shape() const {
+        Shape shape{grid_.height, grid_.width};
+        if (scattered_) shape.assign(scattered_->shape().begin(), scattered_->shape().end() - 1);
+        if (!scattered_) idw_result_size(grid_, samples_.columns);
+        shape.insert(shape.end(), values_.shape().begin() + 1, values_.shape().end());
+        return shape;
+    }
+
+    [[nodiscard]] std::vector<const Numbers*> inputs() const {
+        std::vector all{&points_, &values_};
+        if (scattered_) all.push_back(&*scattered_);
+        return all;
+    }
+
+    /// Without the GIL.
+    void interpolate(const DeviceGroup& group, const IdwOutput& results, const IdwOptions& options,
+                     const Progress& progress) const {
+        if (scattered_) return idw_into(group, samples_, scattered_->input(), results, options, progress);
+        idw_into(group, samples_, grid_, results, options, progress);
+    }
+
+private:
+    Numbers points_;
+    Numbers values_;
+    SampleArrays samples_;
+    Grid grid_;
+    std::optional<Numbers> scattered_;
+};
+
+/// For a call with no targets, whose other arguments are checked even on a machine that has no driver.
+void check_without_device(nb::handle given_points, nb::handle given_values, const IdwOptions& options) {
     const Array points = Array::doubles({"idw", "points"}, given_points);
     const Array values = Array::doubles({"idw", "values"}, given_values, /*mask_means_nan=*/true);
-    const Samples samples = samples_of(points, values);
-    const auto run = [&](const auto& where) {
-        return without_gil(
-            [&] { return idw(device.idle_group(), samples, where, options, interruptible(progress)); });
+    const auto all_of = [](const Array& array) {
+        return std::span(static_cast<const double*>(array.data()), array.size());
     };
-    const auto shaped = [&](std::vector<double> results, Shape shape) {
-        shape.insert(shape.end(), values.shape().begin() + 1, values.shape().end());
-        return Array::owning(std::move(results), shape).object();
-    };
+    const std::size_t columns = values.size() / std::max<std::size_t>(1, points.shape()[0]);
+    reference::idw({all_of(points), all_of(values), points.shape()[1], points.size() == 0 ? 1 : columns}, {},
+                   options);
+}
 
-    const Role role{"idw", "targets"};
-    if (nb::isinstance<Grid>(given_targets)) {
-        const auto& grid = nb::cast<const Grid&>(given_targets);
-        if (samples.dimensions != 2)
-            role.refuse("is a Grid, but the points are in 3D; pass an array of shape (..., 3)");
-        return shaped(run(grid), {grid.height, grid.width});
+nb::object interpolate(nb::handle points, nb::handle values, nb::handle targets, const IdwOptions& options,
+                       nb::handle progress, const Dtype& dtype, nb::handle out, const DeviceChoice& device) {
+    const IdwArguments arguments(points, values, targets);
+    const Shape shape = arguments.result_shape();
+    std::vector<const BoundArray*> buffers{BoundArray::in(out)};
+    for (const Numbers* input : arguments.inputs()) buffers.push_back(input->buffer());
+    std::erase(buffers, nullptr);
+
+    const auto run_into = [&](const IdwOutput& results) {
+        without_gil([&] {
+            // A transfer cannot be interrupted.
+            for (const BoundArray* buffer : buffers) buffer->context.finish(check_signals);
+            const bool follows_buffers = device.is_default() && !buffers.empty();
+            arguments.interpolate(
+                follows_buffers ? DeviceGroup(buffers.front()->context) : device.idle_group(), results,
+                options, interruptible(progress));
+        });
+    };
+    if (!buffers.empty() && (out.is_none() || BoundArray::in(out) != nullptr)) {
+        DeviceResult result(idw_out_role, out, buffers.front()->context, shape, dtype);
+        run_into(result.buffer().array);
+        return std::move(result).deliver(/*on_host=*/false);
     }
-    const Array places = Array::doubles(role, given_targets);
-    const Sizes shape = places.shape();
-    if (shape.empty() || shape.back() != points.shape()[1]) {
-        role.refuse(fmt::format("must be a Grid or, like the points, have the shape (..., {}), but has {}",
-                                samples.dimensions, shape_text(shape)));
+    const Array result = host_result(idw_out_role, out, shape, dtype);
+    if (!arguments.has_targets() && device.is_default()) {
+        check_without_device(points, values, options);
+        return result.object();
     }
-    const Targets targets{numbers_of(places)};
-    // With no targets, the rest is checked even on a machine that has no driver.
-    const bool needs_device = places.size() != 0 || !device.is_default();
-    return shaped(needs_device ? run(targets) : reference::idw(samples, targets, options),
-                  {shape.begin(), shape.end() - 1});
+    const bool overlaps = std::ranges::any_of(
+        arguments.inputs(), [&](const Numbers* input) { return input->may_overlap(result); });
+    const Array packed = overlaps ? Array::empty(shape, dtype) : result.packed_or_empty();
+    run_into(output_in(packed));
+    result.take_back(packed);
+    return result.object();
 }
 
 nb::object call_idw(nb::handle points, nb::handle values, nb::handle targets, double power, double smoothing,
                     nb::handle neighbors, std::optional<double> radius, nb::handle min_points, bool lonlat,
                     std::string_view precision, std::string_view method, std::string_view kernel_shape,
-                    nb::handle progress, nb::handle device) {
+                    nb::handle progress, nb::handle dtype, nb::handle out, nb::handle device) {
     const IdwOptions options{
         .power = power,
         .smoothing = smoothing,
@@ -103,14 +223,15 @@ nb::object call_idw(nb::handle points, nb::handle values, nb::handle targets, do
     if (!progress.is_none() && PyCallable_Check(progress.ptr()) == 0)
         Role{"idw", "progress"}.refuse_type("a function of the share that is done", progress);
     const DeviceChoice choice({"idw", "device"}, device);
+    const Dtype result_type = result_dtype(dtype, out);
     const auto has_columns = [](nb::handle given) {
         return !is_ndarray(given) && nb::hasattr(given, "columns");
     };
     if (!has_columns(points) && !has_columns(targets))
-        return interpolate(points, values, targets, options, progress, choice);
+        return interpolate(points, values, targets, options, progress, result_type, out, choice);
     const nb::object paired =
         nb::module_::import_("clarion._inputs").attr("paired_by_name")(points, values, targets, lonlat);
-    return interpolate(paired[0], values, paired[1], options, progress, choice);
+    return interpolate(paired[0], values, paired[1], options, progress, result_type, out, choice);
 }
 
 void make_grid(Grid* self, double x_min, double y_min, double x_max, double y_max, nb::handle width,
@@ -159,12 +280,13 @@ void bind_idw(nb::module_& module) {
     module.def("idw", call_idw, "points"_a, "values"_a, "targets"_a, nb::kw_only(), "power"_a = 2.0,
                "smoothing"_a = 0.0, "neighbors"_a = nb::none(), "radius"_a = nb::none(), "min_points"_a = 1,
                "lonlat"_a = false, "precision"_a = "single", "method"_a = "auto", "kernel_shape"_a = "auto",
-               "progress"_a = nb::none(), "device"_a = nb::none(),
+               "progress"_a = nb::none(), "dtype"_a = nb::none(), "out"_a = nb::none(),
+               "device"_a = nb::none(),
                R"(Shepard interpolation, with the weight (distance**2 + smoothing**2) ** (-power / 2).
 
 `points` is (n, 2) or (n, 3). `values` is (n,) or (n, columns), NaN or masked where one is missing. `targets` is
-(..., 2), (..., 3) or a Grid. The result is float64, of the shape (...) or (height, width), then the columns.
-The columns of DataFrames are paired by name.
+(..., 2), (..., 3) or a Grid. The result has the shape (...) or (height, width), then the columns. It is float64
+unless `dtype` or `out` is float32, and a Buffer if an input is one. The columns of DataFrames are paired by name.
 
 Only the `neighbors` nearest samples count, and only those within `radius`; fewer than `min_points` give NaN.
 With `lonlat`, x and y are degrees and distances are great-circle metres.

@@ -64,6 +64,36 @@ def test_a_masked_value_is_a_missing_one():
     assert_close(clarion.idw(POINTS, list(counts), TARGETS), expected, 1e-3)
 
 
+def test_float32_goes_in_exactly_and_comes_out_on_request():
+    floats = [array.astype(np.float32) for array in (POINTS, VALUES, TARGETS)]
+    expected = clarion.idw(*(array.astype(np.float64) for array in floats))
+    assert_array_equal(clarion.idw(*floats), expected, strict=True)
+    assert_array_equal(clarion.idw(*map(np.asfortranarray, floats)), expected, strict=True)
+    assert_array_equal(clarion.idw(*floats, dtype=np.float32), expected.astype(np.float32), strict=True)
+    assert clarion.idw(*floats[:2], TARGETS[:0], dtype="float32").dtype == np.float32
+
+
+def test_out_may_have_any_layout_and_overlap_an_input():
+    expected = clarion.idw(POINTS, VALUES, TARGETS)
+    out = np.zeros((6, 5), np.float32).T
+    assert clarion.idw(POINTS, VALUES, TARGETS, out=out) is out
+    assert_array_equal(out, expected.astype(np.float32))
+    targets = TARGETS.copy()
+    assert_array_equal(clarion.idw(POINTS, VALUES, targets, out=targets.ravel()[:30].reshape(5, 6)), expected)
+
+
+def test_buffers_give_a_buffer():
+    context = clarion.Context()
+    counts = (VALUES * 100).astype(np.int16)
+    expected = clarion.idw(POINTS, counts, TARGETS)
+    for inputs in (map(context.upload, (POINTS, counts, TARGETS)), (POINTS, counts, context.upload(TARGETS))):
+        assert_array_equal(clarion.idw(*inputs).download(), expected, strict=True)
+    assert_array_equal(clarion.idw(context.upload(POINTS), counts, TARGETS, out=np.zeros((5, 6))), expected)
+    grid, out = clarion.Grid(0, 0, 1, 1, 4, 3), context.allocate((3, 4), np.float32)
+    assert clarion.idw(POINTS, VALUES, grid, out=out) is out
+    assert_array_equal(out.download(), clarion.idw(POINTS, VALUES, grid, dtype=np.float32))
+
+
 def test_progress_ends_at_one_and_can_stop_the_call():
     shares = []
     clarion.idw(POINTS, VALUES, TARGETS, progress=shares.append)
@@ -84,6 +114,12 @@ def test_progress_ends_at_one_and_can_stop_the_call():
         ({"targets": [0, np.nan]}, "must be finite"),
         ({"targets": clarion.Grid(1, 0, 0, 1, 2, 2)}, "below its maximum"),
         ({"points": np.zeros((40, 3)), "targets": clarion.Grid(0, 0, 1, 1, 2, 2)}, "shape (..., 3)"),
+        ({"targets": clarion.Grid(0, 0, 1, 1, 2**20, 2**20)}, "1 to 4294967296 cells"),
+        ({"dtype": np.int32}, "'dtype' must be float32 or float64"),
+        ({"out": np.zeros((5, 6), np.float16)}, "'out' must be float32 or float64"),
+        ({"out": np.zeros(30)}, "(5, 6)"),
+        ({"out": np.zeros((5, 6)), "dtype": np.float32}, "float32"),
+        ({"values": VALUES * 1e40, "dtype": np.float32}, "a float32 result cannot hold"),
         ({"power": -1}, "power is -1"),
         ({"neighbors": -1}, "'neighbors' must be 0 or more"),
         ({"precision": "half"}, "'single', 'double'"),
