@@ -69,7 +69,7 @@ kernel void two_paths(global const float* in, global float* out) {
 }
 
 kernel void uneven_loops(global const float* in, global float* out) {
-    const int i = renumbered(8), turns = i % 8 == 0 ? 2000 : 20;
+    const int i = renumbered(8), turns = i % 8 == 0 ? 6000 : 20;
     float x = in[i];
     for (int k = 0; k < turns; ++k) x = fmin(fma(x, x, 0.25f), 2.0f);
     out[i] = x;

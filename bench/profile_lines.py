@@ -43,32 +43,27 @@ def all_twins(side: int) -> list[Twins]:
         Twins("tiled_transpose", "bank-conflict", f"{side},{side}", "32,32"),
         Twins("tile_sums", "bank-conflict", f"{count // 32}", "64"),
         Twins("two_paths", "divergence", f"{count // 16}", "256"),
-        Twins("uneven_loops", "divergence", f"{count // 16}", "256"),
+        Twins("uneven_loops", "divergence", f"{count // 32}", "256"),
     ]
 
 
-def run(command: list[object], folder: Path, cold: bool = False) -> tuple[float, str]:
-    """Seconds, and what it printed."""
-    with tempfile.TemporaryDirectory() as cache:
-        caches = ("CLARION_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH") if cold else ()
-        start = time.perf_counter()
-        done = subprocess.run(
-            list(map(str, command)),
-            cwd=folder,
-            env={**os.environ, **dict.fromkeys(caches, cache)},
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        seconds = time.perf_counter() - start
+def run(command: list[object], folder: Path) -> tuple[float, str]:
+    """Seconds, and what it printed. Every cache is in the folder."""
+    folder.mkdir(exist_ok=True)
+    caches = dict.fromkeys(("CLARION_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"), str(folder / "cache"))
+    start = time.perf_counter()
+    done = subprocess.run(
+        list(map(str, command)), cwd=folder, env={**os.environ, **caches}, capture_output=True, text=True, check=False
+    )
+    seconds = time.perf_counter() - start
     if done.returncode != 0:
         raise SystemExit(done.stderr)
     return seconds, done.stdout
 
 
-def profile(clarion: Path, command: list[object], folder: Path, cold: bool = False) -> tuple[float, str, Any]:
+def profile(clarion: Path, command: list[object], folder: Path) -> tuple[float, str, Any]:
     """The same, and the report."""
-    seconds, printed = run([clarion, "profile", "--lines", "--json", "report.json", "--", *command], folder, cold)
+    seconds, printed = run([clarion, "profile", "--lines", "--json", "report.json", "--", *command], folder)
     report = json.loads((folder / "report.json").read_text())
     if any(kernel["why_not_counted"] or not kernel["lines"] for kernel in report["kernels"]):
         raise SystemExit("some launches were not counted, so the figures mean nothing")
@@ -76,14 +71,12 @@ def profile(clarion: Path, command: list[object], folder: Path, cold: bool = Fal
     return seconds, printed, report
 
 
-def cost_row(programs: Path, side: int, folder: Path, cold: bool) -> list[str]:
+def cost_row(programs: Path, side: int, folder: Path, caches: str) -> list[str]:
     command: list[object] = [programs / "bench_check", side, LAUNCHES - WARM_UPS, *KERNELS]
-    if not cold:
-        profile(programs / "clarion", [command[0], 256, 1, *KERNELS], folder)
-    plain, _ = run(command, folder, cold)
-    counted, _, report = profile(programs / "clarion", command, folder, cold)
+    plain, _ = run(command, folder / "plain")
+    counted, _, report = profile(programs / "clarion", command, folder)
     figures = (f"{plain:.2f}", f"{counted:.2f}", f"{counted / plain:.2f}×", str(len(report["advice"])))
-    return ["cold" if cold else "warm", *figures]
+    return [caches, *figures]
 
 
 def saving_row(clarion: Path, twins: Twins, folder: Path) -> list[str]:
@@ -105,13 +98,13 @@ def saving_row(clarion: Path, twins: Twins, folder: Path) -> list[str]:
 
 def main() -> None:
     programs = programs_folder(__doc__)
-    device = run_clarion(programs / "bench_check", 256, 1, *KERNELS)
+    device = run_clarion(programs / "bench_check", 256, 1, KERNELS[0])
     side = GPU_SIDE if device["gpu"] == "true" else CPU_SIDE
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         print(f"{device['device']}: six kernels on {side}×{side} floats, launched {LAUNCHES} times each")
         header = ("Caches", "Unprofiled, s", "--lines, s", "Ratio", "Pieces of advice")
-        print_table(header, (cost_row(programs, side, folder, cold) for cold in (False, True)))
+        print_table(header, (cost_row(programs, side, folder, caches) for caches in ("cold", "warm")))
 
         values = np.random.default_rng(1).random((side // 2) ** 2, dtype=np.float32)
         np.save(folder / "in.npy", values)

@@ -19,8 +19,6 @@ using testing::IsEmpty;
 using testing::Pair;
 using Words = std::vector<std::string>;
 
-constexpr int status_if_unsupported = 77;
-
 std::string own_file(const std::string& name) {
     return source_dir() / "tests/profile/lines" / name;
 }
@@ -70,7 +68,7 @@ Profiled profile(const Words& program, const Words& flags = {}) {
     command.emplace_back("--");
     command.insert(command.end(), program.begin(), program.end());
     const Outcome run = run_process(command);
-    EXPECT_THAT(run.status, testing::AnyOf(0, status_if_unsupported)) << run.err;
+    EXPECT_EQ(run.status, 0) << run.err;
     return {run, json::parse(read_text(folder / "report.json"))};
 }
 
@@ -287,17 +285,20 @@ TEST(SlowLines, FollowLinkedUnits) {
         "main.cl",
         "void bump(global int* p);\nkernel void k(global int* p) { bump(p + 2 * get_global_id(0)); }");
     const Words program = subject(helper + "+" + main, {"k 64 64 ramp:64"});
+    const Outcome plain = run_process(program);
+    if (plain.status != 0) GTEST_SKIP() << "the driver cannot run it: " << plain.err;
     const Profiled run = profile(program);
-    EXPECT_EQ(run.out, run_process(program).out);
+    EXPECT_EQ(run.out, plain.out);
     EXPECT_THAT(run.err, mentions("line 2 | ++*p; }"));
     EXPECT_EQ(run.total("k", "global", "store", "sectors"), 16);
 }
 
 TEST(SlowLines, CopySharedVirtualMemory) {
     const Words program = subject(own_file("habits.cl"), {"bump 64 64 svm:64 1"});
+    const Outcome plain = run_process(program);
+    if (plain.status != 0) GTEST_SKIP() << "the driver cannot run it: " << plain.err;
     const Profiled run = profile(program);
-    if (run.status == status_if_unsupported) GTEST_SKIP() << "the device has no SVM";
-    EXPECT_EQ(run.out, run_process(program).out);
+    EXPECT_EQ(run.out, plain.out);
     EXPECT_EQ(run.total("bump", "global", "store", "sectors"), 10);
 }
 
@@ -305,10 +306,11 @@ TEST(SlowLines, TellTheSpacesOfGenericPointersApart) {
     const Words program =
         subject(own_file("generic.cl"), {"spaces 64 64 ramp:64 local:256", "counts_launches 1 1 ramp:1"},
                 "-cl-std=CL2.0");
+    const Outcome plain = run_process(program);
+    if (plain.status != 0) GTEST_SKIP() << "the driver cannot run it: " << plain.err;
     const Profiled run = profile(program);
-    if (run.status == status_if_unsupported) GTEST_SKIP() << "the device has no OpenCL C 2.0";
     expect_counts_in_comments(run, own_file("generic.cl"));
-    EXPECT_EQ(run.out, run_process(program).out);
+    EXPECT_EQ(run.out, plain.out);
     EXPECT_THAT(run.kernel("counts_launches").value("why_not_counted", ""),
                 mentions("program-scope variables"));
 }

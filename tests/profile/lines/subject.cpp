@@ -26,7 +26,6 @@ using Bytes = std::string;
 
 /// A count of elements is given room for the widest.
 constexpr std::size_t element_size = 16;
-constexpr int status_if_unsupported = 77;
 
 void require(cl_int status) {
     if (status != CL_SUCCESS) throw std::runtime_error(fmt::format("an OpenCL call gave {}", status));
@@ -54,8 +53,7 @@ public:
         }
         if (units.size() == 1) {
             program_ = units[0];
-            if (clBuildProgram(program_, 0, nullptr, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
-                std::exit(options.empty() ? 1 : status_if_unsupported);
+            require(clBuildProgram(program_, 0, nullptr, options.c_str(), nullptr, nullptr));
             return;
         }
         for (cl_program unit : units)
@@ -160,7 +158,7 @@ private:
     cl_uint* svm(std::size_t count) {
         cl_device_svm_capabilities abilities = 0;
         clGetDeviceInfo(device_, CL_DEVICE_SVM_CAPABILITIES, sizeof abilities, &abilities, nullptr);
-        if (abilities == 0) std::exit(status_if_unsupported);
+        if (abilities == 0) throw std::runtime_error("the device has no SVM");
         Bytes bytes(count * element_size, 1);
         void* start = clSVMAlloc(context_, CL_MEM_READ_WRITE, bytes.size(), 0);
         require(clEnqueueSVMMemcpy(queue_, CL_TRUE, start, bytes.data(), bytes.size(), 0, nullptr, nullptr));

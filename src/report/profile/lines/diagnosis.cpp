@@ -83,11 +83,12 @@ Advice advice_for(const Kernel& kernel, const LineCounts& worst, std::size_t oth
         fmt::format("{} of '{}' {}: {}", line_label(worst.line), kernel.name, waste_of(worst), cause);
     if (other_lines > 0)
         message += fmt::format("; {} like it", counted(other_lines, "more line is", "more lines are"));
-    if (!is_on_gpu)
+    if (!is_on_gpu) {
         message += fmt::format(
-            ". On a GPU that is about {:.0f}% of the kernel's time; this device is none, and may save far "
-            "less",
+            ". The saving is what a GPU would gain, {:.0f}% of the kernel's time; on this device the mend "
+            "may gain nothing, or lose",
             100 * share);
+    }
     return {.kind = std::string(advice_kind_of(worst)), .message = std::move(message), .mend = mend};
 }
 

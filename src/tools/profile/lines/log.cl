@@ -42,7 +42,8 @@ __CLARION_NOINLINE void __clarion_log_shape(__global uint* log, bool is_wanted, 
     atomic_max(&head->group_width, width);
 }
 
-// The pick rotates from group to group, since a group's warps often have different jobs.
+// A group's warps often have different jobs, so each gets its turn. Steps of this prime spread even a few
+// picks.
 __CLARION_INLINE uint4 __clarion_pick_warp(__private const __clarion_state* state, uint4 here) {
     const uint bits = state->warp_bits, lanes = state->lanes, ranks = __clarion_ranks();
     here.w = __clarion_rank();
@@ -50,7 +51,8 @@ __CLARION_INLINE uint4 __clarion_pick_warp(__private const __clarion_state* stat
                         get_local_size(0));
     const uint warp = here.w / lanes;
     const uint size = __clarion_stratum_size(warp, (ranks + lanes - 1) / lanes, bits);
-    here.y |= (warp & ((1u << bits) - 1)) == (here.z + (warp >> bits)) % size ? 0 : __CLARION_OTHER_WARP;
+    const uint pick = (size / 2 + (here.z + (warp >> bits)) * 173) % size;
+    here.y |= (warp & ((1u << bits) - 1)) == pick ? 0 : __CLARION_OTHER_WARP;
     return here;
 }
 
