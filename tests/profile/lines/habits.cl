@@ -44,6 +44,12 @@ kernel void bump(global uint* data, uint stride) {
     ++data[get_global_id(0) * stride];
 }
 
+// Nearly all of the work is the first work-item's, which a pilot warp is unlikely to hold.
+kernel void lopsided(global const float* in, global float* out, int count) {
+    if (get_local_id(0) != 0) return;
+    for (int i = 0; i < count; ++i) out[get_group_id(0)] += in[i];
+}
+
 typedef struct {
     global uint* target;
 } Link;

@@ -68,3 +68,18 @@ kernel void in_place(global int* data, global int* again, global const int* host
     data[twice] += 1;                         //= global load 2 16 8; global store 2 16 8
     write_imageui(picture, (int2)(i, 0), (uint4)(twice));
 }
+
+kernel void barriers(global int* out, int rounds) {
+    const int i = get_local_id(0);
+    if (rounds == 0) return;
+    for (int round = 0;; ++round) {
+        if (round == rounds) break;
+        if (round != 1) {
+            barrier(CLK_GLOBAL_MEM_FENCE);
+            if (i >= 8) out[i] = round;  //= global store 4 14 14
+        }
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        if (i % 2 == 0) continue;
+        out[64 + i] = round;  //= global store 6 24 12
+    }
+}

@@ -141,8 +141,9 @@ TEST(Lines, AgreeWithTheHardwaresCountersAndAdviseOnTheBadPatterns) {
 
 TEST(Lines, CountEveryFormOfAccessAndLeaveTheProgramAsItWas) {
     const Words program =
-        subject(own_file("language.cl"), {"forms 64 64 ramp:256 ramp:256 ramp:4 local:512", "out-of-order",
-                                          "in_place 64 64 ramp:1024 part:4096 host:64 image:64"});
+        subject(own_file("language.cl"),
+                {"forms 64 64 ramp:256 ramp:256 ramp:4 local:512", "barriers 64 64 ramp:64 3", "out-of-order",
+                 "in_place 64 64 ramp:1024 part:4096 host:64 image:64"});
     const Profiled run = profile(program);
     expect_counts_in_comments(run, own_file("language.cl"));
     EXPECT_EQ(run.out, run_process(program).out);
@@ -258,12 +259,13 @@ TEST(Lines, RefuseOptionsThatMeanNothing) {
 
 TEST(SlowLines, ScaleUpFromSamplesOfTurnsGroupsAndLaunches) {
     Words steps{"long_loops 4096 128 zeros:16384 zeros:4096 77 1000", "chain 2560000 128 zeros:20000 zeros:1",
-                "alternating 65536 256 zeros:65536 32"};
+                "lopsided 8192 256 zeros:25000 zeros:8 100000", "alternating 65536 256 zeros:65536 32"};
     for (int launch = 1; launch <= 100; ++launch)
         steps.push_back(fmt::format("bump {} - zeros:8192 1", 64 * launch));
     const Profiled run = profile(subject(own_file("habits.cl"), steps));
     const double requests = 128.0 * 77 * 1000;
     EXPECT_NEAR(run.total("long_loops", "global", "load", "requests"), requests, 0.02 * requests);
+    EXPECT_NEAR(run.total("lopsided", "global", "store", "requests"), 3.2e6, 0.02 * 3.2e6);
     EXPECT_GE(run.total("chain", "global", "atomic", "requests"), 3 * 20000 - 100);
     EXPECT_EQ(run.total("bump", "global", "store", "ideal"), 8 * 5050);
     EXPECT_THAT(run.advice(), IsEmpty());
@@ -293,13 +295,22 @@ TEST(SlowLines, FollowLinkedUnits) {
     EXPECT_EQ(run.total("k", "global", "store", "sectors"), 16);
 }
 
-TEST(SlowLines, CopySharedVirtualMemory) {
-    const Words program = subject(own_file("habits.cl"), {"bump 64 64 svm:64 1"});
+/// The pointer is four bytes into its allocation.
+void expect_a_copy_of(const std::string& memory) {
+    const Words program = subject(own_file("habits.cl"), {"bump 64 64 " + memory + ":64 1"});
     const Outcome plain = run_process(program);
     if (plain.status != 0) GTEST_SKIP() << "the driver cannot run it: " << plain.err;
     const Profiled run = profile(program);
     EXPECT_EQ(run.out, plain.out);
     EXPECT_EQ(run.total("bump", "global", "store", "sectors"), 10);
+}
+
+TEST(SlowLines, CopySharedVirtualMemory) {
+    expect_a_copy_of("svm");
+}
+
+TEST(SlowLines, CopyUnifiedSharedMemory) {
+    expect_a_copy_of("usm");
 }
 
 TEST(SlowLines, TellTheSpacesOfGenericPointersApart) {

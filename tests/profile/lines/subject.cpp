@@ -5,7 +5,7 @@
 
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include <CL/cl.h>
+#include <CL/cl_ext.h>
 #include <fmt/core.h>
 
 #include <array>
@@ -40,9 +40,8 @@ std::vector<std::size_t> sizes_in(const std::string& list) {
 class Subject {
 public:
     Subject(const std::string& files, const std::string& options) {
-        cl_platform_id platform = nullptr;
-        require(clGetPlatformIDs(1, &platform, nullptr));
-        require(clGetDeviceIDs(platform, CL_DEVICE_TYPE_DEFAULT, 1, &device_, nullptr));
+        require(clGetPlatformIDs(1, &platform_, nullptr));
+        require(clGetDeviceIDs(platform_, CL_DEVICE_TYPE_DEFAULT, 1, &device_, nullptr));
         context_ = clCreateContext(nullptr, 1, &device_, nullptr, nullptr, nullptr);
         queue_ = clCreateCommandQueue(context_, device_, 0, nullptr);
         std::vector<cl_program> units;
@@ -101,6 +100,10 @@ private:
         const std::size_t count = parts.size() > 1 ? std::stoul(parts[1]) : 0;
         if (parts[0] == "local") return require(clSetKernelArg(kernel, position, count, nullptr));
         if (parts[0] == "svm") return require(clSetKernelArgSVMPointer(kernel, position, svm(count) + 1));
+        if (parts[0] == "usm") {
+            return require(extension<clSetKernelArgMemPointerINTEL_fn>("clSetKernelArgMemPointerINTEL")(
+                kernel, position, usm(count)));
+        }
         if (parts.size() == 1) {
             const auto number = static_cast<cl_uint>(std::stoul(word));
             return require(clSetKernelArg(kernel, position, sizeof number, &number));
@@ -170,6 +173,23 @@ private:
         return static_cast<cl_uint*>(start);
     }
 
+    void* usm(std::size_t count) {
+        const std::size_t size = count * element_size;
+        auto* start = static_cast<char*>(
+            extension<clHostMemAllocINTEL_fn>("clHostMemAllocINTEL")(context_, nullptr, size, 0, nullptr));
+        std::fill_n(start, size, 1);
+        downloads_.emplace_back([=] { return Bytes(start, size); });
+        return start + sizeof(cl_uint);
+    }
+
+    template <class Function>
+    Function extension(const char* name) const {
+        void* address = clGetExtensionFunctionAddressForPlatform(platform_, name);
+        if (address == nullptr) throw std::runtime_error(fmt::format("the driver has no {}", name));
+        return reinterpret_cast<Function>(address);
+    }
+
+    cl_platform_id platform_ = nullptr;
     cl_device_id device_ = nullptr;
     cl_context context_ = nullptr;
     cl_command_queue queue_ = nullptr;

@@ -85,7 +85,7 @@ Advice advice_for(const Kernel& kernel, const LineCounts& worst, std::size_t oth
         message += fmt::format("; {} like it", counted(other_lines, "more line is", "more lines are"));
     if (!is_on_gpu) {
         message += fmt::format(
-            ". The saving is what a GPU would gain, {:.0f}% of the kernel's time; on this device the mend "
+            ". The saving is what a GPU would gain, {:.0f}% of the kernel's time; on a CPU the mend "
             "may gain nothing, or lose",
             100 * share);
     }

@@ -65,6 +65,10 @@ __CLARION_INLINE uint4 __clarion_pick_warp(__private const __clarion_state* stat
     __CLARION_SPACER;                                                                     \
     __clarion_here = __clarion_pick_warp(__clarion, __clarion_here)
 
+// After that, in a kernel whose warps need nothing of one another. The first work-item logs the objects.
+#define __CLARION_LEAVE_OTHER_WARPS() \
+    if ((__clarion_here.y & __CLARION_OTHER_WARP) != 0 && __clarion_here.w != 0) return
+
 // For the call or the loop that has that number.
 __CLARION_INLINE uint4 __clarion_descend(uint4 here, uint number) {
     here.x = __clarion_mix(here.x + __clarion_mix(number + 1));
@@ -74,6 +78,7 @@ __CLARION_INLINE uint4 __clarion_descend(uint4 here, uint number) {
 // Of each stratum of turns a group logs one. Steps of the golden ratio spread the groups' picks evenly, so
 // that the right share of them fall beyond the end of a loop.
 __CLARION_INLINE uint4 __clarion_take_turn(uint4 loop, uint turn, uint turn_bits) {
+    if ((loop.y & (__CLARION_OTHER_GROUP | __CLARION_OTHER_TURN)) != 0) return loop;
     const uint bits = max(31 - (int)clz(turn | 1) - (int)turn_bits, 0);
     const uint first = turn >> bits << bits;
     loop.x = __clarion_mix(loop.x + first + 1);
@@ -91,12 +96,10 @@ __CLARION_INLINE uint4 __clarion_take_turn(uint4 loop, uint turn, uint turn_bits
 #define __CLARION_BEGIN_TURN() \
     __clarion_here = __clarion_take_turn(__clarion_loop, __clarion_turn++, __clarion->turn_bits)
 
-// The branches are all in here, where they neither slow the driver's compiler nor mislead PoCL.
-__CLARION_NOINLINE void __clarion_log_site(__global uint* log, uint site, ulong address, uint path,
-                                           uint thinning, uint group, uint rank) {
-    if (thinning >= __CLARION_OTHER_GROUP) return;
+__CLARION_NOINLINE void __clarion_append(__global uint* log, uint site, ulong address, uint path,
+                                         uint thinning, uint group, uint rank) {
     volatile __global __clarion_log_head* head = (volatile __global __clarion_log_head*)log;
-    if (head->records >= 1u << 26) return;
+    if (head->records > head->capacity) return;
     const uint index = atomic_inc(&head->records);
     if (index >= head->capacity) return;
     __global __clarion_log_record* record = (__global __clarion_log_record*)(head + 1) + index;
@@ -106,6 +109,11 @@ __CLARION_NOINLINE void __clarion_log_site(__global uint* log, uint site, ulong 
     record->group = group;
     record->rank = rank;
     record->thinning = thinning;
+}
+
+__CLARION_INLINE void __clarion_log_site(__global uint* log, uint site, ulong address, uint path,
+                                         uint thinning, uint group, uint rank) {
+    if (thinning < __CLARION_OTHER_GROUP) __clarion_append(log, site, address, path, thinning, group, rank);
 }
 
 #define __CLARION_LOG(site, address)                                                                        \

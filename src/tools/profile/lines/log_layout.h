@@ -2,7 +2,7 @@
 
 // The records follow it.
 typedef struct {
-    uint records;  // That were offered. It stops rising at many times the capacity.
+    uint records;  // More than the capacity once it has overflowed.
     uint capacity;
     uint groups, group_size, group_width;
     uint unused;

@@ -67,14 +67,17 @@ public:
                      call != nullptr ? fmt::format("__clarion_descend(__clarion_here, {})", places_++) : ""}};
     }
 
-    void on_kernel(const clang::FunctionDecl& kernel, KernelFacts& facts) override {
-        facts.noted[plugin_name] = {{.details = SiteFacts{.traits = traits_of(kernel, tree_)}.details()}};
+    void on_kernel(const clang::FunctionDecl& /*kernel*/, KernelFacts& facts) override {
+        facts.noted[plugin_name] = {{.details = SiteFacts{.traits = traits_}.details()}};
     }
 
     void enter(const clang::FunctionDecl& function, const Copier& /*copier*/) override {
         function_ = &function;
         additions_.clear();
         opening_ = is_kernel(&function) ? "__CLARION_BEGIN_SAMPLE(); " : "";
+        traits_ = traits_of(function, tree_);
+        if (is_kernel(&function) && (traits_ & (cooperates | listens)) == 0 && !tree_.may_be_called(function))
+            opening_ += "__CLARION_LEAVE_OTHER_WARPS(); ";
         if (is_kernel(&function) && tree_.context().getLangOpts().OpenCLGenericAddressSpace) log_objects();
 
         std::vector<std::uint32_t> sites;  // For each block; a block that does nothing has its parent's.
@@ -135,7 +138,7 @@ private:
             Entry& entry = entries_[function_->getCanonicalDecl()];
             entry.site = rewriting_.unit.sites.size() - 1;
             entry.facts.amount = block.instructions;
-            entry.facts.traits = traits_of(*function_, tree_);
+            entry.facts.traits = traits_;
             update(entry);
             opening_ += log;
         } else if (block.kind == SiteKind::loop) {
@@ -184,6 +187,7 @@ private:
 
     // Of the function in hand.
     const clang::FunctionDecl* function_ = nullptr;
+    std::uint32_t traits_ = 0;
     std::string opening_;
     std::map<const clang::Stmt*, Addition> additions_;
 };

@@ -8,11 +8,16 @@ namespace clarion::tools::profile::lines {
 
 namespace {
 
+constexpr std::uint64_t many_groups = 64;
+constexpr std::uint64_t fair_groups = 16;
+constexpr std::uint32_t fair_turn_bits = 3;
+constexpr std::uint32_t pilot_turn_bits = 1;
+
 std::uint64_t strata_of(std::uint64_t count, std::uint32_t bits) {
     return (count + (std::uint64_t{1} << bits) - 1) >> bits;
 }
 
-/// Works out from one group's log what other samplings would log.
+/// Works out from a coarse log, the pilot, what finer samplings would log.
 class Planner {
 public:
     explicit Planner(const Log& pilot)
@@ -21,8 +26,15 @@ public:
     }
 
     [[nodiscard]] bool pilot_is_whole() const {
-        return groups_ <= 1 && pilot_.warp_bits == 0 &&
+        return warps_in(pilot_) == groups_ * warps_ &&
                (by_thinning_.empty() || by_thinning_.rbegin()->first == 0);
+    }
+
+    /// The finest sampling, from this one on, that is quick to count.
+    [[nodiscard]] Sampling plan(Sampling sampling) const {
+        sampling.turn_bits = Sampling::most_bits;
+        while (records_of(sampling) > budget_for(sampling) && coarsen(sampling)) continue;
+        return sampling;
     }
 
     /// Gives up first what costs the least accuracy. False if nothing is left to give up.
@@ -36,33 +48,31 @@ public:
         } else if (sampling.turn_bits > pilot_.turn_bits) {
             --sampling.turn_bits;
         } else {
-            ++sampling.group_bits;
+            sampling.group_bits += groups > 1 ? 1 : 0;
             return groups > 1;
         }
         return true;
     }
 
+private:
+    [[nodiscard]] std::uint64_t warps_in(const Sampling& sampling) const {
+        return strata_of(groups_, sampling.group_bits) * strata_of(warps_, sampling.warp_bits);
+    }
+
     [[nodiscard]] double records_of(const Sampling& sampling) const {
-        double of_group = 0;
+        double records = 0;
         for (const auto& [thinning, count] : by_thinning_) {
             const std::uint32_t more_bits = (sampling.turn_bits - pilot_.turn_bits) * (thinning >> 8U);
-            of_group += std::ldexp(count, static_cast<int>(std::min(thinning & 0xffU, more_bits)));
+            records += std::ldexp(count, static_cast<int>(std::min(thinning & 0xffU, more_bits)));
         }
-        return of_group *
-               static_cast<double>(strata_of(groups_, sampling.group_bits) *
-                                   strata_of(warps_, sampling.warp_bits)) /
-               static_cast<double>(std::max<std::uint64_t>(strata_of(warps_, pilot_.warp_bits), 1));
+        return records * static_cast<double>(warps_in(sampling)) / static_cast<double>(warps_in(pilot_));
     }
 
-    /// More groups add little once there are many.
+    /// More records add little where there are many groups, and much where there are few.
     [[nodiscard]] double budget_for(const Sampling& sampling) const {
-        return strata_of(groups_, sampling.group_bits) > many_groups ? log_capacity / 16 : log_capacity / 4;
+        const std::uint64_t groups = strata_of(groups_, sampling.group_bits);
+        return log_capacity / (groups > many_groups ? 16.0 : groups >= fair_groups ? 4.0 : 1.5);
     }
-
-private:
-    static constexpr std::uint64_t many_groups = 64;
-    static constexpr std::uint64_t fair_groups = 16;
-    static constexpr std::uint32_t fair_turn_bits = 3;
 
     Sampling pilot_;
     std::uint64_t groups_;
@@ -73,21 +83,21 @@ private:
 }  // namespace
 
 Log log_a_sample(std::uint32_t lanes, const std::function<Log(const Sampling&)>& run) {
-    Log pilot = run({.lanes = lanes, .group_bits = Sampling::most_bits, .turn_bits = 1});
+    Log pilot = run({lanes, Sampling::most_bits, Sampling::most_bits, pilot_turn_bits});
     if (pilot.has_overflowed()) pilot = run({lanes, Sampling::most_bits, Sampling::most_bits, 0});
     const Planner planner(pilot);
     if (pilot.has_overflowed() || planner.pilot_is_whole()) return pilot;
+    Sampling sampling = planner.plan({lanes});
+    if (Log log = run(sampling); !log.has_overflowed()) return log;
 
-    // Other groups may do far more than the pilot's.
-    double surprise = 1;
-    for (Sampling sampling{lanes};;) {
-        while (surprise * planner.records_of(sampling) > planner.budget_for(sampling)) {
-            if (!planner.coarsen(sampling)) return pilot;
-        }
-        Log log = run(sampling);
-        if (!log.has_overflowed()) return log;
-        surprise = log.head.records / planner.records_of(sampling);
+    // Other warps do far more than the pilot's, so the next pilot has as many of them as will fit.
+    sampling.turn_bits = pilot.sampling.turn_bits;
+    while ((pilot = run(sampling)).has_overflowed()) {
+        if (!planner.coarsen(sampling)) return pilot;
+        planner.coarsen(sampling);
     }
+    Log log = run(Planner(pilot).plan(sampling));
+    return log.has_overflowed() ? pilot : log;
 }
 
 }  // namespace clarion::tools::profile::lines

@@ -18,6 +18,7 @@ enum Trait : std::uint32_t {
     uses_variables = 2,  ///< Of program scope.
     listens = 4,         ///< It reads what other groups write meanwhile, and so may wait for them.
     calls_other_units = 8,
+    cooperates = 16,  ///< With the rest of its group: through local memory, barriers or collective functions.
 };
 
 enum class SiteKind : std::uint32_t {

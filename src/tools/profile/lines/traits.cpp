@@ -95,6 +95,11 @@ bool may_listen(const clang::CallExpr& call, bool is_discarded) {
            });
 }
 
+bool is_collective(const clang::FunctionDecl& builtin) {
+    const std::string name = builtin.getNameAsString();
+    return name == "barrier" || (name.find("group") != std::string::npos && !name.starts_with("get_"));
+}
+
 }  // namespace
 
 std::uint32_t traits_of(const clang::FunctionDecl& function, const Tree& tree) {
@@ -110,9 +115,13 @@ std::uint32_t traits_of(const clang::FunctionDecl& function, const Tree& tree) {
         const auto* call = llvm::dyn_cast<clang::CallExpr>(statement);
         if (const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr) {
             if (!tree.is_users(callee) && may_listen(*call, discarded.contains(call))) traits |= listens;
+            if (!tree.is_users(callee) && is_collective(*callee)) traits |= cooperates;
             if (tree.is_users(callee) && !callee->hasBody()) traits |= calls_other_units;
         } else if (const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(statement)) {
             const clang::QualType type = name->getDecl()->getType();
+            if ((type->isPointerType() ? type->getPointeeType() : type).getAddressSpace() ==
+                clang::LangAS::opencl_local)
+                traits |= cooperates;
             if (type.getAddressSpace() == clang::LangAS::opencl_global && !type.isConstQualified())
                 traits |= uses_variables;
         } else if (const auto* expression = llvm::dyn_cast<clang::Expr>(statement)) {
