@@ -79,7 +79,7 @@ struct CommandTraits {
     bool is_timed : 1 = true;  ///< If so, Ended follows.
     bool is_blocking : 1 = false;
     bool is_pinned : 1 = false;      ///< Its host memory is a mapped CL_MEM_ALLOC_HOST_PTR buffer.
-    bool concerns_host : 1 = false;  ///< It may read or write memory that the host can reach.
+    bool concerns_host : 1 = false;  ///< The host may need its end: for its memory, or for another queue.
 };
 
 /// A call that queued a kernel or a transfer.
@@ -124,11 +124,25 @@ struct SpentOn {
 /// A call whose transfer was not needed.
 struct Wasted {
     static constexpr std::uint32_t type = 9;
-    enum class Why : std::uint8_t { repeated, round_trip, unread };
+    enum class Why : std::uint8_t {
+        repeated,
+        round_trip,
+        unread,
+        resent,  ///< To new memory.
+    };
 
     Why why{};
     Index call = 0;
     Index earlier = none;  ///< The call that had moved the same bytes.
+    bool is_retraction =
+        false;  ///< Its bytes differed, so those of its line's earlier suspects may have too.
+};
+
+/// A wait for the last command of a queue.
+struct Drained {
+    static constexpr std::uint32_t type = 11;
+
+    Called call;
 };
 
 /// An extension has launched a kernel that cannot be timed.

@@ -8,7 +8,7 @@ endfunction()
 clarion_add_tool(check tool.cpp)
 clarion_add_tool(profile
     backlog.cpp commands.cpp contents.cpp digest.cpp history.cpp log.cpp objects.cpp pinned.cpp queues.cpp read_back.cpp
-    round_trips.cpp tool.cpp)
+    sightings.cpp tool.cpp unfinished.cpp)
 add_subdirectory(profile/lines)
 
 file(CONFIGURE OUTPUT generated/tools/rows.hpp CONTENT "#pragma once\n#define CLARION_TOOLS(X) @rows@\n")

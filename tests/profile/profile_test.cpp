@@ -31,9 +31,9 @@ TEST(Profile, GivesTheTimeThatTheProgramsOwnEventsGive) {
 }
 
 TEST(Profile, CannotBeToldFromAQueuesAnswers) {
-    const ProfiledRun run = profiled({profile_subject(), "look"});
-    EXPECT_THAT(calls_of(run), ElementsAre(Pair("idle", 4)));
-    EXPECT_EQ(run.out, run_process({profile_subject(), "look"}).out);
+    const ProfiledRun run = profiled({profile_subject(), "look", "look", "references"});
+    EXPECT_THAT(calls_of(run), ElementsAre(Pair("idle", 9)));
+    EXPECT_EQ(run.out, run_process({profile_subject(), "look", "look", "references"}).out);
 }
 
 TEST(Profile, AddsUpThreadsAndProcesses) {

@@ -42,6 +42,8 @@ public:
 
     void call(Index site, Interval time) { add(events::Called{time.start, time.end, site}); }
 
+    void drain(Index site, Interval time) { add(events::Drained{{time.start, time.end, site}}); }
+
     void command(Index site, Interval call, Interval ran, std::uint64_t bytes = 0,
                  events::CommandTraits traits = {}) {
         add(events::Queued{.call = {call.start, call.end, site}, .bytes = bytes, .traits = traits});
@@ -114,7 +116,7 @@ TEST(Breakdown, TakesAFirstLaunchsDelayForABuild) {
     log.add(events::Shape{.site = launch, .dimensions = 1});
     for (const std::int64_t start : {0, 2'000'000}) {
         log.command(launch, {start, start + 10}, {start + 900'000, start + 950'000});
-        log.call(finish, {start + 10, start + 950'000});
+        log.drain(finish, {start + 10, start + 950'000});
     }
     EXPECT_THAT(log.profile(3'000'000).time,
                 testing::ElementsAre(100'000, 0, 0, 900'000, 0, 900'000, 1'100'000));
@@ -209,6 +211,22 @@ TEST(Advice, PinsMemoryOnlyForADeviceWithItsOwn) {
     EXPECT_THAT(advice_on_uploads({.shares_host_memory = true}, false), testing::IsEmpty());
 }
 
+TEST(Advice, DropsALinesSuspectsOnceOneIsRetracted) {
+    for (const bool retracts : {false, true}) {
+        MadeUpLog log({.shares_host_memory = true});
+        const Index site = log.site("clEnqueueWriteBuffer", Category::transfers, "upload");
+        for (Index turn = 0; turn < 10; ++turn) {
+            const Interval time{turn * 1'000'000LL, (turn + 1) * 1'000'000LL};
+            log.command(site, time, time, 10'000'000);
+            if (turn > 0)
+                log.add(events::Wasted{events::Wasted::Why::repeated, turn, 0, retracts && turn == 9});
+        }
+        EXPECT_THAT(log.profile(10'000'000).advice,
+                    testing::Conditional(retracts, testing::IsEmpty(),
+                                         testing::ElementsAre(is_advice("repeated-transfer", 9'000'000))));
+    }
+}
+
 /// For one launch of 32 ms.
 std::vector<Advice> advice_on_launch(std::uint64_t items, std::uint64_t group,
                                      events::QueueSeen queue = large_gpu) {
@@ -234,6 +252,7 @@ TEST(Advice, JudgesGroupsByTheDevice) {
         EXPECT_THAT(advice_on_launch(6'400'000, group), testing::IsEmpty());
     // A few long work-items are how a CPU is best used.
     EXPECT_THAT(advice_on_launch(64, 1, {.compute_units = 8, .is_cpu = true}), testing::IsEmpty());
+    EXPECT_THAT(advice_on_launch(8, 0, {.compute_units = 8, .is_cpu = true}), testing::IsEmpty());
 }
 
 /// A hundred times: a command of 100 µs, a wait for it, and the host's own work.
@@ -245,7 +264,7 @@ std::vector<Advice> advice_on_waits(bool concerns_host, std::int64_t host_work,
     std::int64_t now = 0;
     for (int turn = 0; turn <= 100; ++turn, now += 100 * microsecond + host_work) {
         log.command(launch, {now, now}, {now, now + 100 * microsecond}, 0, {.concerns_host = concerns_host});
-        log.call(finish, {now, now + 100 * microsecond});
+        log.drain(finish, {now, now + 100 * microsecond});
     }
     return log.profile(now).advice;
 }
@@ -256,7 +275,7 @@ TEST(Advice, LeavesAloneAHostThatAlreadyWorksBesideTheDevice) {
     const Index wait = log.site("clWaitForEvents", Category::waits);
     for (std::int64_t now = 0; now < 100'000'000; now += 1'000'000) {
         log.command(download, {now, now + 10}, {now, now + 300'000}, 0, {.concerns_host = true});
-        log.call(wait, {now + 999'000, now + 1'000'000});
+        log.drain(wait, {now + 999'000, now + 1'000'000});
     }
     EXPECT_THAT(log.profile(100'000'000).advice, testing::IsEmpty());
 }

@@ -101,6 +101,37 @@ void repeat_a_copy() {
     }
 }
 
+void throttle() {
+    std::array<cl_event, 10> events{};
+    for (std::size_t turn = 0; turn < events.size(); ++turn) {
+        launch("idle", setup().queue, &events.at(turn));
+        if (turn >= 2) clWaitForEvents(1, &events.at(turn - 2));
+    }
+    clWaitForEvents(1, &events.back());
+}
+
+void hand_over() {
+    cl_command_queue other = clCreateCommandQueue(setup().context, setup().device, 0, nullptr);
+    for (int turn = 0; turn < 10; ++turn) {
+        for (cl_command_queue queue : {setup().queue, other}) {
+            launch("idle", queue);
+            clFinish(queue);
+        }
+    }
+}
+
+/// Prints the references to an event whose command cannot have started.
+void count_references() {
+    cl_event gate = clCreateUserEvent(setup().context, nullptr);
+    cl_event event = nullptr;
+    launch("idle", setup().queue, &event, gate);
+    cl_uint count = 0;
+    clGetEventInfo(event, CL_EVENT_REFERENCE_COUNT, sizeof count, &count, nullptr);
+    std::printf("%u\n", count);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clFinish(setup().queue);
+}
+
 /// Nothing tells the layer that the launch has ended.
 void wait_through_a_callback() {
     static std::atomic<bool> has_ended = false;
@@ -177,6 +208,10 @@ int main(int argc, char** argv) {
         {"tiled", launch_with_local_memory},
         {"fork", fork_and_ask},
         {"repeat", repeat_a_copy},
+        {"throttle", throttle},
+        {"hand_over", hand_over},
+        {"references", count_references},
+        {"nothing", [] { setup(); }},
     };
     steps.merge(transfer_steps());
     alarm(120);  // A hang fails its own test.

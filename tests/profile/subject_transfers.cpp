@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <numeric>
+#include <thread>
 
 #include "subject.hpp"
 
@@ -93,10 +94,36 @@ void upload_to_a_sub_buffer() {
 }
 
 void make_and_drop_buffers() {
-    go_round([](Floats& values, float) {
+    go_round([](Floats& values, float turn) {
+        values[0] = turn;
         clReleaseMemObject(
             clCreateBuffer(setup().context, CL_MEM_COPY_HOST_PTR, bytes, values.data(), nullptr));
     });
+}
+
+void upload_to_new_buffers(bool releases) {
+    go_round([&](Floats& values, float) {
+        cl_mem copy = clCreateBuffer(setup().context, CL_MEM_COPY_HOST_PTR, bytes, values.data(), nullptr);
+        clEnqueueCopyBuffer(setup().queue, copy, setup().buffer, 0, 0, bytes, 0, nullptr, nullptr);
+        if (releases) clReleaseMemObject(copy);
+    });
+}
+
+std::atomic<bool> signal_given = false;
+
+/// False where the device has no native kernels.
+bool queue_on_host(void (*function)(void*)) {
+    cl_device_exec_capabilities abilities = 0;
+    clGetDeviceInfo(setup().device, CL_DEVICE_EXECUTION_CAPABILITIES, sizeof abilities, &abilities, nullptr);
+    if ((abilities & CL_EXEC_NATIVE_KERNEL) == 0) return false;
+    clEnqueueNativeKernel(setup().queue, function, &abilities, sizeof abilities, 0, nullptr, nullptr, 0,
+                          nullptr, nullptr);
+    clFlush(setup().queue);
+    return true;
+}
+
+void await_signal(void* /*unused*/ = nullptr) {
+    while (!signal_given) std::this_thread::yield();
 }
 
 /// The program knows that the download has ended, though the layer has seen no wait.
@@ -104,16 +131,32 @@ void unmap_a_download() {
     void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     start_with_a_ramp();
     clEnqueueReadBuffer(setup().queue, setup().buffer, CL_FALSE, 0, bytes, memory, 0, nullptr, nullptr);
-    std::atomic<bool> has_ended = false;
-    std::atomic<bool>* flag = &has_ended;
-    const auto set = [](void* argument) { **static_cast<std::atomic<bool>**>(argument) = true; };
-    if (clEnqueueNativeKernel(setup().queue, set, static_cast<void*>(&flag), sizeof flag, 0, nullptr, nullptr,
-                              0, nullptr, nullptr) == CL_SUCCESS) {
-        clFlush(setup().queue);
-        while (!has_ended) continue;
+    if (queue_on_host([](void*) { signal_given = true; })) {
+        await_signal();
         munmap(memory, bytes);
     }
     clFinish(setup().queue);
+}
+
+void upload_behind_a_native_kernel() {
+    const Floats values = ramp();
+    start_with_a_ramp();
+    if (!queue_on_host(await_signal)) return;
+    upload(values, setup().buffer, CL_FALSE);
+    run("idle");
+    signal_given = true;
+    clFinish(setup().queue);
+}
+
+/// The host's memory still holds older bytes when each upload is queued.
+void travel_in_the_queue() {
+    start_with_a_ramp();
+    go_round([](Floats& values, float) {
+        clEnqueueReadBuffer(setup().queue, setup().buffer, CL_FALSE, 0, bytes, values.data(), 0, nullptr,
+                            nullptr);
+        upload(values, setup().buffer, CL_FALSE);
+        run("nudge");
+    });
 }
 
 /// The driver refuses it, and must get to do so.
@@ -162,6 +205,12 @@ Steps transfer_steps() {
         {"never_read", [] { upload(ramp()); }},
         {"dropped", make_and_drop_buffers},
         {"unmapped_download", unmap_a_download},
+        {"same_coefficients", [] { go_round([](Floats&, float) { upload({1, 2, 3, 4, 5, 6, 7, 8, 9}); run("idle"); }); }},
+        {"changes_after_a_while", [] { go_round([](Floats& values, float turn) { values[100] = std::max(turn, 2.0F); upload(values); run("idle"); }); }},
+        {"same_to_new_buffers", [] { upload_to_new_buffers(true); }},
+        {"same_start_for_all", [] { upload_to_new_buffers(false); }},
+        {"round_trip_in_the_queue", travel_in_the_queue},
+        {"behind_native_kernel", upload_behind_a_native_kernel},
         {"refused", upload_too_much},
     };
     // clang-format on

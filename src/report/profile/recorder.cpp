@@ -64,7 +64,8 @@ public:
     explicit LogReader(std::int64_t start) : start_(start) {}
 
     void read(const channel::LoggedEvent& event) override {
-        read_any<Queued, Ended, Called, SpentOn, Wasted, Shape, SiteSeen, QueueSeen, Started, Unseen>(event);
+        read_any<Queued, Ended, Called, Drained, SpentOn, Wasted, Shape, SiteSeen, QueueSeen, Started,
+                 Unseen>(event);
     }
 
     Recording finish(std::int64_t end) override {
@@ -143,6 +144,11 @@ private:
         const Index line = call.site == none ? none : site_at(call.site).line;
         profile().calls.push_back({{call.start - start_, call.end - start_}, line, thread->second});
         return size_of(profile().calls) - 1;
+    }
+
+    void take(const Drained& wait, std::string_view /*text*/) {
+        if (wait.call.site == none) throw Damaged();
+        recording_.drains.push_back(take(wait.call));
     }
 
     void take(const SpentOn& spent, std::string_view /*text*/) {

@@ -40,6 +40,7 @@ struct Recording {
     std::vector<Index> first_launches;  ///< The calls that first launched a kernel with some group size.
     std::deque<std::pair<Index, std::uint64_t>>
         creations;              ///< The calls that copied into new memory; its size.
+    std::deque<Index> drains;   ///< The calls that waited for the last command of a queue.
     std::deque<Wasted> wasted;  ///< By the Profile's numbers for calls.
     std::deque<Remake> remakes;
     std::uint64_t missing = 0;  ///< Commands that it lacks.

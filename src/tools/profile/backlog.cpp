@@ -35,13 +35,16 @@ bool log_if_ended(const Pending& command, Occasion occasion) {
         return driver.clGetEventProfilingInfo(command.event, name, sizeof time, &time, nullptr) == CL_SUCCESS;
     };
     channel::profile::Ended times{command.command};
-    if (read(CL_PROFILING_COMMAND_QUEUED, times.queued) && read(CL_PROFILING_COMMAND_START, times.start) &&
-        read(CL_PROFILING_COMMAND_END, times.end) && times.start <= times.end) {
+    const bool has_times = read(CL_PROFILING_COMMAND_QUEUED, times.queued) &&
+                           read(CL_PROFILING_COMMAND_START, times.start) &&
+                           read(CL_PROFILING_COMMAND_END, times.end) && times.start <= times.end;
+    if (has_times) {
         channel::event_log::append(times);
         if (command.pace != nullptr)
             command.pace->add(command.shape, static_cast<std::int64_t>(times.end - times.start));
-        if (occasion == Occasion::wait && command.after_wait) command.after_wait();
     }
+    if (command.at_end) command.at_end(has_times && occasion == Occasion::wait);
+    if (command.programs_event) command.programs_event->state<Held>().is_held = false;
     driver.clReleaseEvent(command.event);
     return true;
 }
@@ -66,6 +69,7 @@ void log_once_ended(Pending& command) {
 void add(const std::shared_ptr<Object>& queue, Pending command) {
     // Registered after the driver's own handlers, so it runs before them.
     [[maybe_unused]] static const int watches_exit = std::atexit([] { collect(Occasion::last_chance); });
+    if (command.programs_event) command.programs_event->state<Held>();
     Backlog& backlog = per_process<Backlog>();
     std::unique_lock lock(backlog.mutex);
     backlog.by_queue[queue].push_back(std::move(command));

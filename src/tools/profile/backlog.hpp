@@ -10,12 +10,21 @@
 
 namespace clarion::tools::profile::backlog {
 
+/// It is told whether the command succeeded, and a wait of the program's is what found it ended.
+using AtEnd = std::function<void(bool was_awaited)>;
+
+/// The state of a program's event while the backlog has a reference to it.
+struct Held {
+    std::atomic<bool> is_held = true;
+};
+
 struct Pending {
     cl_event event = nullptr;  ///< The backlog takes over one reference.
     Index command = 0;
     Pace* pace = nullptr;  ///< If any, it gets the time for this shape.
     std::uint64_t shape = 0;
-    std::function<void()> after_wait;  ///< Runs if a wait of the program's is what finds it ended.
+    AtEnd at_end;
+    std::shared_ptr<intercept::Object> programs_event;  ///< Null unless the program has the event too.
 };
 
 void add(const std::shared_ptr<intercept::Object>& queue, Pending command);

@@ -4,6 +4,7 @@
 
 #include "channel/environment.hpp"
 #include "channel/event_log.hpp"
+#include "intercept/mirror/registry.hpp"
 #include "intercept/query.hpp"
 #include "tools/profile/backlog.hpp"
 #include "tools/profile/contents.hpp"
@@ -86,23 +87,29 @@ std::uint64_t bytes_of_arguments(const Command& command) {
 
 bool concerns_host(const Command& command) {
     using enum CommandType;
+    if (command.queue->state<QueueUse>().hands_over) return true;
     if (command.type != launch && command.type != copy && command.type != fill) return true;
     return std::ranges::any_of(command.uses, [](const MemoryUse& use) {
         return use.memory() == nullptr || (use.memory()->storage().flags & CL_MEM_USE_HOST_PTR) != 0;
     });
 }
 
-struct Use {
-    std::atomic<bool> has_begun = false;
+struct LastUser {
+    std::atomic<void*> queue = nullptr;
 };
 
-/// Drivers allocate memory at its first use.
-std::uint32_t new_memory_of(const Command& command) {
+/// Follows memory from queue to queue. Gives the largest that no command had used: drivers allocate it only
+/// now.
+std::uint32_t note_uses(const Command& command) {
     const Memory* largest = nullptr;
     for (const MemoryUse& use : command.uses) {
-        const Memory* memory = use.memory() != nullptr ? &use.memory()->storage() : nullptr;
-        if (memory == nullptr || memory->state<Use>().has_begun.exchange(true)) continue;
-        if (largest == nullptr || memory->size > largest->size) largest = memory;
+        if (use.memory() == nullptr) continue;
+        const Memory& memory = use.memory()->storage();
+        void* earlier = memory.state<LastUser>().queue.exchange(command.queue->handle);
+        if (earlier == nullptr && (largest == nullptr || memory.size > largest->size)) largest = &memory;
+        if (earlier == nullptr || earlier == command.queue->handle) continue;
+        if (const auto other = find_object(earlier); other && other->alive)
+            other->state<QueueUse>().hands_over = command.queue->state<QueueUse>().hands_over = true;
     }
     return largest != nullptr ? number_of(*largest) : 0;
 }
@@ -169,7 +176,7 @@ void log_work(Call& call, const Command& command) {
     if (is_mapping) pinned::follow(call, command);
 
     Queued queued{.call = called(site, call.began, call.ended),
-                  .new_memory = new_memory_of(command),
+                  .new_memory = note_uses(command),
                   .assumed_time = work.assumed_time};
     // Where the device shares the host's memory, a map moves nothing.
     if (!is_mapping) queued.bytes = runs_kernel(command) ? bytes_of_arguments(command) : command.bytes;
@@ -178,11 +185,14 @@ void log_work(Call& call, const Command& command) {
                      .is_pinned = call.has(Param::ptr) && pinned::holds(call.get(Param::ptr)),
                      .concerns_host = concerns_host(command)};
     const LoggedCommand logged = log_command(queued, *command.queue);
-    std::function<void()> after_wait = contents::follow(call, command, site, logged.call);
-    if (call.event_out() == nullptr) return;
-    cl_event event = *call.event_out();
-    if (call.get(Param::event) != 0) driver.clRetainEvent(event);
-    backlog::add(call.objects[0], {event, logged.command, work.pace, work.shape, std::move(after_wait)});
+    backlog::AtEnd at_end = contents::follow(call, command, site, logged.call);
+    cl_event event = call.event_out() != nullptr ? *call.event_out() : nullptr;
+    const bool is_programs = call.get(Param::event) != 0;
+    command.queue->state<QueueUse>().last_event = is_programs ? event : nullptr;
+    if (event == nullptr) return;
+    if (is_programs) driver.clRetainEvent(event);
+    backlog::add(call.objects[0], {event, logged.command, work.pace, work.shape, std::move(at_end),
+                                   is_programs ? find_object(event) : nullptr});
 }
 
 }  // namespace clarion::tools::profile

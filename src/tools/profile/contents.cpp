@@ -8,7 +8,8 @@
 #include "tools/profile/overhead.hpp"
 #include "tools/profile/per_process.hpp"
 #include "tools/profile/read_back.hpp"
-#include "tools/profile/round_trips.hpp"
+#include "tools/profile/sightings.hpp"
+#include "tools/profile/unfinished.hpp"
 
 namespace clarion::tools::profile::contents {
 
@@ -17,17 +18,11 @@ using channel::profile::Wasted;
 
 namespace {
 
-/// A kernel may set a flag seldom enough to pass every comparison.
+/// Flags and counts. A kernel may set one seldom enough to pass every comparison, and the host may poll one.
 constexpr std::size_t largest_flags = 4096;
 
-struct Tracker {
+struct Histories {
     std::mutex mutex;  ///< Guards each History.
-    std::atomic<std::uint64_t> callbacks = 0;
-};
-
-/// From inspect_target() to follow(): the earlier call that left a download's bytes in its target.
-struct LeftInTarget {
-    Index call = none;
 };
 
 History& history_of(Memory& memory) {
@@ -39,67 +34,73 @@ bool is_followed(const MemoryUse& use) {
     return use.memory() != nullptr && (use.memory()->storage().flags & CL_MEM_USE_HOST_PTR) == 0;
 }
 
-/// Of an upload or a download.
-std::optional<HostSpan> host_side(const Call& call, const Command& command) {
-    const bool has_one = command.type == CommandType::read || command.type == CommandType::write;
-    if (!has_one || command.uses.empty() || !is_followed(command.uses.front())) return std::nullopt;
+/// For an upload or a download. It has no site and number yet.
+std::optional<Transfer> transfer_of(const Call& call, const Command& command) {
+    const bool is_one = command.type == CommandType::read || command.type == CommandType::write;
+    if (!is_one || command.uses.empty() || !is_followed(command.uses.front())) return std::nullopt;
     const std::vector<HostSpan> spans = host_spans_of(call);
-    return spans.empty() ? std::nullopt : std::optional(spans.front());
+    if (spans.empty()) return std::nullopt;
+    return Transfer{std::static_pointer_cast<Memory>(call.objects[1]), footing_of(command.uses.front()),
+                    spans.front()};
 }
 
-bool is_suspect(const History& history, const Region* earlier, const HostSpan& upload, const Sample& sample) {
+bool is_suspect(const History& history, const Region* earlier, const Transfer& upload, const Sample& sample) {
     return earlier != nullptr && earlier->sample == sample.hash &&
-           (bytes_in(upload) > largest_flags || !history.may_have_changed(*earlier));
+           (!sample.is_uniform || bytes_in(upload.span) > largest_flags ||
+            !history.may_have_changed(*earlier));
 }
 
-void follow_upload(Memory& memory, const Footing& footing, const HostSpan& span, Index number) {
+/// Whether the sample tells all that a comparison could.
+bool is_proof(const History& history, const Region& earlier, const Sample& sample) {
+    return sample.is_whole && !history.may_have_changed(earlier);
+}
+
+void follow_upload(const Transfer& upload) {
     const Overhead overhead;
-    const Sample sample = sample_of(span).value_or(Sample{});
-    const Index download = round_trips::download_of(span, sample, memory.context);
-    const std::lock_guard lock(per_process<Tracker>().mutex);
-    History& history = history_of(memory);
-    const Region* earlier = history.region_at(footing);
-    if (download != none) {
-        channel::event_log::append(Wasted{Wasted::Why::round_trip, number, download});
-    } else if (is_suspect(history, earlier, span, sample)) {
-        history.repeats.add_suspect();
-        if (sample.is_whole || history.repeats.is_confirmed())
-            return channel::event_log::append(Wasted{Wasted::Why::repeated, number, earlier->call});
+    const std::optional<Index> download = unfinished::under(upload);
+    const std::optional<Sample> sample = download ? std::nullopt : sample_of(upload.span);
+    std::optional<Wasted> wasted = sample ? sightings::add_upload(upload, *sample) : std::nullopt;
+    if (download.value_or(none) != none) wasted = Wasted{Wasted::Why::round_trip, upload.call, *download};
+
+    const std::lock_guard lock(per_process<Histories>().mutex);
+    History& history = history_of(*upload.memory);
+    const Region* earlier = history.region_at(upload.footing);
+    if (!wasted && sample && is_suspect(history, earlier, upload, *sample)) {
+        const Wasted repeat{Wasted::Why::repeated, upload.call, earlier->call};
+        wasted = is_proof(history, *earlier, *sample) ? repeat : history.repeats.add(repeat);
     }
-    history.add({footing, sample.hash, span.begin, number, true});
+    if (wasted) channel::event_log::append(*wasted);
+    if (!wasted || wasted->why != Wasted::Why::repeated || wasted->is_retraction)
+        history.add({upload.footing, sample ? std::optional(sample->hash) : std::nullopt, upload.call, true});
 }
 
-struct Download {
-    std::shared_ptr<Object> memory;
-    Footing footing;
-    HostSpan span;
-    const Site* site = nullptr;
-    Index call = 0;
+void sample_download(const Transfer& download, Validity validity) {
+    const Overhead overhead;
+    const std::optional<Sample> sample = sample_of(download.span, validity);
+    if (!sample) return;
+    sightings::add_download(download, *sample, validity);
+    const std::lock_guard lock(per_process<Histories>().mutex);
+    Region* region = history_of(*download.memory).region_at(download.footing);
+    if (region != nullptr && region->call == download.call) region->sample = sample->hash;
+}
 
-    void take_sample(Validity validity) const {
-        const Overhead overhead;
-        const std::optional<Sample> sample = sample_of(span, validity);
-        if (!sample) return;
-        round_trips::add_download(span, *sample, validity, memory->context, *site, call);
-        const std::lock_guard lock(per_process<Tracker>().mutex);
-        Region* region = history_of(static_cast<Memory&>(*memory)).region_at(footing);
-        if (region != nullptr && region->call == call) region->sample = sample->hash;
-    }
-};
-
-std::function<void()> follow_download(const Download& download, bool is_blocking) {
-    Tracker& tracker = per_process<Tracker>();
+backlog::AtEnd follow_download(const Transfer& download, bool is_blocking) {
     {
-        const std::lock_guard lock(tracker.mutex);
-        history_of(static_cast<Memory&>(*download.memory))
-            .add({download.footing, std::nullopt, download.span.begin, download.call});
+        const std::lock_guard lock(per_process<Histories>().mutex);
+        History& history = history_of(*download.memory);
+        const Region* earlier = history.region_at(download.footing);
+        if (earlier != nullptr && !history.may_have_changed(*earlier) &&
+            bytes_in(download.span) > largest_flags)
+            channel::event_log::append(Wasted{Wasted::Why::repeated, download.call, earlier->call});
+        history.add({download.footing, std::nullopt, download.call});
     }
     if (is_blocking) {
-        download.take_sample(Validity::sure);
+        sample_download(download, Validity::sure);
         return {};
     }
-    return [download, &tracker, callbacks = tracker.callbacks.load()] {
-        if (tracker.callbacks == callbacks) download.take_sample(Validity::doubtful);
+    unfinished::add(download);
+    return [download](bool was_awaited) {
+        if (unfinished::remove(download) && was_awaited) sample_download(download, Validity::doubtful);
     };
 }
 
@@ -111,74 +112,62 @@ void mark_used(Object* object, bool is_written) {
 }  // namespace
 
 void inspect_target(const Call& call, const Command& command) {
-    const std::optional<HostSpan> span = host_side(call, command);
-    if (!span) return;
-    const Overhead overhead;
-    const MemoryUse& use = command.uses.front();
-    std::unique_lock lock(per_process<Tracker>().mutex);
-    History& history = history_of(*use.memory());
+    const auto upload = command.type == CommandType::write ? transfer_of(call, command) : std::nullopt;
+    if (!upload) return;
+    std::unique_lock lock(per_process<Histories>().mutex);
+    History& history = history_of(*upload->memory);
     // Only a size that the driver has taken before is safe to read by.
-    const Region* earlier = history.region_at(footing_of(use));
-    if (earlier == nullptr || !earlier->sample) return;
-    if (command.type == CommandType::read) {
-        if (earlier->host == span->begin && !history.may_have_changed(*earlier) &&
-            sample_of(*span).value_or(Sample{}).hash == earlier->sample)
-            call.state<LeftInTarget>().call = earlier->call;
-        return;
-    }
-    if (!history.repeats.wants_comparison()) return;
-    const Sample sample = sample_of(*span).value_or(Sample{});
-    if (sample.is_whole || !is_suspect(history, earlier, *span, sample) ||
-        !per_process<Allowance>().take(bytes_in(*span), true))
+    const Region* earlier = history.region_at(upload->footing);
+    if (earlier == nullptr || !history.repeats.wants_comparison() || unfinished::under(*upload)) return;
+    const Overhead overhead;
+    const Sample sample = sample_of(upload->span).value_or(Sample{});
+    if (!is_suspect(history, earlier, *upload, sample) || is_proof(history, *earlier, sample) ||
+        !per_process<Allowance>().take(bytes_in(upload->span), true))
         return;
     lock.unlock();
-    const std::optional<bool> is_held = target_holds(call, command, *span);
+    const std::optional<bool> is_held = target_holds(call, command, upload->span);
     lock.lock();
     if (is_held) history.repeats.compared(*is_held);
 }
 
-std::function<void()> follow(const Call& call, const Command& command, const Site& site, Index number) {
-    const std::optional<HostSpan> span = host_side(call, command);
-    if (span) per_process<Allowance>().add_moved(bytes_in(*span));
-    if (span && command.type == CommandType::write) {
-        follow_upload(*command.uses.front().memory(), footing_of(command.uses.front()), *span, number);
-        return {};
+backlog::AtEnd follow(const Call& call, const Command& command, const Site& site, Index number) {
+    if (std::optional<Transfer> transfer = transfer_of(call, command)) {
+        transfer->site = &site;
+        transfer->call = number;
+        per_process<Allowance>().add_moved(bytes_in(transfer->span));
+        if (command.type == CommandType::write) {
+            follow_upload(*transfer);
+            return {};
+        }
+        mark_used(transfer->memory.get(), false);
+        return follow_download(*transfer, command.is_blocking);
     }
-    if (command.launch) note_launch(*command.launch);
+    note_work(command);
     const bool overwrites = command.type == CommandType::copy || command.type == CommandType::fill;
     for (const MemoryUse& use : command.uses) {
         if (use.reads || !overwrites) mark_used(use.object, use.writes);
     }
     for (const MemoryUse& use : command.uses) {
         if (!overwrites || !use.writes || !is_followed(use)) continue;
-        const std::lock_guard lock(per_process<Tracker>().mutex);
+        const std::lock_guard lock(per_process<Histories>().mutex);
         history_of(*use.memory()).overwrite(footing_of(use));
     }
     if (command.type == CommandType::unmap) mark_used(call.objects[1].get(), true);
-    if (!span) return {};
-    if (const LeftInTarget* earlier = call.find_state<LeftInTarget>())
-        channel::event_log::append(Wasted{Wasted::Why::repeated, number, earlier->call});
-    return follow_download({call.objects[1], footing_of(command.uses.front()), *span, &site, number},
-                           command.is_blocking);
+    return {};
 }
 
-void follow_creation(const Call& call, Index number) {
-    auto& memory = static_cast<Memory&>(*call.created);
-    for (const HostSpan& span : host_spans_of(call)) follow_upload(memory, {memory.extent()}, span, number);
-}
-
-void lose_track() {
-    History::mark_all_used();
-}
-
-void callback_began() {
-    ++per_process<Tracker>().callbacks;
+void follow_creation(const Call& call, const Site& site, Index number) {
+    const auto memory = std::static_pointer_cast<Memory>(call.created);
+    for (const HostSpan& span : host_spans_of(call)) {
+        per_process<Allowance>().add_moved(bytes_in(span));
+        follow_upload({memory, {memory->extent()}, span, &site, number});
+    }
 }
 
 void give_up(const Object& memory) {
     History* history = memory.find_state<History>();
     if (history == nullptr) return;
-    const std::lock_guard lock(per_process<Tracker>().mutex);
+    const std::lock_guard lock(per_process<Histories>().mutex);
     history->end();
 }
 

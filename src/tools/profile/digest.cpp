@@ -67,6 +67,7 @@ private:
 std::optional<Sample> sample_of(const HostSpan& span, Validity validity) {
     constexpr std::size_t pieces = 8;
     constexpr std::size_t piece = 64;
+    constexpr std::size_t period = 16;  // Of a uniform array, whose pieces then look alike.
     std::array<char, pieces * piece> bytes{};
     const std::size_t size = bytes_in(span);
     Gatherer gatherer(bytes.data(), validity);
@@ -74,14 +75,13 @@ std::optional<Sample> sample_of(const HostSpan& span, Validity validity) {
         gatherer.add(span, 0, size);
     } else {
         for (std::size_t index = 0; index < pieces; ++index)
-            gatherer.add(span, (size - piece) * index / (pieces - 1), piece);
+            gatherer.add(span, (size - piece) * index / (pieces - 1) / period * period, piece);
     }
     if (!gatherer.finish()) return std::nullopt;
     const std::string_view all(bytes.data(), std::min(size, bytes.size()));
-    constexpr std::size_t period = 16;
-    return Sample{
-        mix(std::hash<std::string_view>{}(all), size), size <= bytes.size(),
-        size >= bytes.size() && all.substr(0, piece - period) != all.substr(period, piece - period)};
+    const bool is_uniform = all.size() <= period || all.starts_with(all.substr(period));
+    return Sample{mix(std::hash<std::string_view>{}(all), size), size <= bytes.size(), is_uniform,
+                  !is_uniform && size >= bytes.size()};
 }
 
 std::optional<std::uint64_t> hash_of(const HostSpan& span, Validity validity) {

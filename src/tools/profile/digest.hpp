@@ -24,7 +24,8 @@ enum class Validity { sure, doubtful };
 struct Sample {
     std::uint64_t hash = 0;
     bool is_whole = false;
-    bool is_distinctive = false;  ///< Unlike a flag or zeros, it is not met twice by chance.
+    bool is_uniform = false;      ///< Such as zeros, or one number.
+    bool is_distinctive = false;  ///< It is varied and long enough not to be met twice by chance.
 };
 
 std::optional<Sample> sample_of(const intercept::HostSpan& span, Validity validity = Validity::sure);

@@ -20,7 +20,6 @@ Footing footing_of(const intercept::MemoryUse& use);
 struct Region {
     Footing footing;
     std::optional<std::uint64_t> sample;
-    std::uintptr_t host = 0;
     Index call = 0;
     bool is_upload = false;
     std::uint64_t tick = 0;  ///< A use at this tick or later came after it.

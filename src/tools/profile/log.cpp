@@ -113,6 +113,10 @@ Index log_call(const Called& call) {
     return numbered(call);
 }
 
+Index log_call(const Drained& call) {
+    return numbered(call);
+}
+
 Index log_call(const SpentOn& call) {
     return numbered(call);
 }

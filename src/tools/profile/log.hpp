@@ -26,8 +26,9 @@ const Site& site_of(std::string_view function, const channel::CallStack& stack, 
 /// On this thread.
 channel::profile::Called called(const Site& site, std::int64_t start, std::int64_t end);
 
-/// These two give the call's number.
+/// These give the call's number.
 Index log_call(const channel::profile::Called& call);
+Index log_call(const channel::profile::Drained& call);
 Index log_call(const channel::profile::SpentOn& call);
 
 struct LoggedCommand {

@@ -2,6 +2,8 @@
 
 #include <sys/resource.h>
 
+#include <algorithm>
+
 #include "intercept/mirror/registry.hpp"
 #include "intercept/query.hpp"
 #include "tools/profile/digest.hpp"
@@ -71,6 +73,14 @@ void describe_code(SpentOn& spent, const Call& call, const Code& code) {
     spent.step = compiles(call) ? SpentOn::Step::made : SpentOn::Step::other;
 }
 
+bool drains_a_queue(const Call& call) {
+    if (call.function.api != Api::clWaitForEvents) return call.function.api == Api::clFinish;
+    return std::ranges::any_of(call.listed, [](const std::shared_ptr<Object>& event) {
+        const std::shared_ptr<Queue>& queue = static_cast<const Event&>(*event).queue;
+        return queue && queue->state<QueueUse>().last_event == event->handle;
+    });
+}
+
 /// Leaves `object` 0 for what no advice is about.
 void describe(SpentOn& spent, const Call& call, const Object& subject) {
     spent.step = call.created ? SpentOn::Step::made : SpentOn::Step::released;
@@ -115,6 +125,7 @@ Index log_plain_call(Call& call) {
         (call.created || compiles(call) || (is_release(call) && subject->references == 0));
     if (category != Category::waits && !shapes_object && call.ended - call.began < slow_query) return none;
     SpentOn spent{called(site_of(call.function.name, call.stack(), category), call.began, call.ended)};
+    if (drains_a_queue(call)) return log_call(channel::profile::Drained{spent.call});
     if (shapes_object) describe(spent, call, *subject);
     return spent.object != 0 ? log_call(spent) : log_call(spent.call);
 }

@@ -16,6 +16,12 @@ struct BuildFacts {
 
 void note_build(const intercept::Build& build, intercept::Code& code);
 
+/// The state of a queue.
+struct QueueUse {
+    std::atomic<cl_event> last_event = nullptr;  ///< The program's own, of the last command.
+    std::atomic<bool> hands_over = false;        ///< Another queue or OpenGL uses its memory too.
+};
+
 /// The number by which the log knows an object.
 inline std::uint32_t number_of(const intercept::Object& object) {
     return static_cast<std::uint32_t>(object.created_at);

@@ -1,6 +1,7 @@
 #include "tools/profile/queues.hpp"
 
 #include "intercept/waiting.hpp"
+#include "tools/profile/backlog.hpp"
 
 namespace clarion::tools::profile {
 
@@ -12,7 +13,8 @@ using PropertyList = std::vector<cl_queue_properties>;
 
 /// The state of a queue whose program asked for no profiling.
 struct Unasked {
-    PropertyList list;  ///< As the program gave it, with its final zero.
+    PropertyList list;                       ///< As the program gave it, with its final zero.
+    std::atomic<bool> has_no_times = false;  ///< The driver has said so once.
 };
 
 bool creates_queue(const Call& call) {
@@ -60,7 +62,12 @@ void turn_profiling_on(Call& call) {
 /// Drivers differ in what they say of a queue without profiling: Rusticl gives its events a time of 0, where
 /// the specification has an error. So the query goes to a queue that is made as the program asked, or to a
 /// marker in it.
-void ask_an_unprofiled_queue(Call& call, const Queue& queue, const Unasked& unasked) {
+void ask_an_unprofiled_queue(Call& call, const Queue& queue, Unasked& unasked) {
+    const Word name = call.get(Param::param_name);
+    const bool asks_time = call.has(Param::event) && name >= CL_PROFILING_COMMAND_QUEUED &&
+                           name <= CL_PROFILING_COMMAND_END &&
+                           call.get(Param::param_value_size) >= sizeof(cl_ulong);
+    if (asks_time && unasked.has_no_times) return call.end_with(CL_PROFILING_INFO_NOT_AVAILABLE);
     // The marker could not be waited for on a driver's own thread.
     if (call.has(Param::event) && is_in_callback()) return call.end_with(CL_PROFILING_INFO_NOT_AVAILABLE);
     cl_command_queue plain =
@@ -78,6 +85,7 @@ void ask_an_unprofiled_queue(Call& call, const Queue& queue, const Unasked& unas
         call.substitute(Param::event, marker);
     }
     call.forward();
+    if (asks_time && call.status == CL_PROFILING_INFO_NOT_AVAILABLE) unasked.has_no_times = true;
     if (marker != nullptr) driver.clReleaseEvent(marker);
     driver.clReleaseCommandQueue(plain);
 }
@@ -94,16 +102,24 @@ const Queue* queue_asked_about(const Call& call) {
                : nullptr;
 }
 
+void hide_own_reference(Call& call) {
+    if (!call.objects[0] || call.get(Param::param_name) != CL_EVENT_REFERENCE_COUNT) return;
+    const auto* held = call.objects[0]->find_state<backlog::Held>();
+    auto* count = call.get<cl_uint*>(Param::param_value);
+    if (held != nullptr && held->is_held && call.forward() && count != nullptr && *count > 1) --*count;
+}
+
 class QueueProfiling final : public Tool {
     void before_call(Call& call) override {
         if (creates_queue(call) && lacks_profiling(call)) turn_profiling_on(call);
         const Queue* queue = queue_asked_about(call);
-        if (const Unasked* unasked = queue != nullptr ? queue->find_state<Unasked>() : nullptr)
+        if (Unasked* unasked = queue != nullptr ? queue->find_state<Unasked>() : nullptr)
             ask_an_unprofiled_queue(call, *queue, *unasked);
+        if (call.function.api == Api::clGetEventInfo) hide_own_reference(call);
     }
 
     void object_created(Call& call, Object& object) override {
-        if (creates_queue(call) && lacks_profiling(call)) object.state<Unasked>(Unasked{list_of(call)});
+        if (creates_queue(call) && lacks_profiling(call)) object.state<Unasked>().list = list_of(call);
     }
 };
 

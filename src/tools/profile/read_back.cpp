@@ -38,17 +38,19 @@ cl_int read_band(const Call& call, const MemoryUse& use, const Band& band, void*
     }
 }
 
-/// Such a kernel may be waiting for the host to go on.
-std::atomic<bool> has_launched_with_svm = false;
+/// A native kernel, or one with SVM, may be waiting for the host to go on.
+std::atomic<bool> kernels_can_hear_host = false;
 
 bool may_wait_for(const Command& upload) {
-    return !is_in_callback() && (upload.is_blocking || (may_wait_for_device() && !has_launched_with_svm));
+    return !is_in_callback() && (upload.is_blocking || (may_wait_for_device() && !kernels_can_hear_host));
 }
 
 }  // namespace
 
-void note_launch(const Launch& launch) {
-    if (std::ranges::any_of(launch.arguments, &KernelArgument::svm_pointer)) has_launched_with_svm = true;
+void note_work(const Command& command) {
+    if (command.type == CommandType::native_kernel ||
+        (command.launch && std::ranges::any_of(command.launch->arguments, &KernelArgument::svm_pointer)))
+        kernels_can_hear_host = true;
 }
 
 std::optional<bool> target_holds(const Call& call, const Command& upload, const HostSpan& source) {

@@ -6,8 +6,8 @@
 
 namespace clarion::tools::profile {
 
-/// Takes each launch, since some make a wait unsafe.
-void note_launch(const intercept::Launch& launch);
+/// Takes each command that may run a kernel, since some make a wait unsafe.
+void note_work(const intercept::Command& command);
 
 /// Whether an upload that is about to be queued will find its bytes there already. This waits for the
 /// commands before it. Nothing where that could hang, or the memory cannot be read.

@@ -9,6 +9,7 @@
 #include "tools/profile/lines/counting.hpp"
 #include "tools/profile/objects.hpp"
 #include "tools/profile/queues.hpp"
+#include "tools/profile/unfinished.hpp"
 
 namespace clarion::tools::profile {
 
@@ -48,21 +49,28 @@ class Timer final : public Tool {
             return log_work(call, *call.command);
         const Index number = log_plain_call(call);
         if (call.created && call.has(Param::host_ptr) && (call.get(Param::flags) & CL_MEM_COPY_HOST_PTR) != 0)
-            contents::follow_creation(call, number);
-        // Such as handing memory to OpenGL.
-        if (call.function.command == CommandType::other) contents::lose_track();
+            contents::follow_creation(call, site_of(call.function.name, call.stack(), Category::transfers),
+                                      number);
+        if (call.command && call.command->type == CommandType::other && !call.listed.empty()) {
+            // It may have handed memory to OpenGL.
+            History::mark_all_used();
+            call.command->queue->state<QueueUse>().hands_over = true;
+        }
     }
 
-    void unseen_command() override { contents::lose_track(); }
+    void unseen_command() override { History::mark_all_used(); }
 
     void unseen_launch(std::string_view /*kernel*/, std::string_view /*how*/) override {
         begin_log();
         channel::event_log::append(channel::profile::Unseen{});
     }
 
-    void event_reached(Event& /*event*/, cl_int /*status*/) override { contents::callback_began(); }
+    void event_reached(Event& /*event*/, cl_int /*status*/) override { unfinished::callback_began(); }
 
-    void host_waited() override { backlog::collect(backlog::Occasion::wait); }
+    void host_waited() override {
+        unfinished::host_waited();
+        backlog::collect(backlog::Occasion::wait);
+    }
 
     void object_released(Object& object) override {
         // An event would keep its queue and its context alive.

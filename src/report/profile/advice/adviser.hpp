@@ -28,6 +28,11 @@ struct Tally {
 
 using Tallies = std::map<Index, Tally>;  ///< By host line.
 
+/// For a copy on the host, or over a modest bus.
+constexpr Nanoseconds time_to_copy(std::uint64_t bytes) {
+    return static_cast<Nanoseconds>(bytes / 8);
+}
+
 struct Wording {
     std::string message;
     std::string mend;

@@ -58,14 +58,16 @@ Nanoseconds lost_to_small_groups(const Launches& launches, const QueueSeen& devi
     return static_cast<Nanoseconds>(device.is_cpu ? std::min(most, starts * cpu_time_for_group) : most);
 }
 
-/// A driver that may choose makes groups of a warp at the least.
-double busy_units(const Shape& shape) {
+/// A GPU's driver that may choose makes groups of a warp at the least.
+double busy_units(const Shape& shape, const QueueSeen& device) {
     const Grouping groups = grouping_of(shape);
-    return shape.group[0] != 0 ? groups.count : std::ceil(groups.count * groups.size / lanes_of(shape));
+    return shape.group[0] != 0
+               ? groups.count
+               : std::ceil(groups.count * groups.size / (device.is_cpu ? 1 : lanes_of(shape)));
 }
 
 Nanoseconds lost_to_few_groups(const Launches& launches, const QueueSeen& device) {
-    const double used = busy_units(launches.shape) / std::max(device.compute_units, 1U);
+    const double used = busy_units(launches.shape, device) / std::max(device.compute_units, 1U);
     if (used > 0.5 ||
         launches.device_time < static_cast<Nanoseconds>(launches.count) * shortest_narrow_launch)
         return 0;
@@ -116,7 +118,8 @@ void advise_on_groups(Adviser& adviser) {
                  [&](const Tally& tally, const HostLine& line) {
                      const Launches& launches = recording.launches[tally.example];
                      return Wording{fmt::format("{} had groups for only {} of the device's {} compute units",
-                                                launches_of(tally, line), busy_units(launches.shape),
+                                                launches_of(tally, line),
+                                                busy_units(launches.shape, recording.queues[launches.queue]),
                                                 recording.queues[launches.queue].compute_units),
                                     "spread the work over more groups, as by making the kernel's outer loop "
                                     "an axis of the range"};

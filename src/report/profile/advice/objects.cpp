@@ -38,8 +38,7 @@ Nanoseconds cost_of(const Remake& remake, const Adviser& adviser, Tally& tally) 
                    : adviser.breakdown.in_driver(time);
     }
     // The copy into new memory would become an upload.
-    constexpr std::uint64_t copy_speed = 8;
-    const auto copy = static_cast<Nanoseconds>(recording.bytes_of(remake.call) / copy_speed);
+    const Nanoseconds copy = time_to_copy(recording.bytes_of(remake.call));
     const Nanoseconds faults = remake.page_faults > 0 ? remake.page_faults * time_of_page_fault() : 0;
     return std::max<Nanoseconds>(adviser.breakdown.uncovered(time) - copy, 0) + faults;
 }

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "report/profile/advice/adviser.hpp"
 #include "report/profile/units.hpp"
 
@@ -13,9 +15,6 @@ constexpr std::uint64_t large_transfer = 256 << 10;
 
 /// Pinning memory costs as much as a few transfers save.
 constexpr std::uint64_t fewest_to_pin_for = 4;
-
-/// Bytes a nanosecond, of a copy on the host or over a modest bus.
-constexpr std::uint64_t copy_speed = 8;
 
 bool crosses_to_host(const HostLine& line) {
     return line.command == "upload" || line.command == "download";
@@ -44,16 +43,26 @@ public:
     }
 
     void repeats() {
-        adviser_.give(
-            "repeated-transfer", tally_of(Wasted::Why::repeated),
-            [](const Tally& tally, const HostLine& line) {
-                if (line.command == "download") {
-                    return Wording{transfers_of(tally, line) + " fetched bytes that the host held already",
-                                   "download once, and again only after a kernel has written the buffer"};
-                }
-                return Wording{transfers_of(tally, line) + " sent bytes that the buffer held already",
-                               "upload once, and again only when the data has changed"};
-            });
+        const auto word = [](const Tally& tally, const HostLine& line) {
+            if (line.command == "download") {
+                return Wording{
+                    transfers_of(tally, line) +
+                        " fetched bytes that had not changed since the host last had them",
+                    "keep them on the host, and download again only after a kernel has written the buffer"};
+            }
+            return Wording{transfers_of(tally, line) + " sent bytes that the buffer held already",
+                           "upload once, and again only when the data has changed"};
+        };
+        adviser_.give("repeated-transfer", tally_of(Wasted::Why::repeated), word);
+    }
+
+    void resent() {
+        const auto word = [](const Tally& tally, const HostLine& line) {
+            return Wording{
+                transfers_of(tally, line) + " sent the same bytes as an earlier one, each time to new memory",
+                "upload once and keep the buffer; if kernels change it, give them a copy made on the device"};
+        };
+        adviser_.give("repeated-transfer", tally_of(Wasted::Why::resent), word);
     }
 
     void unread_uploads() {
@@ -69,26 +78,23 @@ public:
     /// Those that one line makes with no launch between could be one.
     void bursts() {
         Tallies tallies;
-        std::map<std::pair<Index, Index>, std::vector<Index>> open;  // Calls, by thread and line.
-        const auto close_bursts_of = [&](Index thread) {
-            for (auto burst = open.lower_bound({thread, 0});
-                 burst != open.end() && burst->first.first == thread; burst = open.erase(burst)) {
-                if (burst->second.size() < shortest_burst) continue;
-                for (const Index call : std::span(burst->second).subspan(1)) {
-                    Tally& tally = blame(tallies, call);
-                    tally.saving -= static_cast<Nanoseconds>(recording_.bytes_of(call) / copy_speed);
-                }
+        std::map<Index, std::vector<Index>> open;  // Calls, by line.
+        const auto close_bursts = [&] {
+            for (const auto& [line, calls] : open) {
+                if (calls.size() < shortest_burst) continue;
+                for (const Index call : std::span(calls).subspan(1))
+                    blame(tallies, call).saving -= time_to_copy(recording_.bytes_of(call));
             }
+            open.clear();
         };
         for (const Command& command : recording_.profile.commands) {
-            const Call& call = recording_.profile.calls[command.call];
             if (line_of(command).category == Category::kernels) {
-                close_bursts_of(call.thread);
+                close_bursts();
             } else if (command.bytes > 0 && command.bytes <= small_transfer && !is_blamed_[command.call]) {
-                open[{call.thread, call.line}].push_back(command.call);
+                open[recording_.line_of(command.call)].push_back(command.call);
             }
         }
-        while (!open.empty()) close_bursts_of(open.begin()->first.first);
+        close_bursts();
         adviser_.give("small-transfers", tallies, [](const Tally& tally, const HostLine& line) {
             return Wording{
                 transfers_of(tally, line) +
@@ -142,9 +148,9 @@ private:
         if (command != nullptr) time.end = std::max(time.end, command->time.end);
         const Nanoseconds cost = adviser_.breakdown.in_driver(tally.fresh_part(time)) +
                                  (command != nullptr ? adviser_.breakdown.exposed(*command) : 0);
-        const auto bytes = static_cast<Nanoseconds>(recording_.bytes_of(call));
+        const Nanoseconds copy = time_to_copy(recording_.bytes_of(call));
         // Any more was lost to other programs or, in new memory, to page faults that would only come later.
-        return std::min(cost, 200'000 + (command != nullptr ? 2 * bytes : bytes / 8));
+        return std::min(cost, 200'000 + (command != nullptr ? 16 * copy : copy));
     }
 
     Tally& blame(Tallies& tallies, Index call) {
@@ -157,8 +163,14 @@ private:
 
     Tallies tally_of(Wasted::Why why) {
         Tallies tallies;
+        std::set<Index> cleared;
         for (const Wasted& wasted : recording_.wasted) {
-            if (wasted.why != why || is_blamed_[wasted.call]) continue;
+            if (wasted.why == why && wasted.is_retraction) cleared.insert(recording_.line_of(wasted.call));
+        }
+        for (const Wasted& wasted : recording_.wasted) {
+            if (wasted.why != why || is_blamed_[wasted.call] ||
+                cleared.contains(recording_.line_of(wasted.call)))
+                continue;
             Tally& tally = tallies[recording_.line_of(wasted.call)];
             if (why != Wasted::Why::unread && tally.partner == none)
                 tally.partner = recording_.line_of(wasted.earlier);
@@ -179,6 +191,7 @@ void advise_on_transfers(Adviser& adviser) {
     TransferAdvice advice(adviser);
     advice.round_trips();
     advice.repeats();
+    advice.resent();
     advice.unread_uploads();
     advice.bursts();
     advice.pageable();

@@ -44,18 +44,19 @@ public:
     void judge(const Batch& before, const Batch& after) {
         const Interval gap{before.end, after.first->time.start};
         const QueueSeen& queue = recording_.queues[before.queue];
-        const Nanoseconds host_work = adviser_.breakdown.idle(gap);
+        const Nanoseconds host_work = adviser_.breakdown.idle(
+            {before.wait->time.end, recording_.profile.calls[after.first->call].time.start});
         // On a CPU, the host's work takes a core from the kernels, unless it is a wait for a file.
         const double slowing = queue.is_cpu ? 0.7 / std::max(queue.compute_units, 1U) : 0;
         const auto hidden_work = static_cast<Nanoseconds>(static_cast<double>(host_work) * (1 - slowing));
-        const Nanoseconds waited =
-            before.wait->time.length() - adviser_.breakdown.compiling(before.wait->time);
         const Index line = before.wait->line;
         if (!before.concerns_host && before.has_one_queue && after.has_one_queue &&
             before.queue == after.queue && queue.is_in_order) {
             Tally& tally = needless_[line];
             ++tally.count;
             const Nanoseconds lost = adviser_.breakdown.in_driver(gap) + hidden_work - dispatch_time;
+            const Nanoseconds waited =
+                before.wait->time.length() - adviser_.breakdown.compiling(before.wait->time);
             tally.saving += std::max<Nanoseconds>(std::min(lost, waited), 0);
             return;
         }
@@ -64,7 +65,7 @@ public:
         Tally& tally = idle_[line];
         ++tally.count;
         tally.time += host_work;
-        tally.saving += std::min({hidden_work, before.device_time, waited});
+        tally.saving += std::min(hidden_work, before.device_time);
         tally.partner = recording_.line_of(after.first->call);
     }
 
@@ -101,10 +102,6 @@ private:
 
 void advise_on_waits(Adviser& adviser) {
     const Profile& profile = adviser.recording.profile;
-    std::vector<bool> is_wait;
-    for (const HostLine& line : profile.host_lines)
-        is_wait.push_back(line.function == "clFinish" || line.function == "clWaitForEvents");
-
     WaitAdvice advice(adviser);
     std::vector<std::pair<Batch, Batch>> batches(
         profile.threads.size());  // The last whole one, and the next.
@@ -116,10 +113,12 @@ void advise_on_waits(Adviser& adviser) {
         before = std::exchange(batch, {});
     };
     std::size_t next = 0;
+    auto drain = adviser.recording.drains.begin();
     for (Index index = 0; index < profile.calls.size(); ++index) {
         const Call& call = profile.calls[index];
         if (call.line == none) continue;
-        bool waits = is_wait[call.line];
+        bool waits = drain != adviser.recording.drains.end() && *drain == index;
+        if (waits) ++drain;
         if (next < profile.commands.size() && profile.commands[next].call == index) {
             waits = adviser.recording.traits[next].is_blocking;
             batches[call.thread].second.add(profile.commands[next], adviser.recording.traits[next]);
