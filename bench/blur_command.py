@@ -59,7 +59,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         cv2.imwrite(str(Path(name, "in.png")), picture())
         print_table(
-            ["Radius", "Clarion / OpenCV, ms", "Their files, MB"], (row(program, Path(name), radius) for radius in RADII)
+            ["Radius", "Clarion / OpenCV, ms", "Their files, MB"],
+            (row(program, Path(name), radius) for radius in RADII),
         )
 
 

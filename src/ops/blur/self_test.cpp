@@ -63,12 +63,12 @@ std::vector<TinyBlur> assorted_tiny_blurs(const BlurJob& real) {
             {41, 37, 33, 35, Border::mirror}};
 }
 
-std::vector<TinyBlur> tiny_blurs_with_window(const BlurJob& real, int long_width, int unit) {
+std::vector<TinyBlur> tiny_blurs_with_window(const BlurJob& real, int long_width, int unit, bool brief) {
     const auto sized = [&](int width, int height, Border border) {
         return with_window_of(real, unit == 1 ? width | 1 : round_up(width, unit), height, border);
     };
     // The reference would take long over a large window's image, and another border adds little.
-    const bool large = real.area() > 100'000;
+    const bool large = brief || real.area() > 100'000;
     const int height = real.y.radius + 10;
     std::vector jobs{sized(large ? real.x.radius + 20 : long_width,
                            large ? height : height + real.y.radius + 10, real.border)};

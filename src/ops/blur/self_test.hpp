@@ -38,6 +38,8 @@ std::vector<TinyBlur> assorted_tiny_blurs(const BlurJob& real);
 
 /// For programs that are built for one window, and for whether it shrinks: an image that the window fits in,
 /// with each other border, and one of `long_width` with the real border. Widths are multiples of `unit`.
-std::vector<TinyBlur> tiny_blurs_with_window(const BlurJob& real, int long_width, int unit);
+/// If `brief`, or if the window is large, there is only the first, with the real border.
+std::vector<TinyBlur> tiny_blurs_with_window(const BlurJob& real, int long_width, int unit,
+                                             bool brief = false);
 
 }  // namespace clarion::detail

@@ -32,8 +32,13 @@ bool build_at_first_use(const Context& context, const std::vector<Recipe>& gener
     if (is_built(context, general.front())) return false;
     // The first goes last, so that a process that is stopped on the way leaves the next one a first use.
     static_cast<void>(special.build(context));
-    for (auto recipe = general.rbegin(); recipe != general.rend(); ++recipe)
-        static_cast<void>(recipe->build(context));
+    for (auto recipe = general.rbegin(); recipe != general.rend(); ++recipe) {
+        try {
+            static_cast<void>(recipe->build(context));
+        } catch (const BuildError&) {
+            // It is reported if a job needs it.
+        }
+    }
     return true;
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "ops/blur/blur_fixture.hpp"
+#include "ops/common/vendor.hpp"
 
 namespace clarion::test {
 namespace {
@@ -41,6 +42,8 @@ protected:
 
     template <class T>
     void expect_no_build_for_another_radius(KernelShape shape, std::optional<double> nodata = {}) {
+        if (shape == KernelShape::cpu && detail::is_llvmpipe(context.device()))
+            return;  // It has one for each sum.
         const Image<T> image = noise<T>(random, {77, 90, 3});
         blurred(image, {.radius = 5, .kernel_shape = shape, .nodata = nodata});
         const std::size_t at_first = builds();

@@ -1,7 +1,9 @@
 // The CPU-shaped mean filter of integers. One program takes every radius, in the narrowest sums that hold.
 //
-// LEAST_SUM_BYTES  2, 4 or 8: the narrowest that a window of these samples may take
-// LEAST_COUNT      the type of half that size
+// LEAST_SUM_BYTES  2, 4 or 8: the narrowest sums
+// MOST_SUM_BYTES   8, or the same
+// LEAST_SUM        their type
+// LEAST_COUNT      the type of half their size
 
 #include "blur_cpu.cl"
 #include "blur_cpu_border.cl"
@@ -20,26 +22,28 @@
 #include "blur_cpu_sums.cl"
 #endif
 
-#if LEAST_SUM_BYTES <= 4
+#if LEAST_SUM_BYTES <= 4 && MOST_SUM_BYTES >= 4
 #define SUM uint
 #define SUM_BITS 32
 #define COUNT ushort
 #include "blur_cpu_sums.cl"
 #endif
 
+#if MOST_SUM_BYTES == 8
 #define SUM ulong
 #define SUM_BITS 64
 #define COUNT uint
 #include "blur_cpu_sums.cl"
+#endif
 
 // Calls the function for sums of this size.
-#if LEAST_SUM_BYTES == 2
+#if LEAST_SUM_BYTES == MOST_SUM_BYTES
+#define IN_SUMS_OF(bytes, name, arguments) JOIN(name##_, LEAST_SUM) arguments
+#elif LEAST_SUM_BYTES == 2
 #define IN_SUMS_OF(bytes, name, arguments) \
     (bytes == 2 ? name##_ushort arguments : bytes == 4 ? name##_uint arguments : name##_ulong arguments)
-#elif LEAST_SUM_BYTES == 4
-#define IN_SUMS_OF(bytes, name, arguments) (bytes == 4 ? name##_uint arguments : name##_ulong arguments)
 #else
-#define IN_SUMS_OF(bytes, name, arguments) name##_ulong arguments
+#define IN_SUMS_OF(bytes, name, arguments) (bytes == 4 ? name##_uint arguments : name##_ulong arguments)
 #endif
 
 INLINE void slide_columns(global void* sums, const Source* source, const Columns* columns, Row entering,

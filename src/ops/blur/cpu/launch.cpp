@@ -5,6 +5,7 @@
 #include "kernels/blur_divide.hpp"
 #include "ops/blur/cpu/plan.hpp"
 #include "ops/blur/self_test.hpp"
+#include "ops/common/vendor.hpp"
 
 namespace clarion::detail {
 
@@ -29,15 +30,29 @@ struct CpuBlurJob {
     int slice = 0;
 };
 
-/// The same for every radius.
-Program cpu_program(const BlurCall& call, const CpuBlurPlan& plan) {
+/// The sizes of sum that a program has, in bytes.
+struct SumSizes {
+    int least;
+    int most;
+};
+
+/// All, so that one program takes every radius; but llvmpipe inlines every call, and would take a minute over
+/// them.
+SumSizes sum_sizes(const BlurCall& call, const CpuBlurPlan& plan) {
+    if (is_llvmpipe(call.context.device())) return {plan.sum_bytes, plan.sum_bytes};
+    return {least_sum_bytes(call.job), 8};
+}
+
+Program cpu_program(const BlurCall& call, const CpuBlurPlan& plan, SumSizes sizes) {
     const BlurJob& job = call.job;
     const std::vector sources = job.has_floats()
                                     ? std::vector{kernels::blur_cpu_floats}
                                     : std::vector{kernels::blur_divide, kernels::blur_cpu_integers};
     return call
-        .recipe(sources, {{"LEAST_SUM_BYTES", least_sum_bytes(job)},
-                          {"LEAST_COUNT", DType::integer(least_sum_bytes(job) / 2, false)},
+        .recipe(sources, {{"LEAST_SUM_BYTES", sizes.least},
+                          {"MOST_SUM_BYTES", sizes.most},
+                          {"LEAST_SUM", DType::integer(sizes.least, false)},
+                          {"LEAST_COUNT", DType::integer(sizes.least / 2, false)},
                           {"DIVIDEND", dtype_of<std::uint64_t>},
                           {"LANES", plan.lanes},
                           {"PRODUCT", DType::integer(job.sample_bytes() == 1 ? 2 : 4, false)},
@@ -75,12 +90,12 @@ Event run_tiles(const BlurCall& call, const CpuBlurPlan& plan, const Kernel& ker
 }
 
 /// In each size of sum that holds the job.
-void try_in_all_sums(const BlurCall& real, const Kernel& kernel) {
+void try_in_all_sums(const BlurCall& real, const Kernel& kernel, SumSizes sizes) {
     Device many_cores = real.context.device();  // Bands share a table only where there are many.
     many_cores.compute_units = 64;
     std::vector<TinyBlur> jobs = assorted_tiny_blurs(real.job);
     jobs.push_back({7, 450, 1, 200, Border::mirror});
-    for (int bytes = least_sum_bytes(real.job); bytes <= 8; bytes *= 2) {
+    for (int bytes = sizes.least; bytes <= sizes.most; bytes *= 2) {
         try_tiny_blurs(real, jobs, [&](const BlurCall& tiny) {
             CpuBlurPlan plan = plan_cpu_blur(many_cores, tiny.job);
             if (plan.sum_bytes > bytes) return false;
@@ -96,9 +111,10 @@ void try_in_all_sums(const BlurCall& real, const Kernel& kernel) {
 Event launch_cpu_blur(const BlurCall& call) {
     const CpuBlurPlan plan = plan_cpu_blur(call.context.device(), call.job);
     if (!is_runnable(plan, call.context.device(), call.job)) return launch_general_wide_blur(call);
-    const Program program = cpu_program(call, plan);
+    const SumSizes sizes = sum_sizes(call, plan);
+    const Program program = cpu_program(call, plan, sizes);
     const Kernel kernel = program.kernel("blur_cpu");
-    self_test_once(call.context, program, blur_operation, [&] { try_in_all_sums(call, kernel); });
+    self_test_once(call.context, program, blur_operation, [&] { try_in_all_sums(call, kernel, sizes); });
     return run_tiles(call, plan, kernel);
 }
 

@@ -12,10 +12,12 @@
 // SHRINKS        the border is `shrink`
 // SMALL_SUMS     no window sums to more than 800,000
 // RECIPROCAL     sum / area is a byte of mul_hi(sum, reciprocal)
+// QUOTIENT_BYTE  which, if the radius is known
 
 #define WARP_SIZE 32
 #define WARPS (GROUP_SIZE / WARP_SIZE)
 #define SPAN (GROUP_SIZE * SAMPLES_PER_ITEM)
+#define PITCH (GROUP_SIZE + 1)  // Odd, so that neighbouring samples too are in different banks.
 
 // A work-item's sample s is in its slot s % CHANNELS. With three channels, which channel that is
 // differs from one work-item to the next.
@@ -61,20 +63,20 @@ void scan_warp(SUM totals[CHANNELS], local SUM* scratch) {
 #else
 void scan_warp(SUM totals[CHANNELS], local SUM* scratch) {
     const int item = get_local_id(0);
+    // With a gap after each warp, since all are summed at once.
+    local SUM* own = scratch + (item + item / WARP_SIZE) * CHANNELS;
 #pragma unroll
-    for (int slot = 0; slot < CHANNELS; ++slot)
-        scratch[item * CHANNELS + channel_of_slot(slot)] = totals[slot];
+    for (int slot = 0; slot < CHANNELS; ++slot) own[channel_of_slot(slot)] = totals[slot];
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item < WARPS * CHANNELS) {
-        local SUM* entries = scratch + item / CHANNELS * WARP_SIZE * CHANNELS + item % CHANNELS;
+        local SUM* entries = scratch + item / CHANNELS * (WARP_SIZE + 1) * CHANNELS + item % CHANNELS;
         SUM total = 0;
         for (int lane = 0; lane < WARP_SIZE; ++lane)
             entries[lane * CHANNELS] = total += entries[lane * CHANNELS];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
-    for (int slot = 0; slot < CHANNELS; ++slot)
-        totals[slot] = scratch[item * CHANNELS + channel_of_slot(slot)];
+    for (int slot = 0; slot < CHANNELS; ++slot) totals[slot] = own[channel_of_slot(slot)];
 }
 #endif
 
@@ -82,7 +84,7 @@ void scan_warp(SUM totals[CHANNELS], local SUM* scratch) {
 // use neighbouring banks; the same sample of the next work-item is at the next place.
 int place(int n) {
     const int within_item = n & (SAMPLES_PER_ITEM - 1);
-    return within_item * GROUP_SIZE + (n - within_item) / SAMPLES_PER_ITEM;
+    return within_item * PITCH + (n - within_item) / SAMPLES_PER_ITEM;
 }
 
 void publish_running_totals(const ColumnSums* sums, local SUM* running, local SUM* warp_totals,
@@ -153,7 +155,7 @@ void extend_running_totals(local SUM* running, Axis x, int first, int last) {
 SUM total_after(local const SUM* running, int s, int distance) {
     const int first = place(distance) + get_local_id(0);
     const bool in_next_item = s + (distance & (SAMPLES_PER_ITEM - 1)) >= SAMPLES_PER_ITEM;
-    return running[(in_next_item ? first + 1 - SPAN : first) + s * GROUP_SIZE];
+    return running[(in_next_item ? first + 1 - SAMPLES_PER_ITEM * PITCH : first) + s * PITCH];
 }
 
 SUM window_sum(local const SUM* running, int s, int radius) {
@@ -315,12 +317,12 @@ IN_GROUPS kernel void blur_gpu_integers(global const SAMPLE* restrict input, ulo
                                         global SAMPLE* restrict output, ulong output_first,
                                         ulong output_stride, int rows, uint reciprocal, int quotient_byte,
                                         int round_to_nearest) {
-    local SUM running[SPAN];
+    local SUM running[SAMPLES_PER_ITEM * PITCH];
     local SUM warp_totals[CHANNELS * WARPS] __attribute__((aligned(16)));
-    local SUM scratch[NVIDIA ? 1 : CHANNELS * GROUP_SIZE];
+    local SUM scratch[NVIDIA ? 1 : CHANNELS * (GROUP_SIZE + WARPS)];
     local uint4 staged[ALIGNED ? 1 : GROUP_SIZE * ITEM_BLOCKS];
     x.shrinks = y.shrinks = SHRINKS;
-    if (RADIUS >= 0) x.radius = RADIUS;
+    if (RADIUS >= 0) x.radius = RADIUS, quotient_byte = QUOTIENT_BYTE;
 
     const int row_length = x.size * CHANNELS;
     const int halo = tiling.halo;

@@ -44,6 +44,7 @@ Recipe integer_recipe(const BlurCall& call, const GpuIntegerPlan& plan, bool ali
                         {"PAIRED_SUMS", plan.paired_sums},
                         {"SMALL_SUMS", plan.small_sums},
                         {"RECIPROCAL", plan.quotient_byte >= 0},
+                        {"QUOTIENT_BYTE", any_radius ? -1 : plan.quotient_byte},
                         {"NVIDIA", is_nvidia_gpu(call.context.device())}});
 }
 
@@ -81,7 +82,8 @@ std::optional<Event> launch_integers(const BlurCall& call, const GpuIntegerPlan&
     const BlurJob& job = call.job;
     const bool aligned = is_aligned(call);
     auto program = call.specialised(integer_recipe(call, plan, aligned, false), job.samples());
-    if (!program) program = call.specialised(integer_recipe(call, plan, aligned, true), 0);
+    const bool any_radius = !program;
+    if (any_radius) program = call.specialised(integer_recipe(call, plan, aligned, true), 0);
     if (!program || std::cmp_less(group_limit_of(*program, {"blur_gpu_copy_seams", "blur_gpu_pack_mask",
                                                             "blur_gpu_total_bands", "blur_gpu_integers"}),
                                   plan.group_size))
@@ -90,13 +92,16 @@ std::optional<Event> launch_integers(const BlurCall& call, const GpuIntegerPlan&
         call.context, *program, plan.totalled_bands != 0 ? tall_blur_operation : blur_operation, [&] {
             const int two_strips =
                 plan.group_size * GpuIntegerPlan::item_bytes / job.sample_bytes() / job.channels;
-            try_tiny_blurs(call,
-                           tiny_blurs_with_window(job, two_strips, aligned ? GpuIntegerPlan::item_bytes : 1),
-                           [&](const BlurCall& tiny) {
-                               run_integers(tiny, plan_gpu_integers(call.context.device(), tiny.job).value(),
-                                            aligned, *program);
-                               return true;
-                           });
+            // A radius that needs no build should not wait for a long test either.
+            const bool brief = any_radius && plan.totalled_bands != 0;
+            try_tiny_blurs(
+                call,
+                tiny_blurs_with_window(job, two_strips, aligned ? GpuIntegerPlan::item_bytes : 1, brief),
+                [&](const BlurCall& tiny) {
+                    run_integers(tiny, plan_gpu_integers(call.context.device(), tiny.job).value(), aligned,
+                                 *program);
+                    return true;
+                });
         });
     return run_integers(call, plan, aligned, *program);
 }
