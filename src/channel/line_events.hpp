@@ -28,6 +28,7 @@ struct Launched {
 
     SampleId sample = 0;
     double scale = 1;
+    bool is_correction = false;  ///< It is no launch, but moves work from one sample to another.
 };
 
 /// No event has the last.

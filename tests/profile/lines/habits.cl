@@ -57,3 +57,21 @@ typedef struct {
 kernel void follows(global Link* links) {
     if (links->target) ++*links->target;
 }
+
+kernel void first_group(global float* out) {
+    out[get_global_id(0)] = 1;
+    if (get_group_id(0) == 0)
+        for (int i = 0; i < 5000; ++i) out[get_local_id(0)] += 1;
+}
+
+kernel void shrinking(global float* out, int done) {
+    if (get_global_id(0) >= done && get_global_id(1) >= done)
+        out[get_global_id(1) * 256 + get_global_id(0)] = 1;
+}
+
+kernel void product(global const float* a, global const float* b, global float* out, int n) {
+    const int x = get_global_id(0), y = get_global_id(1);
+    float sum = 0;
+    for (int k = 0; k < n; ++k) sum += a[y * n + k] * b[k * n + x];
+    out[y * n + x] = sum;
+}

@@ -271,6 +271,25 @@ TEST(SlowLines, ScaleUpFromSamplesOfTurnsGroupsAndLaunches) {
     EXPECT_THAT(run.advice(), IsEmpty());
 }
 
+TEST(SlowLines, AllowForTheFirstGroupAndForWorkThatShrinks) {
+    Words steps{"first_group 1048576 64 zeros:262144"};
+    double lanes = 0;
+    for (int done = 0; done < 256; ++done) {
+        steps.push_back(fmt::format("shrinking 256,256 32,4 zeros:16384 {}", done));
+        lanes += (256 - done) * (256 - done);
+    }
+    const Profiled run = profile(subject(own_file("habits.cl"), steps));
+    EXPECT_NEAR(run.total("first_group", "global", "load", "requests"), 10000, 200);
+    const json line = run.kernel("shrinking")["lines"].at(0);
+    EXPECT_NEAR(line.value("requests", 0.0) * line.value("active_lanes", 0.0), lanes, 0.02 * lanes);
+}
+
+TEST(SlowLines, BlameANarrowGroupWhereItsRowsAreApart) {
+    const Profiled run =
+        profile(subject(own_file("habits.cl"), {"product 64,64 8,8 zeros:1024 zeros:1024 zeros:1024 64"}));
+    EXPECT_THAT(run.advice(), ElementsAre(Pair("uncoalesced", mentions("only 8 work-items wide"))));
+}
+
 TEST(SlowLines, CountOnlyTheKernelsThatAreAskedFor) {
     const Words program =
         subject(own_file("habits.cl"), {"bump 64 64 ramp:64 1", "alternating 256 256 zeros:256 1"});

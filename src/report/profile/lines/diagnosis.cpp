@@ -50,9 +50,10 @@ double cycles_of(const KernelCounts& kernel) {
     return cycles;
 }
 
-/// Whether the excess is more than well-written code has too.
+/// Whether the excess is more than well-written code has too. Good accesses beside a bad one do not excuse
+/// it.
 bool can_be_mended(const LineCounts& line) {
-    const channel::lines::Counts& counts = line.counts;
+    const channel::lines::Counts& counts = line.worst.counts;
     if (!line.is_access()) return counts.actual > 1.25 * counts.ideal;
     if (counts.actual < 1.75 * counts.ideal) return false;
     const bool is_scattered = line.worst.stride == 0;

@@ -74,7 +74,7 @@ void LineReader::read(const channel::LoggedEvent& event) {
     std::string_view text = event.text;
     if (const auto launched = event.as<channel::lines::Launched>()) {
         Sample& sample = samples_[launched->sample];
-        ++sample.launches;
+        sample.launches += launched->is_correction ? 0 : 1;
         sample.scale += launched->scale;
     } else if (const auto counted = event.as<channel::lines::Counted>()) {
         std::string file = take_line(text);

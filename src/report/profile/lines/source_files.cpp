@@ -4,6 +4,7 @@
 #include <clarion/error.hpp>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/files.hpp"
 

@@ -12,6 +12,7 @@
 #include "instrumented/tool.hpp"
 #include "kernels/log.hpp"
 #include "kernels/log_layout.hpp"
+#include "tools/profile/lines/patience.hpp"
 #include "tools/profile/lines/rehearsal.hpp"
 #include "tools/profile/lines/schedule.hpp"
 #include "tools/profile/lines/sites.hpp"
@@ -87,11 +88,19 @@ private:
         const Settings settings = settings_of(*command.launch);
         Schedule& schedule = schedule_for(command);
         const SampleId sample = new_sample_id();
-        if (settings.work_items > 0 && schedule.take(settings, sample) && !take_sample(call, sample))
-            schedule.note_failure(settings);
+        const auto corrections = settings.work_items > 0 ? schedule.take(settings, sample) : std::nullopt;
+        if (!corrections) return;
+        if (!take_sample(call, sample)) return schedule.note_failure(settings);
+        for (const channel::lines::Launched& correction : *corrections)
+            channel::event_log::append(correction);
     }
 
+    void unseen_command() override { note_opaque_command(); }
+
     void command_queued(Call& call, const Command& command) override {
+        if (command.type == intercept::CommandType::native_kernel ||
+            command.type == intercept::CommandType::other)
+            note_opaque_command();
         if (!is_to_count(call)) return;
         const Settings settings = settings_of(*command.launch);
         if (settings.work_items > 0) channel::event_log::append(schedule_for(command).stand_in_for(settings));

@@ -27,9 +27,10 @@ __CLARION_INLINE uint __clarion_group_count(void) {
 __CLARION_INLINE uint4 __clarion_pick_group(uint4 here, uint bits) {
     const uint group =
         get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
-    const uint size = __clarion_stratum_size(group, __clarion_group_count(), bits);
-    here.z = group >> bits;
-    here.y |= group - (here.z << bits) == mul_hi(__clarion_mix(here.z + 1), size) ? 0 : __CLARION_OTHER_GROUP;
+    const uint last = __clarion_group_count() - 1, inner = group - 1, stratum = inner >> bits;
+    const uint pick = mul_hi(__clarion_mix(stratum + 1), __clarion_stratum_size(inner, last - 1, bits));
+    here.z = group == 0 ? 0 : group == last ? 1 : __CLARION_END_GROUPS + stratum;
+    here.y |= here.z < __CLARION_END_GROUPS || inner - (stratum << bits) == pick ? 0 : __CLARION_OTHER_GROUP;
     return here;
 }
 

@@ -13,6 +13,7 @@ using ulong = std::uint64_t;
 
 using LogHead = __clarion_log_head;
 using LogRecord = __clarion_log_record;
+constexpr std::uint32_t end_groups = __CLARION_END_GROUPS;
 
 /// What to log of a launch. Groups, a group's warps and a loop's turns are each divided into strata of
 /// consecutive ones, and one of each stratum stands for all of it.
@@ -34,6 +35,9 @@ struct Log {
     std::vector<LogRecord> records;  ///< None if it overflowed.
 
     [[nodiscard]] bool has_overflowed() const { return head.records > head.capacity; }
+    [[nodiscard]] std::uint32_t inner_groups() const {
+        return head.groups > end_groups ? head.groups - end_groups : 0;
+    }
     [[nodiscard]] std::uint32_t warps() const {
         return (head.group_size + sampling.lanes - 1) / sampling.lanes;
     }

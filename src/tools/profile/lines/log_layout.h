@@ -1,5 +1,8 @@
 // The buffer in which a rehearsal logs what its work-items do. Both OpenCL C and C++ read this file.
 
+// The first group and the last often have jobs of their own, so they are always sampled, as numbers 0 and 1.
+#define __CLARION_END_GROUPS 2
+
 // The records follow it.
 typedef struct {
     uint records;  // More than the capacity once it has overflowed.

@@ -1,5 +1,6 @@
 #include "tools/profile/lines/patience.hpp"
 
+#include <atomic>
 #include <chrono>
 #include <thread>
 
@@ -20,12 +21,21 @@ struct Patience {
     const char* excuse = "";  ///< For giving up.
 };
 
-constexpr const char* callback_excuse = "it was queued while a callback of the program's held the driver up";
+std::atomic<bool> has_opaque_commands = false;
+
+/// Null unless the program's own code may be holding the driver up.
+const char* obstacle_in_driver() {
+    if (has_opaque_commands)
+        return "it was queued behind a native kernel or an extension's command that had not ended";
+    return intercept::may_wait_for_device()
+               ? nullptr
+               : "it was queued while a callback of the program's held the driver up";
+}
 
 Patience patience_in(cl_context handle) {
     if (intercept::is_any_user_event_unset())
         return {250ms, "it was queued behind a user event that was not yet set"};
-    if (!intercept::may_wait_for_device()) return {5s, callback_excuse};
+    if (const char* obstacle = obstacle_in_driver()) return {5s, obstacle};
     const auto context = intercept::known_object(intercept::ObjectType::context, handle);
     if (!static_cast<intercept::Context&>(*context).has_svm) return {};
     return {60s, "it was queued behind a kernel that may have been waiting for the host"};
@@ -46,6 +56,10 @@ void await(cl_event event, const Patience& patience, Clock::time_point start, co
 }
 
 }  // namespace
+
+void note_opaque_command() {
+    has_opaque_commands = true;
+}
 
 void await_predecessors(const intercept::Call& call) {
     if (intercept::is_in_callback())
@@ -68,7 +82,8 @@ void await_predecessors(const intercept::Call& call) {
 
 void await_own(cl_event event) {
     driver.clFlush(intercept::ask<cl_command_queue>(driver.clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE));
-    await(event, intercept::may_wait_for_device() ? Patience{} : Patience{60s, callback_excuse}, Clock::now(),
+    const char* obstacle = obstacle_in_driver();
+    await(event, obstacle != nullptr ? Patience{60s, obstacle} : Patience{}, Clock::now(),
           "its instrumented kernel");
 }
 

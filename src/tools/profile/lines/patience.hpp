@@ -6,6 +6,9 @@
 
 namespace clarion::tools::profile::lines {
 
+/// The program has queued a command that may wait for the host in its own way, as a native kernel may.
+void note_opaque_command();
+
 /// Until the memory is as the launch will find it, and its queue is idle.
 void await_predecessors(const intercept::Call& call);
 

@@ -21,13 +21,15 @@ std::uint64_t strata_of(std::uint64_t count, std::uint32_t bits) {
 class Planner {
 public:
     explicit Planner(const Log& pilot)
-        : pilot_(pilot.sampling), groups_(pilot.head.groups), warps_(pilot.warps()) {
-        for (const LogRecord& record : pilot.records) ++by_thinning_[record.thinning];
+        : pilot_(pilot.sampling), groups_(pilot.inner_groups()), warps_(pilot.warps()) {
+        for (const LogRecord& record : pilot.records)
+            ++by_thinning_[{record.thinning, record.group >= end_groups}];
     }
 
     [[nodiscard]] bool pilot_is_whole() const {
-        return warps_in(pilot_) == groups_ * warps_ &&
-               (by_thinning_.empty() || by_thinning_.rbegin()->first == 0);
+        return strata_of(groups_, pilot_.group_bits) == groups_ &&
+               strata_of(warps_, pilot_.warp_bits) == warps_ &&
+               (by_thinning_.empty() || by_thinning_.rbegin()->first.first == 0);
     }
 
     /// The finest sampling, from this one on, that is quick to count.
@@ -55,29 +57,32 @@ public:
     }
 
 private:
-    [[nodiscard]] std::uint64_t warps_in(const Sampling& sampling) const {
-        return strata_of(groups_, sampling.group_bits) * strata_of(warps_, sampling.warp_bits);
-    }
-
     [[nodiscard]] double records_of(const Sampling& sampling) const {
+        const auto growth = [](std::uint64_t count, std::uint32_t bits, std::uint32_t pilots_bits) {
+            return static_cast<double>(strata_of(count, bits)) /
+                   static_cast<double>(strata_of(count, pilots_bits));
+        };
         double records = 0;
-        for (const auto& [thinning, count] : by_thinning_) {
+        for (const auto& [kind, count] : by_thinning_) {
+            const auto [thinning, is_inner] = kind;
             const std::uint32_t more_bits = (sampling.turn_bits - pilot_.turn_bits) * (thinning >> 8U);
-            records += std::ldexp(count, static_cast<int>(std::min(thinning & 0xffU, more_bits)));
+            records += std::ldexp(count, static_cast<int>(std::min(thinning & 0xffU, more_bits))) *
+                       (is_inner ? growth(groups_, sampling.group_bits, pilot_.group_bits) : 1);
         }
-        return records * static_cast<double>(warps_in(sampling)) / static_cast<double>(warps_in(pilot_));
+        return records * growth(warps_, sampling.warp_bits, pilot_.warp_bits);
     }
 
     /// More records add little where there are many groups, and much where there are few.
     [[nodiscard]] double budget_for(const Sampling& sampling) const {
         const std::uint64_t groups = strata_of(groups_, sampling.group_bits);
-        return log_capacity / (groups > many_groups ? 16.0 : groups >= fair_groups ? 4.0 : 1.5);
+        return log_capacity / (groups > many_groups ? 16.0 : groups > fair_groups / 2 ? 4.0 : 1.5);
     }
 
     Sampling pilot_;
-    std::uint64_t groups_;
+    std::uint64_t groups_;  ///< Between the first and the last.
     std::uint64_t warps_;
-    std::map<std::uint32_t, double> by_thinning_;
+    std::map<std::pair<std::uint32_t, bool>, double>
+        by_thinning_;  ///< And by whether the group is one of those.
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "tools/profile/lines/schedule.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace clarion::tools::profile::lines {
 
@@ -19,14 +20,19 @@ bool is_due_again(std::uint64_t number) {
 
 }  // namespace
 
-bool Schedule::take(const Settings& settings, channel::lines::SampleId id) {
+std::optional<std::vector<channel::lines::Launched>> Schedule::take(const Settings& settings,
+                                                                    channel::lines::SampleId id) {
     const std::lock_guard lock(mutex_);
-    if (++launches_ < next_try_) return false;
+    if (++launches_ < next_try_) return std::nullopt;
     const bool is_new = !samples_.contains(settings.hash) && is_due_for_new_settings(++unmatched_);
-    if (!is_new && !is_due_again(launches_)) return false;
+    if (!is_new && !is_due_again(launches_)) return std::nullopt;
+    std::vector<channel::lines::Launched> corrections;
+    if (const double half = std::exchange(lent_items_, 0) / 2; half > 0 && !latest_.has_failed)
+        corrections = {{latest_.id, -half / latest_.work_items, true},
+                       {id, half / settings.work_items, true}};
     Sample& sample = samples_[settings.hash];
     latest_ = sample = {id, sample.id, settings.work_items};
-    return true;
+    return corrections;
 }
 
 void Schedule::note_failure(const Settings& settings) {
@@ -35,6 +41,7 @@ void Schedule::note_failure(const Settings& settings) {
     Sample& sample = samples_[settings.hash];
     if (sample.earlier == 0) {
         samples_.erase(settings.hash);
+        latest_.has_failed = true;
     } else {
         sample.id = sample.earlier;
         latest_ = sample;
@@ -44,6 +51,7 @@ void Schedule::note_failure(const Settings& settings) {
 channel::lines::Launched Schedule::stand_in_for(const Settings& settings) {
     const std::lock_guard lock(mutex_);
     const auto same = samples_.find(settings.hash);
+    if (same == samples_.end()) lent_items_ += settings.work_items;
     const Sample& sample = same != samples_.end() ? same->second : latest_;
     return {sample.id, settings.work_items / sample.work_items};
 }

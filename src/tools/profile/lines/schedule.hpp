@@ -2,6 +2,8 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
+#include <vector>
 
 #include "channel/line_events.hpp"
 
@@ -17,8 +19,10 @@ struct Settings {
 /// grow as the logarithm of the launches.
 class Schedule {
 public:
-    /// If the launch is due, it becomes the sample `id`.
-    bool take(const Settings& settings, channel::lines::SampleId id);
+    /// Nothing unless the launch is due. It then becomes the sample `id`, and if that is counted, the result
+    /// shares the launches since the last sample evenly between the two.
+    std::optional<std::vector<channel::lines::Launched>> take(const Settings& settings,
+                                                              channel::lines::SampleId id);
 
     /// Nothing came of that sample. The next try is after as many launches again.
     void note_failure(const Settings& settings);
@@ -31,11 +35,13 @@ private:
         channel::lines::SampleId id = 0;
         channel::lines::SampleId earlier = 0;  ///< That it replaced.
         double work_items = 0;
+        bool has_failed = false;
     };
 
     std::mutex mutex_;
     std::map<std::uint64_t, Sample> samples_;  ///< By their settings.
     Sample latest_;
+    double lent_items_ = 0;  ///< Of the launches with other settings that the latest has stood for.
     std::uint64_t launches_ = 0;
     std::uint64_t unmatched_ = 0;  ///< The launches that had no sample with their settings.
     std::uint64_t next_try_ = 0;

@@ -74,7 +74,10 @@ public:
             if (record.site >= sites_.size()) throw instrumented::Uncheckable("it writes out of bounds");
             if (sites_[record.site].facts.is_object() && record.path == 0) add_object(record);
         }
-        const double groups = stratum_size(records[0].group, log_.head.groups, log_.sampling.group_bits);
+        const double groups =
+            records[0].group < end_groups
+                ? 1
+                : stratum_size(records[0].group - end_groups, log_.inner_groups(), log_.sampling.group_bits);
         const auto visit_of = [](const LogRecord& record) { return std::pair(record.site, record.path); };
         for_runs(records, visit_of, [&](std::span<const LogRecord> visit) {
             SiteTally& site = sites_[visit[0].site];
@@ -169,7 +172,11 @@ private:
     void count_request(SiteTally& site, std::span<const Lane> request, double weight) {
         addresses_.clear();
         for (const Lane& lane : request) addresses_.push_back(lane.address);
-        const std::int64_t stride = stride_of(addresses_);
+        // Where each row of a narrow group reads one address, it is the rows that are apart, and not the
+        // neighbours.
+        const bool spans_rows = log_.head.group_width > 1 && log_.head.group_width < log_.sampling.lanes;
+        const std::int64_t stride =
+            spans_rows && are_mostly_shared(addresses_) ? site.facts.amount : stride_of(addresses_);
         const Space space = request[0].space;
         const auto [actual, ideal] =
             (space == Space::local ? count_passes : count_sectors)(addresses_, site.facts.amount);

@@ -52,6 +52,13 @@ RequestCost count_passes(std::span<std::uint64_t> addresses, std::uint64_t size)
     return {std::ranges::max(words), least_blocks(addresses, size, banks * word_size)};
 }
 
+bool are_mostly_shared(std::span<const std::uint64_t> addresses) {
+    std::size_t shared = 0;
+    for (std::size_t lane = 1; lane < addresses.size(); ++lane)
+        shared += addresses[lane] == addresses[lane - 1] ? 1 : 0;
+    return 2 * shared >= addresses.size();
+}
+
 /// By Boyer and Moore's majority vote.
 std::int64_t stride_of(std::span<const std::uint64_t> addresses) {
     const auto for_distances = [&](const auto& visit) {

@@ -20,6 +20,9 @@ RequestCost count_sectors(std::span<std::uint64_t> addresses, std::uint64_t size
 /// The most distinct words that one of 32 banks of four bytes has to serve.
 RequestCost count_passes(std::span<std::uint64_t> addresses, std::uint64_t size);
 
+/// Whether at least half of the lanes have their neighbour's address.
+bool are_mostly_shared(std::span<const std::uint64_t> addresses);
+
 /// The distance between most neighbours, of those whose addresses differ; 0 where there is no such one.
 std::int64_t stride_of(std::span<const std::uint64_t> addresses);
 
