@@ -56,16 +56,16 @@ typedef struct {
     SAMPLE substitute;  // Stands for a mean that equals nodata.
 } Gaps;
 
-global const uchar* mask_of(Gaps gaps, global const SAMPLE* sample) {
+static global const uchar* mask_of(Gaps gaps, global const SAMPLE* sample) {
     return gaps.mask + (sample - gaps.input);
 }
 
-bool is_marked_missing(Gaps gaps, global const SAMPLE* sample, global const uchar* mask) {
+static bool is_marked_missing(Gaps gaps, global const SAMPLE* sample, global const uchar* mask) {
     const bool masked = MASKED ? *mask != 0 : false;
     return masked | IS_NODATA(gaps, *sample);
 }
 
-bool is_missing(Gaps gaps, global const SAMPLE* sample) {
+static bool is_missing(Gaps gaps, global const SAMPLE* sample) {
     return is_marked_missing(gaps, sample, mask_of(gaps, sample));
 }
 
@@ -76,12 +76,12 @@ typedef struct {
 } OwnSample;
 
 // Mesa 25 miscompiles `array[i] = function_returning_struct()`.
-void load_own_sample(OwnSample* own, Gaps gaps, size_t i) {
+static void load_own_sample(OwnSample* own, Gaps gaps, size_t i) {
     own->value = GAPS ? gaps.input[i] : 0;
     own->mask = MASKED ? gaps.mask[i] : 0;
 }
 
-SAMPLE result_for(Gaps gaps, OwnSample own, SAMPLE mean) {
+static SAMPLE result_for(Gaps gaps, OwnSample own, SAMPLE mean) {
     const bool missing = (own.mask != 0) | IS_NODATA(gaps, own.value);
     return missing ? own.value : AVOID_NODATA(gaps, mean);
 }

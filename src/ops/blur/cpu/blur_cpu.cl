@@ -87,9 +87,9 @@ APART void clear(global void* memory, size_t bytes) {
 }
 
 // These two add the rows from `position` to `end`, or a row of the table.
-INLINE void add_input_rows(global void* sums, const Source* source, const Columns* columns, int position,
+SELDOM void add_input_rows(global void* sums, const Source* source, const Columns* columns, int position,
                            int end);
-INLINE void add_totals(global void* sums, const Source* source, const Columns* columns,
+SELDOM void add_totals(global void* sums, const Source* source, const Columns* columns,
                        global const void* totals);
 
 INLINE global uchar* chunk_totals(const Source* source, size_t chunk) {
@@ -97,7 +97,7 @@ INLINE global uchar* chunk_totals(const Source* source, size_t chunk) {
 }
 
 // Adds any number of rows, taking whole chunks of them from the table.
-SELDOM void add_rows(global void* sums, const Source* source, const Columns* columns, int position, int end) {
+ONCE void add_rows(global void* sums, const Source* source, const Columns* columns, int position, int end) {
     const Table* table = &source->table;
 #pragma unroll 1
     while (position < end) {
@@ -113,7 +113,7 @@ SELDOM void add_rows(global void* sums, const Source* source, const Columns* col
 
 // Starts a line of zeros with what every window of a folded axis holds besides, over `edge_repeats`. The rows
 // between the edges repeat as often as those, twice as often, or not at all.
-INLINE void add_repeated_rows(global void* sums, const Source* source, const Columns* columns) {
+ONCE void add_repeated_rows(global void* sums, const Source* source, const Columns* columns) {
     const Axis* y = &source->y;
     add_rows(sums, source, columns, 0, 1);
 #pragma unroll 1
@@ -143,7 +143,7 @@ typedef struct {
     Columns columns;  // The rest, which are summed.
 } Tile;
 
-INLINE Tile tile_at(Tiling tiling, Axis x, int number) {
+ONCE Tile tile_at(Tiling tiling, Axis x, int number) {
     const int across = (x.size - 1) / tiling.tile_width + 1;
     Tile tile;
     tile.top = tiling.top - tiling.skipped + number / across * tiling.band_height;
@@ -195,8 +195,8 @@ APART void blur_tile(const Job* job, const Source* source, int number, global SA
                      global uchar* scratch, global uchar* counts);
 
 // PoCL compiles a kernel's own body three times.
-SELDOM void run_item(const Job* job, const Gaps* gaps, global SAMPLE* output, global uchar* totals,
-                     global uchar* scratch, global uchar* counts, size_t item, size_t items) {
+ONCE void run_item(const Job* job, const Gaps* gaps, global SAMPLE* output, global uchar* totals,
+                   global uchar* scratch, global uchar* counts, size_t item, size_t items) {
     const Source source = {
         gaps->input + job->input_first, job->input_stride, job->y, totals, job->table, *gaps, job->sum_bytes};
     if (job->slice != 0) {

@@ -17,8 +17,9 @@ APART void SIZED(slide_columns)(global void* memory, const Source* restrict sour
     const Gaps gaps = source->gaps;
 #pragma unroll 1
     for (Columns at = *columns; at.ahead > 0; at = next_vector(at)) {
-        // Most vectors need none of the tests below.
-        const long plain = entering ? (at.ahead - 1) / LANES * LANES : 0;
+        // Most vectors need none of the tests below. Bytes in 64 bits take a radius of over 2,000, which is
+        // too rare to compile more loops for.
+        const long plain = entering && SUM_BITS < 8 * SAMPLE_BITS ? (at.ahead - 1) / LANES * LANES : 0;
         global SUM* part = sums + at.in_sums;
         if (leaving) {
 #pragma unroll 1

@@ -149,6 +149,7 @@ APART bool SIZED(divide_alike)(global SAMPLE* output, global const void* memory,
 
 #endif
 
+#if GAPS
 // Sixteen means of windows in which samples are missing. `present` is from 1 to `area`.
 INLINE Samples JOIN(present_means_, COUNT)(global const SUM* windows, JOIN(COUNT, 16) present, uint area,
                                            int round_to_nearest) {
@@ -176,3 +177,4 @@ INLINE Samples JOIN(present_means_, COUNT)(global const SUM* windows, JOIN(COUNT
     return SIZED(divide)(sums, divisors, 0);
 #endif
 }
+#endif

@@ -61,12 +61,12 @@ APART void add_four_rows(global SUM* sums, global const SUM* before, const Sourc
     }
 }
 
-INLINE void add_input_rows(global void* sums, const Source* source, const Columns* columns, int position,
+SELDOM void add_input_rows(global void* sums, const Source* source, const Columns* columns, int position,
                            int end) {
     for (; position < end; position += 4) add_four_rows(sums, sums, source, *columns, position, end);
 }
 
-INLINE void add_totals(global void* sums, const Source* source, const Columns* columns,
+SELDOM void add_totals(global void* sums, const Source* source, const Columns* columns,
                        global const void* totals) {
     for (Columns at = *columns; at.ahead > 0; at = next_vector(at))
         SUMS_AT((global SUM*)sums + at.in_sums) += SUMS_AT((global const SUM*)totals + at.in_row);

@@ -51,13 +51,13 @@ INLINE void slide_columns(global void* sums, const Source* source, const Columns
     IN_SUMS_OF(source->sum_bytes, slide_columns, (sums, source, columns, entering, leaving, upcoming));
 }
 
-INLINE void add_input_rows(global void* sums, const Source* source, const Columns* columns, int position,
+SELDOM void add_input_rows(global void* sums, const Source* source, const Columns* columns, int position,
                            int end) {
 #pragma unroll 1
     for (; position < end; ++position) slide_columns(sums, source, columns, row_at(source, position), 0, 0);
 }
 
-INLINE void add_totals(global void* sums, const Source* source, const Columns* columns,
+SELDOM void add_totals(global void* sums, const Source* source, const Columns* columns,
                        global const void* totals) {
     IN_SUMS_OF(source->sum_bytes, add_totals, (sums, columns, totals));
 }
@@ -69,7 +69,7 @@ APART ulong sum_at(global const uchar* sums, long i, int bytes) {
                         : *(global const ulong*)sums;
 }
 
-SELDOM void multiply_sums(global uchar* sums, long count, int bytes, ulong times) {
+ONCE void multiply_sums(global uchar* sums, long count, int bytes, ulong times) {
 #pragma unroll 1
     for (long i = 0; i < count; ++i) {
         const ulong product = sum_at(sums, i, bytes) * times;

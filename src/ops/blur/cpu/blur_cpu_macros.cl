@@ -23,6 +23,13 @@
 #define FETCH_EARLY(address)
 #endif
 
+// What runs once for a tile is not worth the optimiser's time at all.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define ONCE APART __attribute__((optnone))
+#else
+#define ONCE APART
+#endif
+
 #define VECTOR(type) JOIN(type, LANES)
 #define CONVERT(type, lanes) JOIN(convert_, VECTOR(type))(lanes)
 #define Samples VECTOR(SAMPLE)
