@@ -39,6 +39,11 @@ std::uint64_t key_of(const Transfer& transfer, const Sample& sample, const Site*
     return mix(mix(sample.hash, owner), sample.is_distinctive ? 0 : transfer.span.begin);
 }
 
+/// It is of use only with a second hash.
+bool may_hash(const Transfer& transfer, bool is_suspect) {
+    return per_process<Allowance>().take(2 * bytes_in(transfer.span), is_suspect);
+}
+
 std::optional<std::uint64_t> hash_unlocked(std::unique_lock<std::mutex>& lock, const Transfer& transfer,
                                            Validity validity) {
     lock.unlock();
@@ -71,7 +76,7 @@ void add_download(const Transfer& download, const Sample& sample, Validity valid
     std::unique_lock lock(all.mutex);
     const bool is_suspect = std::exchange(sighting.returns->wants_hash, false);
     const bool is_first = !std::exchange(sighting.returns->was_seen, true);
-    if ((is_first || is_suspect) && per_process<Allowance>().take(bytes_in(download.span), is_suspect))
+    if ((is_first || is_suspect) && may_hash(download, is_suspect))
         sighting.hash = hash_unlocked(lock, download, validity);
     keep(all, key_of(download, sample, nullptr), std::move(sighting));
 }
@@ -91,7 +96,7 @@ std::optional<Wasted> add_upload(const Transfer& upload, const Sample& sample) {
         sighting.first_target = earlier.mapped().first_target;
         if (const auto first = sighting.first_target.lock(); !first || !first->alive) {
             wasted = judge(lock, upload, earlier.mapped(), Wasted::Why::resent);
-            if (sighting.returns->wants_hash && per_process<Allowance>().take(bytes_in(upload.span), true))
+            if (sighting.returns->wants_hash && may_hash(upload, true))
                 sighting.hash = hash_unlocked(lock, upload, Validity::sure);
         }
     }

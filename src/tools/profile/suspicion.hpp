@@ -39,10 +39,10 @@ private:
     bool has_accused_ = false;
 };
 
-/// How many bytes may be compared in full: 32 MiB, and a 64th of what the program moves.
+/// How many bytes may be compared in full: 32 MiB, and a 128th of what the program moves.
 class Allowance {
 public:
-    void add_moved(std::uint64_t bytes) { left_ += static_cast<std::int64_t>(bytes / 64); }
+    void add_moved(std::uint64_t bytes) { left_ += static_cast<std::int64_t>(bytes / 128); }
 
     /// For a suspect it may be overdrawn, or the largest transfers would never be compared.
     bool take(std::uint64_t bytes, bool is_suspect) {
