@@ -15,11 +15,14 @@
 #endif
 #endif
 
-// llvmpipe, which has one lane, needs everything inlined. With vectors that would only slow the build.
+// llvmpipe, which has one lane, needs everything inlined. With vectors that would only slow the build,
+// as would inlining what runs seldom and is APART.
 #if LANES == 1
 #define INLINE static inline __attribute__((always_inline))
+#define APART INLINE
 #else
 #define INLINE static inline
+#define APART static __attribute__((noinline))
 #endif
 #define EACH(index, count) _Pragma("unroll") for (int index = 0; index < (count); ++index)
 

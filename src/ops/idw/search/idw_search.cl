@@ -92,7 +92,7 @@ INLINE Patch patch_of(uint item, uint width, uint height, bool is_grid) {
 
 // A grid has the x of each column and then the y of each row. Scattered targets have a plane for each
 // coordinate. Lanes past the edge repeat the last target.
-INLINE Lanes load_plane(global const double* planes, Patch patch, uint plane) {
+APART Lanes load_plane(global const double* planes, Patch patch, uint plane) {
     Scalars numbers;
     EACH_LANE(lane) {
         const uint position = patch.is_grid && plane == 1 ? min(lane_y(patch, lane), patch.height - 1)
@@ -121,7 +121,7 @@ INLINE Targets load_targets(global const double* planes, Patch patch, bool leave
 }
 
 // For each lane, one of the `stride` numbers of its entry.
-INLINE Lanes gather(global const double* numbers, uint stride, Lanes entries) {
+APART Lanes gather(global const double* numbers, uint stride, Lanes entries) {
     Scalars lanes = {entries};
     EACH_LANE(lane) lanes.lane[lane] = numbers[stride * (size_t)(uint)lanes.lane[lane]];
     return lanes.all;
@@ -188,8 +188,8 @@ INLINE bool sums(Totals* totals, Column* columns, const Choice* choice, Walk* wa
 }
 
 // Writes NaN for too few samples, and infinity where it cannot settle a target.
-INLINE void write_means(global double* means, Patch patch, const Totals* totals, const Column* columns,
-                        const Choice* choice, const Summing* summing, Lanes nearest) {
+APART void write_means(global double* means, Patch patch, const Totals* totals, const Column* columns,
+                       const Choice* choice, const Summing* summing, Lanes nearest) {
     const Mask hit = is_hit(choice, summing);
     const Mask doubtful = !hit & (nearest + summing->weighting.squared_smoothing < LEAST_SQUARED_DISTANCE);
     EACH_COLUMN(column, summing->columns) {

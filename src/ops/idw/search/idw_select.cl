@@ -59,7 +59,7 @@ INLINE double beyond_all_ranks(const Selection* selection, Wanted wanted) {
     return selection->by_row ? INFINITY : wanted.outside;
 }
 
-INLINE void start_walk(Selection* selection, Lanes* list, Walk* walk, Wanted wanted) {
+APART void start_walk(Selection* selection, Lanes* list, Walk* walk, Wanted wanted) {
     EACH_PLACE(place)
     list[place] = ALL(place < unused_places(wanted) ? -1 : beyond_all_ranks(selection, wanted));
     selection->counted = 0;
@@ -152,7 +152,7 @@ INLINE void guess_again(Selection* selection, Wanted wanted) {
 }
 
 // Ends a walk, and starts the next if there is one.
-INLINE bool concludes(Selection* selection, Lanes* list, Choice* choice, Walk* walk, Wanted wanted) {
+APART bool concludes(Selection* selection, Lanes* list, Choice* choice, Walk* walk, Wanted wanted) {
     if (!wanted.limited) return true;
     narrow(selection, list, wanted);
     // With a hit, and with fewer than k samples, all within the radius count.
