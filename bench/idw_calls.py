@@ -27,8 +27,9 @@ RUNS = 15
 Results = NDArray[Any]
 
 
-def interpolate(places: Doubles, values: Doubles, targets: Doubles | clarion.Grid, **options: Any) -> Results:
-    results: Results = clarion.idw(places, values, targets, **options)
+def interpolate(places: Doubles, values: Doubles, targets: Doubles | clarion.Grid, **options: object) -> Results:
+    any_options: dict[str, Any] = options
+    results: Results = clarion.idw(places, values, targets, **any_options)
     return results
 
 

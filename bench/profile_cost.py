@@ -12,7 +12,7 @@ PAIRS = 7
 
 
 def run_profiled(folder: Path, *arguments: object) -> dict[str, str]:
-    command = [folder / "clarion", "profile", "--", folder / "bench_profile", *map(str, arguments)]
+    command = [str(word) for word in (folder / "clarion", "profile", "--", folder / "bench_profile", *arguments)]
     done = subprocess.run(command, check=True, capture_output=True, text=True)
     if "lacks" in done.stderr:
         raise SystemExit(f"some commands were not timed:\n{done.stderr}")
@@ -31,7 +31,7 @@ def compare(folder: Path, key: str, *arguments: object) -> tuple[float, float]:
 
 def million_commands(folder: Path) -> list[str]:
     script = '"$0" calls 1000000 1000 > /dev/null && du -sk "$CLARION_CHECK_RUN"'
-    command = [folder / "clarion", "profile", "--", "sh", "-c", script, folder / "bench_profile"]
+    command = [str(folder / "clarion"), "profile", "--", "sh", "-c", script, str(folder / "bench_profile")]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         assert process.stdout is not None and process.stderr is not None
         disk = int(process.stdout.readline().split()[0])
