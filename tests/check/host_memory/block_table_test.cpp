@@ -44,10 +44,10 @@ TEST(BlockTable, AgreesWithAMap) {
 
 TEST(Fingerprint, CoversRowsButNotTheirPadding) {
     std::vector<char> memory(2 * 1000);
-    const Span span{.begin = reinterpret_cast<std::uintptr_t>(memory.data()),
-                    .region = {300, 3, 2},
-                    .row_pitch = 310,
-                    .slice_pitch = 1000};
+    const intercept::HostSpan span{.begin = reinterpret_cast<std::uintptr_t>(memory.data()),
+                                   .region = {300, 3, 2},
+                                   .row_pitch = 310,
+                                   .slice_pitch = 1000};
     const std::size_t before = fingerprint(span, 1);
     for (std::size_t at = 0; at < memory.size(); ++at) {
         memory[at] = 1;
@@ -58,8 +58,8 @@ TEST(Fingerprint, CoversRowsButNotTheirPadding) {
 
 TEST(Fingerprint, SamplesEveryPieceInTime) {
     std::vector<char> memory(64 << 10);
-    const Span span{.begin = reinterpret_cast<std::uintptr_t>(memory.data()),
-                    .region = {memory.size(), 1, 1}};
+    const intercept::HostSpan span{.begin = reinterpret_cast<std::uintptr_t>(memory.data()),
+                                   .region = {memory.size(), 1, 1}};
     for (std::size_t at = 0; at < memory.size(); at += 997) {
         int sightings = 0;
         for (std::size_t turn = 1000; turn < 1016; ++turn) {

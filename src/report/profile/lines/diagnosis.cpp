@@ -123,9 +123,12 @@ std::pair<std::string, std::string> cause_and_mend(const LineCounts& line) {
                             counted(width, "work-item", "work-items")),
                 fmt::format("make the groups {} wide in x", lanes)};
     }
+    if (is_dense && is_local)
+        return {"a warp's elements lie in several rows, which share banks",
+                "pad each row of the local array"};
     if (is_dense) {
         return {"a warp's elements start part of the way into a block, or have gaps",
-                fmt::format("start each row of the data at a multiple of {} bytes", is_local ? 128 : 32)};
+                "start each row of the data at a multiple of 32 bytes"};
     }
     std::string cause = fmt::format("neighbouring work-items are {} apart", counted(stride, "byte", "bytes"));
     constexpr std::uint64_t longest_element = 64;
