@@ -54,9 +54,14 @@ public:
         validate(std::span(values).first(1), std::array{expected});
     }
 
+    /// In a full queue, where no core has to wake.
     double kernel_ms(std::size_t items, cl_int turns) {
-        const Kernel kernel = program_.kernel("count");
-        return bench::device_ms([&] { return kernel(Range{items}.in_groups_of(64), buffer_, turns); }, 9);
+        constexpr int launches = 100;
+        const auto fill_queue = [&] {
+            for (int index = 0; index < launches; ++index) launch(items, turns);
+            finish();
+        };
+        return bench::host_ms(fill_queue, 3) / launches;
     }
 
     std::vector<cl_uint> values;
@@ -81,6 +86,7 @@ constexpr std::size_t kernel_items = 1 << 14;
 void calibrate() {
     PlainProgram program(kernel_items);
     cl_int turns = 1;
+    while (program.kernel_ms(kernel_items, turns) < 0.05) turns *= 2;
     while (program.kernel_ms(kernel_items, turns) < 0.1) turns += turns / 10 + 1;
     bench::report("turns", turns);
     bench::report("ms", program.kernel_ms(kernel_items, turns));

@@ -146,8 +146,12 @@ private:
         Interval time = recording_.profile.calls[call].time;
         const Command* command = recording_.command_of(call);
         if (command != nullptr) time.end = std::max(time.end, command->time.end);
-        const Nanoseconds cost = adviser_.breakdown.in_driver(tally.fresh_part(time)) +
-                                 (command != nullptr ? adviser_.breakdown.exposed(*command) : 0);
+        Nanoseconds cost = adviser_.breakdown.in_driver(tally.fresh_part(time)) +
+                           (command != nullptr ? adviser_.breakdown.exposed(*command) : 0);
+        // On a profiled queue, NVIDIA's driver takes nearly twice as long over a small transfer.
+        if (command != nullptr && command->bytes <= small_transfer &&
+            !recording_.queues[command->queue].is_cpu)
+            cost = cost * 2 / 3;
         const Nanoseconds copy = time_to_copy(recording_.bytes_of(call));
         // Any more was lost to other programs or, in new memory, to page faults that would only come later.
         return std::min(cost, 200'000 + (command != nullptr ? 16 * copy : copy));
