@@ -21,8 +21,9 @@ struct SampleArrays {
     std::size_t columns = 1;
 };
 
-/// How many results a grid has. Throws the ArgumentError that idw() would for the grid, or for so many.
+/// How many results there are. Throws the ArgumentError that idw() would for the grid, or for so many.
 std::size_t idw_result_size(const Grid& grid, std::size_t columns = 1);
+std::size_t idw_result_size(std::size_t targets, std::size_t columns = 1);
 
 /// idw(), into the caller's memory, which spares a large job the making of a vector. `results` has exactly
 /// `samples.columns` numbers for each target, and on the host does not overlap an input. Floats that come in

@@ -6,6 +6,7 @@
 #include <clarion/idw_arrays.hpp>
 
 #include <chrono>
+#include <numeric>
 
 #include "buffer.hpp"
 #include "device_choice.hpp"
@@ -130,8 +131,13 @@ public:
     /// Throws for a job that is too large, before its memory is asked for.
     [[nodiscard]] Shape result_shape() const {
         Shape shape{grid_.height, grid_.width};
-        if (scattered_) shape.assign(scattered_->shape().begin(), scattered_->shape().end() - 1);
-        if (!scattered_) idw_result_size(grid_, samples_.columns);
+        if (scattered_) {
+            shape.assign(scattered_->shape().begin(), scattered_->shape().end() - 1);
+            idw_result_size(std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies()),
+                            samples_.columns);
+        } else {
+            idw_result_size(grid_, samples_.columns);
+        }
         shape.insert(shape.end(), values_.shape().begin() + 1, values_.shape().end());
         return shape;
     }

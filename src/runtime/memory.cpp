@@ -164,7 +164,10 @@ Event Memory::read(void* host, std::size_t count, std::size_t first, std::size_t
     require_inside("read", count, first, size() / element_size);
     if (count == 0) return {};
     const std::size_t bytes = count * element_size;
-    if (is_worth_staging(*this, bytes)) return read(flow_into(host, {bytes, 1, bytes}), first * element_size);
+    if (is_worth_staging(*this, bytes))
+        return state_->queue->as_one_command([&] {
+            return read(flow_into(host, {bytes, 1, bytes}), first * element_size);
+        });
     return blocking(*state_->queue, "download", "clEnqueueReadBuffer", bytes, clEnqueueReadBuffer, handle(),
                     first * element_size, bytes, host);
 }
@@ -175,7 +178,9 @@ Event Memory::write(const void* host, std::size_t count, std::size_t first, std:
     if (count == 0) return {};
     const std::size_t bytes = count * element_size;
     if (is_worth_staging(*this, bytes))
-        return write(flow_from(host, {bytes, 1, bytes}), first * element_size);
+        return state_->queue->as_one_command([&] {
+            return write(flow_from(host, {bytes, 1, bytes}), first * element_size);
+        });
     return blocking(*state_->queue, "upload", "clEnqueueWriteBuffer", bytes, clEnqueueWriteBuffer, handle(),
                     first * element_size, bytes, host);
 }
@@ -202,7 +207,8 @@ Event Memory::read_rows(void* host, std::size_t host_size, Rows rows) const {
     require_inside("read_rows", rows, host_size, size());
     const std::size_t bytes = rows.length * rows.count;
     if (rows.host_stride == rows.length) return read(host, bytes, 0, 1);
-    if (is_worth_staging(*this, bytes)) return read(flow_into(host, rows), 0);
+    if (is_worth_staging(*this, bytes))
+        return state_->queue->as_one_command([&] { return read(flow_into(host, rows), 0); });
     const std::array<std::size_t, 3> region{rows.length, rows.count, 1};
     return blocking(*state_->queue, "download", "clEnqueueReadBufferRect", bytes, clEnqueueReadBufferRect,
                     handle(), origin.data(), origin.data(), region.data(), rows.length, 0, rows.host_stride,
@@ -215,7 +221,8 @@ Event Memory::write_rows(const void* host, std::size_t host_size, Rows rows) con
     require_writable("write_rows");
     const std::size_t bytes = rows.length * rows.count;
     if (rows.host_stride == rows.length) return write(host, bytes, 0, 1);
-    if (is_worth_staging(*this, bytes)) return write(flow_from(host, rows), 0);
+    if (is_worth_staging(*this, bytes))
+        return state_->queue->as_one_command([&] { return write(flow_from(host, rows), 0); });
     const std::array<std::size_t, 3> region{rows.length, rows.count, 1};
     return blocking(*state_->queue, "upload", "clEnqueueWriteBufferRect", bytes, clEnqueueWriteBufferRect,
                     handle(), origin.data(), origin.data(), region.data(), rows.length, 0, rows.host_stride,

@@ -94,6 +94,16 @@ Event Queue::note_transfer_beside(cl_int status, cl_event event, const Event& af
     return note_transfer(status, event, after.launches_so_far_, name, call, bytes);
 }
 
+Event Queue::as_one_command(const std::function<Event()>& queue_commands) {
+    // The others are not kept out while earlier work ends, which may be waiting for them.
+    finish();
+    const std::scoped_lock closed(gate_);
+    sole_user_ = std::this_thread::get_id();
+    const auto leave = [](std::atomic<std::thread::id>* user) { *user = std::thread::id(); };
+    const std::unique_ptr<std::atomic<std::thread::id>, decltype(leave)> until_return(&sole_user_, leave);
+    return queue_commands();
+}
+
 Event Queue::mark() {
     require_unforked();
     const std::uint64_t launches_before = launches_;

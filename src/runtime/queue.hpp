@@ -7,8 +7,11 @@
 #include <clarion/range.hpp>
 
 #include <atomic>
+#include <functional>
 #include <mutex>
 #include <optional>
+#include <shared_mutex>
+#include <thread>
 
 #include "runtime/khronos.hpp"
 #include "runtime/lifetime.hpp"
@@ -62,6 +65,15 @@ public:
     /// Waits for every copy beside this queue, and reports nothing.
     void finish_copies() noexcept;
 
+    /// Held while a command is queued.
+    [[nodiscard]] std::shared_lock<std::shared_mutex> admission() const {
+        return sole_user_ == std::this_thread::get_id() ? std::shared_lock<std::shared_mutex>()
+                                                        : std::shared_lock(gate_);
+    }
+
+    /// Runs `queue_commands` with no other thread's command among its own, so that they count as one.
+    Event as_one_command(const std::function<Event()>& queue_commands);
+
     /// Held from setting a kernel's arguments until note_launch(): a cl_kernel is not thread-safe.
     [[nodiscard]] Lock lock() const { return Lock(mutex_); }
 
@@ -75,6 +87,7 @@ public:
     template <class Enqueue>
     Event transfer(const char* name, const char* call, std::size_t bytes, const Enqueue& enqueue) {
         require_unforked();
+        const auto admitted = admission();
         const std::uint64_t launches_before = launches_;
         cl_event event = nullptr;
         const cl_int status = enqueue(handle(), &event);
@@ -128,6 +141,9 @@ private:
     PinnedPool pinned_pool_{*this};
     std::optional<CopyQueues> untimed_copies_;  // These two are made under the mutex.
     std::optional<CopyQueues> timed_copies_;
+
+    mutable std::shared_mutex gate_;
+    std::atomic<std::thread::id> sole_user_;
 
     mutable std::mutex mutex_;
     std::atomic<std::uint64_t> launches_ = 0;

@@ -56,5 +56,15 @@ TEST_F(BlurCommand, WritesPngsWhoseBandsEachWantAnotherFilterOrMethod) {
     EXPECT_LT(fs::file_size(output), 2 * width * band * 6) << "only the noise takes room";
 }
 
+TEST_F(BlurCommand, FindsThePngsRepeatsAroundAPicture) {
+    constexpr int width = 800;
+    const VImage tiles = noise(20, 380, 3).replicate(width / 20, 1);
+    const VImage page =
+        tiles.join(noise(width, 40, 3), VIPS_DIRECTION_VERTICAL).join(tiles, VIPS_DIRECTION_VERTICAL);
+    const fs::path output = blur(save(page, "in.tif"), "out.png", {"--radius", "0"});
+    expect_pixels(output, pixels_of<std::uint8_t>(page));
+    EXPECT_LT(fs::file_size(output), width * 800 * 3 / 5);
+}
+
 }  // namespace
 }  // namespace clarion::test

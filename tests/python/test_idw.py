@@ -129,3 +129,8 @@ def test_progress_ends_at_one_and_can_stop_the_call():
 def test_mistakes_are_explained(arguments, cause):
     with refused("idw(): ", cause):
         clarion.idw(**{"points": POINTS, "values": VALUES, "targets": TARGETS, **arguments})
+
+
+def test_too_many_results_are_refused_before_their_memory_is_asked_for():
+    with pytest.raises(clarion.ArgumentError, match="split"):
+        clarion.idw(np.zeros((1, 2)), np.ones((1, 100_000)), np.zeros((100_000, 2)))

@@ -91,6 +91,14 @@ TEST(Exit, ABuildInTheBackgroundIsAwaitedByTheParentAlone) {
     EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(cold / "cache")), 1);
 }
 
+TEST(Exit, ABuildInTheBackgroundIsAwaitedByAThreadThatExits) {
+    const TempDir cold;
+    const std::vector environment{"POCL_CACHE_DIR=" + (cold / "pocl").string(),
+                                  "CLARION_CACHE_DIR=" + (cold / "cache").string()};
+    EXPECT_EQ(scenario("exit-from-thread", environment).status, 0);
+    EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(cold / "cache")), 1);
+}
+
 TEST(Processes, SeveralShareOneColdCache) {
     const TempDir folder;
     const auto source = folder.write("answer.cl", "kernel void answer(global int* x) { *x = 42; }");

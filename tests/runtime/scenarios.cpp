@@ -9,6 +9,7 @@
 #include <atomic>
 #include <iostream>
 #include <optional>
+#include <thread>
 
 namespace {
 
@@ -156,6 +157,13 @@ int run(const std::string& scenario, const std::string& argument) {
         if (child != 0) waitpid(child, &status, 0);
         if (child == 0 && context.device().platform_name == "Intel(R) OpenCL") _exit(0);
         return status;
+    }
+    if (scenario == "exit-from-thread") {
+        std::thread([&] {
+            static_cast<void>(context.build_async("kernel void one(global float* x) { *x = sin(*x); }"));
+            std::this_thread::sleep_for(std::chrono::milliseconds(200));
+            std::exit(0);
+        }).join();
     }
     if (scenario == "build") {
         const auto answer = context.allocate<int>(1);

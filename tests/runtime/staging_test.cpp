@@ -267,6 +267,25 @@ TEST_P(Staged, MapsHostArraysThatMayOverlap) {
     }
 }
 
+TEST_P(Staged, MapsWithANumberThatIsOverwritten) {
+    std::vector<float> values(50'000, 4);
+    map_into(context, values, "x / y", values, values[0]);
+    EXPECT_EQ(std::ranges::count(values, 1), std::ssize(values));
+}
+
+TEST_P(Staged, ReadsAndWritesAsOneCommandBesideAnotherThread) {
+    const auto buffer = context.allocate<cl_uint>(20'000);
+    buffer.fill(0);
+    const std::jthread filler([&](const std::stop_token& stop) {
+        for (cl_uint value = 1; !stop.stop_requested(); ++value) buffer.fill(value).wait();
+    });
+    for (int turn = 0; turn < 20; ++turn) {
+        buffer.write(Words(buffer.size(), 0));
+        const Words seen = buffer.download();
+        ASSERT_EQ(std::ranges::count(seen, seen.front()), std::ssize(seen));
+    }
+}
+
 TEST_P(Staged, BlursCropsThatMayOverlap) {
     if (!context.stages()) GTEST_SKIP() << "the mean filter's own tests cover this";
     for (std::size_t turn = 0; turn < 36; ++turn) {

@@ -111,10 +111,14 @@ void interpolate_into(const DeviceGroup& group, const SampleArrays& arrays, cons
 }  // namespace detail::shepard
 
 std::size_t idw_result_size(const Grid& grid, std::size_t columns) {
-    detail::shepard::check_columns("idw", columns);
     detail::shepard::check_grid("idw", grid);
-    detail::shepard::check_result_size("idw", grid.width * grid.height, columns);
-    return grid.width * grid.height * columns;
+    return idw_result_size(grid.width * grid.height, columns);
+}
+
+std::size_t idw_result_size(std::size_t targets, std::size_t columns) {
+    detail::shepard::check_columns("idw", columns);
+    detail::shepard::check_result_size("idw", targets, columns);
+    return targets * columns;
 }
 
 void idw_into(const DeviceGroup& group, const SampleArrays& samples, const IdwInput& targets,

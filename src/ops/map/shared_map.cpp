@@ -135,12 +135,18 @@ void launch_map(const DeviceGroup& group, DType dtype, std::span<std::byte> outp
     const std::size_t length = output.size() / dtype.size;
     std::vector<HostInput> sources(inputs.begin(), inputs.end());
     std::vector<std::shared_ptr<const std::byte>> copies;  // Of the inputs that the result overwrites.
+    std::vector<std::vector<std::byte>> numbers;
     std::string key(expression);
     key += dtype.kernel_name();
     for (std::size_t n = 0; n < sources.size(); ++n) {
         HostInput& input = sources[n];
         key += input.type.kernel_name();
-        if (!input.length) continue;
+        if (!input.length) {
+            // Each piece reads a number again, and it may be an element of the output.
+            const auto* number = static_cast<const std::byte*>(input.data);
+            input.data = numbers.emplace_back(number, number + input.type.size).data();
+            continue;
+        }
         key += '*';
         detail::check_map_length(expression, n, *input.length, length);
         const auto read = bytes_of(input, 0, length);

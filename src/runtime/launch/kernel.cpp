@@ -57,6 +57,7 @@ Event Kernel::launch(const Range& range, std::span<const Argument> arguments, Ti
     const Range grouped = state.check_group(range);
     if (grouped.empty()) return {};
 
+    const auto admitted = queue.admission();
     detail::Queue::Lock lock = queue.lock();
     for (cl_uint index = 0; index < arguments.size(); ++index) {
         const cl_int status = set_argument(handle(), index, arguments[index]);

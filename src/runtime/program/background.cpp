@@ -1,7 +1,6 @@
 #include "runtime/program/background.hpp"
 
 #include <condition_variable>
-#include <cstdlib>
 #include <mutex>
 #include <thread>
 
@@ -29,20 +28,22 @@ void wait_for_builds() {
     builds.ended.wait(lock, [&] { return builds.count == 0; });
 }
 
-/// As in lifetime.cpp: the objects of the thread that loads the library go before any global one.
-[[maybe_unused]] const bool watching_builds = [] {
+/// As in lifetime.cpp: a thread's own objects go before any global one, and so before the compiler's. A
+/// handler from atexit() would come after those that the build itself makes.
+bool wait_at_end_of_thread() {
     struct Watch {
         ~Watch() { wait_for_builds(); }
     };
     thread_local const Watch watch;
     return true;
-}();
+}
+
+[[maybe_unused]] const bool loading_thread_waits = wait_at_end_of_thread();
 
 }  // namespace
 
 void build_in_background(std::function<void()> build) {
-    // For an exit from another thread.
-    [[maybe_unused]] static const int registered = std::atexit(wait_for_builds);
+    wait_at_end_of_thread();
     RunningBuilds& builds = running_builds();
     const std::scoped_lock lock(builds.mutex);
     std::thread([&builds, work = std::move(build)]() mutable {

@@ -1,5 +1,5 @@
 add_executable(profile_sample sample.cpp)
-target_link_libraries(profile_sample PRIVATE clarion clarion_profile_report)
+target_link_libraries(profile_sample PRIVATE clarion_profile_report)
 target_compile_options(profile_sample PRIVATE -O0)
 
 add_test(NAME profile_page COMMAND /usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})

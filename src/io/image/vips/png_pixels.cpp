@@ -100,9 +100,13 @@ std::string deflate_blocks(std::span<std::uint8_t> bytes) {
     constexpr std::size_t sample_bytes = 32'768;
     if (bytes.size() <= 4 * sample_bytes)
         return std::ranges::min({deflate_matches(bytes), deflate_runs(bytes)}, {}, &std::string::size);
-    const auto sample = bytes.subspan((bytes.size() - sample_bytes) / 2, sample_bytes);
-    const bool repeats = 5 * deflate_matches(sample).size() < 4 * deflate_runs(sample).size();
-    return repeats ? deflate_matches(bytes) : deflate_runs(bytes);
+    // A page may have a picture in one place, and text in the others.
+    for (const std::size_t eighths : {1U, 4U, 7U}) {
+        const auto sample = bytes.subspan((bytes.size() - sample_bytes) * eighths / 8, sample_bytes);
+        if (5 * deflate_matches(sample).size() < 4 * deflate_runs(sample).size())
+            return deflate_matches(bytes);
+    }
+    return deflate_runs(bytes);
 }
 
 }  // namespace
