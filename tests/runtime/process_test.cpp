@@ -95,7 +95,7 @@ TEST(Exit, ABuildInTheBackgroundIsAwaitedByAThreadThatExits) {
     const TempDir cold;
     const std::vector environment{"POCL_CACHE_DIR=" + (cold / "pocl").string(),
                                   "CLARION_CACHE_DIR=" + (cold / "cache").string()};
-    EXPECT_EQ(scenario("exit-from-thread", environment).status, 0);
+    EXPECT_EQ(scenario("background-in-thread", environment).status, 0);
     EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(cold / "cache")), 1);
 }
 

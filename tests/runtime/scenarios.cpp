@@ -158,7 +158,7 @@ int run(const std::string& scenario, const std::string& argument) {
         if (child == 0 && context.device().platform_name == "Intel(R) OpenCL") _exit(0);
         return status;
     }
-    if (scenario == "exit-from-thread") {
+    if (scenario == "background-in-thread") {
         std::thread([&] {
             static_cast<void>(context.build_async("kernel void one(global float* x) { *x = sin(*x); }"));
             std::this_thread::sleep_for(std::chrono::milliseconds(200));
