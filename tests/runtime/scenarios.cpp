@@ -113,6 +113,21 @@ void report_pending_work() {
     std::cout << (state == CL_COMPLETE ? "finished" : "pending");
 }
 
+int fork_while_building(const clarion::Context& context) {
+    static_cast<void>(context.build_async("kernel void one(global int* x) { *x = 1; }"));
+    const pid_t child = fork();
+    int status = 0;
+    if (child != 0) waitpid(child, &status, 0);
+    if (child == 0 && context.device().platform_name == "Intel(R) OpenCL") _exit(0);
+    return status;
+}
+
+void exit_while_building(const clarion::Context& context) {
+    static_cast<void>(context.build_async("kernel void one(global float* x) { *x = sin(*x); }"));
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    std::exit(0);
+}
+
 int run(const std::string& scenario, const std::string& argument) {
     if (scenario == "list") {
         for (const clarion::Device& device : clarion::devices()) std::cout << device.label() << '\n';
@@ -150,21 +165,8 @@ int run(const std::string& scenario, const std::string& argument) {
         waitpid(child, &status, 0);
         return status;
     }
-    if (scenario == "background") {
-        static_cast<void>(context.build_async("kernel void one(global int* x) { *x = 1; }"));
-        const pid_t child = fork();
-        int status = 0;
-        if (child != 0) waitpid(child, &status, 0);
-        if (child == 0 && context.device().platform_name == "Intel(R) OpenCL") _exit(0);
-        return status;
-    }
-    if (scenario == "background-in-thread") {
-        std::thread([&] {
-            static_cast<void>(context.build_async("kernel void one(global float* x) { *x = sin(*x); }"));
-            std::this_thread::sleep_for(std::chrono::milliseconds(200));
-            std::exit(0);
-        }).join();
-    }
+    if (scenario == "background") return fork_while_building(context);
+    if (scenario == "background-in-thread") std::thread(exit_while_building, context).join();
     if (scenario == "build") {
         const auto answer = context.allocate<int>(1);
         context.build_file(argument).kernel("answer")(clarion::Range{1}, answer);

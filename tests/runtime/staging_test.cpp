@@ -225,6 +225,7 @@ TEST_P(Staged, ServesSeveralThreadsAtOnce) {
     const Pipeline::Work work = add_up();
     const std::vector<std::size_t> ends{300, 301, 900, 1500, 1800, 2500};
     std::vector<std::future<bool>> callers;
+    callers.reserve(5);
     for (int caller = 0; caller < 5; ++caller) {
         callers.push_back(
             std::async(std::launch::async, [&, triples = words(7500), terms = words(2500)]() mutable {

@@ -31,7 +31,7 @@ public:
     [[nodiscard]] Help help() const override {
         return {"Run any OpenCL program, and say where its time went and how to save some",
                 {"clarion profile -- ./app", "clarion profile --html report.html -- ./app",
-                 "clarion profile --json report.json -- python3 app.py"}};
+                 "clarion profile --json report.json -- ./app"}};
     }
 
     [[nodiscard]] std::vector<Option> options() override {

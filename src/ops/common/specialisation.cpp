@@ -32,9 +32,9 @@ bool build_at_first_use(const Context& context, const std::vector<Recipe>& gener
     if (is_built(context, general.front())) return false;
     // The first goes last, so that a process that is stopped on the way leaves the next one a first use.
     static_cast<void>(special.build(context));
-    for (auto recipe = general.rbegin(); recipe != general.rend(); ++recipe) {
+    for (std::size_t index = general.size(); index-- > 0;) {
         try {
-            static_cast<void>(recipe->build(context));
+            static_cast<void>(general[index].build(context));
         } catch (const BuildError&) {
             // It is reported if a job needs it.
         }
@@ -48,8 +48,10 @@ void go_on_building(Specialisation& state, const Context& context, const Recipe&
     if (state.build.valid() && state.build.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
         static_cast<void>(state.build.get());
         state.is_built = true;
-    } else if (state.samples < samples_worth_a_build && (state.samples += samples) >= samples_worth_a_build) {
-        state.build = context.build_async(special.text(), special.options());
+    } else if (state.samples < samples_worth_a_build) {
+        state.samples += samples;
+        if (state.samples >= samples_worth_a_build)
+            state.build = context.build_async(special.text(), special.options());
     }
 } catch (const std::exception&) {
     return;

@@ -84,6 +84,7 @@ Box ColumnSet::bounds_within(const Samples& samples) const {
 }
 
 std::vector<ColumnSet> column_sets(const Samples& samples) {
+    if (samples.columns == 0) return {};
     std::map<std::vector<bool>, ColumnSet> by_presence;
     for (std::size_t column = 0; column < samples.columns; ++column)
         by_presence[presence_in(samples, column)].columns.push_back(column);

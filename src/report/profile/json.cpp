@@ -80,6 +80,7 @@ std::string to_json(const Profile& profile) {
             json["time_ms"][std::string(category_names[category])] = milliseconds(profile.time[category]);
     }
     std::vector<const Kernel*> kernels;
+    kernels.reserve(profile.kernels.size());
     for (const Kernel& kernel : profile.kernels) kernels.push_back(&kernel);
     std::ranges::stable_sort(kernels, std::greater(), &Kernel::device_time);
     for (const Kernel* kernel : kernels) json["kernels"].push_back(kernel_json(*kernel));

@@ -74,6 +74,7 @@ std::string label_of(const Place& place) {
 void name_host_lines(Recording& recording, Report& report, const std::string& symbolizer) {
     Profile& profile = recording.profile;
     std::vector<Place*> places;
+    places.reserve(profile.host_lines.size());
     for (HostLine& site : profile.host_lines) places.push_back(&site.place);
     add_debug_info(report, symbolizer, places);
 

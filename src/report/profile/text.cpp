@@ -57,6 +57,7 @@ std::string speed_text(double bytes_a_second) {
 template <class Item, class Time>
 std::vector<const Item*> longest_first(const std::vector<Item>& items, Time time) {
     std::vector<const Item*> sorted;
+    sorted.reserve(items.size());
     for (const Item& item : items) sorted.push_back(&item);
     std::ranges::stable_sort(sorted, std::greater(), time);
     return sorted;

@@ -48,7 +48,7 @@ struct TaskBatch::State {
     }
 
     void finish(std::size_t tasks) {
-        if ((unfinished -= tasks) != 0) return;
+        if (unfinished.fetch_sub(tasks) != tasks) return;
         const std::scoped_lock lock(mutex);
         ended.notify_all();
     }

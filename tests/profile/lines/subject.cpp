@@ -13,6 +13,7 @@
 #include <functional>
 #include <memory>
 #include <numeric>
+#include <span>
 #include <sstream>
 #include <stdexcept>
 
@@ -122,7 +123,8 @@ private:
         while (reinterpret_cast<std::uintptr_t>(values) % 32 != 16) ++values;
         if (kind == "zeros")
             return last_ = clCreateBuffer(context_, CL_MEM_COPY_HOST_PTR, size, values, nullptr);
-        std::iota(values, values + size / sizeof *values, 0);
+        const std::span numbers(values, size / sizeof *values);
+        std::iota(numbers.begin(), numbers.end(), 0);
         cl_mem made = last_ = kind == "host"
                                   ? clCreateBuffer(context_, CL_MEM_USE_HOST_PTR, size, values, nullptr)
                                   : clCreateBuffer(context_, 0, size, nullptr, nullptr);

@@ -60,7 +60,7 @@ bool can_be_mended(const LineCounts& line) {
     // 32 words that fall at random, as in a histogram, take 3.5 passes however they are laid out.
     if (line.space == Space::local) return !is_scattered || counts.actual > 5 * counts.ideal;
     // A request that starts within a sector takes one more.
-    return counts.excess() > 1.5 * counts.requests && !(is_scattered && line.action == Action::atomic);
+    return counts.excess() > 1.5 * counts.requests && (!is_scattered || line.action != Action::atomic);
 }
 
 std::string waste_of(const LineCounts& line) {

@@ -100,6 +100,26 @@ bool is_collective(const clang::FunctionDecl& builtin) {
     return name == "barrier" || (name.find("group") != std::string::npos && !name.starts_with("get_"));
 }
 
+std::uint32_t traits_of_call(const clang::CallExpr& call, const clang::FunctionDecl& callee,
+                             bool is_discarded, const Tree& tree) {
+    if (tree.is_users(&callee)) return callee.hasBody() ? 0U : calls_other_units;
+    return (may_listen(call, is_discarded) ? listens : 0U) | (is_collective(callee) ? cooperates : 0U);
+}
+
+std::uint32_t traits_of_variable(clang::QualType type) {
+    const bool is_local = (type->isPointerType() ? type->getPointeeType() : type).getAddressSpace() ==
+                          clang::LangAS::opencl_local;
+    const bool is_shared = type.getAddressSpace() == clang::LangAS::opencl_global && !type.isConstQualified();
+    return (is_local ? cooperates : 0U) | (is_shared ? uses_variables : 0U);
+}
+
+bool reads_volatile_global(const clang::Expr& expression) {
+    const std::optional<AccessOperator> access = access_by(&expression);
+    return access && access->form != AccessOperator::Form::store &&
+           access->lvalue->getType().isVolatileQualified() &&
+           may_be_global(access->lvalue->getType().getAddressSpace());
+}
+
 }  // namespace
 
 std::uint32_t traits_of(const clang::FunctionDecl& function, const Tree& tree) {
@@ -114,22 +134,11 @@ std::uint32_t traits_of(const clang::FunctionDecl& function, const Tree& tree) {
         for (const clang::Stmt* part : discarded_in(*statement)) discarded.insert(part);
         const auto* call = llvm::dyn_cast<clang::CallExpr>(statement);
         if (const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr) {
-            if (!tree.is_users(callee) && may_listen(*call, discarded.contains(call))) traits |= listens;
-            if (!tree.is_users(callee) && is_collective(*callee)) traits |= cooperates;
-            if (tree.is_users(callee) && !callee->hasBody()) traits |= calls_other_units;
+            traits |= traits_of_call(*call, *callee, discarded.contains(call), tree);
         } else if (const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(statement)) {
-            const clang::QualType type = name->getDecl()->getType();
-            if ((type->isPointerType() ? type->getPointeeType() : type).getAddressSpace() ==
-                clang::LangAS::opencl_local)
-                traits |= cooperates;
-            if (type.getAddressSpace() == clang::LangAS::opencl_global && !type.isConstQualified())
-                traits |= uses_variables;
+            traits |= traits_of_variable(name->getDecl()->getType());
         } else if (const auto* expression = llvm::dyn_cast<clang::Expr>(statement)) {
-            const std::optional<AccessOperator> access = access_by(expression);
-            if (access && access->form != AccessOperator::Form::store &&
-                access->lvalue->getType().isVolatileQualified() &&
-                may_be_global(access->lvalue->getType().getAddressSpace()))
-                traits |= listens;
+            if (reads_volatile_global(*expression)) traits |= listens;
         }
     });
     return traits | (origins.may_be_foreign() ? follows_stored_pointers : 0U);
