@@ -12,14 +12,14 @@ namespace clarion::io {
 
 namespace {
 
-constexpr std::array<std::string_view, 3> axes{"x", "y", "z"};
+constexpr std::array<std::string_view, 3> axis_letters{"x", "y", "z"};
 
 Selection unnamed_coordinates(const Table& table, NameSpan wanted) {
     Names names = header_of(table);
     Indices indices = leading_columns(table, std::max<std::size_t>(2, wanted.size()));
-    for (std::size_t i = 0; i < indices.size(); ++i) names[indices[i]] = axes.at(i);
+    for (std::size_t i = 0; i < indices.size(); ++i) names[indices[i]] = axis_letters.at(i);
     if (!wanted.empty()) indices = find_columns(names, wanted);
-    return {indices, Names(axes.begin(), axes.begin() + indices.size())};
+    return {indices, Names(axis_letters.begin(), axis_letters.begin() + indices.size())};
 }
 
 void check_few_numeric_columns(const Table& table) {
@@ -59,7 +59,8 @@ Selection default_coordinates(const Table& table, const std::optional<AxisName>&
 Names names_around(const Table& table, const Selection& coordinates) {
     Names names = header_of(table);
     if (table.has_header()) return names;
-    for (std::size_t i = 0; i < coordinates.indices.size(); ++i) names[coordinates.indices[i]] = axes.at(i);
+    for (std::size_t i = 0; i < coordinates.indices.size(); ++i)
+        names[coordinates.indices[i]] = axis_letters.at(i);
     Indices rest;
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (names[i].empty() && table.columns()[i].numbers > 0) rest.push_back(i);
