@@ -25,6 +25,7 @@ namespace {
 struct HostBuffer : Loan {
     std::optional<std::size_t> hash;
     std::size_t turn = 0;
+    bool has_guard_pages = false;
     bool is_shared = false;            ///< With another object, whose commands change it too.
     std::vector<const Call*> callers;  ///< That are queueing a command on it.
     std::vector<Word> writable_maps;
@@ -66,7 +67,7 @@ bool is_hashable(const HostBuffer& buffer) {
 
 /// Nothing if the memory is gone, as a thread's stack or a library goes: unseen.
 std::optional<std::size_t> hash_of(const HostBuffer& buffer) {
-    if (!is_mapped(buffer.span.begin, buffer.span.size())) return {};
+    if (buffer.has_guard_pages || !is_mapped(buffer.span.begin, buffer.span.size())) return {};
     return fingerprint(buffer.span, buffer.turn);
 }
 
@@ -75,7 +76,8 @@ bool take_hash(HostBuffer& buffer) {
     if (!is_hashable(buffer)) return true;
     if (!buffer.callers.empty() || !buffer.writable_maps.empty() || buffer.pending_borrower() != nullptr)
         return false;
-    ++buffer.turn;
+    if (++buffer.turn == 1)
+        buffer.has_guard_pages = has_unreadable_page(buffer.span.begin, buffer.span.size());
     buffer.hash = hash_of(buffer);
     return true;
 }
