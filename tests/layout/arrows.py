@@ -11,16 +11,17 @@ from fnmatch import fnmatch
 ANYWHERE = "base public/error.hpp"
 ARROWS = {
     "base": "public/dtype.hpp",  # For the host array that io and replay share.
+    "captured": "public/dtype.hpp public/opencl.hpp",  # A stored format, which the layer writes and replay reads.
     # The library, and its clients.
     "public": "detail",
     "detail": "public",
     "runtime": "public detail",
     "ops/common": "public detail",
     "ops/*": "public detail ops/common",
-    "replay": "public",
+    "replay": "public captured",
     "io": "public",
     "geo": "public io",
-    "python": "public replay",
+    "python": "public captured replay",
     # In the user's process, and in the rewriter's.
     "channel": "",
     "intercept": "channel",
@@ -31,14 +32,14 @@ ARROWS = {
     "checks/uninit": "channel intercept instrumented rewrite checks checks/common checks/images",
     "checks/*": "channel intercept instrumented rewrite checks checks/common",
     "tools": "channel intercept",
-    "tools/*": "channel intercept instrumented rewrite",
+    "tools/*": "captured channel intercept instrumented rewrite",
     "tools/check": "channel intercept instrumented checks",
     # The command.
     "report": "channel",
-    "session": "channel report checks",
+    "session": "captured channel report checks",
     "cli": "public cli/*",
-    "cli/common": "public io replay session checks",
-    "cli/*": "public cli/common io geo replay session report channel checks tools/*",
+    "cli/common": "public captured io replay session checks",
+    "cli/*": "public cli/common captured io geo replay session report channel checks tools/*",
 }
 USES_ONLY_THE_PUBLIC_LIBRARY = ("cli", "geo", "io", "python", "replay")
 MOST_FILES = 45
