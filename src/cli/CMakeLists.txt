@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(clarion_cli main.cpp
     common/checking.cpp common/compiler_log.cpp common/compute.cpp common/console.cpp common/kernel_file.cpp
-    common/line_options.cpp common/option.cpp common/output_file.cpp common/progress_bar.cpp)
+    common/line_options.cpp common/option.cpp common/output_file.cpp common/progress_bar.cpp common/tuning.cpp)
 
 # A row for each command, in the order of the help. NAME/command.cpp defines NAME_command().
 function(clarion_add_command name)
