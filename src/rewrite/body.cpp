@@ -156,6 +156,8 @@ std::optional<std::string> BodyRewriter::replacement(const clang::Expr* expressi
     if (std::optional<std::string> replaced = plugins_replacement(expression)) return replaced;
     const auto* call = llvm::dyn_cast<clang::CallExpr>(expression);
     if (call != nullptr && tree_.is_users(call->getDirectCallee())) return call_users(*call);
+    // A plug-in may have given event_t another meaning, which the built-ins do not know.
+    if (only_type_matters_ && call != nullptr && call->getType()->isEventT()) return "((event_t)0)";
     if (only_type_matters_) return std::nullopt;
 
     if (call != nullptr) {
