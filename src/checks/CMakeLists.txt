@@ -49,7 +49,7 @@ clarion_add_check(numeric
     KINDS arithmetic nan NEEDS provenance
     REWRITER floats.cpp integers.cpp number.cpp origins.cpp rewriter.cpp
     DEVICE arithmetic.cl nan.cl origin.h HOST host.cpp)
-clarion_add_check(divergence PROVIDES votes KINDS barrier-divergence
+clarion_add_check(divergence PROVIDES votes KINDS barrier-divergence async-copy
     NEEDS provenance shadow REWRITER rewriter.cpp splits.cpp votes.cpp DEVICE divergence.cl HOST host.cpp)
 
 # A call meets these in this order, and the first to stop it has the word.

@@ -86,8 +86,10 @@ private:
     };
 
     std::string site_of(const clang::CallExpr& barrier, const clang::Stmt& branch) {
-        return rewriting_.add_site(
-            {.line = tree_.line_of(barrier.getBeginLoc()), .branch = tree_.line_of(branch.getBeginLoc())});
+        const std::string name = barrier.getDirectCallee()->getNameAsString();
+        return rewriting_.add_site({.line = tree_.line_of(barrier.getBeginLoc()),
+                                    .builtin = is_copy_or_wait(barrier) ? name : "",
+                                    .branch = tree_.line_of(branch.getBeginLoc())});
     }
 
     std::string label(const char* purpose, const clang::Stmt& split) const {

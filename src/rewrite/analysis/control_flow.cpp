@@ -107,6 +107,13 @@ private:
 
 }  // namespace
 
+bool is_copy_or_wait(const clang::CallExpr& call) {
+    const clang::FunctionDecl* callee = call.getDirectCallee();
+    if (callee == nullptr || callee->isDefined()) return false;
+    const std::string name = callee->getNameAsString();
+    return name.starts_with("async_work_group_") || name == "wait_group_events";
+}
+
 const clang::CallExpr* Barriers::first_in(const clang::Stmt* statement) {
     if (statement == nullptr) return nullptr;
     const auto [entry, is_new] = found_.try_emplace(statement);  // Null meanwhile, in case of recursion.
@@ -127,7 +134,7 @@ const clang::CallExpr* Barriers::search(const clang::Stmt& statement) {
         if (const clang::CallExpr* barrier = first_in(child)) return barrier;
     }
     const auto* call = llvm::dyn_cast<clang::CallExpr>(&statement);
-    if (call == nullptr || is_group_barrier(*call)) return call;
+    if (call == nullptr || is_group_barrier(*call) || is_copy_or_wait(*call)) return call;
     return tree_.is_users(call->getDirectCallee()) ? first_in(call->getDirectCallee()->getBody()) : nullptr;
 }
 

@@ -6,7 +6,11 @@
 
 namespace clarion::rewrite {
 
-/// Which code may meet a barrier of its whole group, itself or in a function of this unit.
+/// Whether it calls async_work_group_copy(), one of its relatives, or wait_group_events().
+bool is_copy_or_wait(const clang::CallExpr& call);
+
+/// Which code may meet a barrier of its whole group, itself or in a function of this unit. An async copy and
+/// its wait count as barriers, since the whole group has to reach them too.
 class Barriers {
 public:
     explicit Barriers(const Tree& tree) : tree_(tree) {}
