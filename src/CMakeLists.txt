@@ -50,6 +50,7 @@ if(CLARION_BUILD_CLI)
     set(parts_install_folder ${CMAKE_INSTALL_LIBDIR}/clarion)
     add_compile_definitions(CLARION_PARTS_FROM_BIN="${bin_to_lib}/clarion")
 
+    add_subdirectory(captured)
     add_subdirectory(channel)
     add_subdirectory(rewrite)
     add_subdirectory(instrumented)

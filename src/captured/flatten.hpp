@@ -1,0 +1,22 @@
+#pragma once
+
+// A program with its headers as one text, so that a compiler has no file to open.
+
+#include "captured/manifest.hpp"
+
+namespace clarion::captured {
+
+struct SourceText {
+    std::string path;  ///< Where it can be read, for #line.
+    std::string text;
+    std::map<std::string, std::size_t> includes{};  ///< As SourceFile's.
+};
+
+/// The first file with each #include replaced by its header, or by an #error where there is none. Lines are
+/// numbered as in the files. Throws an Error past max_source_bytes.
+std::string flatten(const std::vector<SourceText>& files);
+
+/// A user's file in the place of the first. What it includes is looked for on the disk, then among `files`.
+std::vector<SourceText> with_source(std::vector<SourceText> files, const std::string& path);
+
+}  // namespace clarion::captured

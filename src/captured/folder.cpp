@@ -1,0 +1,158 @@
+#include "captured/folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <set>
+#include <utility>
+
+#include "captured/files.hpp"
+
+namespace clarion::captured {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+struct Descriptor {
+    explicit Descriptor(int opened) : number(opened) {}
+    Descriptor(const Descriptor&) = delete;
+    Descriptor& operator=(const Descriptor&) = delete;
+    ~Descriptor() { close(number); }
+
+    int number;
+};
+
+/// A regular file within the folder.
+class Member {
+public:
+    Member(const fs::path& folder, std::string name)
+        : folder_(folder), name_(std::move(name)), file_(open(folder.c_str(), O_PATH | O_CLOEXEC)) {
+        const fs::path path = name_;
+        if (path.has_parent_path()) descend(path.parent_path(), S_IFDIR);
+        descend(path.filename(), S_IFREG);
+    }
+
+    [[nodiscard]] std::uint64_t size() const { return size_; }
+
+    void require_at_most(std::size_t limit) const {
+        if (size_ > limit) refuse(fmt::format("is over the limit of {} MiB", limit >> 20U));
+    }
+
+    void require_contents(std::uint64_t size) const {
+        const std::uint64_t wanted = contents_header(size).size() + size;
+        if (size_ != wanted) refuse(fmt::format("has {} bytes, but should have {}", size_, wanted));
+    }
+
+    void read_into(char* data, std::size_t count) const {
+        for (std::size_t done = 0; done < count;) {
+            const ssize_t got = ::read(file_.number, data + done, count - done);
+            if (got == 0) refuse("is cut short");
+            if (got < 0 && errno != EINTR) refuse_for_errno();
+            done += std::max<ssize_t>(got, 0);
+        }
+    }
+
+    [[nodiscard]] std::string text(std::size_t count) const {
+        std::string bytes(count, '\0');
+        read_into(bytes.data(), count);
+        return bytes;
+    }
+
+    [[noreturn]] void refuse(std::string_view fault) const {
+        throw BadCapture(fmt::format("the capture '{}' is damaged: {} {}", folder_.string(), name_, fault));
+    }
+
+private:
+    void descend(const fs::path& entry, mode_t kind) {
+        struct stat status {};
+        if (fstatat(file_.number, entry.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) refuse_for_errno();
+        if (S_ISLNK(status.st_mode)) refuse("is reached by a symbolic link");
+        if ((status.st_mode & S_IFMT) != kind) refuse("is not a regular file");
+        const int inner = openat(file_.number, entry.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+        if (inner < 0) refuse_for_errno();
+        close(std::exchange(file_.number, inner));
+        size_ = status.st_size;
+    }
+
+    [[noreturn]] void refuse_for_errno() const {
+        refuse(errno == ENOENT ? "is missing" : "cannot be read: " + std::generic_category().message(errno));
+    }
+
+    fs::path folder_;
+    std::string name_;
+    Descriptor file_;
+    std::uint64_t size_ = 0;
+};
+
+Manifest read_manifest(const fs::path& folder) {
+    std::error_code error;
+    const auto refuse = [&](std::string_view cause) {
+        throw BadCapture(fmt::format("cannot open the capture '{}': {}", folder.string(), cause));
+    };
+    if (!fs::is_directory(folder, error)) refuse(error ? error.message() : "it is not a folder");
+    if (fs::symlink_status(folder / manifest_name, error).type() == fs::file_type::not_found)
+        refuse(fmt::format("it has no {}; 'clarion capture -o FOLDER' makes one", manifest_name));
+    const Member file(folder, std::string(manifest_name));
+    file.require_at_most(max_manifest_bytes);
+    const std::string json = file.text(file.size());
+    Manifest manifest;
+    try {
+        manifest = parse_manifest(json);
+    } catch (const Error& fault) {
+        refuse(fault.what());
+    }
+    return manifest;
+}
+
+}  // namespace
+
+Folder::Folder(fs::path path) : path_(std::move(path)), manifest_(read_manifest(path_)) {
+    std::set<Hash> texts;
+    for (const Program& program : manifest_.programs) {
+        for (const Unit& unit : program.units) {
+            for (const SourceFile& file : unit.files) texts.insert(file.text);
+        }
+    }
+    for (const Hash& hash : texts) Member(path_, source_name(hash)).require_at_most(max_source_bytes);
+
+    std::set<std::pair<Hash, std::uint64_t>> contents;
+    for (const Launch& launch : manifest_.launches) {
+        for (const Storage& storage : launch.storages)
+            contents.insert({{storage.before, storage.size}, {storage.after, storage.size}});
+    }
+    for (const auto& [hash, size] : contents) Member(path_, contents_name(hash)).require_contents(size);
+}
+
+base::Array Folder::contents(const Hash& hash, std::uint64_t size) const {
+    const Member file(path_, contents_name(hash));
+    file.require_contents(size);
+    const std::string header = contents_header(size);
+    if (file.text(header.size()) != header) file.refuse("is not a flat array of bytes");
+    base::Array array{{{Scalar::uint8, 1}, {size}}, std::vector<std::byte>(size)};
+    char* const bytes = reinterpret_cast<char*>(array.bytes.data());
+    file.read_into(bytes, size);
+    if (hash_of_file(header, {bytes, size}) != hash) file.refuse("does not match its hash");
+    return array;
+}
+
+std::vector<SourceText> Folder::sources(const Unit& unit) const {
+    std::vector<SourceText> texts;
+    texts.reserve(unit.files.size());
+    std::uint64_t total = 0;
+    for (const SourceFile& source : unit.files) {
+        const Member file(path_, source_name(source.text));
+        total += file.size();
+        if (total > max_source_bytes)
+            file.refuse(fmt::format("takes its program over the limit of {} MiB", max_source_bytes >> 20U));
+        texts.push_back(
+            {(path_ / source_name(source.text)).string(), file.text(file.size()), source.includes});
+        if (hash_of_file("", texts.back().text) != source.text)
+            file.refuse("does not match its hash; to try an edit, give a copy to --source");
+    }
+    return texts;
+}
+
+}  // namespace clarion::captured
