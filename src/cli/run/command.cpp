@@ -13,9 +13,9 @@
 #include "cli/common/compute.hpp"
 #include "cli/common/console.hpp"
 #include "cli/common/line_options.hpp"
+#include "cli/common/tuning.hpp"
 #include "cli/run/results.hpp"
 #include "cli/run/sizes.hpp"
-#include "cli/run/tuning_table.hpp"
 #include "session/profile.hpp"
 
 namespace clarion::cli {
@@ -110,7 +110,7 @@ public:
             flag("--round-up", "Add work-items to fill the last groups; the kernel must guard its index",
                  request_.spec.round_up),
         };
-        for (const auto& group : {request_.file.compiler_options(), trial_options(),
+        for (const auto& group : {request_.file.compiler_options(), trial_options(), tuning_.options(),
                                   check_options(check_settings_), line_options(lines_)})
             own.insert(own.end(), group.begin(), group.end());
         own = compute_.after(std::move(own));
@@ -121,16 +121,16 @@ public:
     }
 
     void run() override {
-        if (!variations_.empty() && !tunes_) throw UsageError("--vary is for --tune; without it, use -D");
+        tuning_.check_options();
         checks_ |= !check_settings_.flags.empty();
         if (check_settings_.allows_unchecked && !checks_)
             throw UsageError("--allow-unchecked is for --check");
-        if (checks_ && tunes_)
+        if (checks_ && tuning_.is_wanted())
             throw UsageError("--check would spoil the times of --tune; check the best flags afterwards");
         check_line_options(lines_);
-        if (lines_.is_wanted && (checks_ || tunes_))
-            throw UsageError(
-                fmt::format("--lines needs a run of its own, without {}", tunes_ ? "--tune" : "checks"));
+        if (lines_.is_wanted && (checks_ || tuning_.is_wanted()))
+            throw UsageError(fmt::format("--lines needs a run of its own, without {}",
+                                         tuning_.is_wanted() ? "--tune" : "checks"));
         if (checks_ && !is_under("check")) {
             check_settings_.command = own_command();
             exit_status = check_and_report(check_settings_);
@@ -148,7 +148,7 @@ public:
         spec.program = request_.file.spec();
         spec.has_margins = !is_under("check");
         check_destinations(request_, compute_.trace);
-        launch_and_save(tunes_ ? tuned(spec) : spec);
+        launch_and_save(tuning_.is_wanted() ? tuned(spec) : spec);
     }
 
 private:
@@ -156,12 +156,6 @@ private:
         const Reader read_expectation = [this](const std::string& text) {
             const auto [parameter, file] = split_name(text);
             text_into(request_.spec.expectations.emplace_back(replay::Expectation{parameter}).name)(file);
-        };
-        const Reader read_variation = [this](const std::string& text) {
-            const auto [macro, list] = to_macro(text);
-            std::vector<std::string>& values = variations_[macro];
-            for (const std::string& value : base::fields(list, ',')) values.push_back(value);
-            if (macro == text || std::ranges::any_of(values, &std::string::empty)) reject("NAME=A,B,C", text);
         };
         Tolerance& tolerance = request_.spec.tolerance;
         return {
@@ -177,58 +171,34 @@ private:
             {"--ulps", "N", "Or so many steps of the result's type (default: 0)",
              [&tolerance](const std::string& text) { tolerance.ulps = to_integer(text, 0, 1LL << 48U); }},
             flag("--check", "Launch under 'clarion check'; a finding gives exit status 66", checks_),
-            flag("--tune", "Find the quickest work-group size that gives the right result", tunes_),
-            repeatable(
-                {"--vary", "NAME=A,B,C", "Have --tune try these values of a macro too", read_variation}),
         };
     }
 
-    replay::TuningSpace tuning_space(const replay::LaunchSpec& spec) {
-        if (!spec.program.binary.empty() && !variations_.empty())
-            throw UsageError(fmt::format("--vary needs the source of '{}'", request_.file.path().string()));
-        replay::TuningSpace space;
-        try {
-            space.variants = replay::variants_of(variations_, spec.program.macros);
-        } catch (const ArgumentError& error) {
-            throw UsageError(fmt::format("--vary: {}", error.what()));
-        }
-        space.searches_groups = !uses_any(request_.local, replay::candidate(spec, space, {}).program.macros);
-        if (repeats_ > 0) space.timed_runs = std::exchange(repeats_, 0);
-        return space;
-    }
-
     replay::LaunchSpec tuned(const replay::LaunchSpec& spec) {
-        const replay::TuningSpace space = tuning_space(spec);
-        request_.varied = space.variants.front();
-        const auto trials = replay::tune(
-            spec, space,
-            {
-                .context = [&] { return Context(compute_.choose_device()); },
-                .build = std::bind_front(&KernelFile::program, &request_.file),
-                .set_range = std::bind_front(&LaunchRequest::set_range, &request_),
-                .set_arguments =
-                    [&](replay::LaunchSpec& tried, const Kernel& kernel) {
-                        request_.set_arguments(tried, kernel, compute_.choose_device());
-                    },
-                .progress =
-                    [&](std::span<const replay::Trial> so_far) {
-                        show_status(fmt::format("tuning: candidate {}, of variant {} of {}", so_far.size(),
-                                                so_far.back().variant + 1, space.variants.size()));
-                    },
-            });
-        clear_status();
-        const replay::Trial* best = replay::best_of(trials);
-        if (best == nullptr && std::ranges::all_of(trials, &replay::Trial::was_harmless)) {
-            // None ran, and a table has no room for the whole message.
-            with_launch(Context(compute_.choose_device()), replay::candidate(spec, space, {}),
+        request_.varied = tuning_.varied();
+        const auto context = [&] { return Context(compute_.choose_device()); };
+        const auto set_arguments = [&](replay::LaunchSpec& tried, const Kernel& kernel) {
+            request_.set_arguments(tried, kernel, compute_.choose_device());
+        };
+        const auto launch_aloud = [&](const replay::LaunchSpec& untuned) {
+            with_launch(context(), untuned,
                         [](replay::BoundLaunch& launch, const ArrayArguments& /*arrays*/) {
                             if (!launch.results().empty()) launch.run();
                         });
-        }
-        print(tuning_table(space, request_.local, trials));
-        if (best != nullptr) return replay::candidate(spec, space, *best);
-        throw Error(spec.expectations.empty() ? "without --expect, tuning needs an untuned launch that works"
-                                              : "no candidate gave the expected result");
+        };
+        return tuning_.tune({
+            .spec = spec,
+            .callbacks = {.context = context,
+                          .build = std::bind_front(&KernelFile::program, &request_.file),
+                          .set_range = std::bind_front(&LaunchRequest::set_range, &request_),
+                          .set_arguments = set_arguments},
+            .local = request_.local,
+            .searches_groups =
+                !uses_any(request_.local, spec.program.macros) && !uses_any(request_.local, request_.varied),
+            .repeats = std::exchange(repeats_, 0),
+            .launch_aloud = launch_aloud,
+            .reword = in_command_terms,
+        });
     }
 
     /// Builds and binds it for `use`. A mistake becomes a UsageError that shows the signature.
@@ -265,7 +235,7 @@ private:
             check_expectations(launch, spec.tolerance);
             save_results(launch, arrays);
             report.finish();
-            if (repeats_ == 0 && !tunes_ && !lines_.is_wanted && !is_under("check"))
+            if (repeats_ == 0 && !tuning_.is_wanted() && !lines_.is_wanted && !is_under("check"))
                 warn_if_nothing_is_kept(launch, arrays);
         });
     }
@@ -276,8 +246,7 @@ private:
     bool checks_ = false;
     session::CheckRequest check_settings_;
     session::LinesRequest lines_;
-    bool tunes_ = false;
-    std::map<std::string, std::vector<std::string>> variations_;
+    Tuning tuning_;
     ComputeOptions compute_;
 };
 
