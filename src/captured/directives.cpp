@@ -118,16 +118,21 @@ void skip_space(Cursor& cursor) {
     while (take_comment(cursor)) cursor.skip_blanks();
 }
 
-/// Whether what follows a # could name a file.
-bool may_name_file(Cursor cursor) {
+/// Nothing if a comment before it runs past the line.
+std::optional<std::string> take_next_word(Cursor& cursor) {
     for (cursor.skip_blanks(); cursor.take("/*"); cursor.skip_blanks()) {
         while (!cursor.take("*/")) {
-            if (cursor.ends_line()) return true;
+            if (cursor.ends_line()) return std::nullopt;
             cursor.next();
         }
     }
-    const std::string word = cursor.take_word();
-    if (word == "pragma") return take_line(cursor).find("dependency") != std::string::npos;
+    return cursor.take_word();
+}
+
+/// Whether what follows a # could name a file.
+bool may_name_file(Cursor cursor) {
+    const std::string word = take_next_word(cursor).value_or("include");
+    if (word == "pragma") return take_next_word(cursor) && take_next_word(cursor) == "dependency";
     constexpr std::array names{"include", "include_next", "import", "embed", "line"};
     return std::ranges::count(names, word) > 0 || std::isdigit(static_cast<unsigned char>(word[0])) != 0;
 }
@@ -179,6 +184,7 @@ std::string without_file_directives(std::string_view text) {
         cursor.skip_blanks();
         const std::size_t hash = cursor.at();
         if (cursor.take_hash() && may_name_file(cursor)) safe[hash] = ' ';
+        return hash;
     };
     defuse(Cursor(text));
     // A directive starts a line, or follows a comment.
@@ -188,7 +194,7 @@ std::string without_file_directives(std::string_view text) {
     }
     // A compiler without trigraphs starts a line after this one.
     for (std::size_t at = text.find("?\?/"); at != std::string_view::npos; at = text.find("?\?/", at + 1))
-        defuse(Cursor(text, at));
+        at = std::max(at + 1, defuse(Cursor(text, at))) - 1;
     return safe;
 }
 

@@ -123,7 +123,9 @@ Folder::Folder(fs::path path) : path_(std::move(path)), manifest_(read_manifest(
         for (const Storage& storage : launch.storages)
             contents.insert({{storage.before, storage.size}, {storage.after, storage.size}});
     }
-    for (const auto& [hash, size] : contents) Member(path_, contents_name(hash)).require_contents(size);
+    for (const auto& [hash, size] : contents) {
+        if (!hash.empty()) Member(path_, contents_name(hash)).require_contents(size);
+    }
 }
 
 base::Array Folder::contents(const Hash& hash, std::uint64_t size) const {

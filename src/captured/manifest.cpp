@@ -22,10 +22,9 @@ Json json_of(const SourceFile& file) {
 }
 
 Json json_of(const Storage& storage) {
-    Json json{{"kind", name_in(storage_kinds, storage.kind)},
-              {"size", storage.size},
-              {"before", storage.before},
-              {"after", storage.after}};
+    Json json{
+        {"kind", name_in(storage_kinds, storage.kind)}, {"size", storage.size}, {"before", storage.before}};
+    if (!storage.after.empty()) json["after"] = storage.after;
     if (storage.address != 0) json["address"] = fmt::format("{:016x}", storage.address);
     if (storage.is_unwritten) json["unwritten"] = true;
     return json;

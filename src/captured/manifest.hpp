@@ -61,7 +61,7 @@ struct Storage {
     Kind kind = Kind::buffer;
     std::uint64_t size = 0;  ///< In bytes. An image's pixels are packed, with no gaps between rows or slices.
     Hash before;
-    Hash after;
+    Hash after;                 ///< Empty if the launch never ended.
     std::uint64_t address = 0;  ///< Where SVM lay, so that pointers held in SVM or in a value can be moved.
     bool is_unwritten = false;  ///< It is known that nothing had written to any of it before the launch.
 

@@ -54,7 +54,7 @@ Program read_program(const Field& field) {
 
 Storage read_storage(const Field& field) {
     Storage storage{field["kind"].choice(storage_kinds), field["size"].number(1, most_bytes),
-                    read_hash(field["before"]), read_hash(field["after"])};
+                    read_hash(field["before"]), field["after"].is_absent() ? "" : read_hash(field["after"])};
     storage.is_unwritten = field["unwritten"].flag();
     if (const Field address = field["address"]; !address.is_absent()) {
         address.require(address.text().size() == 16, "be 16 hexadecimal digits");
