@@ -133,6 +133,7 @@ void rewrite_definition(const clang::FunctionDecl& function, Rewriting& rewritin
     std::string closing = last_spacer(*function.getBody(), rewriting.barriers);
     if (has_shadow) closing += "\n__clarion_end:;\n";
     if (is_kernel(&function)) {
+        for (const auto& plugin : rewriting.plugins) closing += plugin->at_kernel_end();
         KernelFacts& facts = rewriting.unit.kernels[function.getNameAsString()] =
             facts_of(function, rewriting);
         opening += rewriting.instrumentation.has(Need::provenance)

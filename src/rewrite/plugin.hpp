@@ -152,6 +152,8 @@ public:
     virtual std::string after_call(const clang::FunctionDecl& /*callee*/) { return {}; }
     /// What goes first and last in the function's body.
     virtual std::optional<Wrapping> leave() { return {}; }
+    /// Statements for the end of a kernel, which its returns lead to as well. It takes Need::votes.
+    virtual std::string at_kernel_end() { return {}; }
 
 protected:
     Rewriting& rewriting_;
