@@ -125,7 +125,8 @@ PointerAccess BodyRewriter::access_of(const clang::CallExpr& call, const Builtin
             tree_.alignment_of(element) * span.aligned_to,
             span.count.has_value(),
             base,
-            span.reads()};
+            span.reads(),
+            pointer};
 }
 
 /// A copy by the whole group is put down to its last work-item, since the first is the one that programs

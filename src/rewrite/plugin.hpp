@@ -32,8 +32,9 @@ struct PointerAccess {
     std::string aligned_address;  ///< Has to be a multiple of `alignment`.
     std::uint64_t alignment = 1;
     bool by_whole_group = false;
-    std::string base;    ///< The pointer's address before an index or offset is added.
-    bool reads = false;  ///< As `+=` and most atomics do, though their site writes.
+    std::string base;                      ///< The pointer's address before an index or offset is added.
+    bool reads = false;                    ///< As `+=` and most atomics do, though their site writes.
+    const clang::Expr* pointer = nullptr;  ///< In the tree.
 };
 
 /// An index that is about to be used on an array or vector of known length.
@@ -42,6 +43,7 @@ struct IndexAccess {
     MemoryObject array;
     std::string index;
     std::uint64_t length = 0;
+    const clang::Expr* expression = nullptr;  ///< The index, in the tree.
 };
 
 /// Consecutive bytes of an access that the guards have allowed, in memory that other work-items can reach. A
