@@ -138,7 +138,8 @@ std::string BodyRewriter::hook_span(const clang::CallExpr& call, const BuiltinSp
     Access whole{.use = span.use,
                  .provenance = access.provenance.text,
                  .address = access.address,
-                 .space = access.space};
+                 .space = access.space,
+                 .origin = &call};
     std::vector<Run> runs{{0, span.length * size}};
     if (span.value && !is_kept_as_written(call.getArg(*span.value), tree_)) {
         whole.value = arguments[*span.value];

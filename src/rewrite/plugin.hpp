@@ -63,6 +63,9 @@ struct Access {
     clang::LangAS space = clang::LangAS::Default;
     std::uint64_t reach = 0;  ///< For an access's first bytes, from there to the end of its last. Else 0.
     std::string element;      ///< Its number, in a copy by a whole group.
+
+    const clang::Expr* origin = nullptr;  ///< The lvalue, or the call of a built-in.
+    std::uint64_t offset = 0;  ///< Of these bytes in the value, or in the vector that has the lanes.
 };
 
 /// The function in hand, for a plug-in that writes an expression anew. Ask for the text of each part once,
@@ -80,7 +83,8 @@ public:
     virtual std::string operand(const clang::Expr* expression) = 0;
     virtual std::string type_of(const clang::Expr* expression) = 0;
 
-    /// What the expression would be if no plug-in replaced it, with these texts for those of its parts.
+    /// What the expression would be if only later plug-ins replaced it, with these texts for those of its
+    /// parts.
     virtual std::string unreplaced(const clang::Expr& expression, Parts parts) = 0;
 
     /// `x = y`, `x += y` or `x++`, with the action behind the guards. The caller evaluates the right side of
@@ -113,6 +117,18 @@ public:
 
     /// A statement. It takes Need::accesses.
     virtual std::string on_access(const Access& /*access*/) { return {}; }
+
+    /// Whether on_operator() wants this load, store or update, in whatever address space.
+    virtual bool follows(const clang::Expr& /*operation*/) { return false; }
+    /// A statement for once its operands have been evaluated and the guards have passed. For lanes, the
+    /// address is their vector's, unless an index that varies chooses one.
+    virtual std::string on_operator(const clang::Expr& /*operation*/, const std::string& /*provenance*/,
+                                    const std::string& /*address*/) {
+        return {};
+    }
+
+    /// An insertion that follows the initialiser, if any, of a function's variable.
+    virtual std::optional<Edit> on_declaration(const clang::VarDecl& /*variable*/) { return {}; }
 
     /// A statement for when a work-item passes it. `fences` is empty for a sub-group's barrier.
     virtual std::string on_barrier(const std::string& /*fences*/) { return {}; }
