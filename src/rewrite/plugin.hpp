@@ -54,7 +54,8 @@ struct Access {
     std::string provenance;
     std::string address;
     std::uint64_t size = 0;
-    std::string site;  ///< Its number.
+    std::string site;            ///< Its number.
+    std::size_t site_index = 0;  ///< In Unit::sites.
 
     std::string value;  ///< A pointer to the bytes that are stored; empty where those are not known.
     std::uint64_t value_size = 0;  ///< From there on, without a 3-vector's fourth lane.
@@ -173,6 +174,9 @@ public:
     /// Statements for the end of a kernel, which its returns lead to as well. It takes Need::votes.
     virtual std::string at_kernel_end() { return {}; }
 
+    /// Every function has been rewritten.
+    virtual void finish() {}
+
 protected:
     Rewriting& rewriting_;
 };
@@ -196,6 +200,12 @@ struct Rewriting {
         return fmt::format("__CLARION_SITE({})", unit.sites.size() - 1);
     }
 };
+
+/// The hidden parameters that come with Need::shadow; instrumented/shadow.cpp binds them.
+inline std::vector<HiddenParameter> shadow_parameters() {
+    return {{"__global uchar*", "shadow"},
+            {"ulong", "caller", HiddenParameter::no_pointer, "__CLARION_AS_CALLER"}};
+}
 
 struct PluginMaker {
     std::string_view name;
