@@ -10,7 +10,7 @@ namespace clarion::instrumented {
 /// Launches of one kernel on one queue whose common report is yet to be read. Reading it takes a trip to the
 /// device, which would otherwise cost each short kernel several times its own time.
 struct Batch {
-    static constexpr std::size_t max_launches = 256;
+    static constexpr std::size_t max_launches = __CLARION_LAUNCHES;
 
     std::shared_ptr<Program> program;
     const Kernel* kernel = nullptr;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "intercept/mirror/tool_state.hpp"
 #include "intercept/query.hpp"
 
 namespace clarion::instrumented {
@@ -43,7 +44,7 @@ struct SizedBuffer {
 };
 
 /// The checker's own queues and buffers in one of the program's contexts. Its functions throw Uncheckable.
-class Context {
+class Context : public intercept::ToolState {
 public:
     explicit Context(cl_context context) : context_(context) {}
 

@@ -61,7 +61,7 @@ Fault::Fault(const Record& found, std::size_t site_number, Launch& in_launch, co
              const Tally& tally)
     : record(found),
       launch(in_launch),
-      group_size(in_report.group_size),
+      group_size(in_report.group_sizes[found.launch % __CLARION_LAUNCHES]),
       site(*site_numbered(site_number)),
       ended_loop(tally.ended_loop != 0 ? site_numbered(tally.ended_loop - 1) : nullptr) {
     const std::uint32_t number = record.object & ~__CLARION_GUESSED;

@@ -112,7 +112,9 @@ void set_arguments(cl_kernel kernel, const Launch& launch, const ExecInfo& exec_
         });
         if (bound == setup.bindings.end())
             throw Uncheckable("nothing gave a value to Clarion's own argument " + parameter.name);
-        require(driver.clSetKernelArg(kernel, next++, bound->size, bound->bytes.data()), "clSetKernelArg");
+        require(driver.clSetKernelArg(kernel, next++, bound->size,
+                                      bound->is_local_memory ? nullptr : bound->bytes.data()),
+                "clSetKernelArg");
     }
 }
 
@@ -225,6 +227,8 @@ Launch describe_launch(const Program& program, Call& call) {
     Launch launch{
         .context = &program.context(),
         .device = queue.device,
+        .queue = static_cast<cl_command_queue>(queue.handle),
+        .is_in_order = (queue.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0,
         .recipe = &recipe,
         .facts = &facts_of(recipe, given.kernel->name),
         .kernel = given.kernel->name,

@@ -45,6 +45,8 @@ struct Region {
 struct Launch {
     Context* context = nullptr;
     cl_device_id device = nullptr;
+    cl_command_queue queue = nullptr;  ///< It may be gone once the launch has been queued.
+    bool is_in_order = true;           ///< That queue.
     const rewrite::Recipe* recipe = nullptr;
     const rewrite::KernelFacts* facts = nullptr;
     std::string kernel;
@@ -63,8 +65,10 @@ struct Launch {
     /// A wait that the checker added could hide a fault, by ending the launch before the program looks.
     bool is_left_running = false;
     std::vector<channel::Omission> omissions;
-    std::vector<Owned<cl_mem>> buffers;                          ///< Those of hidden arguments.
-    std::vector<std::function<void(const Launch&)>> when_ended;  ///< They may throw Uncheckable.
+    std::vector<Owned<cl_mem>> buffers;                    ///< Those of hidden arguments.
+    std::vector<std::function<void(Launch&)>> when_ended;  ///< They may throw Uncheckable.
+    /// Faults that the device could only suspect, and that have been confirmed by then. A record for each.
+    std::vector<Record> confirmed;
 
     /// "'pixels' (argument 2".
     [[nodiscard]] std::string opening_for(std::size_t position) const {

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "instrumented/fault.hpp"
+#include "instrumented/shadow_use.hpp"
 
 namespace clarion::instrumented {
 
@@ -16,6 +17,7 @@ struct Setup {
         int pointer = 0;
         std::size_t size = 0;
         std::array<char, sizeof(cl_ulong4)> bytes{};
+        bool is_local_memory = false;  ///< Of that size.
     };
 
     bool is_first = false;         ///< Of its kernel.
@@ -24,6 +26,7 @@ struct Setup {
     bool runs_alone = false;
     std::vector<cl_event> wait_list;
     std::vector<Binding> bindings;
+    std::vector<std::shared_ptr<void>> held;  ///< Until the launch has been queued, or has failed to be.
 
     /// Gives a rewrite::HiddenParameter its value.
     template <class Value>
@@ -63,13 +66,7 @@ struct Plugin {
     /// The launch has been queued with the fallback, which lacks this plug-in.
     void (*left_out)(const intercept::Launch& launch) = nullptr;
 
-    // With Need::shadow, one plug-in can have each of the two kinds of shadow.
-
-    /// Cells last for one launch. Each granule of local memory, and of buffers that it may write, has one,
-    /// zeroed.
-    std::uint64_t cell_size = 0;
-    /// A map has a byte for each byte. Local memory gets one, zeroed; this gives an argument's, or null.
-    Owned<cl_mem> (*map_for)(Launch& launch, std::size_t position) = nullptr;
+    ShadowUse shadow;  ///< With Need::shadow.
 };
 
 /// The plug-ins of one instrumented program, with those that meet their needs.

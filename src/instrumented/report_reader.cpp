@@ -59,6 +59,13 @@ void record_fault(Batch& batch, const ReportHead& head, std::span<const Tally> t
         fmt::format("{} {}", fault.object != nullptr ? fault.object->name : "", finding->other_line.number));
 }
 
+void add_confirmed(const Launch& launch, std::span<Tally> tallies) {
+    for (const Record& record : launch.confirmed) {
+        if (record.tally < tallies.size() && tallies[record.tally].count_low++ == 0)
+            tallies[record.tally].first = record;
+    }
+}
+
 }  // namespace
 
 void describe_faults(Batch& batch, const ReportHead& head, std::span<const Tally> tallies,
@@ -69,7 +76,7 @@ void describe_faults(Batch& batch, const ReportHead& head, std::span<const Tally
 
 /// A clean batch costs one read of four bytes.
 void read_report(Batch& batch) {
-    for (const Launch& launch : batch.launches) {
+    for (Launch& launch : batch.launches) {
         for (const auto& action : launch.when_ended) action(launch);
     }
     const Launch& first = batch.launches.front();
@@ -90,6 +97,7 @@ void read_report(Batch& batch) {
     }
     std::vector<Tally> tallies(batch.program->count_tallies(*first.recipe));
     if (!tallies.empty()) read(sizeof(ReportHead), std::span(tallies).size_bytes(), tallies.data());
+    for (const Launch& launch : batch.launches) add_confirmed(launch, tallies);
     describe_faults(batch, *head, tallies, channel::journal::record);
 }
 

@@ -48,11 +48,11 @@ std::string mebibytes(std::uint64_t bytes) {
 void prepare_shadow(Launch& launch, Setup& setup, const Plugin& cells, const Plugin& maps) {
     Context& context = *launch.context;
     ShadowRequest request = request_for(launch);
-    request.cell_size = cells.cell_size;
-    request.has_local_maps = maps.map_for != nullptr && !request.aliasing.writes_opaquely;
+    request.cell_size = cells.shadow.cell_size;
+    request.has_local_maps = maps.shadow.map_for != nullptr && !request.aliasing.writes_opaquely;
     for (int position = 0; position < std::ssize(launch.arguments); ++position) {
-        cl_mem map = maps.map_for != nullptr
-                         ? launch.buffers.emplace_back(maps.map_for(launch, position)).get()
+        cl_mem map = maps.shadow.map_for != nullptr
+                         ? launch.buffers.emplace_back(maps.shadow.map_for(launch, position)).get()
                          : nullptr;
         request.has_map.push_back(map != nullptr);
         setup.bind("map", map, position);
@@ -77,7 +77,8 @@ void prepare_shadow(Launch& launch, Setup& setup, const Plugin& cells, const Plu
                                      mebibytes(bytes), mebibytes(request.room)));
     }
     const auto is_local = [](const ShadowView& view) { return (view.flags & __CLARION_IS_LOCAL) != 0; };
-    if (maps.map_for != nullptr && !request.has_local_maps && std::ranges::any_of(plan.views, is_local))
+    if (maps.shadow.map_for != nullptr && !request.has_local_maps &&
+        std::ranges::any_of(plan.views, is_local))
         launch.leave_out(maps.subject, "local memory",
                          "assembly or a vendor's built-in function may write to it");
 
@@ -100,8 +101,8 @@ Plugin shadow_plugin(std::span<const Plugin> clients) {
     Plugin cells;
     Plugin maps;
     for (const Plugin& client : clients) {
-        if (client.cell_size != 0) cells = client;
-        if (client.map_for != nullptr) maps = client;
+        if (client.shadow.cell_size != 0) cells = client;
+        if (client.shadow.map_for != nullptr) maps = client;
     }
     return {.device_code = std::string(kernels::shadow_layout).append(kernels::shadow),
             .omissions = {{"__CLARION_LACKED_SLOT",

@@ -173,6 +173,7 @@ std::string BodyRewriter::hook_runs(Access whole, const Site& site, const std::v
                         whole.provenance));
         whole.provenance = "__clarion_within";
     }
+    whole.site_index = rewriting_.unit.sites.size();
     whole.site = rewriting_.add_site(site);
     std::uint64_t earlier = 0;
     for (const Run& run : runs) {

@@ -205,8 +205,7 @@ void rewrite_functions(Rewriting& rewriting) {
     if (rewriting.instrumentation.has(Need::provenance))
         rewriting.hidden.push_back({"uint", "follows_any_pointer"});
     if (rewriting.instrumentation.has(Need::shadow))
-        rewriting.hidden.insert(rewriting.hidden.end(), {{"__global uchar*", "shadow"},
-                                                         {"ulong", "caller", none, "__CLARION_AS_CALLER"}});
+        llvm::append_range(rewriting.hidden, shadow_parameters());
 
     std::vector<Edit> edits;
     for (const clang::FunctionDecl* function : tree.functions()) {
@@ -216,6 +215,7 @@ void rewrite_functions(Rewriting& rewriting) {
         rewrite_definition(*function, rewriting, edits);
         if (unit.opaque_access.empty()) unit.opaque_access = first_opaque_access(*function, tree);
     }
+    for (const auto& plugin : rewriting.plugins) plugin->finish();
     unit.has_variables = rewriting.survey.has_global_variables();
     unit.aliasing = rewriting.survey.aliasing();
     unit.source = tree.text_of(tree.whole(), std::move(edits)) + '\n';

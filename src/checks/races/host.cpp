@@ -74,7 +74,7 @@ instrumented::Plugin make_host_plugin() {
                            {"races",
                             "the order within some groups is left out, because they passed a "
                             "sub_group_barrier, or 16,383 barriers"}}},
-            .cell_size = sizeof(__clarion_cell)};
+            .shadow = {.cell_size = sizeof(__clarion_cell)}};
 }
 
 }  // namespace clarion::checks::races

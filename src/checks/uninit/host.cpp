@@ -198,7 +198,7 @@ instrumented::Plugin make_host_plugin() {
             .faults = {{"__CLARION_UNINITIALIZED", describe}},
             .prepare = bind_pixel_maps,
             .left_out = note_unmarked_launch,
-            .map_for = map_for};
+            .shadow = {.map_for = map_for}};
 }
 
 std::unique_ptr<intercept::Tool> make_tool() {

@@ -7,6 +7,7 @@
 #define __CLARION_UNKNOWN 0xffffffffu
 #define __CLARION_GUESSED 0x1000000u  // Added to the nearest object, for a pointer of unknown provenance.
 
+#define __CLARION_LAUNCHES 256  // That may share a report.
 #define __CLARION_SPARE_RECORDS 512
 #define __CLARION_EXITS 256
 
@@ -33,8 +34,8 @@ typedef struct {
 // A tally for each site and kind of fault follows it.
 typedef struct {
     uint has_faults, spares_taken;
-    uint group_size[3];  // Only with shadow memory.
-    uint omissions;      // Bits for what the kernel found that it could not check.
+    uint omissions, unused;  // Bits for what the kernel found that it could not check.
+    uint group_sizes[__CLARION_LAUNCHES][3];  // Only with shadow memory.
     __clarion_record spares[__CLARION_SPARE_RECORDS];
     __clarion_exit exits[__CLARION_EXITS];
 } __clarion_report_head;

@@ -108,7 +108,7 @@ __CLARION_INLINE void __clarion_begin_item(__private __clarion_item_state* self,
     *self = begun;
     if (self->item == 0) {
         // Not vstore3(): for OpenCL C 2.0, PoCL 3 has only its form for generic pointers, and none of those.
-        __global uint* sizes = ((__global __clarion_report_head*)report)->group_size;
+        __global uint* sizes = ((__global __clarion_report_head*)report)->group_sizes[0];
         sizes[0] = width;
         sizes[1] = height;
         sizes[2] = depth;
