@@ -7,6 +7,7 @@
 
 #include "replay/group_sizes.hpp"
 #include "replay/resources.hpp"
+#include "replay/search/search.hpp"
 
 namespace clarion::replay {
 
@@ -29,49 +30,62 @@ struct TrialWorker {
     std::optional<std::map<StorageIndex, base::Array>> reference{};  // What the first right trial gave.
 
     void work() {
-        const std::span<Trial> earlier = ledger.so_far();
-        if (const auto right = std::ranges::find(earlier, Outcome::right, &Trial::outcome);
-            right != earlier.end()) {
-            BoundLaunch launch = bound(*right);
-            launch.run();
-            keep_as_reference(launch);
-        }
-        std::size_t variant = earlier.empty() ? 0 : earlier.back().variant;
-        std::size_t step = earlier.empty() ? 0 : earlier.back().step + 1;
-        for (; variant < space.variants.size(); ++variant, step = 0) {
-            if (!try_variant(variant, step)) return;
+        while (const std::optional<Candidate> candidate = next()) {
+            if (!reference) recall_reference();
+            if (!attempt(*candidate)) return;
         }
         ledger.is_finished = true;
     }
 
-    bool try_variant(std::size_t variant, std::size_t step) {
-        if (step == 0 && !attempt({.variant = variant})) return false;
-        if (ledger.so_far().back().outcome == Outcome::unbuildable || !space.searches_groups) return true;
-        const std::vector<Sizes> groups = other_groups_for(candidate(spec, space, {.variant = variant}));
-        for (step = std::max<std::size_t>(step, 1); step <= groups.size(); ++step) {
-            Trial trial{.variant = variant, .step = step};
-            std::ranges::copy(groups[step - 1], trial.group.begin());
-            if (!attempt(trial)) return false;
-        }
-        return true;
+    /// An earlier worker's went with it.
+    void recall_reference() {
+        const std::span<Trial> earlier = ledger.so_far();
+        const auto right = std::ranges::find(earlier, Outcome::right, &Trial::outcome);
+        if (right == earlier.end()) return;
+        BoundLaunch launch = bound(*right);
+        launch.run();
+        keep_as_reference(launch);
     }
 
-    [[nodiscard]] std::vector<Sizes> other_groups_for(LaunchSpec untuned) const try {
-        const Context context = callbacks.context();
-        const Kernel kernel = callbacks.build(context, untuned.program).kernel(untuned.kernel);
-        if (KernelResources(kernel, context.device()).requires_group()) return {};
+    [[nodiscard]] std::optional<Candidate> next() const {
+        const std::span<const Trial> trials = ledger.so_far();
+        const GroupsOf groups_of = std::bind_front(&TrialWorker::other_groups_of, this);
+        if (!space.budget) return next_in_order(space.variants, groups_of, trials);
+        const bool is_spent = trials.size() >= std::min(space.budget->trials, most_trials) ||
+                              std::chrono::steady_clock::now() - ledger.start >= space.budget->time;
+        if (is_spent && !trials.empty()) return std::nullopt;
+        return most_promising(space.variants, groups_of, trials, space.budget->seed);
+    }
+
+    /// Only a build tells, so a variant that has had none is taken to be like the first that has.
+    [[nodiscard]] std::size_t most_items_of(std::size_t variant) const {
+        std::optional<std::size_t> guess;
+        for (const Trial& trial : ledger.so_far()) {
+            if (!trial.most_items) continue;
+            if (trial.candidate.variant == variant) return *trial.most_items;
+            if (!guess) guess = trial.most_items;
+        }
+        return guess.value_or(0);
+    }
+
+    [[nodiscard]] std::vector<Group> other_groups_of(std::size_t variant) const try {
+        const std::size_t most_items = space.searches_groups ? most_items_of(variant) : 0;
+        if (most_items == 0) return {};
+        LaunchSpec untuned = spec_of(spec, space, {variant});
         callbacks.set_range(untuned);
-        std::vector<Sizes> groups = group_sizes_to_try(
-            untuned.items, untuned.round_up, kernel.max_group_size(), context.device().max_group_extent);
-        std::erase(groups, untuned.group);
+        std::vector<Group> groups;
+        for (const Sizes& sizes :
+             group_sizes_to_try(untuned.items, untuned.round_up, most_items, ledger.most_extent)) {
+            if (sizes != untuned.group) std::ranges::copy(sizes, groups.emplace_back().begin());
+        }
         return groups;
     } catch (const std::exception&) {
-        return {};  // The variant's first trial met the same, and says so.
+        return {};  // The trial with the spec's own groups meets the same, and says so.
     }
 
     /// Whether this process may go on.
-    bool attempt(const Trial& planned) {
-        Trial& trial = ledger.trials.at(ledger.count) = planned;
+    bool attempt(const Candidate& candidate) {
+        Trial& trial = ledger.trials.at(ledger.count) = {candidate};
         trial.outcome = Outcome::unbuildable;
         ++ledger.count;
         const auto failed = [&](Outcome outcome, std::string_view remark) {
@@ -95,12 +109,17 @@ struct TrialWorker {
         return trial.was_harmless() && (reference || !spec.expectations.empty());
     }
 
-    [[nodiscard]] BoundLaunch bound(const Trial& trial) const {
-        LaunchSpec tried = candidate(spec, space, trial);
+    /// Also notes what groups the kernel can have.
+    [[nodiscard]] BoundLaunch bound(Trial& trial) {
+        LaunchSpec tried = spec_of(spec, space, trial.candidate);
         const Context context = callbacks.context();
         const Program program = callbacks.build(context, tried.program);
+        const Kernel kernel = program.kernel(tried.kernel);
+        trial.most_items =
+            KernelResources(kernel, context.device()).requires_group() ? 0 : kernel.max_group_size();
+        ledger.most_extent = context.device().max_group_extent;
         callbacks.set_range(tried);
-        callbacks.set_arguments(tried, program.kernel(tried.kernel));
+        callbacks.set_arguments(tried, kernel);
         return {context, program, tried};
     }
 

@@ -10,8 +10,10 @@ namespace clarion::replay {
 struct Ledger {
     std::atomic<std::size_t> count;
     bool is_finished;
+    std::chrono::steady_clock::time_point start;
+    std::array<std::size_t, 3> most_extent;  ///< Of a group on the device.
     unsigned patience;  ///< Seconds for a launch; 0, which is for ever, until a trial was right.
-    std::array<Trial, std::size_t{1} << 18U> trials;
+    std::array<Trial, most_trials> trials;
 
     [[nodiscard]] std::span<Trial> so_far() { return {trials.data(), count.load()}; }
 };

@@ -1,38 +1,29 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
-#include <span>
 
 #include "replay/bound_launch.hpp"
+#include "replay/search/trial.hpp"
+#include "replay/search/variants.hpp"
 
 namespace clarion::replay {
 
-struct TuningSpace {
-    std::vector<Macros> variants{{}};  ///< Values of the varied macros. The first is the untuned launch.
-    bool searches_groups = true;       ///< Unless the kernel requires a size.
-    std::size_t timed_runs = 9;
+inline constexpr std::size_t most_trials = std::size_t{1} << 18U;
+
+/// No trial but the first starts past either limit.
+struct TuningBudget {
+    std::size_t trials = most_trials;
+    std::chrono::duration<double> time{HUGE_VAL};
+    std::uint32_t seed = 0;
 };
 
-/// Every combination of the macros' values, starting with those that `defined` gives, else with each macro's
-/// first. Throws an ArgumentError past 1,024.
-std::vector<Macros> variants_of(const std::map<std::string, std::vector<std::string>>& values,
-                                const Macros& defined);
-
-/// One variant in groups of one size.
-struct Trial {
-    enum class Outcome { right, unbuildable, unlaunchable, wrong, crashed };
-
-    std::size_t variant;
-    std::size_t step;                   ///< Among the variant's trials. Step 0 has the spec's own groups.
-    std::array<std::int64_t, 3> group;  ///< 0 at step 0, and past the range's dimensions.
-    Outcome outcome;
-    Milliseconds time;
-    std::array<char, 256> remark;  ///< A line on why it was not right.
-
-    /// Whether it was right, or never ran.
-    [[nodiscard]] bool was_harmless() const {
-        return outcome != Outcome::wrong && outcome != Outcome::crashed;
-    }
+struct TuningSpace {
+    Variants variants{};          ///< The first is the untuned launch.
+    bool searches_groups = true;  ///< Unless the kernel requires a size.
+    std::size_t timed_runs = 9;
+    std::optional<TuningBudget>
+        budget{};  ///< With one, the most promising go first. Without, all go in order.
 };
 
 /// All but `progress` run in a worker process. An Error from one of those costs only that trial.
@@ -57,10 +48,7 @@ struct TuningCallbacks {
 std::vector<Trial> tune(const LaunchSpec& spec, const TuningSpace& space,
                         const TuningCallbacks& callbacks = {});
 
-/// The spec with the trial's macros and group.
-LaunchSpec candidate(LaunchSpec spec, const TuningSpace& space, const Trial& trial);
-
-/// The quickest right one, or null.
-const Trial* best_of(std::span<const Trial> trials);
+/// The spec with the candidate's macros and group.
+LaunchSpec spec_of(LaunchSpec spec, const TuningSpace& space, const Candidate& candidate);
 
 }  // namespace clarion::replay

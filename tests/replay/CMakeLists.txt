@@ -3,5 +3,5 @@ target_link_libraries(test_replay PRIVATE clarion_replay)
 
 # The tuner forks, so no test in its process may start a driver.
 set(test_environment CLARION_NO_CACHE=1)
-clarion_add_test(tuner tuner_test.cpp)
+clarion_add_test(tuner search_test.cpp tuner_test.cpp)
 target_link_libraries(test_tuner PRIVATE clarion_replay)

@@ -10,10 +10,10 @@ namespace clarion::test {
 namespace {
 
 using replay::LaunchSpec;
-using replay::Macros;
 using replay::Sizes;
 using replay::Trial;
 using replay::TuningSpace;
+using replay::Variants;
 using testing::ElementsAre;
 using enum Trial::Outcome;
 
@@ -42,20 +42,13 @@ std::vector<Trial::Outcome> outcomes_of(const std::vector<Trial>& trials) {
     return outcomes;
 }
 
-TEST(Tuner, StartsItsVariantsFromTheDefinedValues) {
-    EXPECT_THAT(replay::variants_of({{"A", {"1", "2"}}, {"B", {"x", "y"}}}, {{"A", "2"}, {"C", "0"}}),
-                ElementsAre(Macros{{"A", "2"}, {"B", "x"}}, Macros{{"A", "2"}, {"B", "y"}},
-                            Macros{{"A", "1"}, {"B", "x"}}, Macros{{"A", "1"}, {"B", "y"}}));
-    EXPECT_THROW(replay::variants_of({{"A", std::vector<std::string>(1025)}}, {}), ArgumentError);
-}
-
 TEST(Tuner, TriesEachOtherGroupAgainstTheUntunedResult) {
     const TuningSpace space;
     const auto trials = replay::tune(twos(), space);
     ASSERT_THAT(outcomes_of(trials), ElementsAre(right, wrong, right));
-    EXPECT_EQ(replay::candidate(twos(), space, trials[0]).group, Sizes{16});
-    EXPECT_EQ(replay::candidate(twos(), space, trials[1]).group, Sizes{32});
-    EXPECT_EQ(replay::candidate(twos(), space, trials[2]).group, Sizes{64});
+    EXPECT_EQ(replay::spec_of(twos(), space, trials[0].candidate).group, Sizes{16});
+    EXPECT_EQ(replay::spec_of(twos(), space, trials[1].candidate).group, Sizes{32});
+    EXPECT_EQ(replay::spec_of(twos(), space, trials[2].candidate).group, Sizes{64});
     EXPECT_THAT(trials[1].remark.data(), mentions("'x': 64 of 64 values differ"));
     EXPECT_EQ(replay::best_of(trials)->time, std::min(trials[0].time, trials[2].time));
 }
@@ -63,7 +56,7 @@ TEST(Tuner, TriesEachOtherGroupAgainstTheUntunedResult) {
 TEST(Tuner, AFaultyVariantCostsOnlyItsTrial) {
     LaunchSpec spec = twos();
     spec.expectations = {{"x", array_of(std::vector<int>(64, 2))}};
-    const TuningSpace space{.variants = replay::variants_of({{"FAULT", {"1", "2", "3", "0"}}}, {}),
+    const TuningSpace space{.variants = Variants({{"FAULT", {"1", "2", "3", "0"}}}),
                             .searches_groups = false};
     const auto trials = replay::tune(spec, space);
     ASSERT_THAT(outcomes_of(trials), ElementsAre(wrong, unbuildable, crashed, right));
@@ -77,10 +70,24 @@ TEST(Tuner, ARangeMayFollowTheMacros) {
         if (64 % step != 0) throw Error("uneven");
         tried.items = {64 / step};
     };
-    const TuningSpace space{.variants = {{}, {{"STEP", "3"}}, {{"STEP", "4"}}}, .searches_groups = false};
+    const TuningSpace space{.variants = Variants({{"STEP", {"1", "3", "4"}}}), .searches_groups = false};
     const auto trials = replay::tune(twos(), space, {.set_range = set_range});
     ASSERT_THAT(outcomes_of(trials), ElementsAre(right, unlaunchable, right));
     EXPECT_STREQ(trials[1].remark.data(), "uneven");
+}
+
+TEST(Tuner, ASearchGoesOnPastWrongCandidatesUntilNoneIsLeft) {
+    const TuningSpace space{.variants = Variants({{"FAULT", {"0", "2"}}}), .budget = {{.trials = 100}}};
+    const auto trials = replay::tune(twos(), space);
+    EXPECT_EQ(trials[0].candidate, replay::Candidate{});
+    // What does not build in one group size is tried in no other.
+    EXPECT_THAT(outcomes_of(trials), testing::UnorderedElementsAre(right, wrong, right, unbuildable));
+}
+
+TEST(Tuner, EitherLimitOfABudgetEndsIt) {
+    EXPECT_EQ(replay::tune(twos(), {.budget = {{.trials = 2}}}).size(), 2U);
+    EXPECT_THAT(outcomes_of(replay::tune(twos(), {.budget = {{.time = std::chrono::seconds(0)}}})),
+                ElementsAre(right));
 }
 
 TEST(Tuner, SaysWhyNothingRan) {

@@ -27,7 +27,7 @@ public:
     /// --tune, and those that steer it.
     [[nodiscard]] std::vector<Option> options();
 
-    /// Throws a UsageError if one of those came without --tune.
+    /// Throws a UsageError if one of those came without the option that it steers.
     void check_options() const;
 
     [[nodiscard]] bool is_wanted() const { return is_wanted_; }
@@ -43,7 +43,11 @@ private:
     [[nodiscard]] replay::TuningSpace space_of(const TuningJob& job) const;
 
     bool is_wanted_ = false;
-    std::map<std::string, std::vector<std::string>> variations_;
+    replay::MacroValues variations_;
+    std::vector<replay::Constraint> constraints_;
+    std::optional<double> seconds_;
+    std::optional<std::size_t> evaluations_;
+    std::optional<std::uint32_t> seed_;
 };
 
 }  // namespace clarion::cli

@@ -64,6 +64,34 @@ def test_no_winner_is_a_failure(tune):
     assert not Path("y.npy").exists()
 
 
+def test_a_budget_keeps_to_the_constraints(tune):
+    values = ",".join(map(str, range(40)))
+    line = f"x.npy -D WAY=2 -D G=16 --local G --vary A={values} --vary B={values}"
+    assert "1600 combinations are over the limit of 1024" in tune(line, status=2).stderr
+    done = tune(f"{line} --where A+B==G --where A>2 --evaluations 3 --seed 5")
+    tried = [tuple(map(int, re.findall(r"\d+", flags))) for flags in rows_of(done.stdout)]
+    assert tried[0] == (3, 13)
+    assert [a + b for a, b in tried] == [16] * 3
+    assert "tried 3 candidates, with 3 of the 14 combinations" in done.stderr
+    assert len(rows_of(tune(f"{line} --budget 0").stdout)) == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("--vary A=1,2 --where A=1", "--where: 'A=1': expected one of"),
+        ("--vary A=1,2 --where B>1", "--where: a constraint uses 'B'"),
+        ("--vary A=1,2 --where A>2", "--where: no combination"),
+        ("--where 1", "--where is for the macros of --vary"),
+        ("--budget 2m", "--budget: expected a number"),
+        ("--evaluations 0", "--evaluations: expected a whole number from 1"),
+        ("--seed 1", "--seed is for --budget or --evaluations"),
+    ],
+)
+def test_bad_tuning_options(tune, line, message):
+    assert message in tune(f"x.npy {line}", status=2).stderr
+
+
 def test_a_crash_outside_tuning_is_explained(clarion, folder, on_pocl):
     Path("twice.cl").write_text(SOURCE)
     done = clarion("run twice.cl twice --global 64 --local 16 -D WAY=5 out:y.npy --trace t.json", status=1)
