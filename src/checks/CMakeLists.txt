@@ -28,7 +28,11 @@ endfunction()
 
 # An access meets these in this order.
 clarion_add_check(bounds KINDS out-of-bounds misaligned read-only-write write-only-read
-    NEEDS provenance REWRITER reads.cpp rewriter.cpp DEVICE bounds.cl HOST host.cpp)
+    NEEDS provenance DEVICE bounds.cl
+    REWRITER reads.cpp rewriter.cpp proof/flow_facts.cpp proof/slice.cpp proof/slicer.cpp proof/slicer_calls.cpp
+        proof/slicer_places.cpp proof/slicer_values.cpp
+    HOST host.cpp proof/interval.cpp proof/prover.cpp proof/prover_flow.cpp proof/slice.cpp proof/state.cpp
+        proof/variants.cpp)
 clarion_add_check(runaway REWRITER counted.cpp limits.cpp loops.cpp rewriter.cpp DEVICE runaway.cl HOST host.cpp)
 clarion_add_check(dimensions KINDS launch-dims
     NEEDS provenance REWRITER rewriter.cpp DEVICE dimensions.cl write_count.h HOST host.cpp TOOL host.cpp)

@@ -84,7 +84,7 @@ Kernel& kernel_for(Program& program, const Launch& launch, const intercept::Laun
     const bool is_only_build = program.has_variables();
     std::string definitions;
     for (const Plugin& plugin : program.plugins().plugins) {
-        if (plugin.definitions != nullptr) definitions += plugin.definitions(launch, is_only_build);
+        if (plugin.definitions) definitions += plugin.definitions(launch, is_only_build);
     }
     const auto built_for = [&](std::size_t group_size) -> Kernel& {
         return program.kernel(launch.device, launch.kernel, usage, {definitions, group_size});
@@ -226,6 +226,7 @@ Launch describe_launch(const Program& program, Call& call) {
     const rewrite::Recipe& recipe = program.recipe(queue.device);
     Launch launch{
         .context = &program.context(),
+        .program = &program,
         .device = queue.device,
         .queue = static_cast<cl_command_queue>(queue.handle),
         .is_in_order = (queue.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0,

@@ -44,6 +44,7 @@ struct Region {
 /// A launch of an instrumented kernel, from the program's call until its report has been read.
 struct Launch {
     Context* context = nullptr;
+    const intercept::ToolState* program = nullptr;  ///< For what plug-ins keep with the instrumented one.
     cl_device_id device = nullptr;
     cl_command_queue queue = nullptr;  ///< It may be gone once the launch has been queued.
     bool is_in_order = true;           ///< That queue.

@@ -61,7 +61,7 @@ struct Plugin {
 
     /// Lines of source that the launch needs in front of the device code; each choice is another build. Where
     /// `is_only_build`, it has to serve every launch of the program.
-    std::string_view (*definitions)(const Launch& launch, bool is_only_build) = nullptr;
+    std::function<std::string(const Launch& launch, bool is_only_build)> definitions;
     std::function<void(Launch&, Setup&)> prepare;
     /// The launch has been queued with the fallback, which lacks this plug-in.
     void (*left_out)(const intercept::Launch& launch) = nullptr;

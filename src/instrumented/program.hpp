@@ -16,7 +16,7 @@ struct Kernel {
 
 /// The instrumented program that stands beside one of the program's own, which is left as it is. It is
 /// rewritten when that is built, while its headers are there, and compiled when it is first launched.
-class Program : public std::enable_shared_from_this<Program> {
+class Program : public intercept::ToolState, public std::enable_shared_from_this<Program> {
 public:
     /// Asks `recipe_for` about each device by its index, and keeps the reason where that throws Uncheckable.
     Program(std::shared_ptr<Context> context, const PluginSet& plugins, std::span<const cl_device_id> devices,

@@ -75,6 +75,7 @@ void BodyRewriter::collect(const clang::Stmt* statement, std::vector<Edit>& edit
     if (spacer != spacers_.end() && !is_copying_ &&
         std::ranges::none_of(wrappings, &Wrapping::needs_no_spacer))
         wrappings.insert(wrappings.begin(), spacer->second);
+    std::ranges::stable_sort(wrappings, {}, &Wrapping::is_innermost);
     for (const Wrapping& wrapping : wrappings) edits.push_back(wrapping.opening);
     collect_within(statement, edits);
     for (const Wrapping& wrapping : llvm::reverse(wrappings)) edits.push_back(wrapping.closing);

@@ -97,8 +97,8 @@ BodyRewriter::Place BodyRewriter::place_of(const AccessPath& path, const Site& s
             place.lvalue += "[" + index + "]";
             if (step.within_vector) place.lane = index;
             llvm::append_range(place.guards,
-                               ask(&Plugin::guard_index,
-                                   IndexAccess{site, describe_indexed(step, tree_), index, step.length}));
+                               ask(&Plugin::guard_index, IndexAccess{site, describe_indexed(step, tree_),
+                                                                     index, step.length, step.index}));
         }
         if (!step.within_vector) addressable = place.lvalue;
     }
@@ -115,6 +115,7 @@ BodyRewriter::Place BodyRewriter::place_of(const AccessPath& path, const Site& s
                              tree_.alignment_of(pointee)};
         access.base = tree_.address_of(base, space);
         access.reads = reads;
+        access.pointer = path.pointer;
         access.site.type = tree_.name_of(pointee);
         llvm::append_range(place.guards, ask(&Plugin::guard_pointer, access));
     }

@@ -96,6 +96,11 @@ std::size_t Tree::start_of(const clang::Stmt& block) const {
     return start;
 }
 
+std::string Tree::unroll_pragma_of(const clang::Stmt& loop) const {
+    const auto found = source_.unroll_pragmas.find(extent_of(loop.getBeginLoc()).begin);
+    return found != source_.unroll_pragmas.end() ? found->second : "";
+}
+
 std::string Tree::text_of(Extent extent, std::vector<Edit> edits) const {
     std::ranges::stable_sort(edits, {}, [](const Edit& edit) { return edit.extent.begin; });
     std::string text;

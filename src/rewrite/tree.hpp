@@ -31,6 +31,7 @@ struct Wrapping {
     Edit opening;
     Edit closing;
     bool needs_no_spacer = false;  ///< It replaces a jump by one that passes no barrier.
+    bool is_innermost = false;     ///< Nothing may come between it and the statement.
 };
 
 inline Wrapping wrap(Extent extent, std::string opening, std::string closing) {
@@ -68,6 +69,8 @@ public:
                                                                 unsigned position) const;
     /// Where statements can be put first in a block: behind the pragmas that have to open it.
     [[nodiscard]] std::size_t start_of(const clang::Stmt& block) const;
+    /// `#pragma unroll 4` or its like, which the text leaves out. Empty if the loop had none.
+    [[nodiscard]] std::string unroll_pragma_of(const clang::Stmt& loop) const;
     [[nodiscard]] Extent whole() const { return {0, source_.text.size()}; }
     [[nodiscard]] std::string text_of(Extent extent, std::vector<Edit> edits = {}) const;
     [[nodiscard]] SourceLine line_of(clang::SourceLocation location) const;

@@ -22,7 +22,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelFacts, signature, arguments, hidden, no
                                    opaque_access)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Aliasing, global_granule, local_granule, drops_const, writes_opaquely)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, failure, assumed_undefined, read_files, definitions, source, sites,
-                                   objects, kernels, aliasing, opaque_access, has_variables, options)
+                                   objects, kernels, noted, aliasing, opaque_access, has_variables, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, units, separately_compiled, link_options)
 
 Aliasing Recipe::aliasing() const {

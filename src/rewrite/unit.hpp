@@ -127,6 +127,7 @@ struct Unit {
     std::vector<Site> sites;
     std::vector<MemoryObject> objects;
     std::map<std::string, KernelFacts> kernels;
+    std::map<std::string, std::vector<std::int64_t>> noted;  ///< As a kernel's, for the whole unit.
     Aliasing aliasing;
     std::string opaque_access;   ///< The first that no hook sees: "assembly at line 4". Empty if none.
     bool has_variables = false;  ///< In global memory, where they last from launch to launch.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "checks/bounds/proof/variants.hpp"
 #include "instrumented/plugin.hpp"
 #include "instrumented/provenance.hpp"
 #include "kernels/bounds.hpp"
@@ -97,8 +98,10 @@ bool may_read_write_only(const Launch& launch) {
     return false;
 }
 
-std::string_view definitions(const Launch& launch, bool is_only_build) {
-    return is_only_build || may_read_write_only(launch) ? "#define __CLARION_HAS_WRITE_ONLY 1\n" : "";
+std::string definitions(const Launch& launch, bool is_only_build) {
+    std::string text = is_only_build ? "" : definitions_without_proved_guards(launch);
+    if (is_only_build || may_read_write_only(launch)) text += "#define __CLARION_HAS_WRITE_ONLY 1\n";
+    return text;
 }
 
 void say_what_has_no_guard(Launch& launch, Setup& /*setup*/) {

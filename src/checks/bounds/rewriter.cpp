@@ -1,3 +1,4 @@
+#include "checks/bounds/proof/slicer.hpp"
 #include "checks/bounds/reads.hpp"
 #include "rewrite/plugin.hpp"
 
@@ -13,11 +14,29 @@ public:
     explicit Guards(Rewriting& rewriting) : Plugin(rewriting) {
         for (const clang::FunctionDecl* function : tree_.functions()) {
             if (function->doesThisDeclarationHaveABody()) note_inspection(*function);
+            may_unroll_ &= llvm::none_of(function->parameters(), [](const clang::ParmVarDecl* parameter) {
+                return parameter->getType()->isImageType();
+            });
         }
+        rewriting.unit.noted[noted_slice] = encode(slicer_.slice());
+        for (std::int64_t guard = 0; guard < slicer_.slice().guards; ++guard)
+            rewriting.unit.definitions += fmt::format(
+                "#ifndef __CLARION_GUARD_{0}\n#define __CLARION_GUARD_{0}(test) test\n#endif\n", guard);
     }
 
     void enter(const clang::FunctionDecl& function, const Copier& /*copier*/) override {
         function_ = &function;
+    }
+
+    /// A variant with few guards gives loops their pragmas back.
+    std::optional<Wrapping> around(const clang::Stmt& statement) override {
+        const std::string pragma =
+            may_unroll_ && slicer_.covers(statement) ? tree_.unroll_pragma_of(statement) : "";
+        if (pragma.empty()) return std::nullopt;
+        Wrapping restored =
+            wrap(tree_.extent_of(statement), "\n#ifdef __CLARION_UNROLLS\n" + pragma + "\n#endif\n", "");
+        restored.is_innermost = true;
+        return restored;
     }
 
     /// A local argument is aligned for the type that it points to. Another kernel may pass anything.
@@ -37,6 +56,14 @@ public:
     }
 
     void on_kernel(const clang::FunctionDecl& kernel, KernelFacts& facts) override {
+        if (const std::optional<std::int64_t> start = slicer_.start_of(kernel)) {
+            Site& noted = facts.noted[noted_slice].emplace_back(Site{.constant = *start});
+            for (const clang::ParmVarDecl* parameter : kernel.parameters()) {
+                const clang::QualType pointee = parameter->getType()->getPointeeType();
+                noted.details.push_back(
+                    pointee.isNull() ? 1 : static_cast<std::uint32_t>(tree_.alignment_of(pointee)));
+            }
+        }
         for (const clang::ParmVarDecl* parameter : kernel.parameters()) {
             const unsigned position = parameter->getFunctionScopeIndex();
             if (parameter->getType()->isPointerType() && !may_be_read_through(*parameter, tree_))
@@ -60,18 +87,26 @@ public:
         }
         Site site = access.site;
         site.constant = static_cast<std::int64_t>(access.alignment);
-        return fmt::format("__CLARION_ALLOWS({}, {}, {}, {}, {}, {}, {})",
-                           rewriting_.add_site(std::move(site)), access.provenance.text, access.base,
-                           access.address, access.size, misalignment, flags);
+        return unless_proved(access.pointer,
+                             fmt::format("__CLARION_ALLOWS({}, {}, {}, {}, {}, {}, {})",
+                                         rewriting_.add_site(std::move(site)), access.provenance.text,
+                                         access.base, access.address, access.size, misalignment, flags));
     }
 
     std::string guard_index(const IndexAccess& access) override {
-        return fmt::format("__clarion_allows_index(__clarion, {}, {}, {}, {}, {})",
-                           rewriting_.add_site(access.site), rewriting_.provenances.identify(access.array),
-                           access.index, access.length, access.array.element_size);
+        return unless_proved(
+            access.expression,
+            fmt::format("__clarion_allows_index(__clarion, {}, {}, {}, {}, {})",
+                        rewriting_.add_site(access.site), rewriting_.provenances.identify(access.array),
+                        access.index, access.length, access.array.element_size));
     }
 
 private:
+    [[nodiscard]] std::string unless_proved(const clang::Expr* guarded, const std::string& test) const {
+        const std::optional<std::int64_t> guard = slicer_.guard_of(guarded);
+        return guard ? fmt::format("__CLARION_GUARD_{}({})", *guard, test) : test;
+    }
+
     /// Buffers have none, and are aligned for every type.
     [[nodiscard]] bool has_declarations(clang::LangAS space) const {
         return space == clang::LangAS::opencl_local || !rewriting_.survey.knows_all_of(space);
@@ -96,6 +131,10 @@ private:
     }
 
     const Tree& tree_ = rewriting_.tree;
+    const Slicer slicer_{rewriting_};
+    /// Unrolling would also multiply what other checks add, and no proof takes that out.
+    bool may_unroll_ = rewriting_.instrumentation.needs == Need::provenance &&
+                       !rewriting_.instrumentation.includes("numeric");
     const clang::FunctionDecl* function_ = nullptr;
     std::set<const clang::FunctionDecl*> inspecting_;  ///< Only their actual addresses are judged.
 };

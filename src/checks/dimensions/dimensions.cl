@@ -1,6 +1,8 @@
 // Only a launch that lacks a dimension, or has one too many, has its writes counted, in a build of its own.
 
 #ifdef __CLARION_COUNTS_WRITES
+#undef __CLARION_UNROLLS
+
 __CLARION_INLINE bool __clarion_count_write(__global uint* counts, __clarion_provenance provenance,
                                             size_t address, size_t size, uint flags) {
     const uint argument = provenance.object & ~__CLARION_GUESSED;

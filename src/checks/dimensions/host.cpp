@@ -110,7 +110,7 @@ void record_partial_writes(const Launch& launch, std::span<const __clarion_write
     }
 }
 
-std::string_view definitions(const Launch& launch, bool is_only_build) {
+std::string definitions(const Launch& launch, bool is_only_build) {
     return is_only_build || is_suspect(launch) ? "#define __CLARION_COUNTS_WRITES\n" : "";
 }
 

@@ -1,6 +1,7 @@
 // Only a launch that could conflict with something marks what it touches, in a build of its own.
 
 #ifdef __CLARION_TRACKS_FOOTPRINTS
+#undef __CLARION_UNROLLS
 #define __CLARION_UNPLACED ((size_t)-1)
 
 __CLARION_INLINE void __clarion_set_bits(__global __clarion_footprint* footprint, __global uint* bitmap,

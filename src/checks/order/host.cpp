@@ -84,7 +84,7 @@ void track(Launch& launch, instrumented::Setup& setup, std::vector<Argument> arg
 }
 
 /// It leaves the arguments for prepare(), which follows.
-std::string_view definitions(const Launch& launch, bool is_only_build) {
+std::string definitions(const Launch& launch, bool is_only_build) {
     if (queueing != nullptr) queueing->arguments = arguments_of(launch);
     const bool tracks = is_only_build || (queueing != nullptr && needs_tracking(queueing->arguments));
     return tracks ? "#define __CLARION_TRACKS_FOOTPRINTS\n" : "";

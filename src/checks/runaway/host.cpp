@@ -27,7 +27,7 @@ bool has_doubtful_limit(const Launch& launch) {
     });
 }
 
-std::string_view definitions(const Launch& launch, bool is_only_build) {
+std::string definitions(const Launch& launch, bool is_only_build) {
     return !is_only_build && has_doubtful_limit(launch) ? "#define __CLARION_IF_DOUBTED(text) text\n" : "";
 }
 

@@ -57,6 +57,8 @@ public:
                    concatenation_.AvoidConcat(before_previous_, previous_, token)) {
             append(" ");
         }
+        if (!unroll_pragma_.empty())
+            result_.unroll_pragmas[result_.text.size()] = std::exchange(unroll_pragma_, {});
         append(preprocessor_.getSpelling(token));
         before_previous_ = previous_;
         previous_ = token;
@@ -68,6 +70,8 @@ public:
         result_.text_to_parse += parsed ? directive : std::string(directive.size(), ' ');
         line_ = {};
     }
+
+    void set_aside(std::string unroll_pragma) { unroll_pragma_ = std::move(unroll_pragma); }
 
 private:
     void append(std::string_view text) {
@@ -110,6 +114,7 @@ private:
     channel::SourceText source_;
     Preprocessed& result_;
     std::pair<clang::FileID, std::size_t> line_;  ///< Tells the last token's line from any other.
+    std::string unroll_pragma_;
     clang::Token previous_;
     clang::Token before_previous_;
 };
@@ -126,10 +131,12 @@ public:
         std::string line = prefix_;
         while (token.isNot(clang::tok::eod)) {
             line.append(" ").append(preprocessor.getSpelling(token));
-            first == "pack" ? preprocessor.Lex(token) : preprocessor.LexUnexpandedToken(token);
+            first == "pack" || first == "unroll" ? preprocessor.Lex(token)
+                                                 : preprocessor.LexUnexpandedToken(token);
         }
         // Unrolling multiplies the guards, until drivers take minutes to build them.
-        if (first == "unroll" || first == "nounroll" || first == "loop") return;
+        if (first == "unroll" || first == "nounroll") return writer_.set_aside(line);
+        if (first == "loop") return;
         writer_.write_directive(line, first == "OPENCL" || first == "pack");
     }
 

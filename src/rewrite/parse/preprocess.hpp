@@ -36,6 +36,7 @@ struct Preprocessed {
     std::string text;
     std::string text_to_parse;      ///< The same with vendors' pragmas blanked, so offsets agree.
     std::vector<SourceLine> lines;  ///< Where each line of the text came from.
+    std::map<std::size_t, std::string> unroll_pragmas;  ///< By the offset of what followed each.
     std::set<std::string> assumed_undefined;
     bool read_files = false;
     std::string error;  ///< The first, if any.

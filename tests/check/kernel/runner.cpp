@@ -13,6 +13,7 @@
 #include <iostream>
 #include <map>
 #include <numeric>
+#include <optional>
 #include <sstream>
 
 namespace {
@@ -133,6 +134,10 @@ private:
                                      ? text_from(clGetKernelArgInfo, kernel, position, CL_KERNEL_ARG_NAME)
                                      : names.at(position);
         if (name == "n") return clSetKernelArg(kernel, position, sizeof length, &length);
+        if (name == "turn") {  // Each launch gets its own number.
+            turn_position_ = position;
+            return CL_SUCCESS;
+        }
         if (name == "garbage") return clSetKernelArg(kernel, position, sizeof garbage, &garbage);
         if (name == "scratch") return clSetKernelArg(kernel, position, 16 * sizeof(cl_int), nullptr);
         cl_mem memory = name == "out" || name == "alias" ? out : argument_for(name);
@@ -141,12 +146,14 @@ private:
 
     std::string run(cl_kernel kernel) {
         cl_mem out = ramp(CL_MEM_READ_WRITE, 0);
+        turn_position_.reset();
         cl_uint count = 0;
         clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, nullptr);
         for (cl_uint position = 0; position < count; ++position)
             require(set_argument(kernel, position, out), "clSetKernelArg");
         const std::array<std::size_t, 3> local{std::min<std::size_t>(global[0], 16), 1, 1};
         for (int launch = 0; launch < repeats; ++launch) {
+            if (turn_position_) clSetKernelArg(kernel, *turn_position_, sizeof launch, &launch);
             require(
                 clEnqueueNDRangeKernel(context_.queue_handle(), kernel, static_cast<cl_uint>(global.size()),
                                        nullptr, global.data(), local.data(), 0, nullptr, nullptr),
@@ -167,6 +174,7 @@ private:
     clarion::Context context_;
     cl_device_id device_ = context_.device().handle;
     std::vector<cl_mem> buffers_;
+    std::optional<cl_uint> turn_position_;
 };
 
 }  // namespace
