@@ -15,6 +15,18 @@
 
 namespace clarion::channel::journal {
 
+namespace {
+
+Counter* counter_for(EntryType type, std::string_view name) {
+    Header* header = mapped();
+    if (header == nullptr) return nullptr;
+    Entry* entry = count_site(*header, type, site_for(type, SiteHash().add(name).value()), 0,
+                              [name] { return Stored{{.kernel = std::string(name)}}; });
+    return entry != nullptr ? &entry->count : nullptr;
+}
+
+}  // namespace
+
 void begin() {
     if (Header* header = mapped()) ++header->processes;
 }
@@ -46,6 +58,14 @@ void record_source(std::string_view text, const CallStack& given) {
     const std::string bytes = encoded(stored_form(context, {{"given", given}}, {})).append(text);
     if (write(file, bytes.data(), bytes.size()) != std::ssize(bytes)) unlink(path.c_str());
     close(file);
+}
+
+Counter* launch_counter(std::string_view kernel) {
+    return counter_for(EntryType::launch_counter, kernel);
+}
+
+Counter* shared_counter(std::string_view name) {
+    return counter_for(EntryType::tools_counter, name);
 }
 
 void count_open_launches(int change) {

@@ -3,6 +3,7 @@
 // What a process under a tool tells the command. Whatever a function here was given is safe once it returns,
 // even if the process is then killed. All may be called from any thread, after fork() and during exit.
 
+#include <atomic>
 #include <span>
 #include <string>
 #include <string_view>
@@ -44,6 +45,12 @@ void record_source(std::string_view text, const CallStack& given);
 
 /// For the event log. report::decode_site() gives it back as a site's only place.
 std::string encoded_stack(const CallStack& stack);
+
+/// Counts the launches of the kernels of this name, in all processes. Null where the journal has no room.
+std::atomic<std::uint64_t>* launch_counter(std::string_view kernel);
+
+/// One that a tool's processes share, and that starts at 0. Null likewise.
+std::atomic<std::uint64_t>* shared_counter(std::string_view name);
 
 /// Launches that are queued and not yet counted below. Those left open are reported as unchecked.
 void count_open_launches(int change);

@@ -57,13 +57,15 @@ enum class EntryType : std::uint64_t {
     finding,
     note,
     unchecked_launch,
+    launch_counter,
+    tools_counter,
     // Those of pending.hpp, which mean nothing while their count is 0.
     early_finding,
     open_launch,
     running_launch
 };
 
-/// Keeps a pending entry apart from others of its site. Applied again, it gives that site back.
+/// Keeps a counter or a pending entry apart from others of its site. Applied again, it gives that site back.
 constexpr std::uint64_t site_for(EntryType type, std::uint64_t site) {
     return site ^ static_cast<std::uint64_t>(type);
 }
@@ -103,6 +105,7 @@ template <class Coder>
 void code_fields(Coder& coder, Stored& stored) {
     Finding& finding = stored.finding;
     coder.number(finding.is_note);
+    coder.number(finding.launch);
     for (SourceLine* line : {&finding.line, &finding.other_line}) {
         coder.number(line->number);
         coder.text(line->file);

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include <chrono>
 #include <new>
 
+#include "channel/clock.hpp"
 #include "channel/interned.hpp"
 #include "channel/journal_entries.hpp"
 
@@ -65,13 +65,12 @@ Pending record_for_now(const Finding& finding, const std::vector<HostPlace>& pla
 Pending busy_with(std::string_view activity) {
     Header* header = mapped();
     if (header == nullptr) return {};
-    const std::uint64_t now =
-        std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+    const std::uint64_t since = now();
     for (Activity& slot : header->activities) {
-        if (std::uint64_t free = 0; !slot.since.compare_exchange_strong(free, now)) continue;
+        if (std::uint64_t free = 0; !slot.since.compare_exchange_strong(free, since)) continue;
         slot.process = getpid();
         slot.text[activity.copy(slot.text.data(), slot.text.size() - 1)] = '\0';
-        return Pending(&slot.since, {now});
+        return Pending(&slot.since, {since});
     }
     return {};
 }

@@ -88,6 +88,7 @@ struct Queued {
 
     Called call;
     std::uint64_t bytes = 0;
+    std::uint64_t launch = 0;  ///< As intercept::Launch::number.
     Index queue = 0;
     std::uint32_t new_memory = 0;    ///< An object that no earlier command used, or 0.
     std::uint32_t assumed_time = 0;  ///< Of one that is not timed.

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <type_traits>
@@ -128,6 +129,12 @@ public:
 
     /// Ends the call without the driver: a refusal, or a success where a tool has done the work its own way.
     void end_with(cl_int outcome);
+
+    /// For a clGet...Info that succeeded, and whose answer has that type.
+    template <class T>
+    void change_answer(T answer) const {
+        if (auto* value = get<void*>(Param::param_value)) std::memcpy(value, &answer, sizeof answer);
+    }
 
     /// Whether the function gives the program a status at all.
     [[nodiscard]] bool has_status() const;

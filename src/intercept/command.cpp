@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "channel/journal.hpp"
 #include "intercept/call.hpp"
 #include "intercept/mirror/registry.hpp"
 
@@ -140,6 +141,7 @@ void decode_launch(Command& command, const Call& call) {
     auto* kernel = call.object<Kernel>(Param::kernel);
     if (kernel == nullptr) return;
     Launch& launch = command.launch.emplace(Launch{kernel, {}, 1, nullptr, &one, &one});
+    launch.number = count_launch(kernel->name);
     if (call.has(Param::work_dim)) {
         launch.dimensions = call.get<cl_uint>(Param::work_dim);
         launch.offset = call.get<const std::size_t*>(Param::global_work_offset);
@@ -181,6 +183,17 @@ void flush_other_queues(const Command& command) {
         if (event->queue && event->queue.get() != command.queue && event->queue->references > 0)
             driver.clFlush(static_cast<cl_command_queue>(event->queue->handle));
     }
+}
+
+std::uint64_t count_launch(std::string_view kernel) {
+    auto* counter = channel::journal::launch_counter(kernel);
+    return counter != nullptr ? ++*counter : 0;
+}
+
+void uncount_launch(const Launch& launch) {
+    std::uint64_t number = launch.number;
+    if (number != 0)
+        channel::journal::launch_counter(launch.kernel->name)->compare_exchange_strong(number, number - 1);
 }
 
 Command decode_command(const Call& call, CommandType type) {

@@ -65,6 +65,8 @@ struct Launch {
     const std::size_t* offset = nullptr;
     const std::size_t* global = nullptr;
     const std::size_t* local = nullptr;
+    /// Among the run's launches of kernels of this name, from 1, and the same under every tool. 0 if unknown.
+    std::uint64_t number = 0;
 };
 
 /// A clEnqueue call, decoded. What the program gave as null or with the wrong type is left out.
@@ -80,6 +82,12 @@ struct Command {
 
 /// The program need not flush the queues of a wait list until it waits, but a tool may wait earlier.
 void flush_other_queues(const Command& command);
+
+/// Gives the next Launch::number.
+std::uint64_t count_launch(std::string_view kernel);
+
+/// For one that the driver refused. Its number goes to the next launch, unless that has had one already.
+void uncount_launch(const Launch& launch);
 
 class Call;
 

@@ -37,7 +37,11 @@ void run(Call& call) {
     if (call.function.command && call.objects[0]) call.command = decode_command(call, *call.function.command);
     give_tools_their_turn(call);
     if (!call.has_ended) call.function.handle(call);
-    if (call.status == CL_SUCCESS) announce_success(call);
+    if (call.status == CL_SUCCESS) {
+        announce_success(call);
+    } else if (call.reached_driver && call.command && call.command->launch) {
+        uncount_launch(*call.command->launch);
+    }
     notify(&Tool::after_call, call);
     if (call.command && call.command->is_blocking) announce_wait();
 }

@@ -15,6 +15,7 @@
 #include "channel/environment.hpp"
 #include "channel/journal.hpp"
 #include "intercept/mirror/bypass.hpp"
+#include "intercept/query.hpp"
 #include "intercept/routes.hpp"
 #include "intercept/tool.hpp"
 
@@ -27,13 +28,6 @@ constexpr cl_uint table_entries = sizeof(cl_icd_dispatch) / sizeof(void*);
 std::atomic<bool> is_initialised = false;
 std::atomic<bool> is_intercepting = false;
 cl_icd_dispatch layer_table{};
-
-cl_int answer(const void* value, std::size_t size, std::size_t capacity, void* out, std::size_t* size_out) {
-    if (out != nullptr && capacity < size) return CL_INVALID_VALUE;
-    if (out != nullptr) std::memcpy(out, value, size);
-    if (size_out != nullptr) *size_out = size;
-    return CL_SUCCESS;
-}
 
 void start_intercepting() {
     tools();

@@ -3,6 +3,7 @@
 // The clGet...Info functions as values: `ask<cl_uint>(driver.clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS)`.
 // A query that fails gives zero or nothing.
 
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,23 @@ Value ask_device(cl_device_id device, cl_device_info name) {
     return ask<Value>(driver.clGetDeviceInfo, device, name);
 }
 
+inline bool is_cpu(cl_device_id device) {
+    return (ask_device<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+}
+
+/// Drivers before OpenCL 1.2 have no clGetKernelArgInfo to call.
+inline bool has_argument_info(cl_device_id device) {
+    return ask_text(driver.clGetDeviceInfo, device, CL_DEVICE_VERSION) >= "OpenCL 1.2";
+}
+
+/// clEnqueueSVMMemcpy, or its twin for unified shared memory. Null if the driver has none.
+inline auto* copy_function_of(cl_device_id device, bool is_usm) {
+    return !is_usm ? driver.clEnqueueSVMMemcpy
+                   : reinterpret_cast<decltype(driver.clEnqueueSVMMemcpy)>(
+                         driver.clGetExtensionFunctionAddressForPlatform(
+                             ask_device<cl_platform_id>(device, CL_DEVICE_PLATFORM), "clEnqueueMemcpyINTEL"));
+}
+
 inline std::vector<cl_device_id> devices_of(cl_platform_id platform, cl_device_type type) {
     cl_uint count = 0;
     if (driver.clGetDeviceIDs(platform, type, 0, nullptr, &count) != CL_SUCCESS) return {};
@@ -58,6 +76,14 @@ inline std::vector<std::string> kernel_names_of(cl_program program) {
 
 inline std::vector<cl_device_id> devices_of(cl_program program) {
     return ask_list<cl_device_id>(driver.clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+}
+
+/// The other side of a query: gives a value as those functions do.
+inline cl_int answer(const void* value, std::size_t size, std::size_t capacity, void* out, std::size_t* size_out) {
+    if (out != nullptr && capacity < size) return CL_INVALID_VALUE;
+    if (out != nullptr) std::memcpy(out, value, size);
+    if (size_out != nullptr) *size_out = size;
+    return CL_SUCCESS;
 }
 
 }  // namespace clarion::intercept

@@ -1,4 +1,5 @@
 clarion_add_tool_part(report
+    capture_command.cpp
     debug_info.cpp
     journal_file.cpp
     literals.cpp

@@ -70,7 +70,8 @@ void read_entries(Report& report, int file, const channel::journal::Header& head
     }
     std::vector<Site> unfinished;
     for (const auto& [offset, entry] : entries) {
-        if (entry.count == 0 && entry.type >= EntryType::early_finding) continue;
+        if (entry.type == EntryType::tools_counter) continue;
+        if (entry.count == 0 && entry.type >= EntryType::launch_counter) continue;
         if (entry.type == EntryType::early_finding && sites.contains(site_for(entry.type, entry.site)))
             continue;
         Site site = read_site(file, offset, entry);
@@ -81,6 +82,7 @@ void read_entries(Report& report, int file, const channel::journal::Header& head
                 (site.finding.is_note ? report.notes : report.findings).push_back(std::move(site));
                 break;
             case EntryType::unchecked_launch: add_unchecked(report, site.finding); break;
+            case EntryType::launch_counter: report.launch_counts[site.finding.kernel] = entry.count; break;
             case EntryType::running_launch:
                 unfinished.insert(
                     unfinished.begin(),

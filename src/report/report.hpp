@@ -72,6 +72,10 @@ struct Report {
     std::uint64_t launches_skipped = 0;    ///< Left out at the user's wish.
     std::uint64_t calls_unchecked = 0;
     std::vector<UncheckedLaunches> unchecked;
+    std::map<std::string, std::uint64_t> launch_counts;  ///< By the kernel's name.
+
+    /// The program and its arguments, for the commands that capture a finding's launch. Empty for none.
+    std::vector<std::string> command_line;
 
     std::vector<std::string> checks_off;  ///< Their flags, without dashes.
 

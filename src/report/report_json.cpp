@@ -1,3 +1,4 @@
+#include "report/capture_command.hpp"
 #include "report/json.hpp"
 
 namespace clarion::report {
@@ -26,7 +27,7 @@ Json places_json(const std::vector<Place>& places) {
     return list;
 }
 
-Json sites_json(const std::vector<Site>& sites) {
+Json sites_json(const std::vector<Site>& sites, std::span<const std::string> program) {
     Json list = Json::array();
     for (const Site& site : sites) {
         const channel::Finding& finding = site.finding;
@@ -45,7 +46,9 @@ Json sites_json(const std::vector<Site>& sites) {
                         {"other_origin", origin_json(finding.other_line)},
                         {"log", or_null(finding.log)},
                         {"places", places_json(site.places)},
-                        {"related", sites_json(site.related)}});
+                        {"launch", or_null(finding.launch)},
+                        {"capture", or_null(capture_command(finding.kernel, finding.launch, program))},
+                        {"related", sites_json(site.related, program)}});
     }
     return list;
 }
@@ -76,9 +79,9 @@ std::string to_json(const Report& report) {
                     {"launches_skipped", report.launches_skipped},
                     {"checks_off", report.checks_off},
                     {"unchecked", unchecked},
-                    {"findings", sites_json(report.findings)},
-                    {"notes", sites_json(report.notes)},
-                    {"suppressed", sites_json(report.suppressed)},
+                    {"findings", sites_json(report.findings, report.command_line)},
+                    {"notes", sites_json(report.notes, report.command_line)},
+                    {"suppressed", sites_json(report.suppressed, report.command_line)},
                     {"unused_suppressions", report.unused_rules},
                     {"failures", report.failures},
                     {"warnings", report.warnings}};

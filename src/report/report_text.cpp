@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/text.hpp"
+#include "report/capture_command.hpp"
 #include "report/phrases.hpp"
 #include "report/terminal_text.hpp"
 
@@ -38,7 +39,7 @@ class Page : public TerminalText {
 public:
     using TerminalText::TerminalText;
 
-    void add_finding(const Site& site) {
+    void add_finding(const Site& site, std::span<const std::string> program) {
         const channel::Finding& finding = site.finding;
         line(heading_of(finding), red);
         add_source(finding.line, finding.other_line);
@@ -49,6 +50,8 @@ public:
             line("    " + part);
         if (log.size() > most_log_lines) line("    ... --json has the rest", faint);
         add_related(site);
+        if (const std::string command = capture_command(finding.kernel, finding.launch, program); !command.empty())
+            line("  to isolate it: " + command, faint);
         line("");
     }
 
@@ -96,7 +99,7 @@ private:
 std::string to_text(const Report& report, bool in_colour) {
     Page page(in_colour);
     if (!report.findings.empty()) page.line("");
-    for (const Site& site : report.findings) page.add_finding(site);
+    for (const Site& site : report.findings) page.add_finding(site, report.command_line);
     page.add_notes(report.notes);
     for (const std::string& rule : report.unused_rules) {
         page.line(fmt::format("note: the suppression at {} matched nothing", rule), Page::faint);

@@ -91,6 +91,7 @@ report::Report check(const CheckRequest& request) {
     for (const std::string& flag : check_flags()) {
         if (!request.flags.contains(flag)) report.checks_off.push_back(flag);
     }
+    if (request.suggests_capture) report.command_line = request.command;
     return std::move(report);
 }
 

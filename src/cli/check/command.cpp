@@ -66,7 +66,7 @@ private:
     std::optional<std::filesystem::path> json_path_;
     std::optional<std::filesystem::path> sarif_path_;
     std::vector<std::string> suppression_files_;
-    session::CheckRequest request_;
+    session::CheckRequest request_{.suggests_capture = true};
 };
 
 }  // namespace

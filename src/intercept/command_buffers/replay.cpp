@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "intercept/command_buffers/command_buffer.hpp"
@@ -9,6 +8,7 @@
 #include "intercept/mirror/registry.hpp"
 #include "intercept/query.hpp"
 #include "intercept/routes.hpp"
+#include "intercept/stand_in.hpp"
 #include "intercept/tool.hpp"
 
 namespace clarion::intercept {
@@ -18,11 +18,6 @@ namespace {
 constexpr cl_uint command_buffer_state = 0x1297;
 constexpr cl_uint pending_state = 2;
 constexpr cl_command_type command_buffer_command = 0x12A8;
-
-/// The state of the marker that ends a replay, and whose event passes for the command buffer's.
-struct EndOfReplay {
-    Reference first_event;
-};
 
 Reference retained_event(cl_event event) {
     return retained(event, driver.clRetainEvent, driver.clReleaseEvent);
@@ -72,7 +67,9 @@ public:
         Reference end = kept_alive(whole);
         if (cl_event* out = call_.event_out()) {
             cl_event first = *std::ranges::find_if(events_, [](cl_event event) { return event != nullptr; });
-            whole->state<EndOfReplay>(EndOfReplay{retained_event(first)});
+            // The command buffer was queued, submitted and started when its first command was.
+            whole->state<StandIn>(
+                StandIn{retained_event(first), command_buffer_command, CL_PROFILING_COMMAND_START});
             *out = std::exchange(events_.back(), nullptr);
         }
         call_.end_with(CL_SUCCESS);
@@ -136,18 +133,11 @@ bool is_seen_to_have_ended(const Reference& event) {
 
 void leave_to_driver(Call& call, const std::vector<std::string>& kernels, const std::string& obstacle) {
     if (!call.forward()) return;
-    for (const std::string& name : kernels)
+    for (const std::string& name : kernels) {
+        count_launch(name);
         notify(&Tool::unseen_launch, name, "it ran from a command buffer " + obstacle);
+    }
     account_for_unseen_command(call.function.name);
-}
-
-/// For a query that succeeded, and whose answer has that type.
-void change_answer(const Call& call, cl_uint answer) {
-    if (auto* value = call.get<void*>(Param::param_value)) std::memcpy(value, &answer, sizeof answer);
-}
-
-const EndOfReplay* end_of_replay(const Call& call) {
-    return call.objects[0] ? call.objects[0]->find_state<EndOfReplay>() : nullptr;
 }
 
 }  // namespace
@@ -179,21 +169,7 @@ void get_command_buffer_info(Call& call) {
     std::unique_lock lock(buffer->mutex);
     const std::vector<Reference> runs = buffer->runs;
     lock.unlock();
-    if (!std::ranges::all_of(runs, is_seen_to_have_ended)) change_answer(call, pending_state);
-}
-
-void get_event_info(Call& call) {
-    wait_for_device(call);
-    if (call.status == CL_SUCCESS && call.get(Param::param_name) == CL_EVENT_COMMAND_TYPE &&
-        end_of_replay(call) != nullptr)
-        change_answer(call, command_buffer_command);
-}
-
-void get_event_profiling_info(Call& call) {
-    const EndOfReplay* end = end_of_replay(call);
-    if (!call.forward() || end == nullptr || call.get(Param::param_name) > CL_PROFILING_COMMAND_START) return;
-    // The command buffer was queued, submitted and started when its first command was.
-    call.again_with({{Param::event, to_word(end->first_event.get())}}).forward();
+    if (!std::ranges::all_of(runs, is_seen_to_have_ended)) call.change_answer(pending_state);
 }
 
 }  // namespace clarion::intercept

@@ -1,6 +1,11 @@
+#include <algorithm>
+#include <thread>
+
 #include "channel/journal.hpp"
 #include "intercept/handlers/handlers.hpp"
 #include "intercept/mirror/registry.hpp"
+#include "intercept/query.hpp"
+#include "intercept/stand_in.hpp"
 #include "intercept/tool.hpp"
 #include "intercept/waiting.hpp"
 
@@ -40,6 +45,10 @@ void CL_CALLBACK run_event_callback(cl_event event, cl_int status, void* data) {
     } catch (const std::bad_alloc&) {
         // The event then passes for alive, which is better than unwinding through the driver.
     }
+}
+
+const StandIn* stand_in_of(const Call& call) {
+    return call.objects[0] ? call.objects[0]->find_state<StandIn>() : nullptr;
 }
 
 }  // namespace
@@ -84,6 +93,29 @@ void set_event_callback(Call& call) {
 void wait_for_device(Call& call) {
     call.forward();
     announce_wait();
+}
+
+void get_event_info(Call& call) {
+    wait_for_device(call);
+    if (call.status != CL_SUCCESS || call.get(Param::param_name) != CL_EVENT_COMMAND_TYPE) return;
+    if (const StandIn* stand_in = stand_in_of(call)) call.change_answer(stand_in->command);
+}
+
+void get_event_profiling_info(Call& call) {
+    const StandIn* stand_in = stand_in_of(call);
+    if (call.forward() && stand_in != nullptr && call.get(Param::param_name) <= stand_in->last_time)
+        call.again_with({{Param::event, to_word(stand_in->timed.get())}}).forward();
+}
+
+cl_int await_until(cl_event event, std::chrono::steady_clock::time_point deadline) {
+    using namespace std::chrono_literals;
+    using Clock = std::chrono::steady_clock;
+    for (const Clock::time_point start = Clock::now();;) {
+        const auto status = ask<cl_int>(driver.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+        const Clock::time_point now = Clock::now();
+        if (status <= CL_COMPLETE || now >= deadline) return status;
+        std::this_thread::sleep_for(std::clamp<Clock::duration>((now - start) / 8, 20us, 5ms));
+    }
 }
 
 bool may_wait_for_device() {

@@ -107,7 +107,11 @@ struct Memory : Object {
 
 /// Of shared virtual memory, or of Intel's unified shared memory.
 struct SvmAllocation : Object {
+    static constexpr const char* usm_noun = "USM allocation";
+
     std::size_t size = 0;
+
+    [[nodiscard]] bool is_usm() const { return std::string_view(noun) == usm_noun; }
 };
 
 /// A program's code. A kernel keeps the one it was made from.

@@ -68,14 +68,6 @@ Parameter ask_parameter(cl_kernel kernel, cl_uint index) {
     return parameter;
 }
 
-/// Drivers before OpenCL 1.2 have no clGetKernelArgInfo to call.
-bool has_argument_info(cl_kernel kernel) {
-    const auto devices = devices_of(ask<cl_context>(driver.clGetKernelInfo, kernel, CL_KERNEL_CONTEXT));
-    return std::ranges::any_of(devices, [](cl_device_id device) {
-        return ask_text(driver.clGetDeviceInfo, device, CL_DEVICE_VERSION) >= "OpenCL 1.2";
-    });
-}
-
 }  // namespace
 
 channel::Signature parameters_of(cl_kernel kernel, const std::string& name, const Code& code) {
@@ -83,7 +75,8 @@ channel::Signature parameters_of(cl_kernel kernel, const std::string& name, cons
     const auto parsed = code.signatures.find(name);
     if (parsed != code.signatures.end() && parsed->second.size() == count) return parsed->second;
     channel::Signature parameters(count);
-    if (has_argument_info(kernel)) {
+    const auto devices = devices_of(ask<cl_context>(driver.clGetKernelInfo, kernel, CL_KERNEL_CONTEXT));
+    if (std::ranges::any_of(devices, has_argument_info)) {
         for (cl_uint index = 0; index < count; ++index) parameters[index] = ask_parameter(kernel, index);
     }
     return parameters;

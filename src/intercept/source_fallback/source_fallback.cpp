@@ -65,6 +65,35 @@ bool refuse_if_source_follows(Call& call) {
     return !is_rehearsal;
 }
 
+bool refuse_unknown_binary(Call& call, const std::function<bool(std::string_view)>& is_known) {
+    const auto* binaries = call.get<const char* const*>(Param::binaries);
+    const auto* lengths = call.get<const std::size_t*>(Param::lengths);
+    if (binaries == nullptr || lengths == nullptr || base::environment(keep_binaries) == "1") return false;
+    for (std::size_t index = 0; index < call.list(Param::device_list).size(); ++index) {
+        if (binaries[index] == nullptr) return false;
+        if (!is_known({binaries[index], lengths[index]})) return refuse_if_source_follows(call);
+    }
+    return false;
+}
+
+std::vector<std::pair<cl_device_id, std::string_view>> binaries_fetched_by(const Call& call) {
+    if (call.function.api != Api::clGetProgramInfo || call.status != CL_SUCCESS || !call.objects[0] ||
+        call.get(Param::param_name) != CL_PROGRAM_BINARIES || call.get(Param::param_value) == 0)
+        return {};
+    const auto* binaries = call.get<const char* const*>(Param::param_value);
+    auto* program = call.get<cl_program>(Param::program);
+    const std::vector<cl_device_id> devices = devices_of(program);
+    const auto sizes = ask_list<std::size_t>(driver.clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
+    const std::size_t count =
+        std::min({devices.size(), sizes.size(), call.get(Param::param_value_size) / sizeof(char*)});
+    std::vector<std::pair<cl_device_id, std::string_view>> fetched;
+    for (std::size_t index = 0; index < count; ++index) {
+        if (binaries[index] != nullptr && sizes[index] != 0)
+            fetched.emplace_back(devices[index], std::string_view(binaries[index], sizes[index]));
+    }
+    return fetched;
+}
+
 void excuse_refusal(Call& call) {
     if (call.function.api == Api::clCreateProgramWithSource) is_falling_back = false;
     if (uses_null_program(call) && is_falling_back) call.is_explained = true;

@@ -1,5 +1,6 @@
 #include "report/json.hpp"
 
+#include "report/capture_command.hpp"
 #include "report/profile/lines/output.hpp"
 #include "report/profile/units.hpp"
 
@@ -13,7 +14,7 @@ double milliseconds(Nanoseconds time) {
     return static_cast<double>(time) / 1e6;
 }
 
-Json kernel_json(const Kernel& kernel) {
+Json kernel_json(const Kernel& kernel, const Profile& profile) {
     return {{"name", kernel.name},
             {"device", kernel.device},
             {"launches", kernel.launches},
@@ -25,6 +26,8 @@ Json kernel_json(const Kernel& kernel) {
             {"group_size", or_null(kernel.group_size)},
             {"local_memory", kernel.local_memory},
             {"private_memory", kernel.private_memory},
+            {"slowest_launch", or_null(kernel.slowest.number)},
+            {"capture", or_null(capture_command(kernel.name, kernel.slowest.number, profile.command_line))},
             {"lines", lines_json(kernel)},
             {"why_not_counted", or_null(kernel.why_not_counted)}};
 }
@@ -83,7 +86,7 @@ std::string to_json(const Profile& profile) {
     kernels.reserve(profile.kernels.size());
     for (const Kernel& kernel : profile.kernels) kernels.push_back(&kernel);
     std::ranges::stable_sort(kernels, std::greater(), &Kernel::device_time);
-    for (const Kernel* kernel : kernels) json["kernels"].push_back(kernel_json(*kernel));
+    for (const Kernel* kernel : kernels) json["kernels"].push_back(kernel_json(*kernel, profile));
     for (const HostLine& line : profile.host_lines) json["host_lines"].push_back(host_line_json(line));
     for (const Advice& advice : profile.advice) json["advice"].push_back(advice_json(advice, profile));
     return text_of(json);

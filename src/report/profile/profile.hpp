@@ -76,6 +76,11 @@ struct Command {
     Index queue = 0;
 };
 
+struct SlowestLaunch {
+    std::uint64_t number = 0;  ///< As `clarion capture` takes it; 0 if unknown.
+    Nanoseconds time = -1;
+};
+
 /// The launches of the kernels that have one name, on the devices that have one name.
 struct Kernel {
     std::string name;
@@ -84,6 +89,7 @@ struct Kernel {
     std::uint64_t launches_timed = 0;
     Nanoseconds device_time = 0;
     std::uint64_t bytes = 0;  ///< The sizes of each launch's buffers and images, added up.
+    SlowestLaunch slowest;
 
     // Of the launches that took the most time.
     std::vector<std::uint64_t> global_size;

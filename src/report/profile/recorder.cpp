@@ -27,6 +27,11 @@ struct SiteState {
     Index launches = none;
 };
 
+struct Membership {
+    Index launches = none;  ///< Those that a command is one of.
+    std::uint64_t number = 0;
+};
+
 /// What holds within one process.
 struct Process {
     int id = 0;
@@ -86,9 +91,12 @@ public:
         recording_.traits.resize(kept);
         place_untimed(recording_);
         for (std::size_t index = 0; index < kept; ++index) {
-            if (launches_[index] == none) continue;
-            ++recording_.launches[launches_[index]].count;
-            recording_.launches[launches_[index]].device_time += commands[index].time.length();
+            if (launches_[index].launches == none) continue;
+            Launches& launches = recording_.launches[launches_[index].launches];
+            const Nanoseconds time = commands[index].time.length();
+            ++launches.count;
+            launches.device_time += time;
+            if (time > launches.slowest.time) launches.slowest = {launches_[index].number, time};
         }
         launches_ = {};
         return std::move(recording_);
@@ -166,7 +174,7 @@ private:
         if (queued.new_memory != 0) keep(process_.remakes.use(ObjectKind::memory, queued.new_memory, call));
         profile().commands.push_back(
             {{queued.traits.is_timed ? not_ended : 0, queued.assumed_time}, queued.bytes, call, queue});
-        launches_.push_back(site.launches);
+        launches_.push_back({site.launches, queued.launch});
         recording_.traits.push_back(queued.traits);
     }
 
@@ -210,7 +218,7 @@ private:
 
     std::int64_t start_;
     Recording recording_;
-    std::deque<Index> launches_;  ///< Those that each command is one of.
+    std::deque<Membership> launches_;  ///< For each command.
     Process process_;
 };
 

@@ -18,6 +18,7 @@ struct Launches {
     Index queue = 0;  ///< Of the first.
     std::uint64_t count = 0;
     Nanoseconds device_time = 0;
+    SlowestLaunch slowest;
 };
 
 /// A call that was spent on an object when an earlier one would have served.

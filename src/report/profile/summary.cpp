@@ -48,9 +48,11 @@ void add_up_kernels(Recording& recording) {
     std::vector<Nanoseconds> longest(profile.kernels.size(), -1);
     for (const Launches& launches : recording.launches) {
         const Index index = profile.host_lines[launches.line].kernel;
-        if (index == none || launches.device_time <= longest[index]) continue;
-        longest[index] = launches.device_time;
+        if (index == none) continue;
         Kernel& kernel = profile.kernels[index];
+        if (launches.slowest.time > kernel.slowest.time) kernel.slowest = launches.slowest;
+        if (launches.device_time <= longest[index]) continue;
+        longest[index] = launches.device_time;
         const Shape& shape = launches.shape;
         kernel.global_size.assign(shape.global.begin(), shape.global.begin() + shape.dimensions);
         kernel.group_size.assign(shape.group.begin(),

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "report/capture_command.hpp"
 #include "report/phrases.hpp"
 #include "report/profile/lines/diagnosis.hpp"
 #include "report/profile/lines/output.hpp"
@@ -94,6 +95,17 @@ void add_kernels(TerminalText& text, const Profile& profile) {
     add_table(text, std::move(rows), "<>>>>>>>><");
 }
 
+/// For the kernel that took longest, and others that took half as long.
+void add_capture_commands(TerminalText& text, const Profile& profile) {
+    constexpr std::size_t most_commands = 3;
+    const std::vector<const Kernel*> kernels = longest_first(profile.kernels, &Kernel::device_time);
+    for (const Kernel* kernel : std::span(kernels).first(std::min(kernels.size(), most_commands))) {
+        const std::string command = capture_command(kernel->name, kernel->slowest.number, profile.command_line);
+        if (!command.empty() && 2 * kernel->device_time >= kernels.front()->device_time)
+            text.line("to isolate the slowest launch: " + command, TerminalText::faint);
+    }
+}
+
 std::string action_of(const HostLine& line) {
     if (line.command.empty()) return line.function;
     return line.category == Category::kernels ? "launch " + line.command : line.command;
@@ -149,6 +161,7 @@ std::string to_text(const Profile& profile, bool in_colour) {
     if (!profile.calls.empty()) {
         add_time(text, profile);
         add_kernels(text, profile);
+        add_capture_commands(text, profile);
         add_host_lines(text, profile);
         add_kernels_lines(text, profile);
         for (const Advice& advice : profile.advice) add_advice(text, advice, profile);

@@ -11,7 +11,7 @@
 #include "intercept/mirror/registry.hpp"
 #include "intercept/query.hpp"
 #include "tools/profile/overhead.hpp"
-#include "tools/profile/per_process.hpp"
+#include "intercept/per_process.hpp"
 
 namespace clarion::tools::profile::backlog {
 

@@ -117,11 +117,9 @@ std::uint32_t note_uses(const Command& command) {
 /// Of a queue: it has one in so many timed, of the commands that repeat alike.
 struct Stride {
     explicit Stride(const Queue& queue) {
-        const bool is_cpu =
-            (ask_device<cl_device_type>(queue.device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
         if ((queue.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0)
             value = base::whole_text_as<std::uint64_t>(base::environment(channel::variable::stride))
-                        .value_or(is_cpu ? 1 : 32);
+                        .value_or(is_cpu(queue.device) ? 1 : 32);
     }
 
     std::uint64_t value = 1;
@@ -176,6 +174,7 @@ void log_work(Call& call, const Command& command) {
     if (is_mapping) pinned::follow(call, command);
 
     Queued queued{.call = called(site, call.began, call.ended),
+                  .launch = command.launch ? command.launch->number : 0,
                   .new_memory = note_uses(command),
                   .assumed_time = work.assumed_time};
     // Where the device shares the host's memory, a map moves nothing.

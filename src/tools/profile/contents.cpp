@@ -6,7 +6,7 @@
 #include "tools/profile/digest.hpp"
 #include "tools/profile/history.hpp"
 #include "tools/profile/overhead.hpp"
-#include "tools/profile/per_process.hpp"
+#include "intercept/per_process.hpp"
 #include "tools/profile/read_back.hpp"
 #include "tools/profile/sightings.hpp"
 #include "tools/profile/unfinished.hpp"

@@ -13,7 +13,7 @@
 #include "channel/journal.hpp"
 #include "intercept/query.hpp"
 #include "tools/profile/overhead.hpp"
-#include "tools/profile/per_process.hpp"
+#include "intercept/per_process.hpp"
 
 namespace clarion::tools::profile {
 
@@ -43,7 +43,7 @@ struct Log {
 };
 
 Log& started_log() {
-    Log& log = per_process<Log>();
+    Log& log = intercept::per_process<Log>();
     std::call_once(log.started, [&] { append(Started{log.process}, program_invocation_short_name); });
     return log;
 }
@@ -51,7 +51,7 @@ Log& started_log() {
 int thread_id() {
     thread_local int process = 0;
     thread_local int thread = 0;
-    if (const int now_in = per_process<Log>().process; std::exchange(process, now_in) != now_in)
+    if (const int now_in = intercept::per_process<Log>().process; std::exchange(process, now_in) != now_in)
         thread = gettid();
     return thread;
 }
@@ -69,7 +69,7 @@ struct QueueFacts {
         : device(intercept::ask_text(intercept::driver.clGetDeviceInfo, queue.device, CL_DEVICE_NAME)) {
         using intercept::ask_device;
         seen.compute_units = ask_device<cl_uint>(queue.device, CL_DEVICE_MAX_COMPUTE_UNITS);
-        seen.is_cpu = (ask_device<cl_device_type>(queue.device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+        seen.is_cpu = intercept::is_cpu(queue.device);
         seen.shares_host_memory =
             seen.is_cpu || ask_device<cl_bool>(queue.device, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
         seen.is_in_order = (queue.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;

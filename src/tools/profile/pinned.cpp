@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "tools/profile/per_process.hpp"
+#include "intercept/per_process.hpp"
 
 namespace clarion::tools::profile::pinned {
 

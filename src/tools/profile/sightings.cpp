@@ -3,7 +3,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "tools/profile/per_process.hpp"
+#include "intercept/per_process.hpp"
 
 namespace clarion::tools::profile::sightings {
 
@@ -41,7 +41,7 @@ std::uint64_t key_of(const Transfer& transfer, const Sample& sample, const Site*
 
 /// It is of use only with a second hash.
 bool may_hash(const Transfer& transfer, bool is_suspect) {
-    return per_process<Allowance>().take(2 * bytes_in(transfer.span), is_suspect);
+    return intercept::per_process<Allowance>().take(2 * bytes_in(transfer.span), is_suspect);
 }
 
 std::optional<std::uint64_t> hash_unlocked(std::unique_lock<std::mutex>& lock, const Transfer& transfer,
@@ -71,7 +71,7 @@ std::optional<Wasted> judge(std::unique_lock<std::mutex>& lock, const Transfer& 
 void add_download(const Transfer& download, const Sample& sample, Validity validity) {
     // The host may look at a flag or a count, and choose to leave it.
     if (sample.is_whole && !sample.is_distinctive) return;
-    Sightings& all = per_process<Sightings>();
+    Sightings& all = intercept::per_process<Sightings>();
     Sighting sighting{&download.site->state<Returns>(), download.call};
     std::unique_lock lock(all.mutex);
     const bool is_suspect = std::exchange(sighting.returns->wants_hash, false);
@@ -82,7 +82,7 @@ void add_download(const Transfer& download, const Sample& sample, Validity valid
 }
 
 std::optional<Wasted> add_upload(const Transfer& upload, const Sample& sample) {
-    Sightings& all = per_process<Sightings>();
+    Sightings& all = intercept::per_process<Sightings>();
     std::unique_lock lock(all.mutex);
     if (const auto download = all.by_key.extract(key_of(upload, sample, nullptr)))
         return judge(lock, upload, download.mapped(), Wasted::Why::round_trip);

@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "tools/profile/per_process.hpp"
+#include "intercept/per_process.hpp"
 
 namespace clarion::tools::profile::unfinished {
 
@@ -27,14 +27,14 @@ struct Arrivals {
 }  // namespace
 
 void add(const Transfer& download) {
-    Arrivals& all = per_process<Arrivals>();
+    Arrivals& all = intercept::per_process<Arrivals>();
     const std::lock_guard lock(all.mutex);
     all.by_start[download.span.begin] = {download.span.size(), download.memory->context, download.call,
                                          all.callbacks, all.waits};
 }
 
 bool remove(const Transfer& download) {
-    Arrivals& all = per_process<Arrivals>();
+    Arrivals& all = intercept::per_process<Arrivals>();
     const std::lock_guard lock(all.mutex);
     const auto found = all.by_start.find(download.span.begin);
     return found != all.by_start.end() && found->second.call == download.call &&
@@ -42,7 +42,7 @@ bool remove(const Transfer& download) {
 }
 
 std::optional<Index> under(const Transfer& upload) {
-    Arrivals& all = per_process<Arrivals>();
+    Arrivals& all = intercept::per_process<Arrivals>();
     const std::lock_guard lock(all.mutex);
     const auto after = all.by_start.lower_bound(upload.span.begin + upload.span.size());
     if (after == all.by_start.begin()) return std::nullopt;
@@ -55,11 +55,11 @@ std::optional<Index> under(const Transfer& upload) {
 }
 
 void host_waited() {
-    ++per_process<Arrivals>().waits;
+    ++intercept::per_process<Arrivals>().waits;
 }
 
 void callback_began() {
-    ++per_process<Arrivals>().callbacks;
+    ++intercept::per_process<Arrivals>().callbacks;
 }
 
 }  // namespace clarion::tools::profile::unfinished

@@ -91,12 +91,8 @@ void Copies::copy_allocation(std::span<const Piece> pointers) {
     if (copy == nullptr) throw Uncheckable("there was no room for a copy of its shared virtual memory");
     allocations_.emplace_back(copy, FreeSvm{queue_});
 
-    auto* copy_bytes = driver.clEnqueueSVMMemcpy;
-    if (pointers.front().argument->usm_setter != nullptr) {
-        copy_bytes = reinterpret_cast<decltype(copy_bytes)>(driver.clGetExtensionFunctionAddressForPlatform(
-            intercept::ask_device<cl_platform_id>(launch_.device, CL_DEVICE_PLATFORM),
-            "clEnqueueMemcpyINTEL"));
-    }
+    auto* copy_bytes =
+        intercept::copy_function_of(launch_.device, pointers.front().argument->usm_setter != nullptr);
     if (copy_bytes == nullptr) throw Uncheckable("the driver cannot copy its unified shared memory");
     fills_.emplace_back(
         [=, this] { return copy_bytes(queue_, CL_FALSE, copy, original, size, 0, nullptr, nullptr); });

@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <chrono>
-
 #include "base/checksum.hpp"
+#include "channel/clock.hpp"
 #include "channel/environment.hpp"
 #include "channel/event_log.hpp"
 #include "instrumented/builder.hpp"
@@ -53,7 +52,7 @@ Settings settings_of(const intercept::Launch& launch) {
 SampleId new_sample_id() {
     static std::atomic<std::uint64_t> made = 0;
     return base::checksum(fmt::format("{} {} {}", getpid(), ++made,
-                                      std::chrono::steady_clock::now().time_since_epoch().count()));
+                                      channel::now()));
 }
 
 void log_counts(SampleId sample, const Tally& tally) {

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <thread>
 
 #include "intercept/mirror/mirror.hpp"
 #include "intercept/waiting.hpp"
@@ -41,18 +40,12 @@ Patience patience_in(cl_context handle) {
     return {60s, "it was queued behind a kernel that may have been waiting for the host"};
 }
 
-/// OpenCL's own wait has no time limit.
 void await(cl_event event, const Patience& patience, Clock::time_point start, const char* failure) {
     if (!patience.length) driver.clWaitForEvents(1, &event);
-    for (;;) {
-        const auto status =
-            intercept::ask<cl_int>(driver.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
-        if (status == CL_COMPLETE) return;
-        if (status < 0) throw Uncheckable(fmt::format("{} failed with status {}", failure, status));
-        const Clock::duration waited = Clock::now() - start;
-        if (patience.length && waited > *patience.length) throw Uncheckable(patience.excuse);
-        std::this_thread::sleep_for(std::clamp<Clock::duration>(waited / 8, 20us, 5ms));
-    }
+    const cl_int status =
+        intercept::await_until(event, patience.length ? start + *patience.length : Clock::time_point::max());
+    if (status < 0) throw Uncheckable(fmt::format("{} failed with status {}", failure, status));
+    if (status > 0) throw Uncheckable(patience.excuse);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-namespace clarion::tools::profile {
+namespace clarion::intercept {
 
 /// The one T of this process. It is never destroyed, since calls come during exit too, and a forked child
 /// starts afresh.
@@ -15,4 +15,4 @@ T& per_process() {
     return *current;
 }
 
-}  // namespace clarion::tools::profile
+}  // namespace clarion::intercept
