@@ -31,6 +31,13 @@ constexpr const char* stride = "CLARION_CHECK_STRIDE";
 /// The work-items in a warp, where `clarion profile` is to count what each line of a kernel does.
 constexpr const char* warp = "CLARION_CHECK_WARP";
 
+/// The existing folder that `clarion capture` stores contents in, and the most bytes that it may hold.
+constexpr const char* capture_folder = "CLARION_CHECK_CAPTURE";
+constexpr const char* capture_limit = "CLARION_CHECK_CAPTURE_LIMIT";
+
+/// The first and the last launch to capture, with a blank between. Empty for the first of each kernel.
+constexpr const char* launches = "CLARION_CHECK_LAUNCHES";
+
 /// If set, an existing folder that gets a copy of each instrumented program.
 constexpr const char* dump_folder = "CLARION_CHECK_DUMP";
 

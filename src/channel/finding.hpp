@@ -42,7 +42,8 @@ struct Finding {
     /// What is to blame, such as a buffer that is too small for three accesses; one thing to a line.
     /// Findings of one kernel that share any of these lines may be shown as one.
     std::string cause;
-    /// The first occurrence's intercept::Launch::number, where running that launch again would show the fault.
+    /// The first occurrence's intercept::Launch::number, where running that launch again would show the
+    /// fault.
     std::uint64_t launch = 0;
 };
 

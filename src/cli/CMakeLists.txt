@@ -21,6 +21,7 @@ clarion_add_command(build)
 clarion_add_command(run argument_word.cpp launch_request.cpp results.cpp sizes.cpp)
 clarion_add_command(check)
 clarion_add_command(profile)
+clarion_add_command(capture)
 clarion_add_command(completion suggestions.cpp)
 
 file(CONFIGURE OUTPUT generated/cli/rows.hpp CONTENT "#pragma once\n#define CLARION_COMMANDS(X) @rows@\n")

@@ -86,7 +86,7 @@ void flush_other_queues(const Command& command);
 /// Gives the next Launch::number.
 std::uint64_t count_launch(std::string_view kernel);
 
-/// For one that the driver refused. Its number goes to the next launch, unless that has had one already.
+/// For one that was refused. Its number goes to the next launch, unless that has had one already.
 void uncount_launch(const Launch& launch);
 
 class Call;

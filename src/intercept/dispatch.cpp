@@ -39,7 +39,7 @@ void run(Call& call) {
     if (!call.has_ended) call.function.handle(call);
     if (call.status == CL_SUCCESS) {
         announce_success(call);
-    } else if (call.reached_driver && call.command && call.command->launch) {
+    } else if (call.command && call.command->launch) {
         uncount_launch(*call.command->launch);
     }
     notify(&Tool::after_call, call);

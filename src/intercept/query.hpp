@@ -79,7 +79,8 @@ inline std::vector<cl_device_id> devices_of(cl_program program) {
 }
 
 /// The other side of a query: gives a value as those functions do.
-inline cl_int answer(const void* value, std::size_t size, std::size_t capacity, void* out, std::size_t* size_out) {
+inline cl_int answer(const void* value, std::size_t size, std::size_t capacity, void* out,
+                     std::size_t* size_out) {
     if (out != nullptr && capacity < size) return CL_INVALID_VALUE;
     if (out != nullptr) std::memcpy(out, value, size);
     if (size_out != nullptr) *size_out = size;

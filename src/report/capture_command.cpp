@@ -37,10 +37,12 @@ std::string shell_word(const std::string& word) {
 
 }  // namespace
 
-std::string capture_command(const std::string& kernel, std::uint64_t launch, std::span<const std::string> program) {
+std::string capture_command(const std::string& kernel, std::uint64_t launch,
+                            std::span<const std::string> program) {
     if (launch == 0 || program.empty()) return {};
-    std::string command = fmt::format("clarion capture -o {} --kernel {} --launches {} --",
-                                      shell_word(fmt::format("{:.200}-{}", kernel, launch)), shell_word(kernel), launch);
+    std::string command =
+        fmt::format("clarion capture -o {} --kernel {} --launches {} --",
+                    shell_word(fmt::format("{:.200}-{}", kernel, launch)), shell_word(kernel), launch);
     for (const std::string& word : program) command.append(" ").append(shell_word(word));
     return command;
 }

@@ -87,4 +87,8 @@ std::string unchecked_text(const UncheckedLaunches& launches) {
                              launches.reason);
 }
 
+std::string uncaptured_text(const UncheckedLaunches& launches) {
+    return fmt::format("{} not captured, because {}", launches_text(launches), launches.reason);
+}
+
 }  // namespace clarion::report

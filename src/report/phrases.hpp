@@ -25,4 +25,7 @@ std::string places_text(std::span<const Place> places);
 /// "2 launches of 'fft' not checked, because ...".
 std::string unchecked_text(const UncheckedLaunches& launches);
 
+/// The same for `clarion capture`.
+std::string uncaptured_text(const UncheckedLaunches& launches);
+
 }  // namespace clarion::report

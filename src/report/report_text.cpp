@@ -50,7 +50,8 @@ public:
             line("    " + part);
         if (log.size() > most_log_lines) line("    ... --json has the rest", faint);
         add_related(site);
-        if (const std::string command = capture_command(finding.kernel, finding.launch, program); !command.empty())
+        if (const std::string command = capture_command(finding.kernel, finding.launch, program);
+            !command.empty())
             line("  to isolate it: " + command, faint);
         line("");
     }

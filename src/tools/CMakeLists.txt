@@ -10,6 +10,10 @@ clarion_add_tool(profile
     backlog.cpp commands.cpp contents.cpp digest.cpp history.cpp log.cpp objects.cpp pinned.cpp queues.cpp read_back.cpp
     sightings.cpp tool.cpp unfinished.cpp)
 add_subdirectory(profile/lines)
+clarion_add_tool(capture
+    arguments.cpp backlog.cpp fresh_memory.cpp layout.cpp snapshot.cpp sources.cpp take.cpp taken_launch.cpp tool.cpp
+    turn.cpp)
+target_link_libraries(clarion_layer PRIVATE clarion_captured clarion_instrumented)
 
 file(CONFIGURE OUTPUT generated/tools/rows.hpp CONTENT "#pragma once\n#define CLARION_TOOLS(X) @rows@\n")
 target_include_directories(clarion_layer PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -10,8 +10,8 @@ namespace clarion::intercept {
 void allocate_usm(Call& call) {
     auto* context = call.object<Context>(Param::context);
     if (call.forward() && call.result != 0 && context != nullptr)
-        mirror_allocation(*context, from_word<void*>(call.result), call.get(Param::size), SvmAllocation::usm_noun,
-                          call.stack());
+        mirror_allocation(*context, from_word<void*>(call.result), call.get(Param::size),
+                          SvmAllocation::usm_noun, call.stack());
 }
 
 void free_usm(Call& call) {

@@ -100,7 +100,8 @@ void add_capture_commands(TerminalText& text, const Profile& profile) {
     constexpr std::size_t most_commands = 3;
     const std::vector<const Kernel*> kernels = longest_first(profile.kernels, &Kernel::device_time);
     for (const Kernel* kernel : std::span(kernels).first(std::min(kernels.size(), most_commands))) {
-        const std::string command = capture_command(kernel->name, kernel->slowest.number, profile.command_line);
+        const std::string command =
+            capture_command(kernel->name, kernel->slowest.number, profile.command_line);
         if (!command.empty() && 2 * kernel->device_time >= kernels.front()->device_time)
             text.line("to isolate the slowest launch: " + command, TerminalText::faint);
     }

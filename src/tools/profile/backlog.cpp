@@ -9,9 +9,9 @@
 
 #include "channel/event_log.hpp"
 #include "intercept/mirror/registry.hpp"
+#include "intercept/per_process.hpp"
 #include "intercept/query.hpp"
 #include "tools/profile/overhead.hpp"
-#include "intercept/per_process.hpp"
 
 namespace clarion::tools::profile::backlog {
 

@@ -3,10 +3,10 @@
 #include <mutex>
 
 #include "channel/event_log.hpp"
+#include "intercept/per_process.hpp"
 #include "tools/profile/digest.hpp"
 #include "tools/profile/history.hpp"
 #include "tools/profile/overhead.hpp"
-#include "intercept/per_process.hpp"
 #include "tools/profile/read_back.hpp"
 #include "tools/profile/sightings.hpp"
 #include "tools/profile/unfinished.hpp"

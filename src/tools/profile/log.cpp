@@ -11,9 +11,9 @@
 #include "channel/event_log.hpp"
 #include "channel/interned.hpp"
 #include "channel/journal.hpp"
+#include "intercept/per_process.hpp"
 #include "intercept/query.hpp"
 #include "tools/profile/overhead.hpp"
-#include "intercept/per_process.hpp"
 
 namespace clarion::tools::profile {
 

@@ -51,8 +51,7 @@ Settings settings_of(const intercept::Launch& launch) {
 /// No two are alike, even in different processes.
 SampleId new_sample_id() {
     static std::atomic<std::uint64_t> made = 0;
-    return base::checksum(fmt::format("{} {} {}", getpid(), ++made,
-                                      channel::now()));
+    return base::checksum(fmt::format("{} {} {}", getpid(), ++made, channel::now()));
 }
 
 void log_counts(SampleId sample, const Tally& tally) {
