@@ -61,26 +61,6 @@ void add_signatures(Code& code, const Program& program) {
     }
 }
 
-/// For a clGetProgramInfo that gave the binaries, so that this or a later run can check what is reloaded.
-void remember_binaries(const Call& call) {
-    const auto* binaries = call.get<const char* const*>(Param::param_value);
-    if (binaries == nullptr) return;
-    auto* handle = call.get<cl_program>(Param::program);
-    const auto code = code_of(*call.object<intercept::Program>(Param::program));
-    const std::vector<cl_device_id> devices = intercept::devices_of(handle);
-    const auto sizes =
-        intercept::ask_list<std::size_t>(driver.clGetProgramInfo, handle, CL_PROGRAM_BINARY_SIZES);
-    const std::size_t count =
-        std::min({devices.size(), sizes.size(), call.get(Param::param_value_size) / sizeof(char*)});
-    for (std::size_t index = 0; index < count; ++index) {
-        if (binaries[index] == nullptr || sizes[index] == 0) continue;
-        for (auto program = program_for(*code, devices[index]); program; program = program->fallback) {
-            if (const auto found = program->recipes().find(devices[index]); found != program->recipes().end())
-                remember_recipe({binaries[index], sizes[index]}, program->plugins(), found->second);
-        }
-    }
-}
-
 }  // namespace
 
 std::shared_ptr<Program> program_for(const Code& code, cl_device_id device) {
@@ -118,10 +98,15 @@ void Builder::before_call(Call& call) {
     if (call.function.api == intercept::Api::clCreateProgramWithBinary) seek_source(call, requested_);
 }
 
+/// So that this or a later run can check what is reloaded.
 void Builder::after_call(Call& call) {
-    if (call.function.api == intercept::Api::clGetProgramInfo && call.status == CL_SUCCESS &&
-        call.objects[0] && call.get(Param::param_name) == CL_PROGRAM_BINARIES)
-        remember_binaries(call);
+    for (const auto& [device, binary] : intercept::binaries_fetched_by(call)) {
+        const auto code = code_of(*call.object<intercept::Program>(Param::program));
+        for (auto program = program_for(*code, device); program; program = program->fallback) {
+            if (const auto found = program->recipes().find(device); found != program->recipes().end())
+                remember_recipe(binary, program->plugins(), found->second);
+        }
+    }
 }
 
 }  // namespace clarion::instrumented

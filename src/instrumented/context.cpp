@@ -72,10 +72,7 @@ SizedBuffer Context::take_report(std::size_t size) {
 }
 
 Owned<cl_mem> Context::new_report(std::size_t size) const {
-    const auto is_cpu = [](cl_device_id device) {
-        return (ask_device<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
-    };
-    if (!std::ranges::all_of(intercept::devices_of(context_), is_cpu)) return zeroed_buffer(size);
+    if (!std::ranges::all_of(intercept::devices_of(context_), intercept::is_cpu)) return zeroed_buffer(size);
     // Drivers use whole pages in place.
     constexpr std::size_t page = 4096;
     size = (size + page - 1) / page * page;

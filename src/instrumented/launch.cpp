@@ -233,6 +233,7 @@ Launch describe_launch(const Program& program, Call& call) {
         .recipe = &recipe,
         .facts = &facts_of(recipe, given.kernel->name),
         .kernel = given.kernel->name,
+        .number = given.number,
         .arguments = given.arguments,
         .dimensions = given.dimensions,
         .stack = call.stack(),

@@ -51,6 +51,7 @@ struct Launch {
     const rewrite::Recipe* recipe = nullptr;
     const rewrite::KernelFacts* facts = nullptr;
     std::string kernel;
+    std::uint64_t number = 0;  ///< As in intercept::Launch.
     std::vector<intercept::KernelArgument> arguments;
     std::size_t dimensions = 0;
     std::array<std::size_t, 3> global{};

@@ -44,6 +44,7 @@ void record_fault(Batch& batch, const ReportHead& head, std::span<const Tally> t
     if (!finding) return;
 
     finding->kernel = launch.kernel;
+    finding->launch = launch.number;
     finding->count = count;
     if (finding->cause.empty() && finding->other_line.number == 0) finding->cause = fault.opening;
     std::vector<channel::HostPlace> places{{"launched", launch.stack}};

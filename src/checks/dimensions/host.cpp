@@ -65,7 +65,7 @@ bool is_suspect(const Launch& launch) {
 }
 
 Finding note_on(const Launch& launch) {
-    Finding note{.kind = "launch-dims", .is_note = true, .kernel = launch.kernel};
+    Finding note{.kind = "launch-dims", .is_note = true, .kernel = launch.kernel, .launch = launch.number};
     const std::string range =
         fmt::format("work_dim {} (global size {})", launch.dimensions,
                     fmt::join(std::span(launch.global).first(launch.dimensions), " x "));

@@ -15,6 +15,7 @@ std::string bytes_in(const Argument& argument, const Conflict& conflict) {
 void record_overlap(const instrumented::Launch& launch, channel::Finding finding, const Conflict& conflict,
                     const channel::HostPlace& place, const std::string& variant) {
     finding.kernel = launch.kernel;
+    finding.launch = launch.number;
     if (!conflict.is_certain) {
         finding.is_note = true;
         finding.message = "it may be that " + finding.message;

@@ -17,8 +17,7 @@ namespace {
 
 bool is_pocl_cpu(cl_device_id device) {
     const std::string version = ask_text(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_VERSION});
-    return (ask_device<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0 &&
-           base::lowercase(version).find("pocl") != std::string::npos;
+    return intercept::is_cpu(device) && base::lowercase(version).find("pocl") != std::string::npos;
 }
 
 void require_built(cl_int status, cl_program program, cl_device_id device) {
