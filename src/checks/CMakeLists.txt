@@ -1,6 +1,7 @@
 # The registry: a row for each check, whose files are in the folder of its name. Every part is optional.
 #
 #   FLAG help        It runs only under --NAME.
+#   WITH name        It runs only if that earlier row does.
 #   KINDS names      Of its findings, as reports and suppression files have them.
 #   TOOL files       They define checks::NAME::make_tool(), which sees the program's OpenCL calls.
 #
@@ -12,11 +13,12 @@
 #   DEVICE files     OpenCL C, which the HOST files get as kernels::STEM.
 #   HOST files       They define make_host_plugin(); see instrumented/plugin.hpp.
 function(clarion_add_check name)
-    cmake_parse_arguments(PARSE_ARGV 1 row "" "FLAG;PROVIDES" "KINDS;NEEDS;TOOL;REWRITER;DEVICE;HOST")
+    cmake_parse_arguments(PARSE_ARGV 1 row "" "FLAG;WITH;PROVIDES" "KINDS;NEEDS;TOOL;REWRITER;DEVICE;HOST")
     list(JOIN row_KINDS " " kinds)
     string(JOIN " | " needs 0U ${row_NEEDS})
     string(JOIN " | " provides 0U ${row_PROVIDES})
-    set(rows "${rows} X(${name}, \"${row_FLAG}\", \"${kinds}\", ${needs}, ${provides})" PARENT_SCOPE)
+    set(rows "${rows} X(${name}, \"${row_FLAG}\", \"${kinds}\", ${needs}, ${provides}, \"${row_WITH}\")"
+        PARENT_SCOPE)
     foreach(part IN ITEMS TOOL REWRITER DEVICE HOST)
         if(row_${part})
             list(TRANSFORM row_${part} PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/${name}/)
@@ -55,6 +57,8 @@ clarion_add_check(numeric
     DEVICE arithmetic.cl nan.cl origin.h HOST host.cpp)
 clarion_add_check(divergence PROVIDES votes KINDS barrier-divergence async-copy
     NEEDS provenance shadow REWRITER rewriter.cpp splits.cpp votes.cpp DEVICE divergence.cl HOST host.cpp)
+clarion_add_check(async_copies WITH races KINDS async-copy
+    NEEDS provenance accesses shadow votes REWRITER rewriter.cpp DEVICE copies.cl copy_layout.h HOST host.cpp)
 
 # A call meets these in this order, and the first to stop it has the word.
 clarion_add_check(handles KINDS released-object TOOL tool.cpp)

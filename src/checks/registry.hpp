@@ -18,6 +18,7 @@ struct Row {
     std::string_view kinds;      ///< With a blank between.
     unsigned needs = 0;          ///< Of rewrite::Need, as is the next.
     unsigned provides = 0;
+    std::string_view with;  ///< The check that it runs with, if it has no flag of its own.
 };
 
 constexpr auto rows = [] {
@@ -33,6 +34,7 @@ inline rewrite::Instrumentation chosen_by(std::span<const std::string> flags) {
     for (const Row& row : rows) {
         const bool is_asked_for = row.flag_help.empty() || std::ranges::find(flags, row.name) != flags.end();
         if (!is_asked_for || (row.provides & ~chosen.needs) != 0) continue;
+        if (!row.with.empty() && !chosen.includes(row.with)) continue;
         chosen.plugins.emplace_back(row.name);
         chosen.needs |= row.needs;
     }

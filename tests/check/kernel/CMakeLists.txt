@@ -19,3 +19,6 @@ target_link_libraries(test_check_proof PRIVATE fmt::fmt)
 add_dependencies(test_check_kernel check_kernel_runner check_random_writes)
 target_link_libraries(test_check_kernel PRIVATE clarion_process clarion_unit)
 target_compile_definitions(test_check_kernel PRIVATE CLARION_PARTS_FROM_BIN="${bin_to_lib}/clarion")
+
+clarion_add_check_test(copies copies_test.cpp SLOW AsyncCopy.Finds* AsyncCopy.Leaves* AsyncCopy.Bars* AsyncCopy.Says*)
+add_dependencies(test_check_copies check_kernel_runner)
