@@ -6,10 +6,8 @@
 
 #include <set>
 
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "captured/directives.hpp"
-#include "captured/gather.hpp"
 
 namespace clarion::captured {
 
@@ -161,6 +159,7 @@ private:
 
     void mark(const File& file, std::size_t line) {
         std::string path = file.source->path;
+        if (path.empty()) return;
         std::ranges::replace_if(
             path, [](char c) { return c == '"' || c == '\\' || c == '\n' || c == '\r'; }, '_');
         result += fmt::format("#line {} \"{}\"\n", line, path);
@@ -187,18 +186,17 @@ std::string flatten(const std::vector<SourceText>& files) {
     return std::move(flattener.result);
 }
 
-std::vector<SourceText> with_source(std::vector<SourceText> files, const std::string& path) {
-    std::vector<SourceText> all = gather_texts({path, base::read_file(path, max_source_bytes)}, {}, {});
+std::vector<SourceText> with_edit(std::vector<SourceText> edit, std::vector<SourceText> files) {
     std::map<std::string, std::size_t> held;
     for (SourceText& file : files) {
         for (auto& [operand, index] : file.includes) {
-            index += all.size();
+            index += edit.size();
             held.emplace(operand, index);
         }
     }
-    for (SourceText& file : all) file.includes.insert(held.begin(), held.end());
-    all.insert(all.end(), files.begin(), files.end());
-    return all;
+    for (SourceText& file : edit) file.includes.insert(held.begin(), held.end());
+    edit.insert(edit.end(), files.begin(), files.end());
+    return edit;
 }
 
 }  // namespace clarion::captured

@@ -7,7 +7,7 @@
 namespace clarion::captured {
 
 struct SourceText {
-    std::string path;  ///< Where it can be read, for #line.
+    std::string path;  ///< Where it can be read, for #line. Without one its lines are not marked.
     std::string text;
     std::map<std::string, std::size_t> includes{};  ///< As SourceFile's.
 };
@@ -16,7 +16,7 @@ struct SourceText {
 /// numbered as in the files. Throws an Error past max_source_bytes.
 std::string flatten(const std::vector<SourceText>& files);
 
-/// A user's file in the place of the first. What it includes is looked for on the disk, then among `files`.
-std::vector<SourceText> with_source(std::vector<SourceText> files, const std::string& path);
+/// A user's files in the place of the first. A header that they lack is looked for among `files`.
+std::vector<SourceText> with_edit(std::vector<SourceText> edit, std::vector<SourceText> files);
 
 }  // namespace clarion::captured

@@ -140,21 +140,24 @@ base::Array Folder::contents(const Hash& hash, std::uint64_t size) const {
     return array;
 }
 
-std::vector<SourceText> Folder::sources(const Unit& unit) const {
-    std::vector<SourceText> texts;
-    texts.reserve(unit.files.size());
+std::vector<std::vector<SourceText>> Folder::sources(const Program& program) const {
+    std::vector<std::vector<SourceText>> units;
     std::uint64_t total = 0;
-    for (const SourceFile& source : unit.files) {
-        const Member file(path_, source_name(source.text));
-        total += file.size();
-        if (total > max_source_bytes)
-            file.refuse(fmt::format("takes its program over the limit of {} MiB", max_source_bytes >> 20U));
-        texts.push_back(
-            {(path_ / source_name(source.text)).string(), file.text(file.size()), source.includes});
-        if (hash_of_file("", texts.back().text) != source.text)
-            file.refuse("does not match its hash; to try an edit, give a copy to --source");
+    for (const Unit& unit : program.units) {
+        std::vector<SourceText>& texts = units.emplace_back();
+        for (const SourceFile& source : unit.files) {
+            const Member file(path_, source_name(source.text));
+            total += file.size();
+            if (total > max_source_bytes)
+                file.refuse(
+                    fmt::format("takes its program over the limit of {} MiB", max_source_bytes >> 20U));
+            texts.push_back(
+                {(path_ / source_name(source.text)).string(), file.text(file.size()), source.includes});
+            if (hash_of_file("", texts.back().text) != source.text)
+                file.refuse("does not match its hash; to try an edit, give a copy to --source");
+        }
     }
-    return texts;
+    return units;
 }
 
 }  // namespace clarion::captured

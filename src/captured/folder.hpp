@@ -28,7 +28,8 @@ public:
     /// A storage's `before` or `after`, as a flat array of uint8.
     [[nodiscard]] base::Array contents(const Hash& hash, std::uint64_t size) const;
 
-    [[nodiscard]] std::vector<SourceText> sources(const Unit& unit) const;
+    /// The files of each unit.
+    [[nodiscard]] std::vector<std::vector<SourceText>> sources(const Program& program) const;
 
 private:
     std::filesystem::path path_;

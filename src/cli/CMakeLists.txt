@@ -3,7 +3,8 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(clarion_cli main.cpp
     common/checking.cpp common/compiler_log.cpp common/compute.cpp common/console.cpp common/kernel_file.cpp
-    common/line_options.cpp common/option.cpp common/output_file.cpp common/progress_bar.cpp common/tuning.cpp)
+    common/launch_options.cpp common/line_options.cpp common/option.cpp common/output_file.cpp common/progress_bar.cpp
+    common/sizes.cpp common/tuning.cpp)
 
 # A row for each command, in the order of the help. NAME/command.cpp defines NAME_command().
 function(clarion_add_command name)
@@ -18,10 +19,11 @@ clarion_add_command(demo programs.cpp)
 clarion_add_command(blur files.cpp raw_frames.cpp targets.cpp)
 clarion_add_command(idw accuracy.cpp grid_options.cpp inputs.cpp job.cpp output.cpp report.cpp weights.cpp)
 clarion_add_command(build)
-clarion_add_command(run argument_word.cpp launch_request.cpp results.cpp sizes.cpp)
+clarion_add_command(run argument_word.cpp launch_request.cpp results.cpp)
 clarion_add_command(check)
 clarion_add_command(profile)
 clarion_add_command(capture)
+clarion_add_command(replay listing.cpp replayer.cpp request.cpp)
 clarion_add_command(completion suggestions.cpp)
 
 file(CONFIGURE OUTPUT generated/cli/rows.hpp CONTENT "#pragma once\n#define CLARION_COMMANDS(X) @rows@\n")

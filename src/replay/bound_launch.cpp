@@ -10,15 +10,6 @@
 
 namespace clarion::replay {
 
-Program build(const Context& context, const ProgramSpec& program) {
-    if (!program.binary.empty()) return context.load_file(program.binary);
-    // As options, values would lose their blanks or their quotes.
-    std::string text;
-    for (const auto& [name, value] : program.macros) text += fmt::format("#define {} {}\n", name, value);
-    if (!text.empty()) text += "#line 1\n";
-    return context.build(text + program.source, program.options);
-}
-
 Range range_of(const LaunchSpec& spec, const Kernel& kernel, const Device& device) {
     Sizes group = spec.group;
     if (const KernelResources resources(kernel, device); group.empty() && resources.requires_group()) {
@@ -29,9 +20,15 @@ Range range_of(const LaunchSpec& spec, const Kernel& kernel, const Device& devic
 }
 
 BoundLaunch::BoundLaunch(const Context& context, const Program& program, const LaunchSpec& spec)
-    : context_(context),
-      kernel_(program.kernel(spec.kernel)),
-      range_(range_of(spec, kernel_, context.device())) {
+    : context_(context), kernel_(program.kernel(spec.kernel)) {
+    if (spec.recording) {
+        recorded_.emplace(context, program, spec, operands_);
+        for (const Expectation& expectation : spec.expectations) {
+            if (expectation.storage) operands_.at(*expectation.storage).expectation = expectation;
+        }
+        return;
+    }
+    range_ = range_of(spec, kernel_, context.device());
     if (spec.arguments.size() != kernel_.parameters().size()) {
         throw ArgumentError(fmt::format("{}() takes {} argument(s), but got {}", spec.kernel,
                                         kernel_.parameters().size(), spec.arguments.size()));
@@ -90,7 +87,7 @@ Milliseconds BoundLaunch::run() {
         if (!operand.storage.is_read_only || !has_run_) operand.restore();
     }
     has_run_ = true;
-    const Milliseconds time = kernel_.launch(range_, arguments_).elapsed();
+    const Milliseconds time = recorded_ ? recorded_->run() : kernel_.launch(range_, arguments_).elapsed();
     context_.finish();  // That is when OpenCL promises printf's output.
     return time;
 }
@@ -98,6 +95,9 @@ Milliseconds BoundLaunch::run() {
 std::optional<std::string> BoundLaunch::overrun() const {
     for (const auto& [index, operand] : operands_) {
         if (!operand.was_overrun()) continue;
+        if (recorded_)
+            return fmt::format("{}() wrote past the end of {}; use the checker to find the line",
+                               kernel_.name(), operand.name);
         return fmt::format(
             "{}() wrote past the end of '{}', {}; give it a larger shape, or use the checker to find the "
             "line",

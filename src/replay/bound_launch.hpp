@@ -1,11 +1,10 @@
 #pragma once
 
+#include "replay/build.hpp"
 #include "replay/operand.hpp"
+#include "replay/recorded_launch.hpp"
 
 namespace clarion::replay {
-
-/// Compiles the source with its macros, or loads the binary.
-Program build(const Context& context, const ProgramSpec& program);
 
 /// With the groups that the kernel requires, where the spec names none.
 Range range_of(const LaunchSpec& spec, const Kernel& kernel, const Device& device);
@@ -33,10 +32,11 @@ private:
 
     Context context_;
     Kernel kernel_;
-    Range range_;
+    Range range_{0};
     std::map<StorageIndex, Operand> operands_;
     std::vector<std::shared_ptr<_cl_sampler>> samplers_;
     std::vector<Argument> arguments_;
+    std::optional<RecordedLaunch> recorded_;  // In place of the range and the arguments.
     bool has_run_ = false;
 };
 

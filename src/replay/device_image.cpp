@@ -6,16 +6,13 @@
 #include <cstring>
 #include <limits>
 
+#include "replay/status.hpp"
+
 namespace clarion::replay {
 
 namespace {
 
 constexpr Range::Sizes image_origin{};
-
-void require_success(cl_int status, std::string_view call, std::string_view object) {
-    if (status != CL_SUCCESS)
-        throw Error(fmt::format("{} gave {} for {}", call, status_name(status), object), status);
-}
 
 /// 0 where images have none.
 cl_channel_type channel_type(const Storage& storage) {

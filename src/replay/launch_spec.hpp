@@ -11,9 +11,11 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <variant>
 
 #include "base/array.hpp"
+#include "captured/manifest.hpp"
 
 namespace clarion::replay {
 
@@ -26,6 +28,10 @@ struct ProgramSpec {
     std::string options{};
     Macros macros{};
     std::filesystem::path binary{};  ///< From Program::save(). If there is one, the rest is not used.
+
+    /// If there are any, they are compiled and linked in place of `source`. Then `options` are the linker's,
+    /// and `macros` override each unit's own.
+    std::vector<ProgramSpec> units{};
 };
 
 /// The memory behind one argument, or behind several that alias.
@@ -37,15 +43,13 @@ struct Storage {
     Kind kind = Kind::buffer;
     bool is_read_only = false;
     bool is_result = false;  ///< See BoundLaunch::results().
+    bool is_left_unwritten =
+        false;  ///< Of a recording: the device is not given the contents, for the checker.
 };
 
 enum class StorageIndex : std::size_t {};
 
-struct Sampler {
-    bool normalised_coordinates = false;
-    cl_addressing_mode addressing = CL_ADDRESS_CLAMP_TO_EDGE;
-    cl_filter_mode filter = CL_FILTER_NEAREST;
-};
+using captured::Sampler;
 
 /// The Argument is one that belongs to no device: a value, local memory or null.
 using ArgumentSpec = std::variant<StorageIndex, Sampler, Argument>;
@@ -54,7 +58,15 @@ using ArgumentSpec = std::variant<StorageIndex, Sampler, Argument>;
 struct Expectation {
     std::string parameter;
     SharedArray values;
-    std::string name{};  ///< What messages call the values.
+    std::string name{};                     ///< What messages call the values.
+    std::optional<StorageIndex> storage{};  ///< For a recording, in place of `parameter`.
+};
+
+/// A captured launch. Its arguments, offset and kinds of storage stand in for a LaunchSpec's own.
+struct Recording {
+    captured::Launch launch;
+    std::map<std::size_t, DType>
+        element_types{};  ///< By argument: what to compare as, if not the parameter's.
 };
 
 struct LaunchSpec {
@@ -71,6 +83,8 @@ struct LaunchSpec {
     /// A marked margin follows each buffer that may be written, since a wrong shape or range would otherwise
     /// go unnoticed. Turn it off under the checker, which must see the true bounds.
     bool has_margins = true;
+
+    std::shared_ptr<const Recording> recording{};
 };
 
 }  // namespace clarion::replay

@@ -1,27 +1,18 @@
 #include "replay/operand.hpp"
 
-#include <CL/cl_half.h>
 #include <fmt/core.h>
-
-#include <cstring>
 
 namespace clarion::replay {
 
 namespace {
 
-constexpr std::size_t margin_bytes = 65536;
-constexpr std::byte margin_mark{0xA5};
+/// A record counts as its bytes.
+Scalar scalar_of(const base::Array& array) {
+    return array.has_records() ? Scalar::uint8 : array.item.scalar;
+}
 
-/// An array's scalars in a type that the host has: a record's bytes, or halves as floats in `widened`.
-AnySpan host_numbers(const base::Array& array, std::vector<float>& widened) {
-    const DType lane = array.has_records() ? dtype_of<std::uint8_t> : DType::of(array.item.scalar);
-    if (lane.scalar != Scalar::float16) return {lane, array.bytes.data(), array.bytes.size() / lane.size};
-    for (std::size_t at = 0; at < array.bytes.size(); at += sizeof(cl_half)) {
-        cl_half half = 0;
-        std::memcpy(&half, &array.bytes[at], sizeof half);
-        widened.push_back(cl_half_to_float(half));
-    }
-    return {dtype_of<float>, widened.data(), widened.size()};
+std::size_t scalar_count(const base::Array& array) {
+    return array.bytes.size() / DType::of(scalar_of(array)).size;
 }
 
 base::Shape without_ones(base::Shape shape) {
@@ -47,11 +38,21 @@ Operand::Operand(const Context& context, const Storage& held, const Parameter& p
     }
 }
 
+Operand::Operand(const Storage& held, std::shared_ptr<const RecordedMemory> memory,
+                 std::vector<Window> windows)
+    : name(windows.empty() ? "SVM" : windows.front().subject),
+      storage(held),
+      size_(held.contents->byte_count()),
+      recorded_(std::move(memory)),
+      windows_(std::move(windows)) {}
+
 Argument Operand::argument_for(const Parameter& parameter) const {
     return image_ ? Argument(image_->handle()) : Argument(buffer_, parameter.type);
 }
 
 void Operand::restore() const {
+    if (storage.is_left_unwritten) return;
+    if (recorded_) return recorded_->write(storage.contents->bytes);
     if (image_) return image_->restore();
     if (storage.contents->bytes.empty()) {
         buffer_.fill({});
@@ -62,6 +63,11 @@ void Operand::restore() const {
 }
 
 base::Array Operand::download() const {
+    if (recorded_) {
+        base::Array array = *storage.contents;
+        recorded_->read(array.bytes);
+        return array;
+    }
     if (image_) return image_->download();
     base::Array array{*storage.contents, std::vector<std::byte>(size_)};
     buffer_.read(array.bytes);
@@ -73,26 +79,30 @@ std::vector<std::byte> Operand::margin() const {
 }
 
 bool Operand::was_overrun() const {
+    if (recorded_) return recorded_->was_overrun();
     if (image_) return false;
     std::vector<std::byte> found = margin();
     buffer_.read(found, size_);
     return found != margin();
 }
 
-Comparison Operand::compared_with(const base::Array& wanted, Tolerance tolerance) const {
-    const base::Array actual = download();
-    std::array<std::vector<float>, 2> widened;
-    const AnySpan got = host_numbers(actual, widened[0]);
-    const AnySpan expected = host_numbers(wanted, widened[1]);
+Comparison Operand::compared_with(const base::Array& wanted, const Tolerance& tolerance) const {
+    base::Array actual = download();
+    // What the kernel did not write is then anything.
+    for (std::size_t at = 0; storage.is_left_unwritten && at < size_; ++at) {
+        if (wanted.bytes[at] == storage.contents->bytes[at]) actual.bytes[at] = wanted.bytes[at];
+    }
+    if (recorded_) return compare_windows(std::move(actual.bytes), wanted.bytes, windows_, tolerance);
     const base::Shape ours = without_ones(actual.scalar_shape());
     const base::Shape theirs = without_ones(wanted.scalar_shape());
     const bool has_records = actual.has_records() || wanted.has_records();
-    if (got.size != expected.size || (!has_records && ours.size() > 1 && theirs.size() > 1 && ours != theirs))
+    if (scalar_count(actual) != scalar_count(wanted) ||
+        (!has_records && ours.size() > 1 && theirs.size() > 1 && ours != theirs))
         throw Error(
             fmt::format("the result is {}, but the reference is {}", actual.describe(), wanted.describe()));
-    if (actual.item.scalar == Scalar::float16) tolerance.ulps <<= 13U;  // The bits that a float has more.
     const bool by_bytes = holds_structs_ || wanted.has_records();
-    Comparison found = compare(got, expected, by_bytes ? Tolerance{} : tolerance);
+    Comparison found = compare_numbers(scalar_of(actual), actual.bytes, scalar_of(wanted), wanted.bytes,
+                                       by_bytes ? Tolerance{} : tolerance);
     if (by_bytes) found.summary += "; structs are compared byte by byte, with no tolerance";
     return found;
 }

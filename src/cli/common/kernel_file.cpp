@@ -20,18 +20,21 @@ std::pair<std::string, std::string> to_macro(const std::string& text) {
     return {name, equals == std::string::npos ? "1" : text.substr(equals + 1)};
 }
 
+Option macro_option(replay::Macros& macros) {
+    return repeatable({"-D", "NAME[=VALUE]", "Define a macro", [&macros](const std::string& text) {
+                           const auto [name, value] = to_macro(text);
+                           macros[name] = value;
+                       }});
+}
+
 Option KernelFile::path_option() {
     return file_option("FILE", "OpenCL C, or a binary from 'clarion build -o'", text_into(path_),
                        /*required=*/true);
 }
 
 std::vector<Option> KernelFile::compiler_options() {
-    const Reader read_macro = [this](const std::string& text) {
-        const auto [name, value] = to_macro(text);
-        spec_.macros[name] = value;
-    };
     return {
-        repeatable({"-D", "NAME[=VALUE]", "Define a macro", read_macro}),
+        macro_option(spec_.macros),
         repeatable(folder_option("-I", "Look for included files here too", each_into(folders_))),
         repeatable({"--options", "TEXT", "More for the driver's compiler, such as -cl-std=CL2.0 or -Werror",
                     [this](const std::string& text) { spec_.options += ' ' + text; }}),
@@ -92,7 +95,10 @@ std::vector<std::string> KernelFile::likely_kernels() const {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path_, ignored)) return {};
     if (is_program_file(path_)) return kernels_in_program_file(path_);
-    const std::string text = base::read_file(path_, max_source_size);
+    return likely_kernels_in(base::read_file(path_, max_source_size));
+}
+
+std::vector<std::string> likely_kernels_in(std::string_view text) {
     std::vector<std::string> names;
     const std::vector<std::string> words = base::split(text, " \t\r\n(),;{}");
     bool is_kernel = false;

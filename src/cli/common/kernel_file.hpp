@@ -15,6 +15,12 @@ namespace clarion::cli {
 /// Splits NAME=VALUE. A bare NAME is 1, as for a C compiler.
 std::pair<std::string, std::string> to_macro(const std::string& text);
 
+/// The names that follow the word `kernel`, found without a compiler.
+std::vector<std::string> likely_kernels_in(std::string_view text);
+
+/// -D, into these.
+Option macro_option(replay::Macros& macros);
+
 /// The source or binary that `build` and `run` name, with what the compiler is told.
 class KernelFile {
 public:
@@ -30,7 +36,7 @@ public:
     /// The same, and prints the compiler's errors and warnings.
     [[nodiscard]] Program program_aloud(const Context& context, const replay::ProgramSpec& variant) const;
 
-    /// For completion, which cannot wait for a compiler: the names that follow the word `kernel` in the file.
+    /// For completion, which cannot wait for a compiler.
     [[nodiscard]] std::vector<std::string> likely_kernels() const;
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "cli/run/sizes.hpp"
+#include "cli/common/sizes.hpp"
 #include "io/image/image_format.hpp"
 #include "replay/array_layouts.hpp"
 #include "replay/bound_launch.hpp"
@@ -200,17 +200,6 @@ ArrayArguments LaunchRequest::set_arguments(replay::LaunchSpec& launch, const Ke
         if (expectation.parameter.empty()) expectation.parameter = reader.only_result(expectation.name);
     }
     return reader.arrays;
-}
-
-std::string in_command_terms(std::string message) {
-    for (const auto& [phrase, flag] :
-         {std::pair<std::string_view, std::string_view>{"rounded_up_to()", "--round-up"},
-          {"use the checker", "add --check"},
-          {"expectation: ", "--expect: "}}) {
-        if (const std::size_t at = message.find(phrase); at != std::string::npos)
-            message.replace(at, phrase.size(), flag);
-    }
-    return message;
 }
 
 }  // namespace clarion::cli

@@ -31,7 +31,4 @@ struct LaunchRequest {
                                  const Device& device) const;
 };
 
-/// A message of the library, with flags in place of what it advises a program.
-std::string in_command_terms(std::string message);
-
 }  // namespace clarion::cli

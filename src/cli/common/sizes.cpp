@@ -1,4 +1,4 @@
-#include "cli/run/sizes.hpp"
+#include "cli/common/sizes.hpp"
 
 #include <fmt/core.h>
 

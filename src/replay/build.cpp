@@ -1,0 +1,71 @@
+#include "replay/build.hpp"
+
+#include "base/text.hpp"
+#include "replay/status.hpp"
+
+namespace clarion::replay {
+
+namespace {
+
+using ProgramHandle = std::shared_ptr<_cl_program>;
+
+/// As options, values would lose their blanks or their quotes.
+std::string with_macros(const Macros& macros, const std::string& source) {
+    std::string text;
+    for (const auto& [name, value] : macros)
+        text += fmt::format("#undef {}\n#define {} {}\n", name.substr(0, name.find('(')), name, value);
+    return text.empty() ? source : text + "#line 1\n" + source;
+}
+
+void require_built(cl_int status, std::string_view call, cl_program program, const Device& device) {
+    if (status == CL_SUCCESS) return;
+    std::string log;
+    std::size_t size = 0;
+    if (program != nullptr && clGetProgramBuildInfo(program, device.handle, CL_PROGRAM_BUILD_LOG, 0, nullptr,
+                                                    &size) == CL_SUCCESS) {
+        log.resize(size);
+        clGetProgramBuildInfo(program, device.handle, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
+    }
+    throw BuildError(fmt::format("{} gave {} on {}", call, status_name(status), device.label()), status,
+                     base::trim(log));
+}
+
+ProgramHandle compile_unit(const Context& context, const ProgramSpec& unit, Macros macros) {
+    macros.insert(unit.macros.begin(), unit.macros.end());
+    const std::string source = with_macros(macros, unit.source);
+    const char* text = source.c_str();
+    cl_int status = CL_SUCCESS;
+    cl_program made = clCreateProgramWithSource(context.handle(), 1, &text, nullptr, &status);
+    require_success(status, "clCreateProgramWithSource", "a unit");
+    ProgramHandle program(made, clReleaseProgram);
+    const std::string options = unit.options + " -cl-kernel-arg-info";
+    require_built(clCompileProgram(made, 1, &context.device().handle, options.c_str(), 0, nullptr, nullptr,
+                                   nullptr, nullptr),
+                  "clCompileProgram", made, context.device());
+    return program;
+}
+
+Program link_units(const Context& context, const ProgramSpec& program) {
+    std::vector<ProgramHandle> units;
+    std::vector<cl_program> handles;
+    handles.reserve(program.units.size());
+    for (const ProgramSpec& unit : program.units)
+        handles.push_back(units.emplace_back(compile_unit(context, unit, program.macros)).get());
+    cl_int status = CL_SUCCESS;
+    cl_program linked =
+        clLinkProgram(context.handle(), 1, &context.device().handle, program.options.c_str(),
+                      static_cast<cl_uint>(handles.size()), handles.data(), nullptr, nullptr, &status);
+    if (linked != nullptr) units.emplace_back(linked, clReleaseProgram);
+    require_built(status, "clLinkProgram", linked, context.device());
+    return context.adopt_program(linked);
+}
+
+}  // namespace
+
+Program build(const Context& context, const ProgramSpec& program) {
+    if (!program.binary.empty()) return context.load_file(program.binary);
+    if (!program.units.empty()) return link_units(context, program);
+    return context.build(with_macros(program.macros, program.source), program.options);
+}
+
+}  // namespace clarion::replay
