@@ -22,6 +22,11 @@ nanobind_add_module(clarion_python NB_SUPPRESS_WARNINGS PROTECT_STACK
 target_include_directories(clarion_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_python PRIVATE clarion::clarion fmt::fmt Python::NumPy)
 target_compile_definitions(clarion_python PRIVATE CLARION_VERSION="${PROJECT_VERSION}")
+if(TARGET clarion_captured)
+    target_sources(clarion_python PRIVATE src/captures.cpp)
+    target_link_libraries(clarion_python PRIVATE clarion_captured)
+    target_compile_definitions(clarion_python PRIVATE CLARION_WITH_CAPTURES)
+endif()
 # nanobind's own sources are not held to this project's warnings.
 target_compile_options(nanobind-static-ps PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-w>)
 
@@ -29,7 +34,7 @@ target_compile_options(nanobind-static-ps PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>
 set(package ${CMAKE_CURRENT_BINARY_DIR}/clarion)
 set_target_properties(clarion_python PROPERTIES
     OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN")
-foreach(file __init__.py _core.pyi _inputs.py dask.py py.typed)
+foreach(file __init__.py _capture.py _core.pyi _inputs.py dask.py py.typed)
     configure_file(clarion/${file} ${package}/${file} COPYONLY)
 endforeach()
 

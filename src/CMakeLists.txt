@@ -45,12 +45,19 @@ clarion_install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/clarion TYPE INCLUDE)
 
 if(CLARION_BUILD_CLI)
     find_package(nlohmann_json REQUIRED)
+elseif(CLARION_BUILD_PYTHON)
+    find_package(nlohmann_json QUIET)  # Without it, the package lacks only captures.
+endif()
+if(nlohmann_json_FOUND AND (CLARION_BUILD_CLI OR CLARION_BUILD_PYTHON))
+    add_subdirectory(captured)
+endif()
+
+if(CLARION_BUILD_CLI)
     include(${PROJECT_SOURCE_DIR}/cmake/Clang.cmake)
     set(parts_folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/clarion)
     set(parts_install_folder ${CMAKE_INSTALL_LIBDIR}/clarion)
     add_compile_definitions(CLARION_PARTS_FROM_BIN="${bin_to_lib}/clarion")
 
-    add_subdirectory(captured)
     add_subdirectory(channel)
     add_subdirectory(rewrite)
     add_subdirectory(instrumented)

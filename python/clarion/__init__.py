@@ -3,6 +3,7 @@
 Importing this starts no driver. For Dask arrays, import `clarion.dask`.
 """
 
+from ._capture import Capture, CapturedArgument, CapturedLaunch, CapturedUnit
 from ._core import (
     ArgumentError,
     Buffer,
@@ -29,6 +30,10 @@ __all__ = [
     "ArgumentError",
     "Buffer",
     "BuildError",
+    "Capture",
+    "CapturedArgument",
+    "CapturedLaunch",
+    "CapturedUnit",
     "Context",
     "Device",
     "DeviceGroup",

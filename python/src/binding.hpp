@@ -14,5 +14,6 @@ void bind_kernels(nb::module_& module);
 void bind_blur(nb::module_& module);
 void bind_idw(nb::module_& module);
 void bind_map(nb::module_& module);
+void bind_captures(nb::module_& module);
 
 }  // namespace clarion::python

@@ -20,5 +20,8 @@ NB_MODULE(_core, module) {
     bind_blur(module);
     bind_idw(module);
     bind_map(module);
+#ifdef CLARION_WITH_CAPTURES
+    bind_captures(module);
+#endif
     module.attr("__name__") = own_name;
 }

@@ -58,7 +58,7 @@ std::string with_probes_answered(const SourceText& file) {
 
 class Flattener {
 public:
-    explicit Flattener(const std::vector<SourceText>& files) {
+    Flattener(const std::vector<SourceText>& files, LineMarks marks) : marks_(marks) {
         std::set<std::string> undefined;
         for (const SourceText& source : files) {
             File& file = files_.emplace_back(File{&source, with_probes_answered(source)});
@@ -158,8 +158,8 @@ private:
     }
 
     void mark(const File& file, std::size_t line) {
+        if (marks_ == LineMarks::no) return;
         std::string path = file.source->path;
-        if (path.empty()) return;
         std::ranges::replace_if(
             path, [](char c) { return c == '"' || c == '\\' || c == '\n' || c == '\r'; }, '_');
         result += fmt::format("#line {} \"{}\"\n", line, path);
@@ -172,6 +172,7 @@ private:
         result += without_file_directives(text);
     }
 
+    LineMarks marks_;
     std::vector<File> files_;
     std::vector<std::size_t> settled_;
     int depth_ = 0;
@@ -180,8 +181,8 @@ private:
 
 }  // namespace
 
-std::string flatten(const std::vector<SourceText>& files) {
-    Flattener flattener(files);
+std::string flatten(const std::vector<SourceText>& files, LineMarks marks) {
+    Flattener flattener(files, marks);
     flattener.add_file(0);
     return std::move(flattener.result);
 }

@@ -15,8 +15,8 @@ class ReplayCommand final : public Command {
 public:
     [[nodiscard]] Help help() const override {
         return {"Run a capture's launches again, and compare the results",
-                {"clarion replay capture --list", "clarion replay capture --device cpu --ulps 4",
-                 "clarion replay capture --launch 1 --repeat 20"},
+                {"clarion replay saved --list", "clarion replay saved --launch 1 --ulps 4",
+                 "clarion replay saved --launch 1 --repeat 20"},
                 "The exit status is 0 if every result matches the recorded one, 1 if not, and 66 on a "
                 "finding.\n"};
     }

@@ -153,14 +153,15 @@ const captured::Device& Replayer::recorded_device(const replay::LaunchSpec& spec
     return request_.folder().manifest().devices[spec.recording->launch.device];
 }
 
-Context Replayer::context_for(const replay::LaunchSpec& spec) const {
+Context Replayer::context_for(const replay::LaunchSpec& spec) {
     const captured::Device& recorded = recorded_device(spec);
     for (const Device& device : devices()) {
         if (!compute_.device_is_chosen() && device.name == recorded.name &&
             device.platform_name == recorded.platform)
             return Context(device);
     }
-    return Context(compute_.choose_device());
+    if (chosen_ == nullptr) chosen_ = &compute_.choose_device();
+    return Context(*chosen_);
 }
 
 Program Replayer::build(const Context& context, const replay::LaunchSpec& spec,

@@ -25,7 +25,7 @@ private:
     void time(replay::BoundLaunch& launch, const replay::LaunchSpec& original, const std::string& label);
 
     [[nodiscard]] const captured::Device& recorded_device(const replay::LaunchSpec& spec) const;
-    [[nodiscard]] Context context_for(const replay::LaunchSpec& spec) const;
+    [[nodiscard]] Context context_for(const replay::LaunchSpec& spec);
     [[nodiscard]] Program build(const Context& context, const replay::LaunchSpec& spec,
                                 const replay::ProgramSpec& program) const;
 
@@ -35,6 +35,7 @@ private:
     const ReplayRequest& request_;
     const LaunchOptions& options_;
     const ComputeOptions& compute_;
+    const Device* chosen_ = nullptr;  // Choosing may warn, so it is done once.
     std::string devices_told_;
     std::map<std::tuple<std::size_t, cl_device_id, bool>, std::shared_future<Program>> programs_;
 };

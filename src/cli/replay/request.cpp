@@ -140,10 +140,8 @@ void ReplayRequest::set_range(replay::LaunchSpec& spec) const {
 
 std::string ReplayRequest::source_of(std::size_t index) const {
     const captured::Launch& launch = folder_->manifest().launches[index];
-    Sources sources = sources_of(launch);
-    auto& files = sources[unit_of(launch, sources)];
-    for (captured::SourceText& file : files) file.path.clear();
-    return captured::flatten(files);
+    const Sources sources = sources_of(launch);
+    return flatten(sources[unit_of(launch, sources)], captured::LineMarks::no);
 }
 
 ReplayRequest::Sources ReplayRequest::sources_of(const captured::Launch& launch) const {

@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from capture_support import VERSION_1
 
 SCALE = """kernel void scale(global const float* x, float a, global float* y) {
     y[get_global_id(0)] = a * x[get_global_id(0)];
@@ -23,6 +24,7 @@ def test_every_command_has_examples_that_run(helps):
     Path("samples.csv").write_text("x,y,z\n0,0,1\n4,0,2\n0,2,3\n")
     Path("app").write_text("#!/bin/sh\nexec clarion devices\n")
     Path("app").chmod(0o755)
+    Path("saved").symlink_to(VERSION_1)
     for name, text in helps.items():
         examples = re.split(r"\nExamples?:\n", text)[1].strip().splitlines()
         assert examples and all(f"clarion {name}" in example for example in examples)
