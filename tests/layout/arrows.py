@@ -38,7 +38,7 @@ ARROWS = {
     "report": "channel",
     "session": "captured channel report checks",
     "cli": "public cli/*",
-    "cli/common": "public captured io replay session checks",
+    "cli/common": "public io replay session channel checks",
     "cli/*": "public cli/common captured io geo replay session report channel checks tools/*",
 }
 USES_ONLY_THE_PUBLIC_LIBRARY = ("cli", "geo", "io", "python", "replay")

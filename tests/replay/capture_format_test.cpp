@@ -118,12 +118,12 @@ TEST(CaptureFormat, GathersHeadersWithoutTheirFolders) {
 
 /// Header `own` of `count`. One without a guard includes only later ones, so that the whole ends.
 std::string random_header(std::mt19937& random, unsigned own, unsigned count) {
-    const unsigned guard = random() % 3;
+    const auto guard = random() % 3;
     std::string text = fmt::format("// {}\n", own);  // GCC takes equal files for one.
     if (guard == 0) text += "#pragma once\n";
     if (guard == 1) text += fmt::format("#ifndef GUARD{0}\n#define GUARD{0}\n", own);
     for (int piece = 0; piece < 4; ++piece) {
-        const unsigned other = own + random() % (count - own);
+        const auto other = own + random() % (count - own);
         const std::string include = other == own && guard == 2 ? "" : fmt::format("\"{}.h\"", other);
         const std::string line = include.empty() ? "" : "#include " + include;
         const std::array pieces{
