@@ -7,8 +7,6 @@
 
 namespace clarion::intercept {
 
-namespace {
-
 cl_int apply_argument(cl_kernel kernel, cl_uint position, const KernelArgument& argument) {
     if (argument.usm_setter != nullptr) return argument.usm_setter(kernel, position, argument.svm_pointer);
     if (argument.form == KernelArgument::Form::svm_pointer)
@@ -17,8 +15,6 @@ cl_int apply_argument(cl_kernel kernel, cl_uint position, const KernelArgument& 
                ? driver.clSetKernelArg(kernel, position, argument.local_size, nullptr)
                : driver.clSetKernelArg(kernel, position, argument.bytes.size(), argument.bytes.data());
 }
-
-}  // namespace
 
 std::string unknown_settings(const Kernel& kernel, std::span<const KernelArgument> arguments) {
     if (kernel.tracking != Tracking::counted) return "its kernel was made by an extension function";
