@@ -61,7 +61,9 @@ int hand_over_the_rest(const std::vector<Option>& options, int argc, char** argv
     if (rest == options.end()) return argc;
     int own = 2;
     while (own < argc && argv[own][0] == '-' && argv[own] != std::string_view("--")) {
-        const auto option = std::ranges::find(options, argv[own], &Option::names);
+        const auto option = std::ranges::find_if(options, [&](const Option& known) {
+            return std::ranges::count(base::fields(known.names, ','), argv[own]) != 0;
+        });
         own += option != options.end() && !option->value.empty() ? 2 : 1;
     }
     if (own >= argc) return argc;

@@ -62,7 +62,7 @@ CallFault local_memory_fault(const Launch& launch, cl_device_id device) {
     }
     // A CPU's driver counts the kernel's own arrays exactly; others add a reserve, and fail the launch
     // themselves.
-    if ((ask_device<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0) {
+    if (is_cpu(device)) {
         const auto with_arrays =
             ask<cl_ulong>(driver.clGetKernelWorkGroupInfo, static_cast<cl_kernel>(launch.kernel->handle),
                           device, CL_KERNEL_LOCAL_MEM_SIZE);

@@ -55,7 +55,8 @@ void report_conflicts(const Launch& launch, const std::vector<Alias>& aliases) {
                  .message = fmt::format("the launch read {}) {} and wrote {}), which are {}",
                                         launch.opening_for(reader.position), at_line(read->line),
                                         launch.opening_for(writer.position),
-                                        is_same ? "the same image" : "images of the same buffer")},
+                                        is_same ? "the same image" : "images of the same buffer"),
+                 .launch = launch.number},
                 {{"launched", launch.stack}, {"image created", image->created}});
         }
     }

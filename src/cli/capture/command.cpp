@@ -44,7 +44,7 @@ public:
     }
 
     [[nodiscard]] std::vector<Option> options() override {
-        Option output = folder_option("-o", "A new or empty folder", text_into(request_.folder));
+        Option output = folder_option("-o,--output", "A new or empty folder", text_into(request_.folder));
         output.required = true;
         return {output,
                 kernel_option("Take only the kernels of this name; may be repeated", request_.kernels),
