@@ -38,8 +38,13 @@ bool has_ended(const Owned<cl_event>& event) {
     return state_of(event) <= CL_COMPLETE;
 }
 
+/// Whether all have ended, as the last of an in-order queue tells. That spares the driver a call for each.
+bool last_speaks_for_all(const Batch& batch) {
+    return batch.launches.back().is_in_order && state_of(batch.events.back()) == CL_COMPLETE;
+}
+
 bool have_all_ended(const Batch& batch) {
-    return std::ranges::all_of(batch.events | std::views::reverse, has_ended);
+    return last_speaks_for_all(batch) || std::ranges::all_of(batch.events | std::views::reverse, has_ended);
 }
 
 std::ptrdiff_t count_overdue() {
@@ -108,8 +113,9 @@ cl_int state_of(const Owned<cl_event>& event) {
 }
 
 void finish(Batch batch) {
-    std::vector<cl_event> events(batch.events.size());
-    std::ranges::transform(batch.events, events.begin(), &Owned<cl_event>::get);
+    const auto awaited = std::span(batch.events).last(last_speaks_for_all(batch) ? 1 : batch.events.size());
+    std::vector<cl_event> events(awaited.size());
+    std::ranges::transform(awaited, events.begin(), &Owned<cl_event>::get);
     driver.clWaitForEvents(static_cast<cl_uint>(events.size()), events.data());
     std::string unread;
     try {

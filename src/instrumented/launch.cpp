@@ -103,21 +103,6 @@ Kernel& kernel_for(Program& program, const Launch& launch, const intercept::Laun
     return group_size > kernel.largest_group && group_size <= device_limit() ? built_for(group_size) : kernel;
 }
 
-void set_arguments(cl_kernel kernel, const Launch& launch, const ExecInfo& exec_info, const Setup& setup) {
-    require(intercept::apply_settings(kernel, launch.arguments, exec_info), "clSetKernelArg");
-    auto next = static_cast<cl_uint>(launch.arguments.size());
-    for (const rewrite::HiddenParameter& parameter : launch.facts->hidden) {
-        const auto bound = std::ranges::find_if(setup.bindings, [&](const Setup::Binding& binding) {
-            return binding.pointer == parameter.pointer && binding.name == parameter.name;
-        });
-        if (bound == setup.bindings.end())
-            throw Uncheckable("nothing gave a value to Clarion's own argument " + parameter.name);
-        require(driver.clSetKernelArg(kernel, next++, bound->size,
-                                      bound->is_local_memory ? nullptr : bound->bytes.data()),
-                "clSetKernelArg");
-    }
-}
-
 Owned<cl_event> enqueue(cl_command_queue queue, cl_kernel kernel, const Launch& launch,
                         const intercept::Launch& given, const Setup& setup) {
     const std::size_t* local =
@@ -140,7 +125,7 @@ void add_launch(Batch& batch, Kernel& kernel, const Call& call, Launch launch, c
     setup.bind("launch", static_cast<cl_uint>(batch.launches.size()));
 
     const std::lock_guard lock(kernel.mutex);
-    set_arguments(kernel.handle.get(), launch, exec_info, setup);
+    kernel.arguments.update(kernel.handle.get(), launch, exec_info, setup);
     launch.mark = channel::journal::open_launch(launch.kernel, launch.stack);
     cl_event event =
         batch.events
@@ -262,7 +247,7 @@ Owned<cl_event> queue_apart(Program& program, const Launch& launch, const interc
     const ExecInfo exec_info = exec_info_of(given);
     Kernel& kernel = kernel_for(program, launch, given, exec_info);
     const std::lock_guard lock(kernel.mutex);
-    set_arguments(kernel.handle.get(), launch, exec_info, setup);
+    kernel.arguments.update(kernel.handle.get(), launch, exec_info, setup);
     return enqueue(launch.context->own_queue(launch.device), kernel.handle.get(), launch, given, setup);
 }
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "instrumented/arguments.hpp"
 #include "instrumented/build/build.hpp"
 
 namespace clarion::instrumented {
@@ -9,6 +10,7 @@ namespace clarion::instrumented {
 /// An instrumented kernel. Hold the mutex from setting its arguments until it is queued.
 struct Kernel {
     Owned<cl_kernel> handle;
+    HeldArguments arguments;
     std::size_t largest_group = 0;
     std::atomic<std::uint64_t> launches = 0;
     std::mutex mutex;

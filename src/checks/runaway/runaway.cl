@@ -16,7 +16,7 @@ typedef struct {
 
 __CLARION_INLINE void __clarion_begin_loop(__private const __clarion_state* state,
                                            __private __clarion_loop* loop) {
-    loop->earlier_skips = state->skips->count;
+    loop->earlier_skips = state->skips.count;
     loop->barriers = loop->is_ended = 0;
 }
 
@@ -45,15 +45,15 @@ __CLARION_NOINLINE bool __clarion_runs_away(__global uint* report, uint loop, ui
 
 __CLARION_INLINE bool __clarion_goes_on(__private const __clarion_state* state, uint site,
                                         __private __clarion_loop* loop) {
-    if (__builtin_expect(state->skips->count == loop->earlier_skips, 1)) return true;
-    return !__clarion_runs_away(state->report, site, state->skips->count - loop->earlier_skips,
-                                state->skips->last_site);
+    if (__builtin_expect(state->skips.count == loop->earlier_skips, 1)) return true;
+    return !__clarion_runs_away(state->report, site, state->skips.count - loop->earlier_skips,
+                                state->skips.last_site);
 }
 
 // For a loop that nothing could begin. Its `earlier_skips` starts at the greatest value.
 __CLARION_INLINE bool __clarion_begins_or_goes_on(__private const __clarion_state* state, uint site,
                                                   __private __clarion_loop* loop) {
-    if (state->skips->count < loop->earlier_skips) __clarion_begin_loop(state, loop);
+    if (state->skips.count < loop->earlier_skips) __clarion_begin_loop(state, loop);
     return __clarion_goes_on(state, site, loop);
 }
 
@@ -90,8 +90,8 @@ __CLARION_INLINE void __clarion_confer(__private const __clarion_state* state, u
     if (__builtin_expect(phase < 62, 1)) return;
     const uint group =
         get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
-    const uint skips = loop->is_ended ? 0 : state->skips->count - loop->earlier_skips;
+    const uint skips = loop->is_ended ? 0 : state->skips.count - loop->earlier_skips;
     loop->is_ended |=
-        __clarion_agrees_to_leave(state->report, state->launch, site, skips, state->skips->last_site,
+        __clarion_agrees_to_leave(state->report, state->launch, site, skips, state->skips.last_site,
                                   phase == 62, group, __clarion_ranks(), attempt);
 }

@@ -50,14 +50,18 @@ typedef struct {
     __CLARION_HIDDEN(__CLARION_MEMBER)
     __private const __clarion_provenance* known;  // The kernel's pointer arguments and local variables.
     uint known_count;
-    __private __clarion_skips* skips;
+    __clarion_skips skips;  // The only member that changes.
 } __clarion_state;
 
-#define __CLARION_ENTER(known, count)                                                      \
-    __clarion_skips __clarion_own_skips = {0, 0};                                          \
-    const __clarion_state __clarion_own = {__CLARION_HIDDEN(__CLARION_VALUE) known, count, \
-                                           &__clarion_own_skips};                          \
+#define __CLARION_ENTER(known, count)                                                         \
+    __clarion_state __clarion_own = {__CLARION_HIDDEN(__CLARION_VALUE) known, count, {0, 0}}; \
     __private const __clarion_state* __clarion = &__clarion_own
+
+__CLARION_INLINE void __clarion_note_skip(__private const __clarion_state* state, uint site) {
+    __private __clarion_state* own = (__private __clarion_state*)state;
+    ++own->skips.count;
+    own->skips.last_site = site;
+}
 
 #define __clarion_rank() \
     (get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)))
