@@ -1,8 +1,13 @@
-// bench_check SIDE RUNS [NAME...]: times the kernels of check_kernels.cl and a tiny `launch`, or only those
+// bench_check SIDE RUNS [NAME...]: times the kernels of check_kernels.cl and a tiny `launch`, or only what is
 // named, on SIDE x SIDE floats, for check.py to run with and without a checker. SIDE is a multiple of 64.
+// `blur`, `memory`, `build` and `build_indirect` run only when they are named.
+
+#include <unistd.h>
 
 #include <array>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
 #include <functional>
 #include <numeric>
 #include <random>
@@ -15,6 +20,20 @@ using namespace clarion;
 namespace {
 
 constexpr int group = 256;
+
+/// In use: of the process on a CPU, and of the whole device on NVIDIA's GPUs.
+double bytes_in_use(const Device& device) {
+    double amount = 0;
+    if (device.type == DeviceType::cpu) {
+        std::ifstream("/proc/self/statm") >> amount >> amount;
+        return amount * static_cast<double>(sysconf(_SC_PAGESIZE));
+    }
+    const std::unique_ptr<FILE, int (*)(FILE*)> answer(
+        popen("nvidia-smi --query-gpu=memory.used --format=csv,noheader,nounits", "r"), pclose);
+    for (double mebibytes = 0; answer && std::fscanf(answer.get(), "%lf", &mebibytes) == 1;)
+        amount += mebibytes;
+    return amount * (1 << 20);
+}
 
 class Benchmark {
 public:
@@ -94,7 +113,67 @@ public:
         bench::report("launch", bench::host_ms(burst, runs_) / launches);
     }
 
+    /// The mean filter of 8-bit RGB at radius 5, on 8K for a GPU.
+    void mean_filter() {
+        const std::size_t scale = context_.device().type == DeviceType::gpu ? 4 : 1;
+        Image<std::uint8_t> frame{{1920 * scale, 1080 * scale, 3}};
+        std::ranges::generate(frame.samples, [random = std::minstd_rand(1)]() mutable {
+            return static_cast<std::uint8_t>(random());
+        });
+        const DeviceImage<std::uint8_t> input{frame.shape, context_.upload(frame.samples)};
+        const DeviceImage<std::uint8_t> output{frame.shape,
+                                               context_.allocate<std::uint8_t>(frame.shape.size())};
+        const BlurOptions options{.radius = 5};
+        bench::report("blur",
+                      bench::device_ms([&] { return blur(context_, input, output, options); }, runs_));
+        Image<std::uint8_t> result{frame.shape};
+        output.samples.read(result.samples);
+        using View = ImageView<const std::uint8_t>;
+        if (const Comparison comparison = compare_blur(View(frame), View(result), options);
+            !comparison.passed())
+            throw ValidationError(comparison);
+    }
+
+    /// What a new buffer of floats takes once a kernel has written and read it, over its size.
+    void memory() {
+        const Kernel kernel = context_
+                                  .build(R"(
+            kernel void count(global float* values) {
+                values[get_global_id(0)] = 1;
+                values[get_global_id(0)] += 1;
+            })")
+                                  .kernel("count");
+        const auto small = context_.allocate<float>(count_ / 16);
+        // What the driver and the checker need in any case is in place after this.
+        kernel(Range(count_ / 16).in_groups_of(group), small).wait();
+        const double before = bytes_in_use(context_.device());
+        const auto values = context_.allocate<float>(count_);
+        kernel(Range(count_).in_groups_of(group), values).wait();
+        bench::report("memory", (bytes_in_use(context_.device()) - before) / (sizeof(float) * count_));
+        validate(values.download(), std::vector<float>(count_, 2));
+    }
+
+    void build() { time_build("build", "get_global_id(0)"); }
+    /// No proof can take out the guards of its reads.
+    void build_indirect() { time_build("build_indirect", "a[0]"); }
+
 private:
+    /// From source to the end of the first launch, for 16 reads and 16 writes. Caches have to be empty.
+    void time_build(std::string_view name, std::string_view first) {
+        constexpr int accesses = 16;
+        std::string source =
+            fmt::format("kernel void k(global const int* a, global int* b) {{ int i = {};\n", first);
+        for (int k = 0; k < accesses; ++k) source += fmt::format("b[{0}] = a[i + {0}];\n", k);
+        std::vector<int> ramp(accesses);
+        std::iota(ramp.begin(), ramp.end(), 0);
+        const auto a = context_.upload(ramp);
+        const auto b = context_.allocate<int>(accesses);
+        program_.kernel("saxpy")(Range(group).in_groups_of(group), in_, in_, out_, 2.0F).wait();
+        bench::report(name, bench::time_once_ms(
+                                [&] { context_.build(source + "}").kernel("k")(Range(1), a, b).wait(); }));
+        validate(b.download(), ramp);
+    }
+
     static std::vector<float> random_bytes(int count) {
         std::vector<float> values(count);
         std::minstd_rand random(1);
@@ -138,15 +217,22 @@ constexpr std::array named_runs{NamedRun{"saxpy", &Benchmark::saxpy},
                                 NamedRun{"reduction", &Benchmark::reduction},
                                 NamedRun{"histogram", &Benchmark::histogram},
                                 NamedRun{"n_body", &Benchmark::n_body},
-                                NamedRun{"launch", &Benchmark::launch}};
+                                NamedRun{"launch", &Benchmark::launch},
+                                NamedRun{"blur", &Benchmark::mean_filter},
+                                NamedRun{"memory", &Benchmark::memory},
+                                NamedRun{"build", &Benchmark::build},
+                                NamedRun{"build_indirect", &Benchmark::build_indirect}};
+constexpr std::size_t usual_runs = 7;
 
 }  // namespace
 
 int main(int argc, char** argv) {
+    setenv("CLARION_SPECIALISE", "always", 0);  // The blur that a long job ends up with.
     return bench::run(argc, argv, [](const std::vector<std::string>& arguments) {
         Benchmark benchmark(std::stoi(arguments.at(0)), std::stoi(arguments.at(1)));
         if (arguments.size() == 2) {
-            for (const auto& [name, run] : named_runs) std::invoke(run, benchmark);
+            for (const auto& [name, run] : std::span(named_runs).first(usual_runs))
+                std::invoke(run, benchmark);
         }
         for (const std::string& name : std::span(arguments).subspan(2)) {
             const auto* run = std::ranges::find(named_runs, name, &NamedRun::first);

@@ -1,50 +1,36 @@
-"""Kernel time under `clarion check` against unchecked on the default device, and Oclgrind's where it is installed."""
+"""What `clarion check` costs on the default device, beside Oclgrind on a CPU and compute-sanitizer on NVIDIA's GPUs."""
 
-import json
-import shutil
-import statistics
-import tempfile
 from pathlib import Path
 
+from check_builds import build_rows
+from check_peers import oclgrind_columns, sanitizer_columns
+from check_runs import BOTH_FLAGS, KERNELS, RUNS, WHOLE_LAUNCH, cell, cells, ratios, run_checked
 from harness import print_table, programs_folder, run_clarion
 
-KERNELS = ("saxpy", "stencil", "matrix_product", "reduction", "histogram", "n_body")
-CPU_SIDE, GPU_SIDE, OCLGRIND_SIDE = 2048, 8192, 256
-RUNS = 15
-ALL_CHECKS = ("--races", "--uninit")
-WHOLE_LAUNCH = " on the host"  # Clearing the shadow memory counts there too.
+CPU_SIDE, GPU_SIDE = 2048, 8192
+MEMORY_SIDE = 8192
 
 
-def run_checked(folder: Path, side: int, *checks: str) -> dict[str, str]:
-    with tempfile.TemporaryDirectory() as scratch:
-        file = Path(scratch) / "report.json"
-        command = ("check", *checks, "--json", file, "--", folder / "bench_check", side, RUNS)
-        times = run_clarion(folder / "clarion", *command)
-        report = json.loads(file.read_text())
-    if report["launches_unchecked"] != 0:
-        raise SystemExit("some checks were left out, so the times mean nothing")
-    return times
+def blur_cell(folder: Path) -> str:
+    plain = run_clarion(folder / "bench_check", 64, RUNS, "blur")
+    return cell(float(run_checked(folder, 64, names=["blur"])["blur"]) / float(plain["blur"]))
 
 
-def ratios(slow: dict[str, str], plain: dict[str, str], clock: str = "") -> list[float]:
-    """One for each kernel, and their geometric mean."""
-    each = [float(slow[kernel + clock]) / float(plain[kernel + clock]) for kernel in KERNELS]
-    return [*each, statistics.geometric_mean(each)]
-
-
-def cells(figures: list[float]) -> list[str]:
-    return [f"{figure:,.0f}×" if figure >= 100 else f"{figure:.3g}×" for figure in figures]
+def shadow_cell(folder: Path) -> str:
+    plain = float(run_clarion(folder / "bench_check", MEMORY_SIDE, RUNS, "memory")["memory"])
+    if plain < 0.5:
+        return "not known: this device's memory cannot be watched"
+    return cell(float(run_checked(folder, MEMORY_SIDE, BOTH_FLAGS, ["memory"])["memory"]) - plain)
 
 
 def main() -> None:
     folder = programs_folder(__doc__)
-    program = folder / "bench_check"
-    small = run_clarion(program, OCLGRIND_SIDE, RUNS)
-    side = GPU_SIDE if small["gpu"] == "true" else CPU_SIDE
-    plain = run_clarion(program, side, RUNS)
+    is_gpu = run_clarion(folder / "bench_check", 64, 1, "saxpy")["gpu"] == "true"
+    side = GPU_SIDE if is_gpu else CPU_SIDE
+    plain = run_clarion(folder / "bench_check", side, RUNS)
     checked = run_checked(folder, side)
-    numeric = run_checked(folder, side, "--numeric")
-    shadowed = run_checked(folder, side, *ALL_CHECKS)
+    numeric = run_checked(folder, side, ["--numeric"], KERNELS)
+    shadowed = run_checked(folder, side, BOTH_FLAGS)
 
     columns = {
         "Kernel": [*KERNELS, "geometric mean"],
@@ -53,22 +39,21 @@ def main() -> None:
         "--numeric": cells(ratios(numeric, plain)),
         "Both flags": cells(ratios(shadowed, plain)),
         "Both flags, whole launch": cells(ratios(shadowed, plain, WHOLE_LAUNCH)),
+        **(sanitizer_columns(side) if is_gpu else oclgrind_columns(folder)),
     }
-    if oclgrind := shutil.which("oclgrind"):
-        simulated = run_clarion(Path(oclgrind), program, OCLGRIND_SIDE, 1)
-        columns["Oclgrind"] = cells(ratios(simulated, small))
-        # Oclgrind 21.10 crashes on n_body with --uninitialized, so that kernel is spared the check.
-        races = (Path(oclgrind), "--data-races")
-        others = (kernel for kernel in KERNELS if kernel != "n_body")
-        simulated = run_clarion(*races, program, OCLGRIND_SIDE, 1, "n_body")
-        simulated |= run_clarion(*races, "--uninitialized", program, OCLGRIND_SIDE, 1, *others)
-        columns["Oclgrind with both, over ours"] = cells(
-            ratios(simulated, run_checked(folder, OCLGRIND_SIDE, *ALL_CHECKS), WHOLE_LAUNCH)
-        )
     print(f"{plain['device']}, {side}×{side} floats")
     print_table(list(columns), zip(*columns.values(), strict=True))
-    launches = (f"{1000 * float(times['launch']):.1f}" for times in (plain, checked, shadowed))
-    print("A tiny launch: {} µs, checked {}, with both flags {}".format(*launches))
+
+    launches = (f"{1000 * float(times['launch']):.1f} µs" for times in (plain, checked, shadowed))
+    rows = [
+        ("The worst kernel with both flags", cell(max(ratios(shadowed, plain)))),
+        ("The mean filter at radius 5", blur_cell(folder)),
+        ("A tiny launch: unchecked, checked, both flags", ", ".join(launches)),
+        ("The shadow of a float buffer, with both flags", shadow_cell(folder)),
+        *build_rows(folder),
+    ]
+    print()
+    print_table(("", "Cost"), rows)
 
 
 if __name__ == "__main__":
