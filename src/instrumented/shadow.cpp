@@ -2,116 +2,110 @@
 
 #include <algorithm>
 
-#include "instrumented/plugin.hpp"
-#include "instrumented/shadow_plan.hpp"
+#include "instrumented/shadow_memory.hpp"
 #include "kernels/shadow_layout.hpp"
 
 namespace clarion::instrumented {
 
 namespace {
 
-/// The rest of the device's memory stays the program's.
-ShadowRequest request_for(const Launch& launch) {
-    const auto memory = [&](cl_device_info which) { return ask_device<cl_ulong>(launch.device, which); };
-    ShadowRequest request{
-        .aliasing = launch.recipe->aliasing(),
-        .room = std::min(memory(CL_DEVICE_MAX_MEM_ALLOC_SIZE), memory(CL_DEVICE_GLOBAL_MEM_SIZE) / 4),
-        .compute_units = ask_device<cl_uint>(launch.device, CL_DEVICE_MAX_COMPUTE_UNITS),
-        .is_cpu = (ask_device<cl_device_type>(launch.device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0};
-    for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
-        const std::size_t side = std::max<std::size_t>(launch.local[axis], 1);
-        request.most_groups *= (launch.global[axis] + side - 1) / side;
-    }
-    return request;
-}
-
-SizedBuffer lay_out(const ShadowPlan& plan, Context& context, cl_device_id device) {
-    SizedBuffer shadow = context.take_shadow(plan.size);
-    std::vector<char> table(plan.head.owners);
-    std::memcpy(table.data(), &plan.head, sizeof plan.head);
-    std::ranges::copy(std::as_bytes(std::span(plan.views)),
-                      reinterpret_cast<std::byte*>(&table[sizeof plan.head]));
-    // A write would have to block, which a launch from a callback must not.
-    require(driver.clEnqueueCopyBuffer(context.own_queue(device),
-                                       context.buffer(table.size(), table.data()).get(), shadow.memory.get(),
-                                       0, 0, table.size(), 0, nullptr, nullptr),
-            "clEnqueueCopyBuffer");
-    context.fill(device, shadow.memory.get(), plan.head.owners, plan.head.groups - plan.head.owners, 0);
-    return shadow;
-}
-
 std::string mebibytes(std::uint64_t bytes) {
     return fmt::format("{} MiB", (bytes + (1U << 20U) - 1) >> 20U);
 }
 
-/// `cells` and `maps` are the plug-ins that asked for each kind of shadow; blank where none did.
-void prepare_shadow(Launch& launch, Setup& setup, const Plugin& cells, const Plugin& maps) {
-    Context& context = *launch.context;
-    ShadowRequest request = request_for(launch);
-    request.cell_size = cells.shadow.cell_size;
-    request.has_local_maps = maps.shadow.map_for != nullptr && !request.aliasing.writes_opaquely;
-    for (int position = 0; position < std::ssize(launch.arguments); ++position) {
-        cl_mem map = maps.shadow.map_for != nullptr
-                         ? launch.buffers.emplace_back(maps.shadow.map_for(launch, position)).get()
-                         : nullptr;
-        request.has_map.push_back(map != nullptr);
-        setup.bind("map", map, position);
+/// Meets the needs of the plug-ins that asked for each kind of shadow.
+struct ShadowClients {
+    Plugin cells;  ///< Blank where none did.
+    Plugin maps;
+
+    [[nodiscard]] ShadowForm form_for(const Launch& launch) const {
+        const auto ask = cells.shadow.cells_for;
+        return choose_form(launch, ask != nullptr ? std::optional(ask(launch)) : std::nullopt,
+                           maps.shadow.map_for != nullptr);
     }
 
-    // Only an attempt shows how much of the device's memory is free.
-    constexpr std::uint64_t least_room = 1U << 20U;
-    const auto shadow = std::make_shared<SizedBuffer>();
-    ShadowPlan plan;
-    while (!shadow->memory) {
-        plan = plan_shadow(launch, request);
-        try {
-            *shadow = lay_out(plan, context, launch.device);
-        } catch (const Uncheckable&) {
-            request.room = std::min(request.room, plan.size) / 2;
-            if (request.room < least_room) throw;
+    [[nodiscard]] std::string definitions(const Launch& launch) const {
+        const ShadowForm form = form_for(launch);
+        return fmt::format(
+            "#define __CLARION_COMPACT_CELLS {:d}\n#define __CLARION_USES_SLOTS {:d}\n"
+            "#define __CLARION_GROUP_SPACE {}\n",
+            form.global_cell_size == compact_cell_size, form.uses_slots,
+            form.uses_slots ? "__global" : "__local");
+    }
+
+    std::vector<bool> bind_maps(Launch& launch, Setup& setup) const {
+        std::vector<bool> has_map(launch.arguments.size());
+        for (int position = 0; position < std::ssize(has_map); ++position) {
+            Owned<cl_mem> map =
+                maps.shadow.map_for != nullptr ? maps.shadow.map_for(launch, setup, position) : nullptr;
+            has_map[position] = map != nullptr;
+            setup.bind("map", map.get(), position);
+            if (map) launch.buffers.push_back(std::move(map));
         }
+        return has_map;
     }
-    for (const auto& [position, bytes] : plan.left_out) {
-        launch.leave_out(cells.subject, launch.opening_for(position) + ")",
-                         fmt::format("its shadow would take {}, and a launch has room for {} in all",
-                                     mebibytes(bytes), mebibytes(request.room)));
-    }
-    const auto is_local = [](const ShadowView& view) { return (view.flags & __CLARION_IS_LOCAL) != 0; };
-    if (maps.shadow.map_for != nullptr && !request.has_local_maps &&
-        std::ranges::any_of(plan.views, is_local))
-        launch.leave_out(maps.subject, "local memory",
-                         "assembly or a vendor's built-in function may write to it");
 
-    cl_command_queue queue = context.own_queue(launch.device);
-    cl_event marker = nullptr;
-    require(driver.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker), "clEnqueueMarkerWithWaitList");
-    const std::shared_ptr ready = Owned<cl_event>(marker);
-    require(driver.clFlush(queue), "clFlush");
-    setup.wait_list.push_back(marker);
-    setup.bind("shadow", shadow->memory.get());
-    setup.bind("caller", cl_ulong{0});
-    setup.runs_alone = true;  // Launches that ran side by side would each need shadow memory.
-    launch.when_ended.emplace_back(
-        [shadow, ready](const Launch& ended) { ended.context->give_back_shadow(std::move(*shadow)); });
-}
+    void note_omissions(Launch& launch, const ShadowPlan& plan, const ShadowForm& form,
+                        std::uint64_t room) const {
+        for (const auto& [position, bytes] : plan.left_out) {
+            launch.leave_out(cells.subject, launch.opening_for(position) + ")",
+                             fmt::format("its shadow would take {}, and a launch has room for {} in all",
+                                         mebibytes(bytes), mebibytes(room)));
+        }
+        if (maps.shadow.map_for != nullptr && !form.has_local_maps && plan.head.local_cells != 0)
+            launch.leave_out(maps.subject, "local memory",
+                             "assembly or a vendor's built-in function may write to it");
+    }
+
+    void prepare(Launch& launch, Setup& setup) const {
+        const ShadowForm form = form_for(launch);
+        const std::vector<bool> has_map = bind_maps(launch, setup);
+        const std::shared_ptr<ShadowMemory> memory = ShadowMemory::take(launch, form, setup);
+
+        // Only an attempt shows how much of the device's memory is free.
+        constexpr std::uint64_t least_room = 1U << 20U;
+        for (std::uint64_t room = limits_of(launch).shadow_room;;) {
+            const ShadowPlan plan = plan_shadow(launch, form, has_map, room);
+            try {
+                memory->lay_out(plan, form, launch, setup);
+                note_omissions(launch, plan, form, room);
+                break;
+            } catch (const Uncheckable&) {
+                *memory = {};
+                room = std::min(room, plan.size + plan.compact_cells) / 2;
+                if (room < least_room) throw;
+            }
+        }
+        setup.bind("caller", cl_ulong{0});
+
+        const bool has_log = form.log_size != 0;
+        setup.runs_alone |= has_log;
+        launch.when_ended.emplace_back(
+            [memory, read = has_log ? cells.shadow.read_log : nullptr](Launch& ended) {
+                if (read != nullptr) read(ended, memory->log());
+            });
+    }
+};
 
 }  // namespace
 
 Plugin shadow_plugin(std::span<const Plugin> clients) {
-    Plugin cells;
-    Plugin maps;
+    const auto asked = std::make_shared<ShadowClients>();
     for (const Plugin& client : clients) {
-        if (client.shadow.cell_size != 0) cells = client;
-        if (client.shadow.map_for != nullptr) maps = client;
+        if (client.shadow.cells_for != nullptr) asked->cells = client;
+        if (client.shadow.map_for != nullptr) asked->maps = client;
     }
-    return {.device_code = std::string(kernels::shadow_layout).append(kernels::shadow),
-            .omissions = {{"__CLARION_LACKED_SLOT",
-                           {subjects_of(std::array{cells, maps}, [](const Plugin&) { return true; }),
-                            "the local memory of some groups is left out, because more ran at once than "
-                            "there is room to shadow"}}},
-            .prepare = [cells, maps](Launch& launch, Setup& setup) {
-                prepare_shadow(launch, setup, cells, maps);
-            }};
+    const std::string_view members = asked->cells.shadow.item_members;
+    return {
+        .device_code = fmt::format("{}{}{}", members.empty() ? "#define __CLARION_ITEM_MEMBERS\n" : members,
+                                   kernels::shadow_layout, kernels::shadow),
+        .omissions = {{"__CLARION_LACKED_SLOT",
+                       {subjects_of(std::array{asked->cells, asked->maps},
+                                    [](const Plugin&) { return true; }),
+                        "the local memory of some groups is left out, because more ran at once than "
+                        "there is room to shadow"}}},
+        .definitions = [asked](const Launch& launch, bool) { return asked->definitions(launch); },
+        .prepare = [asked](Launch& launch, Setup& setup) { asked->prepare(launch, setup); }};
 }
 
 }  // namespace clarion::instrumented

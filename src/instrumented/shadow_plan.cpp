@@ -27,92 +27,123 @@ struct Storage {
     bool may_be_written = false;
 };
 
+std::uint64_t granules_in(std::uint64_t size, std::uint64_t granule) {
+    return (size + granule - 1) / granule;
+}
+
+std::uint32_t bits_of(std::uint64_t granule) {
+    return static_cast<std::uint32_t>(std::countr_zero(granule));
+}
+
+struct LocalObject {
+    std::size_t view = 0;
+    std::uint64_t size = 0;
+    std::uint64_t granule = 0;
+};
+
+/// In the order of their views.
+std::vector<LocalObject> local_objects(const Launch& launch) {
+    const std::uint64_t granule = launch.recipe->aliasing().local_granule;
+    std::vector<LocalObject> found;
+    std::size_t view = 0;
+    for (const intercept::KernelArgument& argument : launch.arguments) {
+        if (argument.form == intercept::KernelArgument::Form::local_memory)
+            found.push_back(
+                {view, argument.local_size, std::min(granule, launch.facts->arguments[view].granule)});
+        ++view;
+    }
+    for (const rewrite::Unit& unit : launch.recipe->units) {
+        for (const rewrite::MemoryObject& object : unit.objects) {
+            if (object.kernel == launch.kernel)
+                found.push_back({view, object.size, std::min(granule, object.granule)});
+            ++view;
+        }
+    }
+    return found;
+}
+
+/// Whether local memory can hold its own shadow too. The driver aligns each object, and may keep a little.
+bool has_local_room(const Launch& launch, std::uint64_t bytes_per_granule) {
+    constexpr std::uint64_t drivers_own = 512;
+    std::uint64_t end = drivers_own;
+    for (const LocalObject& object : local_objects(launch))
+        append(end, object.size + granules_in(object.size, object.granule) * bytes_per_granule);
+    return end <= limits_of(launch).local_memory;
+}
+
+std::uint64_t most_groups(const Launch& launch) {
+    std::uint64_t groups = 1;
+    for (std::size_t axis = 0; axis < launch.dimensions; ++axis)
+        groups *= granules_in(launch.global[axis], std::max<std::size_t>(launch.local[axis], 1));
+    return groups;
+}
+
 class ShadowPlanner {
 public:
-    ShadowPlanner(const Launch& launch, const ShadowRequest& request) : launch_(launch), request_(request) {}
+    ShadowPlanner(const Launch& launch, const ShadowForm& form, std::uint64_t room)
+        : launch_(launch), form_(form), room_(room) {}
 
-    ShadowPlan plan() {
+    ShadowPlan plan(const std::vector<bool>& has_map) {
         ShadowHead& head = plan_.head;
-        add_arguments();
-        add_variables();
-        head.arguments = static_cast<std::uint32_t>(launch_.arguments.size());
+        plan_.views.reserve(has_map.size());
+        for (std::size_t position = 0; position < has_map.size(); ++position) {
+            const Region region(launch_.arguments[position]);
+            plan_.views.push_back({.map = region.storage_offset,
+                                   .size = region.size,
+                                   .flags = has_map[position] ? __CLARION_HAS_MAP : 0U});
+        }
+        add_local_objects();
+        head.arguments = static_cast<std::uint32_t>(has_map.size());
         head.views = static_cast<std::uint32_t>(plan_.views.size());
-        head.slot_count = count_slots();
-        head.slot_step = request_.is_cpu ? 0 : 1;  // A CPU's few groups keep the same slots in its caches.
+        plan_.views.emplace_back();
 
         const std::uint64_t records =
-            launch_.facts->works_in_groups ? request_.most_groups * sizeof(__clarion_group) : 0;
-        append(plan_.size, sizeof head + std::span(plan_.views).size_bytes());
-        head.owners = append(plan_.size, (head.slot_count + 1) * sizeof(std::uint32_t));
-        if (request_.cell_size != 0) add_buffers_cells(records + head.slot_count * head.slot_size);
+            launch_.facts->works_in_groups ? most_groups(launch_) * sizeof(__clarion_group) : 0;
+        const std::uint64_t slots = std::uint64_t{head.slot_count} * head.local_size;
+        append(plan_.size, std::max(form_.log_size, log_head_size));
+        head.owners = append(plan_.size, head.slot_count * sizeof(std::uint32_t));
+        const std::uint64_t cells = add_buffers_cells(plan_.size + records + slots);
+        const bool are_compact = form_.global_cell_size == compact_cell_size;
+        plan_.compact_cells = are_compact ? cells : 0;
+        head.wide_cells = append(plan_.size, are_compact ? 0 : cells);
         head.groups = append(plan_.size, records);
-        head.slots = append(plan_.size, head.slot_count * head.slot_size);
-
-        for (std::size_t index = 0; index < plan_.views.size(); ++index) {
-            const std::uint64_t bit = std::uint64_t{1}
-                                      << (index < head.arguments ? std::min<std::size_t>(index, 63) : 63);
-            if ((plan_.views[index].flags & __CLARION_HAS_CELLS) != 0) head.with_cells |= bit;
-            if ((plan_.views[index].flags & __CLARION_HAS_MAP) != 0) head.with_maps |= bit;
-        }
+        head.slots = append(plan_.size, slots);
         return std::move(plan_);
     }
 
 private:
-    [[nodiscard]] std::uint64_t cells_for(std::uint64_t size, std::uint64_t granule) const {
-        return (size + granule - 1) / granule * request_.cell_size;
-    }
-    [[nodiscard]] std::uint64_t cell_bytes(const Storage& storage) const {
-        return cells_for(storage.end - storage.begin, storage.granule);
+    void add_local_objects() {
+        const std::vector<LocalObject> objects = local_objects(launch_);
+        std::uint64_t granules = 0;
+        std::uint64_t bytes = 0;
+        for (const LocalObject& object : objects) {
+            granules += granules_in(object.size, object.granule);
+            bytes += object.size;
+        }
+        const std::uint64_t maps = granules * form_.local_cell_size;
+        const std::uint32_t flags = __CLARION_IS_LOCAL | (maps != 0 ? __CLARION_HAS_CELLS : 0U) |
+                                    (form_.has_local_maps ? __CLARION_HAS_MAP : 0U);
+        std::uint64_t first = 0;
+        for (const LocalObject& object : objects) {
+            plan_.views.resize(std::max(plan_.views.size(), object.view + 1));
+            plan_.views[object.view] = {first, maps + first, object.size, bits_of(object.granule), flags};
+            first += granules_in(object.size, object.granule);
+        }
+        std::uint64_t size = 0;
+        append(size, maps + (form_.has_local_maps ? granules : 0));
+        plan_.head.local_size = static_cast<std::uint32_t>(size);
+        plan_.head.local_cells = static_cast<std::uint32_t>(granules);
+        if (form_.uses_slots && size != 0) add_slots(bytes);
     }
 
-    ShadowView local_view(const rewrite::MemoryObject& object, std::uint64_t size) {
-        const std::uint64_t granule = std::min(object.granule, request_.aliasing.local_granule);
-        ShadowView view{.size = size,
-                        .granule_bits = static_cast<std::uint32_t>(std::countr_zero(granule)),
-                        .flags = __CLARION_IS_LOCAL};
-        local_bytes_ += size;
-        if (request_.cell_size != 0) {
-            view.cells = append(plan_.head.slot_size, cells_for(size, granule));
-            view.flags |= __CLARION_HAS_CELLS;
-        }
-        if (request_.has_local_maps) {
-            view.map = append(plan_.head.slot_size, size);
-            view.flags |= __CLARION_HAS_MAP;
-        }
-        return view;
-    }
-
-    void add_arguments() {
-        for (std::size_t position = 0; position < launch_.arguments.size(); ++position) {
-            const Region region(launch_.arguments[position]);
-            plan_.views.push_back(
-                launch_.arguments[position].form == intercept::KernelArgument::Form::local_memory
-                    ? local_view(launch_.facts->arguments[position], region.size)
-                    : ShadowView{.map = region.storage_offset,
-                                 .size = region.size,
-                                 .flags = request_.has_map[position] ? __CLARION_HAS_MAP : 0U});
-        }
-    }
-
-    void add_variables() {
-        std::size_t index = launch_.arguments.size();
-        for (const rewrite::Unit& unit : launch_.recipe->units) {
-            for (const rewrite::MemoryObject& object : unit.objects) {
-                ++index;
-                if (object.kernel != launch_.kernel) continue;
-                plan_.views.resize(index);
-                plan_.views.back() = local_view(object, object.size);
-            }
-        }
-    }
-
-    [[nodiscard]] std::uint32_t count_slots() const {
-        if (plan_.head.slot_size == 0) return 0;
+    void add_slots(std::uint64_t local_bytes) {
+        const DeviceLimits& limits = limits_of(launch_);
         const std::uint64_t resident =
-            request_.is_cpu ? 2
-                            : std::min(most_resident_groups, most_resident_local_memory / local_bytes_ + 1);
-        return static_cast<std::uint32_t>(std::min({resident * request_.compute_units, request_.most_groups,
-                                                    request_.room / 2 / plan_.head.slot_size}));
+            limits.is_cpu ? 2 : std::min(most_resident_groups, most_resident_local_memory / local_bytes + 1);
+        plan_.head.slot_count = static_cast<std::uint32_t>(std::min(
+            {resident * limits.compute_units, most_groups(launch_), room_ / 2 / plan_.head.local_size}));
+        plan_.head.slot_step =
+            limits.is_cpu ? 0 : 1;  // A CPU's few groups keep the same slots in its caches.
     }
 
     /// Memory that no argument can write needs no cells.
@@ -123,14 +154,12 @@ private:
             const rewrite::MemoryObject& object = launch_.facts->arguments[position];
             if (region.storage == nullptr || !launch_.facts->signature[position].is_pointer()) continue;
             Storage& storage =
-                found.try_emplace(region.storage, Storage{.granule = request_.aliasing.global_granule})
-                    .first->second;
+                found.try_emplace(region.storage, Storage{.granule = aliasing_.global_granule}).first->second;
             storage.positions.push_back(position);
             storage.begin = std::min<std::uint64_t>(storage.begin, region.storage_offset);
             storage.end = std::max<std::uint64_t>(storage.end, region.storage_offset + region.size);
             storage.granule = std::min(storage.granule, object.granule);
-            storage.may_be_written |=
-                !region.is_read_only && (!object.is_const || request_.aliasing.drops_const);
+            storage.may_be_written |= !region.is_read_only && (!object.is_const || aliasing_.drops_const);
         }
         std::vector<Storage> written;
         for (auto& [handle, storage] : found) {
@@ -139,39 +168,63 @@ private:
         return written;
     }
 
-    /// The smallest come first, so that a lack of room costs the fewest.
-    void add_buffers_cells(std::uint64_t reserved) {
+    /// Gives their bytes. The smallest come first, so that a lack of room costs the fewest.
+    std::uint64_t add_buffers_cells(std::uint64_t reserved) {
+        if (form_.global_cell_size == 0) return 0;
+        const auto cells_of = [](const Storage& each) {
+            return granules_in(each.end - each.begin, each.granule);
+        };
         std::vector<Storage> written = written_storage();
-        std::ranges::sort(
-            written, {}, [this](const Storage& each) { return std::pair(cell_bytes(each), each.positions); });
+        std::ranges::sort(written, {}, [&](const Storage& each) {
+            return std::pair(cells_of(each), each.positions.front());
+        });
+        std::uint64_t count = 0;
         for (const Storage& storage : written) {
             constexpr std::uint64_t alignments = 512;
-            if (plan_.size + cell_bytes(storage) + reserved + alignments > request_.room) {
-                plan_.left_out.emplace_back(storage.positions.front(), cell_bytes(storage));
+            if ((count + cells_of(storage)) * form_.global_cell_size + reserved + alignments > room_) {
+                plan_.left_out.emplace_back(storage.positions.front(),
+                                            cells_of(storage) * form_.global_cell_size);
                 continue;
             }
-            const std::uint64_t cells = append(plan_.size, cell_bytes(storage));
             for (const std::size_t position : storage.positions) {
                 ShadowView& view = plan_.views[position];
-                view.cells =
-                    cells + cells_for(Region(launch_.arguments[position]).storage_offset - storage.begin,
-                                      storage.granule);
-                view.granule_bits = static_cast<std::uint32_t>(std::countr_zero(storage.granule));
+                const std::uint64_t offset =
+                    Region(launch_.arguments[position]).storage_offset - storage.begin;
+                view.cell = count + offset / storage.granule;
+                view.granule_bits = bits_of(storage.granule);
                 view.flags |= __CLARION_HAS_CELLS;
             }
+            count += cells_of(storage);
         }
+        return count * form_.global_cell_size;
     }
 
     const Launch& launch_;
-    const ShadowRequest& request_;
+    const ShadowForm& form_;
+    std::uint64_t room_;
+    rewrite::Aliasing aliasing_ = launch_.recipe->aliasing();
     ShadowPlan plan_;
-    std::uint64_t local_bytes_ = 0;
 };
 
 }  // namespace
 
-ShadowPlan plan_shadow(const Launch& launch, const ShadowRequest& request) {
-    return ShadowPlanner(launch, request).plan();
+ShadowForm choose_form(const Launch& launch, const std::optional<CellRequest>& cells, bool wants_maps) {
+    ShadowForm form{.has_local_maps = wants_maps && !launch.recipe->aliasing().writes_opaquely};
+    // A program with variables has one build for all its launches.
+    form.uses_slots =
+        std::ranges::any_of(launch.recipe->units, &rewrite::Unit::has_variables) ||
+        (cells && !cells->are_local_compact) ||
+        !has_local_room(launch, (cells ? compact_cell_size : 0) + (form.has_local_maps ? 1 : 0));
+    if (!cells) return form;
+    form.global_cell_size = cells->are_global_compact ? compact_cell_size : wide_cell_size;
+    form.local_cell_size = form.uses_slots ? wide_cell_size : compact_cell_size;
+    form.log_size = cells->log_size;
+    return form;
+}
+
+ShadowPlan plan_shadow(const Launch& launch, const ShadowForm& form, const std::vector<bool>& has_map,
+                       std::uint64_t room) {
+    return ShadowPlanner(launch, form, room).plan(has_map);
 }
 
 }  // namespace clarion::instrumented

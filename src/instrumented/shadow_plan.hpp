@@ -2,31 +2,34 @@
 
 // Lays out one launch's shadow memory, as device/shadow_layout.h describes it.
 
-#include "instrumented/launch.hpp"
+#include "instrumented/shadow_use.hpp"
 
 namespace clarion::instrumented {
 
-struct ShadowRequest {
-    std::uint64_t cell_size = 0;  ///< 0 for no cells.
+/// What decides which build of the program a launch takes.
+struct ShadowForm {
+    std::uint64_t global_cell_size = 0;  ///< 0 for no cells.
+    std::uint64_t local_cell_size = 0;
+    std::uint64_t log_size = 0;
     bool has_local_maps = false;
-    std::vector<bool> has_map;  ///< For each argument.
-    rewrite::Aliasing aliasing;
-
-    std::uint64_t room = 0;  ///< In bytes.
-    std::uint64_t compute_units = 0;
-    bool is_cpu = false;
-    std::uint64_t most_groups = 1;
+    bool uses_slots = false;
 };
+
+/// `cells` is empty if no plug-in wants any.
+ShadowForm choose_form(const Launch& launch, const std::optional<CellRequest>& cells, bool wants_maps);
 
 struct ShadowPlan {
     ShadowHead head{};
     std::vector<ShadowView> views;
-    std::uint64_t size = 0;
+    std::uint64_t size = 0;           ///< Of `shadow`.
+    std::uint64_t compact_cells = 0;  ///< In bytes.
 
     /// The arguments whose cells found no room, with the bytes that they would take.
     std::vector<std::pair<std::size_t, std::uint64_t>> left_out;
 };
 
-ShadowPlan plan_shadow(const Launch& launch, const ShadowRequest& request);
+/// `has_map` has an entry for each argument, and `room` counts bytes.
+ShadowPlan plan_shadow(const Launch& launch, const ShadowForm& form, const std::vector<bool>& has_map,
+                       std::uint64_t room);
 
 }  // namespace clarion::instrumented

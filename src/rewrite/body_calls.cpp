@@ -77,24 +77,18 @@ std::string BodyRewriter::call_users(const clang::CallExpr& call) {
 }
 
 std::string BodyRewriter::rewrite_barrier(const clang::CallExpr& call) {
-    Texts arguments;
-    for (const clang::Expr* argument : call.arguments()) arguments.push_back(text(argument));
     Block block;
-    const bool has_shadow = rewriting_.instrumentation.has(Need::shadow);  // It is all in global memory.
-    if (!is_group_barrier(call)) {
-        block.run(call_text(call, arguments));
-        block.run_all(ask(&Plugin::on_barrier, ""));
-    } else if (call.getDirectCallee()->getName() == "wait_group_events") {
-        block.run(call_text(call, arguments));
-        block.run_all(ask(&Plugin::on_barrier, "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE"));
-        // The last work-item has marked the shadows for the whole group's copies.
-        if (has_shadow) block.run("barrier(CLK_GLOBAL_MEM_FENCE)");
-    } else {
-        if (!tree_.constant_value(call.getArg(0))) arguments[0] = block.declare("uint", arguments[0]);
-        block.run_all(ask(&Plugin::on_barrier, arguments[0]));
-        if (has_shadow) arguments[0] = fmt::format("({}) | CLK_GLOBAL_MEM_FENCE", arguments[0]);
-        block.run(call_text(call, arguments));
+    Texts arguments;
+    const bool is_wait = call.getDirectCallee()->getName() == "wait_group_events";
+    for (const clang::Expr* argument : call.arguments())
+        arguments.push_back(is_wait || tree_.constant_value(argument) ? text(argument)
+                                                                      : hold(block, argument));
+    if (!is_wait && rewriting_.instrumentation.has(Need::shadow)) {
+        block.run_all(ask(&Plugin::on_barrier, call, arguments));
+        block.run("__CLARION_SPACER");
+        arguments[0] = fmt::format("({}) | __CLARION_SHADOW_FENCES", arguments[0]);
     }
+    block.run(call_text(call, arguments));
     return block.giving("__CLARION_SPACER");
 }
 
@@ -139,7 +133,9 @@ std::string BodyRewriter::hook_span(const clang::CallExpr& call, const BuiltinSp
                  .provenance = access.provenance.text,
                  .address = access.address,
                  .space = access.space,
-                 .origin = &call};
+                 .origin = &call,
+                 .arguments = arguments,
+                 .is_exchange = span.is_exchange};
     std::vector<Run> runs{{0, span.length * size}};
     if (span.value && !is_kept_as_written(call.getArg(*span.value), tree_)) {
         whole.value = arguments[*span.value];
@@ -195,8 +191,12 @@ std::string BodyRewriter::rewrite_builtin(const clang::CallExpr& call,
 
     // The whole group has to make the call and wait for its event, so a bad copy becomes an empty one.
     if (const std::optional<unsigned> count = spans.empty() ? std::nullopt : spans.front().count) {
+        // One work-item marks the shadows for all, after what they did before and ahead of what they do next.
+        const bool marks = rewriting_.instrumentation.has(Need::shadow);
+        if (marks) block.run("__CLARION_SPACER; __CLARION_MEET()");
         arguments[*count] =
             block.declare("size_t", fmt::format("({0}) != 0 && {1} ? ({0}) : 0", arguments[*count], guard));
+        if (marks) block.run("__CLARION_SPACER; __CLARION_MEET()");
         return block.giving(call_text(call, arguments));
     }
     const std::string made = call_text(call, arguments);

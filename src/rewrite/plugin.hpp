@@ -67,6 +67,15 @@ struct Access {
 
     const clang::Expr* origin = nullptr;  ///< The lvalue, or the call of a built-in.
     std::uint64_t offset = 0;  ///< Of these bytes in the value, or in the vector that has the lanes.
+
+    std::span<const std::string> arguments;  ///< Of that built-in.
+    bool is_exchange = false;                ///< It counts as a store, but gives the old value.
+
+    /// The shadows that it may meet, as instrumented/device/shadow.cl names them.
+    [[nodiscard]] const char* destination() const {
+        if (space == clang::LangAS::opencl_generic) return "__clarion_to_either";
+        return space == clang::LangAS::opencl_local ? "__clarion_to_local" : "__clarion_to_global";
+    }
 };
 
 /// The function in hand, for a plug-in that writes an expression anew. Ask for the text of each part once,
@@ -131,8 +140,11 @@ public:
     /// An insertion that follows the initialiser, if any, of a function's variable.
     virtual std::optional<Edit> on_declaration(const clang::VarDecl& /*variable*/) { return {}; }
 
-    /// A statement for when a work-item passes it. `fences` is empty for a sub-group's barrier.
-    virtual std::string on_barrier(const std::string& /*fences*/) { return {}; }
+    /// A statement for when a work-item comes to a barrier of its group or sub-group.
+    virtual std::string on_barrier(const clang::CallExpr& /*call*/,
+                                   std::span<const std::string> /*arguments*/) {
+        return {};
+    }
 
     /// Whether the next two want this call of a built-in. Its arguments then go into variables.
     virtual bool watches(const clang::Expr& /*call*/) { return false; }
@@ -203,7 +215,11 @@ struct Rewriting {
 
 /// The hidden parameters that come with Need::shadow; instrumented/shadow.cpp binds them.
 inline std::vector<HiddenParameter> shadow_parameters() {
-    return {{"__global uchar*", "shadow"},
+    return {{"__global const uchar* restrict", "views"},
+            {"__global ulong*", "cells"},
+            {"uint", "generation"},
+            {"__global uchar*", "shadow"},
+            {"__CLARION_GROUP_SPACE uint*", "local_shadow"},
             {"ulong", "caller", HiddenParameter::no_pointer, "__CLARION_AS_CALLER"}};
 }
 

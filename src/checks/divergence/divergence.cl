@@ -25,8 +25,8 @@ __CLARION_INLINE bool __clarion_disagree(__private __clarion_item_state* self, u
     if (dissenter == UINT_MAX) return false;
     const uint first = self->item >> self->item_bits << self->item_bits;
     if (self->item == (first_ballot != 0 ? first : dissenter))
-        __clarion_count_shadow(self->report, site, __CLARION_DIVERGENCE, __CLARION_NULL, 0, 0, 0, first,
-                               dissenter);
+        __clarion_count_shadow(self->report, self->launch, site, __CLARION_DIVERGENCE, __CLARION_NULL, 0, 0,
+                               0, first, dissenter);
     return self->is_stopped = true;
 }
 
@@ -47,8 +47,8 @@ __CLARION_INLINE bool __clarion_rejoin(__private __clarion_item_state* self) {
     __CLARION_MEET();
     const uint met = self->group->ballot >> 32;
     if (met != 0 && __clarion_is_first())
-        __clarion_count_shadow(self->report, met - 1, __CLARION_DIVERGENCE, __CLARION_NULL, 0, 0, 0,
-                               self->item, self->group->dissenter);
+        __clarion_count_shadow(self->report, self->launch, met - 1, __CLARION_DIVERGENCE, __CLARION_NULL, 0,
+                               0, 0, self->item, self->group->dissenter);
     __CLARION_MEET();  // All have read the mark before the next vote overwrites it.
     return self->is_stopped = met != 0;
 }

@@ -1,154 +1,132 @@
-// Data races. Each granule of an object has a cell of three stamps: its last plain write, and two of the
-// accesses that work-items may make side by side. Two are enough if they come from different groups where any
-// do, and otherwise from different work-items of the latest epoch: whoever writes next is unordered with one
-// of them.
-//
-// An access leaves its stamp before it looks at the others, so of two at the same moment one sees the other.
+// Data races: takes each access to the kind of cell that the launch has for its memory.
 
-#define __CLARION_EPOCH_BITS ((ulong)__CLARION_LAST_EPOCH << __CLARION_EPOCH_SHIFT)
-
-// Each can race with more of the others than the one before it.
-enum { __CLARION_ATOMIC_READ = 1, __CLARION_PLAIN_READ, __CLARION_ATOMIC_WRITE, __CLARION_PLAIN_WRITE };
-
-__CLARION_INLINE void __clarion_pass_barrier(__private __clarion_item_state* self, uint fences) {
-    if (fences & CLK_LOCAL_MEM_FENCE) self->local_epoch = min(self->local_epoch + 1, __CLARION_LAST_EPOCH);
-    if (fences & CLK_GLOBAL_MEM_FENCE) self->global_epoch = min(self->global_epoch + 1, __CLARION_LAST_EPOCH);
-}
-
-// A sub-group's barrier orders some work-items and not others, which an epoch cannot say.
-__CLARION_INLINE void __clarion_lose_order(__private __clarion_item_state* self) {
-    self->local_epoch = self->global_epoch = __CLARION_LAST_EPOCH;
-}
-
-#ifdef cl_khr_int64_base_atomics
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#endif
-
-// PoCL runs a group's work-items one after another, so its local memory needs no atomics.
-__CLARION_INLINE ulong __clarion_exchange(volatile __global ulong* place, ulong stamp, bool is_local) {
-    if (__CLARION_POCL_CPU && is_local) {
-        const ulong before = *place;
-        *place = stamp;
-        return before;
-    }
-#ifdef cl_khr_int64_base_atomics
-    return atom_xchg(place, stamp);
-#else
-    // A load and a store would let two lanes of one vector both see an empty cell. The halves can come
-    // from two stamps only if another access is under way, which is then unordered with this one.
-    volatile __global uint* halves = (volatile __global uint*)place;
-    const uint2 own = as_uint2(stamp);
-    return as_ulong((uint2)(atomic_xchg(halves, own.s0), atomic_xchg(halves + 1, own.s1)));
-#endif
-}
-
-// Never 0, which stands for an unknown value. Small integers, 255 and -1 all differ.
-__CLARION_INLINE uint __clarion_digest(__private const uchar* bytes, uint begin, uint end) {
-    uint sum = 0;
-    for (uint byte = end; byte > begin; --byte) sum = sum * 5 + bytes[byte - 1];
-    return sum % 251 + 1;
-}
-
-#define __clarion_items_differ(a, b) (((a) ^ (b)) >> __CLARION_ITEM_SHIFT != 0)
-#define __clarion_groups_differ(a, b) (((a) ^ (b)) >> __CLARION_ITEM_SHIFT >> item_bits != 0)
-#define __clarion_epochs_differ(a, b) ((((a) ^ (b)) & __CLARION_EPOCH_BITS) != 0)
-
-__CLARION_INLINE bool __clarion_is_unordered(ulong earlier, ulong own, uint item_bits) {
-    if (earlier == 0 || !__clarion_items_differ(earlier, own)) return false;
-    return __clarion_groups_differ(earlier, own) ||
-           (!__clarion_epochs_differ(earlier, own) && (own & __CLARION_EPOCH_BITS) != __CLARION_EPOCH_BITS);
-}
-
-// Whether `stamp` can race with nothing that `newer` could not.
-__CLARION_INLINE bool __clarion_is_outdone(ulong stamp, ulong newer, uint item_bits) {
-    if (stamp == 0) return true;
-    if (__clarion_groups_differ(stamp, newer)) return false;
-    return __clarion_epochs_differ(stamp, newer) ||
-           (!__clarion_items_differ(stamp, newer) && (uchar)stamp < (uchar)newer);
-}
-
-// These two give the stamp of an access that races with their own, or 0.
-__CLARION_INLINE ulong __clarion_stamp_write(volatile __global __clarion_cell* cell, ulong own,
-                                             uint item_bits, bool is_local, __private bool* is_same_value) {
-    const ulong writer = __clarion_exchange(&cell->writer, own, is_local);
-    const ulong first = cell->first, second = cell->second;
-    if (__clarion_is_unordered(first, own, item_bits)) return first;
-    if (__clarion_is_unordered(second, own, item_bits)) return second;
-    *is_same_value = (uchar)own != 0 && (uchar)own == (uchar)writer;
-    return __clarion_is_unordered(writer, own, item_bits) ? writer : 0;
-}
-
-__CLARION_INLINE ulong __clarion_stamp_shared(volatile __global __clarion_cell* cell, ulong own,
-                                              uint item_bits, bool is_local) {
-    ulong first = cell->first;
-    const ulong second = cell->second;
-    const bool comes_first = __clarion_is_outdone(first, own, item_bits);
-    if (comes_first) first = __clarion_exchange(&cell->first, own, is_local);
-    const ulong writer = cell->writer;
-
-    const bool is_beside_first = __clarion_is_unordered(first, own, item_bits);
-    if (is_beside_first) {
-        const ulong kept = comes_first ? own : first, spare = comes_first ? first : own;
-        const bool adds_a_group =
-            __clarion_groups_differ(spare, kept) && !__clarion_groups_differ(second, kept);
-        if (adds_a_group || !__clarion_is_unordered(second, kept, item_bits)) cell->second = spare;
-    }
-
-    if (__clarion_is_unordered(writer, own, item_bits)) return writer;
-    if ((uchar)own == __CLARION_ATOMIC_READ) return 0;
-    const uchar rival = (uchar)own == __CLARION_PLAIN_READ ? __CLARION_ATOMIC_WRITE : __CLARION_PLAIN_READ;
-    if ((uchar)first == rival && is_beside_first) return first;
-    return (uchar)second == rival && __clarion_is_unordered(second, own, item_bits) ? second : 0;
-}
-
-// An access counts once, for its first granule in the worst kind of race. rewrite::Access describes `value`.
-__CLARION_NOINLINE void __clarion_use_cells(__global uchar* shadow, ulong slot, uint object, size_t offset,
-                                            uint size, uint role, __private const uchar* value,
-                                            uint value_size, uint value_step, uint site, uint item,
-                                            uint item_bits, uint local_epoch, uint global_epoch,
-                                            __global uint* report) {
-    __global const __clarion_view* view = __clarion_view_of(shadow, slot, object, __CLARION_HAS_CELLS);
-    if (!view) return;
-    const bool is_local = view->flags & __CLARION_IS_LOCAL;
+__CLARION_NOINLINE void __clarion_count_race(__global uint* report, uint launch, uint item, uint site,
+                                             uint object, __global const __clarion_view* view, size_t offset,
+                                             ulong rival, size_t address, ulong scalar, uint scalar_size) {
+    rival = __clarion_confirm_value(rival, address, scalar_size, scalar, view->flags & __CLARION_IS_LOCAL);
     const uint bits = view->granule_bits;
-    volatile __global __clarion_cell* cells =
-        (volatile __global __clarion_cell*)(shadow + (is_local ? slot : 0) + view->cells);
-    const ulong own = (ulong)item << __CLARION_ITEM_SHIFT |
-                      (ulong)(is_local ? local_epoch : global_epoch) << __CLARION_EPOCH_SHIFT |
-                      min(site + 1, __CLARION_LAST_SITE) << __CLARION_SITE_SHIFT;
-    if ((own & __CLARION_EPOCH_BITS) == __CLARION_EPOCH_BITS)
-        __clarion_note_omission(report, __CLARION_LOST_ORDER);
-
-    ulong rival = 0;
-    size_t contested = 0;
-    bool is_harmless = true;
-    for (size_t granule = offset >> bits; granule << bits < offset + size; ++granule) {
-        bool is_same_value = false;
-        ulong found;
-        if (role == __CLARION_PLAIN_WRITE) {
-            const uint begin = (granule << bits > offset ? (granule << bits) - offset : 0) * value_step;
-            const uint end = min(begin + (value_step << bits), value_size);
-            const uint digest = value_size != 0 ? __clarion_digest(value, begin, end) : 0;
-            found = __clarion_stamp_write(cells + granule, own | digest, item_bits, is_local, &is_same_value);
-        } else {
-            found = __clarion_stamp_shared(cells + granule, own | role, item_bits, is_local);
-        }
-        if (found == 0 || (rival != 0 && (is_same_value || !is_harmless))) continue;
-        rival = found;
-        contested = granule;
-        is_harmless = is_same_value;
-    }
-    if (rival == 0) return;
-    __clarion_count_shadow(report, site, is_harmless ? __CLARION_SAME_VALUE_RACE : __CLARION_RACE, object,
-                           contested << bits, 1 << bits, view->size, item, rival);
+    __clarion_count_shadow(report, launch, site,
+                           rival & __CLARION_SAME_VALUE ? __CLARION_SAME_VALUE_RACE : __CLARION_RACE, object,
+                           ((offset >> bits) + (rival >> __CLARION_RIVAL_GRANULE_SHIFT)) << bits, 1 << bits,
+                           view->size, item, rival);
 }
 
-__CLARION_INLINE void __clarion_check_races(__private const __clarion_item_state* self, uint site,
-                                            __clarion_provenance provenance, size_t address, uint size,
-                                            uint role, __private const uchar* value, uint value_size,
-                                            uint value_step) {
-    if (!__clarion_is_among(self->with_cells, provenance.object)) return;
-    __clarion_use_cells(self->shadow, self->slot, provenance.object, address - provenance.start, size, role,
-                        value, value_size, value_step, site, self->item, self->item_bits, self->local_epoch,
-                        self->global_epoch, self->report);
+// What all kinds of cell need to know of an access.
+typedef struct {
+    size_t address, offset;
+    uint site, code, object, manner;
+    uint size;
+} __clarion_visit;
+
+#define __CLARION_VISIT __global const __clarion_view *view, __private const __clarion_visit *visit
+
+__CLARION_INLINE uint __clarion_granules(__CLARION_VISIT) {
+    return ((visit->offset + visit->size - 1) >> view->granule_bits) - (visit->offset >> view->granule_bits) +
+           1;
+}
+
+__CLARION_INLINE bool __clarion_is_one_granule(__CLARION_VISIT, uint value_step) {
+    return visit->size <= 8 && value_step <= 1 && visit->size == 1u << view->granule_bits;
+}
+
+#define __clarion_scalars_digest() (value_size != 0 ? __clarion_digest(scalar) : 0)
+
+#if !__CLARION_COMPACT_CELLS || __CLARION_USES_SLOTS
+__CLARION_INLINE ulong __clarion_visit_wide(__CLARION_STATES, __CLARION_VISIT, volatile __global uchar* cells,
+                                            bool is_local, __CLARION_VALUE_PARAMETERS) {
+    const __clarion_wide_access access = {
+        __clarion_wide_stamp(state, self, is_local) | (ulong)visit->code << __CLARION_WIDE_CODE_SHIFT,
+        visit->offset,
+        view->size,
+        visit->address,
+        state->wide_layout,
+        {__CLARION_SUB_GROUP},
+        visit->manner,
+        self->item_bits,
+        view->granule_bits,
+        visit->site,
+        visit->object,
+        is_local,
+        state->log_capacity};
+    const ulong2 outcome = __clarion_stamp_wide_span(
+        (volatile __global __clarion_wide_cell*)cells + view->cell + (visit->offset >> view->granule_bits),
+        __clarion_granules(view, visit), access, __clarion_log_of(state), state->report,
+        __CLARION_LOGS_ORDER ? self->last_suspect : 0, __CLARION_VALUE_ARGUMENTS);
+    if (__CLARION_LOGS_ORDER) self->last_suspect = outcome.y;
+    return outcome.x;
+}
+#endif
+
+__CLARION_INLINE ulong __clarion_visit_local(__CLARION_STATES, __CLARION_VISIT, __CLARION_VALUE_PARAMETERS) {
+#if __CLARION_USES_SLOTS
+    return __clarion_visit_wide(state, self, view, visit, self->local_shadow, true,
+                                __CLARION_VALUE_ARGUMENTS);
+#else
+    const uint first_item = self->item >> self->item_bits << self->item_bits;
+    const uint rank = visit->manner & __CLARION_BY_COPY ? __CLARION_RANK_OF_COPY : self->item - first_item;
+    const uint own = (self->local_epoch + 1) << __CLARION_LOCAL_EPOCH_SHIFT |
+                     rank << __CLARION_LOCAL_RANK_SHIFT | visit->code << 1 | (visit->manner & 1);
+    volatile __local uint* writers =
+        state->local_shadow + ((uint)view->cell + ((uint)visit->offset >> view->granule_bits));
+    const uint cells = __clarion_head_of(state)->local_cells;
+    if (__builtin_expect(__clarion_is_one_granule(view, visit, value_step), 1))
+        return __clarion_stamp_local(writers, cells, own, visit->manner, __clarion_scalars_digest(),
+                                     first_item);
+    return __clarion_stamp_local_span(writers, cells, __clarion_granules(view, visit), view->granule_bits,
+                                      own, visit->manner, first_item, __CLARION_VALUE_ARGUMENTS);
+#endif
+}
+
+__CLARION_INLINE ulong __clarion_visit_global(__CLARION_STATES, __CLARION_VISIT, __CLARION_VALUE_PARAMETERS) {
+#if __CLARION_COMPACT_CELLS
+    const uint4 layout = state->compact_layout;
+    const uint epoch = (self->global_epoch + 1) & __clarion_last(layout.y, layout.z);
+    const ulong own = (ulong)state->generation << __CLARION_GENERATION_SHIFT |
+                      __clarion_field((ulong)self->item << layout.z, 0, __CLARION_GENERATION_SHIFT) |
+                      (ulong)epoch << layout.y | visit->code << __CLARION_ENTRY_CODE_SHIFT |
+                      (visit->manner & __CLARION_ROLE);
+    volatile __global ulong* place = state->cells + view->cell + (visit->offset >> view->granule_bits);
+    if (__builtin_expect(__clarion_is_one_granule(view, visit, value_step), 1))
+        return __clarion_stamp_global(place, own, visit->manner, __clarion_scalars_digest(), layout,
+                                      self->item_bits);
+    return __clarion_stamp_global_span(place, __clarion_granules(view, visit), view->granule_bits, own,
+                                       visit->manner, layout, self->item_bits, __CLARION_VALUE_ARGUMENTS);
+#else
+    return __clarion_visit_wide(state, self, view, visit,
+                                state->shadow + __clarion_head_of(state)->wide_cells, false,
+                                __CLARION_VALUE_ARGUMENTS);
+#endif
+}
+
+// `event` has the traits of an atomic access, or is 0. rewrite::Access describes `value`.
+__CLARION_INLINE void __clarion_check_races(__CLARION_STATES, uint site, uint code,
+                                            __clarion_provenance provenance, uint to, size_t address,
+                                            uint size, uint manner, uint event, __private const uchar* value,
+                                            uint value_size, uint value_step) {
+    __global const __clarion_view* view = __clarion_view_of(state, provenance.object);
+    if (event == 0) {
+        __clarion_close_event(state, self);
+    } else {
+        const bool is_local =
+            to == __clarion_to_either ? view->flags & __CLARION_IS_LOCAL : to == __clarion_to_local;
+        __clarion_open_event(state, self, address,
+                             event | (manner & 3 << __CLARION_NARROWING_SHIFT) |
+                                 (is_local ? __CLARION_OF_LOCAL : __CLARION_OF_GLOBAL));
+    }
+    if (self->item_bits == 0) manner &= ~__CLARION_BY_COPY;  // A lone work-item's copy needs no barrier.
+
+    const __clarion_visit visit = {address, address - provenance.start, site, code, provenance.object, manner,
+                                   size};
+    __private const uchar* bytes = value_size > 8 ? value : 0;
+    const ulong scalar = __clarion_gather(value, value_size > 8 ? 0 : value_size);
+    ulong rival = 0;
+    if (__clarion_meets_local(self, view, to, __CLARION_HAS_CELLS)) {
+        rival = __clarion_visit_local(state, self, view, &visit, __CLARION_VALUE_ARGUMENTS);
+    } else if (__clarion_meets_global(view, to, __CLARION_HAS_CELLS)) {
+        rival = __clarion_visit_global(state, self, view, &visit, __CLARION_VALUE_ARGUMENTS);
+    }
+    if (__builtin_expect(rival != 0, 0))
+        __clarion_count_race(state->report, state->launch, self->item, site, provenance.object, view,
+                             visit.offset, rival, address, scalar,
+                             __clarion_is_one_granule(view, &visit, value_step) ? value_size : 0);
 }

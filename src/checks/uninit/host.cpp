@@ -58,12 +58,12 @@ void note_unmarked_launch(const intercept::Launch& launch) {
 
 /// Memory that cannot be followed through one launch, for the `obstacle` or another, counts as written from
 /// then on.
-Owned<cl_mem> map_unless(const char* obstacle, Launch& launch, std::size_t position) {
+Owned<cl_mem> map_unless(const char* obstacle, Launch& launch, Setup& setup, std::size_t position) {
     WrittenBytes* written = written_bytes_of(launch.arguments[position]);
     if (written == nullptr || written->is_whole()) return nullptr;
     try {
         if (obstacle != nullptr) throw Uncheckable(obstacle);
-        return written->map_for(*launch.context, launch.device);
+        return written->map_for(launch, setup);
     } catch (const Uncheckable& cause) {
         written->add_all();
         launch.leave_out(subject, launch.opening_for(position) + ")", cause.what());
@@ -71,12 +71,12 @@ Owned<cl_mem> map_unless(const char* obstacle, Launch& launch, std::size_t posit
     }
 }
 
-Owned<cl_mem> map_for(Launch& launch, std::size_t position) {
+Owned<cl_mem> map_for(Launch& launch, Setup& setup, std::size_t position) {
     if (!launch.facts->signature[position].is_pointer()) return nullptr;
     return map_unless(launch.recipe->aliasing().writes_opaquely
                           ? "assembly or a vendor's built-in function may write to it"
                           : nullptr,
-                      launch, position);
+                      launch, setup, position);
 }
 
 bool has_opaque_access(const Launch& launch) {
@@ -95,7 +95,8 @@ void bind_pixel_maps(Launch& launch, Setup& setup) {
         const char* obstacle = layout == nullptr           ? "an extension function made it"
                                : has_opaque_access(launch) ? "not all of the kernel's accesses are seen"
                                                            : nullptr;
-        setup.bind("pixel_map", launch.buffers.emplace_back(map_unless(obstacle, launch, position)).get(),
+        setup.bind("pixel_map",
+                   launch.buffers.emplace_back(map_unless(obstacle, launch, setup, position)).get(),
                    position);
         const auto [offset, steps] = layout != nullptr ? *layout : PixelLayout{};
         setup.bind("pixel_layout", cl_ulong4{{offset, steps[0], steps[1], steps[2]}}, position);

@@ -13,8 +13,9 @@ public:
 
     std::string on_access(const Access& access) override {
         const bool reads = access.use != Use::write && access.use != Use::atomic_write;
-        return fmt::format("__clarion_check_written(__clarion_item, {}, {}, {}, {}, {}, {})", access.site,
-                           access.provenance, access.address, access.size, reads, writes(access.use));
+        return fmt::format("__clarion_check_written(__clarion, __clarion_item, {}, {}, {}, {}, {}, {}, {})",
+                           access.site, access.provenance, access.destination(), access.address, access.size,
+                           reads, writes(access.use));
     }
 
     std::vector<HiddenParameter> companions(const clang::FunctionDecl& function,
@@ -33,9 +34,9 @@ public:
         const std::string site = rewriting_.add_site({.line = rewriting_.tree.line_of(call.getBeginLoc()),
                                                       .builtin = call.getDirectCallee()->getNameAsString()});
         return fmt::format(
-            "if (__clarion_pixel_map_{0}) __clarion_use_pixels_{1}(__clarion_item->report, "
-            "__clarion_item->item, "
-            "{2}, {3}, __clarion_pixel_map_{0}, __clarion_pixel_layout_{0}, {4})",
+            "if (__clarion_pixel_map_{0}) __clarion_use_pixels_{1}(__clarion->report, "
+            "__clarion->launch, __clarion_item->item, {2}, {3}, __clarion_pixel_map_{0}, "
+            "__clarion_pixel_layout_{0}, {4})",
             access.image, access.scalar, site, access.writes, access.operands(arguments));
     }
 };

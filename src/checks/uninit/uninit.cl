@@ -1,38 +1,102 @@
-// Uninitialised reads. A map has a byte for each byte of an object, which is 0 until something writes there.
-// A buffer's map lasts from launch to launch; that of local memory lies in the group's slot.
+// Uninitialised reads. A buffer's map lasts from launch to launch; written_bytes.hpp describes it. Local
+// memory has a byte for each granule, which is 0 until something writes there.
 
-__CLARION_NOINLINE void __clarion_use_map(__global uchar* shadow, ulong slot, __global uint* report,
-                                          uint item, uint site, uint object, __global uchar* buffers_map,
-                                          size_t offset, uint size, bool reads, bool writes) {
-    __global const __clarion_view* view = __clarion_view_of(shadow, slot, object, __CLARION_HAS_MAP);
-    if (!view) return;
-    volatile __global uchar* marks =
-        (view->flags & __CLARION_IS_LOCAL ? shadow + slot : buffers_map) + view->map + offset;
-    volatile __global uint* words = (volatile __global uint*)marks;
-    const bool in_words = (((size_t)marks | size) & 3) == 0;
+#define __CLARION_WHOLE_WORD 0xffff
 
-    if (reads) {
-        uint first = 0;
-        while (in_words && first < size && words[first / 4] == UINT_MAX) first += 4;
-        while (first < size && marks[first] != 0) ++first;
-        if (first == size) return;
-        uint end = first + 1;
-        while (end < size && marks[end] == 0) ++end;
-        __clarion_count_shadow(report, site, __CLARION_UNINITIALIZED, object, offset + first, end - first,
-                               view->size, item, 0);
-    }
-    if (!writes) return;
-    if (in_words) {
-        for (uint word = 0; word < size / 4; ++word) words[word] = UINT_MAX;
-    } else {
-        for (uint byte = 0; byte < size; ++byte) marks[byte] = UCHAR_MAX;
+// A bit for each written byte of a word.
+__CLARION_INLINE uint __clarion_written_in(volatile __global uchar* map, size_t word) {
+    const uint mark = ((volatile __global ushort*)map)[word];
+    return (mark | mark >> 8) & 15;
+}
+
+__CLARION_INLINE void __clarion_mark_word(volatile __global uchar* map, size_t word, uint bytes) {
+    if (bytes == 15) {
+        ((volatile __global ushort*)map)[word] = __CLARION_WHOLE_WORD;
+    } else if (bytes & ~__clarion_written_in(map, word)) {
+        const ushort mark = bytes * 0x101;
+        atomic_or((volatile __global uint*)map + word / 2,
+                  as_uint(word & 1 ? (ushort2)(0, mark) : (ushort2)(mark, 0)));
     }
 }
 
-__CLARION_INLINE void __clarion_check_written(__private const __clarion_item_state* self, uint site,
-                                              __clarion_provenance provenance, size_t address, uint size,
-                                              bool reads, bool writes) {
-    if (!__clarion_is_among(self->with_maps, provenance.object)) return;
-    __clarion_use_map(self->shadow, self->slot, self->report, self->item, site, provenance.object,
-                      provenance.map, address - provenance.start, size, reads, writes);
+__CLARION_INLINE bool __clarion_is_marked(volatile __global uchar* map, size_t byte) {
+    return __clarion_written_in(map, byte / 4) >> byte % 4 & 1;
+}
+
+__CLARION_INLINE void __clarion_mark_bytes(volatile __global uchar* map, size_t begin, size_t end) {
+    for (size_t word = begin / 4; word * 4 < end; ++word) {
+        const uint from = max(begin, word * 4) - word * 4, to = min(end, word * 4 + 4) - word * 4;
+        __clarion_mark_word(map, word, (1u << to) - (1u << from));
+    }
+}
+
+#define __CLARION_READER __global uint *report, uint launch, uint item, uint site, uint object
+
+__CLARION_NOINLINE void __clarion_use_map(__CLARION_READER, __global const __clarion_view* view,
+                                          volatile __global uchar* map, size_t offset, uint size, bool reads,
+                                          bool writes) {
+    const size_t begin = view->map + offset;
+    if (reads) {
+        uint first = 0;
+        while (begin % 4 == 0 && first + 4 <= size && __clarion_written_in(map, (begin + first) / 4) == 15)
+            first += 4;
+        while (first < size && __clarion_is_marked(map, begin + first)) ++first;
+        if (first == size) return;
+        uint end = first + 1;
+        while (end < size && !__clarion_is_marked(map, begin + end)) ++end;
+        __clarion_count_shadow(report, launch, site, __CLARION_UNINITIALIZED, object, offset + first,
+                               end - first, view->size, item, 0);
+    }
+    if (writes) __clarion_mark_bytes(map, begin, begin + size);
+}
+
+__CLARION_NOINLINE void __clarion_use_local_map(__CLARION_READER, __global const __clarion_view* view,
+                                                volatile __CLARION_GROUP_SPACE uchar* marks, uint offset,
+                                                uint size, bool reads, bool writes) {
+    const uint bits = view->granule_bits, begin = offset >> bits, last = (offset + size - 1) >> bits;
+    if (reads) {
+        uint first = begin;
+        while (first <= last && marks[first] != 0) ++first;
+        if (first > last) return;
+        uint end = first + 1;
+        while (end <= last && marks[end] == 0) ++end;
+        __clarion_count_shadow(report, launch, site, __CLARION_UNINITIALIZED, object, first << bits,
+                               (end - first) << bits, view->size, item, 0);
+    }
+    for (uint granule = begin; writes && granule <= last; ++granule) marks[granule] = 1;
+}
+
+// The usual access, of one word or granule that is in order, needs no call.
+__CLARION_INLINE void __clarion_check_written(__private const __clarion_state* state,
+                                              __private const __clarion_item_state* self, uint site,
+                                              __clarion_provenance provenance, uint to, size_t address,
+                                              uint size, bool reads, bool writes) {
+    __global const __clarion_view* view = __clarion_view_of(state, provenance.object);
+    const size_t offset = address - provenance.start;
+    if (__clarion_meets_local(self, view, to, __CLARION_HAS_MAP)) {
+        volatile __CLARION_GROUP_SPACE uchar* marks =
+            (__CLARION_USES_SLOTS ? self->local_shadow
+                                  : (volatile __CLARION_GROUP_SPACE uchar*)state->local_shadow) +
+            (uint)view->map;
+        if (__builtin_expect(size == 1u << view->granule_bits, 1)) {
+            volatile __CLARION_GROUP_SPACE uchar* mark = marks + ((uint)offset >> view->granule_bits);
+            if (!reads) *mark = 1;
+            if (__builtin_expect(!reads || *mark != 0, 1)) return;
+        }
+        __clarion_use_local_map(state->report, state->launch, self->item, site, provenance.object, view,
+                                marks, offset, size, reads, writes);
+    } else if (__clarion_meets_global(view, to, __CLARION_HAS_MAP)) {
+        const size_t byte = view->map + offset;
+        if (__builtin_expect(byte % 4 + size <= 4, 1)) {
+            volatile __global ushort* mark = (volatile __global ushort*)provenance.map + byte / 4;
+            if (size == 4 && !reads) *mark = __CLARION_WHOLE_WORD;
+            if (size == 4 && !reads) return;
+            if (__builtin_expect(size == 4 ? *mark == __CLARION_WHOLE_WORD
+                                           : (~*mark >> byte % 4 & (1u << size % 4) - 1) == 0,
+                                 1))
+                return;
+        }
+        __clarion_use_map(state->report, state->launch, self->item, site, provenance.object, view,
+                          provenance.map, offset, size, reads, writes);
+    }
 }

@@ -53,14 +53,16 @@ std::vector<BuiltinSpan> block_transfer(llvm::StringRef name) {
 Use use_of_atomic(llvm::StringRef operation) {
     if (operation.starts_with("load")) return Use::atomic_read;
     if (operation == "cmpxchg") return Use::compare_exchange;
-    const bool stores = llvm::any_of(std::array{"store", "init", "flag_clear", "xchg", "exchange"},
+    const bool stores = llvm::any_of(std::array{"store", "flag_clear", "xchg", "exchange"},
                                      [&](const char* word) { return operation.starts_with(word); });
     return stores ? Use::atomic_write : Use::atomic_update;
 }
 
 std::vector<BuiltinSpan> candidate_spans(const clang::CallExpr& call, llvm::StringRef name) {
+    // An atomic access comes last, so that no hook lies between its own and the operation.
     if (name.starts_with("atomic_compare_exchange"))
-        return {{.pointer = 0, .use = Use::compare_exchange}, {.pointer = 1, .use = Use::update}};
+        return {{.pointer = 1, .use = Use::update}, {.pointer = 0, .use = Use::compare_exchange}};
+    if (name == "atomic_init") return {{.pointer = 0, .use = Use::write}};
     if (name.consume_front("atomic_") || name.consume_front("atom_"))
         return {{.pointer = 0,
                  .use = use_of_atomic(name),

@@ -190,15 +190,11 @@ TEST(Drivers, SubGroupBlocksAreChecked) {
     expect_marked_findings(file, run_checked(runner({"--options", "-DFAULTY", file}), {}, every_check));
 }
 
-TEST(Drivers, RacesAfterASubGroupBarrierCountAsLeftOut) {
+TEST(Drivers, ASubGroupBarrierOrdersItsSubGroupAlone) {
     RUN_PLAIN("sub-groups");
-    const TempDir folder;
-    const auto file = folder.write("a.cl",
-                                   "kernel void k(global int* out) { "
-                                   "sub_group_barrier(CLK_GLOBAL_MEM_FENCE); out[get_global_id(0)] = 1; }");
-    const CheckedRun run = run_checked(runner({"--options", "-cl-std=CL3.0", file}), {}, {"--races"});
-    EXPECT_EQ(run.status, 1);
-    EXPECT_THAT(run.err, mentions("races not checked in 1 launch of 'k'", "sub_group_barrier"));
+    const std::string file = kernel_case("sub_groups.cl");
+    expect_marked_findings(
+        file, run_checked(runner({"--global", "32", "--options", "-cl-std=CL3.0", file}), {}, {"--races"}));
 }
 
 }  // namespace

@@ -10,7 +10,8 @@ target_compile_options(check_random_writes PRIVATE -O0)
 clarion_add_check_test(kernel kernel_test.cpp misuse_test.cpp numeric_test.cpp provenance_test.cpp shadow_test.cpp
     SLOW NumericCheck.Follows* NumericCheck.Leaves* PointerInStruct.Is* PointerInStruct.Leaves*
     ExtraDimension.IsNone* RunawayLoop.IsEndedAmongVotes RunawayLoop.IsEndedInEachOfManyGroups
-    RunawayLoop.IsEndedWhere* NumericCheck.FindsNansThat* WriteOnly.ReadsAreTold* ShadowCheck.Says*)
+    RunawayLoop.IsEndedWhere* NumericCheck.FindsNansThat* WriteOnly.ReadsAreTold* ShadowCheck.Says*
+    ShadowCheck.FindsTheSame*)
 clarion_add_check_test(proof proof_test.cpp ${PROJECT_SOURCE_DIR}/src/checks/bounds/proof/interval.cpp
     SLOW Proof.LosesNoBadReadOfMany*)
 add_dependencies(test_check_proof check_kernel_runner)

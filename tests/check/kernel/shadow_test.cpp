@@ -23,6 +23,64 @@ TEST(ShadowCheck, FindsEachRaceOnItsLine) {
     expect_marks_of("races.cl", {"--races"});
 }
 
+TEST(ShadowCheck, TellsEpochsValuesAndReadersApart) {
+    expect_marks_of("epochs.cl", {"--races"});
+}
+
+TEST(ShadowCheck, TakesFencesAndAtomicsForOrder) {
+    expect_marks_of("fences.cl", {"--races"});
+}
+
+TEST(ShadowCheck, JudgesOrdersAndScopes) {
+    const std::string file = kernel_case("scopes.cl");
+    const Words command = runner({"--global", "32", "--options", "-cl-std=CL3.0", file});
+    if (run_process(command).status != 0) GTEST_SKIP() << "the device lacks those atomics";
+    expect_marked_findings(file, run_checked(command, {}, {"--races"}));
+}
+
+/// A variable at program scope leaves a program one build, which has the most general cells.
+TEST(ShadowCheck, FindsTheSameWithWideCells) {
+    const TempDir folder;
+    const Words options{"--global", "32", "--options", "-cl-std=CL3.0"};
+    for (const char* name : {"races.cl", "epochs.cl"}) {
+        const std::string file = folder.write(name, read_text(kernel_case(name)) + "global int variable;\n");
+        Words command = runner(options);
+        command.push_back(file);
+        if (run_process(command).status != 0) GTEST_SKIP() << "the device lacks such variables";
+        expect_marked_findings(file, run_checked(command, {}, {"--races"}));
+    }
+}
+
+TEST(ShadowCheck, ChecksAKernelThatHasNoLocalMemoryToSpare) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", R"(kernel void k(global int* out) {
+        local int tile[WORDS];
+        const int l = get_local_id(0);
+        tile[WORDS - 1 - l] = l;
+        out[l] = tile[WORDS - 16 + l];
+        out[16 + l] = tile[l]; })");
+    const std::string words = fmt::format("-DWORDS={}", Context().device().local_memory / sizeof(int) / 2);
+    EXPECT_THAT(run_checked(runner({"--options", words, file}), {}, both_checks).findings,
+                testing::IsSupersetOf({kernel_finding("data-race", 5, testing::_, "at line 4"),
+                                       kernel_finding("uninitialized", 6, 16, "of 'tile'")}));
+}
+
+/// Cells are cleared once in 63 launches, and a report serves 256.
+TEST(ShadowCheck, KeepsLaunchesApartThatShareShadows) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", R"(kernel void k(global int* out, global int* fresh, int turn) {
+        const int i = get_global_id(0);
+        if (turn % 63 == 5) out[(i + turn) % 32] += 1;
+        if (turn == 290) out[40 + i / 2] = i;
+        if (turn == 100) fresh[i] = 1;
+        if (turn == 99 || turn == 101) out[32 + i] = fresh[i]; })");
+    const CheckedRun run = run_checked(runner({"--global", "32", "--repeat", "300", file}), {}, both_checks);
+    EXPECT_THAT(run.findings,
+                testing::UnorderedElementsAre(kernel_finding("data-race", 4, 16, "element 40"),
+                                              kernel_finding("uninitialized", 6, 32, "of 'fresh'")));
+    EXPECT_EQ(run.launches_unchecked, 0);
+}
+
 TEST(ShadowCheck, FindsEachUninitialisedReadOnItsLine) {
     expect_marks_of("uninitialized.cl", {"--uninit"});
 }
@@ -66,9 +124,9 @@ TEST(ShadowCheck, SaysWhatDoesNotFitAndChecksTheRest) {
     const TempDir folder;
     const auto file = folder.write("a.cl",
                                    "kernel void k(global int* huge, global int* out) {\n"
-                                   "  huge[0] = get_global_id(0);\n  out[0] += huge[1];\n}");
+                                   "  *(global char*)huge = get_global_id(0);\n  out[0] += huge[1];\n}");
     const CheckedRun run = run_checked(runner({file}), {"POCL_MEMORY_LIMIT=1"}, both_checks);
-    EXPECT_THAT(run.err, mentions("races not checked", "'huge' (argument 0) is left out", "384 MiB"));
+    EXPECT_THAT(run.err, mentions("races not checked", "'huge' (argument 0) is left out", "512 MiB"));
     EXPECT_EQ(run.launches_unchecked, 1);
     EXPECT_THAT(run.findings,
                 testing::UnorderedElementsAre(kernel_finding("data-race", 3, 15, "of 'out'"),
@@ -92,14 +150,20 @@ TEST(ShadowCheck, FallsBackToBoundsAndSaysSo) {
                 ElementsAre(kernel_finding("out-of-bounds", 1, 16, "element 64 of 'out'")));
 }
 
-TEST(ShadowCheck, SaysWhenAGroupHasPassedTooManyBarriers) {
+TEST(ShadowCheck, SaysWhenThereIsTooMuchOrderToFollow) {
     const TempDir folder;
-    const auto file = folder.write("a.cl", R"(kernel void k(global int* out, int n) {
-        for (int turn = 0; turn < 256 * n; ++turn) barrier(CLK_GLOBAL_MEM_FENCE);
-        out[0] = get_global_id(0); })");
-    const CheckedRun run = run_checked(runner({file}), {}, {"--races"});
+    const auto file = folder.write("a.cl", R"(kernel void k(global int* out, global int* other, int n) {
+        if (get_local_id(0) != 0) return;
+        for (int turn = 0; turn < n << 15; ++turn) atomic_inc(&other[1 + turn % 2]);
+        out[get_group_id(0)] = 1;
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        const bool is_last = atomic_inc(other) == 201;
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        if (is_last) out[2] = out[0] + out[1]; })");
+    const CheckedRun run = run_checked(runner({"--global", "32", file}), {}, {"--races"});
     EXPECT_EQ(run.status, 1);
-    EXPECT_THAT(run.unchecked_reasons, ElementsAre(HasSubstr("16,383 barriers")));
+    EXPECT_THAT(run.findings, IsEmpty());
+    EXPECT_THAT(run.unchecked_reasons, ElementsAre(HasSubstr("more atomic operations and fences")));
 }
 
 /// As scripted.cl reads it.

@@ -1,0 +1,117 @@
+// Compact cells of local memory, which lie in local memory; stamps.h has their layout. Only the present epoch
+// matters there. Each word keeps the strongest access of that epoch, and the strongest of any other
+// work-item.
+//
+// An access leaves its stamp before it looks at the other word, so of two at the same moment one sees the
+// other.
+
+#if !__CLARION_USES_SLOTS
+
+#define __clarion_is_stale(word, own) (((word) ^ (own)) >> __CLARION_LOCAL_EPOCH_SHIFT != 0)
+#define __clarion_is_anothers(word, own) (((word) ^ (own)) >> __CLARION_LOCAL_RANK_SHIFT != 0)
+
+// The word with an access added that is no plain write.
+__CLARION_INLINE uint __clarion_join_local(uint word, uint own) {
+    if (__clarion_is_stale(word, own)) return own;
+    const bool outdoes_first = own & ~word & 1;
+    if (!__clarion_is_anothers(word, own)) return outdoes_first ? (word & ~0xffu) | (own & 0xff) : word;
+    if (outdoes_first) return own | (word & 0xff) << 8;
+    const bool outdoes_second = (word & 0xff00) == 0 || (own & ~(word >> 8) & 1);
+    return outdoes_second ? (word & ~0xff00u) | (own & 0xff) << 8 : word;
+}
+
+// PoCL runs a group's work-items one after another, so its local memory needs no atomics.
+__CLARION_INLINE uint __clarion_swap_local(volatile __local uint* place, uint expected, uint word) {
+    if (!__CLARION_POCL_CPU) return atomic_cmpxchg(place, expected, word);
+    *place = word;
+    return expected;
+}
+
+// Lanes that read one word would queue for an atomic. Instead they all store, and those that lost join the
+// winner.
+__CLARION_INLINE void __clarion_add_local_reader(volatile __local uint* readers, uint own) {
+    uint word = *readers, joined = __clarion_join_local(word, own);
+    if (joined == word) return;
+    *readers = joined;
+    if (__CLARION_POCL_CPU) return;
+    word = *readers;
+    joined = __clarion_join_local(word, own);
+    if (joined != word) *readers = joined;
+}
+
+// Gives what the word held.
+__CLARION_INLINE uint __clarion_add_local_atomic(volatile __local uint* writers, uint own) {
+    for (uint word = *writers;;) {
+        const uint joined = __clarion_join_local(word, own);
+        if (joined == word || (!__clarion_is_stale(word, own) && (word & 1))) return word;
+        const uint found = __clarion_swap_local(writers, word, joined);
+        if (found == word) return word;
+        word = found;
+    }
+}
+
+__CLARION_INLINE ulong __clarion_local_rival(uint word, uint own, bool is_writers, uint first_item) {
+    if (__clarion_is_stale(word, own) || !((word | own) & 1)) return 0;
+    if (__clarion_is_anothers(word, own))
+        return __clarion_rival(first_item + (word >> __CLARION_LOCAL_RANK_SHIFT & __CLARION_RANK_OF_COPY),
+                               (word & 0xff) >> 1);
+    const uint second = is_writers && (word & 1) ? 0 : word >> 8 & 0xff;
+    return second != 0 && ((second | own) & 1) ? __clarion_rival(0, second >> 1) | __CLARION_UNNAMED : 0;
+}
+
+__CLARION_INLINE ulong __clarion_stamp_local_write(volatile __local uint* writers,
+                                                   volatile __local uint* readers, uint own,
+                                                   uint first_item) {
+    const uint before = *writers;
+    // Whoever writes next differs from one of this work-item's two values.
+    const bool changes = !__clarion_is_anothers(before, own) && ((before ^ own) & 0xff01) != 0;
+    const uint stamp = changes ? own & ~0xff00u : own;
+    const uint written =
+        __CLARION_POCL_CPU ? __clarion_swap_local(writers, before, stamp) : atomic_xchg(writers, stamp);
+    const ulong reader = __clarion_local_rival(*readers, own, false, first_item);
+    if (reader != 0) return reader;
+    const ulong writer = __clarion_local_rival(written, own, true, first_item);
+    if (writer == 0 || (own & 0xff00) == 0 || ((written ^ own) & 0xff01) != 0) return writer;
+    return writer | __CLARION_SAME_VALUE | (written == before ? __CLARION_CAME_EARLIER : 0);
+}
+
+// `own` has all but the digest. Gives a rival, or 0.
+__CLARION_INLINE ulong __clarion_stamp_local(volatile __local uint* writers, uint cells, uint own,
+                                             uint manner, uint digest, uint first_item) {
+    volatile __local uint* readers = writers + cells;
+    const uint role = manner & __CLARION_ROLE;
+    const bool stays = !(manner & __CLARION_BY_COPY);  // What follows a copy is for the check of copies.
+    if (role == __CLARION_PLAIN_WRITE && stays)
+        return __clarion_stamp_local_write(writers, readers, own | digest << 8, first_item);
+    if (role <= __CLARION_PLAIN_READ) {
+        if (stays) __clarion_add_local_reader(readers, own);
+        return __clarion_local_rival(*writers, own, true, first_item);
+    }
+    const uint written = stays ? __clarion_add_local_atomic(writers, own) : *writers;
+    const ulong writer = __clarion_local_rival(written, own, true, first_item);
+    return writer != 0 ? writer : __clarion_local_rival(*readers, own, false, first_item);
+}
+
+__CLARION_NOINLINE ulong __clarion_stamp_local_span(volatile __local uint* writers, uint cells, uint count,
+                                                    uint granule_bits, uint own, uint manner, uint first_item,
+                                                    __CLARION_VALUE_PARAMETERS) {
+    ulong rival = 0;
+    for (uint granule = 0; granule < count; ++granule) {
+        const uint digest = __clarion_digest_of_granule(__CLARION_VALUE_ARGUMENTS, granule, granule_bits);
+        const ulong found = __clarion_stamp_local(writers + granule, cells, own, manner, digest, first_item);
+        rival = __clarion_worse(rival, found, granule);
+    }
+    return rival;
+}
+
+// Empties the words of other epochs, before those epochs' numbers come round again. Others still stamp.
+__CLARION_NOINLINE void __clarion_sweep(volatile __local uint* words, uint count, uint epoch, uint rank,
+                                        uint ranks) {
+    for (uint index = rank; index < count; index += ranks) {
+        const uint word = words[index];
+        if (word != 0 && word >> __CLARION_LOCAL_EPOCH_SHIFT != epoch)
+            __clarion_swap_local(words + index, word, 0);
+    }
+}
+
+#endif

@@ -1,0 +1,30 @@
+#include "instrumented/shadow_use.hpp"
+
+#include <algorithm>
+
+namespace clarion::instrumented {
+
+const DeviceLimits& limits_of(const Launch& launch) {
+    struct Known {
+        std::mutex mutex;
+        std::map<cl_device_id, DeviceLimits> limits;
+    };
+    auto& known = launch.context->state<Known>();
+    const std::lock_guard lock(known.mutex);
+    cl_device_id device = launch.device;
+    const auto [entry, is_new] = known.limits.try_emplace(device);
+    if (!is_new) return entry->second;
+
+    const auto bytes = [&](cl_device_info which) { return ask_device<cl_ulong>(device, which); };
+    const std::string extensions = ask_text(driver.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
+    return entry->second = {
+               .shadow_room =
+                   std::min(bytes(CL_DEVICE_MAX_MEM_ALLOC_SIZE), bytes(CL_DEVICE_GLOBAL_MEM_SIZE) / 4),
+               .local_memory = bytes(CL_DEVICE_LOCAL_MEM_SIZE),
+               .largest_group = ask_device<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+               .compute_units = ask_device<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
+               .is_cpu = (ask_device<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
+               .has_long_atomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos};
+}
+
+}  // namespace clarion::instrumented
