@@ -1,6 +1,7 @@
 #include <dlfcn.h>
 #include <clarion/device.hpp>
 
+#include <fstream>
 #include <future>
 
 #include "support/process.hpp"
@@ -110,6 +111,28 @@ TEST(Processes, SeveralShareOneColdCache) {
     for (auto& run : racing) EXPECT_THAT(run.get().out, testing::StartsWith("42 "));
     EXPECT_EQ(build().out, "42 loaded");
     EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder / "cache")), 1);
+}
+
+TEST(Processes, AFileThatAnotherIsWritingInPoclsCacheStaysOutOfOurs) {
+    if (default_device().platform_name != "Portable Computing Language") GTEST_SKIP() << "it is PoCL's cache";
+    const TempDir folder;
+    const auto source = folder.write("answer.cl", "kernel void answer(global int* x) { *x = 42; }");
+    const auto build = [&](const std::string& cache) {
+        return scenario("build",
+                        {"CLARION_CACHE_DIR=" + (folder / cache).string(),
+                         "POCL_CACHE_DIR=" + (folder / "pocl").string()},
+                        source);
+    };
+    EXPECT_EQ(build("first").out, "42 compiled");
+    int kernel_folders = 0;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder / "pocl")) {
+        if (entry.path().filename() != "answer") continue;
+        std::ofstream(entry.path() / "unfinished.temp").close();
+        ++kernel_folders;
+    }
+    EXPECT_GE(kernel_folders, 1);
+    EXPECT_EQ(build("second").out, "42 compiled");
+    EXPECT_EQ(build("second").out, "42 loaded");
 }
 
 TEST(Processes, AForkedChildGetsThreadsOfItsOwn) {

@@ -46,6 +46,18 @@ Source stamped(Source source, std::uint64_t stamp) {
     return source;
 }
 
+std::uint64_t random_number() {
+    std::random_device random;
+    return std::uniform_int_distribution<std::uint64_t>()(random);
+}
+
+/// PoCL makes a binary by packing the program's folder in its own cache. Should another process be writing a
+/// file there, it crashes, or gives a binary that crashes whoever loads it. So the build gets a folder to
+/// itself.
+std::string option_for_binary(const Device& device) {
+    return is_pocl(device) ? fmt::format(" -DCLARION_BUILD_{:016x}", random_number()) : "";
+}
+
 /// PoCL's CPU devices count the uses of a kernel's code in one table, and abort if two of them run it at once
 /// over a narrow and a wide range. So each after the first gets programs that differ in an option.
 std::string device_option(const Device& device) {
@@ -102,10 +114,7 @@ bool Builder::is_built(Source source) {
 
 Builder::State Builder::cached(const Source& source) {
     const std::optional<std::string> includes = includes_of(source);
-    if (!includes) {
-        std::random_device random;
-        return from_compiler(stamped(source, std::uniform_int_distribution<std::uint64_t>()(random)));
-    }
+    if (!includes) return from_compiler(stamped(source, random_number()));
     const std::string key = key_of(source, *includes);
     Slot& slot = slot_for(key);
     const std::scoped_lock lock(slot.mutex);
@@ -130,7 +139,7 @@ Builder::State Builder::cached(const Source& source) {
         }
     }
 
-    State program = from_compiler(compiled_source);
+    State program = from_compiler(compiled_source, disk && keeps_code ? option_for_binary(device) : "");
     // A header that was edited during the build leaves it unknown which version went in.
     if (includes_of(source) != includes) return program;
     if (disk) {
@@ -149,8 +158,8 @@ Builder::Slot& Builder::slot_for(const std::string& key) {
     return slots_[key];
 }
 
-Builder::State Builder::from_compiler(const Source& source) {
-    auto [program, log] = compile(*queue_, source);
+Builder::State Builder::from_compiler(const Source& source, const std::string& own_options) {
+    auto [program, log] = compile(*queue_, source, own_options);
     std::vector<Signature> signatures = complete_signatures(*queue_, source, program);
     ++compiled;
     return make_handle_owner<ProgramState>(queue_, std::move(program), std::move(signatures), std::move(log));

@@ -33,7 +33,7 @@ private:
 
     State cached(const Source& source);
     Slot& slot_for(const std::string& key);
-    State from_compiler(const Source& source);
+    State from_compiler(const Source& source, const std::string& own_options = {});
     State from_file(ProgramFile file);
     State from_drivers_cache(const Source& source, ProgramFile file);
 

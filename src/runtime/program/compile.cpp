@@ -52,11 +52,11 @@ std::string build_log(const Queue& queue, const cl::Program& program) {
     return base::trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(cl::Device(queue.device().handle, true)));
 }
 
-Compiled compile(const Queue& queue, const Source& source) {
+Compiled compile(const Queue& queue, const Source& source, const std::string& own_options) {
     cl_int status = CL_SUCCESS;
     const cl::Program program(queue.context(), with_line_directive(source.text), false, &status);
     if (status != CL_SUCCESS) queue.fail(status, "clCreateProgramWithSource", source.name);
-    status = build(queue, program, source.options);
+    status = build(queue, program, source.options + own_options);
     std::string log = with_source_locations(build_log(queue, program));
     if (status == CL_SUCCESS) return {program, std::move(log)};
 

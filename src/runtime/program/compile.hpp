@@ -22,8 +22,9 @@ struct Compiled {
     std::string log;
 };
 
-/// Has the driver compile a source, with argument information where it can. Throws a BuildError.
-Compiled compile(const Queue& queue, const Source& source);
+/// Has the driver compile a source, with argument information where it can. Throws a BuildError,
+/// whose message leaves out `own_options`.
+Compiled compile(const Queue& queue, const Source& source, const std::string& own_options = {});
 
 /// Has the driver open code that it gave earlier.
 cl::Program load_code(const Queue& queue, std::string_view code);
