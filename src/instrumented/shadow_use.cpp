@@ -23,7 +23,7 @@ const DeviceLimits& limits_of(const Launch& launch) {
                .local_memory = bytes(CL_DEVICE_LOCAL_MEM_SIZE),
                .largest_group = ask_device<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
                .compute_units = ask_device<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
-               .is_cpu = (ask_device<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
+               .is_cpu = intercept::is_cpu(device),
                .has_long_atomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos};
 }
 

@@ -30,6 +30,7 @@ typedef struct {
 
 typedef struct {
     __global uint* report;
+    uint launch;
     uint item;
     uint speaks;  // For its group.
     uint count, last_event;
@@ -40,6 +41,7 @@ typedef struct {
 #define __CLARION_BEGIN_COPIES                                                \
     __clarion_copy_table __clarion_own_copies;                                \
     __private __clarion_copy_table* __clarion_copies = &__clarion_own_copies; \
+    __clarion_copies->launch = __clarion->launch;                             \
     __clarion_copies->report = __clarion->report;                             \
     __clarion_copies->item = __clarion_item->item;                            \
     __clarion_copies->speaks = __clarion_is_first();                          \
@@ -50,7 +52,8 @@ typedef struct {
 __CLARION_INLINE void __clarion_count_for_group(__private const __clarion_copy_table* table, uint site,
                                                 uint kind, ulong detail) {
     if (table->speaks)
-        __clarion_count_shadow(table->report, site, kind, __CLARION_NULL, 0, 0, 0, table->item, detail);
+        __clarion_count_shadow(table->report, table->launch, site, kind, __CLARION_NULL, 0, 0, 0, table->item,
+                               detail);
 }
 
 // For an address that goes to a function that is not inlined. The compiler would move a local array's into
@@ -105,7 +108,7 @@ __CLARION_NOINLINE bool __clarion_find_conflict(__private const __clarion_copy_t
             if (!(sides >> side & 1) || !(writes || is_destination)) continue;
             if (!__clarion_overlaps(copy, side, address, size)) continue;
             const uint reason = is_destination ? __CLARION_USES_DESTINATION : __CLARION_WRITES_SOURCE;
-            __clarion_count_shadow(table->report, site, __CLARION_COPY_CONFLICT, object,
+            __clarion_count_shadow(table->report, table->launch, site, __CLARION_COPY_CONFLICT, object,
                                    address - object_start, size, object_size, table->item,
                                    __clarion_detail(copy->site + 1, reason));
             return true;

@@ -216,8 +216,6 @@ private:
         const std::string arguments = fmt::format("{}, {}, {}", events, count, wanted);
         block.run(vote_on(site, fmt::format("__clarion_hash_events({})", arguments)));
         block.run(fmt::format("__clarion_await(__clarion_copies, {}, {})", site, arguments));
-        block.run(
-            body.unreplaced(call, {{call.getArg(0), "0"}, {list, "(__clarion_real_event*)0"}}));  // INTERIM
         return block.giving("__CLARION_SPACER");
     }
 

@@ -24,10 +24,12 @@
 #else
 #define __CLARION_IS_SUB_GROUP_SCOPE(scope) false
 #endif
-#define __CLARION_ORDER(order)                                                                      \
-    ((order) == memory_order_relaxed ? 0                                                            \
-                                     : ((order) != memory_order_release ? __CLARION_ACQUIRES : 0) | \
-                                           ((order) != memory_order_acquire ? __CLARION_RELEASES : 0))
+#define __CLARION_ORDER(order)                                                     \
+    ((order) == memory_order_relaxed   ? 0                                         \
+     : (order) == memory_order_acquire ? __CLARION_ACQUIRES                        \
+     : (order) == memory_order_release ? __CLARION_RELEASES                        \
+                                       : __CLARION_ACQUIRES | __CLARION_RELEASES | \
+                                             ((order) == memory_order_acq_rel ? 0 : __CLARION_SEQUENTIAL))
 
 __CLARION_INLINE ulong __clarion_wide_stamp(__CLARION_STATES, bool is_local) {
     const uint4 layout = state->wide_layout;
@@ -64,7 +66,7 @@ __CLARION_INLINE void __clarion_open_event(__CLARION_STATES, ulong address, uint
 __CLARION_INLINE void __clarion_pass_fence(__CLARION_STATES, uint fences, uint traits) {
     if (fences & CLK_LOCAL_MEM_FENCE) traits |= __CLARION_OF_LOCAL;
     if (fences & CLK_GLOBAL_MEM_FENCE) traits |= __CLARION_OF_GLOBAL;
-    __clarion_open_event(state, self, 0, traits);
+    __clarion_open_event(state, self, 0, traits & ~__CLARION_SEQUENTIAL);
     if (__CLARION_LOGS_ORDER) self->open_event = 0;  // When it ended does not matter.
 }
 

@@ -8,6 +8,7 @@
 #define __CLARION_RELEASES 32u
 #define __CLARION_OF_LOCAL 64u
 #define __CLARION_OF_GLOBAL 128u
+#define __CLARION_SEQUENTIAL 256u  // Such an operation orders both spaces, whichever has its object.
 
 // A sub-group is the work-items with `count` numbers from `first` on.
 typedef struct {

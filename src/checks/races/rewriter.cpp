@@ -36,6 +36,8 @@ std::string event_of(const Access& access) {
 
 std::string order_of(const Synchronisation& call, Arguments arguments) {
     if (call.order) return fmt::format("__CLARION_ORDER({})", arguments[*call.order]);
+    if (call.kind == Kind::atomic)
+        return call.acquires ? "__CLARION_ACQUIRES | __CLARION_RELEASES | __CLARION_SEQUENTIAL" : "0";
     return fmt::format("{} | {}", call.acquires ? "__CLARION_ACQUIRES" : "0",
                        call.releases ? "__CLARION_RELEASES" : "0");
 }

@@ -39,7 +39,8 @@ struct Log {
     [[nodiscard]] Event event_for(const __clarion_event& logged, bool is_local) const {
         const auto has = [&](uint trait) { return (logged.traits & trait) != 0; };
         const Moment at = moment_of(is_local ? logged.local_stamp : logged.global_stamp);
-        const bool applies = has(is_local ? __CLARION_OF_LOCAL : __CLARION_OF_GLOBAL);
+        const bool applies =
+            has(__CLARION_SEQUENTIAL | (is_local ? __CLARION_OF_LOCAL : __CLARION_OF_GLOBAL));
         return {.at = at,
                 .sub_group = logged.sub_group.first,
                 .sub_group_size = logged.sub_group.count,

@@ -67,7 +67,7 @@ kernel void copies(global int* out, global const int* in, local int* scratch) {
     local int tile[16];
     const int l = get_local_id(0);
     event_t done = async_work_group_copy(tile, in, 16, 0);
-    scratch[l] = tile[l];  //! data-race * with async_work_group_copy
+    scratch[l] = tile[l];  //! async-copy 32 of 'tile'
     done = async_work_group_copy(out + 16 * get_group_id(0), scratch, 16, done);  //! data-race * of 'scratch'
     wait_group_events(1, &done);
 }

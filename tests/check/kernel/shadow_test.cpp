@@ -38,16 +38,14 @@ TEST(ShadowCheck, JudgesOrdersAndScopes) {
     expect_marked_findings(file, run_checked(command, {}, {"--races"}));
 }
 
-/// A variable at program scope leaves a program one build, which has the most general cells.
+/// A kernel gets wide cells and a log for a fence and an atomic, though it never comes to them.
 TEST(ShadowCheck, FindsTheSameWithWideCells) {
     const TempDir folder;
-    const Words options{"--global", "32", "--options", "-cl-std=CL3.0"};
     for (const char* name : {"races.cl", "epochs.cl"}) {
-        const std::string file = folder.write(name, read_text(kernel_case(name)) + "global int variable;\n");
-        Words command = runner(options);
-        command.push_back(file);
-        if (run_process(command).status != 0) GTEST_SKIP() << "the device lacks such variables";
-        expect_marked_findings(file, run_checked(command, {}, {"--races"}));
+        const std::string file = folder.write(
+            name, std::regex_replace(read_text(kernel_case(name)), std::regex(R"(kernel void .*\{)"),
+                                     "$& if (get_work_dim() == 3) mem_fence(atomic_inc((global int*)0));"));
+        expect_marked_findings(file, run_checked(runner({"--global", "32", file}), {}, {"--races"}));
     }
 }
 
@@ -160,7 +158,8 @@ TEST(ShadowCheck, SaysWhenThereIsTooMuchOrderToFollow) {
         const bool is_last = atomic_inc(other) == 201;
         mem_fence(CLK_GLOBAL_MEM_FENCE);
         if (is_last) out[2] = out[0] + out[1]; })");
-    const CheckedRun run = run_checked(runner({"--global", "32", file}), {}, {"--races"});
+    const CheckedRun run =
+        run_checked(runner({"--global", "32", file}), {"POCL_MEMORY_LIMIT=1"}, {"--races"});
     EXPECT_EQ(run.status, 1);
     EXPECT_THAT(run.findings, IsEmpty());
     EXPECT_THAT(run.unchecked_reasons, ElementsAre(HasSubstr("more atomic operations and fences")));
