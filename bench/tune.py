@@ -85,7 +85,7 @@ def row_of(name: str, winners: Iterator[float], best: float) -> list[str]:
 
 
 def rows(options: argparse.Namespace, times: dict[Candidate, float], folder: Path) -> Iterator[list[str]]:
-    budget, best = len(times) // 10, min(times.values())
+    budget, best = options.evaluations, min(times.values())
 
     def winners(tune: Callable[[int], Candidate]) -> Iterator[float]:
         return (times[tune(seed)] for seed in range(options.seeds))
@@ -114,12 +114,14 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=here.parent / "build")
     parser.add_argument("--live", action="store_true")
     parser.add_argument("--size", type=int, default=256, help="the table's")
-    parser.add_argument("--seeds", type=int, default=50)
+    parser.add_argument("--evaluations", type=int, help="for another budget than a tenth")
+    parser.add_argument("--seeds", type=int, default=100)
     parser.add_argument("--strategies", nargs="*", default=STRATEGIES, help="of Kernel Tuner")
     options = parser.parse_args()
     times = read_table(options.table)
+    options.evaluations = options.evaluations or len(times) // 10
     near = sum(ms <= 1.05 * min(times.values()) for ms in times.values())
-    print(f"{len(times)} candidates, {near} within 5% of the best; {len(times) // 10} tried; {options.seeds} seeds")
+    print(f"{len(times)} candidates, {near} within 5% of the best; {options.evaluations} tried; {options.seeds} seeds")
     with tempfile.TemporaryDirectory() as folder:
         header = ["Tuner", "Seeds within 5%", "Median", "Worst", "Seconds a seed"]
         print_table(header, rows(options, times, Path(folder)))
