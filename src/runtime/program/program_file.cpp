@@ -45,6 +45,13 @@ public:
         return value;
     }
 
+    template <class Enum>
+    Enum enumerator(Enum last) {
+        const std::uint64_t value = number();
+        if (value > static_cast<std::uint64_t>(last)) refuse_as_damaged();
+        return static_cast<Enum>(value);
+    }
+
     std::string text() { return std::string(take(number())); }
 
     [[noreturn]] void refuse_as_damaged() const {
@@ -70,9 +77,9 @@ Signature read_signature(Reader& reader) {
         signature.parameters.push_back({
             .name = reader.text(),
             .type_name = reader.text(),
-            .space = static_cast<Space>(reader.number()),
+            .space = reader.enumerator(Space::sampler),
             .is_const = reader.number() != 0,
-            .type = {static_cast<Scalar>(reader.number()), reader.number()},
+            .type = {reader.enumerator(Scalar::byte), reader.number()},
         });
     }
     return signature;
