@@ -171,15 +171,6 @@ channel::CallStack without_allocator(channel::CallStack stack) {
     return stack;
 }
 
-bool has_unreadable_page(std::uintptr_t begin, std::size_t size) {
-    const auto can_populate = [](std::uintptr_t from, std::size_t length) {
-        constexpr int populate_read = 22;  // MADV_POPULATE_READ, which older headers lack.
-        const std::uintptr_t skipped = from % static_cast<std::uintptr_t>(getpagesize());
-        return madvise(std::bit_cast<void*>(from - skipped), skipped + length, populate_read) == 0;
-    };
-    return !can_populate(begin, size) && can_populate(std::bit_cast<std::uintptr_t>(&size), 1);
-}
-
 bool is_mapped(std::uintptr_t address, std::size_t bytes) {
     static const auto page_size = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     const std::size_t lead = address % page_size;

@@ -24,9 +24,6 @@ std::optional<Shortfall> shortfall_at(std::uintptr_t address, std::size_t bytes)
 
 bool is_mapped(std::uintptr_t address, std::size_t bytes);
 
-/// For mapped memory. It takes time for each page, and before Linux 5.14 is always false.
-bool has_unreadable_page(std::uintptr_t begin, std::size_t size);
-
 /// The stack of a free, from the program's own call on.
 channel::CallStack without_allocator(channel::CallStack stack);
 

@@ -25,7 +25,6 @@ namespace {
 struct HostBuffer : Loan {
     std::optional<std::size_t> hash;
     std::size_t turn = 0;
-    bool has_guard_pages = false;
     bool is_shared = false;            ///< With another object, whose commands change it too.
     std::vector<const Call*> callers;  ///< That are queueing a command on it.
     std::vector<Word> writable_maps;
@@ -65,10 +64,16 @@ bool is_hashable(const HostBuffer& buffer) {
            buffer.has_living_owner();
 }
 
-/// Nothing if the memory is gone, as a thread's stack or a library goes: unseen.
+/// Nothing if the memory is protected, or is gone, as a thread's stack or a library goes: unseen.
 std::optional<std::size_t> hash_of(const HostBuffer& buffer) {
-    if (buffer.has_guard_pages || !is_mapped(buffer.span.begin, buffer.span.size())) return {};
-    return fingerprint(buffer.span, buffer.turn);
+    if (Gatherer::can_read_doubtful()) return fingerprint(buffer.span, buffer.turn);
+    if (!is_mapped(buffer.span.begin, buffer.span.size())) return {};
+    return fingerprint(buffer.span, buffer.turn, Validity::sure);
+}
+
+bool has_changed(const HostBuffer& buffer) {
+    const std::optional<std::size_t> now = hash_of(buffer);
+    return now ? now != buffer.hash : !is_mapped(buffer.span.begin, buffer.span.size());
 }
 
 /// False where that has to wait.
@@ -76,8 +81,7 @@ bool take_hash(HostBuffer& buffer) {
     if (!is_hashable(buffer)) return true;
     if (!buffer.callers.empty() || !buffer.writable_maps.empty() || buffer.pending_borrower() != nullptr)
         return false;
-    if (++buffer.turn == 1)
-        buffer.has_guard_pages = has_unreadable_page(buffer.span.begin, buffer.span.size());
+    ++buffer.turn;
     buffer.hash = hash_of(buffer);
     return true;
 }
@@ -111,7 +115,7 @@ CallFault fault_of(const Call& call, HostBuffer& buffer, const Memory& memory) {
         fault.places = {{"freed", *buffer.freed}};
         if (buffer.state != Loan::State::lost) buffer.freed.reset();
     } else if (buffer.hash && is_hashable(buffer) && !excuses_change(call, buffer, memory) &&
-               buffer.hash != hash_of(buffer)) {
+               has_changed(buffer)) {
         fault.title = "host memory changed without a map";
         fault.cause = fmt::format(
             "the host has changed the CL_MEM_USE_HOST_PTR memory under {}, which was not mapped for writing; "

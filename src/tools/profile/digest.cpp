@@ -1,13 +1,11 @@
 #include "tools/profile/digest.hpp"
 
-#include <sys/uio.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstring>
 
 namespace clarion::tools::profile {
 
+using intercept::Gatherer;
 using intercept::HostSpan;
 
 namespace {
@@ -27,40 +25,10 @@ void for_each_part(const HostSpan& span, std::size_t offset, std::size_t length,
     }
 }
 
-/// Copies parts of the program's memory one behind another.
-class Gatherer {
-public:
-    Gatherer(char* target, Validity validity) : next_(target), validity_(validity) {}
-
-    void add(const HostSpan& span, std::size_t offset, std::size_t length) {
-        for_each_part(span, offset, length, [this](char* address, std::size_t part) {
-            if (validity_ == Validity::sure) {
-                next_ = std::copy_n(address, part, next_);
-                return;
-            }
-            if (count_ == parts_.size()) finish();
-            parts_[count_++] = {address, part};
-        });
-    }
-
-    /// False if any part could not be read.
-    bool finish() {
-        if (count_ == 0) return is_whole_;
-        iovec target{next_, 0};
-        for (const iovec& part : std::span(parts_).first(count_)) target.iov_len += part.iov_len;
-        is_whole_ &= process_vm_readv(getpid(), &target, 1, parts_.data(), std::exchange(count_, 0), 0) ==
-                     static_cast<ssize_t>(target.iov_len);
-        next_ += target.iov_len;
-        return is_whole_;
-    }
-
-private:
-    char* next_;
-    Validity validity_;
-    std::array<iovec, 16> parts_{};
-    std::size_t count_ = 0;
-    bool is_whole_ = true;
-};
+void gather(Gatherer& gatherer, const HostSpan& span, std::size_t offset, std::size_t length) {
+    for_each_part(span, offset, length,
+                  [&](char* address, std::size_t part) { gatherer.add(address, part); });
+}
 
 }  // namespace
 
@@ -72,10 +40,10 @@ std::optional<Sample> sample_of(const HostSpan& span, Validity validity) {
     const std::size_t size = bytes_in(span);
     Gatherer gatherer(bytes.data(), validity);
     if (size <= bytes.size()) {
-        gatherer.add(span, 0, size);
+        gather(gatherer, span, 0, size);
     } else {
         for (std::size_t index = 0; index < pieces; ++index)
-            gatherer.add(span, (size - piece) * index / (pieces - 1) / period * period, piece);
+            gather(gatherer, span, (size - piece) * index / (pieces - 1) / period * period, piece);
     }
     if (!gatherer.finish()) return std::nullopt;
     const std::string_view all(bytes.data(), std::min(size, bytes.size()));
@@ -91,7 +59,7 @@ std::optional<std::uint64_t> hash_of(const HostSpan& span, Validity validity) {
     for (std::size_t offset = 0; offset < size; offset += chunk.size()) {
         chunk.resize(std::min(chunk.size(), size - offset));
         Gatherer gatherer(chunk.data(), validity);
-        gatherer.add(span, offset, chunk.size());
+        gather(gatherer, span, offset, chunk.size());
         if (!gatherer.finish()) return std::nullopt;
         hash = mix(hash, std::hash<std::string>{}(chunk));
     }

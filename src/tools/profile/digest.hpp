@@ -4,9 +4,12 @@
 
 #include <optional>
 
+#include "intercept/gatherer.hpp"
 #include "intercept/host_spans.hpp"
 
 namespace clarion::tools::profile {
+
+using intercept::Validity;
 
 constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t more) {
     hash = (hash ^ more) * 0x9e3779b97f4a7c15 + 1;
@@ -16,9 +19,6 @@ constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t more) {
 constexpr std::size_t bytes_in(const intercept::HostSpan& span) {
     return span.region[0] * span.region[1] * span.region[2];
 }
-
-/// Memory that the program may have freed is read through the kernel, which fails where a load would crash.
-enum class Validity { sure, doubtful };
 
 /// Of a few hundred bytes, so it only tells which transfers are worth comparing.
 struct Sample {

@@ -48,7 +48,7 @@ TEST(Fingerprint, CoversRowsButNotTheirPadding) {
                                    .region = {300, 3, 2},
                                    .row_pitch = 310,
                                    .slice_pitch = 1000};
-    const std::size_t before = fingerprint(span, 1);
+    const auto before = fingerprint(span, 1);
     for (std::size_t at = 0; at < memory.size(); ++at) {
         memory[at] = 1;
         ASSERT_EQ(fingerprint(span, 1) != before, at % 1000 < 930 && at % 1000 % 310 < 300) << at;
@@ -63,7 +63,7 @@ TEST(Fingerprint, SamplesEveryPieceInTime) {
     for (std::size_t at = 0; at < memory.size(); at += 997) {
         int sightings = 0;
         for (std::size_t turn = 1000; turn < 1016; ++turn) {
-            const std::size_t before = fingerprint(span, turn);
+            const auto before = fingerprint(span, turn);
             ++memory[at];
             sightings += fingerprint(span, turn) != before ? 1 : 0;
         }

@@ -239,6 +239,20 @@ void two_buffers_on_one_block() {
     first_of(idle);
 }
 
+void protected_under_a_buffer() {
+    const auto page = static_cast<std::size_t>(getpagesize());
+    auto* pages = static_cast<char*>(
+        mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 2 * page, pages, nullptr);
+    cl_device_type type = 0;
+    OK(clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, nullptr));
+    first_of(buffer);
+    // Other drivers may copy all of it.
+    if (type == CL_DEVICE_TYPE_CPU) REQUIRE(mprotect(pages + page, page, PROT_NONE) == 0);
+    REQUIRE(first_of(buffer) == 0);
+    OK(clReleaseMemObject(buffer));
+}
+
 }  // namespace
 
 void run_loans() {
@@ -251,4 +265,5 @@ void run_loans() {
     much_freed_under_buffers();
     changed_under_a_buffer();
     two_buffers_on_one_block();
+    protected_under_a_buffer();
 }
