@@ -7,8 +7,8 @@ endfunction()
 
 clarion_add_tool(check tool.cpp)
 clarion_add_tool(profile
-    backlog.cpp commands.cpp contents.cpp digest.cpp history.cpp log.cpp objects.cpp pinned.cpp queues.cpp read_back.cpp
-    sightings.cpp tool.cpp unfinished.cpp)
+    backlog.cpp commands.cpp contents.cpp digest.cpp history.cpp log.cpp memory_uses.cpp objects.cpp pinned.cpp
+    queues.cpp read_back.cpp shapes.cpp sightings.cpp tool.cpp unfinished.cpp)
 add_subdirectory(profile/lines)
 clarion_add_tool(capture
     arguments.cpp backlog.cpp fresh_memory.cpp layout.cpp snapshot.cpp sources.cpp take.cpp taken_launch.cpp tool.cpp

@@ -1,22 +1,19 @@
 #include "tools/profile/commands.hpp"
 
-#include <algorithm>
-
 #include "channel/environment.hpp"
-#include "channel/event_log.hpp"
 #include "intercept/mirror/registry.hpp"
 #include "intercept/query.hpp"
 #include "tools/profile/backlog.hpp"
 #include "tools/profile/contents.hpp"
-#include "tools/profile/digest.hpp"
+#include "tools/profile/memory_uses.hpp"
 #include "tools/profile/objects.hpp"
 #include "tools/profile/pinned.hpp"
+#include "tools/profile/shapes.hpp"
 
 namespace clarion::tools::profile {
 
 using namespace intercept;
 using channel::profile::Queued;
-using channel::profile::Shape;
 
 namespace {
 
@@ -33,85 +30,6 @@ std::string_view name_of_work(const Command& command) {
         case CommandType::native_kernel: return "(native)";
         default: return command.launch ? command.launch->kernel->name : std::string_view();
     }
-}
-
-struct LastShape {
-    std::atomic<std::uint64_t> hash = 0;
-};
-
-template <class Value>
-Value ask_kernel(const Launch& launch, cl_device_id device, cl_kernel_work_group_info name) {
-    return ask<Value>(driver.clGetKernelWorkGroupInfo, static_cast<cl_kernel>(launch.kernel->handle), device,
-                      name);
-}
-
-/// Equal for the commands of a site that may be expected to take equally long.
-std::uint64_t hash_of_shape(const Command& command) {
-    if (!command.launch) return command.bytes;
-    const Launch& launch = *command.launch;
-    std::uint64_t hash = mix(launch.kernel->code->state<BuildFacts>().program, launch.dimensions);
-    for (const std::size_t* sizes : {launch.global, launch.local}) {
-        for (std::size_t axis = 0; axis < std::min(launch.dimensions, 3U); ++axis)
-            hash = mix(hash, sizes != nullptr ? sizes[axis] : 0);
-    }
-    for (const KernelArgument& argument : launch.arguments) hash = mix(hash, argument.local_size);
-    return hash;
-}
-
-void log_shape(const Site& site, const Launch& launch, cl_device_id device) {
-    const BuildFacts& build = launch.kernel->code->state<BuildFacts>();
-    Shape shape{site.index, build.program, std::min(launch.dimensions, 3U)};
-    for (std::size_t axis = 0; axis < shape.dimensions; ++axis) {
-        shape.global[axis] = launch.global != nullptr ? launch.global[axis] : 0;
-        shape.group[axis] = launch.local != nullptr ? launch.local[axis] : 0;
-    }
-    if (launch.local == nullptr)
-        shape.group = ask_kernel<decltype(shape.group)>(launch, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
-    shape.lanes = ask_kernel<std::size_t>(launch, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
-    shape.largest_group = ask_kernel<std::size_t>(launch, device, CL_KERNEL_WORK_GROUP_SIZE);
-    shape.local_memory = ask_kernel<cl_ulong>(launch, device, CL_KERNEL_LOCAL_MEM_SIZE);
-    shape.private_memory = ask_kernel<cl_ulong>(launch, device, CL_KERNEL_PRIVATE_MEM_SIZE);
-    shape.groups_may_be_uneven = build.groups_may_be_uneven;
-    channel::event_log::append(shape);
-}
-
-/// A buffer that is given twice counts once.
-std::uint64_t bytes_of_arguments(const Command& command) {
-    std::uint64_t bytes = 0;
-    for (const MemoryUse& use : command.uses) {
-        if (&*std::ranges::find(command.uses, use.object, &MemoryUse::object) == &use)
-            bytes += use.memory() != nullptr ? use.memory()->size : use.region[0];
-    }
-    return bytes;
-}
-
-bool concerns_host(const Command& command) {
-    using enum CommandType;
-    if (command.queue->state<QueueUse>().hands_over) return true;
-    if (command.type != launch && command.type != copy && command.type != fill) return true;
-    return std::ranges::any_of(command.uses, [](const MemoryUse& use) {
-        return use.memory() == nullptr || (use.memory()->storage().flags & CL_MEM_USE_HOST_PTR) != 0;
-    });
-}
-
-struct LastUser {
-    std::atomic<void*> queue = nullptr;
-};
-
-/// Follows memory from queue to queue. Gives the largest that no command had used: drivers allocate it only
-/// now.
-std::uint32_t note_uses(const Command& command) {
-    const Memory* largest = nullptr;
-    for (const MemoryUse& use : command.uses) {
-        if (use.memory() == nullptr) continue;
-        const Memory& memory = use.memory()->storage();
-        void* earlier = memory.state<LastUser>().queue.exchange(command.queue->handle);
-        if (earlier == nullptr && (largest == nullptr || memory.size > largest->size)) largest = &memory;
-        if (earlier == nullptr || earlier == command.queue->handle) continue;
-        if (const auto other = find_object(earlier); other && other->alive)
-            other->state<QueueUse>().hands_over = command.queue->state<QueueUse>().hands_over = true;
-    }
-    return largest != nullptr ? number_of(*largest) : 0;
 }
 
 /// Of a queue: it has one in so many timed, of the commands that repeat alike.
@@ -168,8 +86,7 @@ void prepare_work(Call& call, const Command& command) {
 void log_work(Call& call, const Command& command) {
     const Work& work = call.state<Work>();
     const Site& site = *work.site;
-    if (command.launch && site.state<LastShape>().hash.exchange(work.shape) != work.shape)
-        log_shape(site, *command.launch, command.queue->device);
+    if (command.launch) log_shape_if_new(site, *command.launch, command.queue->device, work.shape);
     const bool is_mapping = command.type == CommandType::map || command.type == CommandType::unmap;
     if (is_mapping) pinned::follow(call, command);
 
