@@ -129,7 +129,8 @@ Capture capture(const CaptureRequest& request) {
     for (report::UncheckedLaunches launches : run.journal.unchecked) {
         capture.failures.push_back(report::uncaptured_text(launches));
         // The folder may be sent away, and a reason may name one of the sender's paths.
-        launches.reason.erase(std::min(launches.reason.find('/'), launches.reason.size()));
+        if (const std::size_t slash = launches.reason.find('/'); slash != std::string::npos)
+            launches.reason.replace(launches.reason.rfind(' ', slash) + 1, std::string::npos, "...");
         capture.manifest.omissions.push_back(report::uncaptured_text(launches));
     }
     std::ranges::move(failures_in(run, request), std::back_inserter(capture.failures));

@@ -67,6 +67,7 @@ TEST_F(Capture, KeepsTheRelationsOfBuffers) {
     EXPECT_TRUE(std::holds_alternative<captured::Null>(launches[3].arguments[1].given));
     EXPECT_EQ(pointer(4, 1).access, captured::Access::read_only);
     EXPECT_EQ(held(launches[4], 1, before), series(1));
+    expect_replay();
 }
 
 TEST_F(Capture, HoldsNothingOfTheHeapInFreshMemory) {
@@ -94,6 +95,7 @@ TEST_F(Capture, HoldsImagesAndSamplers) {
         ASSERT_EQ(static_cast<std::size_t>(pixels.bytes.at(index)), std::min<std::size_t>(read + 1, 255))
             << index;
     }
+    expect_replay();
 }
 
 TEST_F(Capture, FollowsPointersIntoSharedVirtualMemory) {
@@ -103,6 +105,7 @@ TEST_F(Capture, FollowsPointersIntoSharedVirtualMemory) {
     EXPECT_EQ(std::get<Pointer>(launches.at(0).arguments[0].given), (Pointer{0, 4, 764}));
     EXPECT_EQ(held(launches[0], 1, before), series(128));
     EXPECT_EQ(launches.at(1).storages.size(), 2);
+    expect_replay();
 
     if (!is_on_cpu()) return;
     const Outcome unnamed = capture({"unnamed_svm"});
@@ -155,15 +158,18 @@ TEST_F(SlowCapture, ReachesTheSourceOfBinaries) {
     EXPECT_THAT(unknown.err, mentions("'mix_in' not captured", "loaded from a binary"));
 
     ASSERT_NO_FATAL_FAILURE(capture_all({"binary_or_source"}));
+    expect_replay();
 
     EXPECT_THAT(capture({"save_binary"}).err, mentions("launched no kernel"));
     ASSERT_NO_FATAL_FAILURE(capture_all({"binary_alone"}));
+    expect_replay();
 }
 
 TEST_F(SlowCapture, HoldsEachUnitOfALinkedProgram) {
     ASSERT_NO_FATAL_FAILURE(capture_all({"linked"}));
     EXPECT_EQ(manifest().programs.at(0).units.size(), 2);
     EXPECT_EQ(held(manifest().launches.at(0), 0, after), series(5, 6));
+    expect_replay();
 }
 
 TEST_F(SlowCapture, TakesTheFirstLaunchOfEachKernelThatSharesAName) {

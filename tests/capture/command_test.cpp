@@ -113,5 +113,19 @@ TEST_F(CaptureCommand, IsPrintedForASlowKernel) {
     EXPECT_THAT(launch_numbers("mix_in-" + std::to_string(slowest)), ElementsAre(slowest));
 }
 
+TEST_F(SlowCaptureCommand, IsPrintedForAFindingAndLeadsBackToIt) {
+    const std::string command =
+        "clarion capture -o mix_in-6 --kernel mix_in --launches 6 -- capture_subject thrice overrun then 'a "
+        "b'";
+    const Outcome checked =
+        run({"clarion", "check", "--", "capture_subject", "thrice", "overrun", "then", "a b"});
+    ASSERT_THAT(checked.err, mentions("out-of-bounds read", command));
+    ASSERT_EQ(run({"sh", "-c", command}).status, 0);
+    const Outcome replayed = run({"clarion", "replay", "mix_in-6", "--check"});
+    EXPECT_EQ(replayed.status, 66);
+    EXPECT_THAT(replayed.err, mentions("out-of-bounds read", "element 63"));
+    EXPECT_THAT(replayed.err, testing::Not(mentions("clarion capture")));
+}
+
 }  // namespace
 }  // namespace clarion::test

@@ -29,9 +29,13 @@ base::Store store() {
     return base::Store(base::environment(channel::variable::cache_folder));
 }
 
+std::string json_of(const Sources& sources) {
+    return to_json(captured::Manifest{.programs = {sources.program}});
+}
+
 void remember(std::string_view binary, const Sources& sources) {
     for (const auto& [hash, text] : sources.texts) store().save("captured-text", hash, text);
-    store().save("captured-binary", binary, to_json(captured::Manifest{.programs = {sources.program}}));
+    store().save("captured-binary", binary, json_of(sources));
 }
 
 std::optional<Sources> recall(std::string_view binary) try {
@@ -142,8 +146,9 @@ class SourceKeeper final : public Tool {
         }
         for (std::size_t index = 0; index < build.devices.size() && !code.build_failed; ++index) {
             std::erase_if(builds, [&](const auto& entry) { return entry.first == build.devices[index]; });
-            builds.emplace(builds.begin(), build.devices[index],
-                           std::make_shared<Sources>(sources_for(build, index, code)));
+            auto sources = std::make_shared<Sources>(sources_for(build, index, code));
+            sources->identity = std::hash<std::string>{}(json_of(*sources) + sources->obstacle);
+            builds.emplace(builds.begin(), build.devices[index], std::move(sources));
         }
     }
 

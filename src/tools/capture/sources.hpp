@@ -11,7 +11,8 @@ namespace clarion::tools::capture {
 struct Sources {
     captured::Program program;
     std::map<captured::Hash, std::string> texts;
-    std::string obstacle;  ///< If not empty, it completes "not captured, because ...".
+    std::string obstacle;      ///< If not empty, it completes "not captured, because ...".
+    std::size_t identity = 0;  ///< Equal for equal sources, in any process.
 };
 
 std::shared_ptr<const Sources> sources_of(const intercept::Code& code, cl_device_id device);

@@ -25,10 +25,8 @@ struct Choice {
         : is_wanted(!filter || filter(kernel.name)) {
         if (!is_wanted) return;
         // A library may build many kernels of one name, each with other macros.
-        const auto sources = sources_of(*kernel.code, device);
-        const std::string program = to_json(captured::Manifest{.programs = {sources->program}});
         was_taken = channel::journal::shared_counter(
-            fmt::format("{} {} {}", kernel.name, std::hash<std::string>{}(program), sources->obstacle));
+            fmt::format("{} {}", kernel.name, sources_of(*kernel.code, device)->identity));
     }
 
     bool is_wanted;

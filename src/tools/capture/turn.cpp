@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 namespace {
 
 struct Gate {
-    std::mutex mutex;
+    std::recursive_mutex mutex;  ///< A release during a Turn may run the program's destructor callback.
     std::atomic<int> passes = 0;
     instrumented::Owned<cl_event> overdue;  ///< Guarded. The last that a wait gave up on.
 };

@@ -33,7 +33,7 @@ private:
     void await_other_queues() const;
 
     const intercept::Queue& queue_;
-    std::unique_lock<std::mutex> lock_;
+    std::unique_lock<std::recursive_mutex> lock_;
 };
 
 }  // namespace clarion::tools::capture
