@@ -62,10 +62,10 @@ void launch_variant() {
     launch_from(program);
 }
 
-/// Ends with status 77 where the driver has none.
 void launch_with_variables() {
     cl_program program = from_source("global int total; kernel void count() { atomic_inc(&total); }");
-    if (clBuildProgram(program, 0, nullptr, "-cl-std=CL2.0", nullptr, nullptr) != CL_SUCCESS) std::exit(77);
+    if (clBuildProgram(program, 0, nullptr, "", nullptr, nullptr) != CL_SUCCESS)
+        must(clBuildProgram(program, 0, nullptr, "-cl-std=CL2.0", nullptr, nullptr));
     launch(clCreateKernel(program, "count", nullptr));
     must(clFinish(setup().queue));
 }

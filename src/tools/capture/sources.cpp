@@ -54,10 +54,12 @@ std::optional<Sources> recall(std::string_view binary) try {
     return std::nullopt;  // Another release wrote it.
 }
 
-/// Drivers cannot be asked: PoCL never counts any, and Intel counts constants too.
+/// A driver's count only tells where to look: PoCL 3 gives 0 for any, and Intel counts constants too.
 bool has_variables(const Build& build, cl_device_id device, const Code& code) try {
     if (build.options.find("-cl-std=CL2") == std::string::npos &&
-        build.options.find("-cl-std=CL3") == std::string::npos)
+        build.options.find("-cl-std=CL3") == std::string::npos &&
+        ask<std::size_t>(driver.clGetProgramBuildInfo, build.program, device,
+                         CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE) == 0)
         return false;
     instrumented::Context context(build.context);
     return instrumented::rewrite_source(context, device, code.source, build, {}).has_variables;
