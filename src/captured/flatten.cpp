@@ -184,7 +184,13 @@ private:
 std::string flatten(const std::vector<SourceText>& files, LineMarks marks) {
     Flattener flattener(files, marks);
     flattener.add_file(0);
-    return std::move(flattener.result);
+    // The probes that are left have a macro as their operand, or are of another kind.
+    std::string text;
+    for (const std::string_view probe : {"__has_include", "__has_include_next", "__has_embed"}) {
+        if (flattener.result.find(probe) != std::string::npos)
+            text += fmt::format("#undef {0}\n#define {0}(x) 0\n", probe);
+    }
+    return text + flattener.result;
 }
 
 std::vector<SourceText> with_edit(std::vector<SourceText> edit, std::vector<SourceText> files) {

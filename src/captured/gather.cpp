@@ -47,7 +47,9 @@ public:
         for (const auto& [name, text] : headers) headers_.emplace(fs::path(name).lexically_normal(), text);
         for (const auto& [name, value] : options.macros) note_definition(name + ' ' + value);
         for (std::string option : options.others) {
-            if (option.starts_with("-D")) note_definition(option.replace(option.find('='), 1, " ").substr(2));
+            if (!option.starts_with("-D")) continue;
+            option[option.find('=')] = ' ';
+            note_definition(option.substr(2));
         }
     }
 

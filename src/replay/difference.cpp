@@ -77,6 +77,7 @@ Comparison settle_window(std::span<std::byte> actual, std::span<const std::byte>
                              ? fmt::format("{} of {} {} values differ, by up to {:.3g}", found.mismatches,
                                            found.count, lane.kernel_name(), found.worst_error)
                              : fmt::format("{} of {} bytes differ", found.mismatches, found.count);
+        if (lane.size == 1 && !window.image) found.summary += "; if it holds another type, name that";
     }
     std::ranges::copy(recorded, actual.begin());
     return found;

@@ -1,5 +1,7 @@
 #include "replay/from_capture.hpp"
 
+#include <clarion/program.hpp>
+
 #include "captured/options.hpp"
 
 namespace clarion::replay {
@@ -20,9 +22,14 @@ std::string options_text(const std::vector<std::string>& words) {
 ProgramSpec program_of(const captured::Program& program,
                        const std::vector<std::vector<captured::SourceText>>& sources) {
     ProgramSpec linked{.source = "", .options = options_text(program.link_options)};
+    std::size_t total = 0;
     for (std::size_t index = 0; index < program.units.size(); ++index) {
         const captured::Unit& unit = program.units[index];
         linked.units.push_back({flatten(sources.at(index)), options_text(unit.options), unit.macros});
+        total += linked.units.back().source.size();
+        if (total > max_source_size)
+            throw Error(fmt::format("its units and their headers are over the limit of {} MiB",
+                                    max_source_size >> 20U));
     }
     return program.is_linked ? linked : linked.units.front();
 }

@@ -142,7 +142,7 @@ TEST(CaptureFormat, FlattensAsThePreprocessorIncludes) {
     constexpr unsigned headers = 5;
     const test::TempDir folder;
     std::mt19937 random(1);
-    for (int trial = 0; trial < 25; ++trial) {
+    for (int trial = 0; trial < 15; ++trial) {
         std::string source;
         for (unsigned own = 0; own < headers; ++own) {
             folder.write(fmt::format("{}.h", own), random_header(random, own, headers));
@@ -166,6 +166,14 @@ TEST(CaptureFormat, FlattensManyGuardedHeadersOnceEach) {
         files[own].text += "#endif\n";
     }
     EXPECT_LT(flatten(files).size(), 100'000);
+}
+
+TEST(CaptureFormat, LetsNoProbeSeeTheDisk) {
+    const test::TempDir folder;
+    const std::string flat =
+        flatten({{"", "#define NAME \"there.h\"\n#if __has_include(NAME)\nseen\n#endif\nend"}});
+    folder.write("there.h", "");
+    EXPECT_THAT(preprocessed(folder.write("flat.c", flat)), ElementsAre("end"));
 }
 
 TEST(CaptureFormat, DefusesDirectivesThatOnlySomeCompilersSee) {

@@ -123,6 +123,7 @@ std::string in_command_terms(std::string message) {
     for (const auto& [phrase, flag] :
          {std::pair<std::string_view, std::string_view>{"rounded_up_to()", "--round-up"},
           {"use the checker", "add --check"},
+          {"another type, name that", "another type, give that to --as"},
           {"expectation: ", "--expect: "}}) {
         if (const std::size_t at = message.find(phrase); at != std::string::npos)
             message.replace(at, phrase.size(), flag);

@@ -29,7 +29,7 @@ Verdict verdict_on(const replay::BoundLaunch& launch, const replay::LaunchSpec& 
     for (const auto& [index, operand] : launch.operands()) {
         if (!operand.expectation) continue;
         const Comparison found = operand.compared_with(*operand.expectation->values, spec.tolerance);
-        if (!found.passed()) differences += "\n  " + base::inert(found.summary);
+        if (!found.passed()) differences += "\n  " + base::inert(in_command_terms(found.summary));
         if (!found.summary.empty()) worst = std::max(worst.value_or(0), found.worst_error);
     }
     if (!differences.empty()) return {false, "differs" + differences};

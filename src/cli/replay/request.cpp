@@ -112,7 +112,10 @@ replay::LaunchSpec ReplayRequest::original(std::size_t index) const {
         }
     }
     replay::LaunchSpec spec = replay::spec_of(*folder_, std::move(recording));
-    spec.program = replay::program_of(folder_->manifest().programs[launch.program], sources_of(launch));
+    if (!programs_.contains(launch.program))
+        programs_[launch.program] =
+            replay::program_of(folder_->manifest().programs[launch.program], sources_of(launch));
+    spec.program = programs_[launch.program];
     return spec;
 }
 

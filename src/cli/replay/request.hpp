@@ -59,6 +59,7 @@ private:
 
     std::unique_ptr<captured::Folder> folder_;
     std::vector<std::size_t> chosen_;
+    mutable std::map<std::size_t, replay::ProgramSpec> programs_;  // As captured; many launches share each.
     std::vector<captured::SourceText> edit_;  // The file of --source, and its headers on the disk.
 };
 

@@ -54,6 +54,21 @@ def test_it_names_the_first_launch_beyond_the_tolerance(clarion):
     assert "element 22: got 80, recorded 88" in clarion("replay capture --launch 2 --as out=uchar", 1).stdout
 
 
+def test_a_kernel_that_depends_on_the_device_is_pinned_to_its_first_differing_launch(clarion, on_pocl):
+    if not on_pocl:
+        pytest.skip("PoCL can pose as a device with small groups")
+    Path("groups.cl").write_text("kernel void fill(global int* y) { y[get_global_id(0)] = get_local_size(0) > 16; }")
+    fill = "clarion run groups.cl fill zeros --global"
+    small = {**os.environ, "POCL_MAX_WORK_GROUP_SIZE": "16"}
+    clarion(f"capture -o saved --launches 1- -- sh -c '{fill} 1; {fill} 65536; {fill} 65536'", env=small)
+
+    assert clarion("replay saved", env=small).stdout.count("same bytes") == 3
+    done = clarion("replay saved", 1)
+    assert "launch 1 (fill #1): same bytes" in done.stdout
+    assert "launch 2 (fill #2): differs\n  argument 0 'y', element 0: got 1, recorded 0" in done.stdout
+    assert "launch 2 (fill #2) is the first that does not match the capture; 2 of 3" in done.stderr
+
+
 def test_sub_buffers_get_buffers_of_their_own_where_the_device_cannot_place_them(clarion):
     with edited_capture() as manifest:
         launch = manifest["launches"][1]
