@@ -53,6 +53,10 @@ bool is_portable_definition(std::string_view word) {
     });
 }
 
+[[noreturn]] void refuse_option(const std::string& word) {
+    throw Error(fmt::format("a capture cannot hold the build option '{}'", base::inert(word)));
+}
+
 void define(SortedOptions& sorted, const std::string& definition) {
     const std::size_t equals = definition.find('=');
     const std::string name = definition.substr(0, equals);
@@ -64,9 +68,14 @@ void define(SortedOptions& sorted, const std::string& definition) {
     }
     if (value.size() > 1 && value.starts_with('"') && value.ends_with('"'))
         value = value.substr(1, value.size() - 2);
-    if (!is_definition(name, value))
-        throw Error(fmt::format("a capture cannot hold the build option '-D{}'", base::inert(definition)));
+    if (!is_definition(name, value)) refuse_option("-D" + definition);
     sorted.macros[name] = value;
+}
+
+void undefine(SortedOptions& sorted, const std::string& name) {
+    if (sorted.macros.erase(name) > 0) return;
+    if (!is_portable_option("-U" + name)) refuse_option("-U" + name);
+    sorted.others.push_back("-U" + name);
 }
 
 }  // namespace
@@ -86,14 +95,13 @@ SortedOptions sort_options(std::string_view options) {
             std::erase(folder, '"');
             sorted.folders.emplace_back(folder);
         } else if (word.starts_with("-U")) {
-            const std::string name = operand();
-            if (sorted.macros.erase(name) == 0) sorted.others.push_back("-U" + name);
+            undefine(sorted, operand());
         } else if (word == "-s") {
             ++i;  // The source's path, for Intel's debugger.
         } else if (is_portable_option(word)) {
             sorted.others.push_back(word);
         } else if (!starts_with_any(word, {"-save-temps", "-create-library", "-enable-link-options"})) {
-            throw Error(fmt::format("a capture cannot hold the build option '{}'", base::inert(word)));
+            refuse_option(word);
         }
     }
     return sorted;

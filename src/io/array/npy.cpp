@@ -177,6 +177,7 @@ std::vector<SwappedRun> swapped_runs(const PythonLiteral& description, std::size
     std::size_t offset = 0;
     for (const PythonLiteral& field : description.items) {
         const base::ArrayLayout layout = layout_of_field(field);
+        if (layout.byte_count() == 0) continue;  // Its own fields may be far larger than the file.
         for (const SwappedRun& run : swapped_runs(field.items[1], layout.byte_count() / layout.item.size)) {
             for (std::size_t n = 0; n < count; ++n)
                 runs.push_back({n * item.size + offset + run.offset, run.size, run.count});
