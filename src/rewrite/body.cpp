@@ -142,13 +142,20 @@ void BodyRewriter::collect_declaration(const clang::Decl* declaration, const cla
     } else if (variable->hasLocalStorage() && space != clang::LangAS::opencl_constant) {
         collect(value, edits);
     }
+    if (only_type_matters_) return;
+    for (const auto& plugin : rewriting_.plugins) {
+        if (std::optional<Edit> edit = plugin->on_declaration(*variable)) edits.push_back(std::move(*edit));
+    }
 }
 
 std::optional<std::string> BodyRewriter::plugins_replacement(const clang::Expr* expression) {
-    if (only_type_matters_ || expression == unreplaced_) return std::nullopt;
-    if (const auto part = parts_.find(expression); part != parts_.end()) return part->second;
-    for (const auto& plugin : rewriting_.plugins) {
-        if (std::optional<std::string> replaced = plugin->replace(*expression, *this)) return replaced;
+    if (only_type_matters_) return std::nullopt;
+    const bool is_resumed = expression == unreplaced_;
+    if (const auto part = parts_.find(expression); !is_resumed && part != parts_.end()) return part->second;
+    const llvm::SaveAndRestore asked(plugins_asked_, is_resumed ? plugins_asked_ : 0);
+    while (plugins_asked_ < rewriting_.plugins.size()) {
+        Plugin& plugin = *rewriting_.plugins[plugins_asked_++];
+        if (std::optional<std::string> replaced = plugin.replace(*expression, *this)) return replaced;
     }
     return std::nullopt;
 }

@@ -78,6 +78,7 @@ private:
     [[nodiscard]] bool is_hooked(const AccessPath& path) const;
     std::string hook_operator(const AccessOperator& access, const AccessPath& path, const Place& place,
                               const Site& site, const std::string& value);
+    std::string hook_followers(const clang::Expr& operation, const AccessPath& path, const Place& place);
     std::string hook_runs(Access whole, const Site& site, const std::vector<Run>& runs);
     std::optional<std::string> rewrite_operator(const clang::Expr* expression, const AccessOperator& access,
                                                 const Action& action = {});
@@ -108,7 +109,8 @@ private:
     std::map<const clang::Stmt*, Destination> destinations_;
     std::size_t blocks_ = 0;
     const clang::Expr* unreplaced_ = nullptr;
-    Parts parts_;                     ///< Of that expression.
+    std::size_t plugins_asked_ = 0;   ///< To replace the expression in hand.
+    Parts parts_;                     ///< Of `unreplaced_`.
     bool only_type_matters_ = false;  ///< Within sizeof, __typeof__ and constants.
     bool is_copying_ = false;         ///< For a Plugin::Copier.
 };

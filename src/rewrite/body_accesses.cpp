@@ -137,7 +137,8 @@ std::string BodyRewriter::hook_operator(const AccessOperator& access, const Acce
         .provenance =
             (path.pointer != nullptr ? provenances_.of(path.pointer) : provenances_.of(*path.variable)).text,
         .address = tree_.address_of("&" + place.addressable, root.getAddressSpace()),
-        .space = root.getAddressSpace()};
+        .space = root.getAddressSpace(),
+        .origin = access.lvalue};
     std::vector<Run> runs = defined_runs(type, tree_.context());
     std::vector<unsigned> lanes = lanes_of(path, tree_);
     // Padding holds anything, and lanes such as .yx are stored in another order.
@@ -162,6 +163,20 @@ std::string BodyRewriter::hook_operator(const AccessOperator& access, const Acce
     return hook_runs(std::move(whole), site, runs);
 }
 
+/// Gives an expression that is true.
+std::string BodyRewriter::hook_followers(const clang::Expr& operation, const AccessPath& path,
+                                         const Place& place) {
+    const clang::QualType root =
+        path.pointer != nullptr ? path.pointer->getType()->getPointeeType() : path.variable->getType();
+    const Provenance provenance =
+        path.pointer != nullptr ? provenances_.of(path.pointer) : provenances_.of(*path.variable);
+    std::string address = tree_.address_of("&" + place.addressable, root.getAddressSpace());
+    if (!place.lane.empty()) address += fmt::format(" + {} * sizeof({})", place.lane, place.lvalue);
+    Block block;
+    block.run_all(ask(&Plugin::on_operator, operation, provenance.text, address));
+    return block.giving("1");
+}
+
 /// Gives an expression that is true. The bytes of the variable `whole.value` follow those of the runs.
 std::string BodyRewriter::hook_runs(Access whole, const Site& site, const std::vector<Run>& runs) {
     // These names must differ from a Block's, which the access's own strings use.
@@ -181,6 +196,7 @@ std::string BodyRewriter::hook_runs(Access whole, const Site& site, const std::v
         Access part = whole;
         part.address = fmt::format("__clarion_address + {}", run.offset);
         part.size = run.size;
+        part.offset = run.offset;
         if (earlier == 0) part.reach = runs.back().offset + runs.back().size - run.offset;
         if (!whole.value.empty()) {
             part.value = fmt::format("(__private const uchar*)&{} + {}", whole.value, earlier);
@@ -215,7 +231,10 @@ std::optional<std::string> BodyRewriter::rewrite_operator(const clang::Expr* exp
     using Form = AccessOperator::Form;
     const std::optional<AccessPath> path = path_of(access.lvalue, tree_);
     const bool has_slots = provenances_.has_slots(access.lvalue);
-    if (!path || !(action || has_slots || needs_rewriting(*path)) || !is_plain_data(access.lvalue->getType()))
+    const bool is_followed =
+        llvm::any_of(rewriting_.plugins, [&](const auto& plugin) { return plugin->follows(*expression); });
+    if (!path || !(action || has_slots || is_followed || needs_rewriting(*path)) ||
+        !is_plain_data(access.lvalue->getType()))
         return std::nullopt;
 
     Block block;
@@ -238,6 +257,7 @@ std::optional<std::string> BodyRewriter::rewrite_operator(const clang::Expr* exp
     }
     for (const auto& [variable, part] : place.parts) block.assign(variable, part);
     if (is_hooked(*path)) place.guards.push_back(hook_operator(access, *path, place, site, value));
+    if (is_followed) place.guards.push_back(hook_followers(*expression, *path, place));
     if (has_slots) {
         const auto [before, after] = upkeep_of(expression, *path, place, value);
         place.guards.push_back(fmt::format("({{ {} 1; }})", before));

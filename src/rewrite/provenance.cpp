@@ -149,6 +149,9 @@ Provenance Provenances::of(const clang::VarDecl& variable) {
         name, id, tree_.context().getDeclAlign(&variable, /*ForAlignof=*/true).getQuantity());
     if (has_slots(variable))
         text = fmt::format("__CLARION_WITH_SLOTS({}, {})", text, slots_for(&variable, type));
+    if (const auto marks = marks_.find(&variable); marks != marks_.end())
+        text = fmt::format("__clarion_with_marks({0}, (size_t){1}, sizeof({1}) / sizeof(*{1}))", text,
+                           marks->second);
     return {in_space(text, type.getAddressSpace())};
 }
 

@@ -59,6 +59,11 @@ public:
     /// The slots of a struct's value, once its expression has run. Empty if it has none.
     [[nodiscard]] std::string slots_of(const clang::Expr* value);
 
+    /// Lets the provenance of a private variable lead to an array that a plug-in keeps beside it.
+    void give_marks(const clang::VarDecl& variable, std::string array) {
+        marks_[&variable] = std::move(array);
+    }
+
     /// Declares all the companions that were asked for since enter().
     [[nodiscard]] std::string declarations() const;
 
@@ -82,6 +87,7 @@ private:
     std::map<const void*, std::size_t> companions_;
     std::map<const void*, std::pair<std::size_t, std::uint64_t>> slots_;  ///< The array's number and length.
     std::map<const clang::VarDecl*, std::string> variable_ids_;
+    std::map<const clang::VarDecl*, std::string> marks_;
     bool any_unknown_ = false;
 };
 

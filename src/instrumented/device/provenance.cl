@@ -11,7 +11,9 @@ struct __clarion_provenance {
     // a pointer, NVIDIA's compiler would never end.
     size_t slots;
     uint slot_count;
-    uint space;  // Only where pointers may be generic, since to_global() tells nothing on a CPU.
+    uint space;    // Only where pointers may be generic, since to_global() tells nothing on a CPU.
+    size_t marks;  // The address of an array that a check keeps beside a private variable.
+    uint mark_count;
 };
 
 __CLARION_INLINE __clarion_provenance __clarion_variable(size_t start, size_t size, uint object) {
@@ -29,6 +31,13 @@ enum { __clarion_space_private, __clarion_space_local, __clarion_space_global };
 
 __CLARION_INLINE __clarion_provenance __clarion_in_space(__clarion_provenance provenance, uint space) {
     provenance.space = space;
+    return provenance;
+}
+
+__CLARION_INLINE __clarion_provenance __clarion_with_marks(__clarion_provenance provenance, size_t marks,
+                                                           uint count) {
+    provenance.marks = marks;
+    provenance.mark_count = count;
     return provenance;
 }
 
