@@ -18,6 +18,7 @@ add_subdirectory(images)
 add_subdirectory(order)
 add_subdirectory(places)
 add_subdirectory(reach)
+add_subdirectory(uninit)
 
 # Debian's packages of other people's tests are for Debian's own Python.
 if(CLARION_WITH_CLANG AND EXISTS /usr/share/doc/python-pyopencl-doc)

@@ -4,6 +4,7 @@
 
 #include "checks/images/image.hpp"
 #include "checks/uninit/pixel_layout.hpp"
+#include "checks/uninit/private/findings.hpp"
 #include "checks/uninit/written_bytes.hpp"
 #include "instrumented/plugin.hpp"
 #include "intercept/tool.hpp"
@@ -194,12 +195,14 @@ class HostWrites final : public intercept::Tool {
 }  // namespace
 
 instrumented::Plugin make_host_plugin() {
-    return {.subject = subject,
-            .device_code = std::string(kernels::uninit).append(kernels::unwritten_pixels),
-            .faults = {{"__CLARION_UNINITIALIZED", describe}},
-            .prepare = bind_pixel_maps,
-            .left_out = note_unmarked_launch,
-            .shadow = {.map_for = map_for}};
+    Plugin plugin{.subject = subject,
+                  .device_code = std::string(kernels::uninit).append(kernels::unwritten_pixels),
+                  .faults = {{"__CLARION_UNINITIALIZED", describe}},
+                  .prepare = bind_pixel_maps,
+                  .left_out = note_unmarked_launch,
+                  .shadow = {.map_for = map_for}};
+    add_private_memory(plugin);
+    return plugin;
 }
 
 std::unique_ptr<intercept::Tool> make_tool() {

@@ -1,5 +1,6 @@
 #include "checks/images/access.hpp"
-#include "rewrite/plugin.hpp"
+#include "checks/uninit/private/plugin.hpp"
+#include "checks/uninit/values/liveness.hpp"
 
 namespace clarion::checks::uninit {
 
@@ -7,15 +8,21 @@ namespace {
 
 using namespace rewrite;
 
-class Marks : public Plugin {
+class SharedMemory : public Plugin {
 public:
     using Plugin::Plugin;
 
+    /// A load needs only those of its bytes that may be used.
     std::string on_access(const Access& access) override {
-        const bool reads = access.use != Use::write && access.use != Use::atomic_write;
-        return fmt::format("__clarion_check_written(__clarion, __clarion_item, {}, {}, {}, {}, {}, {}, {})",
-                           access.site, access.provenance, access.destination(), access.address, access.size,
-                           reads, writes(access.use));
+        if (access.use != Use::read || access.is_volatile) return check(access);
+        std::string checks;
+        for (const Run& run : liveness_.used_of(*access.origin, {access.offset, access.size})) {
+            Access part = access;
+            part.address += fmt::format(" + {}", run.offset - access.offset);
+            part.size = run.size;
+            checks += (checks.empty() ? "" : "; ") + check(part);
+        }
+        return checks;
     }
 
     std::vector<HiddenParameter> companions(const clang::FunctionDecl& function,
@@ -39,12 +46,23 @@ public:
             "__clarion_pixel_layout_{0}, {4})",
             access.image, access.scalar, site, access.writes, access.operands(arguments));
     }
+
+private:
+    static std::string check(const Access& access) {
+        const bool reads = access.use != Use::write && access.use != Use::atomic_write;
+        return fmt::format("__clarion_check_written(__clarion, __clarion_item, {}, {}, {}, {}, {}, {}, {})",
+                           access.site, access.provenance, access.destination(), access.address, access.size,
+                           reads, writes(access.use));
+    }
+
+    Liveness liveness_{rewriting_.tree};
 };
 
 }  // namespace
 
 std::unique_ptr<rewrite::Plugin> make_rewriter_plugin(rewrite::Rewriting& rewriting) {
-    return std::make_unique<Marks>(rewriting);
+    rewriting.plugins.push_back(make_private_plugin(rewriting));
+    return std::make_unique<SharedMemory>(rewriting);
 }
 
 }  // namespace clarion::checks::uninit

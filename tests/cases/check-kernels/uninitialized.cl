@@ -4,7 +4,7 @@ kernel void in_global_memory(global int* out, global int* fresh) {
     const int i = get_global_id(0);
     if (i % 2 == 0) fresh[i] = 1;
     int sum = fresh[i];                   //! uninitialized 16 work-item (1, 0, 0) read element 1 of 'fresh' (argument 1, 64 int)
-    sum += vload2(i / 2, fresh).x;        //! uninitialized 32 read element 1 of 'fresh' (argument 1, 64 int) with vload2
+    sum += vload2(i / 2, fresh).y;        //! uninitialized 32 read element 1 of 'fresh' (argument 1, 64 int) with vload2
     if (i == 3) fresh[40] += sum;         //! uninitialized 1 work-item (3, 0, 0) read element 40
     if (i == 3) sum += fresh[40];
     if (i == 20) atomic_inc(fresh + 41);  //! uninitialized 1 work-item (20, 0, 0) read element 41
@@ -39,7 +39,7 @@ kernel void in_local_memory(global int* out, local int* scratch) {
     sum += vectors[l].z + vectors[l].lo.y;
     sum += vectors[l].hi.y;             //! uninitialized 32 of 'vectors'
     sum += vectors[l][l % 4];           //! uninitialized 8 work-item (3, 0, 0)
-    out[get_global_id(0)] = sum + record.tag;
+    out[get_global_id(0)] = sum + record.value;
 }
 
 kernel void copies(global int* out, constant int* fresh, global int* in, local int* scratch) {

@@ -1,0 +1,88 @@
+// Unwritten private memory, and loads whose value is never used.
+
+#include "check/kernel/marked_run.hpp"
+
+namespace clarion::test {
+namespace {
+
+CheckedRun check_source(const std::string& source, Words arguments = {}) {
+    const TempDir folder;
+    arguments.push_back(folder.write("a.cl", source));
+    return run_checked(runner(arguments), {}, {"--uninit"});
+}
+
+TEST(PrivateMemory, GivesEachUnwrittenReadOnItsLine) {
+    const std::string file = kernel_case("unwritten_private.cl");
+    expect_marked_findings(file, run_checked(runner({file}), {}, {"--uninit"}));
+}
+
+TEST(PrivateMemory, LeavesValuesAloneThatAreNeverUsed) {
+    expect_as_unchecked({kernel_case("unused_values.cl")}, {"--uninit"});
+}
+
+TEST(PrivateMemory, ComposesWithTheOtherChecks) {
+    expect_as_unchecked({kernel_case("unused_values.cl")}, {"--uninit", "--numeric"});
+    const std::string file = kernel_case("unwritten_private.cl");
+    expect_marked_findings(file, run_checked(runner({file}), {}, {"--uninit", "--numeric"}));
+}
+
+TEST(PrivateMemory, NotesAPartlyWrittenStructAndSaysWhatItLeftOut) {
+    const CheckedRun run = check_source(R"(typedef struct { int key, value; } Pair;
+        kernel void k(global Pair* out, int n) {
+            Pair pair;
+            pair.key = n;
+            out[get_global_id(0)] = pair;
+            if (get_global_id(0) > 0) return;
+            int large[20000], hidden;
+            large[n] = n;
+            const size_t address = (size_t)&hidden;
+            *(int*)(address + n - 64) = large[n];
+            out[0].key = hidden;
+        })");
+    EXPECT_THAT(run.findings, IsEmpty());
+    EXPECT_THAT(run.notes,
+                testing::Contains(kernel_finding("uninitialized", 5, testing::_, "a part of 'pair'")));
+    EXPECT_THAT(run.unchecked_reasons,
+                testing::IsSupersetOf({HasSubstr("64 KiB"), HasSubstr("whose variable is not known")}));
+    EXPECT_EQ(run.status, 1);
+}
+
+TEST(PrivateMemory, FollowsValuesIntoAnotherUnit) {
+    const TempDir folder;
+    const std::string library = folder.write("library.cl", R"(
+        int2 fill(int* first, int2 given) {
+            *first = given.x;
+            return given.yx;
+        })");
+    const CheckedRun run = check_source(R"(int2 fill(int* first, int2 given);
+        kernel void k(global int* out) {
+            int row[2];
+            int2 half_written;
+            half_written.x = 1;
+            const int2 turned = fill(row, half_written);
+            out[0] = row[0] + turned.y;
+            out[1] = row[1];
+            out[2] = turned.x;
+        })",
+                                        {"--names", "out", library});
+    EXPECT_THAT(run.findings,
+                testing::UnorderedElementsAre(kernel_finding("uninitialized", 8, 16, "element 1 of 'row'"),
+                                              kernel_finding("uninitialized", 6, 16, "at line 9")));
+}
+
+TEST(PrivateMemory, FollowsGenericPointers) {
+    const CheckedRun run = check_source(R"(void put(int* to, const int* from) { *to = *from; }
+        kernel void k(global int* out) {
+            int written, unwritten, copy;
+            put(&written, out);
+            put(&copy, &unwritten);
+            put(out + 1, &written);
+            put(out + 2, &copy);
+        })",
+                                        {"--global", "1", "--options", "-cl-std=CL2.0"});
+    if (run.program_status != 0) GTEST_SKIP() << "the device lacks OpenCL C 2.0";
+    EXPECT_THAT(run.findings, ElementsAre(kernel_finding("uninitialized", 1, 1, "'*from'")));
+}
+
+}  // namespace
+}  // namespace clarion::test
