@@ -16,6 +16,8 @@ using instrumented::Launch;
 /// A kernel gets a build of its own once it has run so many guards that could not fail.
 constexpr double runs_worth_a_build = 1 << 24;
 constexpr double runs_worth_the_first_build = 1 << 20;
+/// So many take up most of a build's time.
+constexpr std::ptrdiff_t guards_worth_the_first_build = 256;
 constexpr std::size_t most_variants = 8;
 
 /// Unrolling multiplies the guards that are left, until drivers take minutes to build them.
@@ -117,8 +119,7 @@ public:
             choose(history);
         }
         history.needless_so_far += history.needless;
-        if (history.needless_so_far > (built_.empty() ? runs_worth_the_first_build : runs_worth_a_build) &&
-            built_.size() < most_variants) {
+        if (deserves_own_build(history)) {
             history.choice = &add(made_for(history.proof, /*alone=*/true));
             history.needless_so_far = history.needless = 0;
         } else if (history.choice == nullptr) {
@@ -140,6 +141,14 @@ private:
         double needless_so_far = 0;
         double steps = 0;
     };
+
+    [[nodiscard]] bool deserves_own_build(const History& history) const {
+        if (!built_.empty())
+            return history.needless_so_far > runs_worth_a_build && built_.size() < most_variants;
+        const auto is_proved = [](const Verdict& verdict) { return !verdict.may_fail && verdict.runs != 0; };
+        return history.needless > runs_worth_the_first_build ||
+               std::ranges::count_if(history.proof.guards, is_proved) > guards_worth_the_first_build;
+    }
 
     void choose(History& history) const {
         history.choice = nullptr;
