@@ -93,16 +93,4 @@ void Context::give_back(SizedBuffer report) {
     clean_reports_.push_back(std::move(report));
 }
 
-SizedBuffer Context::take_shadow(std::size_t size) {
-    const std::lock_guard lock(mutex_);
-    if (spare_shadow_.size >= size) return std::exchange(spare_shadow_, {});
-    spare_shadow_ = {};
-    return {buffer(size), size};
-}
-
-void Context::give_back_shadow(SizedBuffer shadow) {
-    const std::lock_guard lock(mutex_);
-    spare_shadow_ = std::move(shadow);
-}
-
 }  // namespace clarion::instrumented

@@ -67,10 +67,6 @@ public:
     SizedBuffer take_report(std::size_t size);
     void give_back(SizedBuffer report);
 
-    /// Memory of at least that size for one launch's shadows. The context keeps the last that it got back.
-    SizedBuffer take_shadow(std::size_t size);
-    void give_back_shadow(SizedBuffer shadow);
-
 private:
     /// For CPUs it lies in the host's memory, to be seen while a kernel runs: a command to read it would find
     /// every core taken.
@@ -80,7 +76,6 @@ private:
     std::mutex mutex_;
     std::map<cl_device_id, Owned<cl_command_queue>> queues_;
     std::vector<SizedBuffer> clean_reports_;
-    SizedBuffer spare_shadow_;
 };
 
 }  // namespace clarion::instrumented

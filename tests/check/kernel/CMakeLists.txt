@@ -13,7 +13,7 @@ clarion_add_check_test(kernel kernel_test.cpp misuse_test.cpp numeric_test.cpp p
     RunawayLoop.IsEndedWhere* NumericCheck.FindsNansThat* WriteOnly.ReadsAreTold* ShadowCheck.Says*
     ShadowCheck.FindsTheSame*)
 clarion_add_check_test(proof proof_test.cpp ${PROJECT_SOURCE_DIR}/src/checks/bounds/proof/interval.cpp
-    SLOW Proof.LosesNoBadReadOfMany*)
+    SLOW Proof.LosesNoBadReadOfMany* Proof.TakesOut*)
 add_dependencies(test_check_proof check_kernel_runner)
 target_include_directories(test_check_proof PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_check_proof PRIVATE fmt::fmt)

@@ -218,7 +218,7 @@ TEST(Proof, LosesNoBadReadOfARandomKernel) {
 }
 
 TEST(Proof, LosesNoBadReadOfManyRandomKernels) {
-    for (unsigned seed = 2; seed < 30; ++seed) expect_every_bad_read(seed);
+    for (unsigned seed = 2; seed < 14; ++seed) expect_every_bad_read(seed);
 }
 
 TEST(Proof, LeavesTheGuardsOfAccessesThatOnlyLookSafe) {

@@ -121,7 +121,7 @@ std::optional<Node> Slicer::integer_builtin(const clang::CallExpr& expression, l
     return in_turn(std::move(nodes));
 }
 
-/// Copies by a group or a sub-group keep their guards.
+/// A copy by a group or a sub-group is taken to go anywhere, so its guards may fail.
 Node Slicer::other_builtin(const clang::CallExpr& expression, llvm::StringRef name) {
     const std::vector<BuiltinSpan> spans = spans_of(expression);
     Nodes nodes;
@@ -133,10 +133,9 @@ Node Slicer::other_builtin(const clang::CallExpr& expression, llvm::StringRef na
         given.push_back(is_needed ? hold(nodes, value(argument), argument->getType()) : Node{});
     }
     for (const BuiltinSpan& span : spans) {
-        if (span.count || span.by_sub_group) continue;
         const clang::Expr* guarded = expression.getArg(span.pointer);
         const std::uint64_t size = tree_.size_of(guarded->getType()->getPointeeType());
-        Node address = given[span.pointer];
+        Node address = span.count || span.by_sub_group ? Node{Op::any, pointer_type_} : given[span.pointer];
         if (span.offset)
             address = advanced(std::move(address), given[*span.offset],
                                static_cast<std::int64_t>(span.offset_step * size));
