@@ -54,7 +54,7 @@ void HeldArguments::update(cl_kernel kernel, const Launch& launch, const interce
             throw Uncheckable("nothing gave a value to Clarion's own argument " + parameter.name);
         const std::string_view bytes(bound->bytes.data(), bound->is_local_memory ? 0 : bound->size);
         // A new buffer of the checker's may have the handle of one that is gone.
-        if (parameter.type.ends_with('*') && !is_null(bytes)) held_[position].size = 0;
+        if (parameter.type.find('*') != std::string::npos && !is_null(bytes)) held_[position].size = 0;
         set(kernel, position++, bound->size, bytes);
     }
 }
