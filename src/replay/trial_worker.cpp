@@ -61,8 +61,7 @@ struct TrialWorker {
     [[nodiscard]] std::size_t most_items_of(std::size_t variant) const {
         std::optional<std::size_t> guess;
         for (const Trial& trial : ledger.so_far()) {
-            if (!trial.most_items) continue;
-            if (trial.candidate.variant == variant) return *trial.most_items;
+            if (trial.candidate.variant == variant) return trial.most_items.value_or(0);
             if (!guess) guess = trial.most_items;
         }
         return guess.value_or(0);

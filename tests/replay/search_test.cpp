@@ -141,7 +141,7 @@ int successes_in(Landscape (*make)(std::mt19937&)) {
     return successes;
 }
 
-// By chance it would succeed in one to three. The margins allow for another platform's rounding.
+// The margins allow for another platform's rounding.
 TEST(Search, ComesNearTheBestInATenthOfTheTrials) {
     EXPECT_GE(successes_in(valley), 9);
     EXPECT_GE(successes_in(jumble), 9);

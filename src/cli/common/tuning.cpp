@@ -64,7 +64,7 @@ std::string table_of(const TuningJob& job, const replay::TuningSpace& space,
 
 /// The last trial is still running.
 std::string status_of(const replay::TuningSpace& space, std::span<const Trial> trials) {
-    const std::string status = fmt::format("tuning: candidate {}", trials.size());
+    std::string status = fmt::format("tuning: candidate {}", trials.size());
     if (!space.budget)
         return fmt::format("{}, of variant {} of {}", status, trials.back().candidate.variant + 1,
                            space.variants.size());
@@ -76,7 +76,7 @@ std::string status_of(const replay::TuningSpace& space, std::span<const Trial> t
 std::string coverage_of(const replay::TuningSpace& space, std::span<const Trial> trials) {
     std::set<std::size_t> variants;
     for (const Trial& trial : trials) variants.insert(trial.candidate.variant);
-    const std::string tried = "tried " + base::count_of(trials.size(), "candidate");
+    std::string tried = "tried " + base::count_of(trials.size(), "candidate");
     if (space.variants.size() == 1) return tried;
     return fmt::format("{}, with {} of the {} combinations of macros", tried, variants.size(),
                        space.variants.size());

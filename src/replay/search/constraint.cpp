@@ -81,14 +81,14 @@ Formula combined(Operation operation, Formula left, Formula right) {
     return [operation, left = std::move(left), right = std::move(right)](Operands values) -> std::int64_t {
         const std::int64_t a = left(values);
         switch (operation) {
-            case Operation::either: return a != 0 || right(values) != 0 ? 1 : 0;
-            case Operation::both: return a != 0 && right(values) != 0 ? 1 : 0;
-            case Operation::equal: return a == right(values) ? 1 : 0;
-            case Operation::unequal: return a != right(values) ? 1 : 0;
-            case Operation::at_most: return a <= right(values) ? 1 : 0;
-            case Operation::at_least: return a >= right(values) ? 1 : 0;
-            case Operation::less: return a < right(values) ? 1 : 0;
-            case Operation::greater: return a > right(values) ? 1 : 0;
+            case Operation::either: return a != 0 || right(values) != 0;
+            case Operation::both: return a != 0 && right(values) != 0;
+            case Operation::equal: return a == right(values);
+            case Operation::unequal: return a != right(values);
+            case Operation::at_most: return a <= right(values);
+            case Operation::at_least: return a >= right(values);
+            case Operation::less: return a < right(values);
+            case Operation::greater: return a > right(values);
             default: return arithmetic(operation, a, right(values));
         }
     };

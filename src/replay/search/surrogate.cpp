@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
 #include <numeric>
 
@@ -14,6 +15,10 @@ namespace {
 constexpr double step_decay = 0.1;
 constexpr double square_decay = 1.5;
 constexpr double noise_variance = 0.01;
+
+double decay_between(double a, double b) {
+    return a == b ? 0 : step_decay + square_decay * (a - b) * (a - b);
+}
 
 /// Over the length of the first.
 double dot(const std::vector<double>& a, const std::vector<double>& b) {
@@ -68,12 +73,8 @@ std::vector<double> Surrogate::whitened(std::vector<double> values) const {
 std::vector<double> Surrogate::covariances(const Position& position) const {
     std::vector<double> values(positions_.size());
     std::ranges::transform(positions_, values.begin(), [&](const Position& other) {
-        double decay = 0;
-        for (std::size_t axis = 0; axis < position.size(); ++axis) {
-            const double distance = position[axis] - other[axis];
-            decay += (distance != 0 ? step_decay : 0) + square_decay * distance * distance;
-        }
-        return std::exp(-decay);
+        return std::exp(-std::inner_product(position.begin(), position.end(), other.begin(), 0.0, std::plus(),
+                                            decay_between));
     });
     return values;
 }
