@@ -3,45 +3,47 @@
 // otherwise one more than the site of the read whose unwritten value it was made from. Counts are constants,
 // so for a small variable the compiler keeps the marks in registers, and drops those that it can work out.
 
-typedef ushort __clarion_mark;
+typedef ushort __clarion_taint;
 #define __CLARION_FRESH USHRT_MAX
 
-__CLARION_INLINE void __clarion_set_marks(__private __clarion_mark* marks, uint count, __clarion_mark value) {
+__CLARION_INLINE void __clarion_set_marks(__private __clarion_taint* marks, uint count,
+                                          __clarion_taint value) {
     for (uint at = 0; at < count; ++at) marks[at] = value;
 }
 
-__CLARION_INLINE void __clarion_copy_marks(__private __clarion_mark* to, __private const __clarion_mark* from,
-                                           uint count) {
+__CLARION_INLINE void __clarion_copy_marks(__private __clarion_taint* to,
+                                           __private const __clarion_taint* from, uint count) {
     for (uint at = 0; at < count; ++at) to[at] = from[at];
 }
 
 // Unlike max(), it folds before the driver links its built-ins.
-__CLARION_INLINE __clarion_mark __clarion_worse(__clarion_mark one, __clarion_mark other) {
+__CLARION_INLINE __clarion_taint __clarion_worse_mark(__clarion_taint one, __clarion_taint other) {
     return one > other ? one : other;
 }
 
-__CLARION_INLINE __clarion_mark __clarion_worst_mark(__private const __clarion_mark* marks, uint count) {
-    __clarion_mark worst = 0;
-    for (uint at = 0; at < count; ++at) worst = __clarion_worse(worst, marks[at]);
+__CLARION_INLINE __clarion_taint __clarion_worst_mark(__private const __clarion_taint* marks, uint count) {
+    __clarion_taint worst = 0;
+    for (uint at = 0; at < count; ++at) worst = __clarion_worse_mark(worst, marks[at]);
     return worst;
 }
 
-__CLARION_INLINE __clarion_mark __clarion_read_at(uint site, __clarion_mark mark) {
+__CLARION_INLINE __clarion_taint __clarion_read_at(uint site, __clarion_taint mark) {
     return mark == __CLARION_FRESH && site < __CLARION_FRESH ? site + 1 : mark;
 }
 
 // For a value that is read at `site`, and goes into another granule for granule.
-__CLARION_INLINE void __clarion_pass_marks(uint site, __private __clarion_mark* to,
-                                           __private const __clarion_mark* from, uint count) {
-    for (uint at = 0; at < count; ++at) to[at] = __clarion_worse(to[at], __clarion_read_at(site, from[at]));
+__CLARION_INLINE void __clarion_pass_marks(uint site, __private __clarion_taint* to,
+                                           __private const __clarion_taint* from, uint count) {
+    for (uint at = 0; at < count; ++at)
+        to[at] = __clarion_worse_mark(to[at], __clarion_read_at(site, from[at]));
 }
 
 // The same where each granule depends on all.
-__CLARION_INLINE void __clarion_mix_marks(uint site, __private __clarion_mark* to,
-                                          __private const __clarion_mark* from, uint to_count,
+__CLARION_INLINE void __clarion_mix_marks(uint site, __private __clarion_taint* to,
+                                          __private const __clarion_taint* from, uint to_count,
                                           uint from_count) {
-    const __clarion_mark mark = __clarion_read_at(site, __clarion_worst_mark(from, from_count));
-    for (uint at = 0; at < to_count; ++at) to[at] = __clarion_worse(to[at], mark);
+    const __clarion_taint mark = __clarion_read_at(site, __clarion_worst_mark(from, from_count));
+    for (uint at = 0; at < to_count; ++at) to[at] = __clarion_worse_mark(to[at], mark);
 }
 
 // A fault is counted at the read. If that was earlier, the record has no object, and the use's site for an
@@ -58,9 +60,9 @@ __CLARION_NOINLINE void __clarion_count_mark(__global uint* report, uint launch,
 
 // For a use of `count` granules at `offset` in the object. It gives true after a fault.
 __CLARION_INLINE bool __clarion_use_marks(__private const __clarion_state* state, uint site,
-                                          __private const __clarion_mark* marks, uint count, uint granule,
+                                          __private const __clarion_taint* marks, uint count, uint granule,
                                           __clarion_provenance object, size_t offset) {
-    const __clarion_mark worst = __clarion_worst_mark(marks, count);
+    const __clarion_taint worst = __clarion_worst_mark(marks, count);
     if (__builtin_expect(worst == 0, 1)) return false;
     uint first = count, last = 0;
     for (uint at = 0; at < count; ++at) {
@@ -75,20 +77,20 @@ __CLARION_INLINE bool __clarion_use_marks(__private const __clarion_state* state
 
 // For a struct or a vector that leaves private memory.
 __CLARION_INLINE void __clarion_export_marks(__private const __clarion_state* state, uint site,
-                                             __clarion_mark worst, bool is_all_bad) {
+                                             __clarion_taint worst, bool is_all_bad) {
     if (__builtin_expect(worst == 0, 1)) return;
     __clarion_count_mark(state->report, state->launch, site,
                          is_all_bad ? __CLARION_UNWRITTEN_PRIVATE : __CLARION_PARTLY_WRITTEN, worst,
                          __CLARION_NULL, 0, 0, 0, __CLARION_POSITION);
 }
 
-__CLARION_INLINE bool __clarion_are_all_bad(__private const __clarion_mark* marks, uint count) {
+__CLARION_INLINE bool __clarion_are_all_bad(__private const __clarion_taint* marks, uint count) {
     bool are_bad = true;
     for (uint at = 0; at < count; ++at) are_bad &= marks[at] != 0;
     return are_bad;
 }
 
-#define __CLARION_MARKS(provenance) ((__private __clarion_mark*)(provenance).marks)
+#define __CLARION_MARKS(provenance) ((__private __clarion_taint*)(provenance).marks)
 
 // After a write that may have gone to a variable whose marks cannot be found, no mark is believed.
 __CLARION_INLINE void __clarion_note_write(__private const __clarion_state* state,

@@ -15,7 +15,7 @@ std::string Marks::of(const clang::VarDecl& variable) {
         variables_.try_emplace(&variable, fmt::format("__clarion_marks_{}", variables_.size()));
     if (is_new) {
         declarations_ +=
-            fmt::format("__clarion_mark {0}[{1}]; __clarion_set_marks({0}, {1}, __CLARION_FRESH);\n",
+            fmt::format("__clarion_taint {0}[{1}]; __clarion_set_marks({0}, {1}, __CLARION_FRESH);\n",
                         entry->second, count(rewriting_.tree.size_of(variable.getType())));
     }
     return entry->second;
@@ -24,7 +24,7 @@ std::string Marks::of(const clang::VarDecl& variable) {
 std::string Marks::of(Target target, std::uint64_t size) {
     const auto [entry, is_new] =
         targets_.try_emplace(target, fmt::format("__clarion_target_{}", targets_.size()));
-    if (is_new) declarations_ += fmt::format("__clarion_mark {}[{}] = {{0}};\n", entry->second, count(size));
+    if (is_new) declarations_ += fmt::format("__clarion_taint {}[{}] = {{0}};\n", entry->second, count(size));
     return entry->second;
 }
 
@@ -155,7 +155,7 @@ std::string Marks::export_value(const std::string& marks, clang::QualType type, 
     const Links held = copy_of_data(type, rewriting_.tree);
     std::string worst = "0";
     for (const Run& run : granules_read_by(held))
-        worst = fmt::format("__clarion_worse({}, __clarion_worst_mark({} + {}, {}))", worst, marks,
+        worst = fmt::format("__clarion_worse_mark({}, __clarion_worst_mark({} + {}, {}))", worst, marks,
                             run.offset, run.size);
     return fmt::format("__clarion_export_marks(__clarion, {}, {}, {}); ", site_of(store), worst,
                        are_all_bad({marks}, held));

@@ -15,7 +15,7 @@ public:
 
     std::vector<HiddenParameter> companions(const clang::FunctionDecl& function,
                                             const clang::CallExpr* call) override {
-        constexpr const char* type = "__private __clarion_mark*";
+        constexpr const char* type = "__private __clarion_taint*";
         std::vector<HiddenParameter> hidden;
         for (unsigned position = 0; position < function.getNumParams(); ++position) {
             if (!doubts_.has_parameter(function, position)) continue;
