@@ -149,7 +149,7 @@ public:
         const double before = bytes_in_use(context_.device());
         const auto values = context_.allocate<float>(count_);
         kernel(Range(count_).in_groups_of(group), values).wait();
-        bench::report("memory", (bytes_in_use(context_.device()) - before) / (sizeof(float) * count_));
+        bench::report("memory", (bytes_in_use(context_.device()) - before) / sizeof(float) / count_);
         validate(values.download(), std::vector<float>(count_, 2));
     }
 

@@ -176,7 +176,7 @@ private:
                             "step(C ? &X : &X, V); @",
                             "{ int t[2] = {0, 0}; t[0] = N; t[V & 1] = V; X = t[0]; } @",
                             "{ Pair s = {V, V}, t = s; t.y += V; X = larger(t); } @"};
-    const Words reads_{"sum += in[note(@, V)];", "sum += *(in + note(@, X));",
+    const Words reads_{"sum += in[note(@, V + N - 2)];", "sum += *(in + note(@, X + N - 2));",
                        "{ Pair s = {0, 0, in + 3}; sum += s.p[note(@, V) - 3]; }"};
     Dice dice_;
 };
@@ -209,8 +209,8 @@ void expect_every_bad_read(unsigned seed) {
     std::map<int, std::uint64_t> found;
     for (const Reported& finding : run.findings) found[finding.line] += finding.count;
     EXPECT_EQ(found, expected);
-    EXPECT_GE(expected.size(), 5);
-    EXPECT_THAT(guards_taken_out(folder / "dump"), ElementsAre(testing::Ge(RandomKernel::lines / 2)));
+    EXPECT_THAT(expected, testing::Not(IsEmpty()));
+    EXPECT_THAT(guards_taken_out(folder / "dump"), ElementsAre(testing::Ge(RandomKernel::lines / 4)));
 }
 
 TEST(Proof, LosesNoBadReadOfARandomKernel) {

@@ -123,7 +123,8 @@ Slicer::Place Slicer::element(const clang::ArraySubscriptExpr& lvalue, const Acc
     if (lvalue.getBase() != lvalue.getLHS() && lvalue.HasSideEffects(context_)) throw Unsliceable{};
     Node index = value(lvalue.getIdx());
     const AccessPath::Step* step = nullptr;
-    for (const AccessPath::Step& each : path != nullptr ? llvm::ArrayRef(path->steps) : std::nullopt) {
+    for (const AccessPath::Step& each :
+         path != nullptr ? llvm::ArrayRef(path->steps) : llvm::ArrayRef<AccessPath::Step>()) {
         if (each.index == lvalue.getIdx()) step = &each;
     }
     if (step != nullptr && (index.op != Op::constant || static_cast<std::uint64_t>(index.a) >= step->length))
@@ -177,10 +178,8 @@ Node Slicer::update(const clang::Expr& operation, const clang::Expr* lvalue, boo
     const clang::QualType computed = compound != nullptr ? compound->getComputationResultType()
                                      : context_.isPromotableIntegerType(type) ? context_.IntTy
                                                                               : type;
-    const clang::BinaryOperatorKind kind =
-        compound != nullptr     ? clang::BinaryOperator::getOpForCompoundAssignment(compound->getOpcode())
-        : step->isIncrementOp() ? clang::BO_Add
-                                : clang::BO_Sub;
+    clang::BinaryOperatorKind kind = step != nullptr && step->isIncrementOp() ? clang::BO_Add : clang::BO_Sub;
+    if (compound != nullptr) kind = clang::BinaryOperator::getOpForCompoundAssignment(compound->getOpcode());
     Node result{type->isIntegerType() ? Op::poison : Op::any, type_of(type)};
     if (type->isPointerType()) {
         result = arithmetic(kind, type, old, std::move(right));
