@@ -6,7 +6,7 @@
 
 namespace clarion::intercept {
 
-/// The state of a marker's event that the program was given in place of a command's.
+/// The state of an event that the program was given in place of its command's own.
 struct StandIn {
     std::shared_ptr<void> timed;  ///< The event whose times it gives, up to `last_time`.
     cl_command_type command = 0;

@@ -123,6 +123,14 @@ TEST_F(Capture, TakesLaunchesThatItCannotWaitFor) {
     EXPECT_EQ(held(launches.at(1), 0, after), series(4));
 }
 
+TEST_F(Capture, AddsNoOrderToAnOutOfOrderQueue) {
+    if (run({"timeout", "20", "capture_subject", "overtaking"}).status != 0)
+        GTEST_SKIP() << "the driver keeps such a queue in order";
+    ASSERT_NO_FATAL_FAILURE(capture_all({"overtaking"}));
+    EXPECT_EQ(held(manifest().launches.at(0), 0, after), series(1));
+    EXPECT_EQ(held(manifest().launches.at(1), 0, after), series(2));
+}
+
 TEST_F(Capture, KeepsOtherThreadsAndQueuesOutOfALaunch) {
     ASSERT_NO_FATAL_FAILURE(capture_all({"threads"}));
     EXPECT_THAT(launch_numbers(), testing::UnorderedElementsAreArray(series(1, 1, 32)));

@@ -31,6 +31,19 @@ void launch_behind_user_event() {
     std::printf("%x\n", type);
 }
 
+/// On an out-of-order queue, it waits for a later launch before it lets the earlier start.
+void overtake_a_launch() {
+    cl_command_queue queue = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_mem out = counting(0);
+    cl_event start = clCreateUserEvent(setup().context, nullptr);
+    launch(mixing(out, nullptr, 1), queue != nullptr ? queue : setup().queue, {start});
+    cl_event later = launch(mixing(counting(0), nullptr, 2), queue != nullptr ? queue : new_queue());
+    must(clWaitForEvents(1, &later));
+    must(clSetUserEventStatus(start, CL_COMPLETE));
+    must(clFinish(queue != nullptr ? queue : setup().queue));
+    print_sum(out);
+}
+
 void launch_and_never_start() {
     launch(mixing(counting(0), nullptr, 0), setup().queue, {clCreateUserEvent(setup().context, nullptr)});
     std::_Exit(0);
@@ -69,7 +82,8 @@ void launch_from_callback() {
 Steps order_steps() {
     return {{"user_event", launch_behind_user_event},
             {"never_started", launch_and_never_start},
-            {"threads", launch_from_threads},
+            {"overtaking", overtake_a_launch},
+{"threads", launch_from_threads},
             {"callback", launch_from_callback}};
 }
 

@@ -11,10 +11,10 @@ using instrumented::require;
 
 namespace {
 
-/// The commands of one Snapshot.
-class Reads {
+/// Queues a read behind some events.
+class Reader {
 public:
-    Reads(const Queue& queue, std::span<const cl_event> after)
+    Reader(const Queue& queue, std::span<const cl_event> after)
         : queue_(queue),
           handle_(static_cast<cl_command_queue>(queue.handle)),
           count_(static_cast<cl_uint>(after.size())),
@@ -86,13 +86,15 @@ Snapshot::~Snapshot() {
 }
 
 void Snapshot::take(const Queue& queue, const Layout& layout, std::span<const cl_event> after) {
-    const Reads reads(queue, after);
+    std::vector<cl_event> awaited(after.begin(), after.end());
     contents_ = std::make_unique<std::vector<std::vector<std::byte>>>();
     for (const captured::Storage& storage : layout.launch.storages) contents_->emplace_back(storage.size);
     for (std::size_t storage = 0; storage < contents_->size(); ++storage) {
         std::byte* next = (*contents_)[storage].data();
-        for (const Piece& piece : layout.pieces[storage])
-            events_.push_back(reads.read(piece, std::exchange(next, next + piece.size)));
+        for (const Piece& piece : layout.pieces[storage]) {
+            events_.push_back(Reader(queue, awaited).read(piece, std::exchange(next, next + piece.size)));
+            awaited = {events_.back().get()};
+        }
     }
 }
 

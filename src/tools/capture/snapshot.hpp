@@ -16,7 +16,7 @@ public:
     Snapshot& operator=(const Snapshot&) = delete;
     ~Snapshot();
 
-    /// Queues the reads, behind those events. Call it once. It throws as instrumented::require() does.
+    /// Queues the reads one behind another, and all behind those events. Call it once. It throws as instrumented::require() does.
     void take(const intercept::Queue& queue, const Layout& layout, std::span<const cl_event> after);
 
     /// Has status() cover another command too.

@@ -33,17 +33,13 @@ OwnEvent launch_after(Call& call, std::vector<cl_event> waits) {
 }
 
 /// Whoever waits for the launch may then overwrite or free its memory, and so has to wait for the reads too.
-void replace_event(Call& call, const std::vector<cl_event>& awaited) {
+/// A marker would not do: on an out-of-order queue, PoCL 3 has it wait for every earlier command.
+void replace_event(Call& call, cl_event last_read) {
     cl_event* out = call.event_out();
-    if (out == nullptr) return;
-    auto* queue = call.get<cl_command_queue>(Param::command_queue);
-    cl_event marker = nullptr;
-    instrumented::require(driver.clEnqueueMarkerWithWaitList(queue, static_cast<cl_uint>(awaited.size()),
-                                                             awaited.data(), &marker),
-                          "clEnqueueMarkerWithWaitList");
-    driver.clFlush(queue);
+    if (out == nullptr || *out == last_read) return;
+    driver.clRetainEvent(last_read);
     call.state<StandIn>(
-        StandIn{OwnEvent(std::exchange(*out, marker)),
+        StandIn{OwnEvent(std::exchange(*out, last_read)),
                 call.has(Param::work_dim) ? cl_uint{CL_COMMAND_NDRANGE_KERNEL} : CL_COMMAND_TASK});
 }
 
@@ -69,14 +65,14 @@ void take(Call& call, std::shared_ptr<const Sources> sources) {
     launch->after.include(event.get());
     launch->after.take(*command.queue, launch->layout, std::array{event.get()});
     if (turn.await(launch->after.events())) return launch->store_results();
-    replace_event(call, launch->after.events());
+    replace_event(call, launch->after.events().back());
     backlog::add(std::move(launch));
 }
 
 void disguise_event(const Call& call) {
     const StandIn* stand_in = call.find_state<StandIn>();
     if (stand_in == nullptr) return;
-    if (const auto marker = find_object(*call.event_out())) marker->state<StandIn>(*stand_in);
+    if (const auto given = find_object(*call.event_out())) given->state<StandIn>(*stand_in);
 }
 
 }  // namespace clarion::tools::capture
