@@ -4,6 +4,7 @@
 
 #include "channel/journal.hpp"
 #include "intercept/call.hpp"
+#include "intercept/self_tests.hpp"
 #include "intercept/mirror/registry.hpp"
 
 namespace clarion::intercept {
@@ -186,7 +187,7 @@ void flush_other_queues(const Command& command) {
 }
 
 std::uint64_t count_launch(std::string_view kernel) {
-    auto* counter = channel::journal::launch_counter(kernel);
+    auto* counter = self_test_depth == 0 ? channel::journal::launch_counter(kernel) : nullptr;
     return counter != nullptr ? ++*counter : 0;
 }
 

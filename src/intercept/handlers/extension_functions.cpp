@@ -10,7 +10,9 @@
 
 #include <utility>
 
+#include "base/self_test_hook.hpp"
 #include "channel/journal.hpp"
+#include "intercept/self_tests.hpp"
 #include "intercept/handlers/extension_calls.hpp"
 #include "intercept/handlers/handlers.hpp"
 #include "intercept/mirror/bypass.hpp"
@@ -101,6 +103,10 @@ Word wrapper_of(const char* name, Word address, std::optional<Function> known) {
 void get_extension_function(Call& call) {
     call.forward();
     const char* name = call.get<const char*>(Param::func_name);
+    if (name != nullptr && std::string_view(name) == base::self_test_hook_name) {
+        call.result = to_word<base::SelfTestHook>([](int change) { self_test_depth += change; });
+        return;
+    }
     if (name == nullptr || call.result == 0) return;
     std::optional<Function> known = describe_extension_function(
         name, call.has(Param::platform) ? call.get<cl_platform_id>(Param::platform) : nullptr);

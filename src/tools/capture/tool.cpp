@@ -6,6 +6,7 @@
 #include "channel/journal.hpp"
 #include "instrumented/launch.hpp"
 #include "instrumented/tool.hpp"
+#include "intercept/self_tests.hpp"
 #include "tools/capture/backlog.hpp"
 #include "tools/capture/fresh_memory.hpp"
 #include "tools/capture/take.hpp"
@@ -57,7 +58,7 @@ private:
     }
 
     void before_command(Call& call, const Command& command) override {
-        if (command.launch && has_work(call)) {
+        if (command.launch && self_test_depth == 0 && has_work(call)) {
             const Kernel& kernel = *command.launch->kernel;
             const Choice& choice = kernel.state<Choice>(kernel, command.queue->device, filter_);
             if (is_due(choice, command.launch->number)) return take_or_name(call, choice);
