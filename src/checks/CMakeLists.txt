@@ -52,8 +52,8 @@ clarion_add_check(order KINDS command-race
 clarion_add_check(shared_kernels KINDS shared-kernel TOOL tool.cpp)
 clarion_add_check(races FLAG "Also check for data races and divergent barriers" KINDS data-race
     NEEDS provenance accesses shadow votes REWRITER codes.cpp rewriter.cpp synchronisation.cpp
-    DEVICE clocks.cl global_cells.cl local_cells.cl logging.cl order_log.h race_state.cl races.cl same_value.cl
-    stamps.h wide_cells.cl
+    DEVICE device/clocks.cl device/global_cells.cl device/local_cells.cl device/logging.cl device/order_log.h
+    device/race_state.cl device/races.cl device/same_value.cl device/stamps.h device/wide_cells.cl
     HOST happens_before.cpp host.cpp layout.cpp order_graph.cpp suspects.cpp)
 clarion_add_check(numeric
     FLAG "Also check for integer overflow, division by zero, bad conversions, and where stored NaNs were made"

@@ -15,6 +15,7 @@
 namespace clarion::instrumented {
 
 // The layouts that host and device share are written once, in the C that both languages read.
+using ushort = std::uint16_t;
 using uint = std::uint32_t;
 using ulong = std::uint64_t;
 

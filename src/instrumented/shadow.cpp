@@ -28,21 +28,18 @@ struct ShadowClients {
         const ShadowForm form = form_for(launch);
         return fmt::format(
             "#define __CLARION_COMPACT_CELLS {:d}\n#define __CLARION_USES_SLOTS {:d}\n"
-            "#define __CLARION_GROUP_SPACE {}\n",
+            "#define __CLARION_GROUP_SPACE {}\n#define __CLARION_LOCAL_VIEWS {}\n",
             form.global_cell_size == compact_cell_size, form.uses_slots,
-            form.uses_slots ? "__global" : "__local");
+            form.uses_slots ? "__global" : "__local", local_views_of(launch));
     }
 
-    std::vector<bool> bind_maps(Launch& launch, Setup& setup) const {
-        std::vector<bool> has_map(launch.arguments.size());
-        for (int position = 0; position < std::ssize(has_map); ++position) {
-            Owned<cl_mem> map =
-                maps.shadow.map_for != nullptr ? maps.shadow.map_for(launch, setup, position) : nullptr;
-            has_map[position] = map != nullptr;
+    void bind_maps(Launch& launch, Setup& setup) const {
+        const auto map_for = maps.shadow.map_for;
+        for (int position = 0; position < std::ssize(launch.arguments); ++position) {
+            Owned<cl_mem> map = map_for != nullptr ? map_for(launch, setup, position) : nullptr;
             setup.bind("map", map.get(), position);
             if (map) launch.buffers.push_back(std::move(map));
         }
-        return has_map;
     }
 
     void note_omissions(Launch& launch, const ShadowPlan& plan, const ShadowForm& form,
@@ -52,20 +49,20 @@ struct ShadowClients {
                              fmt::format("its shadow would take {}, and a launch has room for {} in all",
                                          mebibytes(bytes), mebibytes(room)));
         }
-        if (maps.shadow.map_for != nullptr && !form.has_local_maps && plan.head.local_cells != 0)
+        if (maps.shadow.map_for != nullptr && !form.has_local_maps && plan.outline.local_granules != 0)
             launch.leave_out(maps.subject, "local memory",
                              "assembly or a vendor's built-in function may write to it");
     }
 
     void prepare(Launch& launch, Setup& setup) const {
         const ShadowForm form = form_for(launch);
-        const std::vector<bool> has_map = bind_maps(launch, setup);
+        bind_maps(launch, setup);
         const std::shared_ptr<ShadowMemory> memory = ShadowMemory::take(launch, form, setup);
 
         // Only an attempt shows how much of the device's memory is free.
         constexpr std::uint64_t least_room = 1U << 20U;
         for (std::uint64_t room = limits_of(launch).shadow_room;;) {
-            const ShadowPlan plan = plan_shadow(launch, form, has_map, room);
+            const ShadowPlan plan = plan_shadow(launch, form, room);
             try {
                 memory->lay_out(plan, form, launch, setup);
                 note_omissions(launch, plan, form, room);

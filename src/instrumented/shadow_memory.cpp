@@ -57,13 +57,14 @@ void ShadowMemory::lay_out(const ShadowPlan& plan, const ShadowForm& form, const
     if (plan.compact_cells != 0) renew_cells(plan.compact_cells, launch, setup);
 
     setup.bind("views", views_for(plan, *launch.context));
+    setup.bind("outline", plan.outline);
     setup.bind("shadow", shadow_.memory.get());
     setup.bind("cells", cells_.memory.get());
     setup.bind("generation", generation_);
     if (form.uses_slots) return setup.bind("local_shadow", cl_mem{});
     setup.bindings.push_back({.name = "local_shadow",
                               .pointer = rewrite::HiddenParameter::no_pointer,
-                              .size = std::max<std::size_t>(head.local_size, sizeof(cl_uint)),
+                              .size = std::max<std::size_t>(plan.outline.local_size, sizeof(cl_uint)),
                               .is_local_memory = true});
 }
 

@@ -1,5 +1,7 @@
 #include "instrumented/shadow_plan.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -36,35 +38,71 @@ std::uint32_t bits_of(std::uint64_t granule) {
 }
 
 struct LocalObject {
-    std::size_t view = 0;
+    bool is_argument = false;
+    std::size_t number = 0;  ///< Its position, or its number among the program's objects.
     std::uint64_t size = 0;
     std::uint64_t granule = 0;
+    std::uint64_t first = 0;  ///< Of its granules, among its kernel's.
+
+    [[nodiscard]] std::uint64_t end() const { return first + granules_in(size, granule); }
+    [[nodiscard]] std::uint32_t view() const {
+        return static_cast<std::uint32_t>(__CLARION_LOCAL_VIEW(first, bits_of(granule)));
+    }
 };
 
-/// In the order of their views.
-std::vector<LocalObject> local_objects(const Launch& launch) {
-    const std::uint64_t granule = launch.recipe->aliasing().local_granule;
-    std::vector<LocalObject> found;
-    std::size_t view = 0;
-    for (const intercept::KernelArgument& argument : launch.arguments) {
-        if (argument.form == intercept::KernelArgument::Form::local_memory)
-            found.push_back(
-                {view, argument.local_size, std::min(granule, launch.facts->arguments[view].granule)});
-        ++view;
-    }
-    for (const rewrite::Unit& unit : launch.recipe->units) {
-        for (const rewrite::MemoryObject& object : unit.objects) {
-            if (object.kernel == launch.kernel)
-                found.push_back({view, object.size, std::min(granule, object.granule)});
-            ++view;
+/// Each kernel's variables, in their order.
+struct LocalVariables {
+    explicit LocalVariables(const rewrite::Recipe& recipe) {
+        const std::uint64_t granule = recipe.aliasing().local_granule;
+        std::vector<std::uint32_t> all(1);
+        std::size_t number = 0;
+        for (const rewrite::Unit& unit : recipe.units) {
+            for (const rewrite::MemoryObject& object : unit.objects) {
+                ++number;
+                if (object.kernel.empty()) continue;
+                std::vector<LocalObject>& own = of_kernel[object.kernel];
+                own.push_back({false, number - 1, object.size, std::min(granule, object.granule),
+                               own.empty() ? 0 : own.back().end()});
+                all.resize(number);
+                all.back() = own.back().view();
+            }
         }
+        views = fmt::to_string(fmt::join(all, ", "));
+    }
+
+    std::map<std::string, std::vector<LocalObject>> of_kernel;
+    std::string views;
+};
+
+const LocalVariables& local_variables(const Launch& launch) {
+    struct Known {
+        std::mutex mutex;
+        std::map<const rewrite::Recipe*, LocalVariables> variables;
+    };
+    auto& known = launch.program->state<Known>();
+    const std::lock_guard lock(known.mutex);
+    return known.variables.try_emplace(launch.recipe, *launch.recipe).first->second;
+}
+
+/// The variables come first, so that their places are the same in every launch.
+std::vector<LocalObject> local_objects(const Launch& launch) {
+    const auto& variables = local_variables(launch).of_kernel;
+    const auto own = variables.find(launch.kernel);
+    std::vector<LocalObject> found = own != variables.end() ? own->second : std::vector<LocalObject>();
+    const std::uint64_t granule = launch.recipe->aliasing().local_granule;
+    for (std::size_t position = 0; position < launch.arguments.size(); ++position) {
+        const intercept::KernelArgument& argument = launch.arguments[position];
+        if (argument.form != intercept::KernelArgument::Form::local_memory) continue;
+        found.push_back({true, position, argument.local_size,
+                         std::min(granule, launch.facts->arguments[position].granule),
+                         found.empty() ? 0 : found.back().end()});
     }
     return found;
 }
 
 /// Whether local memory can hold its own shadow too. The driver aligns each object, and may keep a little.
 bool has_local_room(const Launch& launch, std::uint64_t bytes_per_granule) {
-    constexpr std::uint64_t drivers_own = 512;
+    constexpr std::uint64_t drivers_own = 1024;
     std::uint64_t end = drivers_own;
     for (const LocalObject& object : local_objects(launch))
         append(end, object.size + granules_in(object.size, object.granule) * bytes_per_granule);
@@ -83,23 +121,17 @@ public:
     ShadowPlanner(const Launch& launch, const ShadowForm& form, std::uint64_t room)
         : launch_(launch), form_(form), room_(room) {}
 
-    ShadowPlan plan(const std::vector<bool>& has_map) {
+    ShadowPlan plan() {
         ShadowHead& head = plan_.head;
-        plan_.views.reserve(has_map.size());
-        for (std::size_t position = 0; position < has_map.size(); ++position) {
-            const Region region(launch_.arguments[position]);
-            plan_.views.push_back({.map = region.storage_offset,
-                                   .size = region.size,
-                                   .flags = has_map[position] ? __CLARION_HAS_MAP : 0U});
-        }
+        plan_.outline.arguments = static_cast<std::uint32_t>(launch_.arguments.size());
+        plan_.views.resize(launch_.arguments.size() + 1);
+        for (std::size_t position = 0; position < launch_.arguments.size(); ++position)
+            plan_.views[position].offset = Region(launch_.arguments[position]).storage_offset;
         add_local_objects();
-        head.arguments = static_cast<std::uint32_t>(has_map.size());
-        head.views = static_cast<std::uint32_t>(plan_.views.size());
-        plan_.views.emplace_back();
 
         const std::uint64_t records =
             launch_.facts->works_in_groups ? most_groups(launch_) * sizeof(__clarion_group) : 0;
-        const std::uint64_t slots = std::uint64_t{head.slot_count} * head.local_size;
+        const std::uint64_t slots = std::uint64_t{head.slot_count} * plan_.outline.local_size;
         append(plan_.size, std::max(form_.log_size, log_head_size));
         head.owners = append(plan_.size, head.slot_count * sizeof(std::uint32_t));
         const std::uint64_t cells = add_buffers_cells(plan_.size + records + slots);
@@ -113,26 +145,23 @@ public:
 
 private:
     void add_local_objects() {
-        const std::vector<LocalObject> objects = local_objects(launch_);
-        std::uint64_t granules = 0;
+        __clarion_shadow_outline& outline = plan_.outline;
         std::uint64_t bytes = 0;
-        for (const LocalObject& object : objects) {
-            granules += granules_in(object.size, object.granule);
+        for (const LocalObject& object : local_objects(launch_)) {
             bytes += object.size;
-        }
-        const std::uint64_t maps = granules * form_.local_cell_size;
-        const std::uint32_t flags = __CLARION_IS_LOCAL | (maps != 0 ? __CLARION_HAS_CELLS : 0U) |
-                                    (form_.has_local_maps ? __CLARION_HAS_MAP : 0U);
-        std::uint64_t first = 0;
-        for (const LocalObject& object : objects) {
-            plan_.views.resize(std::max(plan_.views.size(), object.view + 1));
-            plan_.views[object.view] = {first, maps + first, object.size, bits_of(object.granule), flags};
-            first += granules_in(object.size, object.granule);
+            outline.local_granules = static_cast<std::uint32_t>(object.end());
+            if (object.is_argument) {
+                plan_.views[object.number].local_view = object.view();
+                continue;
+            }
+            if (outline.variables == 0) outline.first_variable = static_cast<std::uint32_t>(object.number);
+            outline.variables = static_cast<std::uint32_t>(object.number + 1) - outline.first_variable;
         }
         std::uint64_t size = 0;
-        append(size, maps + (form_.has_local_maps ? granules : 0));
-        plan_.head.local_size = static_cast<std::uint32_t>(size);
-        plan_.head.local_cells = static_cast<std::uint32_t>(granules);
+        append(size, outline.local_granules * form_.local_cell_size);
+        outline.local_map =
+            static_cast<std::uint32_t>(append(size, form_.has_local_maps ? outline.local_granules : 0));
+        outline.local_size = static_cast<std::uint32_t>(size);
         if (form_.uses_slots && size != 0) add_slots(bytes);
     }
 
@@ -141,7 +170,7 @@ private:
         const std::uint64_t resident =
             limits.is_cpu ? 2 : std::min(most_resident_groups, most_resident_local_memory / local_bytes + 1);
         plan_.head.slot_count = static_cast<std::uint32_t>(std::min(
-            {resident * limits.compute_units, most_groups(launch_), room_ / 2 / plan_.head.local_size}));
+            {resident * limits.compute_units, most_groups(launch_), room_ / 2 / plan_.outline.local_size}));
         plan_.head.slot_step =
             limits.is_cpu ? 0 : 1;  // A CPU's few groups keep the same slots in its caches.
     }
@@ -191,8 +220,9 @@ private:
                 const std::uint64_t offset =
                     Region(launch_.arguments[position]).storage_offset - storage.begin;
                 view.cell = count + offset / storage.granule;
-                view.granule_bits = bits_of(storage.granule);
-                view.flags |= __CLARION_HAS_CELLS;
+                view.granule_bits = static_cast<ushort>(bits_of(storage.granule));
+                view.has_cells = 1;
+                plan_.outline.with_cells |= 1U << std::min<std::size_t>(position, 31);
             }
             count += cells_of(storage);
         }
@@ -222,9 +252,12 @@ ShadowForm choose_form(const Launch& launch, const std::optional<CellRequest>& c
     return form;
 }
 
-ShadowPlan plan_shadow(const Launch& launch, const ShadowForm& form, const std::vector<bool>& has_map,
-                       std::uint64_t room) {
-    return ShadowPlanner(launch, form, room).plan(has_map);
+const std::string& local_views_of(const Launch& launch) {
+    return local_variables(launch).views;
+}
+
+ShadowPlan plan_shadow(const Launch& launch, const ShadowForm& form, std::uint64_t room) {
+    return ShadowPlanner(launch, form, room).plan();
 }
 
 }  // namespace clarion::instrumented

@@ -20,6 +20,7 @@ ShadowForm choose_form(const Launch& launch, const std::optional<CellRequest>& c
 
 struct ShadowPlan {
     ShadowHead head{};
+    __clarion_shadow_outline outline{};
     std::vector<ShadowView> views;
     std::uint64_t size = 0;           ///< Of `shadow`.
     std::uint64_t compact_cells = 0;  ///< In bytes.
@@ -28,8 +29,10 @@ struct ShadowPlan {
     std::vector<std::pair<std::size_t, std::uint64_t>> left_out;
 };
 
-/// `has_map` has an entry for each argument, and `room` counts bytes.
-ShadowPlan plan_shadow(const Launch& launch, const ShadowForm& form, const std::vector<bool>& has_map,
-                       std::uint64_t room);
+/// What __CLARION_LOCAL_VIEWS stands for in the launch's program.
+const std::string& local_views_of(const Launch& launch);
+
+/// `room` counts bytes.
+ShadowPlan plan_shadow(const Launch& launch, const ShadowForm& form, std::uint64_t room);
 
 }  // namespace clarion::instrumented

@@ -9,10 +9,10 @@ namespace clarion::checks::races {
 using instrumented::uint;
 using instrumented::ulong;
 using uchar = std::uint8_t;
-using ushort = std::uint16_t;
+using instrumented::ushort;
 
-#include "checks/races/order_log.h"
-#include "checks/races/stamps.h"
+#include "checks/races/device/order_log.h"
+#include "checks/races/device/stamps.h"
 
 /// Where the fields of a wide stamp start.
 struct WideLayout {

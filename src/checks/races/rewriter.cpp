@@ -35,7 +35,7 @@ std::string event_of(const Access& access) {
 }
 
 std::string order_of(const Synchronisation& call, Arguments arguments) {
-    if (call.order) return fmt::format("__CLARION_ORDER({})", arguments[*call.order]);
+    if (call.order) return fmt::format("__CLARION_TRAITS_OF_ORDER({})", arguments[*call.order]);
     if (call.kind == Kind::atomic)
         return call.acquires ? "__CLARION_ACQUIRES | __CLARION_RELEASES | __CLARION_SEQUENTIAL" : "0";
     return fmt::format("{} | {}", call.acquires ? "__CLARION_ACQUIRES" : "0",
@@ -77,7 +77,7 @@ public:
         const std::string value = access.value.empty() ? "0, 0, 0"
                                                        : fmt::format("{}, {}, {}", access.value,
                                                                      access.value_size, access.value_step);
-        return fmt::format("__clarion_check_races({}, {}, {}, {}, {}, {}, {}, {}, {}, {})", states,
+        return fmt::format("__clarion_check_races({}, {}, {}, &{}, {}, {}, {}, {}, {}, {})", states,
                            access.site, code, access.provenance, access.destination(), access.address,
                            access.size, manner, event.empty() ? "0" : event, value);
     }

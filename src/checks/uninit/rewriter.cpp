@@ -50,7 +50,7 @@ public:
 private:
     static std::string check(const Access& access) {
         const bool reads = access.use != Use::write && access.use != Use::atomic_write;
-        return fmt::format("__clarion_check_written(__clarion, __clarion_item, {}, {}, {}, {}, {}, {}, {})",
+        return fmt::format("__clarion_check_written(__clarion, __clarion_item, {}, &{}, {}, {}, {}, {}, {})",
                            access.site, access.provenance, access.destination(), access.address, access.size,
                            reads, writes(access.use));
     }

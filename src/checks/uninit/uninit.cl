@@ -23,19 +23,18 @@ __CLARION_INLINE bool __clarion_is_marked(volatile __global uchar* map, size_t b
     return __clarion_written_in(map, byte / 4) >> byte % 4 & 1;
 }
 
-__CLARION_INLINE void __clarion_mark_bytes(volatile __global uchar* map, size_t begin, size_t end) {
+__CLARION_INLINE void __clarion_mark_written(volatile __global uchar* map, size_t begin, size_t end) {
     for (size_t word = begin / 4; word * 4 < end; ++word) {
         const uint from = max(begin, word * 4) - word * 4, to = min(end, word * 4 + 4) - word * 4;
         __clarion_mark_word(map, word, (1u << to) - (1u << from));
     }
 }
 
-#define __CLARION_READER __global uint *report, uint launch, uint item, uint site, uint object
+#define __CLARION_READER \
+    __global uint *report, uint launch, uint item, uint site, uint object, size_t object_size
 
-__CLARION_NOINLINE void __clarion_use_map(__CLARION_READER, __global const __clarion_view* view,
-                                          volatile __global uchar* map, size_t offset, uint size, bool reads,
-                                          bool writes) {
-    const size_t begin = view->map + offset;
+__CLARION_NOINLINE void __clarion_use_map(__CLARION_READER, volatile __global uchar* map, size_t begin,
+                                          size_t offset, uint size, bool reads, bool writes) {
     if (reads) {
         uint first = 0;
         while (begin % 4 == 0 && first + 4 <= size && __clarion_written_in(map, (begin + first) / 4) == 15)
@@ -45,15 +44,15 @@ __CLARION_NOINLINE void __clarion_use_map(__CLARION_READER, __global const __cla
         uint end = first + 1;
         while (end < size && !__clarion_is_marked(map, begin + end)) ++end;
         __clarion_count_shadow(report, launch, site, __CLARION_UNINITIALIZED, object, offset + first,
-                               end - first, view->size, item, 0);
+                               end - first, object_size, item, 0);
     }
-    if (writes) __clarion_mark_bytes(map, begin, begin + size);
+    if (writes) __clarion_mark_written(map, begin, begin + size);
 }
 
-__CLARION_NOINLINE void __clarion_use_local_map(__CLARION_READER, __global const __clarion_view* view,
+__CLARION_NOINLINE void __clarion_use_local_map(__CLARION_READER, uint bits,
                                                 volatile __CLARION_GROUP_SPACE uchar* marks, uint offset,
                                                 uint size, bool reads, bool writes) {
-    const uint bits = view->granule_bits, begin = offset >> bits, last = (offset + size - 1) >> bits;
+    const uint begin = offset >> bits, last = (offset + size - 1) >> bits;
     if (reads) {
         uint first = begin;
         while (first <= last && marks[first] != 0) ++first;
@@ -61,42 +60,39 @@ __CLARION_NOINLINE void __clarion_use_local_map(__CLARION_READER, __global const
         uint end = first + 1;
         while (end <= last && marks[end] == 0) ++end;
         __clarion_count_shadow(report, launch, site, __CLARION_UNINITIALIZED, object, first << bits,
-                               (end - first) << bits, view->size, item, 0);
+                               (end - first) << bits, object_size, item, 0);
     }
     for (uint granule = begin; writes && granule <= last; ++granule) marks[granule] = 1;
 }
 
+#define __CLARION_AS_READER \
+    state->report, state->launch, self->item, site, provenance->object, provenance->size
+
 // The usual access, of one word or granule that is in order, needs no call.
 __CLARION_INLINE void __clarion_check_written(__private const __clarion_state* state,
                                               __private const __clarion_item_state* self, uint site,
-                                              __clarion_provenance provenance, uint to, size_t address,
-                                              uint size, bool reads, bool writes) {
-    __global const __clarion_view* view = __clarion_view_of(state, provenance.object);
-    const size_t offset = address - provenance.start;
-    if (__clarion_meets_local(self, view, to, __CLARION_HAS_MAP)) {
+                                              __private const __clarion_provenance* provenance, uint to,
+                                              size_t address, uint size, bool reads, bool writes) {
+    const size_t offset = address - provenance->start;
+    const uint local_view = __clarion_local_view_of(state, self, provenance->object, to);
+    if (local_view != 0 && __clarion_local_map(state) != __clarion_local_size(state)) {
+        const uint bits = __clarion_granule_bits(local_view);
         volatile __CLARION_GROUP_SPACE uchar* marks =
-            (__CLARION_USES_SLOTS ? self->local_shadow
-                                  : (volatile __CLARION_GROUP_SPACE uchar*)state->local_shadow) +
-            (uint)view->map;
-        if (__builtin_expect(size == 1u << view->granule_bits, 1)) {
-            volatile __CLARION_GROUP_SPACE uchar* mark = marks + ((uint)offset >> view->granule_bits);
-            if (!reads) *mark = 1;
-            if (__builtin_expect(!reads || *mark != 0, 1)) return;
+            __clarion_local_shadow_of(state, self) +
+            (__clarion_local_map(state) + __clarion_first_granule(local_view));
+        if (__builtin_expect(size == 1u << bits, 1)) {
+            if (!reads) marks[(uint)offset >> bits] = 1;
+            if (__builtin_expect(!reads || marks[(uint)offset >> bits] != 0, 1)) return;
         }
-        __clarion_use_local_map(state->report, state->launch, self->item, site, provenance.object, view,
-                                marks, offset, size, reads, writes);
-    } else if (__clarion_meets_global(view, to, __CLARION_HAS_MAP)) {
-        const size_t byte = view->map + offset;
+        __clarion_use_local_map(__CLARION_AS_READER, bits, marks, offset, size, reads, writes);
+    } else if (to != __clarion_to_local && provenance->map) {
+        const size_t byte = __clarion_view_of(state, provenance->object)->offset + offset;
         if (__builtin_expect(byte % 4 + size <= 4, 1)) {
-            volatile __global ushort* mark = (volatile __global ushort*)provenance.map + byte / 4;
+            volatile __global ushort* mark = (volatile __global ushort*)provenance->map + byte / 4;
+            const uint bytes = size == 4 ? 15 : (1u << size % 4) - 1 << byte % 4;
             if (size == 4 && !reads) *mark = __CLARION_WHOLE_WORD;
-            if (size == 4 && !reads) return;
-            if (__builtin_expect(size == 4 ? *mark == __CLARION_WHOLE_WORD
-                                           : (~*mark >> byte % 4 & (1u << size % 4) - 1) == 0,
-                                 1))
-                return;
+            if (__builtin_expect((size == 4 && !reads) || (*mark & bytes) == bytes, 1)) return;
         }
-        __clarion_use_map(state->report, state->launch, self->item, site, provenance.object, view,
-                          provenance.map, offset, size, reads, writes);
+        __clarion_use_map(__CLARION_AS_READER, provenance->map, byte, offset, size, reads, writes);
     }
 }

@@ -24,7 +24,7 @@ __CLARION_INLINE bool __clarion_use_pixel(__global uint* report, uint launch, ui
                                           uint x, uint y, uint z) {
     if (x >= image.x || y >= image.y || z >= image.z) return true;
     const size_t begin = layout.s0 + x * layout.s1 + y * layout.s2 + z * layout.s3;
-    if (writes) __clarion_mark_bytes(map, begin, begin + layout.s1);
+    if (writes) __clarion_mark_written(map, begin, begin + layout.s1);
     bool is_written = true;
     for (uint byte = 0; !writes && byte < layout.s1; ++byte)
         is_written &= __clarion_is_marked(map, begin + byte);

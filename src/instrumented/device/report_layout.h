@@ -34,7 +34,7 @@ typedef struct {
 // A tally for each site and kind of fault follows it.
 typedef struct {
     uint has_faults, spares_taken;
-    uint omissions, unused;  // Bits for what the kernel found that it could not check.
+    uint omissions, unused;                   // Bits for what the kernel found that it could not check.
     uint group_sizes[__CLARION_LAUNCHES][3];  // Only with shadow memory.
     __clarion_record spares[__CLARION_SPARE_RECORDS];
     __clarion_exit exits[__CLARION_EXITS];

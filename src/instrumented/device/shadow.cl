@@ -2,13 +2,14 @@
 //
 // __CLARION_USES_SLOTS         the shadow of local memory lies in global memory
 // __CLARION_GROUP_SPACE   so __global, or else __local
+// __CLARION_LOCAL_VIEWS   those of the program's objects, in their order; 0 for one that is not local
 // __CLARION_ITEM_MEMBERS  what a plug-in keeps for each work-item; it starts as zeros
 
 // Every function has it as `__clarion_item`.
 typedef struct {
     __global uint* report;
     volatile __global __clarion_group* group;
-    volatile __CLARION_GROUP_SPACE uchar* local_shadow;  // Null for a group that found no slot.
+    volatile __global uchar* slot;  // Null for a group that found none.
     uint item;  // The group's number, and below it in `item_bits` the work-item's within the group.
     uint item_bits;
     uint launch;
@@ -41,29 +42,48 @@ __CLARION_INLINE size_t __clarion_global_id(uint axis) {
 
 #define __clarion_head_of(state) ((__global const __clarion_shadow_head*)(state)->views)
 
-// Where the rewriter says that an access goes.
+#define __clarion_argument_count(state) (state)->outline.s0
+#define __clarion_with_cells(state) (state)->outline.s1
+#define __clarion_first_variable(state) (state)->outline.s2
+#define __clarion_variable_count(state) (state)->outline.s3
+#define __clarion_local_granules(state) (state)->outline.s4
+#define __clarion_local_map(state) (state)->outline.s5
+#define __clarion_local_size(state) (state)->outline.s6
+
+// Where the rewriter says that an access goes. Being a constant, it leaves most with the code for one space.
 enum { __clarion_to_global, __clarion_to_local, __clarion_to_either };
 
 __CLARION_INLINE __global const __clarion_view* __clarion_view_of(__private const __clarion_state* state,
                                                                   uint object) {
-    __global const __clarion_shadow_head* head = __clarion_head_of(state);
+    return (__global const __clarion_view*)(__clarion_head_of(state) + 1) +
+           min(object & ~__CLARION_GUESSED, __clarion_argument_count(state));
+}
+
+__CLARION_INLINE bool __clarion_has_global_cells(__private const __clarion_state* state, uint object,
+                                                 uint to) {
     object &= ~__CLARION_GUESSED;
-    if (object >= __CLARION_MAX_ARGUMENTS) object += head->arguments - __CLARION_MAX_ARGUMENTS;
-    return (__global const __clarion_view*)(head + 1) + min(object, head->views);
+    if (to == __clarion_to_local || !(__clarion_with_cells(state) >> min(object, 31u) & 1)) return false;
+    return object < 31 || __clarion_view_of(state, object)->has_cells;
 }
 
-// Whether an access meets that kind of shadow in global memory, or in local. `to` is a constant, so most
-// accesses keep the code of only one.
-__CLARION_INLINE bool __clarion_meets_global(__global const __clarion_view* view, uint to, uint kind) {
-    return to != __clarion_to_local && (view->flags & (kind | __CLARION_IS_LOCAL)) == kind;
+__CLARION_FUNCTION __constant uint __clarion_local_views[] = {__CLARION_LOCAL_VIEWS};
+
+// 0 if the object has no shadow in local memory, as a variable of a kernel that this one calls has not.
+__CLARION_INLINE uint __clarion_local_view_of(__private const __clarion_state* state,
+                                              __private const __clarion_item_state* self, uint object,
+                                              uint to) {
+    if (to == __clarion_to_global || (__CLARION_USES_SLOTS && !self->slot)) return 0;
+    object &= ~__CLARION_GUESSED;
+    if (object < __CLARION_MAX_ARGUMENTS) return __clarion_view_of(state, object)->local_view;
+    object -= __CLARION_MAX_ARGUMENTS;
+    if (object >= sizeof(__clarion_local_views) / sizeof(uint)) return 0;
+    return object - __clarion_first_variable(state) < __clarion_variable_count(state)
+               ? __clarion_local_views[object]
+               : 0;
 }
 
-__CLARION_INLINE bool __clarion_meets_local(__private const __clarion_item_state* self,
-                                            __global const __clarion_view* view, uint to, uint kind) {
-    kind |= __CLARION_IS_LOCAL;
-    return to != __clarion_to_global && (view->flags & kind) == kind &&
-           (!__CLARION_USES_SLOTS || self->local_shadow);
-}
+#define __clarion_first_granule(local_view) ((local_view) >> 3)
+#define __clarion_granule_bits(local_view) ((local_view) >> 1 & 3)
 
 // Counts a fault of the work-item with that number. `other` is for the plug-in to choose.
 __CLARION_INLINE void __clarion_count_shadow(__global uint* report, uint launch, uint site, uint kind,
@@ -94,33 +114,32 @@ __CLARION_NOINLINE uint __clarion_take_slot(volatile __global uint* owners, uint
 #define __clarion_owners(state) \
     ((volatile __global uint*)((state)->shadow + __clarion_head_of(state)->owners))
 
-__CLARION_INLINE __global uint* __clarion_find_local_shadow(__private const __clarion_state* state,
-                                                            __private __clarion_item_state* self) {
+__CLARION_INLINE void __clarion_find_local_shadow(__private const __clarion_state* state,
+                                                  __private __clarion_item_state* self) {
     __global const __clarion_shadow_head* head = __clarion_head_of(state);
-    if (__clarion_is_first()) {
-        const uint first = (self->item >> self->item_bits) * head->slot_step;
+    const uint size = __clarion_local_size(state), first = (self->item >> self->item_bits) * head->slot_step;
+    if (__clarion_is_first())
         self->group->slot =
-            head->local_size == 0
-                ? 0
-                : __clarion_take_slot(__clarion_owners(state), head->slot_count, first, self->report);
-    }
+            size == 0 ? 0
+                      : __clarion_take_slot(__clarion_owners(state), head->slot_count, first, self->report);
     __CLARION_MEET();
     const uint slot = self->group->slot;
-    return slot != 0 ? (__global uint*)(state->shadow + head->slots + (ulong)(slot - 1) * head->local_size)
-                     : 0;
+    self->slot = slot != 0 ? state->shadow + head->slots + (ulong)(slot - 1) * size : 0;
 }
+
+#define __clarion_local_shadow_of(state, self) (self)->slot
 
 __CLARION_INLINE void __clarion_leave_local_shadow(__private const __clarion_state* state,
                                                    __private __clarion_item_state* self) {
     // PoCL would copy the barrier for each path here, and runs the last work-item last in any case.
     if (!__CLARION_POCL_CPU) barrier(CLK_GLOBAL_MEM_FENCE);
-    if (__clarion_is_last() && self->local_shadow)
-        atomic_xchg(__clarion_owners(state) + self->group->slot - 1, 0);
+    if (__clarion_is_last() && self->slot) atomic_xchg(__clarion_owners(state) + self->group->slot - 1, 0);
 }
 
 #else
 
-#define __clarion_find_local_shadow(state, self) (state)->local_shadow
+#define __clarion_find_local_shadow(state, self) (void)0
+#define __clarion_local_shadow_of(state, self) ((volatile __local uchar*)(state)->local_shadow)
 #define __clarion_leave_local_shadow(state, self) (void)0
 
 #endif
@@ -160,10 +179,10 @@ __CLARION_INLINE void __clarion_begin_item(__private const __clarion_state* stat
     }
     if (!has_local) return;
 
-    __CLARION_GROUP_SPACE uint* words = __clarion_find_local_shadow(state, self);
-    const uint count = !__CLARION_USES_SLOTS || words ? head->local_size / sizeof(uint) : 0;
-    __clarion_clear(words, count, __clarion_rank(), __clarion_ranks());
-    self->local_shadow = (volatile __CLARION_GROUP_SPACE uchar*)words;
+    __clarion_find_local_shadow(state, self);
+    const uint words = !__CLARION_USES_SLOTS || self->slot ? __clarion_local_size(state) / sizeof(uint) : 0;
+    __clarion_clear((__CLARION_GROUP_SPACE uint*)__clarion_local_shadow_of(state, self), words,
+                    __clarion_rank(), __clarion_ranks());
     __CLARION_MEET();  // PoCL 6.0 aborts if the path of a called kernel joins straight after the barrier.
 }
 

@@ -52,7 +52,7 @@ __CLARION_INLINE ulong __clarion_confirm_value(ulong rival, size_t address, uint
 #define __clarion_rival(item, code) ((ulong)(code) << __CLARION_RIVAL_CODE_SHIFT | (uint)(item))
 
 // An access counts once, for its first granule in the worst kind of race.
-__CLARION_INLINE ulong __clarion_worse(ulong rival, ulong found, uint granule) {
+__CLARION_INLINE ulong __clarion_worse_rival(ulong rival, ulong found, uint granule) {
     const bool is_worse = rival == 0 || (rival & ~found & __CLARION_SAME_VALUE) != 0;
     return found != 0 && is_worse ? found | (ulong)min(granule, 511u) << __CLARION_RIVAL_GRANULE_SHIFT
                                   : rival;

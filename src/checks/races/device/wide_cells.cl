@@ -197,7 +197,7 @@ __CLARION_NOINLINE ulong2 __clarion_stamp_wide_span(volatile __global __clarion_
                 ? __clarion_stamp_wide_write(&access, log, report, &last_suspect, granule, cells + granule,
                                              digest, scalar, scalar_size)
                 : __clarion_stamp_wide_shared(&access, log, report, &last_suspect, granule, cells + granule);
-        rival = __clarion_worse(rival, found, granule);
+        rival = __clarion_worse_rival(rival, found, granule);
     }
     return (ulong2)(rival, last_suspect);
 }

@@ -193,7 +193,7 @@ __CLARION_NOINLINE ulong __clarion_stamp_global_span(volatile __global ulong* pl
     for (uint granule = 0; granule < count; ++granule) {
         const uint digest = __clarion_digest_of_granule(__CLARION_VALUE_ARGUMENTS, granule, granule_bits);
         const ulong found = __clarion_stamp_global(places + granule, own, manner, digest, layout, item_bits);
-        rival = __clarion_worse(rival, found, granule);
+        rival = __clarion_worse_rival(rival, found, granule);
     }
     return rival;
 }

@@ -24,7 +24,7 @@
 #else
 #define __CLARION_IS_SUB_GROUP_SCOPE(scope) false
 #endif
-#define __CLARION_ORDER(order)                                                     \
+#define __CLARION_TRAITS_OF_ORDER(order)                                           \
     ((order) == memory_order_relaxed   ? 0                                         \
      : (order) == memory_order_acquire ? __CLARION_ACQUIRES                        \
      : (order) == memory_order_release ? __CLARION_RELEASES                        \
@@ -101,8 +101,8 @@ __CLARION_INLINE void __clarion_next_local_epoch(__CLARION_STATES) {
 #else
     const uint epoch = self->local_epoch + 1;
     if ((epoch & 15) == 15)
-        __clarion_sweep(state->local_shadow, 2 * __clarion_head_of(state)->local_cells, epoch,
-                        __clarion_rank(), __clarion_ranks());
+        __clarion_sweep(state->local_shadow, 2 * __clarion_local_granules(state), epoch, __clarion_rank(),
+                        __clarion_ranks());
     self->local_epoch = epoch == __CLARION_LOCAL_EPOCHS ? 0 : epoch;
 #endif
 }

@@ -10,14 +10,13 @@
 #define __clarion_is_stale(word, own) (((word) ^ (own)) >> __CLARION_LOCAL_EPOCH_SHIFT != 0)
 #define __clarion_is_anothers(word, own) (((word) ^ (own)) >> __CLARION_LOCAL_RANK_SHIFT != 0)
 
-// The word with an access added that is no plain write.
+// A word of this epoch, with an access added that is no plain write.
 __CLARION_INLINE uint __clarion_join_local(uint word, uint own) {
-    if (__clarion_is_stale(word, own)) return own;
-    const bool outdoes_first = own & ~word & 1;
-    if (!__clarion_is_anothers(word, own)) return outdoes_first ? (word & ~0xffu) | (own & 0xff) : word;
-    if (outdoes_first) return own | (word & 0xff) << 8;
-    const bool outdoes_second = (word & 0xff00) == 0 || (own & ~(word >> 8) & 1);
-    return outdoes_second ? (word & ~0xff00u) | (own & 0xff) << 8 : word;
+    const bool is_anothers = __clarion_is_anothers(word, own);
+    if (__builtin_expect(own & ~word & 1, 0))
+        return is_anothers ? own | (word & 0xff) << 8 : (word & ~0xffu) | (own & 0xff);
+    const bool outdoes_second = own & 1 ? !(word & 0x100) : !(word & 0xff00);
+    return is_anothers & outdoes_second ? (word & ~0xff00u) | (own & 0xff) << 8 : word;
 }
 
 // PoCL runs a group's work-items one after another, so its local memory needs no atomics.
@@ -30,20 +29,23 @@ __CLARION_INLINE uint __clarion_swap_local(volatile __local uint* place, uint ex
 // Lanes that read one word would queue for an atomic. Instead they all store, and those that lost join the
 // winner.
 __CLARION_INLINE void __clarion_add_local_reader(volatile __local uint* readers, uint own) {
-    uint word = *readers, joined = __clarion_join_local(word, own);
-    if (joined == word) return;
-    *readers = joined;
-    if (__CLARION_POCL_CPU) return;
-    word = *readers;
-    joined = __clarion_join_local(word, own);
+    uint word = *readers;
+    if (__clarion_is_stale(word, own)) {
+        *readers = own;
+        if (__CLARION_POCL_CPU) return;
+        word = *readers;
+    }
+    const uint joined = __clarion_join_local(word, own);
     if (joined != word) *readers = joined;
 }
 
 // Gives what the word held.
 __CLARION_INLINE uint __clarion_add_local_atomic(volatile __local uint* writers, uint own) {
     for (uint word = *writers;;) {
-        const uint joined = __clarion_join_local(word, own);
-        if (joined == word || (!__clarion_is_stale(word, own) && (word & 1))) return word;
+        const uint joined = __clarion_is_stale(word, own) ? own
+                            : word & 1                    ? word
+                                                          : __clarion_join_local(word, own);
+        if (joined == word) return word;
         const uint found = __clarion_swap_local(writers, word, joined);
         if (found == word) return word;
         word = found;
@@ -99,7 +101,7 @@ __CLARION_NOINLINE ulong __clarion_stamp_local_span(volatile __local uint* write
     for (uint granule = 0; granule < count; ++granule) {
         const uint digest = __clarion_digest_of_granule(__CLARION_VALUE_ARGUMENTS, granule, granule_bits);
         const ulong found = __clarion_stamp_local(writers + granule, cells, own, manner, digest, first_item);
-        rival = __clarion_worse(rival, found, granule);
+        rival = __clarion_worse_rival(rival, found, granule);
     }
     return rival;
 }
