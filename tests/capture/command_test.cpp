@@ -113,6 +113,12 @@ TEST_F(CaptureCommand, IsPrintedForASlowKernel) {
     EXPECT_THAT(launch_numbers("mix_in-" + std::to_string(slowest)), ElementsAre(slowest));
 }
 
+TEST_F(SlowCaptureCommand, LeavesTheLibrarysSelfTestsOut) {
+    ASSERT_EQ(run({"clarion", "capture", "-o", "taken", "--", "clarion", "demo", "square"}).status, 0);
+    EXPECT_THAT(launch_numbers(), ElementsAre(1));
+    EXPECT_GE(manifest().launches.at(0).storages.at(0).size, 1'000'000 * sizeof(float));
+}
+
 TEST_F(SlowCaptureCommand, IsPrintedForAFindingAndLeadsBackToIt) {
     const std::string command =
         "clarion capture -o mix_in-6 --kernel mix_in --launches 6 -- capture_subject thrice overrun then 'a "

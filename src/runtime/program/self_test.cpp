@@ -3,6 +3,7 @@
 #include <clarion/context.hpp>
 #include <clarion/validate.hpp>
 
+#include "base/self_test_hook.hpp"
 #include "base/store.hpp"
 #include "runtime/program/program_state.hpp"
 
@@ -13,6 +14,26 @@ namespace {
 /// One for a whole context, since one program's test may use another.
 struct SelfTestLock {
     std::recursive_mutex mutex;
+};
+
+/// While one lives, `clarion check`, `profile` and `capture` give this thread's launches no number.
+class Unnumbered {
+public:
+    explicit Unnumbered(const Device& device) {
+        cl_platform_id platform = nullptr;
+        clGetDeviceInfo(device.handle, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
+        hook_ = reinterpret_cast<base::SelfTestHook>(
+            clGetExtensionFunctionAddressForPlatform(platform, base::self_test_hook_name));
+        if (hook_ != nullptr) hook_(1);
+    }
+    Unnumbered(const Unnumbered&) = delete;
+    Unnumbered& operator=(const Unnumbered&) = delete;
+    ~Unnumbered() {
+        if (hook_ != nullptr) hook_(-1);
+    }
+
+private:
+    base::SelfTestHook hook_ = nullptr;
 };
 
 constexpr std::string_view store_kind = "self-test";
@@ -32,6 +53,7 @@ std::string run_self_test(const detail::ProgramState& program, std::string_view 
     const std::uint64_t launches_before = program.launches();
     try {
         const detail::Unprofiled unprofiled;
+        const Unnumbered unnumbered(program.queue->device());
         test();
     } catch (const ValidationError& error) {
         return error.comparison().summary;
