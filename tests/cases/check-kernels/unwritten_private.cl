@@ -97,6 +97,20 @@ kernel void parts(global int* out, int n) {
     half_written.y = 1;
     out[i] = select((int2)(1), half_written, (int2)(-(i == 2), -1)).x;  //! uninitialized 1 work-item (2, 0, 0) read a part of 'half_written'
     out[i] = select(none, (int2)(1), (int2)(-1)).x;  //! uninitialized 16 of 'none'
+    int most[2][3], skipping[2], diagonal[2][2], copied[4];
+    for (int y = 0; y < 2; ++y)
+        for (int x = 1; x < 3; ++x) most[y][x] = x;
+    out[i] = most[1][2] + most[i % 2][1];
+    out[i] = most[1][0];  //! uninitialized 16 element 3 of 'most'
+    for (int k = 0; k < 2; ++k) {
+        if (k == i) continue;
+        skipping[k] = k;
+    }
+    out[i] = skipping[1];  //! uninitialized 1 work-item (1, 0, 0)
+    for (int k = 0; k < 2; ++k) diagonal[k][k] = k;
+    out[i] = diagonal[0][1];  //! uninitialized 16 element 1 of 'diagonal'
+    for (int k = 0; k < 4; ++k) copied[k] = row[k];  //! uninitialized 16 read 'row[k]'
+    out[i] = copied[2];
     Record blank;
     if (i == 0) *(global Record*)out = blank;  //! uninitialized 1 read a part of 'blank'
 }

@@ -47,6 +47,25 @@ TEST(PrivateMemory, NotesAPartlyWrittenStructAndSaysWhatItLeftOut) {
     EXPECT_EQ(run.status, 1);
 }
 
+TEST(PrivateMemory, AddsNothingForVariablesThatArePlainlyWritten) {
+    const TempDir folder;
+    const auto file = folder.write("a.cl", R"(int sum_of(const int* two) { return two[0] + two[1]; }
+        kernel void k(global int* out, int n) {
+            int either, grid[2][4], k;
+            int2 lanes;
+            if (n > 0) either = 1; else either = 2;
+            lanes.x = lanes.y = either;
+            for (int y = 0; y < 2; ++y)
+                for (k = 0; k < 4; k++) grid[y][k] = lanes[y];
+            out[0] = sum_of(grid[n % 2]) + grid[1][n % 4];
+        })");
+    const auto dump = folder.path() / "dump";
+    ASSERT_EQ(run_checked(runner({"--global", "1", file}), {}, {"--uninit", "--dump", dump}).status, 0);
+    std::string dumped;
+    for (const auto& entry : std::filesystem::directory_iterator(dump)) dumped += read_text(entry.path());
+    EXPECT_THAT(dumped, AllOf(HasSubstr("sum_of"), testing::Not(HasSubstr("__clarion_marks_"))));
+}
+
 TEST(PrivateMemory, FollowsValuesIntoAnotherUnit) {
     const TempDir folder;
     const std::string library = folder.write("library.cl", R"(

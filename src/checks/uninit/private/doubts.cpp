@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "checks/uninit/private/fills.hpp"
 #include "rewrite/analysis/builtins.hpp"
 
 namespace clarion::checks::uninit {
@@ -38,7 +39,7 @@ void Doubts::note_granule(clang::QualType type) {
 
 void Doubts::doubt(const clang::Expr& value) {
     if (!values_.insert(&value).second) return;
-    note_granule(value.getType());
+    if (!value.getType()->isScalarType()) note_granule(value.getType());
     const Route& route = routes_.of(&value);
     if (route.target.node != nullptr && !route.links.empty()) targets_.insert(route.target);
 }
@@ -52,7 +53,8 @@ void Doubts::doubt(const clang::VarDecl& variable, Bytes& doubtful) {
 
 void Doubts::mark(const clang::VarDecl& variable) {
     if (!marked_.insert(&variable).second) return;
-    note_granule(variable.getType());
+    // A scalar has marks of its own however small it is, so one bool need not make all others finer.
+    if (!variable.getType()->isScalarType()) note_granule(variable.getType());
     has_exposed_marks_ |= variables_.is_exposed(&variable);
 }
 
@@ -83,6 +85,8 @@ bool Doubts::at(const clang::Stmt& statement, Bytes& doubtful) {
         if (has({expression, 0}) || has({expression, 1})) doubt(*expression);
     } else if (const auto* call = llvm::dyn_cast<clang::CallExpr>(&statement)) {
         at_call(*call);
+    } else if (const auto* loop = llvm::dyn_cast<clang::ForStmt>(&statement)) {
+        after_loop(*loop, doubtful);
     }
     return facts() != before;
 }
@@ -92,8 +96,20 @@ void Doubts::at_declaration(const clang::VarDecl& variable, Bytes& doubtful) {
     if (!variable.hasInit() || has(Target{&variable})) doubt(variable, doubtful);
 }
 
+void Doubts::after_loop(const clang::ForStmt& loop, Bytes& doubtful) const {
+    std::set<const clang::VarDecl*> given_doubts;
+    rewrite::walk(&loop, [&](const clang::Stmt* part) {
+        const Place* place = variables_.place_of(*part);
+        if (place != nullptr && has(Target{part})) given_doubts.insert(place->variable);
+    });
+    for (const Place& place : places_filled_by(loop, variables_, tree_)) {
+        if (!given_doubts.contains(place.variable))
+            variables_.for_each_run(place, [&](Run run) { doubtful.remove(run); });
+    }
+}
+
 void Doubts::at_access(const clang::Expr& operation, const Place& place, Bytes& doubtful) {
-    const Form form = rewrite::access_by(&operation)->form;
+    const Form form = place.form;
     const Target target{&operation};
     if (form != Form::load && has(target)) doubt(operation);
     if (place.pointer != nullptr) {
@@ -103,17 +119,10 @@ void Doubts::at_access(const clang::Expr& operation, const Place& place, Bytes& 
     }
     if (!variables_.follows(place.variable)) return;
 
-    const auto each_run = [&](const auto& visit) {
-        const std::uint64_t start = variables_.run_of(place.variable).offset;
-        place.for_each_offset([&](std::uint64_t offset) {
-            for (const Link& link : place.links)
-                visit(Run{start + offset + link.from.offset, link.from.size});
-        });
-    };
     const bool is_exposed = variables_.is_exposed(place.variable);
     if (form != Form::store) {
         bool is_doubtful = is_exposed && stores_through_pointers_;
-        each_run([&](Run run) { is_doubtful = is_doubtful || doubtful.has_any(run); });
+        variables_.for_each_run(place, [&](Run run) { is_doubtful = is_doubtful || doubtful.has_any(run); });
         if (is_doubtful) {
             mark(*place.variable);
             doubt(operation);
@@ -122,10 +131,10 @@ void Doubts::at_access(const clang::Expr& operation, const Place& place, Bytes& 
     }
     if (form == Form::load) return;
     if (has(target)) {
-        each_run([&](Run run) { doubtful.add(run); });
+        variables_.for_each_run(place, [&](Run run) { doubtful.add(run); });
         if (is_exposed) mark(*place.variable);
     } else if (place.is_fixed()) {
-        each_run([&](Run run) { doubtful.remove(run); });
+        variables_.for_each_run(place, [&](Run run) { doubtful.remove(run); });
     }
 }
 

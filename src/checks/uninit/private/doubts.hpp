@@ -27,13 +27,14 @@ public:
         return has_exposed_marks_ && may_be_private(space);
     }
 
-    /// No access to a variable with marks splits a piece of this many bytes.
+    /// No access to a variable with marks splits a piece of this many bytes, or all of a smaller variable.
     [[nodiscard]] std::uint64_t granule() const { return granule_; }
 
 private:
     bool at_entry(const clang::FunctionDecl& function, Bytes& doubtful) override;
     bool at(const clang::Stmt& statement, Bytes& doubtful) override;
     void at_declaration(const clang::VarDecl& variable, Bytes& doubtful);
+    void after_loop(const clang::ForStmt& loop, Bytes& doubtful) const;
     void at_access(const clang::Expr& operation, const Place& place, Bytes& doubtful);
     void at_pointer(const clang::Expr& operation, const clang::Expr* pointer, bool reads);
     void at_call(const clang::CallExpr& call);

@@ -31,11 +31,24 @@ __CLARION_INLINE __clarion_taint __clarion_read_at(uint site, __clarion_taint ma
     return mark == __CLARION_FRESH && site < __CLARION_FRESH ? site + 1 : mark;
 }
 
+#define __CLARION_PASS_MARKS            \
+    for (uint at = 0; at < count; ++at) \
+    to[at] = __clarion_worse_mark(to[at], __clarion_read_at(site, from[at]))
+
+// Unrolled at each use, the long loops would take most of the time that a large program compiles.
+__CLARION_NOINLINE void __clarion_pass_many_marks(uint site, __private __clarion_taint* to,
+                                                  __private const __clarion_taint* from, uint count) {
+    __CLARION_PASS_MARKS;
+}
+
 // For a value that is read at `site`, and goes into another granule for granule.
 __CLARION_INLINE void __clarion_pass_marks(uint site, __private __clarion_taint* to,
                                            __private const __clarion_taint* from, uint count) {
-    for (uint at = 0; at < count; ++at)
-        to[at] = __clarion_worse_mark(to[at], __clarion_read_at(site, from[at]));
+    if (count > 16) {
+        __clarion_pass_many_marks(site, to, from, count);
+    } else {
+        __CLARION_PASS_MARKS;
+    }
 }
 
 // The same where each granule depends on all.

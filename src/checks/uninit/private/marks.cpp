@@ -14,9 +14,8 @@ std::string Marks::of(const clang::VarDecl& variable) {
     const auto [entry, is_new] =
         variables_.try_emplace(&variable, fmt::format("__clarion_marks_{}", variables_.size()));
     if (is_new) {
-        declarations_ +=
-            fmt::format("__clarion_taint {0}[{1}]; __clarion_set_marks({0}, {1}, __CLARION_FRESH);\n",
-                        entry->second, count(rewriting_.tree.size_of(variable.getType())));
+        declarations_ += fmt::format("__clarion_taint {0}[{1}] = {{[0 ... {1} - 1] = __CLARION_FRESH}};\n",
+                                     entry->second, count(rewriting_.tree.size_of(variable.getType())));
     }
     return entry->second;
 }
@@ -49,13 +48,13 @@ Run Marks::in_granules(Run bytes) const {
     return {bytes.offset / granule_, count(bytes.offset + bytes.size) - bytes.offset / granule_};
 }
 
-/// Lanes of one granule each are as good as copied, and neighbouring copies become one.
+/// A lane that keeps its size is as good as copied, and neighbouring copies become one.
 Links Marks::in_granules(const Links& links) const {
     Links joined;
     for (const Link& link : links) {
         const Run from = in_granules(link.from);
         const Run to = in_granules(link.to);
-        const bool is_copy = from.size == to.size && (link.is_copy || from.size == 1);
+        const bool is_copy = from.size == to.size && (link.is_copy || link.from.size <= sizeof(double));
         Link* last = joined.empty() ? nullptr : &joined.back();
         if (is_copy && last != nullptr && last->is_copy &&
             last->from.offset + last->from.size == from.offset &&

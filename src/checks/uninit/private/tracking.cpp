@@ -64,7 +64,7 @@ std::string Tracking::send_and_clear(const std::string& marks, const clang::Expr
 
 bool Tracking::has_marks(const clang::Expr& operation) const {
     const Place& place = *variables_.place_of(operation);
-    if (rewrite::access_by(&operation)->form == Form::load) return doubts_.has(operation);
+    if (place.form == Form::load) return doubts_.has(operation);
     if (place.pointer == nullptr) return doubts_.needs_marks(place.variable);
     return doubts_.may_be_marked(place.space) ||
            (may_be_private(place.space) && doubts_.has(Target{&operation}));
@@ -91,10 +91,9 @@ std::string Tracking::store_unmarked(const clang::Expr& operation, clang::QualTy
 /// The value of `x++` is taken to have the marks that it leaves.
 std::string Tracking::access(const clang::Expr& operation, const Marks::View& view) {
     const Place& place = *variables_.place_of(operation);
-    const Form form = rewrite::access_by(&operation)->form;
-    if (form == Form::load) return send(view, place.links, operation);
+    if (place.form == Form::load) return send(view, place.links, operation);
     std::string text;
-    if (form != Form::store && doubts_.has(Target{&operation}))
+    if (place.form != Form::store && doubts_.has(Target{&operation}))
         text = marks_.pass(target_of(operation, operation.getType()), view, place.links, operation);
     return text + store(operation, operation.getType(), view, reversed(place.links));
 }
@@ -102,7 +101,7 @@ std::string Tracking::access(const clang::Expr& operation, const Marks::View& vi
 std::string Tracking::at_address(const clang::Expr& operation, const std::string& provenance,
                                  const std::string& address) {
     const Place& place = *variables_.place_of(operation);
-    const bool writes = rewrite::access_by(&operation)->form != Form::load;
+    const bool writes = place.form != Form::load;
     const clang::QualType type = operation.getType();
     const std::string otherwise =
         writes && place.pointer != nullptr ? store_unmarked(operation, type, place.pointer, address) : "";

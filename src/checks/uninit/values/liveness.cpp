@@ -69,10 +69,10 @@ bool Liveness::at(const clang::Stmt& statement, Bytes& live) {
 }
 
 bool Liveness::at_access(const clang::Expr& operation, const Place& place, Bytes& live) {
-    const auto [form, lvalue] = *rewrite::access_by(&operation);
-    if (form == Form::load) loads_[lvalue] = &operation;
+    const Form form = place.form;
+    if (form == Form::load) loads_[place.lvalue] = &operation;
     if (is_always_live(place.variable))
-        return form != Form::load && need({&operation}, all_of(lvalue->getType()));
+        return form != Form::load && need({&operation}, all_of(operation.getType()));
 
     const std::uint64_t start = variables_.run_of(place.variable).offset;
     Bytes used = used_of(&operation);
@@ -88,8 +88,7 @@ bool Liveness::at_access(const clang::Expr& operation, const Place& place, Bytes
             for (const Run& run : runs) live.add({start + offset + run.offset, run.size});
         });
     } else if (place.is_fixed()) {
-        for (const Link& link : place.links)
-            live.remove({start + place.offset + link.from.offset, link.from.size});
+        variables_.for_each_run(place, [&](Run run) { live.remove(run); });
     }
     return form != Form::load && need({&operation}, used);
 }

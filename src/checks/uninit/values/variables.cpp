@@ -35,10 +35,13 @@ bool is_private_data(const clang::VarDecl& variable, const Tree& tree) {
 
 }  // namespace
 
-std::optional<Place> Place::of(const clang::Expr* lvalue, const Tree& tree) {
+std::optional<Place> Place::of(const AccessOperator& access, const Tree& tree) {
+    const clang::Expr* lvalue = access.lvalue;
     const std::optional<AccessPath> path = path_of(lvalue, tree);
     if (!path || path->literal != nullptr) return std::nullopt;
-    Place place{.variable = path->variable,
+    Place place{.form = access.form,
+                .lvalue = lvalue,
+                .variable = path->variable,
                 .pointer = path->pointer,
                 .space = path->pointer != nullptr ? space_behind(path->pointer)
                                                   : path->variable->getType().getAddressSpace()};
@@ -54,7 +57,7 @@ std::optional<Place> Place::of(const clang::Expr* lvalue, const Tree& tree) {
                                                           : tree.size_of(step.array->getType()) /
                                                                 std::max<std::uint64_t>(step.length, 1);
             if (index >= step.length) {
-                place.indices.push_back({size, step.length});
+                place.indices.push_back({step.index, size, step.length});
             } else if (step.within_vector) {
                 chosen = {static_cast<unsigned>(index)};
             } else {
@@ -109,13 +112,14 @@ void Variables::survey(const clang::FunctionDecl& function) {
                 exposed_.insert(exposures_[name] = variable);
         } else if (const auto* expression = llvm::dyn_cast<clang::Expr>(statement)) {
             const std::optional<AccessOperator> access = access_by(expression);
-            if (std::optional<Place> place = access ? Place::of(access->lvalue, tree_) : std::nullopt)
+            if (std::optional<Place> place = access ? Place::of(*access, tree_) : std::nullopt)
                 plain_names.insert(places_.emplace(statement, std::move(*place)).first->second.name);
         }
     });
 
     clang::CFG::BuildOptions options;
     options.setAllAlwaysAdd();
+    options.AddLoopExit = true;
     const Function& added = functions_.emplace_back(
         Function{&function, clang::CFG::buildCFG(&function, function.getBody(), &tree_.context(), options)});
     if (!added.graph)
@@ -158,6 +162,13 @@ bool Variables::is_too_large(const clang::VarDecl& variable) const {
     return is_private_data(variable, tree_) && tree_.size_of(variable.getType()) > largest;
 }
 
+void Variables::for_each_run(const Place& place, llvm::function_ref<void(Run)> visit) const {
+    const std::uint64_t start = run_of(place.variable).offset;
+    place.for_each_offset([&](std::uint64_t offset) {
+        for (const Link& link : place.links) visit({start + offset + link.from.offset, link.from.size});
+    });
+}
+
 const clang::VarDecl* Variables::exposed_by(const clang::Stmt& statement) const {
     const auto found = exposures_.find(&statement);
     return found != exposures_.end() ? found->second : nullptr;
@@ -184,6 +195,8 @@ bool Variables::sweep(const Function& function, std::vector<Bytes>& states, Anal
         each(*block, !is_forward, [&](const clang::CFGElement& element) {
             if (const auto statement = element.getAs<clang::CFGStmt>())
                 has_changed |= analysis.at(*statement->getStmt(), state);
+            if (const auto end = element.getAs<clang::CFGLoopExit>())
+                has_changed |= analysis.at(*end->getLoopStmt(), state);
         });
         for (const clang::CFGBlock* next : is_forward ? block->succs() : block->preds()) {
             if (next == nullptr) continue;  // Behind a condition that is constant.

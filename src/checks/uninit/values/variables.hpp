@@ -20,20 +20,24 @@ inline clang::LangAS space_behind(const clang::Expr* pointer) {
     return pointer->getType()->getPointeeType().getAddressSpace();
 }
 
-/// Where an lvalue lies. Lanes have no address, so their place is their vector's.
+/// Where the lvalue of a load, a store or an update lies. Lanes have no address, so their place is their
+/// vector's.
 struct Place {
     /// Nothing for an lvalue that lies in no variable and behind no pointer.
-    static std::optional<Place> of(const clang::Expr* lvalue, const Tree& tree);
+    static std::optional<Place> of(const rewrite::AccessOperator& access, const Tree& tree);
 
     /// With each offset in the variable that it may have.
     void for_each_offset(llvm::function_ref<void(std::uint64_t)> visit) const;
     [[nodiscard]] bool is_fixed() const { return variable != nullptr && indices.empty(); }
 
     struct Index {
+        const clang::Expr* value = nullptr;
         std::uint64_t step = 0;
         std::uint64_t length = 0;
     };
 
+    Form form = Form::load;
+    const clang::Expr* lvalue = nullptr;
     const clang::VarDecl* variable = nullptr;
     const clang::Expr* name = nullptr;  ///< Of the variable, within the lvalue.
     const clang::Expr* pointer = nullptr;
@@ -59,6 +63,8 @@ public:
     /// Its bytes, or those of all of its variables, in the state of a data-flow analysis.
     [[nodiscard]] Run run_of(const clang::VarDecl* variable) const { return runs_.at(variable); }
     [[nodiscard]] Run run_of(const clang::FunctionDecl& function) const { return {0, sizes_.at(&function)}; }
+    /// With those of each lane and each offset of a place in such a variable.
+    void for_each_run(const Place& place, llvm::function_ref<void(Run)> visit) const;
 
     /// Whether it may be accessed other than by its name.
     [[nodiscard]] bool is_exposed(const clang::VarDecl* variable) const {
@@ -86,8 +92,8 @@ public:
     };
     enum class Direction { forward, backward };
 
-    /// Takes the analysis over each statement and subexpression until nothing changes. Where paths meet, so
-    /// do their sets.
+    /// Takes the analysis over each declaration and subexpression, and each loop as it ends, until nothing
+    /// changes. Where paths meet, so do their sets.
     void solve(Analysis& analysis, Direction direction) const;
 
 private:
