@@ -45,7 +45,7 @@ public:
     Gatherer(const SortedOptions& options, const Headers& headers) : folders_(options.folders) {
         folders_.insert(folders_.begin(), ".");  // Drivers look there first.
         for (const auto& [name, text] : headers) headers_.emplace(fs::path(name).lexically_normal(), text);
-        for (const auto& [name, value] : options.macros) note_definition(name + ' ' + value);
+        for (const auto& [name, value] : options.macros) note_definition(fmt::format("{} {}", name, value));
         for (std::string option : options.others) {
             if (!option.starts_with("-D")) continue;
             option[option.find('=')] = ' ';

@@ -92,7 +92,7 @@ TEST(CaptureFormat, NamesTheFaultInAManifest) {
                 mentions("macros.BIAS", "one line"));
     for (const char* option :
          {"-I..", "-include", "@file", "-w -Ia", "-Wp,-MD,a", "-cl-x=/a", R"(-DA=\"1 -Ia\")"})
-        EXPECT_THAT(fault_with("-cl-std=CL1.2", option), mentions("options[0]", "names no file"));
+        EXPECT_THAT(fault_with("-cl-mad-enable", option), mentions("options[0]", "names no file"));
     EXPECT_THAT(message_of([] { return parse_manifest(std::string(1U << 20U, '[')); }), mentions("nested"));
 }
 
