@@ -122,8 +122,8 @@ public:
     }
 
     cl_int set_as_argument(cl_kernel kernel, cl_uint index, const captured::Argument& argument) override {
-        const MemoryHandle buffer = view(extent_of(argument).value_or(captured::Pointer{}));
         const auto* image = std::get_if<captured::Image>(&argument.given);
+        const MemoryHandle buffer = view(extent_of(argument).value_or(captured::Pointer{}), image != nullptr);
         return set_memory(
             kernel, index,
             image == nullptr ? buffer : images_.emplace_back(make_image(context_, *image, buffer.get())));
@@ -154,10 +154,12 @@ private:
         piece.buffer = context_.adopt_buffer<std::byte>(made);
     }
 
-    MemoryHandle view(const captured::Pointer& extent) {
+    MemoryHandle view(const captured::Pointer& extent, bool is_for_image) {
         const Piece& piece =
             *std::ranges::find_if(pieces_, [&](const Piece& one) { return extent.offset < one.end; });
         if (extent.size == piece.size() && extent.access == piece.access) return piece.handle;
+        // PoCL 3 makes no image of a sub-buffer.
+        if (is_for_image && extent.offset == piece.begin) return piece.handle;
         MemoryHandle& known = sub_buffers_[{extent.offset, extent.size, extent.access}];
         if (known) return known;
         const cl_buffer_region region{extent.offset - piece.begin, extent.size};
