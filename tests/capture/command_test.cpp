@@ -80,16 +80,7 @@ TEST_F(CaptureCommand, RefusesBadOptions) {
 
 TEST_F(CaptureCommand, IsPrintedSoThatAShellGivesTheSameWordsBack) {
     std::mt19937 random(1);
-    Words words{"",
-                "=x",
-                "~",
-                "it's",
-                "$(touch ran)",
-                "a\nb",
-                "\x1b[2J'\\",
-                "é",
-                "\xff"
-                "7"};
+    Words words{"", "=x", "~", "it's", "$(touch ran)", "a\nb", "\x1b[2J'\\", "é", "\3777"};
     constexpr std::string_view letters = " \t\n'\"\\$`!*?#;&|<>(){}~a7\x01\xc3\xa9";
     while (words.size() < 200) {
         std::string& word = words.emplace_back(random() % 6, ' ');

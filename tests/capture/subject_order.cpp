@@ -54,6 +54,7 @@ void launch_from_threads() {
     cl_mem out = counting(0, 4 * items);
     const std::vector<cl_command_queue> queues{setup().queue, setup().queue, new_queue(), new_queue()};
     std::vector<std::jthread> threads;
+    threads.reserve(queues.size());
     for (std::size_t part = 0; part < queues.size(); ++part) {
         threads.emplace_back([&, part, kernel = mixing(out, nullptr, static_cast<int>(part) + 1)] {
             for (int turn = 0; turn < 8; ++turn) launch(kernel, queues[part], {}, part * items);
@@ -83,7 +84,7 @@ Steps order_steps() {
     return {{"user_event", launch_behind_user_event},
             {"never_started", launch_and_never_start},
             {"overtaking", overtake_a_launch},
-{"threads", launch_from_threads},
+            {"threads", launch_from_threads},
             {"callback", launch_from_callback}};
 }
 

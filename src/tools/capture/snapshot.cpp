@@ -79,18 +79,17 @@ private:
 Snapshot::~Snapshot() {
     if (status() <= CL_COMPLETE) return;
     // The driver has yet to write there, and waiting for it could hang.
-    static std::mutex mutex;
-    static auto* const abandoned = new std::vector<decltype(contents_)>;
-    const std::lock_guard lock(mutex);
-    abandoned->push_back(std::move(contents_));
+    static std::atomic<Contents*> abandoned = nullptr;
+    if (Contents* kept = contents_.release()) kept->abandoned_before = abandoned.exchange(kept);
 }
 
 void Snapshot::take(const Queue& queue, const Layout& layout, std::span<const cl_event> after) {
     std::vector<cl_event> awaited(after.begin(), after.end());
-    contents_ = std::make_unique<std::vector<std::vector<std::byte>>>();
-    for (const captured::Storage& storage : layout.launch.storages) contents_->emplace_back(storage.size);
-    for (std::size_t storage = 0; storage < contents_->size(); ++storage) {
-        std::byte* next = (*contents_)[storage].data();
+    contents_ = std::make_unique<Contents>();
+    for (const captured::Storage& storage : layout.launch.storages)
+        contents_->storages.emplace_back(storage.size);
+    for (std::size_t storage = 0; storage < contents_->storages.size(); ++storage) {
+        std::byte* next = contents_->storages[storage].data();
         for (const Piece& piece : layout.pieces[storage]) {
             events_.push_back(Reader(queue, awaited).read(piece, std::exchange(next, next + piece.size)));
             awaited = {events_.back().get()};

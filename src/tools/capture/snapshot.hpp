@@ -16,7 +16,8 @@ public:
     Snapshot& operator=(const Snapshot&) = delete;
     ~Snapshot();
 
-    /// Queues the reads one behind another, and all behind those events. Call it once. It throws as instrumented::require() does.
+    /// Queues the reads one behind another, and all behind those events. Call it once. It throws as
+    /// instrumented::require() does.
     void take(const intercept::Queue& queue, const Layout& layout, std::span<const cl_event> after);
 
     /// Has status() cover another command too.
@@ -29,11 +30,16 @@ public:
 
     /// Once status() is CL_COMPLETE.
     [[nodiscard]] std::span<const std::byte> contents(std::size_t storage) const {
-        return (*contents_)[storage];
+        return contents_->storages[storage];
     }
 
 private:
-    std::unique_ptr<std::vector<std::vector<std::byte>>> contents_;
+    struct Contents {
+        std::vector<std::vector<std::byte>> storages;
+        Contents* abandoned_before = nullptr;  ///< So that a leak checker finds it in use.
+    };
+
+    std::unique_ptr<Contents> contents_;
     std::vector<OwnEvent> events_;
 };
 
