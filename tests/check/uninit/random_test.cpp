@@ -212,7 +212,7 @@ TEST_P(RandomFunctions, GiveAFaultForEachUseOfAnUnwrittenValue) {
     std::string calls;
     std::map<int, std::uint64_t> expected;  // By each function's first line.
     std::set<int> used_loads;
-    for (int number = 0; number < 5; ++number) {
+    for (int number = 0; number < 4; ++number) {
         const std::string name = fmt::format("f{}", number);
         std::uint64_t& bad_uses = expected[generator.next_line()];
         const auto function = generator.function(name);

@@ -195,7 +195,7 @@ std::string Tracking::at_builtin(const clang::CallExpr& call, std::span<const st
         memory.size = element;
         const auto found = [&](const Marks::View& view) {
             if (name.starts_with("vload")) return send(view, lane_by_lane(memory, value), call);
-            const std::string read = span.reads() ? marks_.use(view, {copy_of(memory.all().size)}, call) : "";
+            std::string read = span.reads() ? marks_.use(view, {copy_of(memory.all().size)}, call) : "";
             if (!rewrite::writes(span.use)) return read;
             return read + store(call, type, view,
                                 doubts_.has(Target{&call}) ? lane_by_lane(value, memory)
