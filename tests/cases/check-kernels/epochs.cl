@@ -27,7 +27,10 @@ kernel void values(global int* out) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (i == 1) out[1] = 149;  //! data-race 1 element 1 of 'out'
 
-    const int own = i < 2 ? (out[2] = 7, out[2]) : 0;  //! data-race * element 2 of 'out'
+    const int own = i == 0 ? (out[2] = 7, out[2]) : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (i == 1) out[2] = 7;  //! data-race 1 read element 2 of 'out'
+    if (i < 2) vstore2((int2)(0x01010101 << i), 4, out);  //! data-race 1 element 8 of 'out'
     if (l == 0) out[4 + get_group_id(0)] = own;
     barrier(CLK_GLOBAL_MEM_FENCE);
     out[4 + get_group_id(0)] = 9;  //! same-value 30 element 4 of 'out'
@@ -48,6 +51,6 @@ kernel void second_reader(global int* out) {
     if (i == 0) sum += flag + out[0];
     if (i == 1) sum += flag + out[0];
     barrier(0);
-    if (i == 0) flag = sum;    //! data-race 1 at line 49
-    if (i == 0) out[0] = sum;  //! data-race 1 at line 49
+    if (i == 0) flag = sum;    //! data-race 1 at line 52
+    if (i == 0) out[0] = sum;  //! data-race 1 at line 52
 }

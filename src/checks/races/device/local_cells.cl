@@ -41,15 +41,15 @@ __CLARION_INLINE void __clarion_add_local_reader(volatile __local uint* readers,
 
 // Gives what the word held.
 __CLARION_INLINE uint __clarion_add_local_atomic(volatile __local uint* writers, uint own) {
-    for (uint word = *writers;;) {
+    uint word, found = *writers;
+    do {
+        word = found;
         const uint joined = __clarion_is_stale(word, own) ? own
                             : word & 1                    ? word
                                                           : __clarion_join_local(word, own);
-        if (joined == word) return word;
-        const uint found = __clarion_swap_local(writers, word, joined);
-        if (found == word) return word;
-        word = found;
-    }
+        if (joined != word) found = __clarion_swap_local(writers, word, joined);
+    } while (!__CLARION_POCL_CPU && found != word);
+    return word;
 }
 
 __CLARION_INLINE ulong __clarion_local_rival(uint word, uint own, bool is_writers, uint first_item) {

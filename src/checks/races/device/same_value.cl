@@ -2,14 +2,15 @@
 
 // Never 0, which stands for an unknown value. Small integers that are close never share one.
 __CLARION_INLINE uint __clarion_digest(ulong value) {
-    return mul_hi((uint)value * 0x9e3779b1u + (uint)(value >> 32) * 0x85ebca77u, 255u) + 1;
+    const uint folded = (uint)value + (uint)(value >> 32) * 0x85ebca77u;
+    return mul_hi((folded ^ folded >> 14) * 0x9e3779b1u, 255u) + 1;
 }
 
-// At most eight.
+// At most eight. PoCL would put barriers into a loop here, and then take minutes to compile the kernel.
+#define __CLARION_BYTE(index) (count > index ? (ulong)bytes[index] << 8 * index : 0)
 __CLARION_INLINE ulong __clarion_gather(__private const uchar* bytes, uint count) {
-    ulong value = 0;
-    for (uint byte = 0; byte < count; ++byte) value |= (ulong)bytes[byte] << 8 * byte;
-    return value;
+    return __CLARION_BYTE(0) | __CLARION_BYTE(1) | __CLARION_BYTE(2) | __CLARION_BYTE(3) | __CLARION_BYTE(4) |
+           __CLARION_BYTE(5) | __CLARION_BYTE(6) | __CLARION_BYTE(7);
 }
 
 // How a call that is not inlined gets a stored value: a short one in `scalar`, so that it need not lie in
