@@ -5,6 +5,19 @@ void set(int* to, int value) {
     *to = value;
 }
 
+typedef struct {
+    int at, others[5];
+} Cursor;
+
+int advance(Cursor* cursor) {
+    return cursor->at += 64;
+}
+
+// Clang copies the cursor once advance() has run.
+int read_at(global const int* in, Cursor cursor, int moved) {
+    return in[cursor.at];  //! out-of-bounds 16 element 64
+}
+
 kernel void nearly(global int* out, global const int* in, global int* sink, local int* scratch, int n) {
     const int item = get_local_id(0);
     int sum = 0;
@@ -22,6 +35,9 @@ kernel void nearly(global int* out, global const int* in, global int* sink, loca
     int changed = 0;
     set((int*)(size_t)&changed, n);
     sum += in[changed];  //! out-of-bounds 16 element 64
+
+    Cursor cursor = {0};
+    sum += read_at(in, cursor, advance(&cursor));
 
     int exponent = 0;
     frexp(0x1p63f, &exponent);

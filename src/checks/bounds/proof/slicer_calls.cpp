@@ -38,6 +38,17 @@ bool may_depend_on_order(const clang::CallExpr& call) {
     return false;
 }
 
+/// Clang copies a struct variable at the call, when later arguments may have changed it.
+bool may_be_copied_late(const clang::Expr* argument, const clang::CallExpr& call, const Tree& tree) {
+    const auto has_effects = [&](const clang::Expr* each) { return each->HasSideEffects(tree.context()); };
+    const std::optional<AccessPath> path = path_of(argument->IgnoreParenImpCasts(), tree);
+    const auto is_fixed = [&](const AccessPath::Step& step) {
+        return step.index == nullptr || tree.constant_value(step.index);
+    };
+    return argument->getType()->isRecordType() && path && path->variable != nullptr &&
+           llvm::all_of(path->steps, is_fixed) && llvm::any_of(call.arguments(), has_effects);
+}
+
 }  // namespace
 
 void Slicer::start_positions(Nodes& nodes) const {
@@ -70,6 +81,9 @@ Node Slicer::call_users(const clang::CallExpr& expression, const clang::Function
         const clang::QualType type = parameter->getType();
         if (type_of(type) != type_of(argument->getType())) throw Unsliceable{};
         passing.push_back(write(whole(variable_for(*parameter), type), hold(nodes, value(argument), type)));
+        if (may_be_copied_late(argument, expression, tree_))
+            passing.push_back(make(Op::choose, {}, Node{Op::any, truth},
+                                   write(whole(variable_for(*parameter), type), value(argument)), Node{}));
     }
     nodes.push_back(after(std::move(passing)));
     nodes.push_back(forget_from(first));
