@@ -22,8 +22,17 @@ bool is_alike_in_a_group(const clang::CallExpr& call, const Tree& tree) {
                                   "mul24",
                                   "mad24"};
     const clang::FunctionDecl* callee = call.getDirectCallee();
-    return callee != nullptr && !tree.is_users(callee) &&
-           llvm::is_contained(builtins, callee->getNameAsString());
+    if (callee == nullptr) return false;
+    if (!tree.is_users(callee)) return llvm::is_contained(builtins, callee->getNameAsString());
+    // A helper that only computes with its arguments.
+    bool is_alike = callee->getDefinition() != nullptr;
+    walk(is_alike ? callee->getBody() : nullptr, [&](const clang::Stmt* part) {
+        const auto* value = llvm::dyn_cast<clang::Expr>(part);
+        is_alike &= !llvm::isa<clang::AsmStmt, clang::DeclStmt>(part) &&
+                    (value == nullptr ||
+                     (!value->getType()->isPointerType() && !is_shared(value->getType().getAddressSpace())));
+    });
+    return is_alike;
 }
 
 }  // namespace

@@ -39,6 +39,9 @@ kernel void nearly(global int* out, global const int* in, global int* sink, loca
     Cursor cursor = {0};
     sum += read_at(in, cursor, advance(&cursor));
 
+    const uint bits = (out[n] |= 1u);        //! out-of-bounds 16 element 64
+    if (bits < 9) sum += in[(int)bits - 1];  //! out-of-bounds 16 element -1
+
     int exponent = 0;
     frexp(0x1p63f, &exponent);
     sum += in[exponent];  //! out-of-bounds 16 element 64

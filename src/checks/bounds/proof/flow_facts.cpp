@@ -11,7 +11,14 @@ FlowFacts::FlowFacts(const clang::FunctionDecl& function, const Tree& tree, Barr
     const clang::Stmt* body = function.getBody();
     std::size_t place = 0;
     walk(body, [&](const clang::Stmt* part) { note_change(*part, ++place); });
-    if (barriers.first_in(body) == nullptr) return;
+    walk_with_callees(function, [&](const clang::Stmt* part) {
+        const auto* call = llvm::dyn_cast<clang::CallExpr>(part);
+        const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+        if (callee == nullptr || tree.is_users(callee) || barriers.first_in(call) == call) return;
+        const std::string name = callee->getNameAsString();
+        has_collective_ |= name.find("_group_") != std::string::npos && !name.starts_with("get_");
+    });
+    if (barriers.first_in(body) == nullptr && !has_collective_) return;
 
     jumps_ = jumps_in(*body, barriers);
     for (std::size_t varying = SIZE_MAX; varying != uniformity_.varying_count();) {
@@ -38,8 +45,8 @@ void FlowFacts::note_overruled(const clang::Stmt& statement) {
         return llvm::any_of(
             jumps_, [&](const Jump& jump) { return jump.barrier != nullptr && jump.is_within(within); });
     };
-    if (barriers_.first_in(&statement) == nullptr && !skips_barrier(&statement)) return;
-    if (!uniformity_.is_uniform(branch->condition)) overruled_.insert(&statement);
+    if (!has_collective_ && barriers_.first_in(&statement) == nullptr && !skips_barrier(&statement)) return;
+    if (!uniformity_.is_uniform(branch->condition)) splits_.insert(&statement);
     if (!is_loop(&statement) || (branch->condition != nullptr && !tree_.constant_value(branch->condition)))
         return;
     for (const clang::Stmt* part : branch->chosen.back()->children()) overruled_.insert(part);

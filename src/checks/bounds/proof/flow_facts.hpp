@@ -10,8 +10,11 @@ class FlowFacts {
 public:
     FlowFacts(const clang::FunctionDecl& function, const rewrite::Tree& tree, rewrite::Barriers& barriers);
 
-    /// Whether a work-item may take the other way than its own condition says. Where a group diverges before
-    /// a barrier PoCL drags all along one path, and a group leaves a runaway loop as if by its `break`.
+    /// Whether a group may diverge there before a barrier or a collective function. PoCL then drags all along
+    /// one path, where the compiler has dropped the tests that the branch implies.
+    [[nodiscard]] bool may_split_group(const clang::Stmt& branch) const { return splits_.contains(&branch); }
+
+    /// Whether the group may leave a runaway loop there, as if by its `break`.
     [[nodiscard]] bool may_be_overruled(const clang::Stmt& branch) const {
         return overruled_.contains(&branch);
     }
@@ -30,6 +33,8 @@ private:
     rewrite::Barriers& barriers_;
     std::vector<rewrite::Jump> jumps_;
     rewrite::Uniformity uniformity_;
+    bool has_collective_ = false;  ///< Then every branch is taken to lead to it.
+    std::set<const clang::Stmt*> splits_;
     std::set<const clang::Stmt*> overruled_;
     // Places count the parts of the body in the order of the text.
     std::map<const clang::VarDecl*, std::size_t> declared_at_;

@@ -8,12 +8,12 @@ namespace clarion::checks::bounds {
 /// The work of prove(): prover.cpp has values, memory and guards, and prover_flow.cpp conditions and loops.
 class Interpreter {
 public:
-    struct Exhausted {};
+    struct GivenUp {};
 
     Interpreter(const Slice& slice, const Premises& premises, Proof& proof)
         : slice_(slice), premises_(premises), proof_(proof) {}
 
-    /// Throws Exhausted.
+    /// Throws GivenUp.
     void run_launch(const Node& function);
 
 private:
@@ -23,6 +23,7 @@ private:
     [[nodiscard]] Value argument(const Node& node) const;
     [[nodiscard]] Interval position(Position kind, std::size_t dimension) const;
     Value binary(const Node& node);
+    Value read(const Node& node);
     Value write(const Node& node);
     [[nodiscard]] bool is_private(const Value& pointer) const;
     Value guard(const Node& node);

@@ -24,16 +24,16 @@ void Interpreter::run_launch(const Node& function) {
 }
 
 Value Interpreter::run(const Node& node) {
-    if (++proof_.steps > most_steps) throw Exhausted{};
-    return state_.is_reached() ? evaluate(node) : Value::any(node.type);
+    if (++proof_.steps > most_steps) throw GivenUp{};
+    return state_.is_reached() ? evaluate(node) : Value::unknown();
 }
 
 Value Interpreter::evaluate(const Node& node) {
     switch (node.op) {
         case Op::constant: return {convert(Interval::of(node.a), node.type)};
-        case Op::any:
+        case Op::any: run_all(node); return {Interval::all_of(node.type)};
+        case Op::poison:
         case Op::label: run_all(node); break;
-        case Op::poison: run_all(node); return {Interval::poison()};
         case Op::last: return run_all(node);
         case Op::argument: return argument(node);
         case Op::position: return {convert(position(static_cast<Position>(node.a), node.b), node.type)};
@@ -41,12 +41,10 @@ Value Interpreter::evaluate(const Node& node) {
         case Op::convert: return {convert(run(node.operands[0]).range, node.type)};
         case Op::less:
         case Op::equal:
+        case Op::agreed:
         case Op::negation: return truth_of(node);
         case Op::choose: return choose(node);
-        case Op::load: {
-            const Value pointer = run(node.operands[0]);
-            return state_.load(pointer, node.type);
-        }
+        case Op::load: return read(node);
         case Op::store:
         case Op::copy:
         case Op::clobber: return write(node);
@@ -65,7 +63,7 @@ Value Interpreter::evaluate(const Node& node) {
         case Op::leave_function: returned_.join(std::exchange(state_, {})); break;
         default: return binary(node);
     }
-    return Value::any(node.type);
+    return Value::unknown();
 }
 
 Value Interpreter::run_all(const Node& node) {
@@ -78,7 +76,7 @@ Value Interpreter::argument(const Node& node) const {
     const Premises::Argument& given = premises_.arguments[node.a];
     if (node.type.is_pointer) return {Interval::of(given.offset), std::ssize(slice_.variables) + node.a};
     const std::size_t size = node.type.bits / 8U;
-    if (node.b + size > given.bytes.size()) return Value::any(node.type);
+    if (node.b + size > given.bytes.size()) return Value::unknown();
     std::uint64_t bits = 0;
     std::memcpy(&bits, given.bytes.data() + node.b, size);
     return {convert(Interval::of(bits), node.type)};
@@ -113,6 +111,15 @@ Value Interpreter::binary(const Node& node) {
 bool Interpreter::is_private(const Value& pointer) const {
     return pointer.object != Value::no_object && pointer.object < std::ssize(slice_.variables) &&
            slice_.variables[pointer.object].is_private;
+}
+
+Value Interpreter::read(const Node& node) {
+    const Value pointer = run(node.operands[0]);
+    if (is_private(pointer)) return state_.load(pointer, node.type);
+    // Compilers take any byte of a buffer for a bool's 0 or 1, and compute with it.
+    if (node.a != 0 && state_.is_reached()) throw GivenUp{};
+    return pointer.object == Value::no_object || node.type.is_pointer ? Value::unknown()
+                                                                      : Value{Interval::all_of(node.type)};
 }
 
 /// The value comes before the pointer, as in the instrumented kernel.
@@ -162,7 +169,7 @@ Proof prove(const Slice& slice, std::int64_t function, const Premises& premises)
     Proof proof{std::vector<Verdict>(slice.guards)};
     try {
         Interpreter(slice, premises, proof).run_launch(slice.functions[function]);
-    } catch (const Interpreter::Exhausted&) {
+    } catch (const Interpreter::GivenUp&) {
         std::ranges::fill(proof.guards, Verdict{.may_fail = true, .runs = 1, .copies = 1});
     }
     return proof;

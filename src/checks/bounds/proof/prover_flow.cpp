@@ -97,6 +97,11 @@ State Interpreter::split(const Node& condition) {
             State others = split(condition.operands[0]);
             return std::exchange(state_, std::move(others));
         }
+        case Op::agreed: {
+            State others = split(condition.operands[0]);
+            if (state_.is_reached() && others.is_reached()) throw GivenUp{};
+            return others;
+        }
         case Op::constant: return condition.a != 0 ? State{} : std::exchange(state_, {});
         default: run(condition); return snapshot();
     }

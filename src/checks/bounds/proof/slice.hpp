@@ -7,7 +7,7 @@
 //
 // becomes, with `load(variable i)` shortened to `i`,
 //
-//     choose(less(i, n), store(within(offset(out, i)), any), any)
+//     choose(less(i, n), store(writable(offset(out, i)), poison), poison)
 
 #include <cstdint>
 #include <span>
@@ -30,7 +30,7 @@ struct Type {
 enum class Op : std::uint8_t {
     constant,  ///< a
     any,       ///< Some value of its type, after its operands.
-    poison,    ///< The same, but undefined: a compiler need not keep the tests and masks that follow.
+    poison,    ///< The same, but maybe undefined: a compiler need not keep the tests and masks that follow.
     last,      ///< The value of its last operand.
     argument,  ///< The integer at byte b of the kernel's argument a, or that pointer.
     position,  ///< The work-item function Position{a}, for dimension b.
@@ -55,8 +55,9 @@ enum class Op : std::uint8_t {
     equal,
     negation,
     choose,  ///< (condition, then, otherwise)
+    agreed,  ///< (condition): nothing is proved of a launch in which it may both hold and not.
 
-    load,     ///< (pointer)
+    load,     ///< (pointer). If a, it is of a bool.
     store,    ///< (pointer, value): a bytes. If b, a pointer into an unknown object may be to a private one.
     copy,     ///< (to, from): likewise. It gives `to`.
     clobber,  ///< (pointer): anything in its object may change.
@@ -88,7 +89,7 @@ enum class Position : std::uint8_t {
 };
 
 struct Node {
-    Op op = Op::any;
+    Op op = Op::poison;
     Type type;
     std::vector<Node> operands;
     std::int64_t a = 0;

@@ -14,7 +14,7 @@ constexpr std::size_t greatest_depth = 160;
 void keep_effects(Node node, std::vector<Node>& kept) {
     if (node.op > Op::negation && node.op != Op::load) {
         kept.push_back(std::move(node));
-    } else if (node.op == Op::any && kept.empty()) {
+    } else if (node.op == Op::poison && kept.empty()) {
         kept = std::move(node.operands);
     } else {
         for (Node& operand : node.operands) keep_effects(std::move(operand), kept);
@@ -60,7 +60,7 @@ Node Slicer::with(Node node, std::int64_t a, std::int64_t b) {
 }
 
 Node Slicer::after(Nodes nodes, Type type) {
-    Node all{Op::any, type};
+    Node all{type == truth ? Op::any : Op::poison, type};
     for (Node& node : nodes) keep_effects(std::move(node), all.operands);
     return all;
 }
@@ -216,8 +216,9 @@ Node Slicer::assembly(const clang::AsmStmt& part) {
         nodes.push_back(input->isGLValue() ? address_of(input) : value(input));
     }
     for (const clang::Expr* output : part.outputs())
-        nodes.push_back(write(place(output, nullptr), {Op::any, type_of(output->getType())}));
-    if (may_write_anywhere) nodes.push_back(with(make(Op::clobber, {}, Node{Op::any, pointer_type_}), 0, 1));
+        nodes.push_back(write(place(output, nullptr), {Op::poison, type_of(output->getType())}));
+    if (may_write_anywhere)
+        nodes.push_back(with(make(Op::clobber, {}, Node{Op::poison, pointer_type_}), 0, 1));
     return after(std::move(nodes));
 }
 

@@ -58,7 +58,7 @@ private:
     }
     static Node with(Node node, std::int64_t a, std::int64_t b = 0);
     static Node constant(std::int64_t number, Type type) { return {Op::constant, type, {}, number}; }
-    /// Any value of the type, after what those do.
+    /// A value that is not followed, after what those do.
     static Node after(Nodes nodes, Type type = {});
     static Node in_turn(Nodes nodes);
 

@@ -149,7 +149,8 @@ Node Slicer::other_builtin(const clang::CallExpr& expression, llvm::StringRef na
     for (const BuiltinSpan& span : spans) {
         const clang::Expr* guarded = expression.getArg(span.pointer);
         const std::uint64_t size = tree_.size_of(guarded->getType()->getPointeeType());
-        Node address = span.count || span.by_sub_group ? Node{Op::any, pointer_type_} : given[span.pointer];
+        Node address =
+            span.count || span.by_sub_group ? Node{Op::poison, pointer_type_} : given[span.pointer];
         if (span.offset)
             address = advanced(std::move(address), given[*span.offset],
                                static_cast<std::int64_t>(span.offset_step * size));
@@ -163,10 +164,7 @@ Node Slicer::other_builtin(const clang::CallExpr& expression, llvm::StringRef na
             !name.starts_with("vload"))
             nodes.push_back(with(make(Op::clobber, {}, address), 0, 1));
     }
-    Node result = after(std::move(nodes), type_of(expression.getType()));
-    if (name.starts_with("convert_") && !name.contains("_sat") && result.type.bits < 32)
-        result.op = Op::poison;
-    return result;
+    return after(std::move(nodes), type_of(expression.getType()));
 }
 
 }  // namespace clarion::checks::bounds

@@ -112,7 +112,7 @@ Slicer::Place Slicer::place(const clang::Expr* lvalue, const AccessPath* path) {
         return made;
     }
     if (llvm::isa<clang::StringLiteral, clang::PredefinedExpr>(lvalue))
-        return {{Op::any, pointer_type_}, type};
+        return {{Op::poison, pointer_type_}, type};
     if (lvalue->isGLValue()) throw Unsliceable{};
     return {type->isRecordType() ? value(lvalue) : after(all_of(value(lvalue)), pointer_type_), type};
 }
@@ -144,7 +144,7 @@ Slicer::Place Slicer::element(const clang::ArraySubscriptExpr& lvalue, const Acc
 Node Slicer::read(Place from, clang::QualType type) {
     if (type->isRecordType()) return write(whole(add_variable(type), type), std::move(from.address));
     if (from.is_lane || type_of(type).bits == 0) return after(all_of(std::move(from.address)), type_of(type));
-    return make(Op::load, type_of(type), std::move(from.address));
+    return with(make(Op::load, type_of(type), std::move(from.address)), type->isBooleanType());
 }
 
 /// A store of lanes has the type of their vector, and so leaves nothing known.
@@ -171,6 +171,7 @@ Node Slicer::update(const clang::Expr& operation, const clang::Expr* lvalue, boo
     Node right = compound != nullptr ? hold(nodes, value(compound->getRHS()), compound->getRHS()->getType())
                                      : constant(1, longest);
     Place target = accessed(lvalue, true, true);
+    const bool is_variable = target.address.op == Op::variable;
     target.address = hold(nodes, std::move(target.address), context_.VoidPtrTy);
     const bool gives_old = is_used && step != nullptr && step->isPostfix();
     const Node old = gives_old ? hold(nodes, read(target, type), type) : read(target, type);
@@ -180,7 +181,7 @@ Node Slicer::update(const clang::Expr& operation, const clang::Expr* lvalue, boo
                                                                               : type;
     clang::BinaryOperatorKind kind = step != nullptr && step->isIncrementOp() ? clang::BO_Add : clang::BO_Sub;
     if (compound != nullptr) kind = clang::BinaryOperator::getOpForCompoundAssignment(compound->getOpcode());
-    Node result{type->isIntegerType() ? Op::poison : Op::any, type_of(type)};
+    Node result{Op::poison, type_of(type)};
     if (type->isPointerType()) {
         result = arithmetic(kind, type, old, std::move(right));
     } else if (type->isIntegerType() && !type->isBooleanType() && computed->isIntegerType()) {
@@ -190,6 +191,8 @@ Node Slicer::update(const clang::Expr& operation, const clang::Expr* lvalue, boo
     }
     nodes.push_back(write(std::move(target), std::move(result)));
     if (gives_old) nodes.push_back(old);
+    // An update that is left out gives 0.
+    if (!is_variable) nodes.push_back({Op::poison, type_of(type)});
     return in_turn(std::move(nodes));
 }
 

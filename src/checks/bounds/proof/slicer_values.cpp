@@ -217,6 +217,7 @@ Node Slicer::condition(const clang::Expr* expression) {
 
 Node Slicer::condition_of(const clang::Stmt& branch, const clang::Expr* expression) {
     Node test = condition(expression);
+    if (flow_->may_split_group(branch)) test = make(Op::agreed, truth, std::move(test));
     return flow_->may_be_overruled(branch) ? after(all_of(std::move(test)), truth) : test;
 }
 

@@ -46,12 +46,12 @@ Value State::load(const Value& pointer, Type type) const {
     const Cell* cell = is_one_place(pointer)
                            ? find({pointer.object, static_cast<std::int64_t>(pointer.range.low), type})
                            : nullptr;
-    return cell != nullptr ? cell->value : Value::any(type);
+    return cell != nullptr ? cell->value : Value::unknown();
 }
 
 void State::store(const Value& pointer, std::int64_t size, Type type, const Value& value) {
     forget(pointer, size);
-    if (is_reached_ && is_one_place(pointer) && type.bits != 0 && value != Value::any(type))
+    if (is_reached_ && is_one_place(pointer) && type.bits != 0 && value != Value::unknown())
         put({pointer.object, static_cast<std::int64_t>(pointer.range.low), type, value});
 }
 
@@ -74,17 +74,9 @@ void State::join(const State& other, bool widens) {
         *this = other;
         return;
     }
-    // Poison is worse than not knowing, so it outlasts a path on which nothing is known.
-    for (const Cell& cell : other.cells_) {
-        const auto overlaps = [&](const Cell& own) {
-            return own.object == cell.object && own.end() > cell.offset && own.offset < cell.end();
-        };
-        if (cell.value.range.is_poison && !cell.type.is_pointer && std::ranges::none_of(cells_, overlaps))
-            put(cell);
-    }
     for (Cell& cell : cells_) {
         const Cell* counterpart = other.find(cell);
-        const Value added = counterpart != nullptr ? counterpart->value : Value::any(cell.type);
+        const Value added = counterpart != nullptr ? counterpart->value : Value::unknown();
         if (added == cell.value) continue;
         Value both = bounds::join(cell.value, added);
         if (widens && both != cell.value)
@@ -92,7 +84,7 @@ void State::join(const State& other, bool widens) {
                 cell.type.is_pointer ? Interval::poison() : widen(cell.value.range, both.range, cell.type);
         cell.value = both;
     }
-    std::erase_if(cells_, [](const Cell& cell) { return cell.value == Value::any(cell.type); });
+    std::erase_if(cells_, [](const Cell& cell) { return cell.value == Value::unknown(); });
 }
 
 double State::spread_since(const State& earlier) const {

@@ -12,9 +12,8 @@ struct Value {
     /// A variable's number, or past those an argument's position.
     std::int64_t object = no_object;
 
-    static Value any(Type type) {
-        return {type.is_pointer || type.bits == 0 ? Interval::poison() : Interval::all_of(type)};
-    }
+    /// What is not followed may come from an overflow.
+    static Value unknown() { return {Interval::poison()}; }
 
     bool operator==(const Value&) const = default;
 };
@@ -68,7 +67,7 @@ private:
     void forget(const Value& pointer, std::int64_t size);
 
     bool is_reached_ = false;
-    std::vector<Cell> cells_;  ///< By their places, and apart. Other bytes may hold anything.
+    std::vector<Cell> cells_;  ///< By their places, and apart. Other bytes are unknown.
 };
 
 }  // namespace clarion::checks::bounds
