@@ -10,6 +10,11 @@
 namespace clarion::test {
 namespace {
 
+TEST(AsyncCopy, FindsEachFaultOnItsLine) {
+    const std::string file = kernel_case("copies.cl");
+    expect_marked_findings(file, run_checked(runner({"--global", "32", file}), {}, {"--races"}));
+}
+
 TEST(AsyncCopy, LeavesOrderlyKernelsAsTheyWere) {
     expect_as_unchecked({"--global", "32", kernel_case("orderly_copies.cl")}, {"--races", "--uninit"});
 }
