@@ -12,8 +12,7 @@ constexpr const char* global_side = "__clarion_global_side";
 /// A copy, a wait, or an extension's function that is like them.
 bool is_about_copies(const clang::Stmt* statement, const Tree& tree) {
     const auto* call = llvm::dyn_cast<clang::CallExpr>(statement);
-    if (call == nullptr || tree.is_users(call->getDirectCallee())) return false;
-    return is_copy_or_wait(*call) || call->getType()->isEventT();
+    return call != nullptr && is_copy_or_wait(*call) && !tree.is_users(call->getDirectCallee());
 }
 
 /// A function of another unit may make copies.
