@@ -85,7 +85,7 @@ private:
             if (dialect_.has_c11 && one_in(4)) action = Action::init;
             return {.action = action, .scope = any_scope(Scope::device), .value = 3 + inits_++};
         }
-        Statement access{.action = one_in(3) ? Action::read : Action::write, .value = 1 + pick(2)};
+        Statement access{.action = one_in(3) ? Action::read : Action::write, .value = any_of({0x11, 0x5a})};
         if (one_in(4)) {
             access.size = dialect_.has_bytes ? any_of({1, 1, 8}) : any_of({4, 8});
             access.offset = pick(8 / access.size) * access.size;
