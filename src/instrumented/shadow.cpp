@@ -68,7 +68,7 @@ struct ShadowClients {
                 note_omissions(launch, plan, form, room);
                 break;
             } catch (const Uncheckable&) {
-                *memory = {};
+                memory->drop_buffers();
                 room = std::min(room, plan.size + plan.compact_cells) / 2;
                 if (room < least_room) throw;
             }
@@ -80,6 +80,7 @@ struct ShadowClients {
         launch.when_ended.emplace_back(
             [memory, read = has_log ? cells.shadow.read_log : nullptr](Launch& ended) {
                 if (read != nullptr) read(ended, memory->log());
+                memory->note_end_of_launch();
             });
     }
 };

@@ -35,12 +35,13 @@ std::shared_ptr<ShadowMemory> ShadowMemory::take(const Launch& launch, const Sha
     const bool follows = launch.is_in_order && launch.queue == shared.queue && shared.claim.expired();
     if (!shared.memory) {
         shared.memory = std::make_shared<ShadowMemory>();
-    } else if (shared.memory.use_count() > 1 && !follows) {
+    } else if (shared.memory->launches_ > 0 && !follows) {
         shared.memory = std::make_shared<ShadowMemory>();
         setup.runs_alone = true;  // Or else launches would pile up, each with memory of its own.
     }
     shared.queue = form.log_size == 0 ? launch.queue : nullptr;
     shared.claim = setup.held.emplace_back(std::make_shared<bool>());
+    ++shared.memory->launches_;
     return shared.memory;
 }
 
@@ -66,6 +67,11 @@ void ShadowMemory::lay_out(const ShadowPlan& plan, const ShadowForm& form, const
                               .pointer = rewrite::HiddenParameter::no_pointer,
                               .size = std::max<std::size_t>(plan.outline.local_size, sizeof(cl_uint)),
                               .is_local_memory = true});
+}
+
+void ShadowMemory::drop_buffers() {
+    shadow_ = {};
+    cells_ = {};
 }
 
 void ShadowMemory::renew_cells(std::uint64_t size, const Launch& launch, Setup& setup) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "instrumented/plugin.hpp"
 #include "instrumented/shadow_plan.hpp"
 
@@ -14,12 +16,18 @@ public:
     /// Makes room, queues what has to be cleared, and binds the buffers. Throws Uncheckable.
     void lay_out(const ShadowPlan& plan, const ShadowForm& form, const Launch& launch, Setup& setup);
 
+    void drop_buffers();
+
+    /// A launch that could not be queued never says so, since its fills may still be under way.
+    void note_end_of_launch() { --launches_; }
+
     [[nodiscard]] cl_mem log() const { return shadow_.memory.get(); }
 
 private:
     void renew_cells(std::uint64_t size, const Launch& launch, Setup& setup);
     cl_mem views_for(const ShadowPlan& plan, const Context& context);
 
+    std::atomic<std::size_t> launches_ = 0;
     SizedBuffer shadow_;
     SizedBuffer cells_;
     std::uint64_t used_cells_ = 0;  ///< In bytes, since they were last cleared.

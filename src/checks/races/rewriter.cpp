@@ -74,9 +74,11 @@ public:
             tree_.is_linked_later()
                 ? access.site + " + 1"
                 : std::to_string(codes_.code_of(rewriting_.unit.sites[access.site_index], access.space));
-        const std::string value = access.value.empty() ? "0, 0, 0"
-                                                       : fmt::format("{}, {}, {}", access.value,
-                                                                     access.value_size, access.value_step);
+        const std::string value =
+            access.value.empty() ? "0, 0, 0"
+                                 : fmt::format("{}, {}, {}", access.value,
+                                               std::min(access.value_size, access.size * access.value_step),
+                                               access.value_step);
         return fmt::format("__clarion_check_races({}, {}, {}, &{}, {}, {}, {}, {}, {}, {})", states,
                            access.site, code, access.provenance, access.destination(), access.address,
                            access.size, manner, event.empty() ? "0" : event, value);

@@ -54,3 +54,25 @@ kernel void second_reader(global int* out) {
     if (i == 0) flag = sum;    //! data-race 1 at line 52
     if (i == 0) out[0] = sum;  //! data-race 1 at line 52
 }
+
+// What a cell had before must not crowd out what it needs now.
+kernel void crowded(global int* out, global long4* other) {
+    local int count;
+    const int l = get_local_id(0), i = get_global_id(0), g = get_group_id(0);
+    if (l == 0) count = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_inc(&count);
+    int sum = out[g];
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    sum += count;
+    if (l == 15) count = 0;  //! data-race * at line 67
+    atomic_inc(&out[g]);
+    if (l == 15) sum += out[g];  //! data-race * with atomic_inc
+
+    out[2 + g] = 1;  //! same-value 30 of 'out'
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (l == 0) out[2 + g] = 0;  //! data-race 2 at line 72
+
+    if (i < 2) other[0].xz = (long2)(i + 1, 7);  //! data-race 1 of 'other' //! same-value 1 of 'other'
+    out[32 + i] = sum;
+}

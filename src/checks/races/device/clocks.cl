@@ -52,6 +52,10 @@ __CLARION_INLINE void __clarion_open_event(__CLARION_STATES, ulong address, uint
     __global __clarion_log_head* log = __clarion_log_of(state);
     if (self->open_event != 0 && __clarion_repeats_event(log, self->open_event - 1, address, traits)) return;
     __clarion_close_event(state, self);
+    const bool releases = traits & __CLARION_RELEASES;
+    if (!(traits & (__CLARION_EVENT_READS | __CLARION_EVENT_WRITES))) self->has_release_fence |= releases;
+    if ((traits & __CLARION_EVENT_WRITES) && (releases || self->has_release_fence))
+        __clarion_note_release(log);
     if (self->step == __clarion_last(state->wide_layout.x, state->wide_layout.y)) {
         log->lost_count = 1;
         return;

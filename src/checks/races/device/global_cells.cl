@@ -58,6 +58,13 @@ __CLARION_INLINE ulong __clarion_global_rival(__private const __clarion_entries*
                             ? __clarion_rival(item, cell->first >> __CLARION_ENTRY_CODE_SHIFT)
                             : 0;
     if (first != 0 && !is_alike) return first;
+    if (__clarion_is_flagged(cell->first)) {
+        if (is_alike) return first != 0 ? first | __CLARION_SAME_VALUE : 0;
+        const ulong fellow =
+            __clarion_rival(0, cell->inner >> __CLARION_ENTRY_CODE_SHIFT) | __CLARION_UNNAMED;
+        if (__clarion_is_flagged(cell->inner)) return fellow | of_other_group;
+        return standing == __clarion_by_same_item ? fellow : 0;
+    }
 
     const bool is_firsts = __clarion_is_flagged(cell->inner);
     if (cell->inner != 0 && __clarion_conflict(cell->inner, own->first) &&
@@ -74,13 +81,28 @@ __CLARION_INLINE ulong __clarion_global_rival(__private const __clarion_entries*
     return standing == __clarion_by_same_item || (standing == __clarion_by_other_item && by_copy) ? outer : 0;
 }
 
-// Of racing writes the first stays, so that a crowd of them does not contend for the cell.
+__CLARION_INLINE void __clarion_drop_fellow(__private __clarion_entries* cell) {
+    if (!__clarion_is_flagged(cell->first)) return;
+    cell->first &= ~__CLARION_ENTRY_FLAG;
+    cell->inner = 0;
+}
+
+// Of racing writes the first stays, with one fellow, so that a crowd of them does not contend for the cell.
 __CLARION_INLINE void __clarion_add_write(__private __clarion_entries* cell,
                                           __private const __clarion_entries* own, uint standing) {
     const bool is_unordered = standing >= __clarion_by_other_item;
-    if (is_unordered && __clarion_is_plain_write(cell->first)) return;
+    const bool is_alike = __clarion_writes_alike(cell, own), has_fellow = __clarion_is_flagged(cell->first);
+    if (is_unordered && __clarion_is_plain_write(cell->first)) {
+        const bool is_foreign = standing == __clarion_by_other_group;
+        if (!is_alike || __clarion_is_flagged(cell->inner) || (has_fellow && !is_foreign)) return;
+        cell->first |= __CLARION_ENTRY_FLAG;
+        cell->inner = own->first | (is_foreign ? __CLARION_ENTRY_FLAG : 0);
+        return;
+    }
+    if (has_fellow && is_alike && (standing == __clarion_by_same_item || __clarion_is_flagged(cell->inner)))
+        return;
+    __clarion_drop_fellow(cell);
     // An earlier access matters only to one that writes this value too.
-    const bool is_alike = __clarion_writes_alike(cell, own);
     if (is_unordered) {
         cell->inner = 0;
     } else if (standing == __clarion_in_later_epoch) {
@@ -123,12 +145,13 @@ __CLARION_INLINE void __clarion_add_beside(__private __clarion_entries* cell,
 __CLARION_INLINE void __clarion_add_shared(__private __clarion_entries* cell,
                                            __private const __clarion_entries* own, uint standing) {
     if (standing == __clarion_in_later_epoch) {
+        __clarion_drop_fellow(cell);
         __clarion_add_later(cell, own);
     } else if (standing != __clarion_by_same_item) {
         __clarion_add_beside(cell, own, standing == __clarion_by_other_group);
     } else if (__clarion_is_weakest(cell->first)) {
         cell->first = own->first;
-    } else if (!__clarion_is_flagged(cell->inner) &&
+    } else if (!__clarion_is_flagged(cell->first | cell->inner) &&
                (__clarion_is_plain_write(cell->first) || !__clarion_covers(cell->first, own->first))) {
         cell->inner = own->first | __CLARION_ENTRY_FLAG;
     }

@@ -18,6 +18,14 @@ __CLARION_INLINE void __clarion_log_suspect(__global __clarion_log_head* log, ui
     ((__global __clarion_report_head*)report)->has_faults = 1;
 }
 
+#define __clarion_has_released(log) (*(volatile __global uint*)&(log)->has_released)
+
+__CLARION_NOINLINE void __clarion_note_release(__global __clarion_log_head* log) {
+    if (__clarion_has_released(log)) return;
+    atomic_or(&log->has_released, 1);
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+}
+
 // Gives its place plus one, or 0 if the log is full.
 __CLARION_NOINLINE uint __clarion_log_event(__global __clarion_log_head* log, uint capacity, uint item_bits,
                                             ulong address, ulong local_stamp, ulong global_stamp, uint first,

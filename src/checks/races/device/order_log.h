@@ -38,5 +38,6 @@ typedef struct {
 typedef struct {
     uint events, suspects;  // These may pass the capacity.
     uint item_bits;
-    uint lost_count;  // A field of a stamp has overflowed.
+    uint has_released;  // Until then no events can order anything.
+    uint lost_count;    // A field of a stamp has overflowed.
 } __clarion_log_head;

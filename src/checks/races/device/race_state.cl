@@ -4,4 +4,5 @@
     uint local_turn, global_turn;                          \
     uint step;                                             \
     uint open_event; /* Its place in the log, plus one. */ \
+    uint has_release_fence;                                \
     ulong last_suspect;

@@ -36,6 +36,9 @@
 // Work-item and epoch are the first's. The inner was ordered with it: by the same work-item in the same epoch
 // if it has the flag, and else earlier in that group. The outer was not: from another group if it has the
 // flag, and else from another work-item in the same epoch.
+//
+// A first with the flag is a write, and the inner is then its *fellow*: a write of the same value, read as an
+// outer.
 #define __CLARION_ENTRY_FLAG 4u
 #define __CLARION_ENTRY_CODE_SHIFT 3
 

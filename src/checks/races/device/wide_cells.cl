@@ -27,11 +27,13 @@ __CLARION_INLINE ulong __clarion_exchange(volatile __global ulong* place, ulong 
 #ifdef cl_khr_int64_base_atomics
     return atom_xchg(place, stamp);
 #else
-    // A load and a store would let two lanes of one vector both see an empty cell. The halves can come
-    // from two stamps only if another access is under way, which is then unordered with this one.
+    // A load and a store would let two lanes of one vector both see an empty cell. Where two accesses mix
+    // their halves, the one whose second half stays puts back its first.
     volatile __global uint* halves = (volatile __global uint*)place;
     const uint2 own = as_uint2(stamp);
-    return as_ulong((uint2)(atomic_xchg(halves, own.s0), atomic_xchg(halves + 1, own.s1)));
+    const uint2 before = (uint2)(atomic_xchg(halves, own.s0), atomic_xchg(halves + 1, own.s1));
+    if (halves[0] != own.s0 && halves[1] == own.s1) atomic_xchg(halves, own.s0);
+    return as_ulong(before);
 #endif
 }
 
@@ -74,7 +76,7 @@ __CLARION_INLINE ulong __clarion_judge(__CLARION_ACCESS, __global __clarion_log_
     const uint4 layout = access->layout;
     const bool has_just_begun =
         __clarion_field(access->own, layout.x, layout.w) == 1UL << (layout.z - layout.x);
-    if (!__CLARION_LOGS_ORDER || has_just_begun || *(volatile __global uint*)&log->events == 0) return rival;
+    if (!__CLARION_LOGS_ORDER || has_just_begun || !__clarion_has_released(log)) return rival;
     // A loop over what one work-item wrote needs one verdict.
     const ulong pair =
         (earlier >> 8 << 8 | (flags & __CLARION_SAME_VALUE ? 1 : 0)) + access->site * 0x9e3779b97f4a7c15UL;
@@ -133,7 +135,7 @@ __CLARION_INLINE bool __clarion_is_outdone(__CLARION_ACCESS, ulong stamp, ulong 
     if (__clarion_is_unordered(access, stamp)) return false;
     const bool is_same_time = (stamp ^ own) >> access->layout.x == 0;
     if (is_same_time) return (stamp & ~own & 0xff) == 0 && (uchar)stamp != (uchar)own;
-    return (stamp & ~own & __CLARION_ROLE) == 0;
+    return (stamp ^ access->own) >> access->layout.y != 0 || (stamp & ~own & __CLARION_ROLE) == 0;
 }
 
 __CLARION_INLINE bool __clarion_replaces_second(__CLARION_ACCESS, ulong first, ulong second, ulong spare) {
@@ -167,7 +169,9 @@ __CLARION_INLINE ulong __clarion_stamp_wide_shared(__CLARION_ACCESS, __CLARION_J
     const ulong second = cell->second;
     if (__clarion_is_outdone(access, first, own)) {
         first = __clarion_exchange(&cell->first, own, access->is_local);
-        if (__clarion_is_unordered(access, first) && __clarion_replaces_second(access, own, second, first))
+        // One from before a barrier still matters to those who did not meet there.
+        if (__clarion_is_unordered(access, first) ? __clarion_replaces_second(access, own, second, first)
+                                                  : second == 0 && (first & ~own & __CLARION_ROLE) != 0)
             cell->second = first;
     } else if ((first ^ own) >> access->layout.x != 0 || (own & ~first & __CLARION_ROLE) != 0) {
         if (second != own && __clarion_replaces_second(access, first, second, own)) cell->second = own;
