@@ -21,7 +21,8 @@ bool may_copy(const clang::FunctionDecl& function, const Tree& tree) {
     walk_with_callees(function, [&](const clang::Stmt* part) {
         const auto* call = llvm::dyn_cast<clang::CallExpr>(part);
         const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
-        found |= is_about_copies(part, tree) || (tree.is_users(callee) && !callee->isDefined());
+        found |= is_about_copies(part, tree) ||
+                 (callee != nullptr && tree.is_users(callee) && !callee->isDefined());
     });
     return found;
 }
