@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "base/inert_text.hpp"
+#include "base/shell_word.hpp"
 #include "base/text.hpp"
 #include "cli/common/console.hpp"
 #include "cli/common/kernel_file.hpp"
@@ -15,25 +17,14 @@ namespace {
 
 using replay::Trial;
 
-std::string shell_word(const std::string& word) {
-    const auto is_plain = [](unsigned char c) {
-        return std::isalnum(c) != 0 ||
-               std::string_view("_=,./+-").find(static_cast<char>(c)) != std::string_view::npos;
-    };
-    if (std::ranges::all_of(word, is_plain)) return word;
-    std::string text = "'";
-    for (const char c : word) text += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
-    return text + '\'';
-}
-
 std::string flags_for(const replay::TuningSpace& space, std::string local,
                       const replay::Candidate& candidate) {
     std::vector<std::string> flags;
     for (const auto& [name, value] : space.variants.macros(candidate.variant))
-        flags.push_back(fmt::format("-D {}", shell_word(fmt::format("{}={}", name, value))));
+        flags.push_back(fmt::format("-D {}", base::shell_word(fmt::format("{}={}", name, value))));
     if (const replay::Sizes group = replay::spec_of({}, space, candidate).group; !group.empty())
         local = fmt::to_string(fmt::join(group, ","));
-    if (!local.empty()) flags.push_back(fmt::format("--local {}", shell_word(local)));
+    if (!local.empty()) flags.push_back(fmt::format("--local {}", base::shell_word(local)));
     return flags.empty() ? "(no flags)" : fmt::to_string(fmt::join(flags, " "));
 }
 
@@ -49,7 +40,7 @@ std::string table_of(const TuningJob& job, const replay::TuningSpace& space,
         table += fmt::format("{:<{}}  ", flags_for(space, job.local, trial.candidate), width);
         if (trial.outcome != Trial::Outcome::right) {
             table += fmt::format("{}: {}", outcomes.at(static_cast<std::size_t>(trial.outcome)),
-                                 job.reword(trial.remark.data()));
+                                 base::inert(job.reword(trial.remark.data())));
         } else {
             table += fmt::format("{:>10.4f}", trial.time.count());
             if (untuned.outcome == Trial::Outcome::right && trial.time.count() > 0)
