@@ -139,6 +139,18 @@ private:
     std::size_t total_ = 0;
 };
 
+/// The build went well, so the driver has found these, as through a folder that its environment names.
+void require_unconditional_headers(const SourceText& file) {
+    int depth = 0;
+    for (const Directive& directive : outline_of(file.text).directives) {
+        if (directive.name.starts_with("if")) ++depth;
+        if (directive.name == "endif") --depth;
+        if (depth == 0 && directive.includes() && !file.includes.contains(directive.operand))
+            throw Error(
+                fmt::format("its header {} is in no folder that -I names", base::inert(directive.operand)));
+    }
+}
+
 }  // namespace
 
 std::vector<SourceText> gather_texts(SourceText first, const SortedOptions& options, const Headers& headers) {
@@ -150,7 +162,9 @@ std::vector<SourceText> gather_texts(SourceText first, const SortedOptions& opti
 GatheredUnit gather_unit(std::string_view source, std::string_view options, const Headers& headers) {
     const SortedOptions sorted = sort_options(options);
     GatheredUnit gathered{{{}, sorted.macros, sorted.others}, {}};
-    for (SourceText& file : gather_texts({"", std::string(source)}, sorted, headers)) {
+    std::vector<SourceText> files = gather_texts({"", std::string(source)}, sorted, headers);
+    require_unconditional_headers(files.front());
+    for (SourceText& file : files) {
         gathered.unit.files.push_back(
             {fs::path(file.path).filename().string(), hash_of_file("", file.text), std::move(file.includes)});
         gathered.texts.push_back(std::move(file.text));

@@ -114,6 +114,10 @@ TEST(CaptureFormat, GathersHeadersWithoutTheirFolders) {
     EXPECT_THAT(message_of([] { return gather_unit("", "-include a.h"); }), mentions("'-include'"));
     EXPECT_THAT(message_of([] { return gather_unit("#define A <a>\n#define A <b>\n#include A", ""); }),
                 mentions("not clear", "#include A"));
+    const std::string skipped = "#ifdef HOST\n#include <host.h>\n#endif\n";
+    EXPECT_THAT(gather_unit(skipped, "").texts, ElementsAre(skipped));
+    EXPECT_THAT(message_of([&] { return gather_unit(skipped + "#include <drivers.h>", ""); }),
+                mentions("<drivers.h>", "no folder"));
 }
 
 /// Header `own` of `count`. One without a guard includes only later ones, so that the whole ends.
