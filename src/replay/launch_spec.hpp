@@ -65,8 +65,8 @@ struct Expectation {
 /// A captured launch. Its arguments, offset and kinds of storage stand in for a LaunchSpec's own.
 struct Recording {
     captured::Launch launch;
-    std::map<std::size_t, DType>
-        element_types{};  ///< By argument: what to compare as, if not the parameter's.
+    /// By argument: a built-in type to compare as, such as "float3", if not the parameter's.
+    std::map<std::size_t, std::string> element_types{};
 };
 
 struct LaunchSpec {

@@ -88,10 +88,6 @@ bool Operand::was_overrun() const {
 
 Comparison Operand::compared_with(const base::Array& wanted, const Tolerance& tolerance) const {
     base::Array actual = download();
-    // What the kernel did not write is then anything.
-    for (std::size_t at = 0; storage.is_left_unwritten && at < size_; ++at) {
-        if (wanted.bytes[at] == storage.contents->bytes[at]) actual.bytes[at] = wanted.bytes[at];
-    }
     if (recorded_) return compare_windows(std::move(actual.bytes), wanted.bytes, windows_, tolerance);
     const base::Shape ours = without_ones(actual.scalar_shape());
     const base::Shape theirs = without_ones(wanted.scalar_shape());

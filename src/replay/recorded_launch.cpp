@@ -62,21 +62,29 @@ void check_arguments(const captured::Launch& launch, const Kernel& kernel) {
     }
 }
 
+/// A typedef's name tells nothing: `point3` may be a `float4`, whose fourth lane counts.
+bool names_vector_of_three(const std::string& type) {
+    return std::ranges::any_of(base::split(type, " *"), [](const std::string& word) {
+        return word.ends_with('3') && DType::from_kernel_name(word).has_value();
+    });
+}
+
 Window window_of(const Recording& recording, std::size_t index, const captured::Pointer& extent,
                  const Parameter& parameter) {
     const captured::Argument& argument = recording.launch.arguments[index];
     const std::string& name = parameter.name.empty() ? argument.name : parameter.name;
     Window window{fmt::format("argument {}{}", index, name.empty() ? "" : " '" + name + "'"), extent.offset,
-                  extent.size, parameter.type, parameter.type_name.ends_with("3*")};
+                  extent.size, parameter.type, names_vector_of_three(parameter.type_name)};
     if (const auto* image = std::get_if<captured::Image>(&argument.given)) {
         window.element = pixel_of(*image);
         window.image = *image;
     } else if (const auto asked = recording.element_types.find(index);
                asked != recording.element_types.end()) {
-        window.element = asked->second;
-        window.has_padding = false;
+        window.element = DType::from_kernel_name(asked->second).value_or(DType{});
+        window.has_padding = names_vector_of_three(asked->second);
     } else if (parameter.type.scalar == Scalar::unknown) {
         window.element = element_type_of(argument);  // A linked program tells less than the capture knew.
+        window.has_padding = names_vector_of_three(argument.type);
     }
     window.has_padding = window.has_padding && window.element.lanes() == 4;
     return window;

@@ -65,10 +65,6 @@ void Replayer::compare_all() {
 bool Replayer::compare(std::size_t index, const std::string& label) {
     replay::LaunchSpec original = request_.original(index);
     options_.apply_to(original);
-    for (std::size_t i = 0; i < original.storage.size(); ++i) {
-        original.storage[i].is_left_unwritten =
-            options_.has_check("uninit") && original.recording->launch.storages[i].is_unwritten;
-    }
     replay::LaunchSpec spec = request_.changed(original);
     request_.set_range(spec);
 
@@ -77,6 +73,7 @@ bool Replayer::compare(std::size_t index, const std::string& label) {
                     context_for(spec).device().label());
     if (std::exchange(devices_told_, devices) != devices) tell(devices);
 
+    if (options_.has_check("uninit")) run_unwritten(spec, label);
     replay::BoundLaunch launch = bind(spec, !request_.has_changes());
     explain_crashes(label);
     launch.run();
@@ -90,6 +87,17 @@ bool Replayer::compare(std::size_t index, const std::string& label) {
     const Verdict later = verdict_on(launch, spec);
     if (!later.matches) print(fmt::format("{}, run again: {}\n", label, later.text));
     return later.matches;
+}
+
+/// A run for the checker alone: where the kernel does not write, its results are whatever the memory held.
+void Replayer::run_unwritten(replay::LaunchSpec spec, const std::string& label) {
+    const std::vector<captured::Storage>& recorded = spec.recording->launch.storages;
+    if (std::ranges::none_of(recorded, &captured::Storage::is_unwritten)) return;
+    for (std::size_t i = 0; i < recorded.size(); ++i)
+        spec.storage[i].is_left_unwritten = recorded[i].is_unwritten;
+    replay::BoundLaunch launch = bind(spec, !request_.has_changes());
+    explain_crashes(label);
+    launch.run();
 }
 
 void Replayer::time(replay::BoundLaunch& launch, const replay::LaunchSpec& original,

@@ -22,6 +22,7 @@ private:
     /// Whether the results match.
     bool compare(std::size_t index, const std::string& label);
 
+    void run_unwritten(replay::LaunchSpec spec, const std::string& label);
     void time(replay::BoundLaunch& launch, const replay::LaunchSpec& original, const std::string& label);
 
     [[nodiscard]] const captured::Device& recorded_device(const replay::LaunchSpec& spec) const;

@@ -34,7 +34,7 @@ std::vector<Option> ReplayRequest::options() {
         const DType type = DType::from_kernel_name(parts.back()).value_or(DType{});
         if (parts.size() != 2 || parts[0].empty() || type.lanes() == 0)
             reject("NAME=TYPE, such as out=float", text);
-        element_types_[parts[0]] = type;
+        element_types_[parts[0]] = parts[1];
     };
     Option folder = folder_option("FOLDER", "What 'clarion capture -o' wrote", text_into(path_));
     folder.required = true;
@@ -85,7 +85,7 @@ void ReplayRequest::choose() {
 }
 
 void ReplayRequest::check_element_types() const {
-    std::map<std::string, DType> unused = element_types_;
+    std::map<std::string, std::string> unused = element_types_;
     for (const std::size_t index : chosen_) {
         const captured::Launch& launch = folder_->manifest().launches[index];
         for (std::size_t i = 0; i < launch.arguments.size(); ++i) {

@@ -55,7 +55,7 @@ private:
     std::string global_;
     std::string local_;
     bool rounds_up_ = false;
-    std::map<std::string, DType> element_types_;
+    std::map<std::string, std::string> element_types_;
 
     std::unique_ptr<captured::Folder> folder_;
     std::vector<std::size_t> chosen_;
