@@ -6,6 +6,18 @@ namespace clarion::rewrite {
 
 namespace {
 
+/// It makes no call, and reaches no memory but its parameters.
+bool depends_only_on_arguments(const clang::FunctionDecl& helper) {
+    bool is_closed = helper.hasBody();
+    walk(helper.getBody(), [&](const clang::Stmt* part) {
+        const auto* value = llvm::dyn_cast<clang::Expr>(part);
+        is_closed &= !llvm::isa<clang::CallExpr, clang::AsmStmt, clang::DeclStmt>(part) &&
+                     (value == nullptr ||
+                      (!value->getType()->isPointerType() && !is_shared(value->getType().getAddressSpace())));
+    });
+    return is_closed;
+}
+
 bool is_alike_in_a_group(const clang::CallExpr& call, const Tree& tree) {
     constexpr std::array builtins{"get_work_dim",
                                   "get_global_size",
@@ -23,16 +35,8 @@ bool is_alike_in_a_group(const clang::CallExpr& call, const Tree& tree) {
                                   "mad24"};
     const clang::FunctionDecl* callee = call.getDirectCallee();
     if (callee == nullptr) return false;
-    if (!tree.is_users(callee)) return llvm::is_contained(builtins, callee->getNameAsString());
-    // A helper that only computes with its arguments.
-    bool is_alike = callee->getDefinition() != nullptr;
-    walk(is_alike ? callee->getBody() : nullptr, [&](const clang::Stmt* part) {
-        const auto* value = llvm::dyn_cast<clang::Expr>(part);
-        is_alike &= !llvm::isa<clang::AsmStmt, clang::DeclStmt>(part) &&
-                    (value == nullptr ||
-                     (!value->getType()->isPointerType() && !is_shared(value->getType().getAddressSpace())));
-    });
-    return is_alike;
+    return tree.is_users(callee) ? depends_only_on_arguments(*callee)
+                                 : llvm::is_contained(builtins, callee->getNameAsString());
 }
 
 }  // namespace

@@ -93,3 +93,11 @@ kernel void returns_while_others_go_on(global int* out, global const int* in, in
         }
     }
 }
+
+int own_number() {
+    return get_local_id(0);
+}
+
+kernel void gets_its_number_from_a_helper(global int* out) {
+    if (own_number() == 0) barrier(CLK_LOCAL_MEM_FENCE);  //! barrier-divergence 2 at line 102
+}
