@@ -12,11 +12,14 @@ clarion_add_check_test(kernel kernel_test.cpp misuse_test.cpp numeric_test.cpp p
     ExtraDimension.IsNone* RunawayLoop.IsEndedAmongVotes RunawayLoop.IsEndedInEachOfManyGroups
     RunawayLoop.IsEndedWhere* NumericCheck.FindsNansThat* WriteOnly.ReadsAreTold* ShadowCheck.Says*
     ShadowCheck.FindsTheSame*)
-clarion_add_check_test(proof proof_test.cpp ${PROJECT_SOURCE_DIR}/src/checks/bounds/proof/interval.cpp
+set(prover interval.cpp prover.cpp prover_flow.cpp slice.cpp state.cpp)
+list(TRANSFORM prover PREPEND ${PROJECT_SOURCE_DIR}/src/checks/bounds/proof/)
+clarion_add_check_test(proof proof_test.cpp prover_test.cpp ${prover}
     SLOW Proof.LosesNoBadReadOfMany* Proof.TakesOut*)
 add_dependencies(test_check_proof check_kernel_runner)
 target_include_directories(test_check_proof PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(test_check_proof PRIVATE fmt::fmt)
+target_link_libraries(test_check_proof PRIVATE clarion_check_rows clarion_process clarion_unit fmt::fmt)
+target_compile_definitions(test_check_proof PRIVATE CLARION_PARTS_FROM_BIN="${bin_to_lib}/clarion")
 add_dependencies(test_check_kernel check_kernel_runner check_random_writes)
 target_link_libraries(test_check_kernel PRIVATE clarion_process clarion_unit)
 target_compile_definitions(test_check_kernel PRIVATE CLARION_PARTS_FROM_BIN="${bin_to_lib}/clarion")

@@ -13,8 +13,8 @@ struct Interval {
     Wide low = 0;
     Wide high = 0;
     Wide stride = 0;
-    /// It may come from a signed overflow or a division by zero. Then nothing holds of it, nor of what is
-    /// computed from it.
+    /// It may come from a signed overflow or a division by zero, as may all that is not followed. Then
+    /// nothing holds of it, nor of what is computed from it.
     bool is_poison = false;
 
     static Interval of(Wide number) { return {number, number}; }

@@ -113,13 +113,13 @@ bool Interpreter::is_private(const Value& pointer) const {
            slice_.variables[pointer.object].is_private;
 }
 
+/// Even a value in a buffer may be poison, since compilers forward a store to the load that follows it.
 Value Interpreter::read(const Node& node) {
     const Value pointer = run(node.operands[0]);
-    if (is_private(pointer)) return state_.load(pointer, node.type);
-    // Compilers take any byte of a buffer for a bool's 0 or 1, and compute with it.
-    if (node.a != 0 && state_.is_reached()) throw GivenUp{};
-    return pointer.object == Value::no_object || node.type.is_pointer ? Value::unknown()
-                                                                      : Value{Interval::all_of(node.type)};
+    const Value value = is_private(pointer) ? state_.load(pointer, node.type) : Value::unknown();
+    // Compilers take any byte for a bool's 0 or 1, and compute with it.
+    if (node.a != 0 && state_.is_reached() && !value.range.lies_in(0, 1)) throw GivenUp{};
+    return value;
 }
 
 /// The value comes before the pointer, as in the instrumented kernel.

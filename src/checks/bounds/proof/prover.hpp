@@ -42,7 +42,7 @@ struct Proof {
 };
 
 /// Runs that function of the slice for all work-items at once, by abstract interpretation. If that takes too
-/// long, or a group may diverge before a barrier, every guard may fail.
+/// long, a group may diverge before a barrier, or a bool may hold another byte, every guard may fail.
 Proof prove(const Slice& slice, std::int64_t function, const Premises& premises);
 
 }  // namespace clarion::checks::bounds

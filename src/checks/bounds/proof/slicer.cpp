@@ -202,7 +202,10 @@ Node Slicer::cases(const clang::SwitchStmt& among) {
         }
         body.operands.push_back(statement(part));
     }
-    return make(Op::last, {}, value(among.getCond()), std::move(body));
+    Node chosen = value(among.getCond());
+    if (flow_->may_split_group(among))
+        chosen = make(Op::agreed, truth, after(all_of(std::move(chosen)), truth));
+    return make(Op::last, {}, std::move(chosen), std::move(body));
 }
 
 Node Slicer::assembly(const clang::AsmStmt& part) {

@@ -184,7 +184,9 @@ Node Slicer::update(const clang::Expr& operation, const clang::Expr* lvalue, boo
     Node result{Op::poison, type_of(type)};
     if (type->isPointerType()) {
         result = arithmetic(kind, type, old, std::move(right));
-    } else if (type->isIntegerType() && !type->isBooleanType() && computed->isIntegerType()) {
+    } else if (type->isBooleanType()) {
+        result = make(Op::convert, type_of(type), after(all_of(old), truth));
+    } else if (type->isIntegerType() && computed->isIntegerType()) {
         result =
             make(Op::convert, type_of(type),
                  arithmetic(kind, computed, make(Op::convert, type_of(computed), old), std::move(right)));

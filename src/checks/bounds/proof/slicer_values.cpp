@@ -118,15 +118,14 @@ Node Slicer::cast(const clang::CastExpr& conversion) {
     switch (conversion.getCastKind()) {
         case clang::CK_ArrayToPointerDecay: return address_of(operand);
         case clang::CK_IntegralCast: return make(Op::convert, type, value(operand));
-        case clang::CK_IntegralToBoolean: return make(Op::convert, type, condition(operand));
+        case clang::CK_IntegralToBoolean:
+        case clang::CK_FloatingToBoolean:
+        case clang::CK_PointerToBoolean: return make(Op::convert, type, condition(operand));
         case clang::CK_NoOp: return value(operand);
         case clang::CK_BitCast:
         case clang::CK_AddressSpaceConversion:
             return type.is_pointer && operand->getType()->isPointerType() ? value(operand)
                                                                           : unknown(conversion);
-        case clang::CK_FloatingToIntegral:
-            // Compilers leave a `(uchar)300.0f` in a wider register, as it is.
-            return {type.bits < 32 ? Op::poison : Op::any, type, unknown(conversion).operands};
         default: return unknown(conversion);
     }
 }
