@@ -19,6 +19,7 @@ public:
             });
         }
         rewriting.unit.noted[noted_slice] = encode(slicer_.slice());
+        if (may_unroll_) rewriting.unit.noted[noted_unrolling].emplace_back();
         for (std::int64_t guard = 0; guard < slicer_.slice().guards; ++guard)
             rewriting.unit.definitions += fmt::format(
                 "#ifndef __CLARION_GUARD_{0}\n#define __CLARION_GUARD_{0}(test) test\n#endif\n", guard);

@@ -111,6 +111,8 @@ struct Slice {
 
 /// Under this name a unit notes its slice, and a kernel the function that a launch starts with.
 constexpr const char* noted_slice = "slice";
+/// A unit has this note if a variant can give its loops their pragmas back.
+constexpr const char* noted_unrolling = "unrolling";
 
 std::vector<std::int64_t> encode(const Slice& slice);
 Slice decode(std::span<const std::int64_t> words);

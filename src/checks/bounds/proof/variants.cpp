@@ -100,7 +100,8 @@ std::optional<double> needless_runs(const Variant& variant, const Proof& proof) 
 /// The variants of one program for one device.
 class Variants {
 public:
-    explicit Variants(const rewrite::Unit& unit) : slice_(decode(unit.noted.at(noted_slice))) {}
+    explicit Variants(const rewrite::Unit& unit)
+        : slice_(decode(unit.noted.at(noted_slice))), may_unroll_(unit.noted.contains(noted_unrolling)) {}
 
     const std::string& definitions_for(const Launch& launch) {
         const auto start = launch.facts->noted.find(noted_slice);
@@ -114,6 +115,7 @@ public:
         if (history.choice == nullptr || premises != history.premises) {
             if (history.steps > spare_steps || premises.items() == 0) return add(guarded_).second;
             history.proof = prove(slice_, start->second.front().constant, premises);
+            history.proof.meets_marked_loop &= may_unroll_;
             history.steps += static_cast<double>(history.proof.steps);
             history.premises = std::move(premises);
             choose(history);
@@ -175,6 +177,7 @@ private:
     }
 
     const Slice slice_;
+    const bool may_unroll_;
     const Variant guarded_{std::vector<bool>(slice_.guards)};
     std::deque<Built> built_;
     std::map<const rewrite::KernelFacts*, History> histories_;
