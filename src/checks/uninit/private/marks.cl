@@ -6,57 +6,65 @@
 typedef ushort __clarion_taint;
 #define __CLARION_FRESH USHRT_MAX
 
-__CLARION_INLINE void __clarion_set_marks(__private __clarion_taint* marks, uint count,
-                                          __clarion_taint value) {
-    for (uint at = 0; at < count; ++at) marks[at] = value;
-}
-
-__CLARION_INLINE void __clarion_copy_marks(__private __clarion_taint* to,
-                                           __private const __clarion_taint* from, uint count) {
-    for (uint at = 0; at < count; ++at) to[at] = from[at];
-}
-
 // Unlike max(), it folds before the driver links its built-ins.
 __CLARION_INLINE __clarion_taint __clarion_worse_mark(__clarion_taint one, __clarion_taint other) {
     return one > other ? one : other;
-}
-
-__CLARION_INLINE __clarion_taint __clarion_worst_mark(__private const __clarion_taint* marks, uint count) {
-    __clarion_taint worst = 0;
-    for (uint at = 0; at < count; ++at) worst = __clarion_worse_mark(worst, marks[at]);
-    return worst;
 }
 
 __CLARION_INLINE __clarion_taint __clarion_read_at(uint site, __clarion_taint mark) {
     return mark == __CLARION_FRESH && site < __CLARION_FRESH ? site + 1 : mark;
 }
 
-#define __CLARION_PASS_MARKS            \
-    for (uint at = 0; at < count; ++at) \
-    to[at] = __clarion_worse_mark(to[at], __clarion_read_at(site, from[at]))
+// Defines a function that takes a step for each `at` below its parameter `count`, and gives `result`. A few
+// steps are inlined one by one, and more are a call: with a loop at each use, a large program would compile
+// for minutes.
+#define __CLARION_SWEEP(name, parameters, arguments, step) \
+    __CLARION_NOINLINE uint name##_in_loop parameters {    \
+        uint result = 0;                                   \
+        for (uint at = 0; at < count; ++at) step;          \
+        return result;                                     \
+    }                                                      \
+    __CLARION_INLINE uint name parameters {                \
+        if (count > 4) return name##_in_loop arguments;    \
+        uint result = 0, at = 0;                           \
+        if (count > 0) step, ++at;                         \
+        if (count > 1) step, ++at;                         \
+        if (count > 2) step, ++at;                         \
+        if (count > 3) step;                               \
+        return result;                                     \
+    }
 
-// Unrolled at each use, the long loops would take most of the time that a large program compiles.
-__CLARION_NOINLINE void __clarion_pass_many_marks(uint site, __private __clarion_taint* to,
-                                                  __private const __clarion_taint* from, uint count) {
-    __CLARION_PASS_MARKS;
-}
+__CLARION_SWEEP(__clarion_set_marks, (__private __clarion_taint * marks, uint count, __clarion_taint value),
+                (marks, count, value), marks[at] = value)
+
+__CLARION_SWEEP(__clarion_copy_marks,
+                (__private __clarion_taint * to, __private const __clarion_taint* from, uint count),
+                (to, from, count), to[at] = from[at])
+
+__CLARION_SWEEP(__clarion_worst_mark, (__private const __clarion_taint* marks, uint count), (marks, count),
+                result = __clarion_worse_mark(result, marks[at]))
 
 // For a value that is read at `site`, and goes into another granule for granule.
-__CLARION_INLINE void __clarion_pass_marks(uint site, __private __clarion_taint* to,
-                                           __private const __clarion_taint* from, uint count) {
-    if (count > 16) {
-        __clarion_pass_many_marks(site, to, from, count);
-    } else {
-        __CLARION_PASS_MARKS;
-    }
-}
+__CLARION_SWEEP(__clarion_pass_marks,
+                (uint site, __private __clarion_taint* to, __private const __clarion_taint* from, uint count),
+                (site, to, from, count),
+                to[at] = __clarion_worse_mark(to[at], __clarion_read_at(site, from[at])))
 
-// The same where each granule depends on all.
+__CLARION_SWEEP(__clarion_add_mark, (__private __clarion_taint * to, uint count, __clarion_taint mark),
+                (to, count, mark), to[at] = __clarion_worse_mark(to[at], mark))
+
+// The end of the run from `first` on in which all marks are `mark`, or else none is.
+__CLARION_SWEEP(__clarion_end_of_run,
+                (__private const __clarion_taint* marks, uint count, uint first, __clarion_taint mark,
+                 bool are_all),
+                (marks, count, first, mark, are_all),
+                result += (result == at) & ((at < first) | ((marks[at] == mark) == are_all)))
+
+// For a value that is read at `site`, and goes into each granule of another.
 __CLARION_INLINE void __clarion_mix_marks(uint site, __private __clarion_taint* to,
                                           __private const __clarion_taint* from, uint to_count,
                                           uint from_count) {
-    const __clarion_taint mark = __clarion_read_at(site, __clarion_worst_mark(from, from_count));
-    for (uint at = 0; at < to_count; ++at) to[at] = __clarion_worse_mark(to[at], mark);
+    __clarion_add_mark(to, to_count, __clarion_read_at(site, __clarion_worst_mark(from, from_count)));
 }
 
 // A fault is counted at the read. If that was earlier, the record has no object, and the use's site for an
@@ -77,13 +85,10 @@ __CLARION_INLINE bool __clarion_use_marks(__private const __clarion_state* state
                                           __clarion_provenance object, size_t offset) {
     const __clarion_taint worst = __clarion_worst_mark(marks, count);
     if (__builtin_expect(worst == 0, 1)) return false;
-    uint first = count, last = 0;
-    for (uint at = 0; at < count; ++at) {
-        first = marks[at] == worst && first == count ? at : first;
-        last = marks[at] == worst && (at == first || at == last + 1) ? at : last;
-    }
+    const uint first = __clarion_end_of_run(marks, count, 0, worst, false);
+    const uint end = __clarion_end_of_run(marks, count, first, worst, true);
     __clarion_count_mark(state->report, state->launch, site, __CLARION_UNWRITTEN_PRIVATE, worst,
-                         object.object, offset + first * granule, (last + 1 - first) * granule, object.size,
+                         object.object, offset + first * granule, (end - first) * granule, object.size,
                          __CLARION_POSITION);
     return true;
 }
@@ -98,9 +103,7 @@ __CLARION_INLINE void __clarion_export_marks(__private const __clarion_state* st
 }
 
 __CLARION_INLINE bool __clarion_are_all_bad(__private const __clarion_taint* marks, uint count) {
-    bool are_bad = true;
-    for (uint at = 0; at < count; ++at) are_bad &= marks[at] != 0;
-    return are_bad;
+    return __clarion_end_of_run(marks, count, 0, 0, false) == count;
 }
 
 #define __CLARION_MARKS(provenance) ((__private __clarion_taint*)(provenance).marks)
