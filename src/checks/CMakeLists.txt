@@ -42,7 +42,7 @@ clarion_add_check(images KINDS out-of-bounds image-format arg-alias arg-type rea
     REWRITER access.cpp rewriter.cpp DEVICE images.cl image_bits.h HOST aliases.cpp host.cpp image.cpp)
 clarion_add_check(uninit FLAG "Also check for reads of memory that nothing wrote" KINDS uninitialized
     NEEDS provenance accesses shadow votes
-    REWRITER private/doubts.cpp private/fills.cpp private/marks.cpp private/plugin.cpp private/tracking.cpp rewriter.cpp
+    REWRITER private/apart.cpp private/doubts.cpp private/fills.cpp private/marks.cpp private/plugin.cpp private/tracking.cpp rewriter.cpp
     values/links.cpp values/liveness.cpp values/routes.cpp values/routes_of_calls.cpp values/variables.cpp
     DEVICE private/marks.cl uninit.cl unwritten_pixels.cl HOST host.cpp private/findings.cpp TOOL host.cpp)
 clarion_add_check(printf_formats KINDS printf-format REWRITER format.cpp rewriter.cpp HOST host.cpp)

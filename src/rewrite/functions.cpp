@@ -108,9 +108,12 @@ std::string receive_provenances(const clang::FunctionDecl& function, Rewriting& 
 /// Provenances fold away only once helpers are inlined, which their guards make them too long for. Left
 /// apart, a helper may also be specialised on a kernel's local array, whose address PoCL then changes in the
 /// kernel alone.
-void demand_inlining(const clang::FunctionDecl& helper, const Tree& tree, std::vector<Edit>& edits) {
+void settle_inlining(const clang::FunctionDecl& helper, Rewriting& rewriting, std::vector<Edit>& edits) {
+    const Tree& tree = rewriting.tree;
+    const bool is_apart =
+        llvm::any_of(rewriting.plugins, [&](const auto& plugin) { return plugin->keeps_apart(helper); });
     const std::size_t start = tree.extent_of(helper.getBeginLoc()).begin;
-    edits.push_back({{start, start}, "__attribute__((always_inline)) "});
+    edits.push_back({{start, start}, is_apart ? "__CLARION_APART " : "__attribute__((always_inline)) "});
     for (const clang::NoInlineAttr* refusal : helper.specific_attrs<clang::NoInlineAttr>()) {
         if (!refusal->isInherited() && !refusal->isImplicit())
             edits.push_back({tree.extent_of(refusal->getRange()), ""});
@@ -209,7 +212,7 @@ void rewrite_functions(Rewriting& rewriting) {
 
     std::vector<Edit> edits;
     for (const clang::FunctionDecl* function : tree.functions()) {
-        if (!is_kernel(function)) demand_inlining(*function, tree, edits);
+        if (!is_kernel(function)) settle_inlining(*function, rewriting, edits);
         edits.push_back(add_parameters(*function, rewriting));
         if (!function->doesThisDeclarationHaveABody()) continue;
         rewrite_definition(*function, rewriting, edits);

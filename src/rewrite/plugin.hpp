@@ -173,6 +173,9 @@ public:
         return {};
     }
 
+    /// Whether a helper should stay a call on PoCL, which would take too long over all its copies.
+    virtual bool keeps_apart(const clang::FunctionDecl& /*helper*/) { return false; }
+
     virtual void on_kernel(const clang::FunctionDecl& /*kernel*/, KernelFacts& /*facts*/) {}
 
     // For changing the flow of control. After enter(), around() sees each statement and expression of the

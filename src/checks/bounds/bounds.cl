@@ -13,7 +13,7 @@
 #define __CLARION_PASSED_POSITION __CLARION_POSITION
 #else
 #define __CLARION_POSITION_PARAMETERS , size_t x, size_t y, size_t z, size_t order
-#define __CLARION_POSITION_ARGUMENTS , __CLARION_POSITION
+#define __CLARION_POSITION_ARGUMENTS , __CLARION_POSITION_IN(state)
 #define __CLARION_PASSED_POSITION x, y, z, order
 #endif
 
@@ -39,7 +39,7 @@ __CLARION_INLINE void __clarion_tolerate(__private const __clarion_state* state,
                                          size_t size, uint flags) {
     if (__clarion_speaks_for(flags))
         __clarion_count(state->report, state->launch, site, kind, provenance->object, offset, size,
-                        provenance->size, __CLARION_POSITION);
+                        provenance->size, __CLARION_POSITION_IN(state));
 }
 
 __CLARION_INLINE bool __clarion_allows(__private const __clarion_state* state, uint site,

@@ -13,6 +13,20 @@
 #define __CLARION_INLINE __CLARION_FUNCTION __attribute__((always_inline))
 #define __CLARION_NOINLINE __CLARION_FUNCTION __attribute__((noinline))
 
+// For the helpers of Plugin::keeps_apart(). PoCL would inline one that asks for the work-item's position, so
+// the state of such a program holds that.
+#if __CLARION_POCL_CPU && defined(__CLARION_HAS_APART)
+#define __CLARION_APART __attribute__((noinline))
+#define __CLARION_POSITION_MEMBERS size_t x, y, z, order;
+#define __CLARION_POSITION_VALUES __CLARION_POSITION
+#define __CLARION_POSITION_IN(state) state->x, state->y, state->z, state->order
+#else
+#define __CLARION_APART __attribute__((always_inline))
+#define __CLARION_POSITION_MEMBERS
+#define __CLARION_POSITION_VALUES
+#define __CLARION_POSITION_IN(state) __CLARION_POSITION
+#endif
+
 // rewrite/spacers.hpp says why. It is a store, since empty assembly crashes PoCL 5.
 #if __CLARION_POCL_CPU
 #define __CLARION_SPACER                   \
@@ -51,10 +65,12 @@ typedef struct {
     __private const __clarion_provenance* known;  // The kernel's pointer arguments and local variables.
     uint known_count;
     __clarion_skips skips;  // The only member that changes.
+    __CLARION_POSITION_MEMBERS
 } __clarion_state;
 
-#define __CLARION_ENTER(known, count)                                                         \
-    __clarion_state __clarion_own = {__CLARION_HIDDEN(__CLARION_VALUE) known, count, {0, 0}}; \
+#define __CLARION_ENTER(known, count)                                                       \
+    __clarion_state __clarion_own = {                                                       \
+        __CLARION_HIDDEN(__CLARION_VALUE) known, count, {0, 0}, __CLARION_POSITION_VALUES}; \
     __private const __clarion_state* __clarion = &__clarion_own
 
 __CLARION_INLINE void __clarion_note_skip(__private const __clarion_state* state, uint site) {

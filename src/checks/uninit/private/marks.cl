@@ -89,7 +89,7 @@ __CLARION_INLINE bool __clarion_use_marks(__private const __clarion_state* state
     const uint end = __clarion_end_of_run(marks, count, first, worst, true);
     __clarion_count_mark(state->report, state->launch, site, __CLARION_UNWRITTEN_PRIVATE, worst,
                          object.object, offset + first * granule, (end - first) * granule, object.size,
-                         __CLARION_POSITION);
+                         __CLARION_POSITION_IN(state));
     return true;
 }
 
@@ -99,7 +99,7 @@ __CLARION_INLINE void __clarion_export_marks(__private const __clarion_state* st
     if (__builtin_expect(worst == 0, 1)) return;
     __clarion_count_mark(state->report, state->launch, site,
                          is_all_bad ? __CLARION_UNWRITTEN_PRIVATE : __CLARION_PARTLY_WRITTEN, worst,
-                         __CLARION_NULL, 0, 0, 0, __CLARION_POSITION);
+                         __CLARION_NULL, 0, 0, 0, __CLARION_POSITION_IN(state));
 }
 
 __CLARION_INLINE bool __clarion_are_all_bad(__private const __clarion_taint* marks, uint count) {

@@ -1,5 +1,6 @@
 #include "checks/uninit/private/plugin.hpp"
 
+#include "checks/uninit/private/apart.hpp"
 #include "checks/uninit/private/tracking.hpp"
 
 namespace clarion::checks::uninit {
@@ -11,7 +12,13 @@ using namespace rewrite;
 /// Puts the statements of Tracking into the text.
 class PrivateMemory : public Plugin {
 public:
-    using Plugin::Plugin;
+    explicit PrivateMemory(Rewriting& rewriting) : Plugin(rewriting) {
+        if (!apart_.empty()) rewriting.unit.definitions += "#define __CLARION_HAS_APART\n";
+    }
+
+    bool keeps_apart(const clang::FunctionDecl& helper) override {
+        return apart_.contains(helper.getDefinition());
+    }
 
     std::vector<HiddenParameter> companions(const clang::FunctionDecl& function,
                                             const clang::CallExpr* call) override {
@@ -126,6 +133,7 @@ private:
     const Variables variables_{tree_};
     Routes routes_{tree_, variables_, Routes::Origin::private_memory};
     const Doubts doubts_{tree_, variables_, routes_};
+    const std::set<const clang::FunctionDecl*> apart_ = helpers_to_keep_apart(rewriting_, doubts_);
     Marks marks_{rewriting_, doubts_.granule()};
     Tracking tracking_{rewriting_, variables_, routes_, doubts_, marks_};
     const clang::FunctionDecl* function_ = nullptr;
