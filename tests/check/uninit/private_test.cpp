@@ -89,6 +89,25 @@ TEST(PrivateMemory, FollowsValuesIntoAnotherUnit) {
                                               kernel_finding("uninitialized", 6, 16, "at line 9")));
 }
 
+TEST(PrivateMemory, FollowsValuesThroughTheHelpersOfALargeProgram) {
+    std::string many_reads;
+    for (int read = 0; read < 150; ++read) many_reads += "+ row[0]";
+    const CheckedRun run = check_source("static int total(const int* row) { return " + many_reads + R"(; }
+        __attribute__((always_inline)) static inline void put(global int* out, const int* row, int item) {
+            if (item == 5) out[item] = row[1];
+            if (item == 7) out[1 << 20] = row[0];
+        }
+        kernel void k(global int* out) {
+            int row[2];
+            row[0] = 1;
+            out[get_global_id(0)] = total(row);
+            put(out, row, get_global_id(0));
+        })");
+    EXPECT_THAT(run.findings,
+                testing::UnorderedElementsAre(kernel_finding("uninitialized", 3, 1, "element 1 of 'row'"),
+                                              kernel_finding("out-of-bounds", 4, 1, "'out'")));
+}
+
 TEST(PrivateMemory, FollowsGenericPointers) {
     const CheckedRun run = check_source(R"(void put(int* to, const int* from) { *to = *from; }
         kernel void k(global int* out) {
