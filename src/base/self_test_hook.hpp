@@ -1,7 +1,7 @@
 #pragma once
 
-// Whether the library tests an operator depends on its cache, so those launches would shift the numbers of the
-// program's own from one run to the next. Under a tool, the layer offers this as an extension function.
+// Whether the library tests an operator depends on its cache, so those launches would shift the numbers of
+// the program's own from one run to the next. Under a tool, the layer offers this as an extension function.
 
 namespace clarion::base {
 

@@ -4,8 +4,8 @@
 
 #include "channel/journal.hpp"
 #include "intercept/call.hpp"
-#include "intercept/self_tests.hpp"
 #include "intercept/mirror/registry.hpp"
+#include "intercept/self_tests.hpp"
 
 namespace clarion::intercept {
 

@@ -12,12 +12,12 @@
 
 #include "base/self_test_hook.hpp"
 #include "channel/journal.hpp"
-#include "intercept/self_tests.hpp"
 #include "intercept/handlers/extension_calls.hpp"
 #include "intercept/handlers/handlers.hpp"
 #include "intercept/mirror/bypass.hpp"
 #include "intercept/mirror/registry.hpp"
 #include "intercept/routes.hpp"
+#include "intercept/self_tests.hpp"
 
 namespace clarion::intercept {
 

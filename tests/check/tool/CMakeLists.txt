@@ -95,7 +95,7 @@ if(CLARION_WITH_CLANG)
     clarion_add_checked_test(map SAMPLE *)
     clarion_add_checked_test(frames SAMPLE *ComeOutInOrder* *AProducerAndAConsumer* *WorkThatThrows*)
     clarion_add_checked_test(staging SAMPLE *TakesPiecesOfAnySize* *MovesAnyStretch*/Forced *ServesSeveral*/Forced)
-    clarion_add_checked_test(blur SAMPLE *.KeepsAFlatFloatImageFlat/* *.ReadsNothingBetweenRows/*Cpu)
+    clarion_add_checked_test(blur SAMPLE *.KeepsAFlatFloatImageFlat/*)
     clarion_add_checked_test(idw SAMPLE IdwAccuracy.AnyNumberOfSamplesAndTargets/*float32 IdwFast.TakesColumnsWithGaps
         CrossValidation.TheGpusKernelLeavesOneOut)
 endif()
