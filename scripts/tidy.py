@@ -2,7 +2,7 @@
 """Runs clang-tidy on the C++ sources, or on those under the paths given. It needs a finished build/.
 
 Most of clang-tidy's time goes on system headers, so each target's files are checked as one translation unit,
-and so are all the GoogleTest programs of one folder under tests/. The commonest headers are precompiled.
+and so are all the GoogleTest programs of one folder under tests/.
 """
 
 import functools
@@ -21,10 +21,6 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 UNITS = BUILD / "tidy"
 FOLDERS = ["src", "python", "tests", "examples", "bench"]
-HEADERS = "algorithm chrono cmath filesystem functional future map numeric ranges set span sstream fmt/format.h"
-PRECOMPILED = UNITS / "headers.pch"
-# No check depends on these, but a precompiled header serves only units that agree on them.
-FOR_THE_LINKER = ("-fPIC", "-fPIE", "-fvisibility", "-fdata-sections", "-ffunction-sections")
 
 
 @dataclass
@@ -47,8 +43,7 @@ def sources_in(file: Path) -> list[Path]:
 def flags_in(command: str) -> list[str]:
     """Each is one word, so that lists can be merged. Precompiled headers are left out: they are GCC's."""
     words = shlex.split(command.replace(" -isystem ", " -isystem"))
-    kept = ("-D", "-I", "-isystem", "-std", "-W", "-f")
-    return [word for word in words if word.startswith(kept) and not word.startswith(FOR_THE_LINKER)]
+    return [word for word in words if word.startswith(("-D", "-I", "-isystem", "-std", "-W", "-f", "-pthread"))]
 
 
 def unit_name(target: str, source: Path) -> str:
@@ -86,24 +81,14 @@ def write_unit(unit: Unit) -> Path:
 
 
 @functools.cache
-def newest(program: str) -> str:
-    """From 22 on clang-tidy does not walk system headers, which saves a third of its time."""
+def clang_tidy() -> str:
+    """The newest. From 22 on it does not walk system headers, which saves a third of its time."""
     versions = subprocess.check_output(ROOT / "scripts/clang-versions", text=True).split()
-    return "-".join([program, *sorted(versions)[-1:]])
-
-
-def precompile() -> None:
-    """With the language options that .clang-tidy adds."""
-    header = PRECOMPILED.with_suffix(".hpp")
-    header.write_text("".join(f"#include <{name}>\n" for name in HEADERS.split()))
-    flags = ["-std=c++20", "-w", "-fdelayed-template-parsing", "-fpch-instantiate-templates"]
-    subprocess.run([newest("clang++"), *flags, "-x", "c++-header", header, "-o", PRECOMPILED], check=True)
+    return "-".join(["clang-tidy", *sorted(versions)[-1:]])
 
 
 def tidy(file: Path, flags: list[str]) -> tuple[bool, str]:
-    if not any(flag.startswith("-f") for flag in flags):
-        flags = [*flags, "-include-pch", str(PRECOMPILED)]
-    command = [newest("clang-tidy"), "--quiet", str(file), "--", *flags]
+    command = [clang_tidy(), "--quiet", str(file), "--", *flags]
     run = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     return run.returncode == 0, re.sub(r"(?m)^\d+ warnings? generated\.\n", "", run.stdout)
 
@@ -130,7 +115,6 @@ def main() -> int:
         copy = UNITS / settings.relative_to(ROOT)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(settings, copy)
-    precompile()
     units.sort(key=lambda unit: -sum(source.stat().st_size for source in unit.sources))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return 0 if all(list(pool.map(check, units))) else 1

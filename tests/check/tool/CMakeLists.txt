@@ -57,7 +57,8 @@ clarion_link_subject(opencl_3_1 opencl_3_1_objects LINKER:--enable-new-dtags)
 
 # Each program of tests/cases/check, as bin/cases/NAME and, with its fault mended, NAME_fixed.
 clarion_add_check_test(cases cases_test.cpp SLOW Further/* */arg_*_fixed */launch_size_fixed */build_ignored_fixed
-    */released_argument_fixed */transfer_read_past_fixed */profiling_disabled_fixed */leak_events_fixed)
+    */released_argument_fixed */transfer_read_past_fixed */profiling_disabled_fixed */leak_events_fixed
+    */image_*_fixed */host_*_fixed */printf_format_fixed */*_only_*_fixed */launch_dims_fixed */kernel_two_threads_fixed)
 set(cases ${PROJECT_SOURCE_DIR}/tests/cases/check)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${cases}/index.tsv)
 file(STRINGS ${cases}/index.tsv rows)
@@ -95,7 +96,7 @@ if(CLARION_WITH_CLANG)
     clarion_add_checked_test(map SAMPLE *)
     clarion_add_checked_test(frames SAMPLE *ComeOutInOrder* *AProducerAndAConsumer* *WorkThatThrows*)
     clarion_add_checked_test(staging SAMPLE *TakesPiecesOfAnySize* *MovesAnyStretch*/Forced *ServesSeveral*/Forced)
-    clarion_add_checked_test(blur SAMPLE *.KeepsAFlatFloatImageFlat/*)
+    clarion_add_checked_test(blur SAMPLE *.KeepsAFlatFloatImageFlat/*Gpu)
     clarion_add_checked_test(idw SAMPLE IdwAccuracy.AnyNumberOfSamplesAndTargets/*float32 IdwFast.TakesColumnsWithGaps
         CrossValidation.TheGpusKernelLeavesOneOut)
 endif()

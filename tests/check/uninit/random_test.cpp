@@ -95,7 +95,7 @@ private:
                                      ? one_of({"a", "row[1]", "r.count"})
                                      : one_of({"a", "b", "c", "c", "row[0]", "u.x", "u.y", "v.x", "v.y",
                                                "r.count", "r.pair.y", "s.count", "s.pair.x", "s.pair.y"});
-        return {name, [=](Machine& /*at*/) { return name; }};
+        return {name, [=](Machine& /*at*/) { return std::string(name); }};
     }
 
     Code<Value> read(bool by_pointer = false) {

@@ -56,15 +56,15 @@ std::optional<Finding> describe_partial(const Fault& fault) {
 }  // namespace
 
 void add_private_memory(instrumented::Plugin& plugin) {
-    const std::string subject = "uninitialised reads of private memory";
+    const std::string left_out = "uninitialised reads of private memory";
     plugin.device_code += kernels::marks;
     plugin.faults.insert(plugin.faults.end(), {{"__CLARION_UNWRITTEN_PRIVATE", describe_private},
                                                {"__CLARION_PARTLY_WRITTEN", describe_partial}});
     plugin.omissions.insert(
         plugin.omissions.end(),
         {{"__CLARION_LOST_PRIVATE_WRITE",
-          {subject, "it wrote through a pointer whose variable is not known"}},
-         {"__CLARION_LARGE_PRIVATE", {subject, "a variable of more than 64 KiB is left out"}}});
+          {left_out, "it wrote through a pointer whose variable is not known"}},
+         {"__CLARION_LARGE_PRIVATE", {left_out, "a variable of more than 64 KiB is left out"}}});
 }
 
 }  // namespace clarion::checks::uninit
