@@ -13,11 +13,13 @@ nanobind_add_module(clarion_python NB_SUPPRESS_WARNINGS PROTECT_STACK
     src/errors.cpp
     src/gil.cpp
     src/idw.cpp
+    src/idw_samples.cpp
     src/kernels.cpp
     src/launch.cpp
     src/lent_arrays.cpp
     src/map.cpp
     src/module.cpp
+    src/profiler.cpp
     src/values.cpp)
 target_include_directories(clarion_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_python PRIVATE clarion::clarion fmt::fmt Python::NumPy)
@@ -34,7 +36,8 @@ target_compile_options(nanobind-static-ps PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>
 set(package ${CMAKE_CURRENT_BINARY_DIR}/clarion)
 set_target_properties(clarion_python PROPERTIES
     OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN")
-foreach(file __init__.py _capture.py _core.pyi _inputs.py dask.py py.typed)
+foreach(file __init__.py _capture.py _channels.py _core.pyi _cross_validation.py _inputs.py _profiler.py
+        dask.py py.typed)
     configure_file(clarion/${file} ${package}/${file} COPYONLY)
 endforeach()
 

@@ -19,12 +19,18 @@ from ._core import (
     Program,
     Range,
     SetupCounts,
+    Timing,
     __version__,
     blur,
     devices,
+    driver_problems,
     idw,
+    idw_cross_validate,
+    idw_leave_one_out,
     map,
 )
+from ._cross_validation import CrossValidation
+from ._profiler import Profiler
 
 __all__ = [
     "ArgumentError",
@@ -35,6 +41,7 @@ __all__ = [
     "CapturedLaunch",
     "CapturedUnit",
     "Context",
+    "CrossValidation",
     "Device",
     "DeviceGroup",
     "Error",
@@ -42,12 +49,17 @@ __all__ = [
     "Grid",
     "Kernel",
     "Local",
+    "Profiler",
     "Program",
     "Range",
     "SetupCounts",
+    "Timing",
     "__version__",
     "blur",
     "devices",
+    "driver_problems",
     "idw",
+    "idw_cross_validate",
+    "idw_leave_one_out",
     "map",
 ]

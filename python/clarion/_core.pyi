@@ -5,6 +5,8 @@ from typing import Any, Literal, SupportsIndex, TypeAlias, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from ._cross_validation import CrossValidation
+
 __version__: str
 
 _OneDevice: TypeAlias = str | SupportsIndex | Device | Context | None
@@ -18,6 +20,8 @@ _Rounding: TypeAlias = Literal["nearest", "down"]
 _KernelShape: TypeAlias = Literal["auto", "gpu", "cpu"]
 _Precision: TypeAlias = Literal["single", "double"]
 _Method: TypeAlias = Literal["auto", "direct", "fast"]
+_Power: TypeAlias = _Number | Literal["auto"]
+_Argument: TypeAlias = ArrayLike | Buffer | Local | None
 _Out = TypeVar("_Out", bound=NDArray[Any] | Buffer)
 
 class Error(RuntimeError):
@@ -98,6 +102,17 @@ class DeviceGroup:
     def __init__(self, devices: _Devices | Sequence[_OneDevice] = "all") -> None: ...
     @property
     def contexts(self) -> list[Context]: ...
+    def with_shares(self, shares: Sequence[float]) -> DeviceGroup: ...
+    def share(
+        self,
+        count: SupportsIndex,
+        work: Callable[[Context, slice], object],
+        *,
+        key: str = "",
+        granularity: SupportsIndex = 1,
+        overhead: SupportsIndex = 0,
+        progress: Callable[[float], object] | None = None,
+    ) -> None: ...
 
 class Buffer:
     @property
@@ -117,6 +132,10 @@ class Buffer:
     def fill(self, value: object) -> Event: ...
     def reshape(self, *shape: _Sizes) -> Buffer: ...
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]: ...
+    def item(self) -> Any: ...  # noqa: ANN401
+    def __float__(self) -> float: ...
+    def __int__(self) -> int: ...
+    def __bool__(self) -> bool: ...
     def __len__(self) -> int: ...
 
 class Program:
@@ -129,7 +148,10 @@ class Program:
     def save(self, path: _Path) -> None: ...
 
 class Kernel:
-    def __call__(self, range: Range | _Sizes, *arguments: ArrayLike | Buffer | Local | None) -> Event: ...
+    def __call__(self, range: Range | _Sizes, /, *arguments: _Argument, **named: _Argument) -> Event: ...
+    def submit(self, range: Range | _Sizes, /, *arguments: _Argument, **named: _Argument) -> None: ...
+    @property
+    def parameters(self) -> dict[str, str]: ...
     @property
     def name(self) -> str: ...
     @property
@@ -154,6 +176,21 @@ class Local:
 class Event:
     def wait(self) -> None: ...
     def elapsed(self) -> float: ...
+    def through(self, last: Event) -> Event: ...
+
+class Timing:
+    @property
+    def kind(self) -> Literal["kernel", "transfer"]: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def device(self) -> str: ...
+    @property
+    def nbytes(self) -> int: ...
+    @property
+    def start(self) -> float: ...
+    @property
+    def duration(self) -> float: ...
 
 class Grid:
     def __init__(
@@ -180,6 +217,39 @@ class Grid:
     def cell_centres(self) -> NDArray[np.float64]: ...
 
 def devices() -> list[Device]: ...
+def driver_problems() -> list[str]: ...
+def idw_cross_validate(
+    points: ArrayLike | Buffer,
+    values: ArrayLike | Buffer,
+    *,
+    power: _Power = 2.0,
+    smoothing: _Number = 0.0,
+    neighbors: SupportsIndex | None = None,
+    radius: _Number | None = None,
+    min_points: SupportsIndex = 1,
+    lonlat: bool = False,
+    precision: _Precision = "single",
+    method: _Method = "auto",
+    kernel_shape: _KernelShape = "auto",
+    progress: Callable[[float], object] | None = None,
+    device: _Devices = None,
+) -> CrossValidation: ...
+def idw_leave_one_out(
+    points: ArrayLike | Buffer,
+    values: ArrayLike | Buffer,
+    *,
+    power: _Power = 2.0,
+    smoothing: _Number = 0.0,
+    neighbors: SupportsIndex | None = None,
+    radius: _Number | None = None,
+    min_points: SupportsIndex = 1,
+    lonlat: bool = False,
+    precision: _Precision = "single",
+    method: _Method = "auto",
+    kernel_shape: _KernelShape = "auto",
+    progress: Callable[[float], object] | None = None,
+    device: _Devices = None,
+) -> NDArray[np.float64]: ...
 @overload
 def blur(
     image: Buffer,
@@ -191,6 +261,7 @@ def blur(
     radius_x: SupportsIndex | None = None,
     radius_y: SupportsIndex | None = None,
     nodata: _Number | None = None,
+    channel_axis: int | None = None,
     kernel_shape: _KernelShape = "auto",
     out: None = None,
     device: _Devices = None,
@@ -206,6 +277,7 @@ def blur(
     radius_x: SupportsIndex | None = None,
     radius_y: SupportsIndex | None = None,
     nodata: _Number | None = None,
+    channel_axis: int | None = None,
     kernel_shape: _KernelShape = "auto",
     out: None = None,
     device: _Devices = None,
@@ -221,6 +293,7 @@ def blur(
     radius_x: SupportsIndex | None = None,
     radius_y: SupportsIndex | None = None,
     nodata: _Number | None = None,
+    channel_axis: int | None = None,
     kernel_shape: _KernelShape = "auto",
     out: _Out,
     device: _Devices = None,
@@ -231,7 +304,7 @@ def idw(
     values: ArrayLike | Buffer,
     targets: ArrayLike | Buffer | Grid,
     *,
-    power: _Number = 2.0,
+    power: _Power = 2.0,
     smoothing: _Number = 0.0,
     neighbors: SupportsIndex | None = None,
     radius: _Number | None = None,
@@ -251,7 +324,7 @@ def idw(
     values: Buffer,
     targets: ArrayLike | Buffer | Grid,
     *,
-    power: _Number = 2.0,
+    power: _Power = 2.0,
     smoothing: _Number = 0.0,
     neighbors: SupportsIndex | None = None,
     radius: _Number | None = None,
@@ -271,7 +344,7 @@ def idw(
     values: ArrayLike | Buffer,
     targets: Buffer,
     *,
-    power: _Number = 2.0,
+    power: _Power = 2.0,
     smoothing: _Number = 0.0,
     neighbors: SupportsIndex | None = None,
     radius: _Number | None = None,
@@ -291,7 +364,7 @@ def idw(
     values: ArrayLike,
     targets: ArrayLike | Grid,
     *,
-    power: _Number = 2.0,
+    power: _Power = 2.0,
     smoothing: _Number = 0.0,
     neighbors: SupportsIndex | None = None,
     radius: _Number | None = None,
@@ -311,7 +384,7 @@ def idw(
     values: ArrayLike | Buffer,
     targets: ArrayLike | Buffer | Grid,
     *,
-    power: _Number = 2.0,
+    power: _Power = 2.0,
     smoothing: _Number = 0.0,
     neighbors: SupportsIndex | None = None,
     radius: _Number | None = None,
@@ -345,6 +418,14 @@ def map(
 def map(
     expression: str, *inputs: ArrayLike | Buffer, dtype: DTypeLike | None = None, out: _Out, device: _Devices = None
 ) -> _Out: ...
+
+class _Recording:
+    def __init__(self, context: Context) -> None: ...
+    def timings(self) -> list[Timing]: ...
+    @staticmethod
+    def table(timings: Sequence[Timing]) -> str: ...
+    @staticmethod
+    def trace(timings: Sequence[Timing]) -> str: ...
 
 class _CaptureFolder:
     def __init__(self, path: _Path) -> None: ...

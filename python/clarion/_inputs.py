@@ -1,4 +1,4 @@
-"""What NumPy's own conversions would lose of a caller's arrays: masks, and the labels of DataFrames."""
+"""What NumPy's own conversions would lose of a caller's arrays: masks, missing values, and the labels of DataFrames."""
 
 from __future__ import annotations
 
@@ -18,9 +18,13 @@ _Table = Any
 
 
 def with_mask(given: _Table) -> NDArray[Any]:
-    """As np.asanyarray(), which drops the masks of a Dask array and of a list's items."""
+    """As np.asanyarray(), which drops the masks of a Dask array and of a list's items, and pandas' NA."""
     if hasattr(given, "__dask_graph__"):
         given = given.compute()
+    if type(given).__module__.partition(".")[0] == "pyopencl":
+        raise ArgumentError(f"got PyOpenCL's {type(given).__name__}; pass clarion.from_pyopencl() of its Array")
+    if hasattr(given, "isna") and hasattr(given, "to_numpy"):
+        return _from_pandas(given)
     if isinstance(given, list | tuple) and not all(np.isscalar(item) for item in given):
         given = [with_mask(item) for item in given]
         if any(np.ma.isMaskedArray(item) for item in given):
@@ -29,9 +33,37 @@ def with_mask(given: _Table) -> NDArray[Any]:
     return array
 
 
+def _from_pandas(table: _Table) -> NDArray[Any]:
+    """Nullable columns keep their own type, where NumPy would make floats or objects of them."""
+    if table.ndim == 2 and any(map(_is_nullable, table.dtypes)):
+        columns = [_from_pandas(column) for _, column in table.items()]
+        join: Any = np.ma.column_stack if any(map(np.ma.isMaskedArray, columns)) else np.column_stack
+        array: NDArray[Any] = join(columns)
+    elif table.ndim == 1 and _is_nullable(table.dtype):
+        dtype, missing = table.dtype.numpy_dtype, np.asarray(table.isna())
+        array = table.to_numpy(dtype, na_value=dtype.type(0))
+        if missing.any():
+            array = np.ma.array(array, mask=missing)
+    else:
+        array = np.asarray(table)
+    return array
+
+
+def _is_nullable(dtype: object) -> bool:
+    """Such as Int64, Float32, boolean and int64[pyarrow]."""
+    return hasattr(dtype, "numpy_dtype") and dtype.numpy_dtype.kind in "biuf"
+
+
+def sample_places(call: str, points: _Table, values: _Table, lonlat: bool) -> _Table:
+    """The points of a call that has no targets, with the longitude first."""
+    _require_same_rows(call, points, values)
+    names = _names(points)
+    return points[_x_first(names)] if lonlat and names else points
+
+
 def paired_by_name(points: _Table, values: _Table, targets: _Table, lonlat: bool) -> tuple[_Table, _Table]:
     """The points and the targets of `idw`, with their coordinates in one order: x first, where that matters."""
-    _require_same_rows(points, values)
+    _require_same_rows("idw", points, values)
     ours, theirs = _names(points), _names(targets)
     if ours and theirs:
         if sorted(ours) != sorted(set(theirs)) or len(ours) != len(theirs):
@@ -67,12 +99,12 @@ def _x_first(names: list[str]) -> list[str]:
     return [*xs, *ys, *(name for name in names if name not in xs + ys)]
 
 
-def _require_same_rows(points: _Table, values: _Table) -> None:
+def _require_same_rows(call: str, points: _Table, values: _Table) -> None:
     ours, theirs = getattr(points, "index", None), getattr(values, "index", None)
     if ours is None or theirs is None or not (hasattr(ours, "equals") and hasattr(theirs, "equals")):
         return
     if len(ours) == len(theirs) and not ours.equals(theirs) and ours.isin(theirs).all():
         raise ArgumentError(
-            "idw(): 'points' and 'values' have the same row labels in different orders; pass "
+            f"{call}(): 'points' and 'values' have the same row labels in different orders; pass "
             "values.loc[points.index] to pair them by label, or values.to_numpy() to pair them by position"
         )

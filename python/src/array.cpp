@@ -53,13 +53,6 @@ bool cannot_hold_mask(nb::handle given, int depth = 0) {
     return is_plain;
 }
 
-/// A masked array if any part of it has a mask.
-nb::object any_array(nb::handle given) {
-    if (is_ndarray(given)) return nb::borrow(given);
-    if (!cannot_hold_mask(given)) return nb::module_::import_("clarion._inputs").attr("with_mask")(given);
-    return checked(PyArray_FromAny(given.ptr(), nullptr, 0, 0, 0, nullptr));
-}
-
 nb::handle own_dtype(nb::handle array) {
     return reinterpret_cast<PyObject*>(PyArray_DESCR(raw(array)));
 }
@@ -103,7 +96,10 @@ bool has_masked_elements(nb::handle given) {
 nb::object unmasked_array(const Role& role, nb::handle given) {
     nb::object array = any_array(given);
     if (has_masked_elements(array))
-        role.refuse("has masked elements, and a device would ignore the mask; pass filled(value) or data");
+        role.refuse(
+            nb::hasattr(given, "fillna")
+                ? "has missing values (pd.NA), which a device cannot hold; pass fillna(value) or dropna()"
+                : "has masked elements, and a device would ignore the mask; pass filled(value) or data");
     return array;
 }
 
@@ -183,6 +179,12 @@ bool is_ndarray(nb::handle given) {
 
 bool is_numpy_scalar(nb::handle given) {
     return PyArray_IsScalar(given.ptr(), Generic) != 0;
+}
+
+nb::object any_array(nb::handle given) {
+    if (is_ndarray(given)) return nb::borrow(given);
+    if (!cannot_hold_mask(given)) return nb::module_::import_("clarion._inputs").attr("with_mask")(given);
+    return checked(PyArray_FromAny(given.ptr(), nullptr, 0, 0, 0, nullptr));
 }
 
 Array::Array(const Role& role, nb::object array)

@@ -42,6 +42,9 @@ void require_like(const Role& role, Sizes shape, const Dtype& dtype, Sizes wante
 bool is_ndarray(nb::handle given);
 bool is_numpy_scalar(nb::handle given);
 
+/// As numpy.asarray(), but a masked array if any part of `given` has a mask or is pandas' NA.
+nb::object any_array(nb::handle given);
+
 /// A numpy.ndarray. Those members that give a number, an address or Sizes need no GIL.
 class Array {
 public:

@@ -6,12 +6,17 @@ namespace clarion::python {
 
 namespace nb = nanobind;
 
+/// Throws the C++ exception that one of the package's errors stands for. For any other it returns.
+void throw_as_own_error(const nb::python_error& raised);
+
 void bind_errors(nb::module_& module);
 void bind_devices(nb::module_& module);
 void bind_context(nb::module_& module);
 void bind_buffer(nb::module_& module);
 void bind_kernels(nb::module_& module);
+void bind_profiler(nb::module_& module);
 void bind_blur(nb::module_& module);
+void bind_cross_validation(nb::module_& module);
 void bind_idw(nb::module_& module);
 void bind_map(nb::module_& module);
 void bind_captures(nb::module_& module);

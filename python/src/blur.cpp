@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string_view.h>
 
 #include <clarion/blur.hpp>
@@ -19,6 +20,12 @@ ImageShape image_shape(Sizes shape) {
         image_role.refuse(
             fmt::format("must have the shape (height, width) or (height, width, channels), but has {}",
                         shape_text(shape)));
+    }
+    if (shape.size() == 3 && shape[2] > 4) {
+        image_role.refuse(fmt::format(
+            "has the shape {}, with more than 1 to 4 channels on its last axis; say which axis holds the "
+            "channels, as with channel_axis=0",
+            shape_text(shape)));
     }
     return {shape[1], shape[0], shape.size() == 3 ? shape[2] : 1};
 }
@@ -129,6 +136,14 @@ nb::object blur_masked_array(nb::handle image, nb::handle out, const BlurOptions
     return nb::borrow(out);
 }
 
+nb::object blur_any(nb::handle image, nb::handle out, const BlurOptions& options,
+                    const DeviceChoice& device) {
+    if (const BoundArray* buffer = BoundArray::in(image)) return blur_buffer(*buffer, out, options, device);
+    const nb::object array = any_array(image);
+    if (is_masked_array(array)) return blur_masked_array(array, out, options, device);
+    return blur_unmasked_array(Array::input(image_role, array), out, options, device);
+}
+
 std::optional<int> radius_from(std::string_view name, nb::handle given) {
     if (given.is_none()) return std::nullopt;
     return static_cast<int>(count_from({"blur", name}, given, max_blur_radius));
@@ -142,7 +157,8 @@ std::optional<double> nodata_from(nb::handle given) {
 
 nb::object call_blur(nb::handle image, nb::handle radius, std::string_view border, std::string_view alpha,
                      std::string_view rounding, nb::handle radius_x, nb::handle radius_y, nb::handle nodata,
-                     std::string_view kernel_shape, nb::handle out, nb::handle device) {
+                     std::optional<int> channel_axis, std::string_view kernel_shape, nb::handle out,
+                     nb::handle device) {
     const BlurOptions options{
         .radius = *radius_from("radius", radius),
         .alpha = enum_from<Alpha>({"blur", "alpha"}, alpha, {"independent", "weighted"}),
@@ -154,9 +170,14 @@ nb::object call_blur(nb::handle image, nb::handle radius, std::string_view borde
         .radius_y = radius_from("radius_y", radius_y),
         .nodata = nodata_from(nodata)};
     const DeviceChoice choice({"blur", "device"}, device);
-    if (const BoundArray* buffer = BoundArray::in(image)) return blur_buffer(*buffer, out, options, choice);
-    if (is_masked_array(image)) return blur_masked_array(image, out, options, choice);
-    return blur_unmasked_array(Array::input(image_role, image), out, options, choice);
+    if (!channel_axis) return blur_any(image, out, options, choice);
+    const nb::object blur_part = nb::cpp_function(
+        [options, choice](nb::handle part, nb::handle result) {
+            return blur_any(part, result, options, choice);
+        },
+        nb::arg(), nb::arg().none());
+    return nb::module_::import_("clarion._channels")
+        .attr("blur_along")(blur_part, image, *channel_axis, options.alpha == Alpha::weighted, out);
 }
 
 }  // namespace
@@ -165,14 +186,15 @@ void bind_blur(nb::module_& module) {
     using namespace nb::literals;
     module.def("blur", call_blur, "image"_a, "radius"_a = 1, nb::kw_only(), "border"_a = "mirror",
                "alpha"_a = "independent", "rounding"_a = "nearest", "radius_x"_a = nb::none(),
-               "radius_y"_a = nb::none(), "nodata"_a = nb::none(), "kernel_shape"_a = "auto",
-               "out"_a = nb::none(), "device"_a = nb::none(),
+               "radius_y"_a = nb::none(), "nodata"_a = nb::none(), "channel_axis"_a = nb::none(),
+               "kernel_shape"_a = "auto", "out"_a = nb::none(), "device"_a = nb::none(),
                R"(The mean of the (2 * radius + 1) squared pixels around each one.
 
 `image` is (height, width) or (height, width, 1 to 4 channels), of integers of up to 32 bits, float32 or float64.
 Integers are exact. An array gives an array, and a masked array a masked array; a Buffer gives a Buffer, without
 waiting. `out` may be `image`. A sample that is masked, or equals `nodata`, keeps its value and counts in no mean.
 
+`channel_axis`: the axis that holds the channels, of which there may then be any number.
 `border`: "mirror" (cb|abcd), "reflect" (ba|abcd), "replicate", "wrap", "zero" or "shrink".
 `alpha`: "independent", or "weighted" to weight colours by the last of 2 or 4 channels.
 `rounding`: "nearest" or "down". `radius_x` and `radius_y` replace `radius` along rows and along columns.)");

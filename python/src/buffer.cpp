@@ -29,6 +29,20 @@ nb::object as_array(const BoundArray& self, nb::handle dtype, nb::handle copy) {
     return dtype.is_none() ? array : array.attr("astype")(dtype, nb::arg("copy") = false);
 }
 
+/// As a NumPy scalar.
+nb::object only_element(const BoundArray& self) {
+    if (self.array.size() != 1) {
+        throw ArgumentError(fmt::format("only a Buffer of one element is a number, but this has the shape {}",
+                                        shape_text(self.array.shape())));
+    }
+    return download(self, nb::none()).attr("ravel")()[0];
+}
+
+nb::object format_number(const BoundArray& self, const nb::str& spec) {
+    if (!self.array.shape().empty() && nb::len(spec) == 0) return nb::repr(nb::find(self));
+    return only_element(self).attr("__format__")(spec);
+}
+
 void overwrite(const BoundArray& self, nb::handle given) {
     const Role role{"write", "array"};
     const Array array = Array::input(role, given);
@@ -137,6 +151,13 @@ void bind_buffer(nb::module_& module) {
         .def("fill", fill, "value"_a, "Sets every element, without waiting.")
         .def("reshape", reshape, "shape"_a, "The same memory in another shape.")
         .def("__array__", as_array, "dtype"_a = nb::none(), "copy"_a = nb::none())
+        .def(
+            "item", [](const BoundArray& self) { return only_element(self).attr("item")(); },
+            "Waits for the device, and gives the only element as one of Python's numbers.")
+        .def("__float__", [](const BoundArray& self) { return nb::float_(only_element(self)); })
+        .def("__int__", [](const BoundArray& self) { return nb::int_(only_element(self)); })
+        .def("__bool__", [](const BoundArray& self) { return nb::bool_(only_element(self)); })
+        .def("__format__", format_number, "spec"_a)
         .def("__len__",
              [](const BoundArray& self) {
                  if (self.array.shape().empty()) throw nb::type_error("len() of a Buffer with no dimensions");

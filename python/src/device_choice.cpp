@@ -65,9 +65,7 @@ void DeviceChoice::require_includes(const Context& context) const {
 }
 
 void warn_of_failure(const DeviceFailure& failure) {
-    const nb::gil_scoped_acquire gil;
-    if (gil && PyErr_WarnFormat(PyExc_RuntimeWarning, 1, "%s", failure.message.c_str()) != 0)
-        throw nb::python_error();
+    warn(failure.message);
 }
 
 }  // namespace clarion::python

@@ -25,6 +25,38 @@ void make_group(DeviceGroup* self, nb::handle devices) {
     new (self) DeviceGroup(std::move(contexts), warn_of_failure);
 }
 
+/// Calls Python's function for one part, on the device's own thread.
+void do_part(nb::handle work, const Context& context, const Part& part) {
+    const nb::gil_scoped_acquire gil;
+    if (!gil) return;
+    try {
+        work(context, nb::slice(part.first, part.first + part.count));
+    } catch (const nb::python_error& raised) {
+        throw_as_own_error(raised);  // The other devices take over only from those.
+        throw;
+    }
+}
+
+void share(const DeviceGroup& self, nb::handle count, const nb::callable& work, const std::string& key,
+           nb::handle granularity, nb::handle overhead, nb::handle progress) {
+    // C++ tells jobs apart by the type of their function, which here is the same for all.
+    const nb::object code = nb::getattr(work, "__code__", work.type());
+    const ShareOptions options{.key = fmt::format("{} {}", nb::hash(code), key),
+                               .granularity = size_from({"share", "granularity"}, granularity),
+                               .overhead = size_from({"share", "overhead"}, overhead),
+                               .progress = interruptible({"share", "progress"}, progress)};
+    const std::size_t items = size_from({"share", "count"}, count);
+    without_gil([&] {
+        self.share(
+            items,
+            [&](const Context& context, const Part& part) {
+                do_part(work, context, part);
+                context.finish(check_signals);
+            },
+            options);
+    });
+}
+
 }  // namespace
 
 void bind_devices(nb::module_& module) {
@@ -62,12 +94,20 @@ void bind_devices(nb::module_& module) {
 
     module.def(
         "devices", [] { return without_gil(devices); }, "The devices of every platform.");
+    module.def(
+        "driver_problems", [] { return without_gil(driver_problems); },
+        "One sentence, with the cure, for each driver that is installed but unregistered or fails to load.");
 
     nb::class_<DeviceGroup>(
         module, "DeviceGroup",
         "Devices that share an operator's work by their measured speed. Keep it: it learns.")
         .def("__init__", make_group, "devices"_a.none() = "all")
-        .def_prop_ro("contexts", [](const DeviceGroup& self) { return self.contexts(); });
+        .def_prop_ro("contexts", [](const DeviceGroup& self) { return self.contexts(); })
+        .def("with_shares", &DeviceGroup::with_shares, "shares"_a,
+             "The same devices, which cut every job in these proportions and measure nothing.")
+        .def("share", share, "count"_a, "work"_a, nb::kw_only(), "key"_a = "", "granularity"_a = 1,
+             "overhead"_a = 0, "progress"_a = nb::none(),
+             "Calls work(context, slice) on parts of range(count), on a thread for each device, and waits.");
 }
 
 }  // namespace clarion::python

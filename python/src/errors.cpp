@@ -41,6 +41,16 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 
 }  // namespace
 
+void throw_as_own_error(const nb::python_error& raised) {
+    if (!raised.matches(error_type)) return;
+    const std::string message = nb::str(raised.value()).c_str();
+    const auto status = nb::cast<cl_int>(raised.value().attr("status"));
+    if (raised.matches(argument_error_type)) throw ArgumentError(message, status);
+    if (raised.matches(build_error_type))
+        throw BuildError(message, status, nb::str(raised.value().attr("log")).c_str());
+    throw Error(message, status);
+}
+
 void bind_errors(nb::module_& module) {
     error_type = define_error(module, "Error", PyExc_RuntimeError,
                               "Base of everything Clarion raises. `status` is OpenCL's code, or 0.");

@@ -1,6 +1,10 @@
 #pragma once
 
-#include "binding.hpp"
+#include <clarion/progress.hpp>
+
+#include <string>
+
+#include "values.hpp"
 
 namespace clarion::python {
 
@@ -25,5 +29,11 @@ auto without_gil(const Work& work) {
 
 /// A Poll, called without the GIL: runs Python's signal handlers and throws what they raise, as for Ctrl-C.
 void check_signals();
+
+/// A Progress, called without the GIL, which checks signals and tells `function` unless that is None.
+Progress interruptible(const Role& role, nb::handle function);
+
+/// Called without the GIL: gives a RuntimeWarning, or throws it where warnings are errors.
+void warn(const std::string& message);
 
 }  // namespace clarion::python

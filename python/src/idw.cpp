@@ -5,12 +5,12 @@
 
 #include <clarion/idw_arrays.hpp>
 
-#include <chrono>
 #include <numeric>
 
 #include "buffer.hpp"
 #include "device_choice.hpp"
 #include "gil.hpp"
+#include "idw_samples.hpp"
 
 namespace clarion::python {
 
@@ -58,20 +58,8 @@ IdwOutput output_in(const Array& packed) {
 }
 
 SampleArrays samples_of(const Numbers& points, const Numbers& values) {
-    const Sizes shape = points.shape();
-    if (shape.size() != 2 || (shape[1] != 2 && shape[1] != 3)) {
-        Role{"idw", "points"}.refuse(fmt::format(
-            "must have the shape (n, 2) or (n, 3), but has {}; make it with np.column_stack([x, y])",
-            shape_text(shape)));
-    }
-    if (values.shape().empty() || values.shape()[0] != shape[0]) {
-        Role{"idw", "values"}.refuse(
-            fmt::format("must have the shape ({0},) or ({0}, columns), a row for each point, but has {1}",
-                        shape[0], shape_text(values.shape())));
-    }
-    std::size_t columns = 1;
-    for (const std::size_t size : values.shape().subspan(1)) columns *= size;
-    return {points.input(), values.input(), shape[1], columns};
+    const std::size_t columns = columns_of_samples("idw", points.shape(), values.shape());
+    return {points.input(), values.input(), points.shape()[1], columns};
 }
 
 /// The one that is named, or else that of `out`, or else float64.
@@ -85,21 +73,6 @@ Dtype result_dtype(nb::handle named, nb::handle out) {
     if (!is_float_or_double(dtype))
         role.refuse(fmt::format("must be float32 or float64, but is {}", dtype.name()));
     return dtype;
-}
-
-/// Called without the GIL. Taking that may take milliseconds, so it is done only now and then.
-Progress interruptible(nb::handle progress) {
-    using Clock = std::chrono::steady_clock;
-    constexpr std::chrono::milliseconds interval{50};
-    return [progress, interval, next = Clock::now() + interval](double share_done) mutable {
-        if (Clock::now() < next && (share_done < 1 || progress.is_none())) return;
-        check_signals();
-        if (!progress.is_none()) {
-            const nb::gil_scoped_acquire gil;
-            if (gil) progress(share_done);
-        }
-        next = Clock::now() + interval;
-    };
 }
 
 /// The samples and the targets of a call.
@@ -163,20 +136,8 @@ private:
     std::optional<Numbers> scattered_;
 };
 
-/// For a call with no targets, whose other arguments are checked even on a machine that has no driver.
-void check_without_device(nb::handle given_points, nb::handle given_values, const IdwOptions& options) {
-    const Array points = Array::doubles({"idw", "points"}, given_points);
-    const Array values = Array::doubles({"idw", "values"}, given_values, /*mask_means_nan=*/true);
-    const auto all_of = [](const Array& array) {
-        return std::span(static_cast<const double*>(array.data()), array.size());
-    };
-    const std::size_t columns = values.size() / std::max<std::size_t>(1, points.shape()[0]);
-    reference::idw({all_of(points), all_of(values), points.shape()[1], points.size() == 0 ? 1 : columns}, {},
-                   options);
-}
-
-nb::object interpolate(nb::handle points, nb::handle values, nb::handle targets, const IdwOptions& options,
-                       nb::handle progress, const Dtype& dtype, nb::handle out, const DeviceChoice& device) {
+nb::object interpolate(nb::handle points, nb::handle values, nb::handle targets, IdwSettings& settings,
+                       const Dtype& dtype, nb::handle out, const DeviceChoice& device) {
     const IdwArguments arguments(points, values, targets);
     const Shape shape = arguments.result_shape();
     std::vector<const BoundArray*> buffers{BoundArray::in(out)};
@@ -184,13 +145,16 @@ nb::object interpolate(nb::handle points, nb::handle values, nb::handle targets,
     std::erase(buffers, nullptr);
 
     const auto run_into = [&](const IdwOutput& results) {
+        std::optional<HostSamples> to_choose_from;
+        if (settings.chooses_power) to_choose_from.emplace("idw", points, values);
         without_gil([&] {
             // A transfer cannot be interrupted.
             for (const BoundArray* buffer : buffers) buffer->context.finish(check_signals);
             const bool follows_buffers = device.is_default() && !buffers.empty();
-            arguments.interpolate(
-                follows_buffers ? DeviceGroup(buffers.front()->context) : device.idle_group(), results,
-                options, interruptible(progress));
+            const DeviceGroup group =
+                follows_buffers ? DeviceGroup(buffers.front()->context) : device.idle_group();
+            if (to_choose_from) to_choose_from->choose_power(group, settings);
+            arguments.interpolate(group, results, settings.options, settings.progress);
         });
     };
     if (!buffers.empty() && (out.is_none() || BoundArray::in(out) != nullptr)) {
@@ -200,7 +164,8 @@ nb::object interpolate(nb::handle points, nb::handle values, nb::handle targets,
     }
     const Array result = host_result(idw_out_role, out, shape, dtype);
     if (!arguments.has_targets() && device.is_default()) {
-        check_without_device(points, values, options);
+        // Checks the other arguments on a machine that may have no driver.
+        reference::idw(HostSamples("idw", points, values).view(), {}, settings.options);
         return result.object();
     }
     const bool overlaps = std::ranges::any_of(
@@ -211,33 +176,20 @@ nb::object interpolate(nb::handle points, nb::handle values, nb::handle targets,
     return result.object();
 }
 
-nb::object call_idw(nb::handle points, nb::handle values, nb::handle targets, double power, double smoothing,
-                    nb::handle neighbors, std::optional<double> radius, nb::handle min_points, bool lonlat,
-                    std::string_view precision, std::string_view method, std::string_view kernel_shape,
-                    nb::handle progress, nb::handle dtype, nb::handle out, nb::handle device) {
-    const IdwOptions options{
-        .power = power,
-        .smoothing = smoothing,
-        .precision = enum_from<Precision>({"idw", "precision"}, precision, {"single", "double"}),
-        .kernel_shape = kernel_shape_from("idw", kernel_shape),
-        .neighbors =
-            neighbors.is_none() ? 0 : static_cast<std::size_t>(count_from({"idw", "neighbors"}, neighbors)),
-        .radius = radius.value_or(IdwOptions{}.radius),
-        .min_points = static_cast<std::size_t>(count_from({"idw", "min_points"}, min_points)),
-        .lonlat = lonlat,
-        .method = enum_from<IdwMethod>({"idw", "method"}, method, {"auto", "direct", "fast"})};
-    if (!progress.is_none() && PyCallable_Check(progress.ptr()) == 0)
-        Role{"idw", "progress"}.refuse_type("a function of the share that is done", progress);
+nb::object call_idw(nb::handle points, nb::handle values, nb::handle targets, nb::handle power,
+                    double smoothing, nb::handle neighbors, std::optional<double> radius,
+                    nb::handle min_points, bool lonlat, std::string_view precision, std::string_view method,
+                    std::string_view kernel_shape, nb::handle progress, nb::handle dtype, nb::handle out,
+                    nb::handle device) {
+    IdwSettings settings("idw", power, smoothing, neighbors, radius, min_points, lonlat, precision, method,
+                         kernel_shape, progress);
     const DeviceChoice choice({"idw", "device"}, device);
     const Dtype result_type = result_dtype(dtype, out);
-    const auto has_columns = [](nb::handle given) {
-        return !is_ndarray(given) && nb::hasattr(given, "columns");
-    };
-    if (!has_columns(points) && !has_columns(targets))
-        return interpolate(points, values, targets, options, progress, result_type, out, choice);
+    if (!is_data_frame(points) && !is_data_frame(targets))
+        return interpolate(points, values, targets, settings, result_type, out, choice);
     const nb::object paired =
         nb::module_::import_("clarion._inputs").attr("paired_by_name")(points, values, targets, lonlat);
-    return interpolate(paired[0], values, paired[1], options, progress, result_type, out, choice);
+    return interpolate(paired[0], values, paired[1], settings, result_type, out, choice);
 }
 
 void make_grid(Grid* self, double x_min, double y_min, double x_max, double y_max, nb::handle width,
@@ -246,8 +198,8 @@ void make_grid(Grid* self, double x_min, double y_min, double x_max, double y_ma
                     y_min,
                     x_max,
                     y_max,
-                    static_cast<std::size_t>(count_from({"Grid", "width"}, width)),
-                    static_cast<std::size_t>(count_from({"Grid", "height"}, height))};
+                    size_from({"Grid", "width"}, width),
+                    size_from({"Grid", "height"}, height)};
 }
 
 nb::tuple fields_of(const Grid& grid) {
@@ -294,6 +246,7 @@ void bind_idw(nb::module_& module) {
 (..., 2), (..., 3) or a Grid. The result has the shape (...) or (height, width), then the columns. It is float64
 unless `dtype` or `out` is float32, and a Buffer if an input is one. The columns of DataFrames are paired by name.
 
+`power` may be "auto", for the one that cross-validates best.
 Only the `neighbors` nearest samples count, and only those within `radius`; fewer than `min_points` give NaN.
 With `lonlat`, x and y are degrees and distances are great-circle metres.
 `precision`: "single" (within 1e-5 of a column's range) or "double" (1e-12). `method`: "auto", "direct" or "fast".

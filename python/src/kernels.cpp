@@ -6,6 +6,8 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
+
 #include "gil.hpp"
 #include "launch.hpp"
 
@@ -27,12 +29,51 @@ Range grouped(const Range& range, const nb::args& sizes) {
     return Range::of(items, group, RoundUp);
 }
 
-Event call_kernel(const BoundKernel& self, nb::handle range, const nb::args& arguments) {
-    if (nb::isinstance<Range>(range)) return launch(self, nb::cast<const Range&>(range), arguments);
-    const Role role{self.kernel.name(), "range"};
+Range range_from(const Kernel& kernel, nb::handle range) {
+    if (nb::isinstance<Range>(range)) return nb::cast<const Range&>(range);
+    const Role role{kernel.name(), "range"};
     if (is_ndarray(range) || (!is_tuple_or_list(range) && PyIndex_Check(range.ptr()) == 0))
         role.refuse_type("a count of work-items, a tuple of them or a Range, before the arguments", range);
-    return launch(self, Range::of(counts_from(role, range)), arguments);
+    return Range::of(counts_from(role, range));
+}
+
+/// The arguments in the order of the kernel's parameters, by Python's own rules.
+nb::tuple in_order(const Kernel& kernel, const nb::args& positional, const nb::kwargs& named) {
+    const std::span<const Parameter> parameters = kernel.parameters();
+    if (named.empty()) return positional;
+    const auto refusal = [&](std::string_view fault, std::string_view name) {
+        return ArgumentError(fmt::format("{} {} '{}'", kernel.signature(), fault, name),
+                             CL_INVALID_KERNEL_ARGS);
+    };
+    for (const auto [key, value] : named) {
+        const auto name = nb::cast<std::string_view>(key);
+        const auto found = std::ranges::find(parameters, name, &Parameter::name);
+        if (found == parameters.end()) throw refusal("has no parameter", name);
+        if (found - parameters.begin() < std::ssize(positional)) throw refusal("got two arguments for", name);
+    }
+    nb::list all(positional);
+    for (const Parameter& parameter : parameters.subspan(positional.size())) {
+        if (!named.contains(parameter.name.c_str())) throw refusal("got no argument for", parameter.name);
+        all.append(named[parameter.name.c_str()]);
+    }
+    return nb::tuple(all);
+}
+
+Event call_kernel(const BoundKernel& self, nb::handle range, const nb::args& positional,
+                  const nb::kwargs& named) {
+    return launch(self, range_from(self.kernel, range), in_order(self.kernel, positional, named), Timed::yes);
+}
+
+void submit_kernel(const BoundKernel& self, nb::handle range, const nb::args& positional,
+                   const nb::kwargs& named) {
+    launch(self, range_from(self.kernel, range), in_order(self.kernel, positional, named), Timed::no);
+}
+
+nb::dict parameters_of(const BoundKernel& self) {
+    nb::dict types;
+    for (const Parameter& parameter : self.kernel.parameters())
+        types[parameter.name.c_str()] = parameter.declared_type();
+    return types;
 }
 
 void bind_range(nb::module_& module) {
@@ -62,7 +103,7 @@ void bind_range(nb::module_& module) {
 
 void make_local(LocalMemory* self, nb::handle count, nb::handle dtype) {
     new (self)
-        LocalMemory{static_cast<std::size_t>(count_from({"Local", "count"}, count)),
+        LocalMemory{size_from({"Local", "count"}, count),
                     dtype.is_none() ? std::nullopt : std::optional(Dtype::from({"Local", "dtype"}, dtype))};
 }
 
@@ -99,11 +140,16 @@ void bind_kernels(nb::module_& module) {
             "wait", [](const Event& self) { without_gil([&] { self.wait(check_signals); }); },
             "Blocks until the work is done; raises if it, or work before it, failed.")
         .def("elapsed", elapsed,
-             "Waits, then gives the milliseconds from start to end on the device's clock.");
+             "Waits, then gives the milliseconds from start to end on the device's clock.")
+        .def("through", &Event::through, "last"_a,
+             "One Event from the start of this one to the end of `last`.");
 
     nb::class_<BoundKernel>(module, "Kernel", "A kernel of a Program. Any number of threads may launch it.")
-        .def("__call__", call_kernel, "range"_a, "arguments"_a,
+        .def("__call__", call_kernel, nb::sig("def __call__(self, range, /, *arguments, **named) -> Event"),
              "Checks the arguments and queues the kernel. With a NumPy array among them it also waits.")
+        .def("submit", submit_kernel, nb::sig("def submit(self, range, /, *arguments, **named) -> None"),
+             "The same launch without an Event, which can cost a driver more than a short kernel does.")
+        .def_prop_ro("parameters", parameters_of, "Each parameter's name, with its type as declared.")
         .def_prop_ro("name", [](const BoundKernel& self) { return self.kernel.name(); })
         .def_prop_ro("signature", [](const BoundKernel& self) { return self.kernel.signature(); })
         .def_prop_ro("fully_checked", [](const BoundKernel& self) { return self.kernel.fully_checked(); })

@@ -87,7 +87,7 @@ Argument with_lanes(const Argument& array, Sizes shape, const Role& role, const 
 
 class Launch {
 public:
-    Launch(const BoundKernel& kernel, const nb::args& given)
+    Launch(const BoundKernel& kernel, const nb::tuple& given)
         : kernel_(kernel),
           parameters_(kernel.kernel.parameters()),
           given_(given),
@@ -96,8 +96,9 @@ public:
         for (std::size_t index = 0; index < given.size(); ++index) arguments_[index] = convert(index);
     }
 
-    Event run(const Range& range) {
-        const auto enqueue = [&] { return kernel_.kernel.launch(range, arguments_); };
+    Event run(const Range& range, Timed timed) {
+        if (!lent_.empty()) timed = Timed::yes;  // Host arrays wait for the event.
+        const auto enqueue = [&] { return kernel_.kernel.launch(range, arguments_, timed); };
         try {
             if (lent_.empty()) return without_gil(enqueue);
             return lent_.during(kernel_.context, kernel_.alignment, enqueue);
@@ -138,15 +139,15 @@ private:
 
     const BoundKernel& kernel_;
     std::span<const Parameter> parameters_;
-    const nb::args& given_;
+    const nb::tuple& given_;
     std::vector<Argument> arguments_;
     LentArrays lent_;
 };
 
 }  // namespace
 
-Event launch(const BoundKernel& kernel, const Range& range, const nb::args& arguments) {
-    return Launch(kernel, arguments).run(range);
+Event launch(const BoundKernel& kernel, const Range& range, const nb::tuple& arguments, Timed timed) {
+    return Launch(kernel, arguments).run(range, timed);
 }
 
 }  // namespace clarion::python

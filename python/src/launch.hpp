@@ -28,6 +28,6 @@ struct LocalMemory {
 };
 
 /// Queues the kernel. With a host array among the arguments it also waits, and brings the writes back.
-Event launch(const BoundKernel& kernel, const Range& range, const nb::args& arguments);
+Event launch(const BoundKernel& kernel, const Range& range, const nb::tuple& arguments, Timed timed);
 
 }  // namespace clarion::python

@@ -17,7 +17,9 @@ NB_MODULE(_core, module) {
     bind_buffer(module);
     bind_kernels(module);
     bind_context(module);
+    bind_profiler(module);
     bind_blur(module);
+    bind_cross_validation(module);
     bind_idw(module);
     bind_map(module);
 #ifdef CLARION_WITH_CAPTURES

@@ -30,6 +30,10 @@ struct Role {
 /// Anything with __index__, from 0 to `most`.
 std::int64_t count_from(const Role& role, nb::handle given, std::int64_t most = INT64_MAX);
 
+inline std::size_t size_from(const Role& role, nb::handle given) {
+    return static_cast<std::size_t>(count_from(role, given));
+}
+
 /// One count, or a tuple or list of them.
 std::vector<std::int64_t> counts_from(const Role& role, nb::handle given);
 

@@ -121,6 +121,31 @@ def test_images_stay_on_the_device(context):
     assert_array_equal(clarion.blur(IMAGE, 2, out=blurred).download(), once)
 
 
+@pytest.mark.parametrize("axis", [0, 1, -1])
+@pytest.mark.parametrize(
+    ("channels", "alpha"), [(2, "independent"), (6, "independent"), (2, "weighted"), (5, "weighted")]
+)
+def test_any_axis_may_hold_any_number_of_channels(axis, channels, alpha):
+    pixels = np.random.default_rng(channels).integers(0, 256, (4, 3, channels), np.uint8)
+    image = np.moveaxis(pixels, -1, axis).copy()
+    expected = np.moveaxis(plain_blur(pixels, 2, 1, weighted=alpha == "weighted"), -1, axis)
+    options = {"radius_y": 2, "alpha": alpha, "channel_axis": axis}
+    assert_array_equal(clarion.blur(image, **options), expected, strict=True)
+    for out in (lambda own: own, np.flip):
+        own = image.copy()
+        assert_array_equal(clarion.blur(own, out=out(own), **options), expected)
+
+
+def test_each_plane_has_its_own_mask():
+    planes = np.ma.array([FLOATS, FLOATS], mask=[FLOATS < 0, FLOATS < 0.3], fill_value=-1)
+    for out in (None, np.ma.zeros(planes.shape, np.float32)):
+        result = clarion.blur(planes, 2, channel_axis=0, out=out)
+        assert_array_equal(result.mask, planes.mask)
+        assert not np.shares_memory(result.mask, planes.mask) and (out is not None or result.fill_value == -1)
+        expected = np.where(planes.mask, planes.data, [means_of_present(plane, 2) for plane in planes])
+        assert_allclose(result.data, expected, rtol=1e-6)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -128,7 +153,10 @@ def test_images_stay_on_the_device(context):
         ({"image": IMAGE > 9}, "but is bool"),
         ({"image": IMAGE > 0}, "but is bool"),
         ({"image": FLOATS[0]}, "but has (13,)"),
-        ({"image": np.zeros((3, 9, 13), np.uint8)}, "1 to 4 channels"),
+        ({"image": np.zeros((3, 9, 13), np.uint8)}, "channel_axis=0"),
+        ({"channel_axis": 3}, "is 3 for the shape (9, 13, 2)"),
+        ({"image": FLOATS, "channel_axis": 0}, "an image that has three"),
+        ({"channel_axis": 0, "out": np.empty((9, 13), np.uint8)}, "must be uint8 of shape (9, 13, 2)"),
         ({"image": np.ma.masked_less(IMAGE, 99), "out": IMAGE.copy()}, "must be a masked array"),
         ({"nodata": -9999}, "no 8-bit unsigned sample"),
         ({"nodata": "0"}, "a number or None"),

@@ -115,3 +115,33 @@ def test_swapped_fields_of_any_depth_arrive_in_the_devices_order(context):
         double(1, records, records.copy()[0])
         for result in (records, buffer.download(), buffer.download(np.zeros_like(records))):
             assert_array_equal([*result["n"], *result["xs"][0], *result["inner"]["ys"][0]], [2, 2, 3, 8, 5, 12])
+
+
+@pytest.mark.parametrize("dtype", ["Int64", "UInt8", "Float32", "Float64", "boolean"])
+def test_a_nullable_column_keeps_its_type_and_its_gaps(context, dtype):
+    whole = pd.Series([1, 0, 1], dtype=dtype)
+    for holder in (whole, whole.array, pd.Index(whole), pd.DataFrame({"a": whole})):
+        assert_array_equal(context.upload(holder).download().ravel(), whole.to_numpy(whole.dtype.type), strict=True)
+    gap = pd.Series([1, None, 1], dtype=dtype)
+    for holder in (gap, gap.array, pd.DataFrame({"a": [1.0, 2, 3], "b": gap})):
+        with refused("missing values (pd.NA)", "fillna"):
+            context.upload(holder)
+    with refused("'x' has missing values"):
+        clarion.map("x", gap)
+
+
+def test_large_nullable_integers_do_not_pass_through_floats(context):
+    table = pd.DataFrame({"a": [2**62 + 1], "b": [1]}, dtype="Int64")
+    assert context.upload(table).download().tolist() == [[2**62 + 1, 1]]
+
+
+def test_na_is_a_missing_value_in_its_own_column(idw):
+    counts = pd.Series(np.arange(20), dtype="Int64").mask(GAPS.mask)
+    values = pd.DataFrame({"count": counts, "level": pd.array(VALUES, "Float64")})
+    result = idw(frame(POINTS, "xyz").astype("Float64"), values, TARGETS)
+    assert_close(result[:, 0] / 20, plain_idw(POINTS[~GAPS.mask], np.flatnonzero(~GAPS.mask) / 20, TARGETS))
+    assert_close(result[:, 1], plain_idw(POINTS, VALUES, TARGETS))
+    with refused("'points' has m"):
+        idw(pd.DataFrame({"x": counts, "y": VALUES}), VALUES, TARGETS[:, :2])
+    with refused("real numbers"):
+        idw(POINTS, [pd.NA, *VALUES[1:]], TARGETS)

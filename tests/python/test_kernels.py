@@ -209,3 +209,21 @@ def test_threads_share_a_kernel(scale):
     with ThreadPoolExecutor(4) as pool:
         for factor, y in enumerate(pool.map(work, range(8))):
             assert_array_equal(y, 50 * factor * X)
+
+
+def test_arguments_go_by_name_in_any_order(context, scale):
+    assert scale.parameters == {"x": "global const real*", "y": "global float*", "factor": "float"}
+    y, on_device = np.zeros_like(X), context.upload(X)
+    scale(TWELVE, factor=2, y=y, x=X)
+    assert scale.submit(TWELVE, X, factor=3, y=y) is None
+    assert_array_equal(y, 5 * X)
+    scale.submit(TWELVE, on_device, on_device, factor=1)
+    assert_array_equal(on_device, 2 * X)
+    with refused(scale.signature, "has no parameter 'facter'"):
+        scale(TWELVE, X, y, facter=2)
+    with refused("got two arguments for 'y'"):
+        scale(TWELVE, X, y, 2, y=y)
+    with refused("got no argument for 'y'"):
+        scale(TWELVE, X, factor=2)
+    with refused("'x' is global const real*", "an array of float64"):
+        scale(TWELVE, y=y, factor=2, x=X.astype(float))

@@ -133,3 +133,52 @@ def test_two_devices_share_work_and_keep_their_buffers_apart():
                 print("download()" in str(error))
     """
     assert output_of(script, POCL_DEVICES="pthread pthread") == ["True"] * 5
+
+
+def test_numpy_takes_a_buffer_but_not_without_a_copy(context):
+    buffer = context.upload(VALUES)
+    assert_array_equal(np.array(buffer), VALUES, strict=True)
+    assert_array_equal(np.asarray(buffer, np.float64), VALUES.astype(float), strict=True)
+    assert_array_equal(np.stack([buffer, buffer]), np.array([buffer, VALUES]), strict=True)
+    if np.lib.NumpyVersion(np.__version__) >= "2.0.0":  # Before, it meant "only if needed".
+        with refused("must be downloaded", error=ValueError):
+            np.asarray(buffer, copy=False)
+
+
+def test_a_buffer_of_one_element_is_a_number(context):
+    half, large = context.upload(np.float32(2.5)), context.upload([2**62 + 1])
+    assert (float(half), int(half), half.item(), f"{half:.2f} {half}") == (2.5, 2, 2.5, "2.50 2.5")
+    assert int(large) == 2**62 + 1 and type(large.item()) is int
+    assert half and not context.upload([0]) and f"{large}" == repr(large)
+    for convert in (float, int, bool, clarion.Buffer.item):
+        with refused("one element", "(3, 4)"):
+            convert(context.upload(VALUES))
+
+
+def test_a_group_shares_a_function_and_redoes_what_a_device_failed_at():
+    script = """
+        import warnings, numpy as np, clarion
+        first, second = [clarion.Context(d) for d in clarion.devices() if "Portable" in d.platform_name][:2]
+        group = clarion.DeviceGroup([first, second]).with_shares([3, 1])
+        done = np.full(40, -1)
+
+        def work(context, part):
+            if context in broken:
+                raise fault
+            done[part] = context == second
+
+        broken = []
+        group.share(40, work, granularity=10)
+        print(done.tolist() == [0] * 30 + [1] * 10)
+        broken, fault = [second], clarion.Error("lost")
+        with warnings.catch_warnings(record=True) as caught:
+            group.share(40, work)
+        print(not done.any(), "lost" in str(caught[0].message))
+        broken = [first, second]
+        for fault in (KeyError("mine"), clarion.ArgumentError("mine")):
+            try:
+                group.share(40, work)
+            except type(fault) as error:
+                print(error.args == ("mine",))
+    """
+    assert output_of(script, POCL_DEVICES="pthread pthread") == ["True"] * 5

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import clarion
-from clarion import _capture, _core
+from clarion import _core
 
 STUBS = ast.parse(Path(_core.__file__).with_name("_core.pyi").read_text())
 
@@ -16,7 +16,7 @@ def parameters(function):
     for argument in ast.walk(arguments):
         if isinstance(argument, ast.arg):
             argument.annotation = None
-    return re.sub(r"^self(, )?", "", ast.unparse(arguments))
+    return re.sub(r"^self(, /)?(, )?", "", ast.unparse(arguments))
 
 
 def public(names):
@@ -44,4 +44,4 @@ def test_the_stubs_declare_what_the_module_has():
 
 
 def test_the_package_exports_all_of_it():
-    assert public(clarion.__all__) == public(vars(_core)) | {name for name in vars(_capture) if "Capture" in name}
+    assert public(vars(_core)) <= public(clarion.__all__) == public(vars(clarion)) - {"dask"}
