@@ -58,7 +58,9 @@ public:
     }
     template <class T>
     Argument(const Buffer<T>& buffer) : Argument(buffer.template as<std::byte>(), dtype_of<T>) {}
-    Argument(const DeviceArray& array) : Argument(array.bytes(), array.dtype()) {}
+    Argument(const DeviceArray& array) : Argument(array.bytes(), array.dtype()) {
+        is_device_scalar_ = array.shape().empty();
+    }
     template <class T>
     Argument(const Local<T>& memory) : Argument(local(dtype_of<T>, memory.count)) {}
     Argument(std::nullptr_t) : kind_(Kind::null) {}
@@ -86,6 +88,9 @@ public:
     /// The value's own, or the elements'.
     [[nodiscard]] DType dtype() const noexcept { return dtype_; }
 
+    /// Whether it is a DeviceArray of no dimensions, which map() and reduce() take as a single number.
+    [[nodiscard]] bool is_device_scalar() const noexcept { return is_device_scalar_; }
+
     // Each of these is empty or 0 for the other kinds.
     [[nodiscard]] std::span<const std::byte> value() const noexcept {
         return std::as_bytes(std::span(value_));
@@ -102,6 +107,7 @@ private:
     std::string value_;  // Unlike a vector, it holds a number without allocating.
     Buffer<std::byte> buffer_;
     std::size_t local_count_ = 0;
+    bool is_device_scalar_ = false;
 };
 
 /// A launch's argument is not of its parameter's kind or type. A binding words the rest in its own language.
