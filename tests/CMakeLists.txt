@@ -38,6 +38,26 @@ function(clarion_add_test name)
         TIMEOUT 900 ENVIRONMENT "CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache;${test_environment}")
 endfunction()
 
+# Runs pytest on the arguments, with Debian's Python unless another is named. With SLOW, its tests that have the mark
+# `slow` run apart, as those of clarion_add_test do.
+function(clarion_add_pytest name)
+    cmake_parse_arguments(PARSE_ARGV 1 test SLOW PYTHON ENVIRONMENT)
+    if(NOT test_PYTHON)
+        set(test_PYTHON /usr/bin/python3)
+    endif()
+    set(pytest ${test_PYTHON} -B -m pytest -q -rfEs -p no:cacheprovider ${test_UNPARSED_ARGUMENTS})
+    set(tests ${name})
+    if(test_SLOW AND NOT CLARION_SANITIZE)
+        list(APPEND tests slow_${name})
+        add_test(NAME ${name} COMMAND ${pytest} -m "not slow")
+        add_test(NAME slow_${name} COMMAND ${pytest} -m slow CONFIGURATIONS Whole)
+    else()
+        add_test(NAME ${name} COMMAND ${pytest})
+    endif()
+    set_tests_properties(${tests} PROPERTIES TIMEOUT 900 WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+        ENVIRONMENT "CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache;${test_ENVIRONMENT}")
+endfunction()
+
 # A C program that a test runs under a tool, as bin/cases/NAME. If NAME ends in _fixed, it is the mended one.
 function(clarion_add_case test name file)
     add_executable(case_${name} ${file})
@@ -49,6 +69,22 @@ function(clarion_add_case test name file)
     set_target_properties(case_${name} PROPERTIES
         OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cases)
     add_dependencies(${test} case_${name})
+endfunction()
+
+# Each program that a table in tests/cases names in its first column, and its mended one unless its kind is `none`.
+function(clarion_add_cases test table)
+    set(table ${PROJECT_SOURCE_DIR}/tests/cases/${table})
+    cmake_path(GET table PARENT_PATH folder)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
+    file(STRINGS ${table} rows)
+    list(POP_FRONT rows)
+    foreach(row IN LISTS rows)
+        string(REGEX MATCH "^[^\t]+" name "${row}")
+        clarion_add_case(${test} ${name} ${folder}/${name}.c)
+        if(NOT row MATCHES "^[^\t]+\tnone\t")
+            clarion_add_case(${test} ${name}_fixed ${folder}/${name}.c)
+        endif()
+    endforeach()
 endfunction()
 
 add_subdirectory(base)

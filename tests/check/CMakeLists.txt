@@ -23,7 +23,9 @@ add_subdirectory(uninit)
 
 # Debian's packages of other people's tests are for Debian's own Python.
 if(CLARION_WITH_CLANG AND EXISTS /usr/share/doc/python-pyopencl-doc)
-    add_test(NAME check_third_party COMMAND /usr/bin/python3 ${PROJECT_SOURCE_DIR}/tests/third_party/compare.py
-        --sample --clarion $<TARGET_FILE:clarion_cli>)
-    set_tests_properties(check_third_party PROPERTIES ENVIRONMENT CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
+    set(sample /usr/bin/python3 ${PROJECT_SOURCE_DIR}/tests/third_party/compare.py --sample --clarion $<TARGET_FILE:clarion_cli>)
+    add_test(NAME check_third_party COMMAND ${sample} --suite piglit --suite opencv --suite ffmpeg)
+    add_test(NAME slow_check_third_party COMMAND ${sample} --suite pyopencl CONFIGURATIONS Whole)
+    set_tests_properties(check_third_party slow_check_third_party PROPERTIES
+        ENVIRONMENT CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
 endif()

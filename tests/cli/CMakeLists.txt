@@ -1,7 +1,8 @@
 find_package(nlohmann_json REQUIRED)
 
 clarion_add_test(cli demo_test.cpp devices_test.cpp idw_test.cpp idw_cross_validation_test.cpp
-    idw_doubts_test.cpp idw_terminal_test.cpp main_test.cpp)
+    idw_doubts_test.cpp idw_terminal_test.cpp main_test.cpp
+    SLOW *.FailsWhenAKernelComputes* *.AgreesWithGstatAndChooses* *.TheChosenPowerIsSaid*)
 target_link_libraries(test_cli PRIVATE clarion_io nlohmann_json::nlohmann_json)
 add_dependencies(test_cli clarion_cli)
 set_source_files_properties(idw_test.cpp PROPERTIES
@@ -20,7 +21,8 @@ endif()
 # These read the command's output back through the libraries themselves.
 if(CLARION_WITH_VIPS)
     clarion_add_test(cli_blur blur_test.cpp blur_damage_test.cpp blur_formats_test.cpp blur_large_test.cpp
-        blur_png_test.cpp ${PROJECT_SOURCE_DIR}/src/io/image/vips/deflate_runs.cpp)
+        blur_png_test.cpp ${PROJECT_SOURCE_DIR}/src/io/image/vips/deflate_runs.cpp
+        SLOW *.FiltersEveryPublicImage *.AveragesLabAsLab *.CarriesMetadataInto* *.AnImageOverTheLargestAllocation*)
     target_link_libraries(test_cli_blur PRIVATE PkgConfig::VIPS)
     add_dependencies(test_cli_blur clarion_cli)
 endif()
@@ -30,9 +32,7 @@ if(CLARION_WITH_VIPS AND CLARION_WITH_GDAL)
     add_dependencies(test_cli_blur_tiff clarion_cli)
 endif()
 if(CLARION_WITH_VIPS AND CLARION_WITH_GDAL AND CLARION_WITH_EXR)
-    add_test(NAME cli_rasters COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/rasters)
-    set_tests_properties(cli_rasters PROPERTIES TIMEOUT 900 ENVIRONMENT
-        "CLARION_PROGRAM=$<TARGET_FILE:clarion_cli>;CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+    clarion_add_pytest(cli_rasters rasters SLOW ENVIRONMENT CLARION_PROGRAM=$<TARGET_FILE:clarion_cli>)
 endif()
 if(CLARION_WITH_GDAL)
     clarion_add_test(cli_geotiff idw_geotiff_test.cpp)
@@ -41,9 +41,6 @@ if(CLARION_WITH_GDAL)
 endif()
 
 target_sources(test_cli PRIVATE compiler_log_test.cpp ${PROJECT_SOURCE_DIR}/src/cli/common/compiler_log.cpp)
-add_test(NAME cli_shell COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/shell)
-set_property(TEST cli_shell PROPERTY ENVIRONMENT
-    CLARION_PROGRAM=$<TARGET_FILE:clarion_cli> CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache
+clarion_add_pytest(cli_shell shell SLOW ENVIRONMENT CLARION_PROGRAM=$<TARGET_FILE:clarion_cli>
     CLARION_WITH_GDAL=$<IF:$<BOOL:${CLARION_WITH_GDAL}>,ON,OFF>
     CLARION_WITH_VIPS=$<IF:$<BOOL:${CLARION_WITH_VIPS}>,ON,OFF> CLARION_WITH_CLANG=$<IF:$<BOOL:${CLARION_WITH_CLANG}>,ON,OFF>)
-set_property(TEST cli_shell PROPERTY TIMEOUT 900)

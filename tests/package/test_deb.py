@@ -5,6 +5,8 @@ import re
 import pytest
 from projects import BUILD, LIBDIR, SETTINGS, VERSION, assert_commands_work, built_with, run
 
+pytestmark = pytest.mark.slow  # dpkg-shlibdeps takes half a minute over LLVM and GDAL.
+
 
 @pytest.fixture(scope="module")
 def deb(tmp_path_factory):

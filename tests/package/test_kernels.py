@@ -66,6 +66,7 @@ def test_any_text_arrives(project, function):
     assert shown(project) == [f'#line 1 "{name}.cl"\n'.encode() + text for name, (_, text) in cases.items()]
 
 
+@pytest.mark.slow
 def test_names(project):
     files = {"my-first kernel.cl": "my_first_kernel", "2d.cl": "_2d", "xor.cl": "xor_", "größe.v2.cl": "größe"}
     write(project.source, dict.fromkeys([*files, "other/2d.cl", "other/far.cl"], GOOD))
@@ -78,6 +79,7 @@ def test_names(project):
     assert shown(project) == [f'#line 1 "{file}"\n{GOOD}'.encode() for file in [*files, "2d.cl", "far.cl"]]
 
 
+@pytest.mark.slow
 def test_two_targets_may_use_one_name(project):
     library = '#include "kernels/k.hpp"\nconst void* theirs() { return &clarion::kernels::k; }\n'
     write(project.source, {"k.cl": GOOD, "lib/k.cl": "// other\n", "lib.cpp": library})
@@ -160,6 +162,7 @@ def test_unchecked_files(project):
     assert shown(project) == [f'#line 1 "piece.cl"\n{piece}'.encode()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setting", "message"),
     [

@@ -71,6 +71,7 @@ def test_build_tree_serves_as_a_prefix(tmp_path):
     assert (BUILD / LIBDIR / "libclarion.so").samefile((project.binary / "library").read_text())
 
 
+@pytest.mark.slow
 def test_versions_and_components(prefix, tmp_path):
     project = Project(tmp_path)
     major, minor, _ = map(int, VERSION.split("."))
@@ -84,6 +85,7 @@ def test_versions_and_components(prefix, tmp_path):
     assert "no components, but 'blur'" in find("COMPONENTS blur", 1)
 
 
+@pytest.mark.slow
 def test_pkg_config(prefix, tmp_path):
     def ask(*question):
         path = {"PKG_CONFIG_PATH": str(prefix / LIBDIR / "pkgconfig")}

@@ -126,6 +126,7 @@ def client():
         yield client
 
 
+@pytest.mark.slow
 def test_a_cluster_gets_the_samples_once_and_outlives_a_worker(client, tmp_path):
     points, values = RANDOM.random((5000, 2)), RANDOM.random(5000)
     targets = RANDOM.random((24 * 30, 2))

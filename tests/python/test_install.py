@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import clarion
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 USE = """
@@ -23,6 +24,7 @@ def run(*command, **options):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment, **options).stdout
 
 
+@pytest.mark.slow
 def test_pip_installs_a_package_that_stands_alone(tmp_path):
     checkout, site = tmp_path / "checkout", tmp_path / "site packages"
     ignore = shutil.ignore_patterns("__pycache__")

@@ -56,23 +56,14 @@ target_link_libraries(opencl_3_1_objects PUBLIC loader_3_1)
 clarion_link_subject(opencl_3_1 opencl_3_1_objects LINKER:--enable-new-dtags)
 
 # Each program of tests/cases/check, as bin/cases/NAME and, with its fault mended, NAME_fixed.
-clarion_add_check_test(cases cases_test.cpp SLOW Further/* */arg_*_fixed */launch_size_fixed */build_ignored_fixed
-    */released_argument_fixed */transfer_read_past_fixed */profiling_disabled_fixed */leak_events_fixed
-    */image_*_fixed */host_*_fixed */printf_format_fixed */*_only_*_fixed */launch_dims_fixed */kernel_two_threads_fixed)
-set(cases ${PROJECT_SOURCE_DIR}/tests/cases/check)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${cases}/index.tsv)
-file(STRINGS ${cases}/index.tsv rows)
-list(POP_FRONT rows)
-foreach(row IN LISTS rows)
-    string(REGEX MATCH "^[^\t]+" name "${row}")
-    set(programs ${name})
-    if(NOT row MATCHES "\tnone\t")
-        list(APPEND programs ${name}_fixed)
-    endif()
-    foreach(program IN LISTS programs)
-        clarion_add_case(test_check_cases ${program} ${cases}/${name}.c)
-    endforeach()
-endforeach()
+clarion_add_check_test(cases cases_test.cpp
+    SLOW Further/* */arg_*_fixed */launch_*_fixed */build_ignored_fixed */released_argument_fixed */async_*_fixed
+    */transfer_read_past_fixed */profiling_disabled_fixed */leak_events_fixed */image_*_fixed */host_*_fixed
+    */printf_format_fixed */*_only_*_fixed */kernel_two_threads_fixed */divide_by_zero_fixed */order_*_fixed
+    */pending_*_fixed */nan_origin_fixed */misaligned_*_fixed */oob_stencil_border_fixed
+    # Other tests find these kinds too.
+    */arg_type */launch_dims */write_only_read */nan_origin */misaligned_local_cast */image_read_function)
+clarion_add_cases(test_check_cases check/index.tsv)
 if(NOT CLARION_WITH_CLANG)
     set_tests_properties(check_cases PROPERTIES DISABLED ON)
 endif()
@@ -81,22 +72,24 @@ endif()
 # checked_NAME runs those that match the SAMPLE patterns, and `ctest -C Whole -R whole` runs all.
 function(clarion_add_checked_test name)
     cmake_parse_arguments(PARSE_ARGV 1 checked "" "" SAMPLE)
-    list(JOIN checked_SAMPLE : sample)
     set(run ${CMAKE_COMMAND} -DCLARION=$<TARGET_FILE:clarion_cli> -DPROGRAM=$<TARGET_FILE:test_${name}>)
     set(script -P ${CMAKE_CURRENT_SOURCE_DIR}/clean_run.cmake)
-    add_test(NAME checked_${name} COMMAND ${run} -DREPORT=${name}.json -DFILTER=${sample} ${script})
     add_test(NAME whole_${name} COMMAND ${run} -DREPORT=whole_${name}.json -DFILTER=* ${script} CONFIGURATIONS Whole)
+    set(tests whole_${name})
+    if(checked_SAMPLE)
+        list(JOIN checked_SAMPLE : sample)
+        list(APPEND tests checked_${name})
+        add_test(NAME checked_${name} COMMAND ${run} -DREPORT=${name}.json -DFILTER=${sample} ${script})
+    endif()
     # The plain run fills the driver's cache.
-    set_tests_properties(checked_${name} whole_${name} PROPERTIES DEPENDS ${name} ENVIRONMENT CLARION_NO_CACHE=1)
-    set_tests_properties(checked_${name} PROPERTIES TIMEOUT 600)
-    set_tests_properties(whole_${name} PROPERTIES TIMEOUT 1800)
+    set_tests_properties(${tests} PROPERTIES DEPENDS ${name} ENVIRONMENT CLARION_NO_CACHE=1 TIMEOUT 1800)
 endfunction()
 
 if(CLARION_WITH_CLANG)
-    clarion_add_checked_test(map SAMPLE *)
+    clarion_add_checked_test(map SAMPLE *.Squares* *.Mixes* *.TakesVectorElements)
     clarion_add_checked_test(frames SAMPLE *ComeOutInOrder* *AProducerAndAConsumer* *WorkThatThrows*)
     clarion_add_checked_test(staging SAMPLE *TakesPiecesOfAnySize* *MovesAnyStretch*/Forced *ServesSeveral*/Forced)
-    clarion_add_checked_test(blur SAMPLE *.KeepsAFlatFloatImageFlat/*Gpu)
-    clarion_add_checked_test(idw SAMPLE IdwAccuracy.AnyNumberOfSamplesAndTargets/*float32 IdwFast.TakesColumnsWithGaps
+    clarion_add_checked_test(blur)  # Any one of its programs takes half a minute.
+    clarion_add_checked_test(idw SAMPLE IdwAccuracy.AnyNumberOfSamplesAndTargets/gpu_float32
         CrossValidation.TheGpusKernelLeavesOneOut)
 endif()

@@ -40,6 +40,7 @@ def test_sidecars_move_into_the_file(blur):
     assert result["bands"][0]["noDataValue"] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["caspian.tif", "strike.tif", "minisblack-2c-8b-alpha.tiff"])
 def test_public_tiffs(blur, name):
     source = DATA / "tiff" / name

@@ -4,6 +4,7 @@ import struct
 from pathlib import Path
 
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 from raster_files import assert_samples, create, means, noise, read
 
@@ -81,6 +82,7 @@ def test_parts_channels_types_and_windows_are_kept(blur, refused):
     assert struct.pack("<4i", -3, 5, 7, 13) in result
 
 
+@pytest.mark.slow
 def test_from_other_formats(clarion, blur, refused):
     colours = noise((4, 9, 11), "f4") / 120
     create("light.tif", colours, "PHOTOMETRIC=RGB", "ALPHA=PREMULTIPLIED", placed=False)

@@ -32,6 +32,7 @@ def files():
     return sorted(file.name for file in Path().iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("dtype", "value"),
     [("u1", 255), ("u2", 0), ("i2", -32768), ("u4", 2**32 - 1), ("i4", -9999), ("f4", -9999.9), ("f8", np.nan)],
@@ -44,6 +45,7 @@ def test_nodata_of_each_type(blur, dtype, value):
     assert_array_equal(mask_of("out.tif"), GAPS)
 
 
+@pytest.mark.slow
 def test_the_largest_float_with_other_last_digits(blur):
     samples = with_gaps("f4", np.finfo("f4").min)
     create_with_nodata("in.tif", samples, -3.402823e38)
@@ -51,6 +53,7 @@ def test_the_largest_float_with_other_last_digits(blur):
     assert_samples(read("out.tif"), means(samples, mask_of("in.tif")))
 
 
+@pytest.mark.slow
 def test_the_option_takes_the_place_of_the_files_value(blur, refused):
     samples = with_gaps("i2", -9999)
     create_with_nodata("in.tif", samples, 50)
@@ -91,6 +94,7 @@ def test_a_mask_is_honoured_and_kept(blur, inside):
     assert files() == ["in.tif", "out.png"]
 
 
+@pytest.mark.slow
 def test_a_nodata_value_for_each_band(blur, refused):
     samples = np.stack([with_gaps("u1", 0), with_gaps("u1", 200)[::-1]])
     create("in.tif", samples)
@@ -151,6 +155,7 @@ def test_control_points_are_kept(blur):
     assert "WGS 84" in kept["coordinateSystem"]["wkt"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "driver"), [("a.asc", "AAIGrid"), ("a.img", "HFA"), ("a.bil", "EHdr")])
 def test_grids_in_other_formats(blur, name, driver):
     samples = with_gaps("i2", -9999)
@@ -168,6 +173,7 @@ def test_a_text_grid_keeps_its_digits(blur):
     assert_samples(read("out.tif"), np.full((1, 2), 1234567.891))
 
 
+@pytest.mark.slow
 def test_what_the_output_cannot_hold_is_named_and_never_replaces_the_input(blur, refused):
     samples = with_gaps("u1", 0)
     raster = create_with_nodata("", samples, 0, driver="MEM")
@@ -282,6 +288,7 @@ def test_what_an_aux_xml_alone_holds_is_not_lost(blur, refused):
     refused("map.tif -o map.tif", "would lose")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("scale", "zero", "dtype"), [(1, 0, "i2"), (1, 32768, "u2"), (0.1, 3, "f4")])
 def test_blank_samples_in_fits(blur, scale, zero, dtype):
     samples = with_gaps("i2", -9999)
@@ -299,6 +306,7 @@ def write_jpeg_2000(name, raster, *options):
     gdal.GetDriverByName("JP2OpenJPEG").CreateCopy(name, raster, options=[*lossless, *options])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "bits"), [("band.jp2", 15), ("band.j2k", 12)])
 def test_jpeg_2000_of_an_odd_depth_keeps_its_numbers(blur, refused, name, bits):
     samples = with_gaps("u2", 4000)
@@ -309,6 +317,7 @@ def test_jpeg_2000_of_an_odd_depth_keeps_its_numbers(blur, refused, name, bits):
     refused(f"{name} -o out.tif", "damaged")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bands", [2, 4])
 def test_a_band_of_georeferenced_jpeg_2000_is_not_alpha(blur, bands):
     samples = noise((bands, 9, 11), "u2")

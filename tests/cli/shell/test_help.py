@@ -18,6 +18,7 @@ def helps(clarion):
     return {name: clarion(f"{name} --help").stdout for name in names}
 
 
+@pytest.mark.slow
 def test_every_command_has_examples_that_run(helps):
     Path("scale.cl").write_text(SCALE)
     Path("photo.png").write_bytes((Path(__file__).parents[2] / "cases/blur/flat_r3.in.png").read_bytes())

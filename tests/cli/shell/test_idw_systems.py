@@ -32,6 +32,7 @@ def polygons(name, *shapes, system="EPSG:32631"):
     return name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("system", "radius"), [("'+proj=longlat +R=1737400'", 1_737_400), ("EPSG:4326", EARTH_RADIUS)])
 def test_a_sphere_has_its_own_bodys_radius(clarion, system, radius):
     write("in.csv", "lon,lat,v / 1,0,0 / -2,0,10")
@@ -54,6 +55,7 @@ def test_a_layer_made_from_lon_and_lat_is_on_the_sphere(clarion):
     assert numbers(clarion(f"idw {samples} --size 1x1 --extent 9,59,11,61 -o -"), "t") == approx([2], abs=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("system", "target"),
     [
@@ -87,6 +89,7 @@ def test_heights_in_feet_beside_metres(clarion):
     assert numbers(done, "v") == approx([5])
 
 
+@pytest.mark.slow
 def test_systems_in_doubt_stop(clarion):
     samples = layer("in.shp", "x,y,v / 0,0,1 / 2,0,3", "-a_srs EPSG:32631")
     targets = layer("at.gpkg", "x,y,n / 1,0,1", "-a_srs EPSG:32631")
@@ -179,6 +182,7 @@ def test_clip_agrees_with_gdals_rasteriser(clarion, seed):
     np.testing.assert_array_equal(clipped, np.where(cells_of("mask.tif")[:, 2] == 1, whole, np.nan))
 
 
+@pytest.mark.slow
 def test_clip_of_targets_and_across_systems(clarion):
     write("in.csv", "x,y,v / 500000,0,7 / 600000,0,7")
     write("at.csv", "x,y / 500000,1000 / 700000,1000")

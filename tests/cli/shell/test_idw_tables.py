@@ -149,6 +149,7 @@ def test_a_targets_identifier_does_not_become_x(idw):
     assert list(numbers(idw("in.csv", "--coords 1,2", at="in.csv"), "v")) == [1, 3]
 
 
+@pytest.mark.slow
 def test_a_third_coordinate_is_not_ignored(idw, table):
     samples, targets = table("in", "x,y,z,v / 0,0,0,1 / 2,0,4,9"), table("deep", "x,y,z,n / 1,0,1,1")
     says(idw(samples, status=1, at=targets), "--coords x,y,z")
@@ -215,6 +216,7 @@ def test_where(idw):
     says(idw("in.csv", "--where month=1", 1), 'no column "month"')
 
 
+@pytest.mark.slow
 def test_identifiers_are_no_values(idw):
     write("in.csv", "OBJECTID,x,y,station,HoleID,NO,index,acid / 1,0,0,7,4,3,0.5,1 / 2,2,0,9,5,5,0.7,2")
     assert list(columns(idw("in.csv"))) == ["x", "y", "NO", "index", "acid"]
@@ -243,6 +245,7 @@ def test_degrees_are_on_the_sphere_unless_planar(idw):
     says(idw(write("utm.csv", "long,lat,t / 500000,5700000,1"), status=1), "--planar")
 
 
+@pytest.mark.slow
 def test_of_two_pairs_the_one_that_fits_is_taken(idw):
     write("in.csv", "x,y,lon,lat,t / 0,0,11,60,0 / 2,0,10,61,10")
     assert numbers(idw("in.csv"), "t") == approx([5])
@@ -250,6 +253,7 @@ def test_of_two_pairs_the_one_that_fits_is_taken(idw):
     says(idw("in.csv", status=1, at=write("at.csv", "10,60")), "--coords")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_scale_multiplies_the_axes(clarion, seed):
     random = np.random.default_rng(seed)
@@ -283,6 +287,7 @@ def test_keep_copies_the_targets_cells_as_text(idw):
     says(idw("in.csv", "--keep site", 1), "at.csv", 'no column "site"')
 
 
+@pytest.mark.slow
 @needs_gdal
 def test_keep_copies_a_layers_fields(idw):
     targets = layer("at.gpkg", "x,y,n,day / 0,0,9007199254740993,2024-07-15")

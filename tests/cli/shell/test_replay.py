@@ -54,6 +54,7 @@ def test_it_names_the_first_launch_beyond_the_tolerance(clarion):
     assert "element 22: got 80, recorded 88" in clarion("replay capture --launch 2 --as out=uchar", 1).stdout
 
 
+@pytest.mark.slow
 def test_a_kernel_that_depends_on_the_device_is_pinned_to_its_first_differing_launch(clarion, on_pocl):
     if not on_pocl:
         pytest.skip("PoCL can pose as a device with small groups")

@@ -56,6 +56,7 @@ def test_group_sizes_against_a_reference_that_the_untuned_launch_misses(tune):
     assert float(rows[done.stdout.split("best: ")[1].strip()]) == min(map(float, rows.values()))
 
 
+@pytest.mark.slow
 def test_no_winner_is_a_failure(tune):
     done = tune("inout:x.npy:y.npy -D WAY=3 -D G=16 --local G --expect x.npy", status=1)
     assert "best" not in done.stdout
@@ -64,6 +65,7 @@ def test_no_winner_is_a_failure(tune):
     assert not Path("y.npy").exists()
 
 
+@pytest.mark.slow
 def test_a_budget_keeps_to_the_constraints(tune):
     values = ",".join(map(str, range(40)))
     line = f"x.npy -D WAY=2 -D G=16 --local G --vary A={values} --vary B={values}"
@@ -92,6 +94,7 @@ def test_bad_tuning_options(tune, line, message):
     assert message in tune(f"x.npy {line}", status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_crash_outside_tuning_is_explained(clarion, folder, on_pocl):
     Path("twice.cl").write_text(SOURCE)
     done = clarion("run twice.cl twice --global 64 --local 16 -D WAY=5 out:y.npy --trace t.json", status=1)

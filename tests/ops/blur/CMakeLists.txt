@@ -3,4 +3,5 @@ clarion_add_test(blur
     specialisation_test.cpp strips_test.cpp
     # Each compiles 6 to 12 programs.
     SLOW *.Is16BitExact/* *.IsExactForSigned* *.KeepsDoubles* *.LeavesOutMissingIntegers/* *.LeavesOutMissingSamplesOf*
-        *.TakesWindowsLarger* Specialisation.*Other*)
+        *.TakesWindowsLarger* Specialisation.*Other* Specialisation.NoRadius* Specialisation.KeepsEveryBit*
+        *.HoldsAtTheLimitsOfItsSums/ForGpu *.KeepsAFlatFloatImageFlat/ForGpu *.LeavesOutMissingFloats/ForGpu)

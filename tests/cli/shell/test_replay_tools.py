@@ -1,4 +1,4 @@
-"""`clarion replay` with the tools, each of which compiles the program anew. `ctest -C Whole` runs these."""
+"""`clarion replay` with the tools, each of which compiles the program anew."""
 
 import os
 import re
@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from capture_support import VERSION_1, edited_capture, edited_contents, store_array
 
+pytestmark = pytest.mark.slow
 needs_clang = pytest.mark.skipif(os.environ.get("CLARION_WITH_CLANG") == "OFF", reason="it checks kernels")
 
 
