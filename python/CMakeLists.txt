@@ -11,6 +11,7 @@ nanobind_add_module(clarion_python NB_SUPPRESS_WARNINGS PROTECT_STACK
     src/device_choice.cpp
     src/devices.cpp
     src/errors.cpp
+    src/expression.cpp
     src/gil.cpp
     src/idw.cpp
     src/idw_samples.cpp
@@ -20,6 +21,7 @@ nanobind_add_module(clarion_python NB_SUPPRESS_WARNINGS PROTECT_STACK
     src/map.cpp
     src/module.cpp
     src/profiler.cpp
+    src/reduce.cpp
     src/values.cpp)
 target_include_directories(clarion_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_python PRIVATE clarion::clarion fmt::fmt Python::NumPy)
@@ -37,7 +39,7 @@ set(package ${CMAKE_CURRENT_BINARY_DIR}/clarion)
 set_target_properties(clarion_python PROPERTIES
     OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN")
 foreach(file __init__.py _capture.py _channels.py _core.pyi _cross_validation.py _inputs.py _profiler.py
-        dask.py py.typed)
+        _dask_reduce.py dask.py py.typed)
     configure_file(clarion/${file} ${package}/${file} COPYONLY)
 endforeach()
 

@@ -90,6 +90,7 @@ endfunction()
 add_subdirectory(base)
 add_subdirectory(runtime)
 add_subdirectory(ops/map)
+add_subdirectory(ops/reduce)
 
 # With no cache, each run of these self-tests its programs.
 set(test_environment CLARION_NO_CACHE=1)

@@ -8,6 +8,7 @@
 #include <clarion/device.hpp>
 #include <clarion/device_array.hpp>
 #include <clarion/device_group.hpp>
+#include <clarion/device_scalar.hpp>
 #include <clarion/dtype.hpp>
 #include <clarion/error.hpp>
 #include <clarion/event.hpp>
@@ -24,5 +25,6 @@
 #include <clarion/program.hpp>
 #include <clarion/progress.hpp>
 #include <clarion/range.hpp>
+#include <clarion/reduce.hpp>
 #include <clarion/type_name.hpp>
 #include <clarion/validate.hpp>

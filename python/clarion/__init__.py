@@ -28,6 +28,7 @@ from ._core import (
     idw_cross_validate,
     idw_leave_one_out,
     map,
+    reduce,
 )
 from ._cross_validation import CrossValidation
 from ._profiler import Profiler
@@ -62,4 +63,5 @@ __all__ = [
     "idw_cross_validate",
     "idw_leave_one_out",
     "map",
+    "reduce",
 ]

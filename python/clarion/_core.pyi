@@ -22,6 +22,7 @@ _Precision: TypeAlias = Literal["single", "double"]
 _Method: TypeAlias = Literal["auto", "direct", "fast"]
 _Power: TypeAlias = _Number | Literal["auto"]
 _Argument: TypeAlias = ArrayLike | Buffer | Local | None
+_Reduction: TypeAlias = Literal["sum", "min", "max", "argmin", "argmax"]
 _Out = TypeVar("_Out", bound=NDArray[Any] | Buffer)
 
 class Error(RuntimeError):
@@ -426,6 +427,48 @@ class _Recording:
     def table(timings: Sequence[Timing]) -> str: ...
     @staticmethod
     def trace(timings: Sequence[Timing]) -> str: ...
+
+@overload
+def reduce(  # type: ignore[overload-overlap]
+    expression: str,
+    *inputs: Buffer | _Number,
+    op: _Reduction = "sum",
+    axis: SupportsIndex | None = None,
+    dtype: DTypeLike | None = None,
+    out: None = None,
+    kernel_shape: _KernelShape = "auto",
+    device: _OneDevice = None,
+) -> Buffer: ...
+@overload
+def reduce(
+    expression: str,
+    *inputs: ArrayLike | Buffer,
+    op: _Reduction = "sum",
+    axis: SupportsIndex | None = None,
+    dtype: DTypeLike | None = None,
+    out: None = None,
+    kernel_shape: _KernelShape = "auto",
+    device: _OneDevice = None,
+) -> np.number[Any] | NDArray[Any]: ...
+@overload
+def reduce(
+    expression: str,
+    *inputs: ArrayLike | Buffer,
+    op: _Reduction = "sum",
+    axis: SupportsIndex | None = None,
+    dtype: DTypeLike | None = None,
+    out: _Out,
+    kernel_shape: _KernelShape = "auto",
+    device: _OneDevice = None,
+) -> _Out: ...
+def _reduce_value_type(
+    expression: str,
+    *inputs: ArrayLike | Buffer,
+    op: _Reduction,
+    axis: SupportsIndex | None,
+    dtype: DTypeLike | None,
+    kernel_shape: _KernelShape,
+) -> np.dtype[Any]: ...
 
 class _CaptureFolder:
     def __init__(self, path: _Path) -> None: ...

@@ -1,4 +1,4 @@
-"""The mean filter and interpolation of Dask arrays, on any of Dask's schedulers.
+"""The mean filter, interpolation and reductions of Dask arrays, on any of Dask's schedulers.
 
 These functions only build graphs, and start no driver. Each worker process opens its device at its first task, and
 all its threads share that one Context.
@@ -28,12 +28,14 @@ except ImportError as missing:
     missing.msg += "; clarion.dask needs Dask: pip install 'dask[array,distributed]'"
     raise
 
+from ._dask_reduce import reduce_graph
+
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
+    from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-    from ._core import _Alpha, _Border, _KernelShape, _Method, _Precision, _Rounding
+    from ._core import _Alpha, _Border, _KernelShape, _Method, _Precision, _Reduction, _Rounding
 
-__all__ = ["blur", "idw"]
+__all__ = ["blur", "idw", "reduce"]
 
 _GRID_CHUNKS = 1024
 
@@ -149,6 +151,27 @@ def idw(
     layers = HighLevelGraph.from_collections(name, graph, dependencies=[*samples, *places.sources])
     result_chunks = (*places.chunks, *((size,) for size in columns))
     return da.Array(layers, name, result_chunks, meta=np.empty((0,) * len(result_chunks)))
+
+
+def reduce(
+    expression: str,
+    *inputs: da.Array | ArrayLike,
+    op: _Reduction = "sum",
+    axis: SupportsIndex | None = None,
+    dtype: DTypeLike | None = None,
+    kernel_shape: _KernelShape = "auto",
+    device: str | int | None = None,
+) -> da.Array:
+    """`clarion.reduce` with a task for each chunk of the first array. The expression cannot use `i`.
+
+    A Dask array with no dimensions, such as another call's result, is a single number.
+    """
+    given: list[Any] = [_dask_array(each) if np.ndim(each) else each for each in inputs]
+    for name, each in zip("xyzw", given, strict=False):
+        if isinstance(each, da.Array):
+            _require_known_chunks("reduce", name, each)
+    options = {"op": op, "dtype": dtype, "kernel_shape": kernel_shape}
+    return reduce_graph(expression, given, axis, options, _worker_device("reduce", device))
 
 
 @dataclass(frozen=True)

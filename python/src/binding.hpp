@@ -19,6 +19,7 @@ void bind_blur(nb::module_& module);
 void bind_cross_validation(nb::module_& module);
 void bind_idw(nb::module_& module);
 void bind_map(nb::module_& module);
+void bind_reduce(nb::module_& module);
 void bind_captures(nb::module_& module);
 
 }  // namespace clarion::python

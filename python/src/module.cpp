@@ -22,6 +22,7 @@ NB_MODULE(_core, module) {
     bind_cross_validation(module);
     bind_idw(module);
     bind_map(module);
+    bind_reduce(module);
 #ifdef CLARION_WITH_CAPTURES
     bind_captures(module);
 #endif

@@ -17,6 +17,8 @@ ARROWS = {
     "detail": "public",
     "runtime": "public detail",
     "ops/common": "public detail",
+    "ops/map": "public detail ops/common ops/expression",
+    "ops/reduce": "public detail ops/common ops/expression",
     "ops/*": "public detail ops/common",
     "replay": "public captured",
     "io": "public",

@@ -47,7 +47,7 @@ def test_arrays_stay_on_the_device(context):
 
 
 def test_mistakes_are_explained():
-    with refused("'y' has the shape (4, 3), but the result has (3, 4)"):
+    with refused("'y' has the shape (4, 3), but needs (3, 4)"):
         clarion.map(AXPI, X, X.T)
     with refused("needs an array"):
         clarion.map(AXPI, 1, 2)

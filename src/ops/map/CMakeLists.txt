@@ -1,3 +1,1 @@
-clarion_add_part(map
-    SOURCES arithmetic.cpp expression.cpp map.cpp result_type.cpp self_test.cpp shared_map.cpp
-    KERNELS map.cl)
+clarion_add_part(map SOURCES map.cpp self_test.cpp shared_map.cpp KERNELS map.cl)

@@ -7,13 +7,14 @@
 #include <clarion/pipeline.hpp>
 
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <vector>
 
 #include "ops/common/input_copy.hpp"
 #include "ops/common/overlap.hpp"
 #include "ops/common/rounding.hpp"
+#include "ops/expression/host_inputs.hpp"
+#include "ops/expression/inputs.hpp"
 #include "ops/map/launch.hpp"
 
 namespace clarion {
@@ -23,20 +24,6 @@ namespace {
 /// Parts start on a cache line of their own, and each but the last fills its work-groups.
 constexpr std::size_t map_granularity = 4096;
 
-template <class Byte>
-std::span<Byte> bytes_of(Byte* array, DType type, std::size_t first, std::size_t count) {
-    return {array + first * type.size, count * type.size};
-}
-
-std::span<const std::byte> bytes_of(const HostInput& input, std::size_t first, std::size_t count) {
-    return bytes_of(static_cast<const std::byte*>(input.data), input.type, first, count);
-}
-
-template <class Byte>
-detail::HostRows<Byte> one_row(std::span<Byte> bytes) {
-    return {bytes.data(), bytes.size(), bytes.size()};
-}
-
 /// One device's part of a call.
 class MapPart {
 public:
@@ -45,75 +32,40 @@ public:
         : context_(context), type_(type), output_(output), expression_(expression), inputs_(inputs) {}
 
     void run(std::size_t first, std::size_t count) const {
-        std::size_t read = 0;
-        std::size_t widest = type_.size;
-        for (const HostInput& input : inputs_) {
-            if (!input.length) continue;
-            read += input.type.size;
-            widest = std::max(widest, input.type.size);
-        }
-        const Device& device = context_.device();
-        const std::size_t room =
-            std::min(device.max_allocation, device.global_memory / 2) / (read + type_.size);
-        // A CPU device works in the arrays themselves, unless a vector type wants more alignment than is
-        // sure.
-        if (device.type == DeviceType::cpu && !context_.stages() && widest <= sizeof(double)) {
-            const std::size_t most = std::max<std::size_t>(1, room);
-            for (std::size_t done = 0; done == 0 || done < count; done += most)
-                in_host_memory(first + done, std::min(most, count - done));
+        const detail::HostRoute route(context_, inputs_, count, type_.size, type_.size);
+        const std::size_t pieces = std::max<std::size_t>(1, detail::divide_up(count, route.per_piece));
+        const detail::ElementsOfPiece within_part = [&](std::size_t piece) {
+            const std::size_t done = piece * route.per_piece;
+            return detail::Elements{done, std::min(route.per_piece, count - done)};
+        };
+        const detail::ElementsOfPiece elements = [&](std::size_t piece) {
+            return detail::Elements{first + piece * route.per_piece, within_part(piece).count};
+        };
+        if (route.borrows) {
+            for (std::size_t piece = 0; piece < pieces; ++piece) in_host_memory(elements(piece));
             return;
         }
-        const std::size_t pieces = Pipeline::pieces_for(context_, count * std::max(read, type_.size));
-        const std::size_t even = detail::round_up(detail::divide_up(count, pieces), 64);
-        in_pieces(first, count, std::max<std::size_t>(1, std::min(even, room / Pipeline::depth)));
+        Pipeline pipeline(context_, pieces);
+        add_arrays(pipeline, inputs_, elements, detail::Elements{first, count}.of(output_, type_), type_,
+                   within_part);
+        pipeline.run([&](std::size_t piece, Pipeline::Buffers buffers) {
+            launch(elements(piece).first, buffers.back(), detail::arguments_of(inputs_, buffers));
+        });
     }
 
 private:
-    /// `array_of(input)` gives each array's buffer, in order.
-    template <class ArrayOf>
-    void launch(std::size_t first, const Buffer<std::byte>& result, const ArrayOf& array_of) const {
-        std::vector<Argument> arguments;
-        arguments.reserve(inputs_.size());
-        for (const HostInput& input : inputs_) {
-            arguments.push_back(input.length ? Argument(array_of(input), input.type)
-                                             : Argument::value(input.type, input.data));
-        }
-        detail::launch_map_from(first, context_, {result, type_}, expression_, arguments);
+    void launch(std::size_t first, const Buffer<std::byte>& result, std::span<const Argument> inputs) const {
+        detail::launch_map_from(first, context_, {result, type_}, expression_, inputs, Timed::no);
     }
 
-    void in_host_memory(std::size_t first, std::size_t count) const {
-        const auto result = context_.borrow(bytes_of(output_, type_, first, count));
+    void in_host_memory(detail::Elements elements) const {
+        const auto result = context_.borrow(elements.of(output_, type_));
         // The last of a borrowed buffer waits for the device when it is dropped, so all are kept to the end.
-        std::array<Buffer<std::byte>, detail::map_input_names.size()> borrowed;
-        launch(first, result, [&](const HostInput& input) {
-            return borrowed[static_cast<std::size_t>(&input - inputs_.data())] =
-                       input.data == output_ ? result : context_.borrow(bytes_of(input, first, count));
+        const std::vector<Argument> borrowed = detail::arguments_of(inputs_, [&](const HostInput& input) {
+            return input.data == output_ ? result : context_.borrow(elements.of(input));
         });
+        launch(elements.first, result, borrowed);
         result.sync_to_host();
-    }
-
-    void in_pieces(std::size_t first, std::size_t count, std::size_t per_piece) const {
-        const auto start = [=](std::size_t piece) { return first + piece * per_piece; };
-        const auto length = [=](std::size_t piece) { return std::min(per_piece, count - piece * per_piece); };
-        Pipeline pipeline(context_, std::max<std::size_t>(1, detail::divide_up(count, per_piece)));
-        for (const HostInput& input : inputs_) {
-            if (!input.length) continue;
-            pipeline.add_input<std::byte>(
-                [&](std::size_t piece) { return length(piece) * input.type.size; },
-                [&](std::size_t piece, std::size_t at, std::span<std::byte> part) {
-                    detail::gather(one_row(bytes_of(input, start(piece), length(piece))), at, part);
-                });
-        }
-        pipeline.add_output<std::byte>(
-            [&](std::size_t piece) { return length(piece) * type_.size; },
-            [&](std::size_t piece, std::size_t at, std::span<const std::byte> part) {
-                detail::scatter(part, one_row(bytes_of(output_, type_, start(piece), length(piece))), at);
-            },
-            bytes_of(output_, type_, first, count));
-        pipeline.run([&](std::size_t piece, Pipeline::Buffers buffers) {
-            std::size_t next = 0;
-            launch(start(piece), buffers.back(), [&](const HostInput& /*input*/) { return buffers[next++]; });
-        });
     }
 
     const Context& context_;
@@ -127,11 +79,10 @@ private:
 
 void launch_map(const DeviceGroup& group, DType dtype, std::span<std::byte> output,
                 std::string_view expression, std::span<const HostInput> inputs) {
-    detail::check_map_type(expression, dtype, inputs.size());
-    if (output.size() % dtype.size != 0) {
-        throw ArgumentError(fmt::format("map(\"{}\"): {} bytes are no whole number of {}", expression,
-                                        output.size(), dtype.name()));
-    }
+    const detail::ExpressionCall call{"map", expression};
+    call.check_type(dtype, inputs.size());
+    if (output.size() % dtype.size != 0)
+        call.refuse(fmt::format("{} bytes are no whole number of {}", output.size(), dtype.name()));
     const std::size_t length = output.size() / dtype.size;
     std::vector<HostInput> sources(inputs.begin(), inputs.end());
     std::vector<std::shared_ptr<const std::byte>> copies;  // Of the inputs that the result overwrites.
@@ -148,8 +99,8 @@ void launch_map(const DeviceGroup& group, DType dtype, std::span<std::byte> outp
             continue;
         }
         key += '*';
-        detail::check_map_length(expression, n, *input.length, length);
-        const auto read = bytes_of(input, 0, length);
+        call.check_length(n, *input.length, length);
+        const auto read = detail::Elements{0, length}.of(input);
         const bool in_place = read.data() == output.data() && read.size() == output.size();
         if (!detail::overlap(read, output) || (in_place && group.contexts().size() == 1)) continue;
         copies.push_back(detail::copy_input(group.contexts().front(), read.data(), read.size()));

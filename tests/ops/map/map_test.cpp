@@ -112,7 +112,7 @@ TEST(Map, ExplainsMistakes) {
     const Context context;
     const std::vector two{1, 2};
     EXPECT_THAT(message_of([&] { return map(context, "x + y", two, std::vector{1}); }),
-                mentions("input y has 1 elements", "has 2"));
+                mentions("input y has 1 elements", "needs 2"));
     EXPECT_THAT(message_of([&] { return map(context, "x + y", std::vector<int>{}, two); }),
                 mentions("input x has 0 elements"));
     EXPECT_THAT(message_of<BuildError>([&] { return map(context, "x + y", two); }),

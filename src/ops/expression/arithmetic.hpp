@@ -8,7 +8,7 @@
 #include <span>
 #include <string>
 
-#include "ops/map/expression.hpp"
+#include "ops/expression/syntax.hpp"
 
 namespace clarion::detail {
 
@@ -16,6 +16,9 @@ struct MapOperand {
     DType type;
     bool is_array;
 };
+
+/// How wide the integer operations `+ - * /` and `<<` are where their value goes to the result.
+enum class Integers { as_in_c, of_64_bits };
 
 /// Whether C would make a signed input unsigned.
 bool mixes_signs(std::span<const MapOperand> inputs);
@@ -26,6 +29,7 @@ bool is_floating(const Expression& expression, std::span<const MapOperand> input
 /// The text, which was parsed as `expression`, with its floating arithmetic made so and its value made fit
 /// for the result. Halves must come as floats.
 std::string with_conversions(std::string_view text, const Expression& expression,
-                             std::span<const MapOperand> inputs, DType result, bool has_doubles);
+                             std::span<const MapOperand> inputs, DType result, bool has_doubles,
+                             Integers integers);
 
 }  // namespace clarion::detail

@@ -1,4 +1,4 @@
-#include "ops/map/expression.hpp"
+#include "ops/expression/syntax.hpp"
 
 #include <clarion/error.hpp>
 
@@ -60,7 +60,7 @@ std::vector<std::string_view> tokens_of(std::string_view text) {
             text.remove_prefix(tokens.emplace_back(text.substr(0, token_length(text))).size());
         }
         if (tokens.size() > most_tokens)
-            throw ArgumentError("map(): the expression has over 10,000 tokens; write a kernel for it");
+            throw ArgumentError("the expression has over 10,000 tokens; write a kernel for it");
     }
     tokens.push_back(text);
     return tokens;

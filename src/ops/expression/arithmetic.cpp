@@ -1,4 +1,4 @@
-#include "ops/map/arithmetic.hpp"
+#include "ops/expression/arithmetic.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "ops/map/launch.hpp"
+#include "ops/expression/inputs.hpp"
 
 namespace clarion::detail {
 
@@ -68,7 +68,7 @@ NumberType type_of_leaf(const Expression& leaf, std::span<const MapOperand> inpu
         if (text.ends_with('\'') || text.find_first_of(is_hexadecimal ? "pP" : ".eE") == text.npos) return {};
         return {is_among(text.substr(text.size() - 1), " f F h H ") ? sizeof(float) : sizeof(double)};
     }
-    if (const std::size_t n = map_input_names.find(text); text.size() == 1 && n < inputs.size())
+    if (const std::size_t n = input_names.find(text); text.size() == 1 && n < inputs.size())
         return number_type(inputs[n].type);
     if (is_among(text, " FLT_EPSILON FLT_MAX FLT_MIN HUGE_VALF INFINITY MAXFLOAT NAN "))
         return {sizeof(float)};
@@ -139,7 +139,8 @@ std::size_t least_precision(std::span<const MapOperand> inputs, DType result) {
 
 class Converter {
 public:
-    Converter(const Expression& whole, std::span<const MapOperand> inputs, DType result, bool has_doubles)
+    Converter(const Expression& whole, std::span<const MapOperand> inputs, DType result, bool has_doubles,
+              Integers integers)
         : inputs_(inputs),
           is_floating_(whole, inputs),
           most_(has_doubles ? sizeof(double) : sizeof(float)),
@@ -148,6 +149,8 @@ public:
         has_floating_result_ = wanted.precision != 0;
         Value value = visit(whole, has_floating_result_);
         if (has_floating_result_ && value.lanes > 1) convert(value, wanted.precision);
+        if (integers == Integers::of_64_bits && !has_floating_result_ && value.precision == 0)
+            widen(whole, false);
         // In C, a number beyond the integer's range gives whatever the device likes.
         if (!has_floating_result_ && value.precision != 0 && value.lanes == wanted.lanes)
             enclose(whole, fmt::format("convert_{}_sat((", result.kernel_name()), "))");
@@ -312,6 +315,20 @@ private:
         return widest(both);
     }
 
+    /// Adding a long leaves an unsigned long as it is, which a cast would not.
+    void widen(const Expression& node, bool is_operand) {
+        const bool computes = (node.kind == Kind::unary || node.kind == Kind::binary) && is_arithmetic(node);
+        if (computes || node.kind == Kind::brackets) {
+            for (const Expression& operand : node.operands) widen(operand, computes || is_operand);
+        } else if (node.kind == Kind::conditional) {
+            for (const Expression& branch : std::span(node.operands).subspan(1)) widen(branch, true);
+        } else if (node.kind == Kind::binary && node.symbol == "<<") {
+            widen(node.operands[0], true);
+        } else if (is_operand) {
+            enclose(node, "(0L + (", "))");
+        }
+    }
+
     void convert(Value& value, std::size_t precision) {
         if (precision == 0 || precision == value.precision) return;
         const char* scalar = precision == sizeof(double) ? "double" : "float";
@@ -359,8 +376,9 @@ bool is_floating(const Expression& expression, std::span<const MapOperand> input
 }
 
 std::string with_conversions(std::string_view text, const Expression& expression,
-                             std::span<const MapOperand> inputs, DType result, bool has_doubles) {
-    return Converter(expression, inputs, result, has_doubles).apply_to(text);
+                             std::span<const MapOperand> inputs, DType result, bool has_doubles,
+                             Integers integers) {
+    return Converter(expression, inputs, result, has_doubles, integers).apply_to(text);
 }
 
 }  // namespace clarion::detail

@@ -1,0 +1,140 @@
+#include <fmt/core.h>
+#include <nanobind/stl/string_view.h>
+
+#include <clarion/reduce.hpp>
+
+#include "device_choice.hpp"
+#include "expression.hpp"
+#include "gil.hpp"
+
+namespace clarion::python {
+
+namespace {
+
+constexpr Role reduced_role{"reduce", "out"};
+
+/// Counts from the end if it is negative, as in NumPy.
+std::size_t reduced_axis(nb::handle given, const Shape& shape) {
+    const Role role{"reduce", "axis"};
+    if (PyIndex_Check(given.ptr()) == 0 || PyBool_Check(given.ptr()))
+        role.refuse_type("an int or None", given);
+    const Py_ssize_t axis = PyNumber_AsSsize_t(given.ptr(), nullptr);
+    if (PyErr_Occurred() != nullptr) throw nb::python_error();
+    const std::ptrdiff_t dimensions = std::ssize(shape);
+    if (axis < -dimensions || axis >= dimensions)
+        role.refuse(fmt::format("is {}, but the arrays have the shape {}", nb::str(given).c_str(),
+                                shape_text(shape)));
+    return static_cast<std::size_t>(axis < 0 ? axis + dimensions : axis);
+}
+
+class ReduceCall {
+public:
+    ReduceCall(std::string_view expression, const nb::args& inputs, std::string_view op, nb::handle axis,
+               nb::handle dtype, nb::handle out, std::string_view kernel_shape)
+        : expression_(expression), inputs_("reduce", expression, inputs), out_(out) {
+        options_.op = enum_from<Reduction>({"reduce", "op"}, op, {"sum", "min", "max", "argmin", "argmax"});
+        options_.kernel_shape = kernel_shape_from("reduce", kernel_shape);
+        const Shape shape = inputs_.settle_shape(std::nullopt, out).value_or(Shape());
+        if (shape.empty()) throw ArgumentError("reduce() needs an array of at least one dimension");
+        if (!axis.is_none()) {
+            options_.along = Along{shape, reduced_axis(axis, shape)};
+            shape_ = shape;
+            shape_.erase(shape_.begin() + static_cast<std::ptrdiff_t>(options_.along->axis));
+        }
+        settle_type(dtype);
+    }
+
+    /// Of the expression's values.
+    [[nodiscard]] Dtype value_type() const { return Dtype::of_number(options_.type.scalar); }
+
+    nb::object run(const DeviceChoice& device) {
+        const Dtype dtype = Dtype::of_number(reduced_type(options_.op, options_.type).scalar);
+        const std::optional<Context>& context = inputs_.context();
+        nb::object result = context ? on_device(device, *context, dtype) : on_host(device, dtype);
+        const bool is_scalar = out_.is_none() && shape_.empty() && is_ndarray(result);
+        return is_scalar ? nb::object(result[nb::tuple()]) : std::move(result);
+    }
+
+private:
+    void settle_type(nb::handle dtype) {
+        const Reduction op = options_.op;
+        const Role role{"reduce", dtype.is_none() ? "out" : "dtype"};
+        std::optional<Dtype> named;
+        if (!dtype.is_none()) {
+            named = Dtype::from(role, dtype);
+        } else if (!out_.is_none() && op != Reduction::argmin && op != Reduction::argmax) {
+            const BoundArray* buffer = BoundArray::in(out_);
+            named = buffer != nullptr ? buffer->dtype : Array::output(role, out_).dtype();
+        }
+        if (named) require_result_type(role, *named);
+        // A sum has room for an unsigned int beside a signed one.
+        const std::size_t unsigned_size = op == Reduction::sum ? sizeof(cl_ulong) : sizeof(cl_uint);
+        const DType type = named ? named->type : inputs_.unnamed_type(unsigned_size).type;
+        options_.type = op == Reduction::sum ? reduced_type(op, type) : type;
+        if (named && options_.type != type)
+            role.refuse(fmt::format("is {}, which is too small for a sum; use {}", type.name(),
+                                    options_.type.name()));
+        inputs_.settle_numbers(value_type(), named.has_value());
+    }
+
+    nb::object on_host(const DeviceChoice& device, const Dtype& dtype) {
+        const Array result = host_result(reduced_role, out_, shape_, dtype);
+        const Array target = result.packed_or_empty();
+        const std::vector<HostInput> inputs = inputs_.on_host();
+        without_gil([&] {
+            const Context context = device.context();
+            context.finish(check_signals);  // The operator's own waits cannot be interrupted.
+            launch_reduce(context, target.bytes(), expression_, inputs, options_);
+        });
+        result.take_back(target);
+        return result.object();
+    }
+
+    nb::object on_device(const DeviceChoice& device, const Context& context, const Dtype& dtype) {
+        DeviceResult result(reduced_role, out_, context, shape_, dtype);
+        const std::vector<Argument> arguments = inputs_.on_device(context);
+        without_gil([&] {
+            device.require_includes(context);
+            launch_reduce(context, result.buffer().array, expression_, arguments, options_);
+        });
+        return std::move(result).deliver(inputs_.has_host_array());
+    }
+
+    std::string_view expression_;
+    ExpressionInputs inputs_;
+    nb::handle out_;
+    ReduceOptions options_;
+    Shape shape_;  // Of the result.
+};
+
+nb::object call_reduce(std::string_view expression, const nb::args& inputs, std::string_view op,
+                       nb::handle axis, nb::handle dtype, nb::handle out, std::string_view kernel_shape,
+                       nb::handle device) {
+    return ReduceCall(expression, inputs, op, axis, dtype, out, kernel_shape)
+        .run(DeviceChoice({"reduce", "device"}, device));
+}
+
+nb::object reduce_value_type(std::string_view expression, const nb::args& inputs, std::string_view op,
+                             nb::handle axis, nb::handle dtype, std::string_view kernel_shape) {
+    return ReduceCall(expression, inputs, op, axis, dtype, nb::none(), kernel_shape).value_type().object;
+}
+
+}  // namespace
+
+void bind_reduce(nb::module_& module) {
+    using namespace nb::literals;
+    module.def("reduce", call_reduce, "expression"_a, "inputs"_a, "op"_a = "sum", "axis"_a = nb::none(),
+               "dtype"_a = nb::none(), "out"_a = nb::none(), "kernel_shape"_a = "auto",
+               "device"_a = nb::none(),
+               R"(The sum, min, max, argmin or argmax of what map() would give, in one pass.
+
+It takes all elements, or those along `axis`. A sum of integers has 64 bits, a floating sum is compensated, and a NaN
+is never lost. `dtype` names the type of the expression's values. If all the arrays are Buffers, the result is a Buffer,
+given without waiting; with no dimensions, map() and reduce() take it as a single number.)");
+    module.def(
+        "_reduce_value_type", reduce_value_type, "expression"_a, "inputs"_a, "op"_a, "axis"_a.none(),
+        "dtype"_a.none(), "kernel_shape"_a,
+        "Checks the arguments of reduce() without a driver, and gives the type of the expression's values.");
+}
+
+}  // namespace clarion::python

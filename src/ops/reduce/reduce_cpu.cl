@@ -1,0 +1,85 @@
+// A pass shaped for CPUs: a work-item for a whole tile. The states of its lanes and columns lie side by side
+// in arrays, as their elements do, so the compiler can vectorise the loops over them.
+//
+// MOST_STATES  lanes times columns, at most
+
+typedef struct {
+    VALUE values[MOST_STATES];
+    Extra extras[MOST_STATES];
+} States;
+
+/// Merges an element or a block into each of the first `width` states. A position is that of lane 0 until
+/// fold().
+INLINE void take_across(States* all, size_t width, bool is_block, size_t at, ulong row, int source,
+                        SOURCE_PARAMETERS) {
+    for (size_t k = 0; k < width; ++k) {
+        State state = {all->values[k], all->extras[k]};
+        take(&state, is_block, at + k, row, source, SOURCE_NAMES);
+        all->values[k] = state.value;
+        all->extras[k] = state.extra;
+    }
+}
+
+INLINE void sweep(States* all, const Tile* tile, ulong slab, uint columns, int source, SOURCE_PARAMETERS) {
+    const ulong lanes = pass->lanes;
+    const size_t start = slab * pass->length * pass->inner + tile->first_column;
+    ulong row = tile->begin;
+    for (; row + BLOCK * lanes <= tile->end; row += BLOCK * lanes)
+        take_across(all, lanes * columns, true, start + row * pass->inner, row, source, SOURCE_NAMES);
+    for (; row < tile->end; row += lanes) {
+        const size_t width = min(lanes, tile->end - row) * columns;
+        take_across(all, width, false, start + row * pass->inner, row, source, SOURCE_NAMES);
+    }
+}
+
+/// Merges the upper half of the lanes into the lower, until one is left.
+INLINE void fold(States* all, uint lanes, uint columns) {
+    for (uint left = lanes; left > 1; left = (left + 1) / 2) {
+        const uint kept = (left + 1) / 2;
+        const size_t upper = kept * columns;
+        for (size_t k = 0; k < (left - kept) * columns; ++k) {
+            State state = {all->values[k], all->extras[k]};
+            merge(&state, all->values[upper + k], moved_on(all->extras[upper + k], kept));
+            all->values[k] = state.value;
+            all->extras[k] = state.extra;
+        }
+    }
+}
+
+kernel void reduce(OUTPUT_PARAMETERS, Pass plan, global const State* partials INPUT_PARAMETERS) {
+    const Pass* pass = &plan;
+    Tile tile;
+    find_tile(&tile, pass);
+    const uint columns = min((ulong)plan.columns, plan.inner - tile.first_column);
+    const ulong end_slab = min(tile.first_slab + plan.slabs_per_group, plan.slabs);
+
+    // With too few states for a vector, registers hold each in turn.
+    if (plan.lanes == 1 && (columns < 4 || plan.source == FROM_PARTIALS)) {
+        for (ulong slab = tile.first_slab; slab < end_slab; ++slab) {
+            for (ulong column = tile.first_column; column < tile.first_column + columns; ++column) {
+                State state = {NEUTRAL, NEUTRAL_EXTRA};
+                walk(&state, slab, column, tile.begin, tile.end, SOURCE_NAMES);
+                store(&state, slab, tile.part, column, pass, OUTPUT_NAMES);
+            }
+        }
+        return;
+    }
+
+    States all;
+    for (ulong slab = tile.first_slab; slab < end_slab; ++slab) {
+        for (size_t k = 0; k < plan.lanes * columns; ++k) {
+            all.values[k] = NEUTRAL;
+            all.extras[k] = NEUTRAL_EXTRA;
+        }
+        if (plan.source == FROM_EXPRESSION) {
+            sweep(&all, &tile, slab, columns, FROM_EXPRESSION, SOURCE_NAMES);
+        } else {
+            sweep(&all, &tile, slab, columns, FROM_STAND_IN, SOURCE_NAMES);
+        }
+        fold(&all, plan.lanes, columns);
+        for (uint k = 0; k < columns; ++k) {
+            State state = {all.values[k], all.extras[k]};
+            store(&state, slab, tile.part, tile.first_column + k, pass, OUTPUT_NAMES);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+clarion_add_test(reduce reduce_test.cpp SLOW WholeReduce*)
