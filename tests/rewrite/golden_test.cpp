@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <fstream>
-#include <regex>
 
 #include "base/process.hpp"
 #include "base/text.hpp"
@@ -52,9 +51,7 @@ std::string laid_out(std::string_view source) {
 
 std::string description_of(const Unit& unit) {
     if (!unit.failure.empty()) return "not checked, because " + unit.failure + '\n';
-    // The order of the guards' numbers is that in which the rewriter's own compiler evaluates arguments.
-    const std::string source = std::regex_replace(unit.source, std::regex(R"(GUARD_\d+)"), "GUARD_N");
-    std::string text = unit.definitions + laid_out(source) + '\n';
+    std::string text = unit.definitions + laid_out(unit.source) + '\n';
     for (std::size_t number = 0; const Site& site : unit.sites) {
         text +=
             base::trim(fmt::format("site {}: line {} {} {} {}", number++, site.line.number,

@@ -21,6 +21,11 @@ void keep_effects(Node node, std::vector<Node>& kept) {
     }
 }
 
+void renumber_guards(Node& node, const std::vector<std::int64_t>& numbers) {
+    if (node.op >= Op::readable && node.op <= Op::below) node.a = numbers[node.a];
+    for (Node& operand : node.operands) renumber_guards(operand, numbers);
+}
+
 }  // namespace
 
 Slicer::Slicer(Rewriting& rewriting) : rewriting_(rewriting) {
@@ -35,12 +40,27 @@ Slicer::Slicer(Rewriting& rewriting) : rewriting_(rewriting) {
             left_out.push_back(function);
         }
     }
+    number_guards_in_source_order();
     for (const clang::FunctionDecl* kernel : left_out) {
         walk_with_callees(*kernel, [&](const clang::Stmt* part) {
             guards_.erase(part);
             loops_.erase(part);
         });
     }
+}
+
+/// They are met in the order in which the rewriter's own compiler evaluates arguments.
+void Slicer::number_guards_in_source_order() {
+    std::vector<std::tuple<std::size_t, std::size_t, std::int64_t>> met;
+    for (const auto& [guarded, number] : guards_) {
+        const Extent extent = tree_.extent_of(guarded->getSourceRange());
+        met.emplace_back(extent.begin, extent.end, number);
+    }
+    std::ranges::sort(met);
+    std::vector<std::int64_t> numbers(met.size());
+    for (std::int64_t next = 0; const auto& [begin, end, number] : met) numbers[number] = next++;
+    for (std::int64_t& number : llvm::make_second_range(guards_)) number = numbers[number];
+    for (Node& function : slice_.functions) renumber_guards(function, numbers);
 }
 
 std::optional<std::int64_t> Slicer::start_of(const clang::FunctionDecl& kernel) const {

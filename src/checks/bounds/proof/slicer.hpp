@@ -62,6 +62,7 @@ private:
     static Node after(Nodes nodes, Type type = {});
     static Node in_turn(Nodes nodes);
 
+    void number_guards_in_source_order();
     void add_kernel(const clang::FunctionDecl& kernel);
     void bind(Nodes& nodes, std::int64_t variable, const clang::ParmVarDecl& parameter, clang::QualType type,
               std::int64_t offset);
