@@ -2,13 +2,16 @@
 
 #ifdef FAULTY
 #define ALIGNED
+#define SECOND 1
 typedef uchar Scratch;
 #else
 #define ALIGNED __attribute__((aligned(16)))
+#define SECOND 2
 typedef int4 Scratch;
 #endif
 
 constant int weights[8] ALIGNED = {1, 2, 3, 4, 5, 6, 7, 8};
+constant int pairs[4] ALIGNED = {1, 2, 3, 4};
 
 int last_of(local const int* four) {
     return ((local const int4*)four)->w;  //! misaligned 16 of 'tile'
@@ -27,6 +30,10 @@ kernel void casts(global int* out, global const int* in, local Scratch* scratch)
     int sum = last_of(tile + 4 * i) + last_of((local int*)(quads + i)) + vload4(i, tile).x;
     sum += ((int2*)own)[i & 1].y;                          //! misaligned 16 of 'own' (private, 4 int)
     sum += ((constant int4*)weights)[i & 1].z;             //! misaligned 16 of 'weights' (constant, 8 int)
+
+    // Wherever the array lies, one of these addresses suits by chance.
+    sum += ((constant int2*)pairs)->x;                     //! misaligned 16 of 'pairs'
+    sum += ((constant int2*)(pairs + SECOND))->x;          //! misaligned 16 of 'pairs'
 
     union { int4 whole; int parts[4]; } both = {(int4)i};
     const uchar4 bytes = (uchar4)(i);

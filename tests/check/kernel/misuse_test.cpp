@@ -95,7 +95,8 @@ TEST(WriteOnly, ReadsAreToldFromWritesAlongRandomChains) {
 TEST(Casts, NeedTheAlignmentToBeDeclared) {
     const CheckedRun faulty = run_faulty("casts.cl");
     EXPECT_THAT(faulty.err,
-                mentions("does not promise that it is aligned for int4; add __attribute__((aligned(16)))"));
+                mentions("'pairs' (constant, 4 int), whose declaration does not promise that it is aligned "
+                         "for int2; add __attribute__((aligned(8)))"));
     const CheckedRun mended = run_checked(runner({kernel_case("casts.cl")}));
     EXPECT_EQ(mended.status, 0) << mended.err;
 }
