@@ -35,6 +35,15 @@ Extent bare_extent(const clang::Expr* expression, const Tree& tree) {
     return tree.extent_of(expression->getSourceRange());
 }
 
+/// The global or local pointer that the statement converts to a generic one, or null.
+const clang::Expr* made_generic_by(const clang::Stmt* statement, const Tree& tree) {
+    const auto* cast = llvm::dyn_cast<clang::CastExpr>(statement);
+    if (cast == nullptr || cast->getCastKind() != clang::CK_AddressSpaceConversion || tree.is_null(cast))
+        return nullptr;
+    const clang::QualType pointee = cast->getSubExpr()->getType()->getPointeeType();
+    return !pointee.isNull() && is_global_or_local(pointee.getAddressSpace()) ? cast->getSubExpr() : nullptr;
+}
+
 }  // namespace
 
 BodyRewriter::BodyRewriter(Rewriting& rewriting, const clang::FunctionDecl& function,
@@ -116,6 +125,11 @@ void BodyRewriter::collect_within(const clang::Stmt* statement, std::vector<Edit
             edits.push_back({bare_extent(expression, tree_), std::move(*replaced)});
             return;
         }
+    }
+    if (const clang::Expr* pointer = only_type_matters_ ? nullptr : made_generic_by(statement, tree_)) {
+        std::ignore = provenances_.of(pointer);  // For any_unknown(), which the macro goes by.
+        edits.push_back({bare_extent(pointer, tree_), " __CLARION_TO_BE_GENERIC(" + operand(pointer) + ")"});
+        return;
     }
     const llvm::SaveAndRestore within(only_type_matters_, only_type_matters_ || never_runs(statement, tree_));
     for (const clang::Stmt* child : statement->children()) collect(child, edits);

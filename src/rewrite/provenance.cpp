@@ -156,8 +156,7 @@ Provenance Provenances::of(const clang::VarDecl& variable) {
 }
 
 std::string Provenances::in_space(const std::string& provenance, clang::LangAS space) const {
-    const bool matters = tree_.context().getLangOpts().OpenCLGenericAddressSpace &&
-                         (space == clang::LangAS::opencl_local || space == clang::LangAS::opencl_global);
+    const bool matters = tree_.context().getLangOpts().OpenCLGenericAddressSpace && is_global_or_local(space);
     return matters ? fmt::format("__clarion_in_space({}, __clarion_space_{})", provenance, name_of(space))
                    : provenance;
 }

@@ -160,6 +160,8 @@ std::string Tree::address_of(const std::string& pointer, clang::LangAS space) co
     // A pointer's number may change as it becomes generic, so where any may, all do.
     const bool as_generic =
         context_.getLangOpts().OpenCLGenericAddressSpace && space != clang::LangAS::opencl_constant;
+    if (as_generic && is_global_or_local(space))
+        return fmt::format("__CLARION_GENERIC_ADDRESS(__{}, ({}))", rewrite::name_of(space), pointer);
     return fmt::format("(size_t){}({})", as_generic ? "(const volatile void*)" : "", pointer);
 }
 
@@ -190,6 +192,10 @@ bool is_kernel(const clang::FunctionDecl* function) {
 
 bool is_shared(clang::LangAS space) {
     return space != clang::LangAS::opencl_private && space != clang::LangAS::Default;
+}
+
+bool is_global_or_local(clang::LangAS space) {
+    return space == clang::LangAS::opencl_global || space == clang::LangAS::opencl_local;
 }
 
 bool declares_shared(const clang::DeclStmt& group) {

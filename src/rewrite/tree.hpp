@@ -106,6 +106,8 @@ bool is_kernel(const clang::FunctionDecl* function);
 /// Whether other work-items may reach memory in that space.
 bool is_shared(clang::LangAS space);
 
+bool is_global_or_local(clang::LangAS space);
+
 /// Whether it declares something that is not private, and so must exist only once.
 bool declares_shared(const clang::DeclStmt& group);
 

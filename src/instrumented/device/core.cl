@@ -37,6 +37,27 @@
 #define __CLARION_SPACER (void)0
 #endif
 
+// NVIDIA's compiler may never end where a global or local pointer is read from memory and made generic, and
+// guards keep variables in memory that would not be there. So only a constant is converted for an address,
+// and the program's own conversions do not see where their pointer came from.
+#ifdef __NV_CL_C_VERSION
+#define __CLARION_GENERIC_ADDRESS(space, pointer) \
+    ((size_t)(pointer) + ((size_t)(const void*)(space char*)256 - 256))
+#else
+#define __CLARION_GENERIC_ADDRESS(space, pointer) (size_t)(const volatile void*)(pointer)
+#endif
+#if defined(__NV_CL_C_VERSION) && __CLARION_ANY_UNKNOWN
+#define __CLARION_TO_BE_GENERIC(pointer)                   \
+    __extension__({                                        \
+        __auto_type __clarion_named = (pointer);           \
+        size_t __clarion_number = (size_t)__clarion_named; \
+        __asm__("" : "+l"(__clarion_number));              \
+        (__typeof__(__clarion_named))__clarion_number;     \
+    })
+#else
+#define __CLARION_TO_BE_GENERIC(pointer) (pointer)
+#endif
+
 #define __CLARION_OBJECT(n) (__CLARION_MAX_ARGUMENTS + __CLARION_FIRST_OBJECT + n)
 #define __CLARION_SITE(n) (__CLARION_FIRST_SITE + n)
 
