@@ -4,8 +4,10 @@
 
 #include <clarion/device_array.hpp>
 #include <clarion/error.hpp>
+#include <clarion/texture.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <ranges>
 #include <span>
 #include <string>
@@ -29,8 +31,9 @@ struct Parameter {
     std::string name;
     std::string type_name;  ///< As the driver spells it: "float*", "real".
     Space space = Space::unknown;
-    bool is_const = false;  ///< Of what a pointer points to.
-    DType type;             ///< The value's, or the elements', with typedefs resolved.
+    bool is_const = false;           ///< Of what a pointer points to.
+    DType type;                      ///< The value's, or the elements', with typedefs resolved.
+    std::optional<Access> access{};  ///< An image's, where it is known.
 
     /// "global const float*".
     [[nodiscard]] std::string declared_type() const;
@@ -42,10 +45,10 @@ struct Parameter {
 using PlainNumber = std::variant<std::int64_t, std::uint64_t, double>;
 
 /// One argument of Kernel::launch(), made from anything that a kernel can be called with. It copies a value,
-/// and shares a buffer.
+/// and shares a buffer or a texture.
 class Argument {
 public:
-    enum class Kind { value, buffer, local, null, raw_memory, raw_sampler };
+    enum class Kind { value, buffer, local, null, raw_memory, raw_sampler, texture, sampler };
 
     template <class T>
     Argument(const T& value) : Argument(Kind::value, dtype_of<T>, &value, sizeof(T)) {
@@ -63,6 +66,8 @@ public:
     }
     template <class T>
     Argument(const Local<T>& memory) : Argument(local(dtype_of<T>, memory.count)) {}
+    Argument(const Texture& texture) : kind_(Kind::texture), texture_(texture) {}
+    Argument(const Sampler& sampler) : Argument(Kind::sampler, {}, &sampler, sizeof sampler) {}
     Argument(std::nullptr_t) : kind_(Kind::null) {}
     Argument(cl_mem handle) : Argument(Kind::raw_memory, {}, &handle, sizeof(cl_mem)) {}
     Argument(cl_sampler handle) : Argument(Kind::raw_sampler, {}, &handle, sizeof(cl_sampler)) {}
@@ -96,6 +101,8 @@ public:
         return std::as_bytes(std::span(value_));
     }
     [[nodiscard]] const Buffer<std::byte>& buffer() const noexcept { return buffer_; }
+    [[nodiscard]] const Texture& texture() const noexcept { return texture_; }
+    [[nodiscard]] std::optional<Sampler> sampler() const noexcept;
     [[nodiscard]] std::size_t local_count() const noexcept { return local_count_; }
 
 private:
@@ -106,6 +113,7 @@ private:
     DType dtype_;
     std::string value_;  // Unlike a vector, it holds a number without allocating.
     Buffer<std::byte> buffer_;
+    Texture texture_;
     std::size_t local_count_ = 0;
     bool is_device_scalar_ = false;
 };

@@ -5,12 +5,15 @@
 #include <clarion/event.hpp>
 
 #include <bit>
+#include <ranges>
 #include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace clarion {
+
+class Context;
 
 namespace detail {
 class KernelState;
@@ -20,6 +23,11 @@ class KernelState;
 template <class T>
 concept Element = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> && !std::is_const_v<T> &&
                   !std::is_same_v<T, bool> && !std::is_same_v<T, long double>;
+
+/// A contiguous array on the host: a vector, an array or a span.
+template <class R>
+concept HostArray =
+    std::ranges::contiguous_range<R> && std::ranges::sized_range<R> && Element<std::ranges::range_value_t<R>>;
 
 /// An array on a device, made by a Context. Copies share the array. Sizes and offsets count elements.
 /// Transfers to and from the host are complete when they return.
@@ -35,6 +43,34 @@ public:
 
     [[nodiscard]] std::size_t size() const noexcept { return memory_.size() / sizeof(T); }
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+
+    /// `count` of these elements from `first` on. It shares their memory, and keeps all of that alive.
+    ///
+    /// A slice may start anywhere. Where that is not a multiple of Device::buffer_alignment bytes, each
+    /// launch works on a copy, which is written back unless the parameter is const.
+    [[nodiscard]] Buffer slice(std::size_t first, std::size_t count) const {
+        return Buffer(memory_.slice(first, count, sizeof(T)));
+    }
+
+    /// All the memory that this is a slice of, and the byte of it at which this starts: for a library or a
+    /// kernel that takes an offset.
+    [[nodiscard]] Buffer<std::byte> whole() const { return Buffer<std::byte>(memory_.whole()); }
+    [[nodiscard]] std::size_t offset_bytes() const noexcept { return memory_.offset(); }
+
+    /// Whether they have a byte in common, be it through slices or through borrowed memory.
+    template <class U>
+    [[nodiscard]] bool overlaps(const Buffer<U>& other) const noexcept {
+        return memory_.overlaps(other.memory_);
+    }
+
+    /// Whether they are the very same bytes.
+    template <class U>
+    [[nodiscard]] bool coincides_with(const Buffer<U>& other) const noexcept {
+        return memory_.coincides_with(other.memory_);
+    }
+
+    /// The same memory, with its transfers, fills and copies in another queue of its context.
+    [[nodiscard]] Buffer on(const Context& queue) const { return Buffer(memory_.on(queue)); }
 
     [[nodiscard]] std::vector<T> download() const {
         std::vector<T> values = detail::fresh_vector<T>(size());
@@ -84,13 +120,14 @@ public:
         return memory_.fill(&value, sizeof(T));
     }
 
-    /// Copies every element to the start of `destination`, on the device.
+    /// Copies every element to the start of `destination`, on the device. The two may overlap.
     Event copy_to(const Buffer& destination) const { return memory_.copy_to(destination.memory_); }
 
     /// Waits for the device, and makes the host memory behind Context::borrow() current.
     void sync_to_host() const { memory_.sync_to_host(); }
 
-    /// Whether the first element lies on a multiple of `bytes`, up to 64. Only borrowed memory may not.
+    /// Whether kernels find the first element on a multiple of `bytes`, up to 64. Only borrowed memory may
+    /// not be.
     [[nodiscard]] bool is_aligned_to(std::size_t bytes) const noexcept {
         return memory_.host_address() % bytes == 0;
     }
@@ -101,10 +138,14 @@ public:
         return Buffer<U>(memory_);
     }
 
-    /// Valid while a copy of this Buffer lives; null when empty.
-    [[nodiscard]] cl_mem handle() const noexcept { return memory_.handle(); }
+    /// Valid while a copy of this Buffer lives; null when empty. A slice's is a sub-buffer, so it throws an
+    /// ArgumentError for one that does not start on a multiple of Device::buffer_alignment.
+    [[nodiscard]] cl_mem handle() const { return memory_.handle(); }
 
 private:
+    template <Element>
+    friend class Buffer;
+    friend class Context;
     friend class DeviceArray;
     friend class detail::KernelState;
 

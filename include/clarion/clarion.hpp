@@ -20,11 +20,13 @@
 #include <clarion/image.hpp>
 #include <clarion/kernel.hpp>
 #include <clarion/map.hpp>
+#include <clarion/pinned.hpp>
 #include <clarion/pipeline.hpp>
 #include <clarion/profiler.hpp>
 #include <clarion/program.hpp>
 #include <clarion/progress.hpp>
 #include <clarion/range.hpp>
 #include <clarion/reduce.hpp>
+#include <clarion/texture.hpp>
 #include <clarion/type_name.hpp>
 #include <clarion/validate.hpp>

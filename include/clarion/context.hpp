@@ -3,7 +3,9 @@
 #include <clarion/buffer.hpp>
 #include <clarion/device.hpp>
 #include <clarion/device_array.hpp>
+#include <clarion/pinned.hpp>
 #include <clarion/program.hpp>
+#include <clarion/texture.hpp>
 
 #include <filesystem>
 #include <functional>
@@ -13,6 +15,7 @@
 #include <span>
 #include <string_view>
 #include <typeindex>
+#include <vector>
 
 namespace clarion {
 
@@ -21,16 +24,11 @@ struct ContextState;
 class FrameSlots;
 }  // namespace detail
 
-/// A contiguous array on the host: a vector, an array or a span.
-template <class R>
-concept HostArray =
-    std::ranges::contiguous_range<R> && std::ranges::sized_range<R> && Element<std::ranges::range_value_t<R>>;
-
 /// How much set-up a Context has done so far.
 struct SetupCounts {
     std::size_t programs_compiled = 0;
     std::size_t programs_loaded = 0;    ///< From the disk cache or a binary.
-    std::size_t buffers_allocated = 0;  ///< Borrowed and adopted buffers take no memory and do not count.
+    std::size_t buffers_allocated = 0;  ///< With textures; without borrowed and adopted buffers.
 };
 
 /// How ordinary host memory reaches a device that has memory of its own: in blocks, which several threads
@@ -60,6 +58,17 @@ public:
     /// Works in the context, on the device and in the order of an existing in-order queue.
     /// Like every adopt, it retains the handle, so the caller keeps its own reference.
     static Context adopt(cl_command_queue queue);
+
+    /// This context with a further in-order queue, whose commands may run beside those of its others. It
+    /// shares the buffers, textures and programs. Its operators use its queue, and so do the buffers and
+    /// kernels that come from it; on() moves others there.
+    ///
+    /// Commands of different queues that share bytes, of which one writes, run in the order of their calls.
+    /// A launch counts as writing all of each argument that is not const, constant or read_only.
+    [[nodiscard]] Context new_queue() const;
+
+    /// Whether both are queues of one context, and so take each other's buffers.
+    [[nodiscard]] bool shares_memory_with(const Context& other) const noexcept;
 
     [[nodiscard]] const Device& device() const noexcept;
 
@@ -119,7 +128,8 @@ public:
 
     /// As allocate(), but the context keeps the memory, and lends it again under this name once the last copy
     /// of the Buffer is gone. That may be as soon as the work is queued, since the queue runs in order. Each
-    /// name keeps one block, of the largest size so far; while that is lent, others get fresh memory.
+    /// name keeps one block, of the largest size so far; while that is lent, others get fresh memory. Each
+    /// queue has blocks of its own.
     template <Element T>
     [[nodiscard]] Buffer<T> scratch(std::string_view name, std::size_t count) const {
         return Buffer<T>(lend_on_device(name, count, sizeof(T)));
@@ -146,16 +156,77 @@ public:
         return Buffer<T>(detail::Memory::adopt(queue(), buffer));
     }
 
+    /// An image with unspecified contents. Throws an ArgumentError for a shape or a format that the device
+    /// lacks. `access` binds only kernels.
+    [[nodiscard]] Texture texture(const TextureShape& shape, const PixelFormat& format,
+                                  Access access = Access::read_write) const;
+
+    /// Those that the device has for images with the dimensions of `shape`.
+    [[nodiscard]] std::vector<PixelFormat> pixel_formats(const TextureShape& shape,
+                                                         Access access = Access::read_write) const;
+
+    /// `count` elements of host memory for copy(), with unspecified contents. Pinning is slow, so keep them.
+    template <Element T>
+    [[nodiscard]] Pinned<T> pinned(std::size_t count) const {
+        return Pinned<T>(detail::PinnedMemory(queue(), count, sizeof(T)));
+    }
+
+    /// Starts a copy in this queue, and does not wait for it. Both ends must have the same number of bytes.
+    /// `Pinned<std::byte>` and `DeviceArray::bytes()` serve where the type is known only at run time.
+    template <Element T>
+    Event copy(const Pinned<T>& from, const Buffer<T>& to) const {
+        return copy(from.memory_, to.memory_);
+    }
+    template <Element T>
+    Event copy(const Buffer<T>& from, const Pinned<T>& to) const {
+        return copy(from.memory_, to.memory_);
+    }
+    template <Element T>
+    Event copy(const Buffer<T>& from, const Buffer<T>& to) const {
+        return copy(from.memory_, to.memory_);
+    }
+    template <Element T>
+    Event copy(const Pinned<T>& from, const Texture& to) const {
+        return copy(dtype_of<T>, from.memory_, to);
+    }
+    template <Element T>
+    Event copy(const Texture& from, const Pinned<T>& to) const {
+        return copy(dtype_of<T>, from, to.memory_);
+    }
+    template <Element T>
+    Event copy(const Buffer<T>& from, const Texture& to) const {
+        return copy(dtype_of<T>, from.memory_, to);
+    }
+    template <Element T>
+    Event copy(const Texture& from, const Buffer<T>& to) const {
+        return copy(dtype_of<T>, from, to.memory_);
+    }
+
+    /// An Event that ends once all that is now in this queue has, with what came through queue_handle().
+    [[nodiscard]] Event mark() const;
+
+    /// Holds back what this queue gets from now on until `event`, of any queue of this context, has ended.
+    /// The host does not wait.
+    void wait_for(const Event& event) const;
+
+    /// For work that goes through raw handles: holds this queue back until the other queues are done with
+    /// this memory, and their later commands on it until what this queue has by then has ended.
+    template <Element T>
+    void wait_for(const Buffer<T>& buffer) const {
+        wait_for(buffer.memory_);
+    }
+    void wait_for(const Texture& texture) const;
+
     /// Has the device start on queued work now, while the host does something else.
     void flush() const;
 
-    /// Waits for all queued work; throws if any of it failed.
+    /// Waits for all work in this queue; throws if any of it failed.
     void finish(const Poll& poll = {}) const;
 
     [[nodiscard]] SetupCounts setup_counts() const;
 
     /// This context's one T, default-constructed on first use: where an operator keeps other state
-    /// between calls. T does its own locking, and must not hold a Context.
+    /// between calls, for all its queues. T does its own locking, and must not hold a Context.
     template <std::default_initializable T>
     [[nodiscard]] T& workspace() const {
         return *static_cast<T*>(
@@ -165,14 +236,26 @@ public:
     /// Valid while a copy of this Context lives.
     [[nodiscard]] cl_context handle() const noexcept;
     [[nodiscard]] cl_command_queue queue_handle() const noexcept;
+    [[nodiscard]] cl_sampler sampler_handle(const Sampler& sampler) const;
 
 private:
+    friend class Kernel;
     friend class Pipeline;
     friend class Profiler;
     friend class detail::FrameSlots;
+    friend class detail::Memory;
 
     explicit Context(std::shared_ptr<detail::ContextState> state) : state_(std::move(state)) {}
     [[nodiscard]] const std::shared_ptr<detail::Queue>& queue() const noexcept;
+    [[nodiscard]] Program in_this_queue(Program program) const;
+    void wait_for(const detail::Memory& memory) const;
+    Event copy(const detail::PinnedMemory& from, const detail::Memory& to) const;
+    Event copy(const detail::Memory& from, const detail::PinnedMemory& to) const;
+    Event copy(const detail::Memory& from, const detail::Memory& to) const;
+    Event copy(DType dtype, const detail::PinnedMemory& from, const Texture& to) const;
+    Event copy(DType dtype, const Texture& from, const detail::PinnedMemory& to) const;
+    Event copy(DType dtype, const detail::Memory& from, const Texture& to) const;
+    Event copy(DType dtype, const Texture& from, const detail::Memory& to) const;
     [[nodiscard]] detail::Memory lend_on_device(std::string_view name, std::size_t count,
                                                 std::size_t size) const;
     [[nodiscard]] std::shared_ptr<void> lend_on_host(std::string_view name, std::size_t count,

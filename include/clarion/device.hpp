@@ -31,11 +31,13 @@ struct Device {
     std::vector<std::string> extensions;
     bool available = false;
     bool fp64 = false;
+    bool images = false;
     bool shares_host_memory = false;
     std::uint64_t global_memory = 0;
     std::uint64_t local_memory = 0;
     std::uint64_t constant_memory = 0;
     std::uint64_t max_allocation = 0;
+    std::size_t buffer_alignment = 1;  ///< Kernels use a slice in place if it starts on a multiple of this.
     unsigned clock_mhz = 0;
     unsigned compute_units = 0;
     std::size_t max_group_size = 0;

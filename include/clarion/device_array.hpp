@@ -41,6 +41,12 @@ public:
         return dispatch<TypeList<T>>(dtype_, [&](const T& /*zero*/) { return bytes_.as<T>(); });
     }
 
+    /// `count` entries of the first axis from `first` on, such as rows of a matrix. See Buffer::slice().
+    [[nodiscard]] DeviceArray slice(std::size_t first, std::size_t count) const;
+
+    /// See Buffer::on().
+    [[nodiscard]] DeviceArray on(const Context& queue) const { return {bytes_.on(queue), dtype_, shape_}; }
+
     /// Sets every element to these bytes, of which OpenCL takes 1, 2, 4, ... 128.
     Event fill(std::span<const std::byte> element) const;
 

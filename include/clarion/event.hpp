@@ -32,10 +32,13 @@ public:
     /// Blocks until the work is done; throws if it, or work before it, failed.
     void wait(const Poll& poll = {}) const;
 
+    /// Whether wait() would end at once. It has the device start on the work.
+    [[nodiscard]] bool is_done() const;
+
     /// Waits, then gives the time from start to end on the device's clock.
     [[nodiscard]] Milliseconds elapsed() const;
 
-    /// One Event from the start of this one to the end of `last`, for jobs of several commands.
+    /// One Event from the start of this one to the end of `last`, for jobs of several commands in one queue.
     [[nodiscard]] Event through(const Event& last) const;
 
     /// The last command's event, or null for no work. Valid while this Event lives.

@@ -24,7 +24,8 @@ public:
     explicit Kernel(std::shared_ptr<detail::KernelState> state) : state_(std::move(state)) {}
 
     /// Checks the range and the arguments against the kernel, queues it, and returns without waiting.
-    /// Arguments are values, Buffers, DeviceArrays, Locals, nullptr, or a raw cl_mem or cl_sampler.
+    /// Arguments are values, Buffers, DeviceArrays, Locals, Textures, Samplers, nullptr, or a raw cl_mem or
+    /// cl_sampler.
     template <class... Arguments>
     Event operator()(const Range& range, const Arguments&... arguments) const {
         return launch(range, std::array<Argument, sizeof...(Arguments)>{Argument(arguments)...});
@@ -39,6 +40,9 @@ public:
 
     /// Either of those, for arguments whose number or types are known only at run time.
     Event launch(const Range& range, std::span<const Argument> arguments, Timed timed = Timed::yes) const;
+
+    /// The same kernel, launched in another queue of its context.
+    [[nodiscard]] Kernel on(const Context& queue) const;
 
     [[nodiscard]] std::span<const Parameter> parameters() const noexcept;
 
@@ -61,9 +65,11 @@ public:
     [[nodiscard]] cl_kernel handle() const noexcept;
 
 private:
+    friend class Program;
     friend class detail::ProgramState;
 
     std::shared_ptr<detail::KernelState> state_;
+    std::shared_ptr<detail::Queue> queue_;  // Null for the context's first.
 };
 
 }  // namespace clarion

@@ -24,9 +24,10 @@ struct Timing {
     std::size_t bytes = 0;  ///< 0 for a kernel.
     Milliseconds start{};   ///< From the start of the first command that the Profiler saw.
     Milliseconds duration{};
+    std::size_t queue = 0;  ///< 0 for the context's first; Context::new_queue() counts on from there.
 };
 
-/// Records every kernel and transfer of a Context for as long as it lives.
+/// Records every kernel and transfer of a context, in all its queues, for as long as it lives.
 class Profiler {
 public:
     explicit Profiler(const Context& context);

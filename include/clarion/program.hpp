@@ -41,6 +41,7 @@ private:
     friend class Context;
 
     std::shared_ptr<detail::ProgramState> state_;
+    std::shared_ptr<detail::Queue> queue_;  // Its kernels'. Null for the context's first.
 };
 
 inline constexpr std::size_t max_source_size = std::size_t{256} << 20U;

@@ -22,7 +22,7 @@ public:
 
     /// From sizes whose number is known only at run time: in groups of `group`, unless that is empty.
     static Range of(std::span<const std::int64_t> items, std::span<const std::int64_t> group = {},
-                    bool round_up = false);
+                    bool round_up = false, std::span<const std::int64_t> offset = {});
 
     /// The same work-items in groups of this size, which must divide them.
     template <std::integral... Size>
@@ -36,6 +36,12 @@ public:
         return with_group(Range(sizes...), true);
     }
 
+    /// The same number of work-items, whose get_global_id() starts here and not at 0.
+    template <std::integral... Size>
+    [[nodiscard]] Range starting_at(Size... ids) const {
+        return with_offset(Range(ids...));
+    }
+
     [[nodiscard]] unsigned dimensions() const noexcept { return dimensions_; }
 
     /// Work-items along each dimension; 0 past dimensions().
@@ -44,6 +50,9 @@ public:
     /// The work-group size along each dimension; all 0 when it is left to the driver.
     [[nodiscard]] const Sizes& group() const noexcept { return group_; }
 
+    [[nodiscard]] const Sizes& offset() const noexcept { return offset_; }
+
+    [[nodiscard]] bool has_offset() const noexcept { return (offset_[0] | offset_[1] | offset_[2]) != 0; }
     [[nodiscard]] bool has_group() const noexcept { return group_[0] != 0; }
     [[nodiscard]] bool empty() const noexcept;
 
@@ -58,13 +67,15 @@ private:
 
     [[noreturn]] static void refuse_negative(long long size);
     [[nodiscard]] Range with_group(const Range& group, bool round_up) const;
+    [[nodiscard]] Range with_offset(const Range& offset) const;
 
     unsigned dimensions_;
     Sizes items_;
     Sizes group_{};
+    Sizes offset_{};
 };
 
-/// "640x480 in groups of 16x16".
+/// "640x480 from (0, 480) in groups of 16x16".
 std::string to_string(const Range& range);
 
 }  // namespace clarion

@@ -12,8 +12,15 @@ clarion_add_part(runtime
         launch/group_check.cpp
         launch/kernel.cpp
         launch/range.cpp
+        launch/stand_ins.cpp
         lifetime.cpp
-        memory.cpp
+        memory/access_log.cpp
+        memory/copies.cpp
+        memory/memory.cpp
+        memory/pinned_memory.cpp
+        memory/pixel_format.cpp
+        memory/texture.cpp
+        memory/transfers.cpp
         polled_wait.cpp
         profile/profile_report.cpp
         profile/profiler.cpp

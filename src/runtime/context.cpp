@@ -13,14 +13,34 @@
 
 namespace clarion {
 
+namespace detail {
+
+/// What the queues of one context have in common.
+struct CommonState {
+    explicit CommonState(const std::shared_ptr<Queue>& first) : builder(first) {}
+
+    Builder builder;
+
+    std::mutex mutex;  // For all below.
+    std::map<std::string, Program, std::less<>> programs;
+    std::map<std::type_index, std::shared_ptr<void>> workspaces;
+};
+
+}  // namespace detail
+
 /// Nothing in here holds a Context, so an isolated or adopted one is freed when its users are.
 struct detail::ContextState {
     ContextState(const Device& device, const cl::Context& context, const cl::CommandQueue& commands,
                  bool adopted, const Staging& staging = {})
-        : queue(make_handle_owner<Queue>(device, context, commands, adopted, staging)), builder(queue) {}
+        : queue(make_handle_owner<Queue>(device, context, commands, adopted, staging)),
+          common(std::make_shared<CommonState>(queue)) {}
+
+    ContextState(const ContextState& sibling, const cl::CommandQueue& commands)
+        : queue(make_handle_owner<Queue>(sibling.queue->first().shared_from_this(), commands)),
+          common(sibling.common) {}
 
     std::shared_ptr<Queue> queue;
-    Builder builder;
+    std::shared_ptr<CommonState> common;
 
     /// The memory that is lent under one name.
     struct Scratch {
@@ -29,10 +49,8 @@ struct detail::ContextState {
         std::size_t host_size = 0;
     };
 
-    std::mutex mutex;  // For all below.
-    std::map<std::string, Program, std::less<>> programs;
+    std::mutex mutex;  // For the scratch memory.
     std::map<std::string, Scratch> scratch;
-    std::map<std::type_index, std::shared_ptr<void>> workspaces;
 };
 
 using detail::check;
@@ -50,9 +68,8 @@ std::shared_ptr<ContextState> open(const Device& device, const Staging& staging 
     cl_int status = CL_SUCCESS;
     const cl::Context context(handle, nullptr, nullptr, nullptr, &status);
     check(status, "clCreateContext", device.label());
-    const cl::CommandQueue queue(context, handle, CL_QUEUE_PROFILING_ENABLE, &status);
-    check(status, "clCreateCommandQueue", device.label());
-    return std::make_shared<ContextState>(device, context, queue, false, staging);
+    return std::make_shared<ContextState>(device, context, detail::open_queue(context, device, Timed::yes),
+                                          false, staging);
 }
 
 std::shared_ptr<ContextState> shared_state(const Device& device) {
@@ -106,6 +123,16 @@ Context Context::adopt(cl_command_queue queue) {
                                                   adopted, true));
 }
 
+Context Context::new_queue() const {
+    detail::require_unforked();
+    return Context(std::make_shared<ContextState>(
+        *state_, detail::open_queue(queue()->context(), device(), Timed::yes)));
+}
+
+bool Context::shares_memory_with(const Context& other) const noexcept {
+    return queue()->shares_memory_with(*other.queue());
+}
+
 const Device& Context::device() const noexcept {
     return queue()->device();
 }
@@ -115,23 +142,25 @@ bool Context::stages() const noexcept {
 }
 
 Program Context::build(std::string_view source, std::string_view options) const {
-    return state_->builder.build(detail::Source::from_text("the source", source, options));
+    return in_this_queue(
+        state_->common->builder.build(detail::Source::from_text("the source", source, options)));
 }
 
 Program Context::build_file(const std::filesystem::path& path, std::string_view options) const {
-    return state_->builder.build(detail::Source::from_file(path, options));
+    return in_this_queue(state_->common->builder.build(detail::Source::from_file(path, options)));
 }
 
 bool Context::is_built(std::string_view source, std::string_view options) const {
-    return state_->builder.is_built(detail::Source::from_text("the source", source, options));
+    return state_->common->builder.is_built(detail::Source::from_text("the source", source, options));
 }
 
 std::future<Program> Context::build_async(std::string_view source, std::string_view options) const {
     detail::require_unforked();
     const auto build = std::make_shared<std::packaged_task<Program()>>(
-        [state = state_, whole = detail::Source::from_text("the source", source, options)]() mutable {
+        [context = *this, whole = detail::Source::from_text("the source", source, options)]() mutable {
             // The future keeps this function, and must not keep the context.
-            return std::exchange(state, nullptr)->builder.build(whole);
+            const Context own = std::move(context);
+            return own.in_this_queue(own.state_->common->builder.build(whole));
         });
     std::future<Program> built = build->get_future();
     detail::build_in_background([build] { (*build)(); });
@@ -140,25 +169,41 @@ std::future<Program> Context::build_async(std::string_view source, std::string_v
 
 Program Context::program(std::string_view key, const std::function<Program()>& make) const {
     detail::require_unforked();
-    std::unique_lock lock(state_->mutex);
-    if (const auto known = state_->programs.find(key); known != state_->programs.end()) return known->second;
+    std::unique_lock lock(state_->common->mutex);
+    if (const auto known = state_->common->programs.find(key); known != state_->common->programs.end())
+        return in_this_queue(known->second);
     lock.unlock();
     Program made = make();
+    made.queue_ = nullptr;  // It serves all queues, and must keep none alive.
     lock.lock();
-    return state_->programs.emplace(key, std::move(made)).first->second;
+    return in_this_queue(state_->common->programs.emplace(key, std::move(made)).first->second);
 }
 
 Program Context::load(std::span<const std::byte> binary) const {
-    return state_->builder.load({reinterpret_cast<const char*>(binary.data()), binary.size()}, "the binary");
+    return in_this_queue(state_->common->builder.load(
+        {reinterpret_cast<const char*>(binary.data()), binary.size()}, "the binary"));
 }
 
 Program Context::load_file(const std::filesystem::path& path) const {
-    return state_->builder.load(base::read_file(path, detail::max_program_file_size),
-                                fmt::format("'{}'", path.string()));
+    return in_this_queue(state_->common->builder.load(base::read_file(path, detail::max_program_file_size),
+                                                      fmt::format("'{}'", path.string())));
 }
 
 Program Context::adopt_program(cl_program program) const {
-    return state_->builder.adopt(program);
+    return in_this_queue(state_->common->builder.adopt(program));
+}
+
+Program Context::in_this_queue(Program program) const {
+    if (&queue()->first() != queue().get()) program.queue_ = queue();
+    return program;
+}
+
+Event Context::mark() const {
+    return queue()->mark();
+}
+
+void Context::wait_for(const Event& event) const {
+    queue()->wait_for(event);
 }
 
 void Context::flush() const {
@@ -170,7 +215,8 @@ void Context::finish(const Poll& poll) const {
 }
 
 SetupCounts Context::setup_counts() const {
-    return {state_->builder.compiled, state_->builder.loaded, queue()->buffers_allocated};
+    return {state_->common->builder.compiled, state_->common->builder.loaded,
+            queue()->first().buffers_allocated};
 }
 
 cl_context Context::handle() const noexcept {
@@ -179,6 +225,10 @@ cl_context Context::handle() const noexcept {
 
 cl_command_queue Context::queue_handle() const noexcept {
     return queue()->handle();
+}
+
+cl_sampler Context::sampler_handle(const Sampler& sampler) const {
+    return queue()->sampler(sampler);
 }
 
 const std::shared_ptr<detail::Queue>& Context::queue() const noexcept {
@@ -217,8 +267,8 @@ std::shared_ptr<void> Context::lend_on_host(std::string_view name, std::size_t c
 
 void* Context::find_workspace(std::type_index type, std::shared_ptr<void> (*make)()) const {
     detail::require_unforked();
-    const std::scoped_lock lock(state_->mutex);
-    std::shared_ptr<void>& workspace = state_->workspaces[type];
+    const std::scoped_lock lock(state_->common->mutex);
+    std::shared_ptr<void>& workspace = state_->common->workspaces[type];
     if (!workspace) workspace = make();
     return workspace.get();
 }

@@ -34,6 +34,20 @@ DeviceArray::DeviceArray(Buffer<std::byte> bytes, DType dtype, Shape shape)
                                     bytes_.size(), fmt::join(shape_, ", "), dtype_.size));
 }
 
+DeviceArray DeviceArray::slice(std::size_t first, std::size_t count) const {
+    if (shape_.empty()) throw ArgumentError("DeviceArray::slice(): the array has no axis");
+    if (first > shape_[0] || count > shape_[0] - first) {
+        throw ArgumentError(
+            fmt::format("DeviceArray::slice(): {} entries from index {} do not fit in an axis of {}", count,
+                        first, shape_[0]),
+            CL_INVALID_VALUE);
+    }
+    const std::size_t entry_bytes = shape_[0] != 0 ? bytes_.size() / shape_[0] : 0;
+    Shape shape = shape_;
+    shape[0] = count;
+    return {bytes_.slice(first * entry_bytes, count * entry_bytes), dtype_, std::move(shape)};
+}
+
 Event DeviceArray::fill(std::span<const std::byte> element) const {
     if (!std::has_single_bit(dtype_.size) || dtype_.size > sizeof(cl_double16)) {
         throw ArgumentError(

@@ -1,6 +1,7 @@
 #include <clarion/event.hpp>
 
 #include "runtime/khronos.hpp"
+#include "runtime/polled_wait.hpp"
 #include "runtime/queue.hpp"
 
 namespace clarion {
@@ -47,6 +48,12 @@ void Event::wait(const Poll& poll) const {
     if (last_ != nullptr) queue_->wait(last_, launches_so_far_, poll);
 }
 
+bool Event::is_done() const {
+    if (last_ == nullptr) return true;
+    queue_->flush();
+    return detail::is_over(last_);
+}
+
 Milliseconds Event::elapsed() const {
     if (last_ == nullptr) return {};
     wait();
@@ -58,7 +65,7 @@ Event Event::through(const Event& last) const {
     if (last.last_ == nullptr) return *this;
     if (last_ == nullptr) return last;
     if (queue_ != last.queue_)
-        throw ArgumentError("Event::through(): the events belong to different Contexts");
+        throw ArgumentError("Event::through(): the events belong to different Contexts or queues");
     Event both = last;
     release(both.first_);
     both.first_ = retained(first_ != nullptr ? first_ : last_);

@@ -21,6 +21,14 @@ Unprofiled::~Unprofiled() {
     --unprofiled_scopes;
 }
 
+cl::CommandQueue open_queue(const cl::Context& context, const Device& device, Timed timed) {
+    cl_int status = CL_SUCCESS;
+    cl::CommandQueue opened(context, cl::Device(device.handle, true),
+                            timed == Timed::yes ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+    check(status, "clCreateCommandQueue", device.label());
+    return opened;
+}
+
 Queue::Queue(Device device, cl::Context context, cl::CommandQueue queue, bool adopted, const Staging& staging)
     : device_(std::move(device)),
       context_(std::move(context)),
@@ -29,13 +37,38 @@ Queue::Queue(Device device, cl::Context context, cl::CommandQueue queue, bool ad
       finish_at_exit_(queue_()),
       staging_(staging) {}
 
+Queue::Queue(std::shared_ptr<Queue> first, cl::CommandQueue queue)
+    : Queue(first->device_, first->context_, std::move(queue), false, first->staging_) {
+    first_ = std::move(first);
+    number_ = ++first_->further_made_;
+    ++further_queues;
+    // Earlier commands are in no log.
+    queue_behind(first_->mark().handle());
+}
+
 Queue::~Queue() {
     // Nothing could finish this work later. An adopted queue's owner still can.
     if (!adopted_) clFinish(handle());
+    if (first_) --further_queues;
 }
 
 bool Queue::stages() const noexcept {
     return staging_.forced || (device_.type != DeviceType::cpu && !device_.shares_host_memory);
+}
+
+cl_sampler Queue::sampler(const Sampler& wanted) {
+    require_unforked();
+    const std::scoped_lock held(first().samplers_mutex_);
+    auto& samplers = first().samplers_;
+    for (const auto& [known, made] : samplers) {
+        if (known == wanted) return made();
+    }
+    cl_int status = CL_SUCCESS;
+    const cl::Sampler made(context_, wanted.normalised_coordinates ? CL_TRUE : CL_FALSE,
+                           static_cast<cl_addressing_mode>(wanted.addressing),
+                           static_cast<cl_filter_mode>(wanted.filter), &status);
+    check(status, "clCreateSampler", device_.label());
+    return samplers.emplace_back(wanted, made).second();
 }
 
 CopyQueues& Queue::copy_queues() {
@@ -65,9 +98,9 @@ Event Queue::own(cl_event event, std::uint64_t launches_so_far) {
 
 void Queue::record(const Lock& /*held*/, const Event& event, Timing::Kind kind, std::string_view name,
                    std::size_t bytes) {
-    if (recordings_.empty() || unprofiled_scopes != 0) return;
-    for (Recording* recording : recordings_)
-        recording->commands.push_back({event, kind, std::string(name), bytes});
+    if (first().recordings_.empty() || unprofiled_scopes != 0) return;
+    for (Recording* recording : first().recordings_)
+        recording->commands.push_back({event, kind, std::string(name), bytes, number_});
 }
 
 Event Queue::note_launch(const Lock& held, cl_event event, const std::shared_ptr<const std::string>& kernel,
@@ -97,6 +130,11 @@ Event Queue::note_transfer_beside(cl_int status, cl_event event, const Event& af
 Event Queue::as_one_command(const std::function<Event()>& queue_commands) {
     // The others are not kept out while earlier work ends, which may be waiting for them.
     finish();
+    return exclusively(queue_commands);
+}
+
+Event Queue::exclusively(const std::function<Event()>& queue_commands) {
+    require_unforked();
     const std::scoped_lock closed(gate_);
     sole_user_ = std::this_thread::get_id();
     const auto leave = [](std::atomic<std::thread::id>* user) { *user = std::thread::id(); };
@@ -115,9 +153,19 @@ Event Queue::mark() {
     return marker;
 }
 
-void Queue::queue_behind(const Event& event) const {
-    cl_event awaited = event.handle();
-    const cl_int status = clEnqueueBarrierWithWaitList(handle(), 1, &awaited, nullptr);
+void Queue::wait_for(const Event& event) const {
+    if (event.handle() == nullptr) return;
+    if (event.queue_->context()() != context_()) {
+        throw ArgumentError(
+            "Context::wait_for(): the event belongs to another Context; wait() for it on the host",
+            CL_INVALID_CONTEXT);
+    }
+    event.queue_->flush();
+    queue_behind(event.handle());
+}
+
+void Queue::queue_behind(cl_event event) const {
+    const cl_int status = clEnqueueBarrierWithWaitList(handle(), 1, &event, nullptr);
     if (status != CL_SUCCESS) fail(status, "clEnqueueBarrierWithWaitList", "the queue");
 }
 
@@ -154,10 +202,10 @@ void Queue::finish(const Poll& poll) {
     confirm(launches_before);
 }
 
-/// With a kernel, that is: transfers end soon by themselves.
+/// With a kernel, that is: transfers end soon by themselves, unless they wait for another queue.
 bool Queue::may_be_busy() const {
     const Lock held = lock();
-    return adopted_ || launches_ != confirmed_launches_;
+    return adopted_ || any_is_further() || launches_ != confirmed_launches_;
 }
 
 void Queue::confirm(std::uint64_t launches) {
@@ -194,13 +242,13 @@ void Queue::fail(cl_int status, std::string_view call, std::string_view object) 
 void Queue::attach(Recording& recording) {
     require_unforked();
     const Lock held = lock();
-    recordings_.push_back(&recording);
+    first().recordings_.push_back(&recording);
 }
 
 void Queue::detach(Recording& recording) {
     if (driver_was_forked()) return;
     const Lock held = lock();
-    std::erase(recordings_, &recording);
+    std::erase(first().recordings_, &recording);
 }
 
 }  // namespace clarion::detail

@@ -15,6 +15,7 @@
 
 #include "runtime/khronos.hpp"
 #include "runtime/lifetime.hpp"
+#include "runtime/memory/access_log.hpp"
 #include "runtime/staging/copy_queues.hpp"
 #include "runtime/staging/pinned_pool.hpp"
 
@@ -28,6 +29,7 @@ public:
         Timing::Kind kind;
         std::string name;
         std::size_t bytes;
+        std::size_t queue;
     };
     std::vector<Command> commands;
 };
@@ -41,6 +43,9 @@ public:
     ~Unprofiled();
 };
 
+/// An in-order queue.
+cl::CommandQueue open_queue(const cl::Context& context, const Device& device, Timed timed);
+
 /// A command queue that remembers what was sent to it, so as to explain a late failure and to profile.
 /// Buffers, programs and events hold it, and through it their OpenCL context.
 class Queue : public std::enable_shared_from_this<Queue> {
@@ -48,7 +53,24 @@ public:
     using Lock = std::unique_lock<std::mutex>;
 
     Queue(Device device, cl::Context context, cl::CommandQueue queue, bool adopted, const Staging& staging);
+    /// A further queue of the context whose first one is `first`.
+    Queue(std::shared_ptr<Queue> first, cl::CommandQueue queue);
     ~Queue();
+
+    /// Whether any context has a further queue now. Until one has, no command needs to be ordered.
+    [[nodiscard]] static bool any_is_further() noexcept { return further_queues != 0; }
+
+    /// The context's first queue, which holds what all of them share.
+    [[nodiscard]] Queue& first() noexcept { return first_ ? *first_ : *this; }
+    [[nodiscard]] const Queue& first() const noexcept { return first_ ? *first_ : *this; }
+
+    /// Never given to another Queue of this process.
+    [[nodiscard]] std::uint64_t id() const noexcept { return id_; }
+
+    /// Two adoptions of one queue do. Any other queue of their OpenCL context would be in no order with them.
+    [[nodiscard]] bool shares_memory_with(const Queue& other) const noexcept {
+        return first().handle() == other.first().handle();
+    }
 
     [[nodiscard]] const Device& device() const noexcept { return device_; }
     [[nodiscard]] const cl::Context& context() const noexcept { return context_; }
@@ -58,6 +80,9 @@ public:
     [[nodiscard]] const Staging& staging() const noexcept { return staging_; }
     [[nodiscard]] bool stages() const noexcept;
     [[nodiscard]] PinnedPool& pinned_pool() noexcept { return pinned_pool_; }
+
+    /// Made at first use, and kept by the context.
+    [[nodiscard]] cl_sampler sampler(const Sampler& wanted);
 
     /// Opened at first use. They are timed only while a Profiler lives, as that slows a job by a tenth.
     [[nodiscard]] CopyQueues& copy_queues();
@@ -72,12 +97,18 @@ public:
     }
 
     /// Runs `queue_commands` with no other thread's command among its own, so that they count as one.
+    Event exclusively(const std::function<Event()>& queue_commands);
+
+    /// The same for commands that it waits for.
     Event as_one_command(const std::function<Event()>& queue_commands);
 
-    /// Held from setting a kernel's arguments until note_launch(): a cl_kernel is not thread-safe.
-    [[nodiscard]] Lock lock() const { return Lock(mutex_); }
+    /// Held from setting a kernel's arguments until note_launch(): a cl_kernel is not thread-safe. A
+    /// context's queues share their kernels, and so this lock.
+    [[nodiscard]] Lock lock() const { return Lock(first().mutex_); }
 
-    [[nodiscard]] bool is_recorded(const Lock& /*held*/) const noexcept { return !recordings_.empty(); }
+    [[nodiscard]] bool is_recorded(const Lock& /*held*/) const noexcept {
+        return !first().recordings_.empty();
+    }
 
     /// Takes over the event, if it has one, of a kernel that was just queued.
     Event note_launch(const Lock& held, cl_event event, const std::shared_ptr<const std::string>& kernel,
@@ -94,6 +125,28 @@ public:
         return note_transfer(status, event, launches_before, name, call, bytes);
     }
 
+    /// The same for memory that other queues may use.
+    template <class Enqueue>
+    Event transfer(const char* name, const char* call, std::size_t bytes, std::initializer_list<Use> uses,
+                   const Enqueue& enqueue) {
+        require_unforked();
+        const Ticket ticket = order(*this, uses);
+        Event event = transfer(name, call, bytes, enqueue);
+        note(*this, uses, ticket, event.handle());
+        return event;
+    }
+
+    /// Calls one of OpenCL's blocking transfers, with `arguments` between its `blocking` and its wait list.
+    template <class Call, class... Arguments>
+    Event blocking(const char* name, const char* call_name, std::size_t bytes, const Use& use, Call call,
+                   cl_mem memory, Arguments... arguments) {
+        Event event = transfer(name, call_name, bytes, {use}, [&](cl_command_queue queue, cl_event* made) {
+            return call(queue, memory, CL_TRUE, arguments..., 0, nullptr, made);
+        });
+        event.wait();  // That costs nothing, and learns of a failure that the call did not pass on.
+        return event;
+    }
+
     /// Takes over the event of a transfer on another queue, which follows only the launches before `after`.
     Event note_transfer_beside(cl_int status, cl_event event, const Event& after, Timed timed,
                                const char* name, const char* call, std::size_t bytes);
@@ -102,7 +155,10 @@ public:
     Event mark();
 
     /// Holds back whatever is queued from now on until a command of another queue has ended.
-    void queue_behind(const Event& event) const;
+    void queue_behind(cl_event event) const;
+
+    /// The same for a user's event, whose queue may not have been flushed or may be another context's.
+    void wait_for(const Event& event) const;
 
     void flush() const;
     void wait(cl_event event, std::uint64_t launches_before, const Poll& poll = {});
@@ -114,7 +170,13 @@ public:
     void attach(Recording& recording);
     void detach(Recording& recording);
 
-    std::atomic<std::size_t> buffers_allocated = 0;
+    std::atomic<std::size_t> buffers_allocated = 0;  ///< The first queue counts for all.
+
+    struct Spare {
+        cl::Buffer buffer;
+        std::size_t size = 0;
+    };
+    std::vector<Spare> spares;  ///< See spare_memory().
 
 private:
     struct Launch {
@@ -132,6 +194,13 @@ private:
     [[nodiscard]] std::string unconfirmed_launches() const;
     [[noreturn]] void fail_late(cl_int status, std::string_view call, std::string_view object) const;
 
+    static inline std::atomic<std::size_t> further_queues = 0;
+    static inline std::atomic<std::uint64_t> queues_made = 0;
+
+    std::shared_ptr<Queue> first_;  // Null in the first itself.
+    std::uint64_t id_ = queues_made++;
+    std::size_t number_ = 0;  // Timing::queue.
+    std::atomic<std::size_t> further_made_ = 0;
     Device device_;
     cl::Context context_;
     cl::CommandQueue queue_;
@@ -141,6 +210,9 @@ private:
     PinnedPool pinned_pool_{*this};
     std::optional<CopyQueues> untimed_copies_;  // These two are made under the mutex.
     std::optional<CopyQueues> timed_copies_;
+
+    std::mutex samplers_mutex_;
+    std::vector<std::pair<Sampler, cl::Sampler>> samplers_;
 
     mutable std::shared_mutex gate_;
     std::atomic<std::thread::id> sole_user_;

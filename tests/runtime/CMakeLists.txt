@@ -20,6 +20,7 @@ target_link_libraries(test_runtime PRIVATE nlohmann_json::nlohmann_json ${CMAKE_
 # Apart from the rest, so as to run under the checker too.
 clarion_add_test(frames frame_stream_test.cpp)
 clarion_add_test(staging staging_test.cpp)
+clarion_add_test(queues queue_test.cpp texture_test.cpp)
 
 # Apart from the rest, because it configures the OpenCL headers for version 1.2.
 clarion_add_test(adopt adopt_test.cpp)

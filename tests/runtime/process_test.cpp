@@ -71,7 +71,7 @@ TEST(Exit, PendingWorkAndGlobalObjectsDoNotCrash) {
 }
 
 TEST(Exit, FramesInFlightAndStagingThreadsDoNotCrash) {
-    for (const char* name : {"exit-copying", "exit-mapping", "exit-staged"}) {
+    for (const char* name : {"exit-copying", "exit-mapping", "exit-staged", "exit-queues"}) {
         const Outcome outcome = scenario(name);
         EXPECT_EQ(outcome.status, 0) << name;
         EXPECT_EQ(outcome.out, "finished") << name;

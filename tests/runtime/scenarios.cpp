@@ -19,6 +19,7 @@ struct Globals {
     std::optional<clarion::Kernel> kernel;
     clarion::Buffer<float> buffer;
     clarion::Event event;
+    clarion::Pinned<float> pinned;
     std::optional<clarion::FrameStream<float>> stream;
 } globals;
 
@@ -33,6 +34,13 @@ void leave_work_pending(const clarion::Context& context) {
             .kernel("spin");
     globals.buffer = context.upload(std::vector<float>(64));
     for (int i = 0; i < 4; ++i) globals.event = (*globals.kernel)(clarion::Range{64}, globals.buffer);
+}
+
+/// The last queue waits for the one before, and its Context is gone.
+void leave_queues_busy(const clarion::Context& context) {
+    globals.pinned = context.pinned<float>(63);
+    leave_work_pending(context.new_queue());
+    globals.event = context.new_queue().copy(globals.buffer.slice(1, 63), globals.pinned);
 }
 
 void leave_frames_in_flight(const clarion::Context& context, clarion::FrameTransfer transfer) {
@@ -146,6 +154,7 @@ int run(const std::string& scenario, const std::string& argument) {
         static_cast<void>(staged.upload(std::vector<float>(100'000)));
         leave_work_pending(staged);
     }
+    if (scenario == "exit-queues") leave_queues_busy(context);
     if (scenario == "exit-copying") leave_frames_in_flight(context, clarion::FrameTransfer::copy);
     if (scenario == "exit-mapping") leave_frames_in_flight(context, clarion::FrameTransfer::map);
     if (scenario == "pipeline-fault") pipe_a_fault(context);

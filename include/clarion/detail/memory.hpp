@@ -5,12 +5,19 @@
 
 #include <cstddef>
 #include <memory>
+#include <utility>
+
+namespace clarion {
+class Context;
+}
 
 namespace clarion::detail {
 
 /// The untyped bytes behind a Buffer. Every size here is in bytes.
 class Memory {
 public:
+    struct State;
+
     Memory() = default;
     /// With CL_MEM_ALLOC_HOST_PTR it is in the driver's own host memory, which is pinned for a device that
     /// copies.
@@ -20,17 +27,26 @@ public:
     static Memory adopt(std::shared_ptr<Queue> queue, cl_mem handle);
 
     [[nodiscard]] std::size_t size() const noexcept { return state_ ? size_ : 0; }
-    [[nodiscard]] cl_mem handle() const noexcept { return state_ ? state_->handle : nullptr; }
-    [[nodiscard]] bool writable() const noexcept { return !state_ || state_->writable; }
-    [[nodiscard]] const Queue* queue() const noexcept { return state_ ? state_->queue.get() : nullptr; }
-    [[nodiscard]] std::uintptr_t host_address() const noexcept {
-        return reinterpret_cast<std::uintptr_t>(state_ ? state_->host : nullptr);
-    }
+    [[nodiscard]] cl_mem handle() const;
+    [[nodiscard]] bool writable() const noexcept;
 
-    /// Whether there is no other copy of this, and no first() of it.
-    [[nodiscard]] bool is_only_copy() const noexcept { return state_.use_count() <= 1; }
+    /// Null if it was never allocated.
+    [[nodiscard]] const State* state() const noexcept { return state_.get(); }
 
-    /// A copy that ends after `size` of these bytes.
+    /// Where kernels find borrowed memory. 0 for any other.
+    [[nodiscard]] std::uintptr_t host_address() const noexcept;
+
+    /// Whether there is no other copy of this, and no part of it.
+    [[nodiscard]] bool is_only_copy() const noexcept;
+
+    [[nodiscard]] Memory slice(std::size_t first, std::size_t count, std::size_t element_size) const;
+    [[nodiscard]] Memory whole() const;
+    [[nodiscard]] std::size_t offset() const noexcept;
+    [[nodiscard]] Memory on(const Context& queue) const;
+    [[nodiscard]] bool overlaps(const Memory& other) const noexcept;
+    [[nodiscard]] bool coincides_with(const Memory& other) const noexcept;
+
+    /// A copy that ends after `size` of these bytes. Unlike a slice, it has the same handle.
     [[nodiscard]] Memory first(std::size_t size) const;
 
     /// `count` rows that follow one another in the buffer and lie `host_stride` apart on the host.
@@ -41,6 +57,7 @@ public:
     };
 
     void require_multiple_of(std::size_t element_size) const;
+    void require_writable(const char* call) const;
     Event read(void* host, std::size_t count, std::size_t first, std::size_t element_size) const;
     Event write(const void* host, std::size_t count, std::size_t first, std::size_t element_size) const;
     /// `first` counts the flow's elements.
@@ -53,16 +70,7 @@ public:
     void sync_to_host() const;
 
 private:
-    struct State {
-        std::shared_ptr<Queue> queue;
-        cl_mem handle;
-        bool writable;
-        const void* host;  // Null unless the buffer lies over host memory.
-        bool adopted = false;
-    };
-
-    Memory(State state, std::size_t size);
-    void require_writable(const char* call) const;
+    Memory(std::shared_ptr<const State> state, std::size_t size) : state_(std::move(state)), size_(size) {}
 
     std::shared_ptr<const State> state_;
     std::size_t size_ = 0;

@@ -58,7 +58,7 @@ std::string argument_text(const captured::Launch& launch, const captured::Argume
                            name_in(channel_orders(), image->order),
                            name_in(channel_types(), image->channel_type),
                            storage_text(launch, image->storage));
-    if (const auto* sampler = std::get_if<Sampler>(&argument.given))
+    if (const auto* sampler = std::get_if<captured::Sampler>(&argument.given))
         return fmt::format("{}, {}{}", name_in(addressing_modes, sampler->addressing),
                            name_in(filter_modes, sampler->filter),
                            sampler->normalised_coordinates ? ", normalised" : "");

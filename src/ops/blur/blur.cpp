@@ -42,14 +42,14 @@ Event blur(const Context& context, const AnyDeviceImage& input, const AnyDeviceI
     check_device_image("output", output);
     if (shape.size() == 0) return {};
     const Buffer<std::byte>& target = output.samples.bytes();
-    if (input.mask.handle() == target.handle()) throw ArgumentError("blur(): the output is the input's mask");
+    if (input.mask.overlaps(target)) throw ArgumentError("blur(): the output is the input's mask");
 
     const auto turn = detail::take_turn(context);
     AnyDeviceImage source = input;
     Event copied;
-    if (source.samples.bytes().handle() == target.handle()) {
-        source.samples = {context.scratch<std::byte>("input", target.size()), type, output.samples.shape()};
-        copied = target.copy_to(source.samples.bytes());
+    if (const Buffer<std::byte>& samples = input.samples.bytes(); samples.overlaps(target)) {
+        source.samples = {context.scratch<std::byte>("input", samples.size()), type, input.samples.shape()};
+        copied = context.copy(samples, source.samples.bytes());
     }
     const detail::BlurJob job = detail::make_job(type, shape, shape.height, {}, options, !input.mask.empty());
     return copied.through(

@@ -35,9 +35,17 @@ std::string Parameter::declared_type() const {
         case Space::global: return "global " + pointer;
         case Space::local: return "local " + pointer;
         case Space::constant: return "constant " + type_name;
+        case Space::image: return access ? fmt::format("{} {}", to_string(*access), type_name) : type_name;
         case Space::unknown: return "?";
         default: return type_name;
     }
+}
+
+std::optional<Sampler> Argument::sampler() const noexcept {
+    if (kind_ != Kind::sampler) return std::nullopt;
+    Sampler held;
+    std::memcpy(&held, value_.data(), sizeof held);
+    return held;
 }
 
 Argument Argument::local(DType dtype, std::size_t count) {

@@ -6,6 +6,8 @@
 
 #include "base/text.hpp"
 #include "runtime/launch/kernel_state.hpp"
+#include "runtime/memory/memory_state.hpp"
+#include "runtime/memory/texture_state.hpp"
 
 namespace clarion::detail {
 
@@ -52,18 +54,22 @@ bool elements_fit(const Parameter& parameter, DType given) {
     return wanted.lanes() == 1 || (given.lanes() == 1 && !padded);
 }
 
+bool is_sampler(const Argument& argument) {
+    return argument.kind() == Kind::sampler || argument.kind() == Kind::raw_sampler;
+}
+
 bool fits(const Parameter& parameter, const Argument& argument) {
     switch (parameter.space) {
         case Space::value:
-            if (argument.kind() == Kind::raw_sampler) return parameter.type.scalar == Scalar::unknown;
+            if (is_sampler(argument)) return parameter.type.scalar == Scalar::unknown;
             return argument.kind() == Kind::value && value_fits(parameter.type, argument);
         case Space::global:
         case Space::constant:
             return argument.kind() == Kind::null || argument.kind() == Kind::raw_memory ||
                    (argument.kind() == Kind::buffer && elements_fit(parameter, argument.dtype()));
         case Space::local: return argument.kind() == Kind::local && elements_fit(parameter, argument.dtype());
-        case Space::image: return argument.kind() == Kind::raw_memory;
-        case Space::sampler: return argument.kind() == Kind::raw_sampler;
+        case Space::image: return argument.kind() == Kind::raw_memory || argument.kind() == Kind::texture;
+        case Space::sampler: return is_sampler(argument);
         case Space::unknown: break;
     }
     return true;
@@ -99,6 +105,8 @@ std::string describe(const Argument& argument) {
         case Kind::local: return "local memory of " + elements(argument.dtype());
         case Kind::null: return "nullptr";
         case Kind::raw_memory: return "a cl_mem";
+        case Kind::texture: return "a Texture";
+        case Kind::sampler: return "a Sampler";
         case Kind::raw_sampler: break;
     }
     return "a cl_sampler";
@@ -116,8 +124,8 @@ std::string cure(const Parameter& parameter, const Argument& argument) {
             return fmt::format("pass {} {}", type.starts_with('i') || type.starts_with('u') ? "an" : "a",
                                type);
         case Space::local: return fmt::format("pass clarion::Local<{}>{{count}}", type);
-        case Space::image: return "pass the image's cl_mem";
-        case Space::sampler: return "pass a cl_sampler";
+        case Space::image: return "pass a Texture, or an image's cl_mem";
+        case Space::sampler: return "pass a Sampler, or a cl_sampler";
         default:
             return fmt::format(
                 "pass a Buffer<{0}>{1}", type,
@@ -138,15 +146,14 @@ std::string expectation(const Signature& signature, std::size_t index) {
 
 void check_buffer(const Signature& signature, std::size_t index, const Queue& queue, const Memory& memory) {
     const Parameter& parameter = signature.parameters[index];
-    if (memory.queue() == nullptr) {
+    if (memory.state() == nullptr) {
         refuse(signature, index,
                "got a Buffer that was never allocated; make it with allocate() or upload()");
     }
-    // Another queue, even of the same context, would not be ordered with this launch.
-    if (memory.queue()->handle() != queue.handle()) {
+    if (const Queue& owner = *memory.state()->queue; !owner.shares_memory_with(queue)) {
         refuse(signature, index,
                fmt::format("got a buffer of another Context, on {}; upload it to the kernel's, on {}",
-                           memory.queue()->device().label(), queue.device().label()),
+                           owner.device().label(), queue.device().label()),
                CL_INVALID_CONTEXT);
     }
     if (!memory.writable() && parameter.space == Space::global && !parameter.is_const) {
@@ -171,9 +178,60 @@ void check_buffer(const Signature& signature, std::size_t index, const Queue& qu
     }
 }
 
+void check_texture(const Signature& signature, std::size_t index, const Queue& queue,
+                   std::span<const Argument> arguments) {
+    const Parameter& parameter = signature.parameters[index];
+    TextureState* texture = TextureState::of(arguments[index].texture());
+    if (texture == nullptr)
+        refuse(signature, index, "got a Texture that was never made; use Context::texture()");
+    if (!texture->queue->shares_memory_with(queue)) {
+        refuse(signature, index,
+               fmt::format("got a texture of another Context, on {}", texture->queue->device().label()),
+               CL_INVALID_CONTEXT);
+    }
+    if (names_image_type(parameter) && parameter.type_name != texture->shape.kernel_type())
+        refuse(signature, index, "got " + describe_texture(texture->shape, texture->format));
+    if (!parameter.access) return;
+    if (texture->access != Access::read_write && texture->access != parameter.access) {
+        refuse(
+            signature, index,
+            fmt::format("got a texture that was made {}; make it without that", to_string(texture->access)));
+    }
+    if (parameter.access == Access::read_write && !texture->suits_read_write()) {
+        refuse(signature, index,
+               fmt::format("{} cannot both read and write {} in one kernel; use two textures",
+                           queue.device().label(), to_string(texture->format)));
+    }
+    for (std::size_t other = 0; other < index; ++other) {
+        const Parameter& earlier = signature.parameters[other];
+        if (TextureState::of(arguments[other].texture()) != texture ||
+            (earlier.access == parameter.access && parameter.access != Access::read_write))
+            continue;
+        refuse(
+            signature, index,
+            fmt::format("got the same texture as '{}', which is {}; what a kernel reads of an image that it "
+                        "writes is undefined, so use two textures",
+                        earlier.name, earlier.declared_type()));
+    }
+}
+
+void check_sampler(const Signature& signature, std::size_t index, const Sampler& sampler) {
+    using enum Sampler::Addressing;
+    if (!sampler.normalised_coordinates &&
+        (sampler.addressing == repeat || sampler.addressing == mirrored_repeat))
+        refuse(signature, index,
+               "got a sampler that repeats without normalised coordinates, which is undefined");
+}
+
 }  // namespace
 
-void KernelState::check_arguments(std::span<const Argument> arguments) const {
+bool names_image_type(const Parameter& parameter) {
+    const std::string& name = parameter.type_name;
+    return name.ends_with("_t") &&
+           (name.starts_with("image1d_") || name.starts_with("image2d_") || name.starts_with("image3d_"));
+}
+
+bool KernelState::check_arguments(std::span<const Argument> arguments) const {
     if (arguments.size() != signature.parameters.size()) {
         throw ArgumentError(fmt::format("{} takes {} argument(s), but got {}", declaration(),
                                         signature.parameters.size(), arguments.size()),
@@ -181,6 +239,7 @@ void KernelState::check_arguments(std::span<const Argument> arguments) const {
     }
     const Device& device = queue->device();
     std::uint64_t local_memory = own_local_memory;
+    bool are_aligned = true;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const Parameter& parameter = signature.parameters[index];
         const Argument& argument = arguments[index];
@@ -188,8 +247,13 @@ void KernelState::check_arguments(std::span<const Argument> arguments) const {
             throw WrongArgument(index, expectation(signature, index),
                                 fmt::format("got {}; {}", describe(argument), cure(parameter, argument)));
         }
-        if (argument.kind() == Kind::buffer)
-            check_buffer(signature, index, *queue, argument.buffer().memory_);
+        if (argument.kind() == Kind::buffer) {
+            check_buffer(signature, index, *queue, memory_of(argument));
+            are_aligned &= memory_of(argument).state()->is_aligned;
+        }
+        if (argument.kind() == Kind::texture) check_texture(signature, index, *queue, arguments);
+        if (argument.kind() == Kind::sampler)
+            check_sampler(signature, index, argument.sampler().value_or(Sampler{}));
         if (argument.kind() != Kind::local) continue;
         const std::uint64_t left = device.local_memory - std::min(local_memory, device.local_memory);
         const std::size_t least = std::max<std::size_t>(1, parameter.type.size / argument.dtype().size);
@@ -210,6 +274,7 @@ void KernelState::check_arguments(std::span<const Argument> arguments) const {
                         signature.name, bytes(local_memory), device.label(), device.local_memory),
             CL_OUT_OF_RESOURCES);
     }
+    return are_aligned;
 }
 
 }  // namespace clarion::detail

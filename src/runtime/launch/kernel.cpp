@@ -4,23 +4,11 @@
 
 #include "runtime/khronos.hpp"
 #include "runtime/launch/kernel_state.hpp"
+#include "runtime/memory/memory_state.hpp"
+#include "runtime/memory/texture_state.hpp"
 #include "runtime/program/reflection.hpp"
 
 namespace clarion {
-
-namespace {
-
-cl_int set_argument(cl_kernel kernel, cl_uint index, const Argument& argument) {
-    using Kind = Argument::Kind;
-    if (argument.kind() == Kind::local)
-        return clSetKernelArg(kernel, index, argument.local_count() * argument.dtype().size, nullptr);
-    if (argument.kind() != Kind::buffer && argument.kind() != Kind::null)
-        return clSetKernelArg(kernel, index, argument.value().size(), argument.value().data());
-    cl_mem handle = argument.buffer().handle();
-    return clSetKernelArg(kernel, index, sizeof(cl_mem), &handle);
-}
-
-}  // namespace
 
 detail::KernelState::KernelState(std::shared_ptr<Queue> owner, const cl::Program& program, Signature declared)
     : queue(std::move(owner)),
@@ -49,37 +37,91 @@ std::string detail::KernelState::declaration() const {
     return fmt::format("{}({})", signature.name, fmt::join(declarations, ", "));
 }
 
-Event Kernel::launch(const Range& range, std::span<const Argument> arguments, Timed timed) const {
-    detail::require_unforked();
-    const detail::KernelState& state = *state_;
-    detail::Queue& queue = *state.queue;
-    state.check_arguments(arguments);
-    const Range grouped = state.check_group(range);
-    if (grouped.empty()) return {};
+bool detail::KernelState::may_write(std::size_t index, const Argument& argument) const {
+    const Parameter& parameter = signature.parameters[index];
+    if (argument.kind() == Argument::Kind::texture) return parameter.access != Access::read_only;
+    return !parameter.is_const && parameter.space != Space::constant && memory_of(argument).writable();
+}
 
-    const auto admitted = queue.admission();
-    detail::Queue::Lock lock = queue.lock();
+std::vector<detail::Use> detail::KernelState::uses_of(std::span<const Argument> arguments) const {
+    std::vector<Use> uses;
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        const Argument& argument = arguments[index];
+        if (TextureState* texture = TextureState::of(argument.texture())) {
+            uses.push_back(texture->use(may_write(index, argument)));
+        } else if (!argument.buffer().empty()) {
+            uses.push_back(use_of(memory_of(argument), may_write(index, argument)));
+        }
+    }
+    return uses;
+}
+
+cl_int detail::KernelState::set_argument(cl_uint index, const Argument& argument) const {
+    using Kind = Argument::Kind;
+    const auto set = [&](auto handle) { return clSetKernelArg(kernel(), index, sizeof(void*), &handle); };
+    switch (argument.kind()) {
+        case Kind::local:
+            return clSetKernelArg(kernel(), index, argument.local_count() * argument.dtype().size, nullptr);
+        case Kind::buffer:
+        case Kind::null: return set(argument.buffer().handle());
+        case Kind::texture: return set(argument.texture().handle());
+        case Kind::sampler: return set(queue->sampler(argument.sampler().value_or(Sampler{})));
+        default: return clSetKernelArg(kernel(), index, argument.value().size(), argument.value().data());
+    }
+}
+
+Event detail::KernelState::enqueue(Queue& target, const Range& range, std::span<const Argument> arguments,
+                                   Timed timed) const {
+    const Ticket ticket = Queue::any_is_further() ? order(target, uses_of(arguments)) : 0;
+    const auto admitted = target.admission();
+    Queue::Lock lock = target.lock();
     for (cl_uint index = 0; index < arguments.size(); ++index) {
-        const cl_int status = set_argument(handle(), index, arguments[index]);
+        const cl_int status = set_argument(index, arguments[index]);
         if (status == CL_SUCCESS) continue;
         lock.unlock();
-        queue.fail(status, "clSetKernelArg", fmt::format("argument {} of {}", index, signature()));
+        target.fail(status, "clSetKernelArg", fmt::format("argument {} of {}", index, declaration()));
     }
     cl_event event = nullptr;
-    const cl_int status =
-        clEnqueueNDRangeKernel(queue.handle(), handle(), grouped.dimensions(), nullptr,
-                               grouped.items().data(), grouped.has_group() ? grouped.group().data() : nullptr,
-                               0, nullptr, timed == Timed::yes || queue.is_recorded(lock) ? &event : nullptr);
+    const cl_int status = clEnqueueNDRangeKernel(
+        target.handle(), kernel(), range.dimensions(), range.has_offset() ? range.offset().data() : nullptr,
+        range.items().data(), range.has_group() ? range.group().data() : nullptr, 0, nullptr,
+        timed == Timed::yes || target.is_recorded(lock) ? &event : nullptr);
     if (status == CL_SUCCESS) {
-        ++state.launches;
-        return queue.note_launch(lock, event, state.name, grouped);
+        ++launches;
+        Event launch = target.note_launch(lock, event, name, range);
+        lock.unlock();
+        // Another thread may have opened a queue meanwhile.
+        if (Queue::any_is_further()) note(target, uses_of(arguments), ticket, event);
+        return launch;
     }
 
     lock.unlock();
-    if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_OUT_OF_RESOURCES) {
-        state.check_promised_group(grouped);
+    if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_OUT_OF_RESOURCES) check_promised_group(range);
+    target.fail(status, "clEnqueueNDRangeKernel", fmt::format("{}() over {}", *name, to_string(range)));
+}
+
+Event Kernel::launch(const Range& range, std::span<const Argument> arguments, Timed timed) const {
+    detail::require_unforked();
+    const detail::KernelState& state = *state_;
+    detail::Queue& queue = queue_ ? *queue_ : *state.queue;
+    const bool are_aligned = state.check_arguments(arguments);
+    const Range grouped = state.check_group(range);
+    if (grouped.empty()) return {};
+    return are_aligned ? state.enqueue(queue, grouped, arguments, timed)
+                       : state.enqueue_with_stand_ins(queue, grouped, arguments, timed);
+}
+
+Kernel Kernel::on(const Context& queue) const {
+    // Two adoptions of one queue have a lock each, and so cannot share a cl_kernel.
+    if (&queue.queue()->first() != state_->queue.get()) {
+        throw ArgumentError(
+            fmt::format("Kernel::on(): {}() belongs to another Context, on {}; build it in this one", name(),
+                        state_->queue->device().label()),
+            CL_INVALID_CONTEXT);
     }
-    queue.fail(status, "clEnqueueNDRangeKernel", fmt::format("{}() over {}", name(), to_string(grouped)));
+    Kernel moved = *this;
+    moved.queue_ = queue.queue();
+    return moved;
 }
 
 std::span<const Parameter> Kernel::parameters() const noexcept {
@@ -101,7 +143,10 @@ std::string Kernel::signature() const {
 }
 
 bool Kernel::fully_checked() const {
-    return !detail::has_unresolved_types({state_->signature});
+    return !detail::has_unresolved_types({state_->signature}) &&
+           std::ranges::all_of(parameters(), [](const Parameter& one) {
+               return one.space != Parameter::Space::image || (one.access && detail::names_image_type(one));
+           });
 }
 
 std::size_t Kernel::max_group_size() const noexcept {

@@ -21,8 +21,10 @@ Range with_sizes(std::span<const std::int64_t> sizes, const Make& make) {
 
 }  // namespace
 
-Range Range::of(std::span<const std::int64_t> items, std::span<const std::int64_t> group, bool round_up) {
-    const Range range = with_sizes(items, [](auto... sizes) { return Range(sizes...); });
+Range Range::of(std::span<const std::int64_t> items, std::span<const std::int64_t> group, bool round_up,
+                std::span<const std::int64_t> offset) {
+    Range range = with_sizes(items, [](auto... sizes) { return Range(sizes...); });
+    if (!offset.empty()) range = with_sizes(offset, [&](auto... ids) { return range.starting_at(ids...); });
     if (group.empty()) return range;
     return with_sizes(group, [&](auto... sizes) {
         return round_up ? range.rounded_up_to(sizes...) : range.in_groups_of(sizes...);
@@ -34,7 +36,8 @@ bool Range::empty() const noexcept {
 }
 
 void Range::refuse_negative(long long size) {
-    throw ArgumentError(fmt::format("Range: a size of {} is negative", size), CL_INVALID_GLOBAL_WORK_SIZE);
+    throw ArgumentError(fmt::format("Range: a size or offset of {} is negative", size),
+                        CL_INVALID_GLOBAL_WORK_SIZE);
 }
 
 Range Range::with_group(const Range& group, bool round_up) const {
@@ -52,7 +55,8 @@ Range Range::with_group(const Range& group, bool round_up) const {
     for (unsigned axis = 0; axis < dimensions_; ++axis) {
         const std::size_t size = group.items_[axis];
         const std::size_t missing = (size - items_[axis] % size) % size;
-        if (missing > std::numeric_limits<std::size_t>::max() - items_[axis]) refuse("it is too large");
+        if (missing > std::numeric_limits<std::size_t>::max() - items_[axis] - offset_[axis])
+            refuse("it is too large");
         result.items_[axis] += missing;
         if (missing != 0 && !round_up) {
             refuse(
@@ -64,11 +68,31 @@ Range Range::with_group(const Range& group, bool round_up) const {
     return result;
 }
 
-std::string to_string(const Range& range) {
-    const auto product = [&](const Range::Sizes& sizes) {
-        return fmt::format("{}", fmt::join(std::span(sizes).first(range.dimensions()), "x"));
+Range Range::with_offset(const Range& offset) const {
+    const auto refuse = [&](const std::string& reason) {
+        throw ArgumentError(
+            fmt::format("a range of {} cannot start at ({}): {}", to_string(*this),
+                        fmt::join(std::span(offset.items_).first(offset.dimensions_), ", "), reason),
+            CL_INVALID_GLOBAL_OFFSET);
     };
-    return product(range.items()) + (range.has_group() ? " in groups of " + product(range.group()) : "");
+    if (offset.dimensions_ != dimensions_)
+        refuse(fmt::format("give the offset {} dimension(s) too", dimensions_));
+    for (unsigned axis = 0; axis < dimensions_; ++axis) {
+        if (offset.items_[axis] > std::numeric_limits<std::size_t>::max() - items_[axis])
+            refuse("it would end beyond the largest size_t");
+    }
+    Range result = *this;
+    result.offset_ = offset.items_;
+    return result;
+}
+
+std::string to_string(const Range& range) {
+    const auto joined = [&](const Range::Sizes& sizes, std::string_view between) {
+        return fmt::format("{}", fmt::join(std::span(sizes).first(range.dimensions()), between));
+    };
+    return joined(range.items(), "x") +
+           (range.has_offset() ? " from (" + joined(range.offset(), ", ") + ")" : "") +
+           (range.has_group() ? " in groups of " + joined(range.group(), "x") : "");
 }
 
 }  // namespace clarion

@@ -96,7 +96,8 @@ std::string profile_trace(std::span<const Timing> timings) {
             events.push_back(fmt::format(
                 R"({{"ph":"X","name":{0},"cat":"{1}","pid":{2},"tid":{6},"ts":{3:.3f},"dur":{4:.3f},"args":{{"bytes":{5}}}}})",
                 json_string(timing.name), kind_name(timing.kind), process, Microseconds(timing.start).count(),
-                Microseconds(timing.duration).count(), timing.bytes, process + 1000 * track_of(timing)));
+                Microseconds(timing.duration).count(), timing.bytes,
+                process + 1000 * (track_of(timing) + 3 * timing.queue)));
         }
     }
     return fmt::format("{{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n{}\n]}}\n", fmt::join(events, ",\n"));

@@ -21,13 +21,17 @@ std::vector<Timing> Profiler::timings() const {
         return recording_->commands;
     }();
     std::vector<Timing> timings;
+    timings.reserve(commands.size());
     std::chrono::nanoseconds origin{};
-    for (const auto& [event, kind, name, bytes] : commands) {
+    Milliseconds earliest{};  // Another queue's command may have started before the first.
+    for (const auto& [event, kind, name, bytes, queue] : commands) {
         const Milliseconds duration = event.elapsed();
         const auto start = detail::event_time(event.handle(), CL_PROFILING_COMMAND_START);
         if (timings.empty()) origin = start;
-        timings.push_back({kind, name, queue_->device().label(), bytes, start - origin, duration});
+        timings.push_back({kind, name, queue_->device().label(), bytes, start - origin, duration, queue});
+        earliest = std::min(earliest, timings.back().start);
     }
+    for (Timing& timing : timings) timing.start -= earliest;
     return timings;
 }
 

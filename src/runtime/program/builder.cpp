@@ -37,7 +37,8 @@ std::string key_of(const Source& source, std::string_view includes) {
 }
 
 std::string disk_key_of(const Device& device, const std::string& key) {
-    return build_target(device) + '\0' + key;
+    constexpr int signatures_version = 2;  // Raise it when they learn more, so that stored ones do not count.
+    return fmt::format("{1}{0}{2}{0}{3}", '\0', signatures_version, build_target(device), key);
 }
 
 /// A driver's own cache may look at the text alone, so the text changes when a header does.

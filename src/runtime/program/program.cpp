@@ -52,7 +52,11 @@ std::uint64_t detail::ProgramState::launches() const {
 
 Kernel Program::kernel(std::string_view name) const {
     const auto found = std::ranges::find(state_->signatures, name, &detail::Signature::name);
-    if (found != state_->signatures.end()) return state_->kernel(*found);
+    if (found != state_->signatures.end()) {
+        Kernel made = state_->kernel(*found);
+        made.queue_ = queue_;
+        return made;
+    }
     const std::string choices = state_->signatures.empty()
                                     ? "none; mark a function with `kernel`"
                                     : fmt::format("{}", fmt::join(kernel_names(), ", "));

@@ -71,16 +71,24 @@ private:
     std::string_view name_;
 };
 
+/// A parameter's qualifier is 0 for none, 1 for const, or this and more for an image's Access.
+constexpr std::uint64_t first_access = 2;
+
+std::uint64_t qualifier_of(const Parameter& parameter) {
+    if (parameter.access) return first_access + static_cast<std::uint64_t>(*parameter.access);
+    return parameter.is_const ? 1 : 0;
+}
+
 Signature read_signature(Reader& reader) {
     Signature signature{.name = reader.text()};
     for (std::uint64_t left = reader.number(); left > 0; --left) {
-        signature.parameters.push_back({
-            .name = reader.text(),
-            .type_name = reader.text(),
-            .space = reader.enumerator(Space::sampler),
-            .is_const = reader.number() != 0,
-            .type = {reader.enumerator(Scalar::byte), reader.number()},
-        });
+        Parameter& parameter = signature.parameters.emplace_back(Parameter{
+            .name = reader.text(), .type_name = reader.text(), .space = reader.enumerator(Space::sampler)});
+        const std::uint64_t qualifier =
+            reader.enumerator(first_access + static_cast<std::uint64_t>(Access::write_only));
+        parameter.is_const = qualifier == 1;
+        if (qualifier >= first_access) parameter.access = static_cast<Access>(qualifier - first_access);
+        parameter.type = {reader.enumerator(Scalar::byte), reader.number()};
     }
     return signature;
 }
@@ -106,7 +114,7 @@ std::string encode(const ProgramFile& file) {
             writer.text(parameter.name);
             writer.text(parameter.type_name);
             writer.number(static_cast<std::uint64_t>(parameter.space));
-            writer.number(parameter.is_const ? 1 : 0);
+            writer.number(qualifier_of(parameter));
             writer.number(static_cast<std::uint64_t>(parameter.type.scalar));
             writer.number(parameter.type.size);
         }

@@ -21,6 +21,15 @@ Space space_of(cl_kernel_arg_address_qualifier qualifier) {
     }
 }
 
+std::optional<Access> access_of(cl_kernel_arg_access_qualifier qualifier) {
+    switch (qualifier) {
+        case CL_KERNEL_ARG_ACCESS_READ_ONLY: return Access::read_only;
+        case CL_KERNEL_ARG_ACCESS_WRITE_ONLY: return Access::write_only;
+        case CL_KERNEL_ARG_ACCESS_READ_WRITE: return Access::read_write;
+        default: return std::nullopt;
+    }
+}
+
 /// The type of the value or of the elements, spelt so that the compiler takes it.
 std::string element_type(const Parameter& parameter) {
     const std::string& name = parameter.type_name;
@@ -38,7 +47,8 @@ Parameter read_parameter(const cl::Kernel& kernel, cl_uint index) {
         .space = space_of(address),
         .is_const = (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0,
     };
-    if (kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index) != CL_KERNEL_ARG_ACCESS_NONE) {
+    parameter.access = access_of(kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index));
+    if (parameter.access) {
         parameter.space = Space::image;
     } else if (parameter.type_name == "sampler_t") {
         parameter.space = Space::sampler;

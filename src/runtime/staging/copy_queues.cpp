@@ -4,23 +4,11 @@
 
 namespace clarion::detail {
 
-namespace {
-
-cl::CommandQueue open_beside(const Queue& queue, Timed timed) {
-    cl_int status = CL_SUCCESS;
-    cl::CommandQueue opened(queue.context(), cl::Device(queue.device().handle, true),
-                            timed == Timed::yes ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
-    check(status, "clCreateCommandQueue", queue.device().label());
-    return opened;
-}
-
-}  // namespace
-
 CopyQueues::CopyQueues(Queue& owner, Timed timed)
     : owner_(owner),
       timed_(timed),
-      uploads_(open_beside(owner, timed)),
-      downloads_(open_beside(owner, timed)) {}
+      uploads_(open_queue(owner.context(), owner.device(), timed)),
+      downloads_(open_queue(owner.context(), owner.device(), timed)) {}
 
 Event CopyQueues::upload(const void* from, Place to, std::size_t bytes) {
     cl_event event = nullptr;

@@ -17,7 +17,7 @@ constexpr std::size_t most_regions_kept = 16;
 
 }  // namespace
 
-PinnedPool::Region::Region(const Queue& queue, std::size_t size) : queue_(queue) {
+PinnedRegion::PinnedRegion(const Queue& queue, std::size_t size) : queue_(queue) {
     const auto require = [&](cl_int status, std::string_view call) {
         if (status != CL_SUCCESS) queue.fail(status, call, fmt::format("{} bytes of pinned memory", size));
     };
@@ -30,7 +30,7 @@ PinnedPool::Region::Region(const Queue& queue, std::size_t size) : queue_(queue)
     bytes = {static_cast<std::byte*>(host), size};
 }
 
-PinnedPool::Region::~Region() {
+PinnedRegion::~PinnedRegion() {
     clEnqueueUnmapMemObject(queue_.handle(), buffer_(), bytes.data(), 0, nullptr, nullptr);
     if (!queue_.is_adopted()) clFinish(queue_.handle());  // As the Queue does at its end.
 }
@@ -39,7 +39,7 @@ PinnedPool::Loan::Loan(PinnedPool& pool, std::size_t wanted, std::size_t least) 
     std::unique_lock lock(pool.mutex_);
     const std::size_t size = pool.loans_ < most_full_loans ? wanted : least;
     auto found =
-        std::ranges::find_if(pool.idle_, [&](const Region& idle) { return idle.bytes.size() >= size; });
+        std::ranges::find_if(pool.idle_, [&](const PinnedRegion& idle) { return idle.bytes.size() >= size; });
     // One that is too small makes way for the new one.
     if (found == pool.idle_.end() && !pool.idle_.empty()) --found;
     if (found != pool.idle_.end()) region_.splice(region_.end(), pool.idle_, found);
@@ -60,8 +60,9 @@ PinnedPool::Loan::~Loan() {
     const std::scoped_lock lock(pool_.mutex_);
     --pool_.loans_;
     if (pool_.idle_.size() == most_regions_kept) return;
-    pool_.idle_.merge(region_,
-                      [](const Region& a, const Region& b) { return a.bytes.size() < b.bytes.size(); });
+    pool_.idle_.merge(region_, [](const PinnedRegion& a, const PinnedRegion& b) {
+        return a.bytes.size() < b.bytes.size();
+    });
 }
 
 }  // namespace clarion::detail

@@ -10,24 +10,24 @@
 
 namespace clarion::detail {
 
+/// A buffer in the driver's own host memory, mapped for as long as it lives.
+class PinnedRegion {
+public:
+    PinnedRegion(const Queue& queue, std::size_t size);
+    PinnedRegion(const PinnedRegion&) = delete;
+    PinnedRegion& operator=(const PinnedRegion&) = delete;
+    ~PinnedRegion();
+
+    std::span<std::byte> bytes;
+
+private:
+    const Queue& queue_;
+    cl::Buffer buffer_;
+};
+
 /// A Context's pinned host memory, which a device reaches without the driver copying it first. It is kept
 /// between calls, since pinning takes longer than the copy that it saves.
 class PinnedPool {
-    /// A buffer in the driver's own host memory, mapped for as long as it lives.
-    class Region {
-    public:
-        Region(const Queue& queue, std::size_t size);
-        Region(const Region&) = delete;
-        Region& operator=(const Region&) = delete;
-        ~Region();
-
-        std::span<std::byte> bytes;
-
-    private:
-        const Queue& queue_;
-        cl::Buffer buffer_;
-    };
-
 public:
     /// Gives its memory back when it is dropped, by which time no command may be using that.
     class Loan {
@@ -43,7 +43,7 @@ public:
 
     private:
         PinnedPool& pool_;
-        std::list<Region> region_;  // Just one, which moves between lists without allocating.
+        std::list<PinnedRegion> region_;  // Just one, which moves between lists without allocating.
     };
 
     explicit PinnedPool(Queue& owner) : owner_(owner) {}
@@ -51,7 +51,7 @@ public:
 private:
     Queue& owner_;
     std::mutex mutex_;
-    std::list<Region> idle_;  // The smallest first.
+    std::list<PinnedRegion> idle_;  // The smallest first.
     std::size_t loans_ = 0;
 };
 

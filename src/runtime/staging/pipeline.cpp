@@ -7,6 +7,7 @@
 #include <bit>
 #include <cmath>
 
+#include "runtime/memory/memory_state.hpp"
 #include "runtime/staging/transfer.hpp"
 
 namespace clarion {
@@ -65,7 +66,20 @@ void Pipeline::run(const Work& work, const PipelineHooks& hooks) const {
         return detail::Place{buffers[slot].handle()};
     };
     const auto work_on = [&](std::size_t piece) {
-        work(piece, std::span(buffers).subspan(piece % depth * arrays, arrays));
+        const std::size_t first = piece % depth * arrays;
+        // The work may use other queues: they follow the uploads, and this queue follows them.
+        std::vector<detail::Use> uses;
+        for (const detail::Memory& memory : std::span(held).subspan(first, arrays)) {
+            if (memory.size() != 0) uses.push_back(use_of(memory, true));
+        }
+        claim(*context_.queue(), uses);
+        try {
+            work(piece, std::span(buffers).subspan(first, arrays));
+        } catch (...) {
+            order(*context_.queue(), uses);
+            throw;
+        }
+        order(*context_.queue(), uses);
     };
     detail::run_transfer(*context_.queue(),
                          {pieces_, inputs_, outputs_, std::cref(place), std::cref(work_on), hooks});

@@ -145,7 +145,7 @@ private:
         Piece& next = piece(launched_);
         if (uploads_.past_first_step() < next.uploads_end) return false;
         page_faults_.start_through(launched_ + 1);
-        if (beside_ != nullptr && next.has_inputs) queue_.queue_behind(last_upload_);
+        if (beside_ != nullptr && next.has_inputs) queue_.queue_behind(last_upload_.handle());
         if (job_.work) job_.work(launched_);
         if (beside_ != nullptr || (job_.work && !next.has_outputs)) next.worked = queue_.mark();
         ++launched_;

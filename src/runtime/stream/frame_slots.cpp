@@ -4,6 +4,8 @@
 
 #include <clarion/error.hpp>
 
+#include "runtime/memory/memory_state.hpp"
+
 namespace clarion::detail {
 
 namespace {
@@ -32,6 +34,11 @@ void check_frames_fit(const Device& device, FrameRing::Array input, FrameRing::A
         fmt::format("FrameStream: {} frames in flight take {} bytes, but {} has {}; lower the depth", depth,
                     depth * bytes, device.label(), device.global_memory),
         CL_MEM_OBJECT_ALLOCATION_FAILURE);
+}
+
+/// The work may use other queues.
+void claim_frame(const Queue& queue, const FrameSlots::Slot& slot) {
+    claim(queue, std::array{use_of(slot.input.on_device, true), use_of(slot.output.on_device, true)});
 }
 
 }  // namespace
@@ -100,14 +107,16 @@ void FrameSlots::send(Slot& slot) {
     if (!copies_) {
         check(unmap(slot.input), "clEnqueueUnmapMemObject");
         check(unmap(slot.output), "clEnqueueUnmapMemObject");
-        return;
+    } else {
+        const Memory& target = slot.input.on_device;
+        slot.input_moved = queue_->copy_queues().upload(slot.input.host, {target.handle()}, target.size());
+        queue_->queue_behind(slot.input_moved.handle());
     }
-    const Memory& target = slot.input.on_device;
-    slot.input_moved = queue_->copy_queues().upload(slot.input.host, {target.handle()}, target.size());
-    queue_->queue_behind(slot.input_moved);
+    claim_frame(*queue_, slot);
 }
 
 void FrameSlots::recall(Slot& slot) {
+    claim_frame(*queue_, slot);
     if (!copies_) {
         slot.input_moved = map(slot.input);
         slot.output_moved = map(slot.output);
