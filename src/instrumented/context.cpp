@@ -44,13 +44,12 @@ void Context::read(cl_device_id device, cl_mem buffer, std::size_t offset, std::
 }
 
 /// PoCL fills a pattern at a time, so the longest that fits is many times quicker.
-void Context::fill(cl_device_id device, cl_mem buffer, std::size_t offset, std::size_t size,
-                   unsigned char byte) {
+void queue_fill(cl_command_queue queue, cl_mem buffer, std::size_t offset, std::size_t size,
+                unsigned char byte, cl_event* event) {
     std::array<unsigned char, 16> pattern{};
     pattern.fill(byte);
-    require(driver.clEnqueueFillBuffer(own_queue(device), buffer, pattern.data(),
-                                       std::gcd(pattern.size(), offset | size), offset, size, 0, nullptr,
-                                       nullptr),
+    require(driver.clEnqueueFillBuffer(queue, buffer, pattern.data(), std::gcd(pattern.size(), offset | size),
+                                       offset, size, 0, nullptr, event),
             "clEnqueueFillBuffer");
 }
 

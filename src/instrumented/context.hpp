@@ -26,6 +26,10 @@ public:
 /// Throws Uncheckable if one of the checker's own calls failed.
 void require(cl_int status, std::string_view call);
 
+/// Throws Uncheckable.
+void queue_fill(cl_command_queue queue, cl_mem buffer, std::size_t offset, std::size_t size,
+                unsigned char byte, cl_event* event = nullptr);
+
 struct Release {
     void operator()(cl_command_queue queue) const { driver.clReleaseCommandQueue(queue); }
     void operator()(cl_mem buffer) const { driver.clReleaseMemObject(buffer); }
@@ -57,9 +61,8 @@ public:
     Owned<cl_mem> buffer(std::size_t size, const void* contents = nullptr) const;
     Owned<cl_mem> zeroed_buffer(std::size_t size) const;
 
-    /// Both use the own queue. Only the first waits.
+    /// On the own queue. It waits.
     void read(cl_device_id device, cl_mem buffer, std::size_t offset, std::size_t size, void* into);
-    void fill(cl_device_id device, cl_mem buffer, std::size_t offset, std::size_t size, unsigned char byte);
 
     Owned<cl_program> program_from(const std::string& source) const;
 

@@ -25,8 +25,6 @@ using ulong = std::uint64_t;
 using Record = __clarion_record;
 using Tally = __clarion_tally;
 using ReportHead = __clarion_report_head;
-using ShadowView = __clarion_view;
-using ShadowHead = __clarion_shadow_head;
 
 /// The memory that an argument lets a kernel reach.
 struct Region {

@@ -28,18 +28,24 @@ struct ShadowClients {
         const ShadowForm form = form_for(launch);
         return fmt::format(
             "#define __CLARION_COMPACT_CELLS {:d}\n#define __CLARION_USES_SLOTS {:d}\n"
-            "#define __CLARION_GROUP_SPACE {}\n#define __CLARION_LOCAL_VIEWS {}\n",
+            "#define __CLARION_GROUP_SPACE {}\n#define __CLARION_HAS_LOCAL_MAPS {:d}\n"
+            "#define __CLARION_LOCAL_VIEWS {}\n",
             form.global_cell_size == compact_cell_size, form.uses_slots,
-            form.uses_slots ? "__global" : "__local", local_views_of(launch));
+            form.uses_slots ? "__global" : "__local", form.has_local_maps, local_views_of(launch));
     }
 
-    void bind_maps(Launch& launch, Setup& setup) const {
+    /// Gives the bytes from each map's start to its argument's part.
+    std::vector<std::uint64_t> bind_maps(Launch& launch, Setup& setup) const {
         const auto map_for = maps.shadow.map_for;
+        std::vector<std::uint64_t> starts(launch.arguments.size());
         for (int position = 0; position < std::ssize(launch.arguments); ++position) {
             Owned<cl_mem> map = map_for != nullptr ? map_for(launch, setup, position) : nullptr;
             setup.bind("map", map.get(), position);
-            if (map) launch.buffers.push_back(std::move(map));
+            if (!map) continue;
+            launch.buffers.push_back(std::move(map));
+            starts[position] = Region(launch.arguments[position]).storage_offset / bytes_per_map_byte;
         }
+        return starts;
     }
 
     void note_omissions(Launch& launch, const ShadowPlan& plan, const ShadowForm& form,
@@ -56,7 +62,7 @@ struct ShadowClients {
 
     void prepare(Launch& launch, Setup& setup) const {
         const ShadowForm form = form_for(launch);
-        bind_maps(launch, setup);
+        const std::vector<std::uint64_t> map_starts = bind_maps(launch, setup);
         const std::shared_ptr<ShadowMemory> memory = ShadowMemory::take(launch, form, setup);
 
         // Only an attempt shows how much of the device's memory is free.
@@ -65,6 +71,8 @@ struct ShadowClients {
             const ShadowPlan plan = plan_shadow(launch, form, room);
             try {
                 memory->lay_out(plan, form, launch, setup);
+                for (int position = 0; position < std::ssize(plan.views); ++position)
+                    setup.bind("view", cl_ulong2{{plan.views[position], map_starts[position]}}, position);
                 note_omissions(launch, plan, form, room);
                 break;
             } catch (const Uncheckable&) {

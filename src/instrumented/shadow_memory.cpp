@@ -1,14 +1,12 @@
 #include "instrumented/shadow_memory.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace clarion::instrumented {
 
 namespace {
 
 constexpr std::uint32_t last_generation = (1U << (64 - __CLARION_GENERATION_SHIFT)) - 1;
-constexpr std::size_t most_kept_views = 64;
 
 struct SharedShadow {
     std::mutex mutex;
@@ -47,17 +45,16 @@ std::shared_ptr<ShadowMemory> ShadowMemory::take(const Launch& launch, const Sha
 
 void ShadowMemory::lay_out(const ShadowPlan& plan, const ShadowForm& form, const Launch& launch,
                            Setup& setup) {
-    const ShadowHead& head = plan.head;
     const auto clear = [&](std::uint64_t begin, std::uint64_t end) {
         if (begin < end) fill_before(launch, setup, shadow_.memory.get(), begin, end - begin, 0);
     };
     // A driver may find out only at the first command that it lacks the memory.
     const bool is_new = grow(shadow_, plan.size, *launch.context);
     if (is_new || form.log_size != 0) clear(0, log_head_size);
-    clear(head.owners, head.groups);
+    clear(plan.places.owners, plan.places.groups);
     if (plan.compact_cells != 0) renew_cells(plan.compact_cells, launch, setup);
 
-    setup.bind("views", views_for(plan, *launch.context));
+    setup.bind("places", plan.places);
     setup.bind("outline", plan.outline);
     setup.bind("shadow", shadow_.memory.get());
     setup.bind("cells", cells_.memory.get());
@@ -87,26 +84,10 @@ void ShadowMemory::renew_cells(std::uint64_t size, const Launch& launch, Setup& 
     ++generation_;
 }
 
-/// A launch that repeats an earlier one's layout sends nothing to the device.
-cl_mem ShadowMemory::views_for(const ShadowPlan& plan, const Context& context) {
-    std::string bytes(reinterpret_cast<const char*>(&plan.head), sizeof plan.head);
-    bytes.append(reinterpret_cast<const char*>(plan.views.data()), std::span(plan.views).size_bytes());
-    if (const auto found = views_.find(bytes); found != views_.end()) return found->second.get();
-    if (views_.size() == most_kept_views) views_.clear();
-    Owned<cl_mem> buffer = context.buffer(bytes.size(), bytes.data());
-    return views_.emplace(std::move(bytes), std::move(buffer)).first->second.get();
-}
-
-/// PoCL fills a pattern at a time, so the longest that fits is many times quicker.
 void fill_before(const Launch& launch, Setup& setup, cl_mem buffer, std::size_t offset, std::size_t size,
                  unsigned char byte) {
-    std::array<unsigned char, 16> pattern{};
-    pattern.fill(byte);
     cl_event event = nullptr;
-    require(driver.clEnqueueFillBuffer(launch.queue, buffer, pattern.data(),
-                                       std::gcd(pattern.size(), offset | size), offset, size, 0, nullptr,
-                                       launch.is_in_order ? nullptr : &event),
-            "clEnqueueFillBuffer");
+    queue_fill(launch.queue, buffer, offset, size, byte, launch.is_in_order ? nullptr : &event);
     if (event == nullptr) return;
     setup.held.emplace_back(Owned<cl_event>(event));
     setup.wait_list.push_back(event);

@@ -25,14 +25,12 @@ public:
 
 private:
     void renew_cells(std::uint64_t size, const Launch& launch, Setup& setup);
-    cl_mem views_for(const ShadowPlan& plan, const Context& context);
 
     std::atomic<std::size_t> launches_ = 0;
     SizedBuffer shadow_;
     SizedBuffer cells_;
     std::uint64_t used_cells_ = 0;  ///< In bytes, since they were last cleared.
     std::uint32_t generation_ = 0;
-    std::map<std::string, Owned<cl_mem>> views_;  ///< By their contents.
 };
 
 /// Queues a fill that the launch will wait for. Throws Uncheckable.

@@ -46,7 +46,7 @@ struct LocalObject {
 
     [[nodiscard]] std::uint64_t end() const { return first + granules_in(size, granule); }
     [[nodiscard]] std::uint32_t view() const {
-        return static_cast<std::uint32_t>(__CLARION_LOCAL_VIEW(first, bits_of(granule)));
+        return static_cast<std::uint32_t>(__CLARION_VIEW(first, bits_of(granule), __CLARION_IN_LOCAL));
     }
 };
 
@@ -109,37 +109,27 @@ bool has_local_room(const Launch& launch, std::uint64_t bytes_per_granule) {
     return end <= limits_of(launch).local_memory;
 }
 
-std::uint64_t most_groups(const Launch& launch) {
-    std::uint64_t groups = 1;
-    for (std::size_t axis = 0; axis < launch.dimensions; ++axis)
-        groups *= granules_in(launch.global[axis], std::max<std::size_t>(launch.local[axis], 1));
-    return groups;
-}
-
 class ShadowPlanner {
 public:
     ShadowPlanner(const Launch& launch, const ShadowForm& form, std::uint64_t room)
         : launch_(launch), form_(form), room_(room) {}
 
     ShadowPlan plan() {
-        ShadowHead& head = plan_.head;
-        plan_.outline.arguments = static_cast<std::uint32_t>(launch_.arguments.size());
-        plan_.views.resize(launch_.arguments.size() + 1);
-        for (std::size_t position = 0; position < launch_.arguments.size(); ++position)
-            plan_.views[position].offset = Region(launch_.arguments[position]).storage_offset;
+        __clarion_shadow_places& places = plan_.places;
+        plan_.views.resize(launch_.arguments.size());
         add_local_objects();
 
         const std::uint64_t records =
             launch_.facts->works_in_groups ? most_groups(launch_) * sizeof(__clarion_group) : 0;
-        const std::uint64_t slots = std::uint64_t{head.slot_count} * plan_.outline.local_size;
+        const std::uint64_t slots = std::uint64_t{plan_.outline.slot_count} * plan_.outline.local_size;
         append(plan_.size, std::max(form_.log_size, log_head_size));
-        head.owners = append(plan_.size, head.slot_count * sizeof(std::uint32_t));
+        places.owners = append(plan_.size, plan_.outline.slot_count * sizeof(std::uint32_t));
         const std::uint64_t cells = add_buffers_cells(plan_.size + records + slots);
         const bool are_compact = form_.global_cell_size == compact_cell_size;
         plan_.compact_cells = are_compact ? cells : 0;
-        head.wide_cells = append(plan_.size, are_compact ? 0 : cells);
-        head.groups = append(plan_.size, records);
-        head.slots = append(plan_.size, slots);
+        places.wide_cells = append(plan_.size, are_compact ? 0 : cells);
+        places.groups = append(plan_.size, records);
+        places.slots = append(plan_.size, slots);
         return std::move(plan_);
     }
 
@@ -151,7 +141,7 @@ private:
             bytes += object.size;
             outline.local_granules = static_cast<std::uint32_t>(object.end());
             if (object.is_argument) {
-                plan_.views[object.number].local_view = object.view();
+                plan_.views[object.number] = object.view();
                 continue;
             }
             if (outline.variables == 0) outline.first_variable = static_cast<std::uint32_t>(object.number);
@@ -169,9 +159,9 @@ private:
         const DeviceLimits& limits = limits_of(launch_);
         const std::uint64_t resident =
             limits.is_cpu ? 2 : std::min(most_resident_groups, most_resident_local_memory / local_bytes + 1);
-        plan_.head.slot_count = static_cast<std::uint32_t>(std::min(
+        plan_.outline.slot_count = static_cast<std::uint32_t>(std::min(
             {resident * limits.compute_units, most_groups(launch_), room_ / 2 / plan_.outline.local_size}));
-        plan_.head.slot_step =
+        plan_.outline.slot_step =
             limits.is_cpu ? 0 : 1;  // A CPU's few groups keep the same slots in its caches.
     }
 
@@ -216,13 +206,10 @@ private:
                 continue;
             }
             for (const std::size_t position : storage.positions) {
-                ShadowView& view = plan_.views[position];
                 const std::uint64_t offset =
                     Region(launch_.arguments[position]).storage_offset - storage.begin;
-                view.cell = count + offset / storage.granule;
-                view.granule_bits = static_cast<ushort>(bits_of(storage.granule));
-                view.has_cells = 1;
-                plan_.outline.with_cells |= 1U << std::min<std::size_t>(position, 31);
+                plan_.views[position] = __CLARION_VIEW(count + offset / storage.granule,
+                                                       bits_of(storage.granule), __CLARION_IN_GLOBAL);
             }
             count += cells_of(storage);
         }

@@ -19,11 +19,11 @@ struct ShadowForm {
 ShadowForm choose_form(const Launch& launch, const std::optional<CellRequest>& cells, bool wants_maps);
 
 struct ShadowPlan {
-    ShadowHead head{};
+    __clarion_shadow_places places{};
     __clarion_shadow_outline outline{};
-    std::vector<ShadowView> views;
-    std::uint64_t size = 0;           ///< Of `shadow`.
-    std::uint64_t compact_cells = 0;  ///< In bytes.
+    std::vector<std::uint64_t> views;  ///< Of the arguments.
+    std::uint64_t size = 0;            ///< Of `shadow`.
+    std::uint64_t compact_cells = 0;   ///< In bytes.
 
     /// The arguments whose cells found no room, with the bytes that they would take.
     std::vector<std::pair<std::size_t, std::uint64_t>> left_out;

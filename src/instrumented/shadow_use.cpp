@@ -27,4 +27,13 @@ const DeviceLimits& limits_of(const Launch& launch) {
                .has_long_atomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos};
 }
 
+std::uint64_t most_groups(const Launch& launch) {
+    std::uint64_t groups = 1;
+    for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
+        const std::uint64_t side = launch.local[axis] != 0 ? launch.local[axis] : 1;
+        groups *= (launch.global[axis] + side - 1) / side;
+    }
+    return groups;
+}
+
 }  // namespace clarion::instrumented

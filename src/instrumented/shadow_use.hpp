@@ -8,6 +8,7 @@ namespace clarion::instrumented {
 
 constexpr std::uint64_t compact_cell_size = 8;
 constexpr std::uint64_t wide_cell_size = 24;
+constexpr std::uint64_t bytes_per_map_byte = 2;  ///< Of a buffer. Sub-buffers start on whole words of it.
 
 /// Each granule of local memory, and of the buffers that a launch may write, has a cell that starts empty.
 /// The device code learns the outcome from __CLARION_COMPACT_CELLS and __CLARION_USES_SLOTS.
@@ -42,5 +43,8 @@ struct DeviceLimits {
 };
 
 const DeviceLimits& limits_of(const Launch& launch);
+
+/// Where the driver chooses the groups, each work-item may be one.
+std::uint64_t most_groups(const Launch& launch);
 
 }  // namespace clarion::instrumented

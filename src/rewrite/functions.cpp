@@ -96,8 +96,12 @@ std::string receive_provenances(const clang::FunctionDecl& function, Rewriting& 
         const std::string given = fmt::format("__clarion_from_argument({}, __clarion_passed_{})",
                                               rewriting.tree.address_of(name, space), position);
         text += fmt::format("{} = {};", variable, rewriting.provenances.in_space(given, space));
+        // As a constant it takes no register, and lets the compiler tell an argument from a variable.
+        if (!rewriting.tree.may_be_called(function))
+            text += fmt::format(" {}.object = {};", variable, position);
         if (rewriting.instrumentation.has(Need::shadow))
-            text += fmt::format(" {}.map = __clarion_map_{};", variable, position);
+            text += fmt::format(" __clarion_receive_shadow(&{0}, __clarion_map_{1}, __clarion_view_{1});",
+                                variable, position);
         text += fmt::format(" __CLARION_KNOW({}, {});\n", entry++, variable);
     }
     if (rewriting.provenances.tracks(function.getReturnType()))
@@ -178,7 +182,9 @@ std::vector<HiddenParameter> hidden_parameters(const clang::FunctionDecl& functi
         if (!rewriting.provenances.tracks(parameter->getType())) continue;
         if (!kernel) hidden.push_back({"__clarion_provenance", "passed", position, "{0}"});
         if (kernel) hidden.push_back({"ulong4", "passed", position, "__clarion_to_argument({0}, {1})"});
-        if (kernel && has_shadow) hidden.push_back({"__global uchar*", "map", position, "{0}.map"});
+        if (!kernel || !has_shadow) continue;
+        hidden.push_back({"__global uchar*", "map", position, "{0}.map"});
+        hidden.push_back({"ulong2", "view", position, "(ulong2)({0}.view, 0)"});
     }
     if (rewriting.provenances.tracks(function.getReturnType()))
         hidden.push_back({"__private __clarion_provenance*", "result", none, "&{2}"});

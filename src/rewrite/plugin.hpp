@@ -218,7 +218,7 @@ struct Rewriting {
 
 /// The hidden parameters that come with Need::shadow; instrumented/shadow.cpp binds them.
 inline std::vector<HiddenParameter> shadow_parameters() {
-    return {{"__global const uchar* restrict", "views"},
+    return {{"ulong4", "places"},
             {"uint8", "outline"},
             {"__global ulong*", "cells"},
             {"uint", "generation"},

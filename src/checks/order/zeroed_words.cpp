@@ -77,7 +77,8 @@ std::vector<uint> ZeroedWords::take(std::size_t first, std::size_t count) {
         return {whole_.data() + first, whole_.data() + first + count};
     }
     std::vector<uint> words = read(first, count);
-    context_.fill(device_, buffer(), first * sizeof(uint), count * sizeof(uint), 0);
+    instrumented::queue_fill(context_.own_queue(device_), buffer(), first * sizeof(uint),
+                             count * sizeof(uint), 0);
     return words;
 }
 

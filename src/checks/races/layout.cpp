@@ -46,12 +46,8 @@ std::uint64_t last_code(const Launch& launch, bool is_local) {
 struct Extent {
     explicit Extent(const Launch& launch) {
         const bool is_known = launch.local[0] != 0;
-        std::uint64_t groups = 1;
-        for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
-            const std::uint64_t side = std::max<std::size_t>(launch.local[axis], 1);
-            groups *= (launch.global[axis] + side - 1) / side;
-            group_size *= side;
-        }
+        const std::uint64_t groups = instrumented::most_groups(launch);
+        for (const std::size_t side : launch.local) group_size *= std::max<std::size_t>(side, 1);
         // Sizes that are no powers of two, and groups that are cut short, leave numbers unused.
         const auto spare = static_cast<uint>(is_known ? 0 : 1 + launch.dimensions);
         item_bits = std::min(width_of(groups - 1) + width_of(group_size - 1) + spare, 32U);

@@ -34,7 +34,7 @@ __CLARION_INLINE void __clarion_mark_written(volatile __global uchar* map, size_
     __global uint *report, uint launch, uint item, uint site, uint object, size_t object_size
 
 __CLARION_NOINLINE void __clarion_use_map(__CLARION_READER, volatile __global uchar* map, size_t begin,
-                                          size_t offset, uint size, bool reads, bool writes) {
+                                          uint size, bool reads, bool writes) {
     if (reads) {
         uint first = 0;
         while (begin % 4 == 0 && first + 4 <= size && __clarion_written_in(map, (begin + first) / 4) == 15)
@@ -43,7 +43,7 @@ __CLARION_NOINLINE void __clarion_use_map(__CLARION_READER, volatile __global uc
         if (first == size) return;
         uint end = first + 1;
         while (end < size && !__clarion_is_marked(map, begin + end)) ++end;
-        __clarion_count_shadow(report, launch, site, __CLARION_UNINITIALIZED, object, offset + first,
+        __clarion_count_shadow(report, launch, site, __CLARION_UNINITIALIZED, object, begin + first,
                                end - first, object_size, item, 0);
     }
     if (writes) __clarion_mark_written(map, begin, begin + size);
@@ -74,8 +74,8 @@ __CLARION_INLINE void __clarion_check_written(__private const __clarion_state* s
                                               __private const __clarion_provenance* provenance, uint to,
                                               size_t address, uint size, bool reads, bool writes) {
     const size_t offset = address - provenance->start;
-    const uint local_view = __clarion_local_view_of(state, self, provenance->object, to);
-    if (local_view != 0 && __clarion_local_map(state) != __clarion_local_size(state)) {
+    const uint local_view = __clarion_local_view_of(state, self, provenance, to);
+    if (__CLARION_HAS_LOCAL_MAPS && local_view != 0) {
         const uint bits = __clarion_granule_bits(local_view);
         volatile __CLARION_GROUP_SPACE uchar* marks =
             __clarion_local_shadow_of(state, self) +
@@ -86,13 +86,12 @@ __CLARION_INLINE void __clarion_check_written(__private const __clarion_state* s
         }
         __clarion_use_local_map(__CLARION_AS_READER, bits, marks, offset, size, reads, writes);
     } else if (to != __clarion_to_local && provenance->map) {
-        const size_t byte = __clarion_view_of(state, provenance->object)->offset + offset;
-        if (__builtin_expect(byte % 4 + size <= 4, 1)) {
-            volatile __global ushort* mark = (volatile __global ushort*)provenance->map + byte / 4;
-            const uint bytes = size == 4 ? 15 : (1u << size % 4) - 1 << byte % 4;
+        if (__builtin_expect(offset % 4 + size <= 4, 1)) {
+            volatile __global ushort* mark = (volatile __global ushort*)provenance->map + offset / 4;
+            const uint bytes = size == 4 ? 15 : (1u << size % 4) - 1 << offset % 4;
             if (size == 4 && !reads) *mark = __CLARION_WHOLE_WORD;
             if (__builtin_expect((size == 4 && !reads) || (*mark & bytes) == bytes, 1)) return;
         }
-        __clarion_use_map(__CLARION_AS_READER, provenance->map, byte, offset, size, reads, writes);
+        __clarion_use_map(__CLARION_AS_READER, provenance->map, offset, size, reads, writes);
     }
 }

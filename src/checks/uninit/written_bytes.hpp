@@ -76,12 +76,10 @@ private:
     void make_map(const instrumented::Launch& launch) {
         const std::size_t size = (size_ + 31) / 32 * 16;
         Owned<cl_mem> map = launch.context->buffer(size);
-        launch.context->fill(launch.device, map.get(), 0, size, 0);
         cl_command_queue queue = launch.context->own_queue(launch.device);
-        cl_event marker = nullptr;
-        instrumented::require(intercept::driver.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker),
-                              "clEnqueueMarkerWithWaitList");
-        cleared_.reset(marker);
+        cl_event cleared = nullptr;
+        instrumented::queue_fill(queue, map.get(), 0, size, 0, &cleared);
+        cleared_.reset(cleared);
         instrumented::require(intercept::driver.clFlush(queue), "clFlush");
         map_ = std::move(map);
         device_ = launch.device;

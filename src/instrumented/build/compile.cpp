@@ -71,6 +71,11 @@ Owned<cl_program> compile(const Context& context, cl_device_id device, const rew
     }
     const auto busy =
         channel::journal::busy_with("compiling the instrumented form of " + program_with(kernels));
+    // Left alone, NVIDIA's compiler spends so many registers on the shadows' rare paths that few groups run
+    // at once.
+    const std::size_t group_size = plugins.instrumentation.has(rewrite::Need::shadow)
+                                       ? ask_device<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)
+                                       : variant.group_size;
     std::vector<Owned<cl_program>> programs;
     std::vector<cl_program> handles;
     std::size_t sites = 0;
@@ -84,7 +89,7 @@ Owned<cl_program> compile(const Context& context, cl_device_id device, const rew
         sites += unit.sites.size();
         objects += unit.objects.size();
         cl_program program = handles.emplace_back(programs.emplace_back(context.program_from(source)).get());
-        const std::string options = "-w" + unit.options + register_limit(device, variant.group_size);
+        const std::string options = "-w" + unit.options + register_limit(device, group_size);
         dump(unit, source, options);
         require_built(recipe.separately_compiled
                           ? driver.clCompileProgram(program, 1, &device, options.c_str(), 0, nullptr, nullptr,

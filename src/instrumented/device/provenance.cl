@@ -5,6 +5,7 @@ struct __clarion_provenance {
     size_t start, size, writable_size;
     uint object;
     __global uchar* map;  // Of a buffer, with shadow memory.
+    ulong view;           // Of an argument, with shadow memory.
     uint alignment;       // That its declaration promises; 0 where there is none to go by.
     uint is_write_only;
     // The address of the slots of a private variable that holds pointers; see rewrite/provenance.hpp. Were it

@@ -1,9 +1,10 @@
 // How a work-item finds the shadows of an object. It follows these:
 //
-// __CLARION_USES_SLOTS         the shadow of local memory lies in global memory
-// __CLARION_GROUP_SPACE   so __global, or else __local
-// __CLARION_LOCAL_VIEWS   those of the program's objects, in their order; 0 for one that is not local
-// __CLARION_ITEM_MEMBERS  what a plug-in keeps for each work-item; it starts as zeros
+// __CLARION_USES_SLOTS      the shadow of local memory lies in global memory
+// __CLARION_GROUP_SPACE     so __global, or else __local
+// __CLARION_HAS_LOCAL_MAPS  it has a map after its cells
+// __CLARION_LOCAL_VIEWS     those of the program's objects, in their order; 0 for one that is not local
+// __CLARION_ITEM_MEMBERS    what a plug-in keeps for each work-item; it starts as zeros
 
 // Every function has it as `__clarion_item`.
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     uint item_bits;
     uint launch;
     bool is_stopped;
+    bool is_in_called_kernel;
     __CLARION_ITEM_MEMBERS
 } __clarion_item_state;
 
@@ -40,10 +42,13 @@ __CLARION_INLINE size_t __clarion_global_id(uint axis) {
 
 #define __clarion_is_first() __clarion_speaks_for(__CLARION_BY_GROUP)
 
-#define __clarion_head_of(state) ((__global const __clarion_shadow_head*)(state)->views)
+#define __clarion_owners_place(state) (state)->places.s0
+#define __clarion_wide_cells_place(state) (state)->places.s1
+#define __clarion_groups_place(state) (state)->places.s2
+#define __clarion_slots_place(state) (state)->places.s3
 
-#define __clarion_argument_count(state) (state)->outline.s0
-#define __clarion_with_cells(state) (state)->outline.s1
+#define __clarion_slot_count(state) (state)->outline.s0
+#define __clarion_slot_step(state) (state)->outline.s1
 #define __clarion_first_variable(state) (state)->outline.s2
 #define __clarion_variable_count(state) (state)->outline.s3
 #define __clarion_local_granules(state) (state)->outline.s4
@@ -53,37 +58,28 @@ __CLARION_INLINE size_t __clarion_global_id(uint axis) {
 // Where the rewriter says that an access goes. Being a constant, it leaves most with the code for one space.
 enum { __clarion_to_global, __clarion_to_local, __clarion_to_either };
 
-__CLARION_INLINE __global const __clarion_view* __clarion_view_of(__private const __clarion_state* state,
-                                                                  uint object) {
-    return (__global const __clarion_view*)(__clarion_head_of(state) + 1) +
-           min(object & ~__CLARION_GUESSED, __clarion_argument_count(state));
-}
-
-__CLARION_INLINE bool __clarion_has_global_cells(__private const __clarion_state* state, uint object,
-                                                 uint to) {
-    object &= ~__CLARION_GUESSED;
-    if (to == __clarion_to_local || !(__clarion_with_cells(state) >> min(object, 31u) & 1)) return false;
-    return object < 31 || __clarion_view_of(state, object)->has_cells;
+__CLARION_INLINE void __clarion_receive_shadow(__private __clarion_provenance* provenance,
+                                               __global uchar* map, ulong2 view) {
+    provenance->view = view.x;
+    provenance->map = map + view.y;
 }
 
 __CLARION_FUNCTION __constant uint __clarion_local_views[] = {__CLARION_LOCAL_VIEWS};
 
 // 0 if the object has no shadow in local memory, as a variable of a kernel that this one calls has not.
 __CLARION_INLINE uint __clarion_local_view_of(__private const __clarion_state* state,
-                                              __private const __clarion_item_state* self, uint object,
-                                              uint to) {
+                                              __private const __clarion_item_state* self,
+                                              __private const __clarion_provenance* provenance, uint to) {
     if (to == __clarion_to_global || (__CLARION_USES_SLOTS && !self->slot)) return 0;
-    object &= ~__CLARION_GUESSED;
-    if (object < __CLARION_MAX_ARGUMENTS) return __clarion_view_of(state, object)->local_view;
-    object -= __CLARION_MAX_ARGUMENTS;
-    if (object >= sizeof(__clarion_local_views) / sizeof(uint)) return 0;
-    return object - __clarion_first_variable(state) < __clarion_variable_count(state)
-               ? __clarion_local_views[object]
-               : 0;
+    const uint variable = (provenance->object & ~__CLARION_GUESSED) - __CLARION_MAX_ARGUMENTS;
+    if (variable >= sizeof(__clarion_local_views) / sizeof(uint))
+        return provenance->view & __CLARION_IN_LOCAL ? (uint)provenance->view : 0;
+    const bool is_launched = variable - __clarion_first_variable(state) < __clarion_variable_count(state);
+    return !self->is_in_called_kernel || is_launched ? __clarion_local_views[variable] : 0;
 }
 
-#define __clarion_first_granule(local_view) ((local_view) >> 3)
-#define __clarion_granule_bits(local_view) ((local_view) >> 1 & 3)
+#define __clarion_first_granule(view) ((view) >> 4)
+#define __clarion_granule_bits(view) ((uint)(view) >> 2 & 3)
 
 // Counts a fault of the work-item with that number. `other` is for the plug-in to choose.
 __CLARION_INLINE void __clarion_count_shadow(__global uint* report, uint launch, uint site, uint kind,
@@ -111,20 +107,19 @@ __CLARION_NOINLINE uint __clarion_take_slot(volatile __global uint* owners, uint
     return 0;
 }
 
-#define __clarion_owners(state) \
-    ((volatile __global uint*)((state)->shadow + __clarion_head_of(state)->owners))
+#define __clarion_owners(state) ((volatile __global uint*)((state)->shadow + __clarion_owners_place(state)))
 
 __CLARION_INLINE void __clarion_find_local_shadow(__private const __clarion_state* state,
                                                   __private __clarion_item_state* self) {
-    __global const __clarion_shadow_head* head = __clarion_head_of(state);
-    const uint size = __clarion_local_size(state), first = (self->item >> self->item_bits) * head->slot_step;
+    const uint size = __clarion_local_size(state);
+    const uint first = (self->item >> self->item_bits) * __clarion_slot_step(state);
     if (__clarion_is_first())
-        self->group->slot =
-            size == 0 ? 0
-                      : __clarion_take_slot(__clarion_owners(state), head->slot_count, first, self->report);
+        self->group->slot = size == 0 ? 0
+                                      : __clarion_take_slot(__clarion_owners(state),
+                                                            __clarion_slot_count(state), first, self->report);
     __CLARION_MEET();
     const uint slot = self->group->slot;
-    self->slot = slot != 0 ? state->shadow + head->slots + (ulong)(slot - 1) * size : 0;
+    self->slot = slot != 0 ? state->shadow + __clarion_slots_place(state) + (ulong)(slot - 1) * size : 0;
 }
 
 #define __clarion_local_shadow_of(state, self) (self)->slot
@@ -153,9 +148,9 @@ __CLARION_INLINE void __clarion_begin_item(__private const __clarion_state* stat
                                            bool has_local) {
     if (caller != 0) {
         *self = __clarion_state_of(caller);
+        self->is_in_called_kernel = true;
         return;
     }
-    __global const __clarion_shadow_head* head = __clarion_head_of(state);
     const uint width = __clarion_full_size(0), height = __clarion_full_size(1),
                depth = __clarion_full_size(2);
     const size_t group =
@@ -164,7 +159,7 @@ __CLARION_INLINE void __clarion_begin_item(__private const __clarion_state* stat
     const uint item = get_local_id(0) + width * (get_local_id(1) + height * get_local_id(2));
     const __clarion_item_state begun = {
         state->report,
-        (volatile __global __clarion_group*)(state->shadow + head->groups) + group,
+        (volatile __global __clarion_group*)(state->shadow + __clarion_groups_place(state)) + group,
         0,
         (uint)group << item_bits | item,
         item_bits,
@@ -198,6 +193,7 @@ __CLARION_INLINE void __clarion_end_item_of(__private const __clarion_state* sta
                                             __private __clarion_item_state* self, ulong caller,
                                             bool has_local) {
     if (caller != 0) {
+        self->is_in_called_kernel = __clarion_state_of(caller).is_in_called_kernel;
         __clarion_state_of(caller) = *self;
     } else if (has_local) {
         __clarion_leave_local_shadow(state, self);

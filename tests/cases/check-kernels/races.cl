@@ -6,7 +6,7 @@ kernel void in_local_memory(global int* out, local int* scratch) {
     tile[l] = l;
     int sum = tile[15 - l];  //! data-race * with no barrier(CLK_LOCAL_MEM_FENCE) between them
     total = l;               //! data-race 30 element 0 of 'total' (local, 1 int)
-    flag = 255;              //! same-value 30 of 'flag'
+    flag = 255;              //! same-value 30+ of 'flag'
     if (l < 4) bins[l] = 0;
     atomic_inc(&bins[l / 4]);  //! data-race * with atomic_inc
     scratch[l] = l;

@@ -35,12 +35,16 @@ inline testing::Matcher<Reported> kernel_finding(const std::string& kind, int li
                  Field("message", &Reported::message, HasSubstr(words)));
 }
 
-/// `31` is exact and `*` is any. `31+` is exact on PoCL, which runs a group's work-items one after another,
-/// and a lower bound elsewhere: on a GPU two accesses at the same moment may each see the other.
+/// PoCL runs a group's work-items one after another. Elsewhere two accesses at the same moment may each see
+/// the other.
+inline bool is_serial() {
+    return default_device().platform_name == "Portable Computing Language";
+}
+
+/// `31` is exact and `*` is any. `31+` is exact on a serial device, and a lower bound elsewhere.
 inline testing::Matcher<std::uint64_t> marked_count(const std::string& text) {
     if (text == "*") return testing::_;
-    if (text.ends_with('+') && default_device().platform_name != "Portable Computing Language")
-        return testing::Ge(std::stoul(text));
+    if (text.ends_with('+') && !is_serial()) return testing::Ge(std::stoul(text));
     return std::stoul(text);
 }
 
@@ -53,6 +57,8 @@ inline void expect_marked_findings(const std::string& file, const CheckedRun& ru
         if (note.kind == "data-race") found[note.line].emplace_back(note).kind = "same-value";
     }
     const std::regex mark(R"(//! (\S+) (\d+\+?|\*) (.*?)(?= //!|$))");
+    // Such a race may be told from both sides.
+    const std::regex open_race(R"(^[^!]*//! data-race (\d+\+|\*) [^!]*$)");
     std::istringstream lines(read_text(file));
     int number = 1;
     for (std::string line; std::getline(lines, line); ++number) {
@@ -60,7 +66,13 @@ inline void expect_marked_findings(const std::string& file, const CheckedRun& ru
         for (std::sregex_iterator at(line.begin(), line.end(), mark), end; at != end; ++at) {
             marked.push_back(kernel_finding((*at)[1], number, marked_count((*at)[2]), (*at)[3]));
         }
-        EXPECT_THAT(found[number], testing::UnorderedElementsAreArray(marked)) << line;
+        if (!is_serial() && std::regex_search(line, open_race)) {
+            EXPECT_THAT(found[number], testing::IsSupersetOf(marked)) << line;
+            EXPECT_THAT(found[number],
+                        testing::Each(Field(&Reported::kind, testing::AnyOf("data-race", "same-value"))));
+        } else {
+            EXPECT_THAT(found[number], testing::UnorderedElementsAreArray(marked)) << line;
+        }
     }
     EXPECT_THAT(found[0], IsEmpty());
     EXPECT_EQ(run.program_status, 0) << run.err;

@@ -12,10 +12,11 @@
 #define __CLARION_SUB_GROUP self->item >> self->item_bits << self->item_bits, 1u << self->item_bits
 #endif
 
-// These name the driver's own constants, and so are macros.
+// These name the driver's own constants, and so are macros. NVIDIA lacks a work-item's scope, which others
+// number first.
 #define __CLARION_NARROWING(scope)                \
     (((scope) == memory_scope_work_group    ? 1u  \
-      : (scope) == memory_scope_work_item   ? 3u  \
+      : (scope) < memory_scope_work_group   ? 3u  \
       : __CLARION_IS_SUB_GROUP_SCOPE(scope) ? 2u  \
                                             : 0u) \
      << __CLARION_NARROWING_SHIFT)

@@ -159,15 +159,15 @@ __CLARION_INLINE void __clarion_add_shared(__private __clarion_entries* cell,
 
 // What follows a copy in its group is for the check of copies, so it is kept as in epoch 0.
 #define __clarion_as_kept(own, layout, by_copy) \
-    (by_copy ? own ^ __clarion_field(own, layout.y, layout.z) << layout.y : own)
+    ((by_copy) ? own ^ __clarion_field(own, layout.y, layout.z) << layout.y : own)
 
-// `word` is what the cell was last seen to hold.
-__CLARION_NOINLINE ulong __clarion_merge_global(volatile __global ulong* place, ulong word, ulong own,
-                                                uint4 layout, uint item_bits, bool by_copy,
-                                                bool came_earlier) {
+// Gives a rival, or 0.
+__CLARION_INLINE ulong __clarion_stamp_global(volatile __global ulong* place, ulong own, uint4 layout,
+                                              uint item_bits, bool by_copy) {
     __clarion_entries mine;
     __clarion_unpack(&mine, __clarion_as_kept(own, layout, by_copy), layout);
-    for (;; came_earlier = false) {
+    ulong word = *place;
+    for (bool came_earlier = true;; came_earlier = false) {
         __clarion_entries cell = mine;
         ulong rival = 0;
         if ((word ^ own) >> __CLARION_GENERATION_SHIFT == 0) {
@@ -188,37 +188,44 @@ __CLARION_NOINLINE ulong __clarion_merge_global(volatile __global ulong* place, 
     }
 }
 
-// `own` has all but the digest. Gives a rival, or 0.
-__CLARION_INLINE ulong __clarion_stamp_global(volatile __global ulong* place, ulong own, uint manner,
-                                              uint digest, uint4 layout, uint item_bits) {
-    const uint role = manner & __CLARION_ROLE;
-    const bool by_copy = manner & __CLARION_BY_COPY;
-    own |= (ulong)digest << 2 * layout.x;
-    const ulong before = *place;
-    ulong word = before;
+#define __clarion_with_digest(own, digest, layout) ((own) | (ulong)(digest) << 2 * layout.x)
+
+// Stamps the usual accesses, which have no rival. __clarion_stamp_global() can follow wherever it gives up.
+__CLARION_INLINE bool __clarion_try_global(volatile __global ulong* place, ulong own, __private uint* manner,
+                                           uint4 layout) {
+    const uint role = *manner & __CLARION_ROLE;
+    const ulong word = *place;
     if ((word ^ own) >> __CLARION_GENERATION_SHIFT != 0) {
-        word = atom_cmpxchg(place, before, __clarion_as_kept(own, layout, by_copy));
-        if (word == before) return 0;
-    } else if (role != __CLARION_PLAIN_WRITE) {
-        // Several groups have done the like, and nothing else.
-        const ulong mask = ((ulong)(__CLARION_ENTRY_FLAG | __CLARION_ROLE) << 2 * layout.x) |
-                           ((1UL << layout.x) - 1) << layout.x | __CLARION_ROLE;
-        if (word == own || (word & mask) == ((ulong)(__CLARION_ENTRY_FLAG | role) << 2 * layout.x | role))
-            return 0;
+        if (atom_cmpxchg(place, word, __clarion_as_kept(own, layout, *manner & __CLARION_BY_COPY)) == word)
+            return true;
+        *manner |= __CLARION_OVERTAKEN;
+        return false;
     }
-    return __clarion_merge_global(place, word, own, layout, item_bits, by_copy, word == before);
+    if (role == __CLARION_PLAIN_WRITE) return false;
+    // Several groups have done the like, and nothing else.
+    const ulong mask = ((ulong)(__CLARION_ENTRY_FLAG | __CLARION_ROLE) << 2 * layout.x) |
+                       ((1UL << layout.x) - 1) << layout.x | __CLARION_ROLE;
+    return word == own || (word & mask) == ((ulong)(__CLARION_ENTRY_FLAG | role) << 2 * layout.x | role);
 }
 
-__CLARION_NOINLINE ulong __clarion_stamp_global_span(volatile __global ulong* places, uint count,
-                                                     uint granule_bits, ulong own, uint manner, uint4 layout,
-                                                     uint item_bits, __CLARION_VALUE_PARAMETERS) {
-    ulong rival = 0;
+// `own` has all but the digest. A GPU gives every work-item the registers that this function needs on top of
+// its caller's, so what can wait in memory is volatile.
+__CLARION_NOINLINE ulong __clarion_stamp_global_span(volatile __global ulong* volatile places,
+                                                     volatile uint count, volatile uint granule_bits,
+                                                     volatile ulong own, volatile uint manner,
+                                                     volatile uint4 layout, volatile uint item_bits,
+                                                     __private const uchar* volatile bytes,
+                                                     volatile ulong scalar, volatile uint value_size,
+                                                     volatile uint value_step) {
+    volatile ulong rival = 0;
     for (uint granule = 0; granule < count; ++granule) {
         const uint digest = __clarion_digest_of_granule(__CLARION_VALUE_ARGUMENTS, granule, granule_bits);
-        const ulong found = __clarion_stamp_global(places + granule, own, manner, digest, layout, item_bits);
+        const ulong found =
+            __clarion_stamp_global(places + granule, __clarion_with_digest(own, digest, layout), layout,
+                                   item_bits, manner & __CLARION_BY_COPY);
         rival = __clarion_worse_rival(rival, found, granule);
     }
-    return rival;
+    return __clarion_as_met(rival, manner);
 }
 
 #endif

@@ -27,15 +27,16 @@ __CLARION_INLINE uint __clarion_swap_local(volatile __local uint* place, uint ex
 }
 
 // Lanes that read one word would queue for an atomic. Instead they all store, and those that lost join the
-// winner.
+// winner. Gives the word, which is now of this epoch.
+__CLARION_INLINE uint __clarion_claim_readers(volatile __local uint* readers, uint own) {
+    const uint word = *readers;
+    if (!__clarion_is_stale(word, own)) return word;
+    *readers = own;
+    return __CLARION_POCL_CPU ? own : *readers;
+}
+
 __CLARION_INLINE void __clarion_add_local_reader(volatile __local uint* readers, uint own) {
-    uint word = *readers;
-    if (__clarion_is_stale(word, own)) {
-        *readers = own;
-        if (__CLARION_POCL_CPU) return;
-        word = *readers;
-    }
-    const uint joined = __clarion_join_local(word, own);
+    const uint word = __clarion_claim_readers(readers, own), joined = __clarion_join_local(word, own);
     if (joined != word) *readers = joined;
 }
 
@@ -61,13 +62,15 @@ __CLARION_INLINE ulong __clarion_local_rival(uint word, uint own, bool is_writer
     return second != 0 && ((second | own) & 1) ? __clarion_rival(0, second >> 1) | __CLARION_UNNAMED : 0;
 }
 
+// Whoever writes next differs from one of this work-item's two values.
+__CLARION_INLINE uint __clarion_local_write_after(uint before, uint own) {
+    return !__clarion_is_anothers(before, own) && ((before ^ own) & 0xff01) != 0 ? own & ~0xff00u : own;
+}
+
 __CLARION_INLINE ulong __clarion_stamp_local_write(volatile __local uint* writers,
                                                    volatile __local uint* readers, uint own,
                                                    uint first_item) {
-    const uint before = *writers;
-    // Whoever writes next differs from one of this work-item's two values.
-    const bool changes = !__clarion_is_anothers(before, own) && ((before ^ own) & 0xff01) != 0;
-    const uint stamp = changes ? own & ~0xff00u : own;
+    const uint before = *writers, stamp = __clarion_local_write_after(before, own);
     const uint written =
         __CLARION_POCL_CPU ? __clarion_swap_local(writers, before, stamp) : atomic_xchg(writers, stamp);
     const ulong reader = __clarion_local_rival(*readers, own, false, first_item);
@@ -103,7 +106,48 @@ __CLARION_NOINLINE ulong __clarion_stamp_local_span(volatile __local uint* write
         const ulong found = __clarion_stamp_local(writers + granule, cells, own, manner, digest, first_item);
         rival = __clarion_worse_rival(rival, found, granule);
     }
-    return rival;
+    return __clarion_as_met(rival, manner);
+}
+
+// Whether the word has nothing of this epoch, or only what this work-item did, with no bit of `rest` unlike
+// its own stamp's.
+__CLARION_INLINE bool __clarion_is_clear(uint word, uint own, uint rest) {
+    const uint unlike = (word ^ own) & (~0u << __CLARION_LOCAL_RANK_SHIFT | rest);
+    return unlike - 1 >= (1u << __CLARION_LOCAL_EPOCH_SHIFT) - 1;
+}
+
+// A CPU would stall at the next load of a word of which it has stored one byte.
+__CLARION_INLINE void __clarion_add_second_reader(volatile __local uint* readers, uint word, uint own) {
+#if defined(__ENDIAN_LITTLE__) && !__CLARION_POCL_CPU
+    ((volatile __local uchar*)readers)[1] = own;
+#else
+    if (!(word & 0x100)) *readers = (word & ~0xff00u) | (own & 0xff) << 8;
+#endif
+}
+
+// Stamps the usual accesses, which have no rival. __clarion_stamp_local() can follow wherever it gives up.
+__CLARION_INLINE bool __clarion_try_local(volatile __local uint* writers, uint cells, uint own,
+                                          __private uint* manner, uint digest) {
+    volatile __local uint* readers = writers + cells;
+    const uint role = *manner & __CLARION_ROLE;
+    if ((*manner & __CLARION_BY_COPY) || role == __CLARION_ATOMIC_READ) return false;
+    if (role == __CLARION_PLAIN_READ) {
+        const uint word = __clarion_claim_readers(readers, own);
+        if (__clarion_is_anothers(word, own)) __clarion_add_second_reader(readers, word, own);
+        return __clarion_is_clear(*writers, own, 1) & ((word & 1) != 0);
+    }
+    const uint before = *writers;
+    if (role == __CLARION_ATOMIC_WRITE) {
+        const bool adds_nothing = !__clarion_is_anothers(before, own) | ((before & 0xff00) != 0);
+        return !__clarion_is_stale(before, own) & !(before & 1) & adds_nothing &
+               __clarion_is_stale(*readers, own);
+    }
+    if (!__clarion_is_clear(before, own, 1)) return false;
+    const uint stamp = __clarion_local_write_after(before, own | digest << 8);
+    if (__clarion_swap_local(writers, before, stamp) == before)
+        return __clarion_is_clear(*readers, own, 0xff00);
+    *manner |= __CLARION_OVERTAKEN;
+    return false;
 }
 
 // Empties the words of other epochs, before those epochs' numbers come round again. Others still stamp.

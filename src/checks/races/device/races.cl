@@ -22,8 +22,8 @@ __CLARION_NOINLINE void __clarion_count_race(__global uint* report, uint launch,
 }
 
 __CLARION_INLINE uint __clarion_granules(__CLARION_VISIT) {
-    const uint bits = visit->granule_bits;
-    return ((visit->offset + visit->size - 1) >> bits) - (visit->offset >> bits) + 1;
+    const uint bits = visit->granule_bits, skew = (uint)visit->offset & ((1u << bits) - 1);
+    return ((skew + visit->size - 1) >> bits) + 1;
 }
 
 __CLARION_INLINE bool __clarion_is_one_granule(__CLARION_VISIT, uint value_step) {
@@ -32,9 +32,18 @@ __CLARION_INLINE bool __clarion_is_one_granule(__CLARION_VISIT, uint value_step)
 
 #define __clarion_scalars_digest() (value_size != 0 ? __clarion_digest(scalar) : 0)
 
+__CLARION_INLINE void __clarion_meet_rival(__CLARION_STATES, __CLARION_VISIT, bool is_local, ulong rival,
+                                           __CLARION_VALUE_PARAMETERS) {
+    if (__builtin_expect(rival == 0, 1)) return;
+    __clarion_count_race(state->report, state->launch, self->item, visit->site, visit->object,
+                         visit->object_size, visit->offset, visit->granule_bits, is_local, rival,
+                         visit->address, scalar,
+                         __clarion_is_one_granule(visit, value_step) ? value_size : 0);
+}
+
 #if !__CLARION_COMPACT_CELLS || __CLARION_USES_SLOTS
-__CLARION_INLINE ulong __clarion_visit_wide(__CLARION_STATES, __CLARION_VISIT, volatile __global uchar* cells,
-                                            bool is_local, __CLARION_VALUE_PARAMETERS) {
+__CLARION_INLINE void __clarion_visit_wide(__CLARION_STATES, __CLARION_VISIT, volatile __global uchar* cells,
+                                           bool is_local, __CLARION_VALUE_PARAMETERS) {
     const __clarion_wide_access access = {
         __clarion_wide_stamp(state, self, is_local) | (ulong)visit->code << __CLARION_WIDE_CODE_SHIFT,
         visit->offset,
@@ -54,30 +63,35 @@ __CLARION_INLINE ulong __clarion_visit_wide(__CLARION_STATES, __CLARION_VISIT, v
         __clarion_granules(visit), access, __clarion_log_of(state), state->report,
         __CLARION_LOGS_ORDER ? self->last_suspect : 0, __CLARION_VALUE_ARGUMENTS);
     if (__CLARION_LOGS_ORDER) self->last_suspect = outcome.y;
-    return outcome.x;
+    __clarion_meet_rival(state, self, visit, is_local, outcome.x, __CLARION_VALUE_ARGUMENTS);
 }
 #endif
 
-__CLARION_INLINE ulong __clarion_visit_local(__CLARION_STATES, __CLARION_VISIT, __CLARION_VALUE_PARAMETERS) {
+__CLARION_INLINE void __clarion_visit_local(__CLARION_STATES, __CLARION_VISIT, __CLARION_VALUE_PARAMETERS) {
 #if __CLARION_USES_SLOTS
-    return __clarion_visit_wide(state, self, visit, self->slot, true, __CLARION_VALUE_ARGUMENTS);
+    __clarion_visit_wide(state, self, visit, self->slot, true, __CLARION_VALUE_ARGUMENTS);
 #else
     const uint first_item = self->item >> self->item_bits << self->item_bits;
     const uint rank = visit->manner & __CLARION_BY_COPY ? __CLARION_RANK_OF_COPY : self->item - first_item;
     const uint own = (self->local_epoch + 1) << __CLARION_LOCAL_EPOCH_SHIFT |
                      rank << __CLARION_LOCAL_RANK_SHIFT | visit->code << 1 | (visit->manner & 1);
     volatile __local uint* writers =
-        state->local_shadow + ((uint)visit->cell + ((uint)visit->offset >> visit->granule_bits));
+        (volatile __local uint*)((__local uchar*)(state->local_shadow + (uint)visit->cell) +
+                                 (((uint)visit->offset << 2 >> visit->granule_bits) & ~3u));
     const uint cells = __clarion_local_granules(state);
-    if (__builtin_expect(__clarion_is_one_granule(visit, value_step), 1))
-        return __clarion_stamp_local(writers, cells, own, visit->manner, __clarion_scalars_digest(),
-                                     first_item);
-    return __clarion_stamp_local_span(writers, cells, __clarion_granules(visit), visit->granule_bits, own,
-                                      visit->manner, first_item, __CLARION_VALUE_ARGUMENTS);
+    uint manner = visit->manner;
+    if (__builtin_expect(__clarion_is_one_granule(visit, value_step) &&
+                             __clarion_try_local(writers, cells, own, &manner, __clarion_scalars_digest()),
+                         1))
+        return;
+    const ulong rival =
+        __clarion_stamp_local_span(writers, cells, __clarion_granules(visit), visit->granule_bits, own,
+                                   manner, first_item, __CLARION_VALUE_ARGUMENTS);
+    __clarion_meet_rival(state, self, visit, true, rival, __CLARION_VALUE_ARGUMENTS);
 #endif
 }
 
-__CLARION_INLINE ulong __clarion_visit_global(__CLARION_STATES, __CLARION_VISIT, __CLARION_VALUE_PARAMETERS) {
+__CLARION_INLINE void __clarion_visit_global(__CLARION_STATES, __CLARION_VISIT, __CLARION_VALUE_PARAMETERS) {
 #if __CLARION_COMPACT_CELLS
     const uint4 layout = state->compact_layout;
     const uint epoch = (self->global_epoch + 1) & __clarion_last(layout.y, layout.z);
@@ -86,14 +100,19 @@ __CLARION_INLINE ulong __clarion_visit_global(__CLARION_STATES, __CLARION_VISIT,
                       (ulong)epoch << layout.y | visit->code << __CLARION_ENTRY_CODE_SHIFT |
                       (visit->manner & __CLARION_ROLE);
     volatile __global ulong* place = state->cells + visit->cell + (visit->offset >> visit->granule_bits);
-    if (__builtin_expect(__clarion_is_one_granule(visit, value_step), 1))
-        return __clarion_stamp_global(place, own, visit->manner, __clarion_scalars_digest(), layout,
-                                      self->item_bits);
-    return __clarion_stamp_global_span(place, __clarion_granules(visit), visit->granule_bits, own,
-                                       visit->manner, layout, self->item_bits, __CLARION_VALUE_ARGUMENTS);
+    const ulong whole = __clarion_with_digest(own, __clarion_scalars_digest(), layout);
+    uint manner = visit->manner;
+    if (__builtin_expect(__clarion_is_one_granule(visit, value_step) &&
+                             __clarion_try_global(place, whole, &manner, layout),
+                         1))
+        return;
+    const ulong rival =
+        __clarion_stamp_global_span(place, __clarion_granules(visit), visit->granule_bits, own, manner,
+                                    layout, self->item_bits, __CLARION_VALUE_ARGUMENTS);
+    __clarion_meet_rival(state, self, visit, false, rival, __CLARION_VALUE_ARGUMENTS);
 #else
-    return __clarion_visit_wide(state, self, visit, state->shadow + __clarion_head_of(state)->wide_cells,
-                                false, __CLARION_VALUE_ARGUMENTS);
+    __clarion_visit_wide(state, self, visit, state->shadow + __clarion_wide_cells_place(state), false,
+                         __CLARION_VALUE_ARGUMENTS);
 #endif
 }
 
@@ -102,7 +121,7 @@ __CLARION_INLINE void __clarion_check_races(__CLARION_STATES, uint site, uint co
                                             __private const __clarion_provenance* provenance, uint to,
                                             size_t address, uint size, uint manner, uint event,
                                             __private const uchar* value, uint value_size, uint value_step) {
-    const uint object = provenance->object, local_view = __clarion_local_view_of(state, self, object, to);
+    const uint object = provenance->object, local_view = __clarion_local_view_of(state, self, provenance, to);
     const bool is_local = to == __clarion_to_local || local_view != 0;
     if (event == 0) {
         __clarion_close_event(state, self);
@@ -111,26 +130,25 @@ __CLARION_INLINE void __clarion_check_races(__CLARION_STATES, uint site, uint co
             (manner & 3 << __CLARION_NARROWING_SHIFT) | (is_local ? __CLARION_OF_LOCAL : __CLARION_OF_GLOBAL);
         __clarion_open_event(state, self, address, event);
     }
-    if (is_local ? local_view == 0 : !__clarion_has_global_cells(state, object, to)) return;
+    if (is_local ? local_view == 0 : !(provenance->view & __CLARION_IN_GLOBAL)) return;
     if (self->item_bits == 0) manner &= ~__CLARION_BY_COPY;  // A lone work-item's copy needs no barrier.
 
-    __global const __clarion_view* view = __clarion_view_of(state, object);
+    const ulong view = is_local ? local_view : provenance->view;
     const __clarion_visit visit = {address,
                                    address - provenance->start,
                                    provenance->size,
-                                   is_local ? __clarion_first_granule(local_view) : view->cell,
+                                   __clarion_first_granule(view),
                                    site,
                                    code,
                                    object,
                                    manner,
                                    size,
-                                   is_local ? __clarion_granule_bits(local_view) : view->granule_bits};
+                                   __clarion_granule_bits(view)};
     __private const uchar* bytes = value_size > 8 ? value : 0;
     const ulong scalar = __clarion_gather(value, value_size > 8 ? 0 : value_size);
-    const ulong rival = is_local ? __clarion_visit_local(state, self, &visit, __CLARION_VALUE_ARGUMENTS)
-                                 : __clarion_visit_global(state, self, &visit, __CLARION_VALUE_ARGUMENTS);
-    if (__builtin_expect(rival != 0, 0))
-        __clarion_count_race(state->report, state->launch, self->item, site, object, visit.object_size,
-                             visit.offset, visit.granule_bits, is_local, rival, address, scalar,
-                             __clarion_is_one_granule(&visit, value_step) ? value_size : 0);
+    if (is_local) {
+        __clarion_visit_local(state, self, &visit, __CLARION_VALUE_ARGUMENTS);
+    } else {
+        __clarion_visit_global(state, self, &visit, __CLARION_VALUE_ARGUMENTS);
+    }
 }

@@ -52,6 +52,9 @@ __CLARION_INLINE ulong __clarion_confirm_value(ulong rival, size_t address, uint
 
 #define __clarion_rival(item, code) ((ulong)(code) << __CLARION_RIVAL_CODE_SHIFT | (uint)(item))
 
+#define __clarion_as_met(rival, manner) \
+    ((rival) & ~((manner)&__CLARION_OVERTAKEN ? __CLARION_CAME_EARLIER : 0))
+
 // An access counts once, for its first granule in the worst kind of race.
 __CLARION_INLINE ulong __clarion_worse_rival(ulong rival, ulong found, uint granule) {
     const bool is_worse = rival == 0 || (rival & ~found & __CLARION_SAME_VALUE) != 0;

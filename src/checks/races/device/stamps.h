@@ -17,6 +17,7 @@
 #define __CLARION_NARROWING_SHIFT 2
 #define __CLARION_MODIFIES 16u  // As an atomic write or a compare-and-exchange does.
 #define __CLARION_BY_COPY 32u
+#define __CLARION_OVERTAKEN 64u  // Another stamp came while it made its first attempt.
 
 // A compact cell of local memory is a word for its writers and one for its readers:
 //
