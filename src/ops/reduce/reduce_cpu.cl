@@ -54,11 +54,11 @@ kernel void reduce(OUTPUT_PARAMETERS, Pass plan, global const State* partials IN
     const ulong end_slab = min(tile.first_slab + plan.slabs_per_group, plan.slabs);
 
     // With too few states for a vector, registers hold each in turn.
-    if (plan.lanes == 1 && (columns < 4 || plan.source == FROM_PARTIALS)) {
+    if (plan.lanes == 1 && (plan.inner < 4 || plan.source == FROM_PARTIALS)) {
         for (ulong slab = tile.first_slab; slab < end_slab; ++slab) {
             for (ulong column = tile.first_column; column < tile.first_column + columns; ++column) {
                 State state = {NEUTRAL, NEUTRAL_EXTRA};
-                walk(&state, slab, column, tile.begin, tile.end, SOURCE_NAMES);
+                walk(&state, false, slab, column, tile.begin, tile.end, SOURCE_NAMES);
                 store(&state, slab, tile.part, column, pass, OUTPUT_NAMES);
             }
         }
