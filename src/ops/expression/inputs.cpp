@@ -33,10 +33,6 @@ void ExpressionCall::check_length(std::size_t input, std::size_t length, std::si
     refuse(fmt::format("input {} has {} elements, but needs {}", input_names[input], length, wanted));
 }
 
-bool shares_memory(const Argument& one, const Argument& other) {
-    return !one.buffer().empty() && one.buffer().handle() == other.buffer().handle();
-}
-
 std::vector<Argument> checked_inputs(const ExpressionCall& call, std::span<const Argument> inputs,
                                      std::size_t length, const Device& device) {
     std::vector<Argument> checked;
@@ -52,11 +48,22 @@ std::vector<Argument> checked_inputs(const ExpressionCall& call, std::span<const
     return checked;
 }
 
-Argument as_stored(const Argument& argument) {
-    const DType stored = as_stored(argument.dtype());
-    if (stored == argument.dtype()) return argument;
-    return argument.kind() == Argument::Kind::buffer ? Argument(argument.buffer(), stored)
-                                                     : Argument::value(stored, argument.value().data());
+void append_inputs(std::vector<Argument>& arguments, std::span<const Argument> inputs,
+                   const Buffer<std::byte>& output, const Device& device) {
+    for (const Argument& input : inputs) {
+        const DType type = as_stored(input.dtype());
+        if (input.kind() != Argument::Kind::buffer) {
+            arguments.push_back(Argument::value(type, input.value().data()));
+            continue;
+        }
+        const Buffer<std::byte>& bytes = input.buffer();
+        const std::size_t offset = bytes.offset_bytes();
+        // OpenCL lets no launch read a buffer while it writes a sub-buffer of it.
+        const bool takes_whole = offset % device.buffer_alignment != 0 && offset % type.size == 0 &&
+                                 !bytes.whole().overlaps(output);
+        arguments.emplace_back(takes_whole ? bytes.whole() : bytes, type);
+        arguments.emplace_back(std::uint64_t{takes_whole ? offset / type.size : 0});
+    }
 }
 
 }  // namespace clarion::detail

@@ -36,9 +36,6 @@ inline std::size_t length_of(const Argument& buffer) {
     return buffer.buffer().size() / buffer.dtype().size;
 }
 
-/// Whether writing one buffer may change the other.
-bool shares_memory(const Argument& one, const Argument& other);
-
 /// Refuses all but numbers, and arrays of `length` numbers. A device without doubles gets a single one as a
 /// float, as its compiler takes a literal.
 std::vector<Argument> checked_inputs(const ExpressionCall& call, std::span<const Argument> inputs,
@@ -49,10 +46,13 @@ constexpr DType as_stored(DType type) {
     return type.scalar == Scalar::float16 ? DType{Scalar::uint16, type.size} : type;
 }
 
-Argument as_stored(const Argument& argument);
-
 constexpr DType as_computed(DType type) {
     return type.scalar == Scalar::float16 ? dtype_of<float> : type;
 }
+
+/// Appends the arguments for INPUT_PARAMETERS, to a launch that writes `output`. A buffer takes two: its
+/// memory, and the element at which it starts there. So a slice needs no copy, however it is aligned.
+void append_inputs(std::vector<Argument>& arguments, std::span<const Argument> inputs,
+                   const Buffer<std::byte>& output, const Device& device);
 
 }  // namespace clarion::detail

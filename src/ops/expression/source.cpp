@@ -41,8 +41,9 @@ std::string prelude(const TypedExpression& typed, const std::optional<Expression
         has_halves |= is_half;
         values +=
             fmt::format(", {} {}", widens && type == dtype_of<cl_uint> ? "long" : type.kernel_name(), name);
-        parameters += fmt::format(", {} {}", is_buffer ? "global const " + stored + "*" : stored, name);
-        names += fmt::format(", {}", name);
+        parameters += is_buffer ? fmt::format(", global const {0}* {1}, ulong {1}_start", stored, name)
+                                : fmt::format(", {} {}", stored, name);
+        names += is_buffer ? fmt::format(", {0}, {0}_start", name) : fmt::format(", {}", name);
         at_index += fmt::format(", {}({})", is_half ? "from_half" : "", element_source(n, inputs[n]));
     }
 

@@ -3,9 +3,9 @@
 // The OpenCL C that stands in front of a kernel which evaluates a user's expression:
 //
 // evaluate(i, x, y)  the expression's value for the element of index i
-// INPUT_PARAMETERS   ", global const float* x, float y"
-// INPUT_NAMES        ", x, y"
-// INPUTS_AT(at)      ", x[at], y"
+// INPUT_PARAMETERS   ", global const float* x, ulong x_start, float y"
+// INPUT_NAMES        ", x, x_start, y"
+// INPUTS_AT(at)      ", x[x_start + at], y"
 // STAND_IN(at)       the int that a self-test works out in place of the expression; see stand_in.hpp
 // RESULT             the output's element type
 // AS_RESULT          converts a value to it, where C does not

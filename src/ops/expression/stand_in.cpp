@@ -17,8 +17,8 @@ constexpr std::array<std::size_t, 4> input_periods{19, 17, 13, 11};
 }  // namespace
 
 std::string element_source(std::size_t n, const Argument& input) {
-    const char* subscript = input.is_device_scalar() ? "[0]" : "";
-    return fmt::format("{}{}", input_names[n], is_array(input) ? "[at]" : subscript);
+    if (input.kind() != Argument::Kind::buffer) return {input_names[n]};
+    return fmt::format("{0}[{0}_start{1}]", input_names[n], is_array(input) ? " + at" : "");
 }
 
 std::string stand_in_source(std::span<const Argument> inputs) {

@@ -9,7 +9,8 @@
 
 namespace clarion::detail {
 
-/// The OpenCL C for element `at` of input number `n`: "x[at]", or "x[0]" or "x" for a single number.
+/// The OpenCL C for element `at` of input number `n`: "x[x_start + at]", or "x[x_start]" or "x" for a single
+/// number.
 std::string element_source(std::size_t n, const Argument& input);
 
 /// The body of STAND_IN(at).
@@ -19,7 +20,7 @@ struct StandIn {
     /// Makes inputs of the kinds and types of `real`, with `count` elements in each array.
     StandIn(const Context& context, std::span<const Argument> real, std::size_t count);
 
-    std::vector<Argument> inputs;     ///< As a kernel takes them.
+    std::vector<Argument> inputs;     ///< For append_inputs().
     std::vector<std::size_t> values;  ///< Of STAND_IN at each index. They fit every type.
 };
 

@@ -32,6 +32,19 @@ SizedKernel map_kernel(const Context& context, const TypedExpression& expression
         });
 }
 
+/// Replaces each input of which one work-item would write what another reads.
+void copy_overwritten(const Context& context, std::span<Argument> inputs, const Argument& output) {
+    for (std::size_t n = 0; n < inputs.size(); ++n) {
+        const Buffer<std::byte>& bytes = inputs[n].buffer();
+        const bool is_in_place =
+            bytes.coincides_with(output.buffer()) && length_of(inputs[n]) == length_of(output);
+        if (is_in_place || !bytes.overlaps(output.buffer())) continue;
+        const auto copy = context.scratch<std::byte>(fmt::format("map input {}", n), bytes.size());
+        bytes.on(context).copy_to(copy);
+        inputs[n] = {copy, inputs[n].dtype()};
+    }
+}
+
 }  // namespace
 
 Event launch_map_from(std::uint64_t first, const Context& context, const Argument& output,
@@ -40,18 +53,19 @@ Event launch_map_from(std::uint64_t first, const Context& context, const Argumen
     const DType result = output.kind() == Argument::Kind::buffer ? output.dtype() : DType{};
     call.check_type(result, inputs.size());
     const std::uint64_t count = length_of(output);
-    const std::vector<Argument> checked = checked_inputs(call, inputs, count, context.device());
+    std::vector<Argument> checked = checked_inputs(call, inputs, count, context.device());
     const std::size_t per_item = elements_per_item(context.device(), result);
     const SizedKernel map = map_kernel(context, {call, checked, result, result}, per_item);
     const Range range = Range{divide_up(count, per_item)}.rounded_up_to(map.group_size);
     if (count != 0) self_test_map(context, map, per_item, range, as_stored(result), checked);
 
     std::vector<Argument> arguments;
-    arguments.reserve(3 + checked.size());
-    arguments.push_back(as_stored(output));
+    arguments.reserve(3 + 2 * checked.size());
+    arguments.emplace_back(output.buffer(), as_stored(result));
     arguments.emplace_back(count);
     arguments.emplace_back(first);
-    for (const Argument& input : checked) arguments.push_back(as_stored(input));
+    copy_overwritten(context, checked, output);
+    append_inputs(arguments, checked, output.buffer(), context.device());
     return map.kernel.launch(range, arguments, timed);
 }
 

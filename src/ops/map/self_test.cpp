@@ -1,6 +1,7 @@
 #include "ops/map/self_test.hpp"
 
 #include "ops/common/self_test.hpp"
+#include "ops/expression/inputs.hpp"
 #include "ops/expression/stand_in.hpp"
 
 namespace clarion::detail {
@@ -23,7 +24,7 @@ void run_tiny_map(const Context& context, const SizedKernel& map, std::size_t pe
     const StandIn stand_in(context, inputs, count);
     std::ranges::copy(stand_in.values, expected.begin());
     std::vector<Argument> arguments{{output, result}, std::uint64_t{count}, self_test_first};
-    arguments.insert(arguments.end(), stand_in.inputs.begin(), stand_in.inputs.end());
+    append_inputs(arguments, stand_in.inputs, output, context.device());
 
     // PoCL compiles one kernel for ranges below 65,535 and one for the rest. Idle groups pick the real job's.
     const std::size_t items = std::clamp<std::size_t>(range.items()[0], 2 * map.group_size,

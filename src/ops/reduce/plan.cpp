@@ -40,10 +40,11 @@ void shape_for_gpu(ReducePass& pass, const ReduceLimits& limits) {
 void shape_for_cpu(ReducePass& pass, const ReduceLimits& limits) {
     const auto [slabs, length, inner] = pass.extents;
     cut_columns(pass, limits.states);
-    // Many lanes make a block's loads eight long streams, which memory serves best, but take longer to merge.
+    // Many lanes take longer to merge, but make a block's loads eight long streams, which memory serves best.
+    // Those of several arrays would be too many for the cache's ways.
     const std::uint64_t size = length * inner;
-    std::uint64_t states = size >= 512 ? 32 : size >= 32 ? 16 : 1;
-    if (size >= 32 * limits.states) states = limits.states;
+    std::uint64_t states = size >= 512 ? 32 : size >= 32 ? 8 : 1;
+    if (size >= 32 * limits.states && (inner > 1 || !limits.has_several_arrays)) states = limits.states;
     if (pass.source != ReducePass::Source::partials)
         pass.lanes = narrow(std::max<std::uint64_t>(1, states / inner));
     const std::uint64_t worthwhile = limits.least_tile / std::max<std::uint64_t>(1, length * pass.columns);

@@ -32,6 +32,7 @@ struct ReduceLimits {
     std::size_t states;         ///< Lanes times columns times, on a GPU, slabs that a group has room for.
     std::size_t wanted_groups;  ///< Enough to keep the device busy to the end.
     std::size_t least_tile;     ///< The elements that are worth another group.
+    bool has_several_arrays = false;
 };
 
 /// The kernels' Pass.

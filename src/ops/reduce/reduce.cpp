@@ -65,8 +65,8 @@ void launch_reduce(const Context& context, const Argument& output, std::string_v
     const std::vector<Argument> checked =
         detail::checked_inputs(job.call, inputs, job.extents.elements(), context.device());
     const detail::Reducer reducer(context, job, checked);
-    if (std::ranges::none_of(checked,
-                             [&](const Argument& input) { return detail::shares_memory(output, input); })) {
+    if (std::ranges::none_of(
+            checked, [&](const Argument& input) { return input.buffer().overlaps(output.buffer()); })) {
         reducer.run({.extents = job.extents, .results = output.buffer()}, checked);
         return;
     }

@@ -46,6 +46,14 @@ INLINE void fold(States* all, uint lanes, uint columns) {
     }
 }
 
+INLINE void store_across(const States* all, const Tile* tile, ulong slab, uint columns, const Pass* pass,
+                         OUTPUT_PARAMETERS) {
+    for (size_t k = 0; k < columns; ++k) {
+        State state = {all->values[k], all->extras[k]};
+        store(&state, slab, tile->part, tile->first_column + k, pass, OUTPUT_NAMES);
+    }
+}
+
 kernel void reduce(OUTPUT_PARAMETERS, Pass plan, global const State* partials INPUT_PARAMETERS) {
     const Pass* pass = &plan;
     Tile tile;
@@ -77,9 +85,10 @@ kernel void reduce(OUTPUT_PARAMETERS, Pass plan, global const State* partials IN
             sweep(&all, &tile, slab, columns, FROM_STAND_IN, SOURCE_NAMES);
         }
         fold(&all, plan.lanes, columns);
-        for (uint k = 0; k < columns; ++k) {
-            State state = {all.values[k], all.extras[k]};
-            store(&state, slab, tile.part, tile.first_column + k, pass, OUTPUT_NAMES);
+        if (earlier || states) {
+            store_across(&all, &tile, slab, columns, pass, OUTPUT_NAMES);
+        } else {
+            store_across(&all, &tile, slab, columns, pass, results, 0, 0);  // This one is vectorised.
         }
     }
 }

@@ -72,7 +72,8 @@ INLINE void walk_from(State* state, bool in_blocks, size_t at, ulong row, ulong 
 }
 
 /// Merges one lane of one column, from `row` to before `end`.
-INLINE void walk(State* state, bool in_blocks, ulong slab, ulong column, ulong row, ulong end, SOURCE_PARAMETERS) {
+INLINE void walk(State* state, bool in_blocks, ulong slab, ulong column, ulong row, ulong end,
+                 SOURCE_PARAMETERS) {
     const size_t at = (slab * pass->length + row) * pass->inner + column;
     if (pass->source == FROM_EXPRESSION) {
         walk_from(state, in_blocks, at, row, end, FROM_EXPRESSION, SOURCE_NAMES);

@@ -52,7 +52,8 @@ INLINE void merge(State* state, VALUE value, Extra extra) {
     state->value = sum;
 }
 
-/// Adds in pairs, which rounds each value log2(BLOCK) times. The array is a queue: two leave, and their sum joins.
+/// Adds in pairs, which rounds each value log2(BLOCK) times. The array is a queue: two leave, and their sum
+/// joins.
 INLINE void merge_block(State* state, VALUE* values, long position, uint step) {
 #pragma unroll
     for (int k = 0; k < BLOCK - 1; ++k) values[k] = values[2 * k % BLOCK] + values[2 * k % BLOCK + 1];

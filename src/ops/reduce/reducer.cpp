@@ -62,9 +62,12 @@ bool takes_cpu_shape(KernelShape shape, const Device& device) {
     return resolve(shape, device) == KernelShape::cpu;
 }
 
-ReduceLimits reduce_limits(const Device& device, bool is_for_cpu, std::size_t group_size) {
+ReduceLimits reduce_limits(const Device& device, std::span<const Argument> inputs, bool is_for_cpu,
+                           std::size_t group_size) {
     const std::size_t units = std::max(device.compute_units, 1U);
-    if (is_for_cpu) return {true, most_cpu_states(device), 4 * units, std::size_t{1} << 17U};
+    if (is_for_cpu)
+        return {true, most_cpu_states(device), 4 * units, std::size_t{1} << 17U,
+                std::ranges::count_if(inputs, is_array) > 1};
     return {false, group_size, 32 * units, 0};
 }
 
@@ -79,7 +82,7 @@ Reducer::Reducer(const Context& context, const ReduceCall& call, std::span<const
       call_(call),
       is_for_cpu_(takes_cpu_shape(call.kernel_shape, context.device())),
       kernel_(reduce_kernel(context, call, inputs, is_for_cpu_)),
-      limits_(reduce_limits(context.device(), is_for_cpu_, kernel_.group_size)) {
+      limits_(reduce_limits(context.device(), inputs, is_for_cpu_, kernel_.group_size)) {
     if (is_for_cpu_) require_long_loops(context, "reduce");
     const auto test = [&] { self_test(inputs); };
     self_test_once(context, kernel_.program, "reduce", std::cref(test));
@@ -90,9 +93,9 @@ void Reducer::run(const ReducePiece& piece, std::span<const Argument> inputs, Re
     if (piece.extents.results() == 0) return;
     enum Parameter : std::uint8_t { results, states, earlier, plan, partials, count };
     std::vector<Argument> arguments;
-    arguments.reserve(count + inputs.size());
+    arguments.reserve(count + 2 * inputs.size());
     arguments.assign(count, nullptr);
-    for (const Argument& input : inputs) arguments.push_back(as_stored(input));
+    append_inputs(arguments, inputs, piece.results, context_.device());
 
     const DType state{Scalar::record, reduce_state_size};
     ReducePass pass = plan_pass(piece.extents, source, limits);
@@ -109,6 +112,10 @@ void Reducer::run(const ReducePiece& piece, std::span<const Argument> inputs, Re
                                                          next.elements() * reduce_state_size),
                              state};
         launch();
+        // Later passes read no input, so other queues need not wait for them, and no slice is copied again.
+        for (Argument& input : std::span(arguments).subspan(count)) {
+            if (input.kind() == Argument::Kind::buffer) input = nullptr;
+        }
         arguments[partials] = arguments[states];
         pass = plan_pass(next, ReducePass::Source::partials, limits);
     }

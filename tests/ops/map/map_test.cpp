@@ -1,6 +1,7 @@
 #include <clarion/map.hpp>
 
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "support/support.hpp"
@@ -37,6 +38,22 @@ TEST(Map, StaysOnTheDeviceAndWorksInPlace) {
     EXPECT_THAT(halves.download(), ElementsAre(0, 64, -127.5));
     map_into(context, bytes, "i + 1");
     EXPECT_THAT(bytes.download(), ElementsAre(1, 2, 3));
+}
+
+TEST(Map, ReadsSlicesBeforeItOverwritesThem) {
+    const Context context;
+    std::vector<int> values(50'000);
+    std::iota(values.begin(), values.end(), 5);
+    for (const std::size_t shift : {0, 1, 1024}) {
+        const Buffer<int> buffer = context.upload(values);
+        const Buffer<int> front = buffer.slice(0, 40'000);
+        const Buffer<int> shifted = buffer.slice(shift, 40'000);
+        const auto moved = static_cast<int>(shift);
+        const Buffer<int> elsewhere = map(context, "x - y - i", shifted, DeviceScalar(buffer.slice(3, 1)));
+        EXPECT_THAT(elsewhere.download(), testing::Each(moved - 3));
+        map_into(context.new_queue(), shifted, "x - y - i", front, DeviceScalar(shifted.slice(0, 1)));
+        EXPECT_THAT(shifted.download(), testing::Each(-moved));
+    }
 }
 
 TEST(Map, TheIndexIsSigned) {

@@ -207,6 +207,20 @@ TEST(Reduce, AResultStaysOnTheDeviceAsANumber) {
                 mentions("input y has 1 elements"));
 }
 
+TEST(Reduce, TakesSlicesInAnyQueue) {
+    const Context context;
+    std::vector<float> values(1000);
+    std::iota(values.begin(), values.end(), 0.0F);
+    const Buffer<float> buffer = context.upload(values);
+    for (const Context& queue : {context, context.new_queue()}) {
+        for (const std::size_t first : {0, 1, 7, 256})
+            EXPECT_EQ(reduce(queue, "x", buffer.slice(first, 101)).download(), 101 * (first + 50));
+    }
+    reduce_into(context, DeviceScalar(buffer.slice(1, 1)), "x", buffer.slice(3, 3));
+    reduce_into(context.new_queue(), buffer.slice(3, 2), Along{{2, 2}, 0}, "x", buffer.slice(1, 4));
+    EXPECT_THAT(buffer.slice(0, 6).download(), ElementsAre(0, 12, 2, 15, 6, 5));
+}
+
 TEST(Reduce, ExplainsMistakes) {
     const Context context;
     const std::vector<std::uint8_t> two{1, 2};
