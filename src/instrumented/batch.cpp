@@ -34,17 +34,14 @@ Backlog& backlog() {
     return *current;
 }
 
-bool has_ended(const Owned<cl_event>& event) {
-    return state_of(event) <= CL_COMPLETE;
-}
-
 /// Whether all have ended, as the last of an in-order queue tells. That spares the driver a call for each.
 bool last_speaks_for_all(const Batch& batch) {
-    return batch.launches.back().is_in_order && state_of(batch.events.back()) == CL_COMPLETE;
+    return batch.launches.back().is_in_order && batch.endings.back()->state() == CL_COMPLETE;
 }
 
 bool have_all_ended(const Batch& batch) {
-    return last_speaks_for_all(batch) || std::ranges::all_of(batch.events | std::views::reverse, has_ended);
+    return last_speaks_for_all(batch) ||
+           std::ranges::all_of(batch.endings | std::views::reverse, &Ending::has_ended);
 }
 
 std::ptrdiff_t count_overdue() {
@@ -99,24 +96,31 @@ void start_watcher() {
     pthread_sigmask(SIG_SETMASK, &usual, nullptr);
 }
 
+/// Launches that have ended may yet lack their marker, which takes a moment.
+void await_markers() {
+    std::vector<std::shared_ptr<Ending>> awaited;
+    collect([&](const Batch& batch) {
+        if (batch.endings.back()->is_shared()) awaited.push_back(batch.endings.back());
+        return false;
+    });
+    const auto deadline = std::chrono::steady_clock::now() + Progress::interval;
+    for (const auto& ending : awaited) ending->hasten();
+    while (!std::ranges::all_of(awaited, &Ending::has_ended) && std::chrono::steady_clock::now() < deadline)
+        std::this_thread::yield();
+}
+
 void collect_at_exit() {
+    await_markers();
     collect_finished_launches();
     look_at_backlog(true);
 }
 
 }  // namespace
 
-cl_int state_of(const Owned<cl_event>& event) {
-    cl_int state = CL_INVALID_EVENT;
-    driver.clGetEventInfo(event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
-    return state;
-}
-
 void finish(Batch batch) {
-    const auto awaited = std::span(batch.events).last(last_speaks_for_all(batch) ? 1 : batch.events.size());
-    std::vector<cl_event> events(awaited.size());
-    std::ranges::transform(awaited, events.begin(), &Owned<cl_event>::get);
-    driver.clWaitForEvents(static_cast<cl_uint>(events.size()), events.data());
+    for (const auto& ending :
+         std::span(batch.endings).last(last_speaks_for_all(batch) ? 1 : batch.endings.size()))
+        ending->wait();
     std::string unread;
     try {
         read_report(batch);
@@ -125,9 +129,11 @@ void finish(Batch batch) {
     }
     for (std::size_t number = 0; number < batch.launches.size(); ++number) {
         const Launch& launch = batch.launches[number];
-        if (const cl_int state = state_of(batch.events[number]); state < 0) {
+        const Ending& ending = *batch.endings[number];
+        if (const cl_int state = ending.state(); state < 0) {
+            const char* other = ending.is_shared() ? "a launch near it in its queue" : "what it waited for";
             channel::journal::count_unchecked_launch(
-                launch.kernel, fmt::format("it, or what it waited for, failed with status {}", state));
+                launch.kernel, fmt::format("it, or {}, failed with status {}", other, state));
         } else if (!unread.empty()) {
             channel::journal::count_unchecked_launch(launch.kernel, unread);
         } else if (!launch.omissions.empty()) {
@@ -147,8 +153,11 @@ void finish_unless_slow(Batch batch, std::chrono::seconds patience) {
     if (batch.kernel->launches == 1) batch.progress.expect_compilation(batch);
     driver.clFlush(batch.queue);
     Clock::duration next_look = Progress::interval;
+    batch.kernel->was_slow = false;
     for (const Clock::time_point start = Clock::now(); !have_all_ended(batch);) {
         const Clock::duration waited = Clock::now() - start;
+        // A series should not outlast the time between two looks.
+        batch.kernel->was_slow = waited * Series::max_launches > Progress::interval;
         if (waited > patience) {
             batch.is_overdue = batch.is_closed = true;
             return set_aside(std::move(batch));
@@ -190,23 +199,19 @@ void collect_finished_launches() {
     collect([](Batch& batch) {
         if (have_all_ended(batch)) return true;
         // A program that always keeps a launch in flight would otherwise never be examined.
-        batch.is_closed |= has_ended(batch.events.front());
+        batch.is_closed |= batch.endings.front()->has_ended();
         return false;
     });
 }
 
 void await_launches(cl_command_queue queue) {
     // The batches stay in the backlog during the wait, to be watched.
-    std::vector<Owned<cl_event>> awaited;
+    std::vector<std::shared_ptr<Ending>> awaited;
     collect([&](const Batch& batch) {
-        if (batch.queue == queue && driver.clRetainEvent(batch.events.back().get()) == CL_SUCCESS)
-            awaited.emplace_back(batch.events.back().get());
+        if (batch.queue == queue) awaited.push_back(batch.endings.back());
         return false;
     });
-    for (const Owned<cl_event>& event : awaited) {
-        cl_event handle = event.get();
-        driver.clWaitForEvents(1, &handle);
-    }
+    for (const auto& ending : awaited) ending->wait();
     collect([queue](const Batch& batch) { return batch.queue == queue; });
 }
 

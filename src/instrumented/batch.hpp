@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "instrumented/ending.hpp"
 #include "instrumented/program.hpp"
 #include "instrumented/progress.hpp"
 
@@ -13,20 +14,18 @@ struct Batch {
     static constexpr std::size_t max_launches = __CLARION_LAUNCHES;
 
     std::shared_ptr<Program> program;
-    const Kernel* kernel = nullptr;
+    Kernel* kernel = nullptr;
     cl_command_queue queue = nullptr;  ///< It may be gone.
     bool is_closed = false;            ///< It takes no more launches, and so is sure to end.
     bool is_overdue = false;           ///< finish_unless_slow() gave up on it.
     SizedBuffer report;
     std::vector<Launch> launches;
-    std::vector<Owned<cl_event>> events;
+    std::vector<std::shared_ptr<Ending>> endings;  ///< For each launch. The first has its own.
     Progress progress;
 };
 
-/// Negative for a failure, and positive until the command has ended.
-cl_int state_of(const Owned<cl_event>& event);
-
-/// Waits for the launches if they have not ended, records what they found, and counts them.
+/// Waits for the launches if they have not ended, records what they found, and counts them. Their series have
+/// been closed.
 void finish(Batch batch);
 
 /// The same, but sets the batch aside if it outlasts `patience`: it may be waiting for the program. That time

@@ -104,20 +104,28 @@ Kernel& kernel_for(Program& program, const Launch& launch, const intercept::Laun
 }
 
 Owned<cl_event> enqueue(cl_command_queue queue, cl_kernel kernel, const Launch& launch,
-                        const intercept::Launch& given, const Setup& setup) {
+                        const intercept::Launch& given, const Setup& setup, bool gives_event) {
     const std::size_t* local =
         given.local == nullptr && launch.local[0] != 0 ? launch.local.data() : given.local;
     cl_event event = nullptr;
     require(driver.clEnqueueNDRangeKernel(queue, kernel, given.dimensions, given.offset, given.global, local,
                                           static_cast<cl_uint>(setup.wait_list.size()),
-                                          setup.wait_list.empty() ? nullptr : setup.wait_list.data(), &event),
+                                          setup.wait_list.empty() ? nullptr : setup.wait_list.data(),
+                                          gives_event ? &event : nullptr),
             "clEnqueueNDRangeKernel");
     return Owned<cl_event>(event);
 }
 
+/// Whether the launch may wait, fail or take long by itself, so that a marker behind it would say too little.
+bool stands_out(const Kernel& kernel, const Launch& launch, const Setup& setup) {
+    return kernel.was_slow || !setup.wait_list.empty() || setup.context_has_svm ||
+           launch.may_follow_unseen_writes || intercept::unseen().commands;
+}
+
 /// Throws Uncheckable, and then leaves the batch's launches as they were.
-void add_launch(Batch& batch, Kernel& kernel, const Call& call, Launch launch, const ExecInfo& exec_info,
-                Setup& setup) {
+void add_launch(Batch& batch, const Call& call, Launch&& launch, const ExecInfo& exec_info, Setup& setup,
+                bool is_due) {
+    Kernel& kernel = *batch.kernel;
     if (!batch.report.memory)
         batch.report = launch.context->take_report(
             sizeof(ReportHead) + batch.program->count_tallies(*launch.recipe) * sizeof(Tally));
@@ -127,10 +135,18 @@ void add_launch(Batch& batch, Kernel& kernel, const Call& call, Launch launch, c
     const std::lock_guard lock(kernel.mutex);
     kernel.arguments.update(kernel.handle.get(), launch, exec_info, setup);
     launch.mark = channel::journal::open_launch(launch.kernel, launch.stack);
-    cl_event event =
-        batch.events
-            .emplace_back(enqueue(batch.queue, kernel.handle.get(), launch, *call.command->launch, setup))
-            .get();
+    cl_event event = nullptr;
+    const auto queue_it = [&](bool gives_event) {
+        Owned<cl_event> own =
+            enqueue(batch.queue, kernel.handle.get(), launch, *call.command->launch, setup, gives_event);
+        event = own.get();
+        return own;
+    };
+    const bool needs_event =
+        is_due || call.event_out() != nullptr || batch.launches.empty() || stands_out(kernel, launch, setup);
+    Series* series = Series::of(*call.command->queue);
+    batch.endings.push_back(series != nullptr ? series->add(needs_event, queue_it)
+                                              : std::make_shared<Ending>(queue_it(true)));
     channel::journal::count_open_launches(1);
     batch.launches.push_back(std::move(launch));
     if (call.event_out() == nullptr) return;
@@ -159,12 +175,13 @@ void queue_launch(Program& program, Call& call, std::vector<channel::Omission> o
         if (plugin.prepare) plugin.prepare(launch, setup);
     }
 
-    const bool is_left_running = launch.is_left_running;
+    const bool is_due =
+        (kernel.launches < launches_examined_at_once && !launch.is_left_running) || setup.runs_alone;
     auto* handle = static_cast<cl_command_queue>(queue.handle);
     Batch batch = setup.runs_alone ? Batch{} : take_back(kernel, handle);
     if (batch.launches.empty()) batch = {program.shared_from_this(), &kernel, handle};
     try {
-        add_launch(batch, kernel, call, std::move(launch), exec_info, setup);
+        add_launch(batch, call, std::move(launch), exec_info, setup, is_due);
     } catch (const Uncheckable&) {
         if (!batch.launches.empty()) set_aside(std::move(batch));
         throw;
@@ -172,8 +189,7 @@ void queue_launch(Program& program, Call& call, std::vector<channel::Omission> o
     program.note_launch();
     batch.is_closed = setup.runs_alone || batch.launches.size() == Batch::max_launches;
 
-    const bool is_early = kernel.launches++ < launches_examined_at_once;
-    const bool is_due = (is_early && !is_left_running) || setup.runs_alone;
+    ++kernel.launches;
     if (is_due && intercept::may_wait_for_device()) {
         finish_unless_slow(std::move(batch), patience);
     } else {
@@ -248,7 +264,7 @@ Owned<cl_event> queue_apart(Program& program, const Launch& launch, const interc
     Kernel& kernel = kernel_for(program, launch, given, exec_info);
     const std::lock_guard lock(kernel.mutex);
     kernel.arguments.update(kernel.handle.get(), launch, exec_info, setup);
-    return enqueue(launch.context->own_queue(launch.device), kernel.handle.get(), launch, given, setup);
+    return enqueue(launch.context->own_queue(launch.device), kernel.handle.get(), launch, given, setup, true);
 }
 
 Region::Region(const KernelArgument& argument) : size(argument.local_size) {

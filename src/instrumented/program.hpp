@@ -13,6 +13,7 @@ struct Kernel {
     HeldArguments arguments;
     std::size_t largest_group = 0;
     std::atomic<std::uint64_t> launches = 0;
+    std::atomic<bool> was_slow = false;  ///< When the checker last waited for it.
     std::mutex mutex;
 };
 

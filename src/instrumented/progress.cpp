@@ -36,8 +36,9 @@ void Progress::expect_compilation(const Batch& batch) {
 }
 
 void Progress::look_at(Batch& batch) try {
+    batch.endings.back()->hasten();
     follow_launches(batch);
-    if (ended_ == 0 && state_of(batch.events.front()) == CL_QUEUED) return;
+    if (ended_ == 0 && batch.endings.front()->state() == CL_QUEUED) return;
     const std::size_t size =
         sizeof(ReportHead) + batch.program->count_tallies(*batch.launches.front().recipe) * sizeof(Tally);
     const auto* memory =
@@ -52,9 +53,10 @@ void Progress::look_at(Batch& batch) try {
 void Progress::follow_launches(Batch& batch) {
     for (; ended_ < batch.launches.size(); ++ended_) {
         Launch& launch = batch.launches[ended_];
-        const cl_int state = state_of(batch.events[ended_]);
+        const Ending& ending = *batch.endings[ended_];
+        const cl_int state = ending.state();
         if (state <= CL_RUNNING) compilation_.reset();
-        if (state == CL_RUNNING && !std::exchange(is_marked_running_, true))
+        if (state == CL_RUNNING && !ending.is_shared() && !std::exchange(is_marked_running_, true))
             launch.mark = channel::journal::running_launch(launch.kernel, launch.stack);
         if (state > CL_COMPLETE) return;
         launch.mark.reset();

@@ -19,6 +19,10 @@ bool needs_one_build(const Program* program) {
     return program != nullptr && (program->has_variables() || needs_one_build(program->fallback.get()));
 }
 
+void close_series(const intercept::Queue* queue) {
+    if (Series* series = queue != nullptr ? Series::of(*queue) : nullptr) series->close();
+}
+
 class Instrumenter final : public Builder {
 public:
     Instrumenter(PluginSet requested, PluginSet fallback, KernelFilter is_wanted)
@@ -30,6 +34,7 @@ private:
     }
 
     void skip_launch(Call& call) const {
+        close_series(call.command->queue);
         if (!call.forward()) return;
         for (const Plugin& plugin : requested().plugins) {
             if (plugin.left_out != nullptr) plugin.left_out(*call.command->launch);
@@ -37,9 +42,18 @@ private:
         channel::journal::count_skipped_launch();
     }
 
+    void before_call(Call& call) override {
+        using enum intercept::Api;
+        Builder::before_call(call);
+        const intercept::Api api = call.function.api;
+        if (api == clFinish || api == clFlush || api == clReleaseCommandQueue ||
+            api == clSetCommandQueueProperty)
+            close_series(static_cast<const intercept::Queue*>(call.objects[0].get()));
+    }
+
     void before_command(Call& call, const Command& command) override {
         flush_other_queues(command);
-        if (!command.launch) return;
+        if (!command.launch) return close_series(command.queue);
         const intercept::Kernel& kernel = *command.launch->kernel;
         const auto program = program_for(*kernel.code, command.queue->device);
         if (is_left_out(kernel.name) && !needs_one_build(program.get())) return skip_launch(call);
@@ -50,9 +64,10 @@ private:
             call.end_with(CL_SUCCESS);
             // A program that waits only through callbacks must not pile up reports.
             if (++launches_ % 256 == 0 && !intercept::is_in_callback()) host_waited();
-        } else if (call.forward()) {
-            channel::journal::count_unchecked_launch(kernel.name, *reason);
+            return;
         }
+        close_series(command.queue);
+        if (call.forward()) channel::journal::count_unchecked_launch(kernel.name, *reason);
     }
 
     void command_queued(Call& /*call*/, const Command& command) override {

@@ -92,6 +92,7 @@ bool may_hide_launches(std::string_view function) {
 
 void account_for_unseen_command(std::string_view function) {
     allow_unseen(ObjectType::event);
+    unseen().commands = true;
     notify(&Tool::unseen_command);
     if (mentions_any(function, {"Buffer"})) unseen().writes = true;
     announce_wait();

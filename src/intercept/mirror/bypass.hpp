@@ -11,8 +11,9 @@ namespace clarion::intercept {
 struct Unseen {
     /// Of which any may be made.
     std::array<std::atomic<bool>, static_cast<std::size_t>(ObjectType::command_buffer) + 1> types{};
-    std::set<const void*> handles;     ///< Guarded. What such functions returned, of whatever type.
-    std::atomic<bool> writes = false;  ///< To buffers.
+    std::set<const void*> handles;       ///< Guarded. What such functions returned, of whatever type.
+    std::atomic<bool> commands = false;  ///< Of any kind.
+    std::atomic<bool> writes = false;    ///< To buffers.
     /// It has fetched a function that launches what no tool can replace.
     std::atomic<bool> launches = false;
 };

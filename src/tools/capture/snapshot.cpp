@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "instrumented/batch.hpp"
+#include "instrumented/ending.hpp"
 
 namespace clarion::tools::capture {
 

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "instrumented/batch.hpp"
+#include "instrumented/ending.hpp"
 #include "intercept/mirror/mirror.hpp"
 #include "intercept/mirror/registry.hpp"
 #include "intercept/per_process.hpp"

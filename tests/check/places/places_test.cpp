@@ -107,6 +107,16 @@ TEST(UnfinishedLaunch, LeavesNoTraceOnceItHasEnded) {
     EXPECT_EQ(run.launches_unchecked, 0U);
 }
 
+TEST(ShortLaunches, ShareMarkersOnAGpuAndAreExaminedAtAnyWait) {
+    const CheckedRun run = run_checked({built_program("check_places_subject"), "short", ""},
+                                       {"OPENCL_LAYERS=" + built_program("libgpu_layer.so")});
+    EXPECT_THAT(run.findings, ElementsAre(AllOf(fault_in("brief", "", 6), Field(&Reported::count, 5))));
+    EXPECT_THAT(unfinished_in(run), IsEmpty());
+    EXPECT_EQ(run.launches_checked, 16 + 5 * 42 + 1);
+    EXPECT_EQ(run.launches_unchecked, 0U);
+    EXPECT_GT(std::ranges::count(run.out, '-'), 100);
+}
+
 TEST(Heartbeat, ComesLessAndLessOften) {
     const std::chrono::steady_clock::time_point start{std::chrono::hours(1)};
     std::vector<int> times;

@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -34,12 +35,12 @@ struct Device {
         if (clBuildProgram(program, 1, &device, "", nullptr, nullptr) != CL_SUCCESS) std::exit(2);
     }
 
-    void launch(const char* name, int index) const {
+    void launch(const char* name, int index, cl_event* event = nullptr) const {
         cl_kernel kernel = clCreateKernel(program, name, nullptr);
         clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer);
         clSetKernelArg(kernel, 1, sizeof index, &index);
         const std::size_t one = 1;
-        clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, &one, 0, nullptr, nullptr);  // the launch
+        clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, &one, 0, nullptr, event);  // the launch
         clReleaseKernel(kernel);
     }
 
@@ -154,6 +155,47 @@ void outlast_slow_launches(const char*) {
     std::raise(SIGKILL);
 }
 
+/// Waits for short launches in each of several ways, each on a queue of its own, and dies.
+void await_short_launches(const char*) {
+    Device device = with_spinning_kernel();
+    // The checker cannot wait for the first launches then, and so does not find the kernels slow.
+    cl_event unset = clCreateUserEvent(device.context, nullptr);
+    const auto launch_both = [&](int times, int index) {
+        for (int launch = 0; launch < times; ++launch) {
+            device.launch("spin", 0);
+            device.launch("brief", index);
+        }
+    };
+    launch_both(8, 0);
+    clSetUserEventStatus(unset, CL_COMPLETE);
+    clFinish(device.queue);
+
+    int word = 0;
+    cl_event event = nullptr;
+    const std::vector<std::function<void()>> waits{
+        [&] { clFinish(device.queue); },
+        [&] {
+            clEnqueueReadBuffer(device.queue, device.buffer, CL_TRUE, 0, sizeof word, &word, 0, nullptr,
+                                nullptr);
+        },
+        [&] {
+            clEnqueueMarkerWithWaitList(device.queue, 0, nullptr, &event);
+            clWaitForEvents(1, &event);
+        },
+        [&] {
+            device.launch("brief", 0, &event);
+            clWaitForEvents(1, &event);
+        },
+        [&] { clReleaseCommandQueue(device.queue); }};
+    for (const auto& wait : waits) {
+        device.queue = clCreateCommandQueue(device.context, device.device, 0, nullptr);
+        launch_both(20, 0);
+        launch_both(1, 4);
+        wait();
+    }
+    std::raise(SIGKILL);
+}
+
 /// Until the command has written to standard error, which has to be a file.
 void keep_busy(const char*) {
     clarion::channel::journal::begin();
@@ -170,6 +212,6 @@ int main(int /*argc*/, char** argv) {
     const std::map<std::string_view, void (*)(const char*)> programs{
         {"strings", join_strings},    {"first", interrupt_first_launch}, {"later", kill_later_launch},
         {"release", kill_in_release}, {"at-once", end_at_once},          {"slow", outlast_slow_launches},
-        {"busy", keep_busy}};
+        {"busy", keep_busy},          {"short", await_short_launches}};
     programs.at(argv[1])(argv[2]);
 }
