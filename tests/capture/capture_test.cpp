@@ -124,7 +124,7 @@ TEST_F(Capture, TakesLaunchesThatItCannotWaitFor) {
 }
 
 TEST_F(Capture, AddsNoOrderToAnOutOfOrderQueue) {
-    if (run({"timeout", "20", "capture_subject", "overtaking"}).status != 0)
+    if (run({"capture_subject", "try_overtaking"}).status != 0)
         GTEST_SKIP() << "the driver keeps such a queue in order";
     ASSERT_NO_FATAL_FAILURE(capture_all({"overtaking"}));
     EXPECT_EQ(held(manifest().launches.at(0), 0, after), series(1));

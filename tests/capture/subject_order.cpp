@@ -1,5 +1,7 @@
 // Launches that other queues, threads and events bear on.
 
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <future>
@@ -44,6 +46,14 @@ void overtake_a_launch() {
     print_sum(out);
 }
 
+/// A driver that keeps such a queue in order would wait for ever.
+void try_overtaking() {
+    launch(mixing(counting(0), nullptr, 0));
+    must(clFinish(setup().queue));
+    alarm(2);
+    overtake_a_launch();
+}
+
 void launch_and_never_start() {
     launch(mixing(counting(0), nullptr, 0), setup().queue, {clCreateUserEvent(setup().context, nullptr)});
     std::_Exit(0);
@@ -81,11 +91,9 @@ void launch_from_callback() {
 }  // namespace
 
 Steps order_steps() {
-    return {{"user_event", launch_behind_user_event},
-            {"never_started", launch_and_never_start},
-            {"overtaking", overtake_a_launch},
-            {"threads", launch_from_threads},
-            {"callback", launch_from_callback}};
+    return {{"user_event", launch_behind_user_event}, {"never_started", launch_and_never_start},
+            {"overtaking", overtake_a_launch},        {"try_overtaking", try_overtaking},
+            {"threads", launch_from_threads},         {"callback", launch_from_callback}};
 }
 
 }  // namespace subject

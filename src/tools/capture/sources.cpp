@@ -116,6 +116,20 @@ void ask_for_argument_info(Call& call) {
     call.substitute(Param::options, options.c_str());
 }
 
+/// NVIDIA's assembler rejects the argument information of a kernel with no parameter.
+void retry_without_argument_info(Call& call, const Build& build, Code& code) {
+    if (!code.build_failed || call.find_state<GivenOptions>() == nullptr) return;
+    const auto is_rejected = [&](cl_device_id device) {
+        return ask_text(driver.clGetProgramBuildInfo, build.program, device, CL_PROGRAM_BUILD_LOG)
+                   .find("ptx input") != std::string::npos;
+    };
+    if (std::ranges::none_of(build.devices, is_rejected) ||
+        !call.again_with({{Param::pfn_notify, 0}, {Param::user_data, 0}}).forward())
+        return;
+    code.build_failed = false;
+    call.end_with(CL_SUCCESS);
+}
+
 void answer_with_given_options(Call& call) {
     const auto* program = call.object<intercept::Program>(Param::program);
     if (program == nullptr || call.get(Param::param_name) != CL_PROGRAM_BUILD_OPTIONS) return;
@@ -139,7 +153,8 @@ class SourceKeeper final : public Tool {
             refuse_unknown_binary(call, [](std::string_view binary) { return recall(binary).has_value(); });
     }
 
-    void program_built(Call& /*call*/, const Build& build, Code& code) override {
+    void program_built(Call& call, const Build& build, Code& code) override {
+        retry_without_argument_info(call, build, code);
         auto& builds = code.state<Builds>().by_device;
         if (build.step == Build::Step::build || build.step == Build::Step::compile) {
             code.state<GivenOptions>().text = build.options;
