@@ -12,6 +12,17 @@ bool is_null(std::string_view handle) {
     return handle.find_first_not_of('\0') == std::string_view::npos;
 }
 
+std::size_t find_binding(const Setup& setup, const rewrite::HiddenParameter& parameter, std::size_t likely) {
+    const auto fits = [&](const Setup::Binding& binding) {
+        return binding.pointer == parameter.pointer && binding.name == parameter.name;
+    };
+    if (likely < setup.bindings.size() && fits(setup.bindings[likely])) return likely;
+    const auto found = std::ranges::find_if(setup.bindings, fits);
+    if (found == setup.bindings.end())
+        throw Uncheckable("nothing gave a value to Clarion's own argument " + parameter.name);
+    return found - setup.bindings.begin();
+}
+
 }  // namespace
 
 void HeldArguments::set(cl_kernel kernel, cl_uint position, std::size_t size, std::string_view bytes) {
@@ -47,15 +58,15 @@ void HeldArguments::update(cl_kernel kernel, const Launch& launch, const interce
     require(intercept::apply_settings(kernel, {}, exec_info), "clSetKernelExecInfo");
 
     for (const rewrite::HiddenParameter& parameter : launch.facts->hidden) {
-        const auto bound = std::ranges::find_if(setup.bindings, [&](const Setup::Binding& binding) {
-            return binding.pointer == parameter.pointer && binding.name == parameter.name;
-        });
-        if (bound == setup.bindings.end())
-            throw Uncheckable("nothing gave a value to Clarion's own argument " + parameter.name);
-        const std::string_view bytes(bound->bytes.data(), bound->is_local_memory ? 0 : bound->size);
+        Held& held = held_[position];
+        held.binding = find_binding(setup, parameter, held.binding);
+        const Setup::Binding& bound = setup.bindings[held.binding];
+        const std::string_view bytes(bound.bytes.data(), bound.is_local_memory ? 0 : bound.size);
         // A new buffer of the checker's may have the handle of one that is gone.
-        if (parameter.type.find('*') != std::string::npos && !is_null(bytes)) held_[position].size = 0;
-        set(kernel, position++, bound->size, bytes);
+        if (bytes.size() == sizeof(cl_mem) && !is_null(bytes) &&
+            parameter.type.find('*') != std::string::npos)
+            held.size = 0;
+        set(kernel, position++, bound.size, bytes);
     }
 }
 

@@ -17,6 +17,7 @@ private:
         std::size_t size = 0;  ///< 0 if it is not known.
         std::string bytes;
         std::weak_ptr<intercept::Object> object;  ///< Another may come to have its handle.
+        std::size_t binding = 0;                  ///< Where the last launch had a hidden one.
     };
 
     void update_own(cl_kernel kernel, const Launch& launch, cl_uint position);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
-#include <list>
 #include <ranges>
 #include <thread>
 #include <utility>
@@ -16,9 +15,11 @@ namespace clarion::instrumented {
 
 namespace {
 
+using Batches = std::vector<std::unique_ptr<Batch>>;
+
 struct Backlog {
     std::mutex mutex;
-    std::list<Batch> batches;
+    Batches batches;
     /// Held while batches are out for examination, or a thread that has just waited could overlook its own.
     std::mutex collecting;
     bool has_watcher = false;  ///< Guarded by `mutex`.
@@ -52,10 +53,11 @@ std::ptrdiff_t count_overdue() {
 template <class IsDue>
 void collect(IsDue is_due) {
     const std::lock_guard collecting(backlog().collecting);
-    std::list<Batch> taken;
+    Batches taken;
     if (const std::lock_guard lock(backlog().mutex); !backlog().batches.empty())
         taken.swap(backlog().batches);
-    for (Batch& batch : taken) is_due(batch) ? finish(std::move(batch)) : set_aside(std::move(batch));
+    for (auto& batch : taken)
+        is_due(*batch) ? finish(*std::exchange(batch, nullptr)) : set_aside(std::move(batch));
 }
 
 /// False once the process is exiting.
@@ -63,12 +65,13 @@ bool look_at_backlog(bool is_last_look) {
     const std::lock_guard collecting(backlog().collecting);
     if (backlog().is_exiting) return false;
     backlog().is_exiting = is_last_look;
-    std::list<Batch> taken;
+    Batches taken;
     if (const std::lock_guard lock(backlog().mutex); !backlog().batches.empty())
         taken.swap(backlog().batches);
-    for (Batch& batch : taken) batch.progress.look_at(batch);
+    for (const auto& batch : taken) batch->progress.look_at(*batch);
     const std::lock_guard lock(backlog().mutex);
-    backlog().batches.splice(backlog().batches.begin(), taken);
+    backlog().batches.insert(backlog().batches.begin(), std::move_iterator(taken.begin()),
+                             std::move_iterator(taken.end()));
     return true;
 }
 
@@ -117,7 +120,7 @@ void collect_at_exit() {
 
 }  // namespace
 
-void finish(Batch batch) {
+void finish(Batch& batch) {
     for (const auto& ending :
          std::span(batch.endings).last(last_speaks_for_all(batch) ? 1 : batch.endings.size()))
         ending->wait();
@@ -146,7 +149,8 @@ void finish(Batch batch) {
 }
 
 /// OpenCL has no wait with a time limit.
-void finish_unless_slow(Batch batch, std::chrono::seconds patience) {
+void finish_unless_slow(std::unique_ptr<Batch> owned, std::chrono::seconds patience) {
+    Batch& batch = *owned;
     using Clock = std::chrono::steady_clock;
     const std::ptrdiff_t overdue = count_overdue();
     patience *= 1 << std::min<std::ptrdiff_t>(overdue, 16);
@@ -160,7 +164,7 @@ void finish_unless_slow(Batch batch, std::chrono::seconds patience) {
         batch.kernel->was_slow = waited * Series::max_launches > Progress::interval;
         if (waited > patience) {
             batch.is_overdue = batch.is_closed = true;
-            return set_aside(std::move(batch));
+            return set_aside(std::move(owned));
         }
         if (waited > next_look) {
             batch.progress.look_at(batch);
@@ -172,10 +176,10 @@ void finish_unless_slow(Batch batch, std::chrono::seconds patience) {
             : std::this_thread::sleep_for(std::min<Clock::duration>(waited / 32, Progress::interval));
     }
     if (overdue > 0) collect_finished_launches();
-    finish(std::move(batch));
+    finish(batch);
 }
 
-void set_aside(Batch batch) {
+void set_aside(std::unique_ptr<Batch> batch) {
     // Registered after the driver's own handlers, so it runs before them.
     [[maybe_unused]] static const int watches_exit = std::atexit(collect_at_exit);
     const std::lock_guard lock(backlog().mutex);
@@ -183,14 +187,14 @@ void set_aside(Batch batch) {
     if (!std::exchange(backlog().has_watcher, true)) start_watcher();
 }
 
-Batch take_back(const Kernel& kernel, cl_command_queue queue) {
+std::unique_ptr<Batch> take_back(const Kernel& kernel, cl_command_queue queue) {
     const std::lock_guard lock(backlog().mutex);
-    std::list<Batch>& batches = backlog().batches;
-    const auto found = std::ranges::find_if(batches, [&](const Batch& batch) {
-        return batch.kernel == &kernel && batch.queue == queue && !batch.is_closed;
+    Batches& batches = backlog().batches;
+    const auto found = std::ranges::find_if(batches, [&](const auto& batch) {
+        return batch->kernel == &kernel && batch->queue == queue && !batch->is_closed;
     });
     if (found == batches.end()) return {};
-    Batch batch = std::move(*found);
+    std::unique_ptr<Batch> batch = std::move(*found);
     batches.erase(found);
     return batch;
 }

@@ -26,17 +26,17 @@ struct Batch {
 
 /// Waits for the launches if they have not ended, records what they found, and counts them. Their series have
 /// been closed.
-void finish(Batch batch);
+void finish(Batch& batch);
 
 /// The same, but sets the batch aside if it outlasts `patience`: it may be waiting for the program. That time
 /// doubles for each batch that is still aside for this reason, so slow launches do not pile up.
-void finish_unless_slow(Batch batch, std::chrono::seconds patience);
+void finish_unless_slow(std::unique_ptr<Batch> batch, std::chrono::seconds patience);
 
 /// Leaves the batch to collect_finished_launches(), or to be extended. A thread watches its progress.
-void set_aside(Batch batch);
+void set_aside(std::unique_ptr<Batch> batch);
 
-/// A batch that was set aside and can take more launches, or else an empty one.
-Batch take_back(const Kernel& kernel, cl_command_queue queue);
+/// A batch that was set aside and can take more launches, or else null.
+std::unique_ptr<Batch> take_back(const Kernel& kernel, cl_command_queue queue);
 
 /// Reports on the launches that were left to run and have ended since. Quick where there are none.
 void collect_finished_launches();

@@ -82,12 +82,14 @@ Kernel& kernel_for(Program& program, const Launch& launch, const intercept::Laun
     for (const auto& setting : exec_info) usage += std::to_string(setting.first);
 
     const bool is_only_build = program.has_variables();
-    std::string definitions;
+    Variant variant;
     for (const Plugin& plugin : program.plugins().plugins) {
-        if (plugin.definitions) definitions += plugin.definitions(launch, is_only_build);
+        if (plugin.definitions)
+            variant.definitions = std::move(variant.definitions) + plugin.definitions(launch, is_only_build);
     }
     const auto built_for = [&](std::size_t group_size) -> Kernel& {
-        return program.kernel(launch.device, launch.kernel, usage, {definitions, group_size});
+        variant.group_size = group_size;
+        return program.kernel(launch.device, launch.kernel, usage, variant);
     };
     const auto device_limit = [&] {
         return ask_device<std::size_t>(launch.device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
@@ -178,16 +180,16 @@ void queue_launch(Program& program, Call& call, std::vector<channel::Omission> o
     const bool is_due =
         (kernel.launches < launches_examined_at_once && !launch.is_left_running) || setup.runs_alone;
     auto* handle = static_cast<cl_command_queue>(queue.handle);
-    Batch batch = setup.runs_alone ? Batch{} : take_back(kernel, handle);
-    if (batch.launches.empty()) batch = {program.shared_from_this(), &kernel, handle};
+    std::unique_ptr<Batch> batch = setup.runs_alone ? nullptr : take_back(kernel, handle);
+    if (!batch) batch = std::make_unique<Batch>(Batch{program.shared_from_this(), &kernel, handle});
     try {
-        add_launch(batch, call, std::move(launch), exec_info, setup, is_due);
+        add_launch(*batch, call, std::move(launch), exec_info, setup, is_due);
     } catch (const Uncheckable&) {
-        if (!batch.launches.empty()) set_aside(std::move(batch));
+        if (!batch->launches.empty()) set_aside(std::move(batch));
         throw;
     }
     program.note_launch();
-    batch.is_closed = setup.runs_alone || batch.launches.size() == Batch::max_launches;
+    batch->is_closed = setup.runs_alone || batch->launches.size() == Batch::max_launches;
 
     ++kernel.launches;
     if (is_due && intercept::may_wait_for_device()) {

@@ -51,7 +51,7 @@ struct Launch {
     const rewrite::KernelFacts* facts = nullptr;
     std::string kernel;
     std::uint64_t number = 0;  ///< As in intercept::Launch.
-    std::vector<intercept::KernelArgument> arguments;
+    intercept::SharedArguments arguments;
     std::size_t dimensions = 0;
     std::array<std::size_t, 3> global{};
     std::array<std::size_t, 3> offset{};

@@ -30,7 +30,7 @@ Kernel& Program::kernel(cl_device_id device, const std::string& name, const std:
                         const Variant& variant) {
     const auto& [built_for, recipe] = entry_for(device);
     const std::lock_guard lock(mutex_);
-    Built& built = built_[{built_for, variant}];
+    Built& built = built_[built_for][variant];
     if (!built.program && built.failure.empty()) {
         try {
             built.program = compile(*context_, built_for, recipe, plugins_, variant);
@@ -40,7 +40,8 @@ Kernel& Program::kernel(cl_device_id device, const std::string& name, const std:
     }
     if (!built.program) throw Uncheckable(built.failure);
 
-    Kernel& kernel = built.kernels[{name, usage}];
+    const auto known = built.kernels.find(std::tie(name, usage));
+    Kernel& kernel = known != built.kernels.end() ? known->second : built.kernels[{name, usage}];
     if (kernel.handle) return kernel;
     cl_int status = CL_SUCCESS;
     kernel.handle.reset(driver.clCreateKernel(built.program.get(), name.c_str(), &status));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <tuple>
 
 #include "instrumented/arguments.hpp"
 #include "instrumented/build/build.hpp"
@@ -53,7 +54,7 @@ private:
     struct Built {
         Owned<cl_program> program;
         std::string failure;
-        std::map<std::pair<std::string, std::string>, Kernel> kernels;
+        std::map<std::tuple<std::string, std::string>, Kernel, std::less<>> kernels;
     };
 
     [[nodiscard]] const std::pair<const cl_device_id, rewrite::Recipe>& entry_for(cl_device_id device) const;
@@ -65,7 +66,7 @@ private:
     std::atomic<bool> has_run_ = false;
     std::atomic<bool> has_run_elsewhere_ = false;
     std::mutex mutex_;
-    std::map<std::pair<cl_device_id, Variant>, Built> built_;
+    std::map<cl_device_id, std::map<Variant, Built>> built_;
 };
 
 }  // namespace clarion::instrumented

@@ -30,8 +30,7 @@ Call Call::again_with(std::initializer_list<std::pair<Param, Word>> changes) con
     return {function, changed};
 }
 
-std::size_t Call::index_of(Param parameter) const {
-    if (has(parameter)) return function.positions[static_cast<std::size_t>(parameter)];
+void Call::throw_for_lack_of(Param parameter) const {
     throw std::logic_error(fmt::format("{} has no parameter '{}'", function.name, name_of(parameter)));
 }
 

@@ -89,7 +89,10 @@ public:
     }
 
     /// Throws for a parameter that the function lacks, as do all that take one.
-    [[nodiscard]] std::size_t index_of(Param parameter) const;
+    [[nodiscard]] std::size_t index_of(Param parameter) const {
+        if (!has(parameter)) throw_for_lack_of(parameter);
+        return function.positions[static_cast<std::size_t>(parameter)];
+    }
 
     /// As the program gave it.
     template <class T = std::size_t>
@@ -165,6 +168,8 @@ public:
     std::shared_ptr<const channel::CallStack> enqueued;
 
 private:
+    [[noreturn]] void throw_for_lack_of(Param parameter) const;
+
     Words passed_;
     cl_event requested_event_ = nullptr;
     std::optional<channel::CallStack> stack_;

@@ -137,11 +137,19 @@ bool is_only_read(const channel::Parameter& parameter, const Memory& memory) {
     return type.substr(0, type.find('*')).find("const ") != std::string_view::npos;
 }
 
+SharedArguments arguments_of(Kernel& kernel) {
+    const auto lock = lock_objects();
+    if (kernel.launched_with.size() != kernel.arguments.size())
+        kernel.launched_with =
+            SharedArguments(std::make_shared<std::vector<KernelArgument>>(kernel.arguments));
+    return kernel.launched_with;
+}
+
 void decode_launch(Command& command, const Call& call) {
     static constexpr std::size_t one = 1;
     auto* kernel = call.object<Kernel>(Param::kernel);
     if (kernel == nullptr) return;
-    Launch& launch = command.launch.emplace(Launch{kernel, {}, 1, nullptr, &one, &one});
+    Launch& launch = command.launch.emplace(Launch{kernel, arguments_of(*kernel), 1, nullptr, &one, &one});
     launch.number = count_launch(kernel->name);
     if (call.has(Param::work_dim)) {
         launch.dimensions = call.get<cl_uint>(Param::work_dim);
@@ -149,7 +157,7 @@ void decode_launch(Command& command, const Call& call) {
         launch.global = call.get<const std::size_t*>(Param::global_work_size);
         launch.local = call.get<const std::size_t*>(Param::local_work_size);
     }
-    if (const auto lock = lock_objects(); !kernel->arguments.empty()) launch.arguments = kernel->arguments;
+    command.uses.reserve(launch.arguments.size());
     for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
         Object* object = launch.arguments[index].object.get();
         if (object == nullptr) continue;

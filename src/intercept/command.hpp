@@ -60,7 +60,7 @@ struct MemoryUse {
 /// A clEnqueueNDRangeKernel or a clEnqueueTask. Its pointers are the program's, and last for the call.
 struct Launch {
     Kernel* kernel = nullptr;
-    std::vector<KernelArgument> arguments;  ///< As they were at the call.
+    SharedArguments arguments;  ///< As they were at the call.
     cl_uint dimensions = 0;
     const std::size_t* offset = nullptr;
     const std::size_t* global = nullptr;

@@ -191,10 +191,4 @@ std::optional<BadHandle> resolve_handles(Call& call) {
     return std::move(resolver.bad);
 }
 
-const channel::Parameter* parameter_set_by(const Call& call) {
-    const auto* kernel = call.object<Kernel>(Param::kernel);
-    const std::size_t index = call.get(Param::arg_index);
-    return kernel != nullptr && index < kernel->parameters.size() ? &kernel->parameters[index] : nullptr;
-}
-
 }  // namespace clarion::intercept

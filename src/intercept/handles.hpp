@@ -31,6 +31,10 @@ struct BadHandle {
 std::optional<BadHandle> resolve_handles(Call& call);
 
 /// For a call that sets a kernel's argument. Null unless the kernel has a parameter at that index.
-const channel::Parameter* parameter_set_by(const Call& call);
+inline const channel::Parameter* parameter_set_by(const Call& call) {
+    const auto* kernel = call.object<Kernel>(Param::kernel);
+    const std::size_t index = call.get(Param::arg_index);
+    return kernel != nullptr && index < kernel->parameters.size() ? &kernel->parameters[index] : nullptr;
+}
 
 }  // namespace clarion::intercept

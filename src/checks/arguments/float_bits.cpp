@@ -71,24 +71,25 @@ bool cares_for_odd_floats(const Kernel& kernel) {
 
 }  // namespace
 
-CallFault integer_as_float_fault(const Kernel& kernel, std::size_t index, std::string_view bytes) {
+std::optional<CallFault> integer_as_float_fault(const Kernel& kernel, std::size_t index,
+                                                std::string_view bytes) {
     const channel::Parameter& parameter = kernel.parameters[index];
     const std::size_t width = parameter.float_size;
-    if (width != sizeof(float) && width != sizeof(double)) return {};
+    if (width != sizeof(float) && width != sizeof(double)) return std::nullopt;
     // The last lane of four may be the padding of a three-element vector.
     const std::size_t lanes = bytes.size() / width == 4 ? 3 : bytes.size() / width;
     Lane suspect;
     for (std::size_t position = lanes; position-- > 0;) {
         const Lane lane = read_lane(bytes.substr(position * width, width));
         if (lane.integer == 0) continue;
-        if (!looks_like_integer(lane)) return {};
+        if (!looks_like_integer(lane)) return std::nullopt;
         suspect = lane;
     }
-    if (suspect.integer == 0 || takes_bits_back(kernel, parameter)) return {};
+    if (suspect.integer == 0 || takes_bits_back(kernel, parameter)) return std::nullopt;
     const bool is_nan = std::isnan(suspect.real);
-    if (is_nan ? contains(kernel.code->source, "isnan") : cares_for_odd_floats(kernel)) return {};
+    if (is_nan ? contains(kernel.code->source, "isnan") : cares_for_odd_floats(kernel)) return std::nullopt;
     const char* type = suspect.is_single ? "float" : "double";
-    return {
+    return CallFault{
         .kind = "arg-type",
         .title = fmt::format("integer passed as a {}", type),
         .cause = fmt::format("{} got the bits of the integer {}, which the kernel reads as {}; pass a cl_{}",

@@ -46,15 +46,15 @@ bool allows_empty_local_memory(cl_context context) {
     });
 }
 
-CallFault shape_fault(const Setting& setting) {
+std::optional<CallFault> shape_fault(const Setting& setting) {
     const Parameter& parameter = setting.parameter;
-    if (parameter.role == Role::other) return {};
+    if (parameter.role == Role::other) return std::nullopt;
     if (parameter.role == Role::local_pointer) {
         if (setting.value != nullptr) {
             return setting.fault("arg-type",
                                  "is local memory, which takes a size and a null pointer, but got a value");
         }
-        if (setting.size != 0 || allows_empty_local_memory(setting.kernel.context)) return {};
+        if (setting.size != 0 || allows_empty_local_memory(setting.kernel.context)) return std::nullopt;
         return setting.fault("arg-size", "is local memory, but got a size of 0, which needs OpenCL 3.1");
     }
     if (setting.takes_handle() && setting.size != sizeof(cl_mem)) {
@@ -70,7 +70,7 @@ CallFault shape_fault(const Setting& setting) {
     if (setting.value == nullptr && !parameter.takes_buffer()) {
         return setting.fault("arg-type", "takes a value, but got a null pointer, as if it were local memory");
     }
-    return {};
+    return std::nullopt;
 }
 
 Setting setting_of(const Call& call) {
@@ -82,12 +82,12 @@ Setting setting_of(const Call& call) {
 
 void check_setting(Call& call) {
     const Setting setting = setting_of(call);
-    if (const CallFault fault = shape_fault(setting)) report(call, fault);
-    const auto* memory = dynamic_cast<const Memory*>(call.object<Object>(Param::arg_value));
+    if (const auto fault = shape_fault(setting)) report(call, *fault);
+    const auto* object = call.object<Object>(Param::arg_value);
+    if (object == nullptr || object->type != ObjectType::memory) return;
+    const auto* memory = static_cast<const Memory*>(object);
     const Role role = setting.parameter.role;
-    if (memory == nullptr || role == Role::other ||
-        (role == Role::image ? memory->is_image() : memory->is_buffer()))
-        return;
+    if (role == Role::other || (role == Role::image ? memory->is_image() : memory->is_buffer())) return;
     CallFault fault = setting.fault(
         "arg-type", fmt::format("takes {}, but got {}", role == Role::image ? "an image" : "a buffer",
                                 describe_object(*memory)));
@@ -98,9 +98,9 @@ void check_setting(Call& call) {
 void check_value(Call& call) {
     const Setting setting = setting_of(call);
     if (setting.value == nullptr) return;
-    if (const CallFault fault =
+    if (const auto fault =
             integer_as_float_fault(setting.kernel, setting.index, {setting.value, setting.size}))
-        report(call, fault);
+        report(call, *fault);
 }
 
 }  // namespace clarion::checks::arguments

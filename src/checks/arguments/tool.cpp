@@ -25,7 +25,7 @@ struct FailedSettings {
     std::set<std::size_t> positions;
 };
 
-CallFault unset_fault(const Launch& launch) {
+std::optional<CallFault> unset_fault(const Launch& launch) {
     std::vector<std::string> unset;
     for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
         if (launch.arguments[index].form != KernelArgument::Form::unset) continue;
@@ -34,14 +34,14 @@ CallFault unset_fault(const Launch& launch) {
         unset.push_back(describe_parameter(*launch.kernel, index) +
                         (has_failed ? ", whose clSetKernelArg failed" : ""));
     }
-    if (unset.empty()) return {};
-    return {.kind = "arg-unset",
-            .title = "unset argument",
-            .cause = "no value was set for " + join(unset),
-            .variant = join(unset)};
+    if (unset.empty()) return std::nullopt;
+    return CallFault{.kind = "arg-unset",
+                     .title = "unset argument",
+                     .cause = "no value was set for " + join(unset),
+                     .variant = join(unset)};
 }
 
-CallFault released_fault(const Launch& launch) {
+std::optional<CallFault> released_fault(const Launch& launch) {
     for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
         const auto& object = launch.arguments[index].object;
         if (!object || object->alive) continue;
@@ -50,11 +50,11 @@ CallFault released_fault(const Launch& launch) {
         fault.cause += "; setting an argument does not keep it alive";
         return fault;
     }
-    return {};
+    return std::nullopt;
 }
 
 /// Checked beforehand, since PoCL aborts where it should fail the launch.
-CallFault local_memory_fault(const Launch& launch, cl_device_id device) {
+std::optional<CallFault> local_memory_fault(const Launch& launch, cl_device_id device) {
     cl_ulong total = 0;
     for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
         if (launch.kernel->parameters[index].role == channel::Parameter::Role::local_pointer)
@@ -68,13 +68,13 @@ CallFault local_memory_fault(const Launch& launch, cl_device_id device) {
                           device, CL_KERNEL_LOCAL_MEM_SIZE);
         total = std::max(total, with_arrays);
     }
-    if (total == 0) return {};
+    if (total == 0) return std::nullopt;
     const auto limit = ask_device<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
-    if (total <= limit) return {};
-    return {.kind = "launch-size",
-            .title = "too much local memory",
-            .cause = fmt::format("the launch asks for {} bytes of local memory, but {} has {}", total,
-                                 describe_device(device), limit)};
+    if (total <= limit) return std::nullopt;
+    return CallFault{.kind = "launch-size",
+                     .title = "too much local memory",
+                     .cause = fmt::format("the launch asks for {} bytes of local memory, but {} has {}",
+                                          total, describe_device(device), limit)};
 }
 
 class ArgumentCheck final : public Tool {
@@ -97,12 +97,12 @@ class ArgumentCheck final : public Tool {
 
     void before_command(Call& call, const Command& command) override {
         if (!command.launch || command.launch->kernel->tracking != Tracking::counted) return;
-        if (const CallFault fault = unset_fault(*command.launch))
-            return refuse(call, CL_INVALID_KERNEL_ARGS, fault);
-        if (const CallFault fault = released_fault(*command.launch))
-            return refuse(call, CL_INVALID_KERNEL_ARGS, fault);
-        if (const CallFault fault = local_memory_fault(*command.launch, command.queue->device))
-            refuse(call, CL_OUT_OF_RESOURCES, fault);
+        if (const auto fault = unset_fault(*command.launch))
+            return refuse(call, CL_INVALID_KERNEL_ARGS, *fault);
+        if (const auto fault = released_fault(*command.launch))
+            return refuse(call, CL_INVALID_KERNEL_ARGS, *fault);
+        if (const auto fault = local_memory_fault(*command.launch, command.queue->device))
+            refuse(call, CL_OUT_OF_RESOURCES, *fault);
     }
 };
 

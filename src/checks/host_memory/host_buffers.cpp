@@ -145,6 +145,7 @@ void add(const std::shared_ptr<Memory>& memory, const HostSpan& span) {
 }
 
 void before_command(Call& call, const Command& command) {
+    if (!buffers().has_any) return;
     std::vector<CallFault> faults;
     std::optional<CallFault> fatal;
     for_each_used(call, command, [&](const Pointer& buffer, const Memory& memory) {

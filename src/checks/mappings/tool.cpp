@@ -19,23 +19,24 @@ namespace {
 /// A mapping for writing bars every kernel. One for reading bars only those that write, which is certain
 /// just where the kernel may do nothing else. The check of order has the device tell for the rest, unless the
 /// rewriter has not read the kernel.
-CallFault mapped_fault(const Kernel& kernel, const MemoryUse& use, Memory& memory) {
-    CallFault fault;
+std::optional<CallFault> mapped_fault(const Kernel& kernel, const MemoryUse& use, Memory& memory) {
+    std::optional<CallFault> fault;
     const auto lock = lock_objects();
     for (const Mapping& mapping : memory.storage().mappings) {
         if (!mapping.extent.overlaps(memory.extent()) || !mapping.owner_is_alive()) continue;
         if (!mapping.for_writing && !use.writes) continue;
         const bool is_certain = mapping.for_writing || (memory.flags & CL_MEM_WRITE_ONLY) != 0;
         if (!is_certain && kernel.code->signatures.contains(kernel.name)) continue;
-        fault = {.title = fmt::format("launch on a mapped {}", memory.noun),
-                 .cause = fmt::format("{} is {} that {} still mapped for {}; unmap it first{}",
-                                      describe_parameter(kernel, use.argument), describe_object(memory),
-                                      mapping.memory == memory.handle ? "is" : "overlaps one",
-                                      mapping.for_writing ? "writing" : "reading",
-                                      is_certain ? "" : " if the kernel writes to it"),
-                 .places = {{"mapped", mapping.mapped}},
-                 .variant = std::to_string(use.argument),
-                 .is_note = !is_certain};
+        fault =
+            CallFault{.title = fmt::format("launch on a mapped {}", memory.noun),
+                      .cause = fmt::format("{} is {} that {} still mapped for {}; unmap it first{}",
+                                           describe_parameter(kernel, use.argument), describe_object(memory),
+                                           mapping.memory == memory.handle ? "is" : "overlaps one",
+                                           mapping.for_writing ? "writing" : "reading",
+                                           is_certain ? "" : " if the kernel writes to it"),
+                      .places = {{"mapped", mapping.mapped}},
+                      .variant = std::to_string(use.argument),
+                      .is_note = !is_certain};
         if (is_certain) break;
     }
     return fault;
@@ -49,8 +50,8 @@ class MappingCheck final : public Tool {
             return;
         for (const MemoryUse& use : command.uses) {
             if (use.memory() == nullptr) continue;
-            if (const CallFault fault = mapped_fault(*command.launch->kernel, use, *use.memory()))
-                report_aside(call, fault);
+            if (const auto fault = mapped_fault(*command.launch->kernel, use, *use.memory()))
+                report_aside(call, *fault);
         }
     }
 };

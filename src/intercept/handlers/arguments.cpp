@@ -10,8 +10,20 @@ using Form = KernelArgument::Form;
 
 void keep_argument(const Call& call, KernelArgument argument) {
     argument.object = call.objects[call.index_of(Param::arg_value)];
+    Kernel& kernel = *call.object<Kernel>(Param::kernel);
+    SharedArguments outdated;  // It is destroyed after the lock, since a tool's state may call the driver.
     const auto lock = lock_objects();
-    std::swap(call.object<Kernel>(Param::kernel)->arguments[call.get(Param::arg_index)], argument);
+    std::swap(kernel.arguments[call.get(Param::arg_index)], argument);
+    std::swap(kernel.launched_with, outdated);
+}
+
+/// Most programs set every argument for every launch, and change few.
+void keep_bytes(const Call& call, std::string_view bytes) {
+    const KernelArgument& held = call.object<Kernel>(Param::kernel)->arguments[call.get(Param::arg_index)];
+    if (const auto lock = lock_objects(); held.form == Form::bytes && held.bytes == bytes &&
+                                          held.object.get() == call.object<Object>(Param::arg_value))
+        return;
+    keep_argument(call, {Form::bytes, std::string(bytes)});
 }
 
 }  // namespace
@@ -21,9 +33,9 @@ void set_kernel_argument(Call& call) {
     if (!call.forward() || parameter == nullptr) return;
     const std::size_t size = call.get(Param::arg_size);
     if (const auto* value = call.get<const char*>(Param::arg_value)) {
-        keep_argument(call, {Form::bytes, std::string(value, size)});
+        keep_bytes(call, {value, size});
     } else if (parameter->takes_buffer()) {
-        keep_argument(call, {Form::bytes, std::string(sizeof(cl_mem), '\0')});
+        keep_bytes(call, std::string(sizeof(cl_mem), '\0'));
     } else {
         keep_argument(call, {.form = Form::local_memory, .local_size = size});
     }

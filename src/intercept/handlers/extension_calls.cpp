@@ -52,9 +52,11 @@ void account_for_setting(const ExtensionCall& call) {
     const auto index = static_cast<cl_uint>(call.arguments[1]);
     KernelArgument argument{.form = KernelArgument::Form::set_by_extension,
                             .extension = std::string(call.name)};
+    SharedArguments outdated;
     const auto lock = lock_objects();
     if (mentions_any(call.name, {"SetKernelArg"}) && index < kernel->arguments.size()) {
         std::swap(kernel->arguments[index], argument);
+        std::swap(kernel->launched_with, outdated);
     } else {
         kernel->extension = call.name;
     }

@@ -23,8 +23,11 @@ void free_usm(Call& call) {
 void set_kernel_usm_argument(Call& call) {
     set_kernel_svm_argument(call);
     if (call.status != CL_SUCCESS || parameter_set_by(call) == nullptr) return;
+    Kernel& kernel = *call.object<Kernel>(Param::kernel);
+    SharedArguments outdated;
     const auto lock = lock_objects();
-    auto& setter = call.object<Kernel>(Param::kernel)->arguments[call.get(Param::arg_index)].usm_setter;
+    std::swap(kernel.launched_with, outdated);
+    auto& setter = kernel.arguments[call.get(Param::arg_index)].usm_setter;
     setter = from_word<decltype(KernelArgument::usm_setter)>(call.function.address);
 }
 

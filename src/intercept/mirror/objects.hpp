@@ -7,6 +7,7 @@
 #include <atomic>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -144,6 +145,17 @@ struct KernelArgument {
         nullptr;  ///< The driver's function, if it set the pointer.
 };
 
+/// A kernel's arguments at one time. Launches share them until the program changes one.
+class SharedArguments : public std::span<const KernelArgument> {
+public:
+    SharedArguments() = default;
+    explicit SharedArguments(std::shared_ptr<const std::vector<KernelArgument>> all)
+        : span(*all), owner_(std::move(all)) {}
+
+private:
+    std::shared_ptr<const std::vector<KernelArgument>> owner_;
+};
+
 using ExecInfo = std::vector<std::pair<cl_kernel_exec_info, std::string>>;
 
 struct Kernel : Object {
@@ -151,6 +163,7 @@ struct Kernel : Object {
     std::shared_ptr<const Code> code = std::make_shared<Code>();
     channel::Signature parameters;          ///< One for each, nameless where nothing is known of it.
     std::vector<KernelArgument> arguments;  ///< Guarded.
+    SharedArguments launched_with;          ///< Guarded. A copy of those, which whoever changes them empties.
     ExecInfo exec_info;                     ///< Guarded.
     std::string extension;  ///< Guarded. A function, not OpenCL's own, that changed anything but an argument.
 };

@@ -30,10 +30,13 @@ bool is_off_sector(const intercept::Object& object) {
 
 Copies::Copies(instrumented::Launch& launch)
     : launch_(launch), queue_(launch.context->own_queue(launch.device)) {
+    const auto arguments =
+        std::make_shared<std::vector<KernelArgument>>(launch.arguments.begin(), launch.arguments.end());
+    launch.arguments = intercept::SharedArguments(arguments);
     std::vector<Piece> pieces;
     for (std::size_t position = 0; position < launch.arguments.size(); ++position) {
         if (!launch.facts->signature[position].takes_buffer()) continue;
-        KernelArgument& argument = launch.arguments[position];
+        KernelArgument& argument = (*arguments)[position];
         const instrumented::Region region(argument);
         const bool is_written = may_write(launch, position);
         if (region.is_unbounded && is_written)

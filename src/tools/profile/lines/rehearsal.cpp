@@ -44,7 +44,7 @@ Rehearsal rehearse(instrumented::Program& program, intercept::Call& call, std::u
     Launch launch = describe_launch(program, call);
     const std::uint32_t traits = traits_of(launch);
     require_harmless(launch, traits);
-    const std::vector<intercept::KernelArgument> given = launch.arguments;
+    const intercept::SharedArguments given = launch.arguments;
     const Copies copies(launch);
     await_predecessors(call);
 
