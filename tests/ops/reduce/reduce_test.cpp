@@ -238,8 +238,9 @@ TEST(Reduce, ExplainsMistakes) {
                 }),
                 mentions("must hold 2 of float32"));
     EXPECT_THAT(refusal([&] { return DeviceScalar(context.allocate<float>(2)); }), mentions("has 2"));
-    EXPECT_THAT(refusal([&] { return map(context, "x + y", two, DeviceScalar<int>(context)); }),
-                mentions("the number y needs a wider type"));
+    EXPECT_THAT(
+        refusal([&] { return map(context, "x + y", context.upload(two), DeviceScalar<int>(context)); }),
+        mentions("the number y needs a wider type"));
 }
 
 TEST(WholeReduce, EachOperationAndTypeInBothShapes) {
