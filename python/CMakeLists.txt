@@ -13,6 +13,7 @@ nanobind_add_module(clarion_python NB_SUPPRESS_WARNINGS PROTECT_STACK
     src/errors.cpp
     src/expression.cpp
     src/gil.cpp
+    src/histogram.cpp
     src/idw.cpp
     src/idw_samples.cpp
     src/kernels.cpp
@@ -20,8 +21,10 @@ nanobind_add_module(clarion_python NB_SUPPRESS_WARNINGS PROTECT_STACK
     src/lent_arrays.cpp
     src/map.cpp
     src/module.cpp
+    src/operand.cpp
     src/profiler.cpp
     src/reduce.cpp
+    src/scan.cpp
     src/values.cpp)
 target_include_directories(clarion_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_python PRIVATE clarion::clarion fmt::fmt Python::NumPy)

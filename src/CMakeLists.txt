@@ -41,6 +41,8 @@ add_subdirectory(ops/reduce)
 add_subdirectory(ops/blur)
 add_subdirectory(ops/idw)
 add_subdirectory(ops/idw/search)
+add_subdirectory(ops/scan)
+add_subdirectory(ops/histogram)
 
 clarion_install(TARGETS clarion EXPORT clarion INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 clarion_install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/clarion TYPE INCLUDE)

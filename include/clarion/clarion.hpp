@@ -13,6 +13,7 @@
 #include <clarion/error.hpp>
 #include <clarion/event.hpp>
 #include <clarion/frame_stream.hpp>
+#include <clarion/histogram.hpp>
 #include <clarion/idw.hpp>
 #include <clarion/idw_arrays.hpp>
 #include <clarion/idw_cross_validation.hpp>
@@ -27,6 +28,7 @@
 #include <clarion/progress.hpp>
 #include <clarion/range.hpp>
 #include <clarion/reduce.hpp>
+#include <clarion/scan.hpp>
 #include <clarion/texture.hpp>
 #include <clarion/type_name.hpp>
 #include <clarion/validate.hpp>

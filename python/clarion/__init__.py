@@ -24,11 +24,13 @@ from ._core import (
     blur,
     devices,
     driver_problems,
+    histogram,
     idw,
     idw_cross_validate,
     idw_leave_one_out,
     map,
     reduce,
+    scan,
 )
 from ._cross_validation import CrossValidation
 from ._profiler import Profiler
@@ -59,9 +61,11 @@ __all__ = [
     "blur",
     "devices",
     "driver_problems",
+    "histogram",
     "idw",
     "idw_cross_validate",
     "idw_leave_one_out",
     "map",
     "reduce",
+    "scan",
 ]

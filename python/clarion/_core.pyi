@@ -400,6 +400,66 @@ def idw(
     device: _Devices = None,
 ) -> _Out: ...
 @overload
+def scan(
+    array: Buffer,
+    *,
+    exclusive: bool = False,
+    dtype: DTypeLike | None = None,
+    kernel_shape: _KernelShape = "auto",
+    out: None = None,
+    device: _OneDevice = None,
+) -> Buffer: ...
+@overload
+def scan(
+    array: ArrayLike,
+    *,
+    exclusive: bool = False,
+    dtype: DTypeLike | None = None,
+    kernel_shape: _KernelShape = "auto",
+    out: None = None,
+    device: _OneDevice = None,
+) -> NDArray[Any]: ...
+@overload
+def scan(
+    array: ArrayLike | Buffer,
+    *,
+    exclusive: bool = False,
+    dtype: DTypeLike | None = None,
+    kernel_shape: _KernelShape = "auto",
+    out: _Out,
+    device: _OneDevice = None,
+) -> _Out: ...
+@overload
+def histogram(
+    array: Buffer,
+    bins: SupportsIndex | ArrayLike = 10,
+    range: Sequence[_Number] | NDArray[Any] | None = None,
+    *,
+    kernel_shape: _KernelShape = "auto",
+    out: None = None,
+    device: _OneDevice = None,
+) -> tuple[Buffer, NDArray[Any]]: ...
+@overload
+def histogram(
+    array: ArrayLike,
+    bins: SupportsIndex | ArrayLike = 10,
+    range: Sequence[_Number] | NDArray[Any] | None = None,
+    *,
+    kernel_shape: _KernelShape = "auto",
+    out: None = None,
+    device: _OneDevice = None,
+) -> tuple[NDArray[Any], NDArray[Any]]: ...
+@overload
+def histogram(
+    array: ArrayLike | Buffer,
+    bins: SupportsIndex | ArrayLike = 10,
+    range: Sequence[_Number] | NDArray[Any] | None = None,
+    *,
+    kernel_shape: _KernelShape = "auto",
+    out: _Out,
+    device: _OneDevice = None,
+) -> tuple[_Out, NDArray[Any]]: ...
+@overload
 def map(  # type: ignore[overload-overlap]
     expression: str,
     *inputs: Buffer | _Number,

@@ -18,6 +18,8 @@ void bind_profiler(nb::module_& module);
 void bind_blur(nb::module_& module);
 void bind_cross_validation(nb::module_& module);
 void bind_idw(nb::module_& module);
+void bind_scan(nb::module_& module);
+void bind_histogram(nb::module_& module);
 void bind_map(nb::module_& module);
 void bind_reduce(nb::module_& module);
 void bind_captures(nb::module_& module);

@@ -21,6 +21,8 @@ NB_MODULE(_core, module) {
     bind_blur(module);
     bind_cross_validation(module);
     bind_idw(module);
+    bind_scan(module);
+    bind_histogram(module);
     bind_map(module);
     bind_reduce(module);
 #ifdef CLARION_WITH_CAPTURES

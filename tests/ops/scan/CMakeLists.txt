@@ -1,0 +1,1 @@
+clarion_add_test(scan histogram_test.cpp scan_test.cpp SLOW *Slow*)
