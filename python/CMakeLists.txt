@@ -12,10 +12,12 @@ nanobind_add_module(clarion_python NB_SUPPRESS_WARNINGS PROTECT_STACK
     src/devices.cpp
     src/errors.cpp
     src/expression.cpp
+    src/frames.cpp
     src/gil.cpp
     src/histogram.cpp
     src/idw.cpp
     src/idw_samples.cpp
+    src/keep_alive.cpp
     src/kernels.cpp
     src/launch.cpp
     src/lent_arrays.cpp
@@ -25,6 +27,8 @@ nanobind_add_module(clarion_python NB_SUPPRESS_WARNINGS PROTECT_STACK
     src/profiler.cpp
     src/reduce.cpp
     src/scan.cpp
+    src/texture.cpp
+    src/transfers.cpp
     src/values.cpp)
 target_include_directories(clarion_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_python PRIVATE clarion::clarion fmt::fmt Python::NumPy)
@@ -41,8 +45,8 @@ target_compile_options(nanobind-static-ps PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>
 set(package ${CMAKE_CURRENT_BINARY_DIR}/clarion)
 set_target_properties(clarion_python PROPERTIES
     OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN")
-foreach(file __init__.py _capture.py _channels.py _core.pyi _cross_validation.py _inputs.py _profiler.py
-        _dask_reduce.py dask.py py.typed)
+foreach(file __init__.py _capture.py _channels.py _core.pyi _cross_validation.py _dask_reduce.py _frames.py
+        _indexing.py _inputs.py _profiler.py _pyopencl.py dask.py py.typed)
     configure_file(clarion/${file} ${package}/${file} COPYONLY)
 endforeach()
 

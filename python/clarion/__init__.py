@@ -16,9 +16,12 @@ from ._core import (
     Grid,
     Kernel,
     Local,
+    Pinned,
     Program,
     Range,
+    Sampler,
     SetupCounts,
+    Texture,
     Timing,
     __version__,
     blur,
@@ -33,7 +36,9 @@ from ._core import (
     scan,
 )
 from ._cross_validation import CrossValidation
+from ._frames import Frame, FrameStream
 from ._profiler import Profiler
+from ._pyopencl import from_pyopencl, to_pyopencl
 
 __all__ = [
     "ArgumentError",
@@ -49,18 +54,24 @@ __all__ = [
     "DeviceGroup",
     "Error",
     "Event",
+    "Frame",
+    "FrameStream",
     "Grid",
     "Kernel",
     "Local",
+    "Pinned",
     "Profiler",
     "Program",
     "Range",
+    "Sampler",
     "SetupCounts",
+    "Texture",
     "Timing",
     "__version__",
     "blur",
     "devices",
     "driver_problems",
+    "from_pyopencl",
     "histogram",
     "idw",
     "idw_cross_validate",
@@ -68,4 +79,5 @@ __all__ = [
     "map",
     "reduce",
     "scan",
+    "to_pyopencl",
 ]

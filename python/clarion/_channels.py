@@ -26,7 +26,7 @@ def blur_along(
             f"for the shape {image.shape}"
         )
     axis %= 3
-    if (axis == 2 and image.shape[2] <= 4) or image.shape[axis] == 0:
+    if axis == 2 and image.shape[2] <= 4:
         return blur(image, out)
     dtype = image.dtype.newbyteorder("=")
     if out is not None and not isinstance(out, np.ndarray | Buffer):
@@ -38,7 +38,7 @@ def blur_along(
     if isinstance(out, Buffer) and not isinstance(image, Buffer):
         image = out.context.upload(image)
     if isinstance(image, Buffer):
-        raise ArgumentError("blur(): a Buffer holds 1 to 4 channels on its last axis; pass a NumPy array")
+        return _blur_planes(blur, image, axis, weighted, out)
 
     if out is None:
         out = np.empty_like(image, dtype)
@@ -58,3 +58,20 @@ def _groups(count: int, most: int, weighted: bool) -> list[slice]:
     if count <= 4:
         return [slice(None)]
     return [slice(colour, None, count - 1 - colour) for colour in range(count - 1)]  # Each with alpha.
+
+
+def _blur_planes(
+    blur: Callable[[_Image, _Image], _Image], image: Buffer, axis: int, weighted: bool, out: _Image
+) -> _Image:
+    if axis != 0 or weighted:
+        raise ArgumentError(
+            "blur(): a Buffer holds 1 to 4 channels on its last axis, or independent ones on its first, but this has "
+            f"{image.shape[axis]}{' with weighted alpha' if weighted else ''} on axis {axis}; pass a NumPy array"
+        )
+    if out is None:
+        out = image.context.allocate(image.shape, image.dtype)
+    elif isinstance(out, Buffer) and out is not image and out._overlaps(image):
+        image = image.copy()
+    for plane in range(len(image)):
+        blur(image[plane], out[plane])
+    return out

@@ -166,6 +166,21 @@ bool Dtype::operator==(const Dtype& other) const {
     return PyArray_EquivTypes(descriptor(object), descriptor(other.object)) != 0;
 }
 
+Shape shape_from(const Role& role, nb::handle given) {
+    const std::vector<std::int64_t> sizes = counts_from(role, given);
+    return {sizes.begin(), sizes.end()};
+}
+
+std::size_t size_in_bytes(const Role& role, Sizes shape, const Dtype& dtype) {
+    std::size_t bytes = dtype.type.size;
+    for (const std::size_t size : shape) {
+        if (size != 0 && bytes > SIZE_MAX / size)
+            role.refuse(fmt::format("is {}, which is larger than any memory", shape_text(shape)));
+        bytes *= size;
+    }
+    return bytes;
+}
+
 void require_like(const Role& role, Sizes shape, const Dtype& dtype, Sizes wanted_shape,
                   const Dtype& wanted) {
     if (std::ranges::equal(shape, wanted_shape) && dtype == wanted) return;
@@ -196,6 +211,12 @@ Array Array::input(const Role& role, nb::handle given) {
     return {role, unmasked_array(role, given)};
 }
 
+Array Array::input_like(const Role& role, nb::handle given, Sizes shape, const Dtype& dtype) {
+    Array array = input(role, given);
+    require_like(role, array.shape(), array.dtype(), shape, dtype);
+    return array;
+}
+
 Array Array::doubles(const Role& role, nb::handle given, bool mask_means_nan) {
     nb::object array = mask_means_nan ? any_array(given) : unmasked_array(role, given);
     if (std::string_view("biuf").find(PyArray_DESCR(raw(array))->kind) == std::string_view::npos)
@@ -224,13 +245,17 @@ Array Array::empty(Sizes shape, const Dtype& dtype) {
 
 Array Array::owning(std::vector<double> numbers, Sizes shape) {
     auto held = std::make_unique<std::vector<double>>(std::move(numbers));
-    nb::capsule owner(held.get(),
-                      [](void* vector) noexcept { delete static_cast<std::vector<double>*>(vector); });
-    double* first = held.release()->data();
-    if (first == nullptr) return empty(shape, Dtype::of_number(Scalar::float64));
-    nb::object array = checked(
-        PyArray_SimpleNewFromData(static_cast<int>(shape.size()), numpy_sizes(shape), NPY_DOUBLE, first));
-    if (PyArray_SetBaseObject(raw(array), owner.release().ptr()) != 0) throw nb::python_error();
+    const nb::capsule owner(held.get(),
+                            [](void* vector) noexcept { delete static_cast<std::vector<double>*>(vector); });
+    return over(held.release()->data(), shape, Dtype::of_number(Scalar::float64), owner);
+}
+
+Array Array::over(void* first, Sizes shape, const Dtype& dtype, nb::handle owner, bool writable) {
+    if (first == nullptr) return empty(shape, dtype);
+    nb::object array = checked(PyArray_NewFromDescr(
+        &PyArray_Type, descriptor(dtype.object.inc_ref()), static_cast<int>(shape.size()), numpy_sizes(shape),
+        nullptr, first, writable ? NPY_ARRAY_WRITEABLE : 0, nullptr));
+    if (PyArray_SetBaseObject(raw(array), owner.inc_ref().ptr()) != 0) throw nb::python_error();
     return {{}, std::move(array)};
 }
 

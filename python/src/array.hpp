@@ -36,6 +36,12 @@ struct Dtype {
     bool operator==(const Dtype& other) const;
 };
 
+/// One size, or a tuple or list of them.
+Shape shape_from(const Role& role, nb::handle given);
+
+/// Refuses a shape that is larger than any memory.
+std::size_t size_in_bytes(const Role& role, Sizes shape, const Dtype& dtype);
+
 /// Refuses an argument that lacks the shape or the type.
 void require_like(const Role& role, Sizes shape, const Dtype& dtype, Sizes wanted_shape, const Dtype& wanted);
 
@@ -51,6 +57,9 @@ public:
     /// Whatever numpy.asarray() takes, unless a mask hides some of it.
     static Array input(const Role& role, nb::handle given);
 
+    /// The same, which must have this shape and dtype.
+    static Array input_like(const Role& role, nb::handle given, Sizes shape, const Dtype& dtype);
+
     /// Real numbers as packed doubles. Masked ones become NaN if `mask_means_nan`.
     static Array doubles(const Role& role, nb::handle given, bool mask_means_nan = false);
 
@@ -59,6 +68,9 @@ public:
 
     static Array empty(Sizes shape, const Dtype& dtype);
     static Array owning(std::vector<double> numbers, Sizes shape);
+
+    /// A view of packed memory, which keeps its owner alive.
+    static Array over(void* first, Sizes shape, const Dtype& dtype, nb::handle owner, bool writable = true);
 
     [[nodiscard]] const nb::object& object() const { return object_; }
     [[nodiscard]] const Dtype& dtype() const { return dtype_; }

@@ -86,8 +86,8 @@ nb::object blur_buffer(const BoundArray& image, nb::handle out, const BlurOption
     require_samples(image.dtype);
     DeviceResult result(blurred_role, out, image.context, image.array.shape(), image.dtype);
     without_gil([&] {
-        device.require_includes(image.context);
-        blur(image.context, AnyDeviceImage{shape, image.array}, {shape, result.buffer().array}, options);
+        blur(device.require_includes(image.context), AnyDeviceImage{shape, image.array},
+             {shape, result.buffer().array}, options);
     });
     return std::move(result).deliver(false);
 }

@@ -4,6 +4,7 @@
 #include <nanobind/stl/string.h>
 
 #include "gil.hpp"
+#include "transfers.hpp"
 
 namespace clarion::python {
 
@@ -22,13 +23,6 @@ nb::object download(const BoundArray& self, nb::handle out) {
     return array.object();
 }
 
-nb::object as_array(const BoundArray& self, nb::handle dtype, nb::handle copy) {
-    if (copy.is(Py_False))
-        Role{"__array__", "copy"}.refuse("is False, but a Buffer's values must be downloaded");
-    nb::object array = download(self, nb::none());
-    return dtype.is_none() ? array : array.attr("astype")(dtype, nb::arg("copy") = false);
-}
-
 /// As a NumPy scalar.
 nb::object only_element(const BoundArray& self) {
     if (self.array.size() != 1) {
@@ -44,10 +38,7 @@ nb::object format_number(const BoundArray& self, const nb::str& spec) {
 }
 
 void overwrite(const BoundArray& self, nb::handle given) {
-    const Role role{"write", "array"};
-    const Array array = Array::input(role, given);
-    require_like(role, array.shape(), array.dtype(), self.array.shape(), self.dtype);
-    self.write(array);
+    self.write(Array::input_like({"write", "array"}, given, self.array.shape(), self.dtype));
 }
 
 Event fill(const BoundArray& self, nb::handle value) {
@@ -67,9 +58,52 @@ BoundArray reshape(const BoundArray& self, const nb::args& shape) {
     const nb::object model =
         nb::module_::import_("numpy").attr("broadcast_to")(false, tuple_of<std::size_t>(self.array.shape()));
     const Array reshaped = Array::input({}, model.attr("reshape")(*shape));
-    return {self.context,
-            {self.array.bytes(), self.dtype.type, {reshaped.shape().begin(), reshaped.shape().end()}},
-            self.dtype};
+    return self.part(0, self.array.bytes().size(), {reshaped.shape().begin(), reshaped.shape().end()},
+                     self.dtype);
+}
+
+BoundArray view_as(const BoundArray& self, nb::handle given) {
+    const Role role{"view", "dtype"};
+    const Dtype dtype = Dtype::from(role, given);
+    Shape shape = self.array.shape();
+    const std::size_t row = (shape.empty() ? 1 : shape.back()) * self.dtype.type.size;
+    if (shape.empty() ? row != dtype.type.size : row % dtype.type.size != 0)
+        role.refuse(fmt::format("is {}, which does not fit a last axis of {} bytes", dtype.name(), row));
+    if (!shape.empty()) shape.back() = row / dtype.type.size;
+    return self.part(0, self.array.bytes().size(), shape, dtype);
+}
+
+BoundArray buffer_part(const BoundArray& self, nb::handle key) {
+    const Block block = block_at(self.array.shape(), self.dtype, key);
+    return self.part(block.offset, block.size, block.shape, self.dtype);
+}
+
+void assign_part(const BoundArray& self, nb::handle key, nb::handle value) {
+    const BoundArray part = buffer_part(self, key);
+    if (BoundArray::in(value) != nullptr) {
+        start_copy("__setitem__", self.context, value, nb::cast(part));
+    } else if (is_numpy_scalar(value) || number_from(value) || PyComplex_Check(value.ptr())) {
+        fill(part, value);
+    } else {
+        part.write(Array::input_like({"__setitem__", "value"}, value, part.array.shape(), part.dtype));
+    }
+}
+
+BoundArray duplicate(const BoundArray& self) {
+    BoundArray copy = BoundArray::allocate(self.context, self.array.shape(), self.dtype);
+    without_gil([&] { self.context.copy(self.array.bytes(), copy.array.bytes()); });
+    return copy;
+}
+
+BoundArray in_queue(const BoundArray& self, const Context& queue) {
+    return {queue, self.array.on(queue), self.dtype, self.loan};
+}
+
+/// For other libraries: the whole buffer's handle, the offset in bytes, and the loan or None.
+nb::tuple place_of(const BoundArray& self) {
+    const Buffer<std::byte>& bytes = self.array.bytes();
+    return nb::make_tuple(address_of(bytes.whole().handle()), bytes.offset_bytes(),
+                          self.loan.is_valid() ? self.loan : nb::none());
 }
 
 }  // namespace
@@ -88,12 +122,19 @@ const BoundArray* BoundArray::in(nb::handle given) {
     return nb::isinstance<BoundArray>(given) ? &nb::cast<const BoundArray&>(given) : nullptr;
 }
 
-// A transfer cannot be interrupted, so both first wait for the kernels that it would queue behind.
+BoundArray BoundArray::part(std::size_t offset, std::size_t size, Shape shape, const Dtype& type) const {
+    return {context, {array.bytes().slice(offset, size), type.type, std::move(shape)}, type, loan};
+}
+
+void BoundArray::wait() const {
+    context.wait_for(array.bytes());
+    context.finish(check_signals);
+}
 
 void BoundArray::write(const Array& host) const {
     const Array packed = host.packed();
     without_gil([&] {
-        context.finish(check_signals);
+        wait();
         array.bytes().write(packed.bytes());
     });
 }
@@ -101,15 +142,20 @@ void BoundArray::write(const Array& host) const {
 void BoundArray::read(const Array& host) const {
     const Array packed = host.packed_or_empty();
     without_gil([&] {
-        context.finish(check_signals);
+        wait();
         array.bytes().read(packed.bytes());
     });
     host.take_back(packed);
 }
 
 void BoundArray::require_in(const Role& role, const Context& wanted) const {
-    if (context.queue_handle() == wanted.queue_handle()) return;
-    role.refuse(fmt::format("is on {}, but the other Buffers are on {}; download() it, or upload it there",
+    if (context.shares_memory_with(wanted)) return;
+    if (context.device().handle == wanted.device().handle) {
+        role.refuse(
+            "belongs to another OpenCL context or queue than the rest, as PyOpenCL's own arrays do; make "
+            "the rest in its `context`, or download() it");
+    }
+    role.refuse(fmt::format("is on {}, but the rest is on {}; download() it, or upload it there",
                             context.device().label(), wanted.device().label()));
 }
 
@@ -135,6 +181,29 @@ Array host_result(const Role& role, nb::handle out, Sizes shape, const Dtype& dt
     return array;
 }
 
+Block block_at(Sizes shape, const Dtype& dtype, nb::handle key) {
+    const nb::object block = nb::module_::import_("clarion._indexing").attr("block_at")(tuple_of(shape), key);
+    const Shape picked = shape_from({}, block[1]);
+    return {size_from({}, block[0]) * dtype.type.size, size_in_bytes({}, picked, dtype), picked};
+}
+
+std::size_t length_of(Sizes shape) {
+    if (shape.empty()) throw nb::type_error("len() of an array with no dimensions");
+    return shape.front();
+}
+
+nb::object download_as_array(nb::handle self, nb::handle dtype, nb::handle copy) {
+    if (copy.is(Py_False))
+        Role{"__array__", "copy"}.refuse("is False, but values on a device must be downloaded");
+    nb::object array = self.attr("download")();
+    return dtype.is_none() ? array : array.attr("astype")(dtype, nb::arg("copy") = false);
+}
+
+nb::str array_text(nb::handle self, const Context& context, Sizes shape, const Dtype& dtype) {
+    return lenient_text(fmt::format("<{} of {} {} on {}>", nb::inst_name(self).c_str(), dtype.name(),
+                                    shape_text(shape), context.device().label()));
+}
+
 void bind_buffer(nb::module_& module) {
     using namespace nb::literals;
     nb::class_<BoundArray>(module, "Buffer", "An array on a device, from Context.upload() or allocate().")
@@ -150,7 +219,27 @@ void bind_buffer(nb::module_& module) {
              "Overwrites the values with an array of the same shape and dtype.")
         .def("fill", fill, "value"_a, "Sets every element, without waiting.")
         .def("reshape", reshape, "shape"_a, "The same memory in another shape.")
-        .def("__array__", as_array, "dtype"_a = nb::none(), "copy"_a = nb::none())
+        .def("view", view_as, "dtype"_a,
+             "The same memory as another dtype, with the last axis scaled to fit.")
+        .def("on", in_queue, "queue"_a, "The same memory, with its work in another queue of its context.")
+        .def("copy", duplicate, "A new Buffer with the same values, made without waiting.")
+        .def(
+            "copy_to",
+            [](nb::pointer_and_handle<BoundArray> self, nb::handle destination) {
+                return start_copy("copy_to", self.p->context, self.h, destination);
+            },
+            "destination"_a, "Context.copy() from this Buffer, in its own queue.")
+        .def_prop_ro("handle", [](const BoundArray& self) { return address_of(self.array.bytes().handle()); })
+        .def("_place", place_of)
+        .def(
+            "_overlaps",
+            [](const BoundArray& self, const BoundArray& other) {
+                return self.array.bytes().overlaps(other.array.bytes());
+            },
+            "other"_a)
+        .def("__getitem__", buffer_part, "key"_a.none())
+        .def("__setitem__", assign_part, "key"_a.none(), "value"_a)
+        .def("__array__", download_as_array, "dtype"_a = nb::none(), "copy"_a = nb::none())
         .def(
             "item", [](const BoundArray& self) { return only_element(self).attr("item")(); },
             "Waits for the device, and gives the only element as one of Python's numbers.")
@@ -158,14 +247,9 @@ void bind_buffer(nb::module_& module) {
         .def("__int__", [](const BoundArray& self) { return nb::int_(only_element(self)); })
         .def("__bool__", [](const BoundArray& self) { return nb::bool_(only_element(self)); })
         .def("__format__", format_number, "spec"_a)
-        .def("__len__",
-             [](const BoundArray& self) {
-                 if (self.array.shape().empty()) throw nb::type_error("len() of a Buffer with no dimensions");
-                 return self.array.shape().front();
-             })
-        .def("__repr__", [](const BoundArray& self) {
-            return fmt::format("<clarion.Buffer of {} {} on {}>", self.dtype.name(),
-                               shape_text(self.array.shape()), self.context.device().label());
+        .def("__len__", [](const BoundArray& self) { return length_of(self.array.shape()); })
+        .def("__repr__", [](nb::pointer_and_handle<BoundArray> self) {
+            return array_text(self.h, self.p->context, self.p->array.shape(), self.p->dtype);
         });
 }
 

@@ -1,13 +1,16 @@
 #include <fmt/core.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 
 #include "buffer.hpp"
 #include "device_choice.hpp"
 #include "gil.hpp"
+#include "keep_alive.hpp"
 #include "launch.hpp"
-#include "lent_arrays.hpp"
+#include "texture.hpp"
+#include "transfers.hpp"
 
 namespace clarion::python {
 
@@ -36,14 +39,58 @@ BoundProgram load_file(const Context& self, const std::filesystem::path& path) {
 }
 
 BoundArray allocate(const Context& self, nb::handle shape, nb::handle dtype) {
-    const std::vector<std::int64_t> sizes = counts_from({"allocate", "shape"}, shape);
-    return BoundArray::allocate(self, Shape(sizes.begin(), sizes.end()),
+    return BoundArray::allocate(self, shape_from({"allocate", "shape"}, shape),
                                 Dtype::from({"allocate", "dtype"}, dtype));
 }
 
 BoundArray upload(const Context& self, nb::handle array) {
     return BoundArray::upload(self, Array::input({"upload", "array"}, array));
 }
+
+void finish_queue(const Context& self) {
+    without_gil([&] { self.finish(check_signals); });
+    drop_finished();
+}
+
+void queue_behind(const Context& self, nb::handle earlier) {
+    if (const BoundArray* buffer = BoundArray::in(earlier)) {
+        without_gil([&] { self.wait_for(buffer->array.bytes()); });
+    } else if (nb::isinstance<Event>(earlier)) {
+        const auto& event = nb::cast<const Event&>(earlier);
+        without_gil([&] { self.wait_for(event); });
+    } else {
+        Role{"wait_for", "earlier"}.refuse_type("an Event or a Buffer", earlier);
+    }
+}
+
+Event mark_queue(const Context& self) {
+    return without_gil([&] { return self.mark(); });
+}
+
+/// Keeps an object until all that is in the queue has ended, which the Event tells.
+Event keep_object(const Context& self, nb::handle kept) {
+    Event end = mark_queue(self);
+    keep_until(end, kept);
+    return end;
+}
+
+// NOLINTBEGIN(performance-no-int-to-ptr): that is how Python's libraries pass handles.
+
+Context adopt_queue(std::uintptr_t queue) {
+    return without_gil([&] { return Context::adopt(reinterpret_cast<cl_command_queue>(queue)); });
+}
+
+BoundArray adopt_buffer(const Context& self, std::uintptr_t handle, nb::handle offset, nb::handle given_shape,
+                        nb::handle given_dtype, const nb::object& loan) {
+    const Role role{"from_pyopencl", "shared"};
+    const Shape shape = shape_from(role, given_shape);
+    const Dtype dtype = Dtype::from(role, given_dtype);
+    const Buffer<std::byte> bytes = self.adopt_buffer<std::byte>(reinterpret_cast<cl_mem>(handle));
+    const BoundArray whole{self, bytes, Dtype::of_number(Scalar::uint8), loan};
+    return whole.part(size_from(role, offset), size_in_bytes(role, shape, dtype), shape, dtype);
+}
+
+// NOLINTEND(performance-no-int-to-ptr)
 
 }  // namespace
 
@@ -69,7 +116,41 @@ void bind_context(nb::module_& module) {
         .def(
             "flush", [](const Context& self) { without_gil([&] { self.flush(); }); },
             "Has the device start on queued work now.")
-        .def("finish", LentArrays::finish, "Waits for all queued work; raises if any of it failed.")
+        .def("finish", finish_queue, "Waits for all work in this queue; raises if any of it failed.")
+        .def("texture", make_texture, "shape"_a, "dtype"_a, nb::kw_only(), "kind"_a = "2d",
+             "normalised"_a = nb::none(), "order"_a = nb::none(), "access"_a = "read_write",
+             "An image with unspecified contents, for arrays of this shape and dtype. Channels are the last "
+             "axis.")
+        .def("pinned", make_pinned, "shape"_a, "dtype"_a,
+             "Host memory for copy(), with unspecified contents. Pinning is slow, so keep it.")
+        .def(
+            "copy",
+            [](const Context& self, nb::handle source, nb::handle destination) {
+                return start_copy("copy", self, source, destination);
+            },
+            "source"_a, "destination"_a,
+            "Starts a copy between Buffers, Textures and Pinned memory of one shape and dtype, and does not "
+            "wait.")
+        .def(
+            "new_queue", [](const Context& self) { return without_gil([&] { return self.new_queue(); }); },
+            "This context with a further queue. Commands that share memory still run in the order of their "
+            "calls.")
+        .def("mark", mark_queue, "An Event that ends once all that is now in this queue has.")
+        .def("wait_for", queue_behind, "earlier"_a,
+             "Holds back this queue, and not the host, until an Event has ended or other queues are done "
+             "with a Buffer.")
+        .def("__enter__", [](nb::handle self) { return nb::borrow(self); })
+        .def(
+            "__exit__",
+            [](const Context& self, const nb::args& error) {
+                if (error[0].is_none()) finish_queue(self);
+            },
+            "error"_a)
+        .def_prop_ro("handle", [](const Context& self) { return address_of(self.handle()); })
+        .def_prop_ro("queue_handle", [](const Context& self) { return address_of(self.queue_handle()); })
+        .def_static("_adopt", adopt_queue, "queue"_a)
+        .def("_adopt_buffer", adopt_buffer, "handle"_a, "offset"_a, "shape"_a, "dtype"_a, "loan"_a.none())
+        .def("_keep", keep_object, "kept"_a)
         .def("setup_counts", &Context::setup_counts)
         .def(
             "__eq__",

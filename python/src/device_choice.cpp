@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <nanobind/stl/string_view.h>
 
-#include <algorithm>
-
 #include "gil.hpp"
 
 namespace clarion::python {
@@ -57,11 +55,15 @@ DeviceGroup DeviceChoice::idle_group() const {
     return chosen;
 }
 
-void DeviceChoice::require_includes(const Context& context) const {
-    if (is_default()) return;
-    if (std::ranges::count(group().contexts(), context.queue_handle(), &Context::queue_handle) != 0) return;
-    role_.refuse(fmt::format("is not {}, which holds the Buffers; leave it out, or download() them",
-                             context.device().label()));
+Context DeviceChoice::require_includes(const Context& context) const {
+    if (is_default()) return context;
+    const DeviceGroup chosen = group();
+    for (const Context& queue : chosen.contexts()) {
+        if (queue.shares_memory_with(context)) return queue;
+    }
+    role_.refuse(
+        fmt::format("is not the Context that holds the Buffers, on {}; leave it out, or download() them",
+                    context.device().label()));
 }
 
 void warn_of_failure(const DeviceFailure& failure) {

@@ -20,8 +20,8 @@ public:
     /// group(), once its kernels are done: an operator's own waits cannot be interrupted.
     [[nodiscard]] DeviceGroup idle_group() const;
 
-    /// Refuses a choice that leaves out the Context of a call's Buffers.
-    void require_includes(const Context& context) const;
+    /// Refuses a choice that leaves out the Context of a call's Buffers. Gives the queue to work in.
+    Context require_includes(const Context& context) const;
 
 private:
     Role role_;

@@ -148,8 +148,7 @@ nb::object interpolate(nb::handle points, nb::handle values, nb::handle targets,
         std::optional<HostSamples> to_choose_from;
         if (settings.chooses_power) to_choose_from.emplace("idw", points, values);
         without_gil([&] {
-            // A transfer cannot be interrupted.
-            for (const BoundArray* buffer : buffers) buffer->context.finish(check_signals);
+            for (const BoundArray* buffer : buffers) buffer->wait();
             const bool follows_buffers = device.is_default() && !buffers.empty();
             const DeviceGroup group =
                 follows_buffers ? DeviceGroup(buffers.front()->context) : device.idle_group();

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "gil.hpp"
+#include "keep_alive.hpp"
 #include "launch.hpp"
 
 namespace clarion::python {
@@ -20,13 +21,28 @@ std::vector<std::int64_t> sizes_from(std::string_view call, const nb::args& size
     return counts_from({call, "sizes"}, sizes.size() == 1 ? nb::handle(sizes[0]) : nb::handle(sizes));
 }
 
+std::vector<std::int64_t> some_sizes_from(std::string_view call, const nb::args& given) {
+    std::vector<std::int64_t> sizes = sizes_from(call, given);
+    if (sizes.empty()) Role{call, "sizes"}.refuse("is empty; give one for each dimension");
+    return sizes;
+}
+
+/// One for each dimension.
+std::vector<std::int64_t> sizes_in(const Range& range, const Range::Sizes& sizes) {
+    return {sizes.begin(), sizes.begin() + range.dimensions()};
+}
+
 template <bool RoundUp>
 Range grouped(const Range& range, const nb::args& sizes) {
-    constexpr std::string_view call = RoundUp ? "rounded_up_to" : "in_groups_of";
-    const std::vector<std::int64_t> items(range.items().begin(), range.items().begin() + range.dimensions());
-    const std::vector<std::int64_t> group = sizes_from(call, sizes);
-    if (group.empty()) Role{call, "sizes"}.refuse("is empty; give one for each dimension");
-    return Range::of(items, group, RoundUp);
+    return Range::of(sizes_in(range, range.items()),
+                     some_sizes_from(RoundUp ? "rounded_up_to" : "in_groups_of", sizes), RoundUp,
+                     sizes_in(range, range.offset()));
+}
+
+Range starting_at(const Range& range, const nb::args& ids) {
+    return Range::of(sizes_in(range, range.items()),
+                     range.has_group() ? sizes_in(range, range.group()) : std::vector<std::int64_t>(), false,
+                     some_sizes_from("starting_at", ids));
 }
 
 Range range_from(const Kernel& kernel, nb::handle range) {
@@ -89,9 +105,13 @@ void bind_range(nb::module_& module) {
              "The same work-items in groups of this size, which must divide them.")
         .def("rounded_up_to", grouped<true>, "sizes"_a,
              "Whole groups of this size. The kernel must guard its index.")
+        .def("starting_at", starting_at, "sizes"_a, "As many work-items, whose get_global_id() starts here.")
         .def_prop_ro(
             "items",
             [](const Range& self) { return tuple_of(std::span(self.items().data(), self.dimensions())); })
+        .def_prop_ro(
+            "offset",
+            [](const Range& self) { return tuple_of(std::span(self.offset().data(), self.dimensions())); })
         .def_prop_ro("group",
                      [](const Range& self) -> nb::object {
                          if (!self.has_group()) return nb::none();
@@ -117,11 +137,14 @@ nb::bytes binary_of(const BoundProgram& self) {
     return nb::bytes(binary.data(), binary.size());
 }
 
+void wait_for_event(const Event& self) {
+    without_gil([&] { self.wait(check_signals); });
+    drop_finished();
+}
+
 double elapsed(const Event& self) {
-    return without_gil([&] {
-        self.wait(check_signals);
-        return self.elapsed().count();
-    });
+    wait_for_event(self);
+    return self.elapsed().count();
 }
 
 }  // namespace
@@ -136,9 +159,12 @@ void bind_kernels(nb::module_& module) {
         .def("__init__", make_local, "count"_a, "dtype"_a = nb::none());
 
     nb::class_<Event>(module, "Event", "Work that was sent to a device.")
+        .def("wait", wait_for_event,
+             "Blocks until the work is done; raises if it, or work before it, failed.")
         .def(
-            "wait", [](const Event& self) { without_gil([&] { self.wait(check_signals); }); },
-            "Blocks until the work is done; raises if it, or work before it, failed.")
+            "is_done", [](const Event& self) { return without_gil([&] { return self.is_done(); }); },
+            "Whether wait() would end at once.")
+        .def_prop_ro("handle", [](const Event& self) { return address_of(self.handle()); })
         .def("elapsed", elapsed,
              "Waits, then gives the milliseconds from start to end on the device's clock.")
         .def("through", &Event::through, "last"_a,
@@ -149,6 +175,12 @@ void bind_kernels(nb::module_& module) {
              "Checks the arguments and queues the kernel. With a NumPy array among them it also waits.")
         .def("submit", submit_kernel, nb::sig("def submit(self, range, /, *arguments, **named) -> None"),
              "The same launch without an Event, which can cost a driver more than a short kernel does.")
+        .def(
+            "on",
+            [](const BoundKernel& self, const Context& queue) {
+                return BoundKernel{queue, self.kernel.on(queue), self.alignment};
+            },
+            "queue"_a, "The same kernel, launched in another queue of its context.")
         .def_prop_ro("parameters", parameters_of, "Each parameter's name, with its type as declared.")
         .def_prop_ro("name", [](const BoundKernel& self) { return self.kernel.name(); })
         .def_prop_ro("signature", [](const BoundKernel& self) { return self.kernel.signature(); })

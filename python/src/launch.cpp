@@ -7,6 +7,7 @@
 #include "buffer.hpp"
 #include "gil.hpp"
 #include "lent_arrays.hpp"
+#include "texture.hpp"
 
 namespace clarion::python {
 
@@ -41,6 +42,9 @@ std::optional<std::vector<PlainNumber>> plain_numbers(const Role& role, const Pa
 std::string what_came(nb::handle given) {
     if (given.is_none()) return "None";
     if (const BoundArray* buffer = BoundArray::in(given)) return "a Buffer of " + buffer->dtype.name();
+    if (nb::isinstance<BoundTexture>(given))
+        return fmt::format("a Texture of the kind '{}'", nb::cast<const BoundTexture&>(given).kind());
+    if (nb::isinstance<Sampler>(given)) return "a Sampler";
     if (nb::isinstance<LocalMemory>(given)) {
         const std::optional<Dtype>& dtype = nb::cast<const LocalMemory&>(given).dtype;
         return dtype ? "local memory of " + dtype->name() : "local memory";
@@ -51,8 +55,8 @@ std::string what_came(nb::handle given) {
 }
 
 std::string what_to_pass(const Parameter& parameter, const Argument& argument, bool is_buffer) {
-    if (parameter.space == Space::image || parameter.space == Space::sampler)
-        return "images and samplers cannot be passed from Python";
+    if (parameter.space == Space::image) return "pass a Texture of that kind, from context.texture()";
+    if (parameter.space == Space::sampler) return "pass a clarion.Sampler";
     if (parameter.space == Space::local) return "pass clarion.Local(count)";
     const std::size_t lanes = parameter.type.lanes();
     const std::size_t size = parameter.type.size;
@@ -116,8 +120,10 @@ private:
         const nb::handle given = given_[index];
         const Parameter& parameter = parameters_[index];
         const Role role{kernel_.kernel.name(), parameter.name};
-        if (const BoundArray* buffer = BoundArray::in(given))
+        if (const BoundArray* buffer = BoundArray::in(given)) {
+            buffer->require_in(role, kernel_.context);
             return with_lanes(buffer->array, buffer->array.shape(), role, parameter);
+        }
         if (given.is_none()) return nullptr;
         if (const auto numbers = plain_numbers(role, parameter, given))
             return kernel_.kernel.argument(index, *numbers);
@@ -127,6 +133,8 @@ private:
             if (type.size == 0) role.refuse("points to an unknown type; give the Local a dtype");
             return Argument::local(type, local.count);
         }
+        if (nb::isinstance<BoundTexture>(given)) return nb::cast<const BoundTexture&>(given).texture;
+        if (nb::isinstance<Sampler>(given)) return nb::cast<const Sampler&>(given);
         if (is_pointer(parameter) && !is_numpy_scalar(given)) {
             const bool written = parameter.space == Space::global && !parameter.is_const;
             lent_.add(role, given, written, arguments_[index]);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gil.hpp"
+#include "keep_alive.hpp"
 
 namespace clarion::python {
 
@@ -78,7 +79,6 @@ void LentArrays::bring_back() {
 Event LentArrays::during(const Context& context, std::size_t alignment,
                          const std::function<Event()>& enqueue) {
     separate_overlaps();
-    if (!interrupted().empty()) finish(context);
     Event done;
     try {
         without_gil([&] {
@@ -90,40 +90,21 @@ Event LentArrays::during(const Context& context, std::size_t alignment,
             bring_back();
         });
     } catch (const nb::python_error&) {
-        interrupted().push_back({context.queue_handle(), std::move(loans_)});
+        const auto give_back = [](std::vector<Loan>* loans) {
+            without_gil([&] {
+                for (Loan& loan : *loans) loan.memory = {};
+            });
+            delete loans;
+        };
+        keep_until(context.mark(),
+                   std::shared_ptr<const void>(new std::vector(std::move(loans_)), give_back));
         throw;
     }
     for (const Loan& loan : loans_) {
         if (loan.written) loan.array.take_back(loan.packed);
     }
+    drop_finished();
     return done;
-}
-
-void LentArrays::finish(const Context& context) {
-    // Taken out first, since other threads may add to the list while this one waits.
-    std::list<Interrupted> earlier;
-    std::list<Interrupted>& all = interrupted();
-    for (auto next = all.begin(); next != all.end();) {
-        const auto entry = next++;
-        if (entry->queue == context.queue_handle()) earlier.splice(earlier.end(), all, entry);
-    }
-    try {
-        without_gil([&] {
-            context.finish(check_signals);
-            for (Interrupted& launch : earlier) {
-                for (Loan& loan : launch.loans) loan.memory = {};
-            }
-        });
-    } catch (...) {
-        all.splice(all.end(), earlier);
-        throw;
-    }
-}
-
-/// Guarded by the GIL, and never destroyed: a kernel may outlast the interpreter.
-std::list<LentArrays::Interrupted>& LentArrays::interrupted() {
-    static auto* const launches = new std::list<Interrupted>;
-    return *launches;
 }
 
 }  // namespace clarion::python

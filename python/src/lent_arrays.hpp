@@ -4,7 +4,6 @@
 #include <clarion/context.hpp>
 
 #include <functional>
-#include <list>
 #include <vector>
 
 #include "array.hpp"
@@ -20,11 +19,8 @@ public:
     [[nodiscard]] bool empty() const { return loans_.empty(); }
 
     /// Calls `enqueue` without the GIL, waits for the kernel, and brings back what it wrote. If the wait is
-    /// interrupted, the arrays are kept alive until a later finish() shows that the device is done with them.
+    /// interrupted, the arrays are kept alive until the device is done with them.
     Event during(const Context& context, std::size_t alignment, const std::function<Event()>& enqueue);
-
-    /// Context::finish(), which Ctrl-C can interrupt. It then lets go of what interrupted launches kept.
-    static void finish(const Context& context);
 
 private:
     struct Loan {
@@ -41,12 +37,6 @@ private:
         void share(const Buffer<std::byte>& bytes) const;
     };
 
-    struct Interrupted {
-        cl_command_queue queue;
-        std::vector<Loan> loans;
-    };
-
-    static std::list<Interrupted>& interrupted();
     void separate_overlaps();
     void send(const Context& context, std::size_t alignment);
     void bring_back();

@@ -15,6 +15,9 @@ NB_MODULE(_core, module) {
     bind_errors(module);
     bind_devices(module);
     bind_buffer(module);
+    bind_textures(module);
+    bind_transfers(module);
+    bind_frames(module);
     bind_kernels(module);
     bind_context(module);
     bind_profiler(module);

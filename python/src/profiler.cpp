@@ -19,6 +19,7 @@ void bind_profiler(nb::module_& module) {
             [](const Timing& self) { return self.kind == Timing::Kind::kernel ? "kernel" : "transfer"; })
         .def_ro("name", &Timing::name)
         .def_ro("device", &Timing::device)
+        .def_ro("queue", &Timing::queue)
         .def_ro("nbytes", &Timing::bytes)
         .def_prop_ro("start", [](const Timing& self) { return self.start.count(); })
         .def_prop_ro("duration", [](const Timing& self) { return self.duration.count(); })

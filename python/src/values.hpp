@@ -66,6 +66,11 @@ nb::tuple tuple_of(std::span<const Integer> numbers) {
     return nb::tuple(list);
 }
 
+/// An OpenCL handle, as ctypes and PyOpenCL take it.
+inline std::uintptr_t address_of(const void* handle) {
+    return reinterpret_cast<std::uintptr_t>(handle);
+}
+
 /// A driver's text need not be UTF-8.
 nb::str lenient_text(std::string_view text);
 

@@ -45,13 +45,21 @@ def test_ctrl_c_ends_every_wait_and_frees_nothing_that_the_kernel_uses():
                 return True
 
         buffer = context.upload(np.ones(4, np.int32))
+        other, pinned = context.new_queue(), context.pinned(4, np.int32)
+        stream = clarion.FrameStream(clarion.Buffer.copy_to, 4, np.int32, depth=1, device=context)
         view = flags[:]
         lent = weakref.ref(view)
         when_started(press_ctrl_c)
         print(interrupted(lambda: hold(1, view)))
         del view
         behind = hold(1, buffer)
+        other.copy(buffer, pinned)
+        stream.push(flags)
         for wait in (
+            pinned.host,
+            buffer.on(other).download,
+            stream.pop,
+            stream.wait_for_room,
             context.finish,
             behind.wait,
             behind.elapsed,
@@ -65,12 +73,14 @@ def test_ctrl_c_ends_every_wait_and_frees_nothing_that_the_kernel_uses():
                 threading.Timer(0.03, press_ctrl_c).start()
                 wait()
             print(interrupted(press_soon))
+        del pinned, stream  # Neither waits.
         print(lent() is not None)
         flags[1] = 1
+        other.finish()
         context.finish()
         print(lent() is None, flags[2] == 1)
     """
-    assert output_of(HOLD + script) == ["True"] * 12
+    assert output_of(HOLD + script) == ["True"] * 16
 
 
 def test_ctrl_c_ends_a_program_whose_kernel_never_would():
