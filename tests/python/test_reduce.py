@@ -9,7 +9,6 @@ from support import LAYOUTS, refused
 # Small whole numbers, so that sums are exact and extremes tie. Few expressions, since each costs a compilation.
 X = np.random.default_rng(1).integers(-9, 10, (5, 37, 3)).astype(np.float32)
 AXES = [None, 0, 1, -1]
-OPS = ["sum", "min", "max", "argmin", "argmax"]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -65,7 +64,7 @@ def with_nans(array):
 
 
 @pytest.mark.parametrize(
-    "op", ["sum", "min", "argmin", *(pytest.param(op, marks=pytest.mark.slow) for op in OPS[2::2])]
+    "op", ["sum", *(pytest.param(op, marks=pytest.mark.slow) for op in ("min", "max", "argmin", "argmax"))]
 )
 def test_dask_gives_numpys_answers(op):
     for values in (X, with_nans(X)):

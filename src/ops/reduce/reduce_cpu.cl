@@ -66,7 +66,7 @@ kernel void reduce(OUTPUT_PARAMETERS, Pass plan, global const State* partials IN
         for (ulong slab = tile.first_slab; slab < end_slab; ++slab) {
             for (ulong column = tile.first_column; column < tile.first_column + columns; ++column) {
                 State state = {NEUTRAL, NEUTRAL_EXTRA};
-                walk(&state, false, slab, column, tile.begin, tile.end, SOURCE_NAMES);
+                walk(&state, slab, column, tile.begin, tile.end, SOURCE_NAMES);
                 store(&state, slab, tile.part, column, pass, OUTPUT_NAMES);
             }
         }

@@ -62,25 +62,23 @@ INLINE void take(State* state, bool is_block, size_t at, ulong row, int source, 
     }
 }
 
-INLINE void walk_from(State* state, bool in_blocks, size_t at, ulong row, ulong end, int source,
-                      SOURCE_PARAMETERS) {
+INLINE void walk_from(State* state, size_t at, ulong row, ulong end, int source, SOURCE_PARAMETERS) {
     const uint lanes = pass->lanes;
     const size_t stride = lanes * pass->inner;
-    for (; in_blocks && row + (BLOCK - 1) * lanes < end; row += BLOCK * lanes, at += BLOCK * stride)
+    for (; row + (BLOCK - 1) * lanes < end; row += BLOCK * lanes, at += BLOCK * stride)
         take(state, true, at, row, source, SOURCE_NAMES);
     for (; row < end; row += lanes, at += stride) take(state, false, at, row, source, SOURCE_NAMES);
 }
 
 /// Merges one lane of one column, from `row` to before `end`.
-INLINE void walk(State* state, bool in_blocks, ulong slab, ulong column, ulong row, ulong end,
-                 SOURCE_PARAMETERS) {
+INLINE void walk(State* state, ulong slab, ulong column, ulong row, ulong end, SOURCE_PARAMETERS) {
     const size_t at = (slab * pass->length + row) * pass->inner + column;
     if (pass->source == FROM_EXPRESSION) {
-        walk_from(state, in_blocks, at, row, end, FROM_EXPRESSION, SOURCE_NAMES);
+        walk_from(state, at, row, end, FROM_EXPRESSION, SOURCE_NAMES);
     } else if (pass->source == FROM_STAND_IN) {
-        walk_from(state, in_blocks, at, row, end, FROM_STAND_IN, SOURCE_NAMES);
+        walk_from(state, at, row, end, FROM_STAND_IN, SOURCE_NAMES);
     } else {
-        walk_from(state, in_blocks, at, row, end, FROM_PARTIALS, SOURCE_NAMES);
+        walk_from(state, at, row, end, FROM_PARTIALS, SOURCE_NAMES);
     }
 }
 

@@ -1,4 +1,4 @@
-#include <clarion/map.hpp>
+#include <clarion/reduce.hpp>
 
 #include <numeric>
 
@@ -36,6 +36,26 @@ TEST_F(MapOnAFaultyDriver, BorrowedMemoryIsUnmappedOnlyOnceItIsMapped) {
     for (int turn = 0; turn < 3; ++turn) map_into(context, borrowed, "x + 1", borrowed);
     borrowed.sync_to_host();
     EXPECT_EQ(std::ranges::count(values, 3), std::ssize(values));
+}
+
+using ReduceOnAFaultyDriver = OnAFaultyDriver;
+
+TEST_F(ReduceOnAFaultyDriver, RefusesWhereALaterPassGoesWrong) {
+    const Miscompiling driver(context, "partials[at + k * stride].value", "partials[at].value");
+    EXPECT_THAT(message_of([&] { return reduce(context, "x", std::vector{1, 2}); }), refuses("reduce"));
+}
+
+TEST_F(ReduceOnAFaultyDriver, RefusesWhereTheCompensationIsOptimisedAway) {
+    const Miscompiling driver(context, "taken = sum - state->value", "taken = value");
+    EXPECT_THAT(message_of([&] { return reduce(context, "x", std::vector{1.0F}); }), refuses("reduce"));
+}
+
+TEST_F(ReduceOnAFaultyDriver, KeepsWithinTheKernelsOwnGroupLimit) {
+    const Faulty driver(context, Fault::small_groups);
+    const DeviceScalar<std::int64_t> total(context);
+    launch_reduce(context, total.array(), "x", std::array{Argument(context.upload(std::vector(100'003, 2)))},
+                  {Reduction::sum, dtype_of<int>, {}, KernelShape::gpu});
+    EXPECT_EQ(total.download(), 200'006);
 }
 
 }  // namespace
