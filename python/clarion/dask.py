@@ -33,7 +33,7 @@ from ._dask_reduce import reduce_graph
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-    from ._core import _Alpha, _Border, _KernelShape, _Method, _Precision, _Reduction, _Rounding
+    from ._core import _Alpha, _Border, _KernelShape, _Method, _Power, _Precision, _Reduction, _Rounding
 
 __all__ = ["blur", "idw", "reduce"]
 
@@ -50,6 +50,7 @@ def blur(
     radius_x: SupportsIndex | None = None,
     radius_y: SupportsIndex | None = None,
     nodata: float | None = None,
+    channel_axis: int | None = None,
     kernel_shape: _KernelShape = "auto",
     device: str | int | None = None,
 ) -> da.Array:
@@ -66,6 +67,10 @@ def blur(
         "kernel_shape": kernel_shape,
     }
     _require_known_chunks("blur", "image", pixels)
+    if channel_axis is not None:
+        no_pixels = [int(channel_axis in (axis, axis - pixels.ndim)) for axis in range(pixels.ndim)]
+        _core.blur(np.empty(no_pixels, pixels.dtype), channel_axis=channel_axis)  # Checks the axis.
+        pixels, options["channel_axis"] = da.moveaxis(pixels, channel_axis, -1), -1
     # An empty image has the options checked now, and not on the workers.
     no_rows = (0, *pixels.shape[1:]) if pixels.ndim >= 2 else pixels.shape
     dtype = _core.blur(np.empty(no_rows, pixels.dtype), **options).dtype
@@ -93,7 +98,8 @@ def blur(
         pieces = [[piece(row, column) for column in across.pieces] for row in down.pieces]
         graph[(name, y, x, *channels)] = (partial(_blur_block, down.own, across.own, options), pieces)
     layers = HighLevelGraph.from_collections(name, graph, dependencies=[pixels])
-    return da.Array(layers, name, pixels.chunks, meta=pixels._meta.astype(dtype))
+    result = da.Array(layers, name, pixels.chunks, meta=pixels._meta.astype(dtype))
+    return result if channel_axis is None else da.moveaxis(result, -1, channel_axis)
 
 
 def idw(
@@ -101,7 +107,7 @@ def idw(
     values: da.Array | ArrayLike,
     targets: da.Array | ArrayLike | Grid,
     *,
-    power: float = 2.0,
+    power: _Power = 2.0,
     smoothing: float = 0.0,
     neighbors: SupportsIndex | None = None,
     radius: float | None = None,
@@ -144,10 +150,11 @@ def idw(
     columns = values.shape[1:]
     name = f"clarion-idw-{tokenize(samples, places.sources, options)}"
     interpolate = partial(_idw_block, options)
-    graph = {
-        (name, *block, *(0,) * len(columns)): (interpolate, *sample_keys, places.block(*block))
-        for block in np.ndindex(*map(len, places.chunks))
-    }
+    # The power is chosen once, so that all chunks have the same.
+    power_key = f"power-{name}"
+    graph: dict[Any, Any] = {power_key: (partial(_power_for, options), *sample_keys)}
+    for block in np.ndindex(*map(len, places.chunks)):
+        graph[(name, *block, *(0,) * len(columns))] = (interpolate, power_key, *sample_keys, places.block(*block))
     layers = HighLevelGraph.from_collections(name, graph, dependencies=[*samples, *places.sources])
     result_chunks = (*places.chunks, *((size,) for size in columns))
     return da.Array(layers, name, result_chunks, meta=np.empty((0,) * len(result_chunks)))
@@ -240,7 +247,14 @@ def _blur_block(rows: slice, columns: slice, options: dict[str, Any], pieces: li
     return _cut(rows, columns, result)
 
 
-def _idw_block(options: dict[str, Any], points: ArrayLike, values: ArrayLike, targets: ArrayLike) -> NDArray[Any]:
+def _power_for(options: dict[str, Any], points: ArrayLike, values: ArrayLike) -> object:
+    return _core.idw_cross_validate(points, values, **options).power if options["power"] == "auto" else options["power"]
+
+
+def _idw_block(
+    options: dict[str, Any], power: float, points: ArrayLike, values: ArrayLike, targets: ArrayLike
+) -> NDArray[Any]:
+    options = {**options, "power": power}
     result: NDArray[Any] = _core.idw(points, values, targets, **options)
     return result
 

@@ -26,8 +26,7 @@ nb::object map_on_device(std::string_view expression, const ExpressionInputs& in
                          const Context& context, const DeviceChoice& device) {
     const std::vector<Argument> arguments = inputs.on_device(context);
     without_gil([&] {
-        device.require_includes(context);
-        launch_map(context, result.buffer().array, expression, arguments, Timed::no);
+        launch_map(device.require_includes(context), result.buffer().array, expression, arguments, Timed::no);
     });
     return std::move(result).deliver(inputs.has_host_array());
 }

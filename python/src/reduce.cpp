@@ -94,8 +94,8 @@ private:
         DeviceResult result(reduced_role, out_, context, shape_, dtype);
         const std::vector<Argument> arguments = inputs_.on_device(context);
         without_gil([&] {
-            device.require_includes(context);
-            launch_reduce(context, result.buffer().array, expression_, arguments, options_);
+            launch_reduce(device.require_includes(context), result.buffer().array, expression_, arguments,
+                          options_);
         });
         return std::move(result).deliver(inputs_.has_host_array());
     }

@@ -1,6 +1,8 @@
 import tracemalloc
 
 import clarion
+import clarion.dask
+import dask.array as da
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -131,6 +133,7 @@ def test_any_axis_may_hold_any_number_of_channels(axis, channels, alpha):
     expected = np.moveaxis(plain_blur(pixels, 2, 1, weighted=alpha == "weighted"), -1, axis)
     options = {"radius_y": 2, "alpha": alpha, "channel_axis": axis}
     assert_array_equal(clarion.blur(image, **options), expected, strict=True)
+    assert_array_equal(clarion.dask.blur(da.from_array(image, 3), **options).compute(scheduler="synchronous"), expected)
     for out in (lambda own: own, np.flip):
         own = image.copy()
         assert_array_equal(clarion.blur(own, out=out(own), **options), expected)

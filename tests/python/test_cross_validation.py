@@ -1,4 +1,5 @@
 import clarion
+import clarion.dask
 import numpy as np
 import pandas as pd
 import pytest
@@ -47,6 +48,8 @@ def test_the_chosen_power_is_the_best_and_is_the_one_used():
     result = clarion.idw(POINTS, VALUES, TARGETS, power="auto", progress=shares.append)
     assert_allclose(result, plain_idw(POINTS, VALUES, TARGETS, best.power), rtol=0, atol=1e-4)
     assert shares == sorted(shares) and shares[-1] == 1
+    lazy = clarion.dask.idw(POINTS, VALUES, TARGETS, power="auto", chunks=3)
+    assert_allclose(lazy.compute(scheduler="synchronous"), result, rtol=0, atol=1e-4)
     predictions = clarion.idw_leave_one_out(POINTS, VALUES, power="auto")
     assert_allclose(predictions, plain_leave_one_out(POINTS, VALUES, power=best.power), rtol=0, atol=1e-4)
 
