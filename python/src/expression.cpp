@@ -10,11 +10,6 @@ namespace {
 
 constexpr std::array<std::string_view, 4> input_names{"x", "y", "z", "w"};
 
-void require_real(const Role& role, const Dtype& dtype) {
-    if (dtype.kind == 'c' || dtype.kind == 'V')
-        role.refuse(fmt::format("must hold integers or real numbers, but has the dtype {}", dtype.name()));
-}
-
 bool is_real(const PlainNumber& number) {
     return std::holds_alternative<double>(number);
 }
@@ -29,6 +24,11 @@ DType plain_type(const PlainNumber& number, const Dtype& common, const Dtype& re
 }
 
 }  // namespace
+
+void require_real(const Role& role, const Dtype& dtype) {
+    if (dtype.kind == 'c' || dtype.kind == 'V')
+        role.refuse(fmt::format("must hold integers or real numbers, but has the dtype {}", dtype.name()));
+}
 
 void require_result_type(const Role& role, const Dtype& dtype) {
     require_real(role, dtype);

@@ -8,6 +8,9 @@
 
 namespace clarion::python {
 
+/// Refuses complex numbers and structures.
+void require_real(const Role& role, const Dtype& dtype);
+
 /// Refuses a type that an expression cannot give.
 void require_result_type(const Role& role, const Dtype& dtype);
 

@@ -1,3 +1,3 @@
 clarion_add_part(expression
-    SOURCES arithmetic.cpp host_inputs.cpp inputs.cpp result_type.cpp source.cpp stand_in.cpp syntax.cpp
+    SOURCES arithmetic.cpp inputs.cpp result_type.cpp source.cpp stand_in.cpp syntax.cpp
     KERNELS halves.cl)

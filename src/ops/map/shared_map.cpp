@@ -10,10 +10,10 @@
 #include <functional>
 #include <vector>
 
+#include "ops/common/host_inputs.hpp"
 #include "ops/common/input_copy.hpp"
 #include "ops/common/overlap.hpp"
 #include "ops/common/rounding.hpp"
-#include "ops/expression/host_inputs.hpp"
 #include "ops/expression/inputs.hpp"
 #include "ops/map/launch.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "ops/common/host_inputs.hpp"
 #include "ops/common/overlap.hpp"
 #include "ops/common/rounding.hpp"
-#include "ops/expression/host_inputs.hpp"
 #include "ops/reduce/reducer.hpp"
 
 namespace clarion::detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Takes stretches of an expression's host arrays to a device.
+// Takes stretches of an operator's host arrays to a device.
 
 #include <clarion/map.hpp>
 #include <clarion/pipeline.hpp>

@@ -1,4 +1,4 @@
-#include "ops/expression/host_inputs.hpp"
+#include "ops/common/host_inputs.hpp"
 
 #include <algorithm>
 
