@@ -1,5 +1,5 @@
 clarion_add_tool_part(replay
-    array_layouts.cpp bound_launch.cpp device_image.cpp group_sizes.cpp operand.cpp trial_worker.cpp tuner.cpp)
+    array_layouts.cpp bound_launch.cpp group_sizes.cpp operand.cpp rgba_image.cpp trial_worker.cpp tuner.cpp)
 target_sources(clarion_replay PRIVATE search/constraint.cpp search/search.cpp search/surrogate.cpp search/variants.cpp)
 target_sources(clarion_replay PRIVATE
     build.cpp difference.cpp from_capture.cpp recorded_launch.cpp recorded_memory.cpp recorded_svm.cpp)

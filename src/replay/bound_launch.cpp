@@ -41,8 +41,6 @@ BoundLaunch::BoundLaunch(const Context& context, const Program& program, const L
 Argument BoundLaunch::bind(const LaunchSpec& spec, std::size_t index) {
     const ArgumentSpec& given = spec.arguments[index];
     if (const auto* plain = std::get_if<Argument>(&given)) return *plain;
-    if (const auto* sampler = std::get_if<Sampler>(&given))
-        return samplers_.emplace_back(make_sampler(context_, *sampler)).get();
 
     const Parameter& parameter = kernel_.parameters()[index];
     const auto place = static_cast<std::size_t>(std::get<StorageIndex>(given));

@@ -34,7 +34,6 @@ private:
     Kernel kernel_;
     Range range_{0};
     std::map<StorageIndex, Operand> operands_;
-    std::vector<std::shared_ptr<_cl_sampler>> samplers_;
     std::vector<Argument> arguments_;
     std::optional<RecordedLaunch> recorded_;  // In place of the range and the arguments.
     bool has_run_ = false;

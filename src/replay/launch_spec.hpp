@@ -49,10 +49,8 @@ struct Storage {
 
 enum class StorageIndex : std::size_t {};
 
-using captured::Sampler;
-
-/// The Argument is one that belongs to no device: a value, local memory or null.
-using ArgumentSpec = std::variant<StorageIndex, Sampler, Argument>;
+/// The Argument is one that belongs to no device: a value, local memory, a sampler or null.
+using ArgumentSpec = std::variant<StorageIndex, Argument>;
 
 /// What a parameter's storage must hold after the launch.
 struct Expectation {

@@ -47,7 +47,7 @@ Operand::Operand(const Storage& held, std::shared_ptr<const RecordedMemory> memo
       windows_(std::move(windows)) {}
 
 Argument Operand::argument_for(const Parameter& parameter) const {
-    return image_ ? Argument(image_->handle()) : Argument(buffer_, parameter.type);
+    return image_ ? Argument(image_->texture()) : Argument(buffer_, parameter.type);
 }
 
 void Operand::restore() const {

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "replay/device_image.hpp"
 #include "replay/difference.hpp"
 #include "replay/recorded_memory.hpp"
+#include "replay/rgba_image.hpp"
 
 namespace clarion::replay {
 

@@ -157,19 +157,19 @@ RecordedLaunch::RecordedLaunch(const Context& context, const Program& program, c
 }
 
 void RecordedLaunch::set_range(const LaunchSpec& spec) {
-    items_.assign(spec.items.begin(), spec.items.end());
-    group_.assign(spec.group.begin(), spec.group.end());
-    offset_.assign(spec.recording->launch.offset.begin(), spec.recording->launch.offset.end());
-    if (const std::size_t axes = spec.recording->launch.global.size();
-        items_.size() != axes || (!group_.empty() && group_.size() != axes) ||
-        std::ranges::count(group_, 0) > 0)
+    const captured::Launch& launch = spec.recording->launch;
+    const std::size_t axes = launch.global.size();
+    Sizes group = spec.group;
+    if (spec.items.size() != axes || (!group.empty() && group.size() != axes) ||
+        std::ranges::count(group, 0) > 0)
         throw ArgumentError(fmt::format("the launch has {}, so give a size from 1 for each",
                                         base::count_of(axes, "dimension")));
     if (const KernelResources resources(declared_, context_.device());
-        group_.empty() && resources.requires_group())
-        group_.assign(resources.required_group.begin(), resources.required_group.begin() + items_.size());
-    for (std::size_t axis = 0; spec.round_up && axis < group_.size(); ++axis)
-        items_[axis] = (items_[axis] + group_[axis] - 1) / group_[axis] * group_[axis];
+        group.empty() && resources.requires_group())
+        group.assign(resources.required_group.begin(), resources.required_group.begin() + axes);
+    group_.assign(group.begin(), group.end());
+    range_ = Range::of(spec.items, spec.round_up ? group : Sizes(), true,
+                       Sizes(launch.offset.begin(), launch.offset.end()));
 }
 
 void RecordedLaunch::set_argument(const captured::Launch& launch, cl_uint index) {
@@ -179,7 +179,9 @@ void RecordedLaunch::set_argument(const captured::Launch& launch, cl_uint index)
         if (const auto extent = extent_of(argument))
             return memories_[extent->storage]->set_as_argument(kernel, index, argument);
         if (const auto* sampler = std::get_if<captured::Sampler>(&argument.given)) {
-            cl_sampler handle = samplers_.emplace_back(make_sampler(context_, *sampler)).get();
+            cl_sampler handle = context_.sampler_handle(
+                {static_cast<Sampler::Filter>(sampler->filter),
+                 static_cast<Sampler::Addressing>(sampler->addressing), sampler->normalised_coordinates});
             return clSetKernelArg(kernel, index, sizeof(cl_sampler), &handle);
         }
         if (takes_pointer(declared_.parameters()[index]) ||
@@ -201,14 +203,15 @@ void RecordedLaunch::set_argument(const captured::Launch& launch, cl_uint index)
 }
 
 Milliseconds RecordedLaunch::run() const {
-    if (std::ranges::count(items_, 0) > 0) return {};
+    if (range_.empty()) return {};
     const std::string subject =
-        fmt::format("{}() over {}{}", declared_.name(), fmt::join(items_, "x"),
+        fmt::format("{}() over {}{}", declared_.name(),
+                    fmt::join(std::span(range_.items()).first(range_.dimensions()), "x"),
                     group_.empty() ? "" : fmt::format(" in groups of {}", fmt::join(group_, "x")));
     cl_event event = nullptr;
     const cl_int status =
-        clEnqueueNDRangeKernel(context_.queue_handle(), kernel_.get(), static_cast<cl_uint>(items_.size()),
-                               offset_.empty() ? nullptr : offset_.data(), items_.data(),
+        clEnqueueNDRangeKernel(context_.queue_handle(), kernel_.get(), range_.dimensions(),
+                               range_.has_offset() ? range_.offset().data() : nullptr, range_.items().data(),
                                group_.empty() ? nullptr : group_.data(), 0, nullptr, &event);
     if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE)
         throw ArgumentError(

@@ -6,7 +6,7 @@
 namespace clarion::replay {
 
 /// The arguments and the range of a spec that has a `recording`. It calls OpenCL as the program did, since
-/// Kernel::launch() has no offset, SVM or uneven groups, and refuses casts that a program may make.
+/// Kernel::launch() has no SVM or uneven groups, and refuses casts and faults that a program may make.
 class RecordedLaunch {
 public:
     /// Adds an operand for each storage. Throws an ArgumentError if the arguments do not fit the kernel.
@@ -25,10 +25,8 @@ private:
     std::shared_ptr<_cl_kernel> kernel_;  // Its own, which keeps its arguments.
     std::shared_ptr<RecordedSvm> svm_;
     std::vector<std::shared_ptr<RecordedMemory>> memories_;
-    std::vector<std::shared_ptr<_cl_sampler>> samplers_;
-    std::vector<std::size_t> items_;
+    Range range_{0};  // The groups are apart, since they need not divide it.
     std::vector<std::size_t> group_;
-    std::vector<std::size_t> offset_;
 };
 
 }  // namespace clarion::replay

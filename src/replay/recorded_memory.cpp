@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
 
 #include "captured/names.hpp"
 #include "captured/pixels.hpp"
@@ -13,71 +12,61 @@ namespace clarion::replay {
 
 namespace {
 
-using captured::Access;
-using MemoryHandle = std::shared_ptr<_cl_mem>;
-
-cl_mem_flags flags_for(Access access) {
-    return access == Access::read_only    ? CL_MEM_READ_ONLY
-           : access == Access::write_only ? CL_MEM_WRITE_ONLY
-                                          : CL_MEM_READ_WRITE;
+cl_mem_flags flags_for(captured::Access access) {
+    return access == captured::Access::read_only    ? CL_MEM_READ_ONLY
+           : access == captured::Access::write_only ? CL_MEM_WRITE_ONLY
+                                                    : CL_MEM_READ_WRITE;
 }
 
-cl_int set_memory(cl_kernel kernel, cl_uint index, const MemoryHandle& memory) {
-    cl_mem handle = memory.get();
+cl_int set_memory(cl_kernel kernel, cl_uint index, cl_mem handle) {
     return clSetKernelArg(kernel, index, sizeof(cl_mem), &handle);
 }
 
-MemoryHandle make_image(const Context& context, const captured::Image& image, cl_mem buffer) {
-    const cl_image_format format{image.order, image.channel_type};
-    cl_image_desc description{image.type, image.region[0]};
-    const bool is_list_of_rows = image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
-    (is_list_of_rows ? description.image_array_size : description.image_height) = image.region[1];
-    if (image.type == CL_MEM_OBJECT_IMAGE2D_ARRAY) description.image_array_size = image.region[2];
-    if (image.type == CL_MEM_OBJECT_IMAGE3D) description.image_depth = image.region[2];
-    if (image.type == CL_MEM_OBJECT_IMAGE2D)
-        description.image_row_pitch = buffer == nullptr ? 0 : image.row_pitch;
-    description.buffer = buffer;
-    cl_int status = CL_SUCCESS;
-    cl_mem made =
-        clCreateImage(context.handle(), flags_for(image.access), &format, &description, nullptr, &status);
-    require_success(status, "clCreateImage",
-                    fmt::format("a {} of {} and {}, {}{}", name_in(captured::image_types, image.type),
-                                name_in(captured::channel_orders(), image.order),
-                                name_in(captured::channel_types(), image.channel_type),
-                                fmt::join(image.region, "x"), buffer == nullptr ? "" : ", in a buffer"));
-    return {made, clReleaseMemObject};
+TextureShape shape_of(const captured::Image& image) {
+    const std::vector<std::uint64_t>& sides = image.region;
+    switch (image.type) {
+        case CL_MEM_OBJECT_IMAGE1D_ARRAY: return {.width = sides[0], .layers = sides[1]};
+        case CL_MEM_OBJECT_IMAGE2D: return {sides[0], sides[1]};
+        case CL_MEM_OBJECT_IMAGE2D_ARRAY: return {.width = sides[0], .height = sides[1], .layers = sides[2]};
+        case CL_MEM_OBJECT_IMAGE3D: return {sides[0], sides[1], sides[2]};
+        default: return {sides[0]};
+    }
 }
 
 class RecordedImage final : public RecordedMemory {
 public:
     RecordedImage(const Context& context, const captured::Image& image)
-        : context_(context),
-          region_{image.region[0], image.region[1], image.region[2]},
-          image_(make_image(context, image, nullptr)) {}
+        : texture_(context.texture(shape_of(image), {image.order, image.channel_type},
+                                   image.access == captured::Access::read_only    ? Access::read_only
+                                   : image.access == captured::Access::write_only ? Access::write_only
+                                                                                  : Access::read_write)) {}
 
-    void write(std::span<const std::byte> bytes) const override {
-        require_success(clEnqueueWriteImage(context_.queue_handle(), image_.get(), CL_TRUE, origin.data(),
-                                            region_.data(), 0, 0, bytes.data(), 0, nullptr, nullptr),
-                        "clEnqueueWriteImage", "an image");
-    }
-
-    void read(std::span<std::byte> bytes) const override {
-        require_success(clEnqueueReadImage(context_.queue_handle(), image_.get(), CL_TRUE, origin.data(),
-                                           region_.data(), 0, 0, bytes.data(), 0, nullptr, nullptr),
-                        "clEnqueueReadImage", "an image");
-    }
+    void write(std::span<const std::byte> bytes) const override { texture_.write(bytes); }
+    void read(std::span<std::byte> bytes) const override { texture_.read(bytes); }
 
     cl_int set_as_argument(cl_kernel kernel, cl_uint index, const captured::Argument& /*argument*/) override {
-        return set_memory(kernel, index, image_);
+        return set_memory(kernel, index, texture_.handle());
     }
 
 private:
-    static constexpr Range::Sizes origin{};
-
-    Context context_;
-    Range::Sizes region_;
-    MemoryHandle image_;
+    Texture texture_;
 };
+
+/// A Texture has memory of its own.
+std::shared_ptr<_cl_mem> image_in(const Context& context, const captured::Image& image, cl_mem buffer) {
+    const cl_image_format format{image.order, image.channel_type};
+    cl_image_desc description{image.type, image.region[0], image.region[1]};
+    if (image.type == CL_MEM_OBJECT_IMAGE2D) description.image_row_pitch = image.row_pitch;
+    description.buffer = buffer;
+    cl_int status = CL_SUCCESS;
+    cl_mem made =
+        clCreateImage(context.handle(), flags_for(image.access), &format, &description, nullptr, &status);
+    require_success(
+        status, "clCreateImage",
+        fmt::format("a {} of {}, {}, in a buffer", name_in(captured::image_types, image.type),
+                    to_string(PixelFormat{image.order, image.channel_type}), fmt::join(image.region, "x")));
+    return {made, clReleaseMemObject};
+}
 
 /// One buffer with sub-buffers. Where this device would not take their offsets, arguments that do not overlap
 /// get a buffer each.
@@ -86,18 +75,16 @@ public:
     RecordedBuffer(const Context& context, std::size_t size, std::vector<captured::Pointer> extents,
                    bool has_margin)
         : context_(context) {
-        cl_uint bits = 0;
-        clGetDeviceInfo(context.device().handle, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits, &bits, nullptr);
-        alignment_ = std::max(bits / 8, 1U);
+        const std::size_t alignment = context.device().buffer_alignment;
         std::ranges::sort(extents, {}, &captured::Pointer::offset);
-        if (std::ranges::all_of(extents, [&](const auto& one) { return one.offset % alignment_ == 0; }))
+        if (std::ranges::all_of(extents, [&](const auto& one) { return one.offset % alignment == 0; }))
             pieces_.push_back({0, size, extents.front().access});
         for (const captured::Pointer& extent : extents) {
             if (pieces_.empty() || extent.offset >= pieces_.back().end)
                 pieces_.push_back({extent.offset, extent.offset, extent.access});
             Piece& piece = pieces_.back();
             piece.end = std::max<std::size_t>(piece.end, extent.offset + extent.size);
-            if (piece.access != extent.access) piece.access = Access::read_write;
+            if (piece.access != extent.access) piece.access = captured::Access::read_write;
         }
         for (Piece& piece : pieces_) allocate(piece, has_margin);
     }
@@ -123,18 +110,19 @@ public:
 
     cl_int set_as_argument(cl_kernel kernel, cl_uint index, const captured::Argument& argument) override {
         const auto* image = std::get_if<captured::Image>(&argument.given);
-        const MemoryHandle buffer = view(extent_of(argument).value_or(captured::Pointer{}), image != nullptr);
+        cl_mem buffer =
+            views_.emplace_back(view(extent_of(argument).value_or(captured::Pointer{}), image != nullptr))
+                .handle();
         return set_memory(
             kernel, index,
-            image == nullptr ? buffer : images_.emplace_back(make_image(context_, *image, buffer.get())));
+            image == nullptr ? buffer : images_.emplace_back(image_in(context_, *image, buffer)).get());
     }
 
 private:
     struct Piece {
         std::size_t begin;
         std::size_t end;
-        Access access;
-        MemoryHandle handle{};
+        captured::Access access;
         Buffer<std::byte> buffer{};
 
         [[nodiscard]] std::size_t size() const { return end - begin; }
@@ -150,38 +138,41 @@ private:
             clCreateBuffer(context_.handle(), flags_for(piece.access),
                            piece.size() + (has_margin && has_room ? margin_bytes : 0), nullptr, &status);
         require_success(status, "clCreateBuffer", fmt::format("{} bytes", piece.size()));
-        piece.handle.reset(made, clReleaseMemObject);
-        piece.buffer = context_.adopt_buffer<std::byte>(made);
+        piece.buffer = take_over(made);
     }
 
-    MemoryHandle view(const captured::Pointer& extent, bool is_for_image) {
+    [[nodiscard]] Buffer<std::byte> take_over(cl_mem made) const {
+        const std::shared_ptr<_cl_mem> owner(made, clReleaseMemObject);
+        return context_.adopt_buffer<std::byte>(made);
+    }
+
+    [[nodiscard]] Buffer<std::byte> view(const captured::Pointer& extent, bool is_for_image) const {
         const Piece& piece =
             *std::ranges::find_if(pieces_, [&](const Piece& one) { return extent.offset < one.end; });
-        if (extent.size == piece.size() && extent.access == piece.access) return piece.handle;
+        if (extent.size == piece.size() && extent.access == piece.access) return piece.buffer;
         // PoCL 3 makes no image of a sub-buffer.
-        if (is_for_image && extent.offset == piece.begin) return piece.handle;
-        MemoryHandle& known = sub_buffers_[{extent.offset, extent.size, extent.access}];
-        if (known) return known;
+        if (is_for_image && extent.offset == piece.begin) return piece.buffer;
         const cl_buffer_region region{extent.offset - piece.begin, extent.size};
-        if (region.origin % alignment_ != 0)
+        const Device& device = context_.device();
+        if (region.origin % device.buffer_alignment != 0)
             throw Error(
                 fmt::format("two arguments overlap {} bytes apart, but {} starts sub-buffers only at "
                             "multiples of {}",
-                            region.origin, context_.device().label(), alignment_));
+                            region.origin, device.label(), device.buffer_alignment));
+        if (extent.access == piece.access) return piece.buffer.slice(region.origin, region.size);
+        // A slice has its buffer's flags, and the checker must see the program's.
         cl_int status = CL_SUCCESS;
-        cl_mem made = clCreateSubBuffer(piece.handle.get(), flags_for(extent.access),
+        cl_mem made = clCreateSubBuffer(piece.buffer.handle(), flags_for(extent.access),
                                         CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
         require_success(status, "clCreateSubBuffer",
                         fmt::format("{} bytes at {}", region.size, region.origin));
-        known.reset(made, clReleaseMemObject);
-        return known;
+        return take_over(made);
     }
 
     Context context_;
-    std::size_t alignment_;
     std::vector<Piece> pieces_;
-    std::map<std::tuple<std::size_t, std::size_t, Access>, MemoryHandle> sub_buffers_;
-    std::vector<MemoryHandle> images_;
+    std::vector<Buffer<std::byte>> views_;
+    std::vector<std::shared_ptr<_cl_mem>> images_;
 };
 
 }  // namespace

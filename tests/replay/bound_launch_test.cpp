@@ -99,9 +99,9 @@ TEST(Replay, SamplesImages) {
     LaunchSpec spec{kernels, "shift", {3}};
     spec.storage = {{array_of<cl_uchar>({51, 0, 255}, {1, 3}), Storage::Kind::normalised_image},
                     {zeros_of<float>({1, 3}), Storage::Kind::image}};
-    spec.arguments = {first, replay::Sampler{}, second};
+    spec.arguments = {first, Argument(Sampler{}), second};
     EXPECT_THAT(after_run<float>(spec, second), ElementsAre(0, 1, 1));
-    spec.arguments[1] = replay::Sampler{.addressing = CL_ADDRESS_CLAMP};
+    spec.arguments[1] = Argument(Sampler{.addressing = Sampler::Addressing::clamp});
     EXPECT_THAT(after_run<float>(spec, second), ElementsAre(0, 1, 0));
 }
 

@@ -28,3 +28,15 @@ clarion_add_test(adopt adopt_test.cpp)
 add_executable(runtime_scenarios scenarios.cpp)
 target_link_libraries(runtime_scenarios PRIVATE clarion)
 add_dependencies(test_runtime runtime_scenarios)
+
+# The manual says that the tools find nothing to say of this example.
+if(CLARION_BUILD_CLI)
+    set(example $<TARGET_FILE:example_rotate_frames>)
+    add_test(NAME profiled_rotate_frames COMMAND clarion_cli profile -- ${example})
+    set_tests_properties(profiled_rotate_frames PROPERTIES PASS_REGULAR_EXPRESSION "rotated 8 frames.*no advice"
+        ENVIRONMENT CLARION_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache DEPENDS example_rotate_frames)
+    if(CLARION_WITH_CLANG)
+        add_test(NAME checked_rotate_frames COMMAND clarion_cli check --all -- ${example})
+        set_tests_properties(checked_rotate_frames PROPERTIES ENVIRONMENT CLARION_NO_CACHE=1)
+    endif()
+endif()

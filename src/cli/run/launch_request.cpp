@@ -18,20 +18,21 @@ using Space = Parameter::Space;
 using Role = ArgumentWord::Role;
 
 /// From words such as "linear,wrap,normalized".
-replay::Sampler to_sampler(const std::string& words) {
-    constexpr std::array<std::pair<std::string_view, cl_addressing_mode>, 4> borders{{
-        {"replicate", CL_ADDRESS_CLAMP_TO_EDGE},
-        {"zero", CL_ADDRESS_CLAMP},
-        {"wrap", CL_ADDRESS_REPEAT},
-        {"reflect", CL_ADDRESS_MIRRORED_REPEAT},
+Argument to_sampler(const std::string& words) {
+    using enum Sampler::Addressing;
+    constexpr std::array<std::pair<std::string_view, Sampler::Addressing>, 4> borders{{
+        {"replicate", clamp_to_edge},
+        {"zero", clamp},
+        {"wrap", repeat},
+        {"reflect", mirrored_repeat},
     }};
     std::vector<std::string> left = base::fields(words, ',');
     const auto take = [&left](std::string_view word) { return std::erase(left, word) > 0; };
-    replay::Sampler sampler{.normalised_coordinates = take("normalized")};
-    if (!take("nearest") && take("linear")) sampler.filter = CL_FILTER_LINEAR;
+    Sampler sampler{.normalised_coordinates = take("normalized")};
+    if (!take("nearest") && take("linear")) sampler.filter = Sampler::Filter::linear;
     const auto* border = std::ranges::find_if(borders, [&](const auto& known) { return take(known.first); });
     if (border != borders.end()) sampler.addressing = border->second;
-    if (!left.empty() || (sampler.addressing >= CL_ADDRESS_REPEAT && !sampler.normalised_coordinates)) {
+    if (!left.empty() || (sampler.addressing >= repeat && !sampler.normalised_coordinates)) {
         reject(
             "a sampler: nearest or linear, then any of ,normalized ,replicate or ,zero; with normalized also "
             ",wrap or ,reflect",

@@ -150,10 +150,11 @@ std::vector<PixelFormat> Context::pixel_formats(const TextureShape& shape, Acces
 
 bool TextureState::suits_read_write() {
     std::call_once(asked_, [&] {
-        is_listed_ =
-            std::ranges::count(listed_formats(*queue, shape, CL_MEM_KERNEL_READ_AND_WRITE), format) != 0;
+        // A driver that builds such a kernel and lists no format for it has not understood the question.
+        const auto formats = listed_formats(*queue, shape, CL_MEM_KERNEL_READ_AND_WRITE);
+        is_suited_ = formats.empty() || std::ranges::count(formats, format) != 0;
     });
-    return is_listed_;
+    return is_suited_;
 }
 
 TextureShape Texture::shape() const noexcept {

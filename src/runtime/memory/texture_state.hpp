@@ -34,7 +34,7 @@ public:
 
 private:
     std::once_flag asked_;
-    bool is_listed_ = false;
+    bool is_suited_ = false;
 };
 
 inline constexpr Range::Sizes image_origin{};

@@ -12,7 +12,7 @@ public:
     /// Throws an ArgumentError for an array that no image2d_t holds.
     RgbaImage(const Context& context, const Storage& storage);
 
-    [[nodiscard]] cl_mem handle() const { return image_.get(); }
+    [[nodiscard]] const Texture& texture() const { return texture_; }
 
     /// Writes the storage's contents.
     void restore() const;
@@ -20,14 +20,10 @@ public:
     [[nodiscard]] base::Array download() const;
 
 private:
-    cl_command_queue queue_;
     Storage storage_;
     std::size_t sample_bytes_ = 0;
     std::size_t pixel_bytes_ = 0;  // On the host.
-    Range::Sizes region_{};
-    std::shared_ptr<_cl_mem> image_;
+    Texture texture_;
 };
-
-std::shared_ptr<_cl_sampler> make_sampler(const Context& context, const Sampler& sampler);
 
 }  // namespace clarion::replay
