@@ -1,4 +1,4 @@
 find_package(Python REQUIRED COMPONENTS Interpreter)
 
-clarion_add_pytest(docs . PYTHON ${Python_EXECUTABLE}
+clarion_add_pytest(docs . SLOW PYTHON ${Python_EXECUTABLE}
     ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python CLARION_BUILD_DIR=${PROJECT_BINARY_DIR})
