@@ -36,7 +36,7 @@ public:
     ~Profiler();
 
     /// Waits for the recorded work, and gives it in order.
-    [[nodiscard]] std::vector<Timing> timings() const;
+    [[nodiscard]] std::vector<Timing> timings(const Poll& poll = {}) const;
 
     /// The time of all recorded work of one kind.
     [[nodiscard]] Milliseconds total(Timing::Kind kind) const;

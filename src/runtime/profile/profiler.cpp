@@ -14,7 +14,7 @@ Profiler::~Profiler() {
     queue_->detach(*recording_);
 }
 
-std::vector<Timing> Profiler::timings() const {
+std::vector<Timing> Profiler::timings(const Poll& poll) const {
     detail::require_unforked();
     const auto commands = [&] {
         const detail::Queue::Lock lock = queue_->lock();
@@ -25,6 +25,7 @@ std::vector<Timing> Profiler::timings() const {
     std::chrono::nanoseconds origin{};
     Milliseconds earliest{};  // Another queue's command may have started before the first.
     for (const auto& [event, kind, name, bytes, queue] : commands) {
+        event.wait(poll);
         const Milliseconds duration = event.elapsed();
         const auto start = detail::event_time(event.handle(), CL_PROFILING_COMMAND_START);
         if (timings.empty()) origin = start;
