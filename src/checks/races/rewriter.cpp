@@ -63,6 +63,8 @@ public:
     std::string on_access(const Access& access) override {
         std::string manner = role_of(access);
         std::string event = event_of(access);
+        reads_local_atomically_ |=
+            manner.starts_with("__CLARION_ATOMIC_READ") && access.space != clang::LangAS::opencl_global;
         if (!access.element.empty()) manner += " | __CLARION_BY_COPY";
         const auto* call = llvm::dyn_cast_or_null<clang::CallExpr>(access.origin);
         if (const auto atomic =
@@ -124,11 +126,14 @@ public:
             fmt::format("#define __CLARION_SUB_GROUPS {:d}\n#define __CLARION_POINTEE(space) {}\n",
                         mentions_sub_groups(tree_),
                         tree_.context().getLangOpts().OpenCLGenericAddressSpace ? "" : "space");
+        rewriting_.unit.definitions += fmt::format("#define __CLARION_READS_LOCAL_ATOMICALLY {:d}\n",
+                                                   reads_local_atomically_ || tree_.is_linked_later());
     }
 
 private:
     const Tree& tree_ = rewriting_.tree;
     Codes codes_{tree_};
+    bool reads_local_atomically_ = false;
 };
 
 }  // namespace

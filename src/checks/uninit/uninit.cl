@@ -73,7 +73,7 @@ __CLARION_INLINE void __clarion_check_written(__private const __clarion_state* s
                                               __private const __clarion_item_state* self, uint site,
                                               __private const __clarion_provenance* provenance, uint to,
                                               size_t address, uint size, bool reads, bool writes) {
-    const size_t offset = address - provenance->start;
+    const size_t offset = __clarion_offset_in(provenance, address, to == __clarion_to_local);
     const uint local_view = __clarion_local_view_of(state, self, provenance, to);
     if (__CLARION_HAS_LOCAL_MAPS && local_view != 0) {
         const uint bits = __clarion_granule_bits(local_view);

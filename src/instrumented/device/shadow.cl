@@ -78,6 +78,12 @@ __CLARION_INLINE uint __clarion_local_view_of(__private const __clarion_state* s
     return !self->is_in_called_kernel || is_launched ? __clarion_local_views[variable] : 0;
 }
 
+// Narrow arithmetic is half the work on a GPU.
+__CLARION_INLINE size_t __clarion_offset_in(__private const __clarion_provenance* provenance, size_t address,
+                                            bool is_local) {
+    return is_local ? (uint)address - (uint)provenance->start : address - provenance->start;
+}
+
 #define __clarion_first_granule(view) ((view) >> 4)
 #define __clarion_granule_bits(view) ((uint)(view) >> 2 & 3)
 

@@ -6,7 +6,7 @@ kernel void in_local_memory(global int* out, local int* scratch) {
     tile[l] = l;
     int sum = tile[15 - l];  //! data-race * with no barrier(CLK_LOCAL_MEM_FENCE) between them
     total = l;               //! data-race 30 element 0 of 'total' (local, 1 int)
-    flag = 255;              //! same-value 30+ of 'flag'
+    flag = 255;              //! same-value 30 of 'flag'
     if (l < 4) bins[l] = 0;
     atomic_inc(&bins[l / 4]);  //! data-race * with atomic_inc
     scratch[l] = l;
@@ -91,7 +91,7 @@ kernel void overlapping_stores(global int* out, global int* other) {
     if (i < 2) vstore4((int4)(10, 20, 30, 255), 0, out + 3 * i);              //! data-race 1 element 3 of 'out'
     vstore2((int2)(i, i + 1), 0, other + i);                                  //! same-value * of 'other'
     if (i < 2) vstore_half2((float2)(i, i + 1), 0, (global half*)out + 20 + i);  //! same-value 1 of 'out'
-    pair = (Pair){1, 2};                                                      //! same-value 30 of 'pair'
+    pair = (Pair){1, 2};                                                      //! same-value 30+ of 'pair'
     if (i == 0) lanes.xz = (int2)(5, 6);
     if (i == 1) lanes.zw = (int2)(6, 7);                                      //! same-value 1 of 'lanes'
 }

@@ -4,6 +4,8 @@
 //
 // An access leaves its stamp before it looks at the other word, so of two at the same moment one sees the
 // other.
+//
+// The unit defines __CLARION_READS_LOCAL_ATOMICALLY, as 0 if every reader is plain.
 
 #if !__CLARION_USES_SLOTS
 
@@ -81,9 +83,9 @@ __CLARION_INLINE ulong __clarion_stamp_local_write(volatile __local uint* writer
 }
 
 // `own` has all but the digest. Gives a rival, or 0.
-__CLARION_INLINE ulong __clarion_stamp_local(volatile __local uint* writers, uint cells, uint own,
-                                             uint manner, uint digest, uint first_item) {
-    volatile __local uint* readers = writers + cells;
+__CLARION_INLINE ulong __clarion_stamp_local(volatile __local uint* writers, uint own, uint manner,
+                                             uint digest, uint first_item) {
+    volatile __local uint* readers = writers + 1;
     const uint role = manner & __CLARION_ROLE;
     const bool stays = !(manner & __CLARION_BY_COPY);  // What follows a copy is for the check of copies.
     if (role == __CLARION_PLAIN_WRITE && stays)
@@ -97,13 +99,13 @@ __CLARION_INLINE ulong __clarion_stamp_local(volatile __local uint* writers, uin
     return writer != 0 ? writer : __clarion_local_rival(*readers, own, false, first_item);
 }
 
-__CLARION_NOINLINE ulong __clarion_stamp_local_span(volatile __local uint* writers, uint cells, uint count,
+__CLARION_NOINLINE ulong __clarion_stamp_local_span(volatile __local uint* writers, uint count,
                                                     uint granule_bits, uint own, uint manner, uint first_item,
                                                     __CLARION_VALUE_PARAMETERS) {
     ulong rival = 0;
     for (uint granule = 0; granule < count; ++granule) {
         const uint digest = __clarion_digest_of_granule(__CLARION_VALUE_ARGUMENTS, granule, granule_bits);
-        const ulong found = __clarion_stamp_local(writers + granule, cells, own, manner, digest, first_item);
+        const ulong found = __clarion_stamp_local(writers + 2 * granule, own, manner, digest, first_item);
         rival = __clarion_worse_rival(rival, found, granule);
     }
     return __clarion_as_met(rival, manner);
@@ -126,15 +128,15 @@ __CLARION_INLINE void __clarion_add_second_reader(volatile __local uint* readers
 }
 
 // Stamps the usual accesses, which have no rival. __clarion_stamp_local() can follow wherever it gives up.
-__CLARION_INLINE bool __clarion_try_local(volatile __local uint* writers, uint cells, uint own,
-                                          __private uint* manner, uint digest) {
-    volatile __local uint* readers = writers + cells;
+__CLARION_INLINE bool __clarion_try_local(volatile __local uint* writers, uint own, __private uint* manner,
+                                          uint digest) {
+    volatile __local uint* readers = writers + 1;
     const uint role = *manner & __CLARION_ROLE;
     if ((*manner & __CLARION_BY_COPY) || role == __CLARION_ATOMIC_READ) return false;
     if (role == __CLARION_PLAIN_READ) {
         const uint word = __clarion_claim_readers(readers, own);
         if (__clarion_is_anothers(word, own)) __clarion_add_second_reader(readers, word, own);
-        return __clarion_is_clear(*writers, own, 1) & ((word & 1) != 0);
+        return __clarion_is_clear(*writers, own, 1) & (!__CLARION_READS_LOCAL_ATOMICALLY || (word & 1));
     }
     const uint before = *writers;
     if (role == __CLARION_ATOMIC_WRITE) {

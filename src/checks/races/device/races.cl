@@ -75,18 +75,15 @@ __CLARION_INLINE void __clarion_visit_local(__CLARION_STATES, __CLARION_VISIT, _
     const uint rank = visit->manner & __CLARION_BY_COPY ? __CLARION_RANK_OF_COPY : self->item - first_item;
     const uint own = (self->local_epoch + 1) << __CLARION_LOCAL_EPOCH_SHIFT |
                      rank << __CLARION_LOCAL_RANK_SHIFT | visit->code << 1 | (visit->manner & 1);
-    volatile __local uint* writers =
-        (volatile __local uint*)((__local uchar*)(state->local_shadow + (uint)visit->cell) +
-                                 (((uint)visit->offset << 2 >> visit->granule_bits) & ~3u));
-    const uint cells = __clarion_local_granules(state);
+    const uint granule = (uint)visit->cell + ((uint)visit->offset >> visit->granule_bits);
+    volatile __local uint* writers = state->local_shadow + 2 * granule;
     uint manner = visit->manner;
     if (__builtin_expect(__clarion_is_one_granule(visit, value_step) &&
-                             __clarion_try_local(writers, cells, own, &manner, __clarion_scalars_digest()),
+                             __clarion_try_local(writers, own, &manner, __clarion_scalars_digest()),
                          1))
         return;
-    const ulong rival =
-        __clarion_stamp_local_span(writers, cells, __clarion_granules(visit), visit->granule_bits, own,
-                                   manner, first_item, __CLARION_VALUE_ARGUMENTS);
+    const ulong rival = __clarion_stamp_local_span(writers, __clarion_granules(visit), visit->granule_bits,
+                                                   own, manner, first_item, __CLARION_VALUE_ARGUMENTS);
     __clarion_meet_rival(state, self, visit, true, rival, __CLARION_VALUE_ARGUMENTS);
 #endif
 }
@@ -135,7 +132,7 @@ __CLARION_INLINE void __clarion_check_races(__CLARION_STATES, uint site, uint co
 
     const ulong view = is_local ? local_view : provenance->view;
     const __clarion_visit visit = {address,
-                                   address - provenance->start,
+                                   __clarion_offset_in(provenance, address, is_local),
                                    provenance->size,
                                    __clarion_first_granule(view),
                                    site,
