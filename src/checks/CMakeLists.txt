@@ -40,11 +40,6 @@ clarion_add_check(dimensions KINDS launch-dims
     NEEDS provenance REWRITER rewriter.cpp DEVICE dimensions.cl write_count.h HOST host.cpp TOOL host.cpp)
 clarion_add_check(images KINDS out-of-bounds image-format arg-alias arg-type read-only-write write-only-read
     REWRITER access.cpp rewriter.cpp DEVICE images.cl image_bits.h HOST aliases.cpp host.cpp image.cpp)
-clarion_add_check(uninit FLAG "Also check for reads of memory that nothing wrote" KINDS uninitialized
-    NEEDS provenance accesses shadow votes
-    REWRITER private/apart.cpp private/doubts.cpp private/fills.cpp private/marks.cpp private/plugin.cpp private/tracking.cpp rewriter.cpp
-    values/links.cpp values/liveness.cpp values/routes.cpp values/routes_of_calls.cpp values/variables.cpp
-    DEVICE private/marks.cl uninit.cl unwritten_pixels.cl HOST host.cpp private/findings.cpp TOOL host.cpp)
 clarion_add_check(printf_formats KINDS printf-format REWRITER format.cpp rewriter.cpp HOST host.cpp)
 clarion_add_check(order KINDS command-race
     NEEDS provenance REWRITER analysis.cpp rewriter.cpp DEVICE footprint.cl footprint_layout.h
@@ -55,6 +50,11 @@ clarion_add_check(races FLAG "Also check for data races and divergent barriers" 
     DEVICE device/clocks.cl device/global_cells.cl device/local_cells.cl device/logging.cl device/order_log.h
     device/race_state.cl device/races.cl device/same_value.cl device/stamps.h device/wide_cells.cl
     HOST happens_before.cpp host.cpp layout.cpp order_graph.cpp suspects.cpp)
+clarion_add_check(uninit FLAG "Also check for reads of memory that nothing wrote" KINDS uninitialized
+    NEEDS provenance accesses shadow votes
+    REWRITER private/apart.cpp private/doubts.cpp private/fills.cpp private/marks.cpp private/plugin.cpp private/tracking.cpp rewriter.cpp
+    values/links.cpp values/liveness.cpp values/routes.cpp values/routes_of_calls.cpp values/variables.cpp
+    DEVICE private/marks.cl uninit.cl unwritten_pixels.cl HOST host.cpp private/findings.cpp TOOL host.cpp)
 clarion_add_check(numeric
     FLAG "Also check for integer overflow, division by zero, bad conversions, and where stored NaNs were made"
     KINDS arithmetic nan NEEDS provenance

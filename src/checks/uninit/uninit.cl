@@ -73,13 +73,13 @@ __CLARION_INLINE void __clarion_check_written(__private const __clarion_state* s
                                               __private const __clarion_item_state* self, uint site,
                                               __private const __clarion_provenance* provenance, uint to,
                                               size_t address, uint size, bool reads, bool writes) {
+    if (self->has_seen_mark) return;
     const size_t offset = __clarion_offset_in(provenance, address, to == __clarion_to_local);
     const uint local_view = __clarion_local_view_of(state, self, provenance, to);
     if (__CLARION_HAS_LOCAL_MAPS && local_view != 0) {
         const uint bits = __clarion_granule_bits(local_view);
         volatile __CLARION_GROUP_SPACE uchar* marks =
-            __clarion_local_shadow_of(state, self) +
-            (__clarion_local_map(state) + __clarion_first_granule(local_view));
+            __clarion_local_marks(state, self) + __clarion_first_granule(local_view);
         if (__builtin_expect(size == 1u << bits, 1)) {
             if (!reads) marks[(uint)offset >> bits] = 1;
             if (__builtin_expect(!reads || marks[(uint)offset >> bits] != 0, 1)) return;

@@ -16,6 +16,9 @@ typedef struct {
     uint launch;
     bool is_stopped;
     bool is_in_called_kernel;
+    // The cells' plug-in found this access's granule marked in the local map. It looks in passing, which
+    // spares the maps' plug-in a branch: on a GPU that is a seventh of a read's cost.
+    bool has_seen_mark;
     __CLARION_ITEM_MEMBERS
 } __clarion_item_state;
 
@@ -144,6 +147,9 @@ __CLARION_INLINE void __clarion_leave_local_shadow(__private const __clarion_sta
 #define __clarion_leave_local_shadow(state, self) (void)0
 
 #endif
+
+#define __clarion_local_marks(state, self) \
+    (__clarion_local_shadow_of(state, self) + __clarion_local_map(state))
 
 // A kernel that another calls borrows its caller's state. A private address may be 0, so one is added.
 #define __CLARION_AS_CALLER ((ulong)(size_t)__clarion_item + 1)

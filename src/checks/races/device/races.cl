@@ -77,11 +77,16 @@ __CLARION_INLINE void __clarion_visit_local(__CLARION_STATES, __CLARION_VISIT, _
                      rank << __CLARION_LOCAL_RANK_SHIFT | visit->code << 1 | (visit->manner & 1);
     const uint granule = (uint)visit->cell + ((uint)visit->offset >> visit->granule_bits);
     volatile __local uint* writers = state->local_shadow + 2 * granule;
+    const bool looks = __CLARION_HAS_LOCAL_MAPS && (visit->manner & __CLARION_ROLE) != __CLARION_PLAIN_WRITE;
     uint manner = visit->manner;
-    if (__builtin_expect(__clarion_is_one_granule(visit, value_step) &&
-                             __clarion_try_local(writers, own, &manner, __clarion_scalars_digest()),
-                         1))
-        return;
+    if (__builtin_expect(__clarion_is_one_granule(visit, value_step), 1)) {
+        const bool is_marked = !looks || __clarion_local_marks(state, self)[granule] != 0;
+        if (__builtin_expect(
+                is_marked & __clarion_try_local(writers, own, &manner, __clarion_scalars_digest()), 1)) {
+            self->has_seen_mark = looks;
+            return;
+        }
+    }
     const ulong rival = __clarion_stamp_local_span(writers, __clarion_granules(visit), visit->granule_bits,
                                                    own, manner, first_item, __CLARION_VALUE_ARGUMENTS);
     __clarion_meet_rival(state, self, visit, true, rival, __CLARION_VALUE_ARGUMENTS);
@@ -120,6 +125,7 @@ __CLARION_INLINE void __clarion_check_races(__CLARION_STATES, uint site, uint co
                                             __private const uchar* value, uint value_size, uint value_step) {
     const uint object = provenance->object, local_view = __clarion_local_view_of(state, self, provenance, to);
     const bool is_local = to == __clarion_to_local || local_view != 0;
+    self->has_seen_mark = false;
     if (event == 0) {
         __clarion_close_event(state, self);
     } else {
