@@ -1,4 +1,4 @@
-"""OpenCL, loud and clear: checked kernel launches, a mean filter, Shepard interpolation and an element-wise map.
+"""OpenCL, loud and clear: checked kernel launches, and operators on NumPy's arrays and on a device's.
 
 Importing this starts no driver. For Dask arrays, import `clarion.dask`.
 """

@@ -81,9 +81,9 @@ class FrameStream:
             raise ArgumentError("map(): earlier frames are still in flight; pop() or discard() them first")
         for frame in frames:
             self.push(frame)
-            while self._ends and (self.full or self._ends[0].is_done()):
+            while self.in_flight and (self.full or self._ends[0].is_done()):
                 yield self.pop()
-        while self._ends:
+        while self.in_flight:
             yield self.pop()
 
     def next_input(self) -> NDArray[Any]:

@@ -72,8 +72,9 @@ def from_pyopencl(shared: Array | CommandQueue) -> Buffer | Context:
         raise ArgumentError(f"from_pyopencl(): the array lies in {type(data).__name__}, which is not an OpenCL buffer")
     if data.context != shared.queue.context:
         raise ArgumentError("from_pyopencl(): the array's memory and its queue belong to different OpenCL contexts")
-    loan = _Loan(context, data) if not isinstance(data, cl.Buffer) or data.flags & cl.mem_flags.USE_HOST_PTR else None
-    buffer = context._adopt_buffer(data.int_ptr, shared.offset, shared.shape, shared.dtype, loan)
+    buffer = context._adopt_buffer(data.int_ptr, shared.offset, shared.shape, shared.dtype)
+    if not isinstance(data, cl.Buffer) or data.flags & cl.mem_flags.USE_HOST_PTR:
+        buffer = buffer._with_loan(_Loan(buffer, data))
 
     # with_queue() brings an array along with what other queues still do to it.
     elsewhere = [event for event in shared.events if event.command_queue != shared.queue]
@@ -113,14 +114,15 @@ def _remembered(queue_handle: int, context: Context | None = None) -> Context:
 class _Loan:
     """Memory that a retained handle does not keep: a pool's, or a host array's.
 
-    PyOpenCL's object lives as long as any Buffer over it, and then until the queue has done what it holds.
+    PyOpenCL's object lives as long as any Buffer over it, and then until the queues are done with it.
     """
 
-    def __init__(self, context: Context, data: Any) -> None:  # noqa: ANN401
+    def __init__(self, buffer: Buffer, data: Any) -> None:  # noqa: ANN401
         self.data = data
-        weakref.finalize(self, self._end, context, data).atexit = False
+        weakref.finalize(self, self._end, buffer, data).atexit = False
 
     @staticmethod
-    def _end(context: Context, data: object) -> None:
+    def _end(buffer: Buffer, data: object) -> None:
         with contextlib.suppress(Error):  # A device that has failed, or a forked child, runs nothing more.
-            context._keep(data)
+            buffer.context.wait_for(buffer)
+            buffer.context._keep(data)

@@ -6,7 +6,8 @@ namespace clarion::python {
 
 namespace nb = nanobind;
 
-/// Throws the C++ exception that one of the package's errors stands for. For any other it returns.
+/// In the handler that caught one of the package's errors: throws the C++ exception that it stands for, with
+/// it nested. For any other it returns.
 void throw_as_own_error(const nb::python_error& raised);
 
 void bind_errors(nb::module_& module);

@@ -192,6 +192,11 @@ std::size_t length_of(Sizes shape) {
     return shape.front();
 }
 
+nb::object rows_of(nb::handle self) {
+    const nb::module_ builtins = nb::module_::import_("builtins");
+    return builtins.attr("map")(self.attr("__getitem__"), builtins.attr("range")(nb::len(self)));
+}
+
 nb::object download_as_array(nb::handle self, nb::handle dtype, nb::handle copy) {
     if (copy.is(Py_False))
         Role{"__array__", "copy"}.refuse("is False, but values on a device must be downloaded");
@@ -230,6 +235,12 @@ void bind_buffer(nb::module_& module) {
             },
             "destination"_a, "Context.copy() from this Buffer, in its own queue.")
         .def_prop_ro("handle", [](const BoundArray& self) { return address_of(self.array.bytes().handle()); })
+        .def(
+            "_with_loan",
+            [](const BoundArray& self, const nb::object& loan) {
+                return BoundArray{self.context, self.array, self.dtype, loan};
+            },
+            "loan"_a)
         .def("_place", place_of)
         .def(
             "_overlaps",
@@ -247,6 +258,7 @@ void bind_buffer(nb::module_& module) {
         .def("__int__", [](const BoundArray& self) { return nb::int_(only_element(self)); })
         .def("__bool__", [](const BoundArray& self) { return nb::bool_(only_element(self)); })
         .def("__format__", format_number, "spec"_a)
+        .def("__iter__", rows_of)
         .def("__len__", [](const BoundArray& self) { return length_of(self.array.shape()); })
         .def("__repr__", [](nb::pointer_and_handle<BoundArray> self) {
             return array_text(self.h, self.p->context, self.p->array.shape(), self.p->dtype);

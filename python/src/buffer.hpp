@@ -67,6 +67,9 @@ Block block_at(Sizes shape, const Dtype& dtype, nb::handle key);
 
 std::size_t length_of(Sizes shape);
 
+/// __iter__ for an object with a length and indices.
+nb::object rows_of(nb::handle self);
+
 /// __array__ for an object with download().
 nb::object download_as_array(nb::handle self, nb::handle dtype, nb::handle copy);
 

@@ -81,12 +81,12 @@ Context adopt_queue(std::uintptr_t queue) {
 }
 
 BoundArray adopt_buffer(const Context& self, std::uintptr_t handle, nb::handle offset, nb::handle given_shape,
-                        nb::handle given_dtype, const nb::object& loan) {
+                        nb::handle given_dtype) {
     const Role role{"from_pyopencl", "shared"};
     const Shape shape = shape_from(role, given_shape);
     const Dtype dtype = Dtype::from(role, given_dtype);
     const Buffer<std::byte> bytes = self.adopt_buffer<std::byte>(reinterpret_cast<cl_mem>(handle));
-    const BoundArray whole{self, bytes, Dtype::of_number(Scalar::uint8), loan};
+    const BoundArray whole{self, bytes, Dtype::of_number(Scalar::uint8)};
     return whole.part(size_from(role, offset), size_in_bytes(role, shape, dtype), shape, dtype);
 }
 
@@ -149,7 +149,7 @@ void bind_context(nb::module_& module) {
         .def_prop_ro("handle", [](const Context& self) { return address_of(self.handle()); })
         .def_prop_ro("queue_handle", [](const Context& self) { return address_of(self.queue_handle()); })
         .def_static("_adopt", adopt_queue, "queue"_a)
-        .def("_adopt_buffer", adopt_buffer, "handle"_a, "offset"_a, "shape"_a, "dtype"_a, "loan"_a.none())
+        .def("_adopt_buffer", adopt_buffer, "handle"_a, "offset"_a, "shape"_a, "dtype"_a)
         .def("_keep", keep_object, "kept"_a)
         .def("setup_counts", &Context::setup_counts)
         .def(

@@ -46,15 +46,16 @@ void share(const DeviceGroup& self, nb::handle count, const nb::callable& work, 
                                .overhead = size_from({"share", "overhead"}, overhead),
                                .progress = interruptible({"share", "progress"}, progress)};
     const std::size_t items = size_from({"share", "count"}, count);
-    without_gil([&] {
-        self.share(
-            items,
-            [&](const Context& context, const Part& part) {
-                do_part(work, context, part);
-                context.finish(check_signals);
-            },
-            options);
-    });
+    const auto each = [&](const Context& context, const Part& part) {
+        do_part(work, context, part);
+        context.finish(check_signals);
+    };
+    try {
+        without_gil([&] { self.share(items, each, options); });
+    } catch (const Error& error) {
+        std::rethrow_if_nested(error);  // Python's own has the traceback.
+        throw;
+    }
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <clarion/error.hpp>
 
+#include <exception>
 #include <string>
 
 #include "values.hpp"
@@ -45,10 +46,10 @@ void throw_as_own_error(const nb::python_error& raised) {
     if (!raised.matches(error_type)) return;
     const std::string message = nb::str(raised.value()).c_str();
     const auto status = nb::cast<cl_int>(raised.value().attr("status"));
-    if (raised.matches(argument_error_type)) throw ArgumentError(message, status);
+    if (raised.matches(argument_error_type)) std::throw_with_nested(ArgumentError(message, status));
     if (raised.matches(build_error_type))
-        throw BuildError(message, status, nb::str(raised.value().attr("log")).c_str());
-    throw Error(message, status);
+        std::throw_with_nested(BuildError(message, status, nb::str(raised.value().attr("log")).c_str()));
+    std::throw_with_nested(Error(message, status));
 }
 
 void bind_errors(nb::module_& module) {

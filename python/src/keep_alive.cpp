@@ -1,5 +1,7 @@
 #include "keep_alive.hpp"
 
+#include <clarion/error.hpp>
+
 #include <deque>
 
 namespace clarion::python {
@@ -17,6 +19,14 @@ std::deque<Kept>& all_kept() {
     return *all;
 }
 
+bool is_unused(const Kept& kept) {
+    try {
+        return kept.until.is_done();
+    } catch (const Error&) {
+        return true;  // Its queue has failed, which is not for a call on some other queue to report.
+    }
+}
+
 }  // namespace
 
 void keep_until(Event event, std::shared_ptr<const void> kept) {
@@ -30,7 +40,7 @@ void keep_until(Event event, nb::handle kept) {
 
 void drop_finished() {
     std::deque<Kept>& all = all_kept();
-    while (!all.empty() && all.front().until.is_done()) {
+    while (!all.empty() && is_unused(all.front())) {
         // Taken out first, since a destructor may let another thread in.
         const Kept finished = std::move(all.front());
         all.pop_front();

@@ -121,6 +121,7 @@ void bind_transfers(nb::module_& module) {
              "Waits for the copies that use this memory, and gives it as an array. Ask again after each "
              "copy().")
         .def("__array__", pinned_as_array, "dtype"_a = nb::none(), "copy"_a = nb::none())
+        .def("__iter__", rows_of)
         .def("__len__", [](const BoundPinned& self) { return length_of(self.shape); })
         .def("__getitem__", pinned_part, "key"_a.none())
         .def("__setitem__", assign_pinned_part, "key"_a.none(), "value"_a);

@@ -45,6 +45,8 @@ def test_wrong_indices_are_explained(context):
     for key in (3, (0, -6), (0, 0, 0, 0)):
         with pytest.raises(IndexError):
             buffer[key]
+    with pytest.raises(TypeError):
+        list(buffer[0, 0, 0])
     for key in (None, True, 1.0, [0], np.array([0]), (..., ...)):
         with refused("an integer, a slice"):
             buffer[key]

@@ -67,14 +67,16 @@ def test_a_pool_gets_its_block_back_only_after_the_last_view(context, queue):
     assert pool.active_blocks == 0
 
 
-def test_host_memory_is_kept_until_the_queue_is_done_with_it(context, queue, add):
+@pytest.mark.parametrize("choose", [lambda context: context, clarion.Context.new_queue], ids=["shared", "further"])
+def test_host_memory_is_kept_until_each_queue_is_done_with_it(context, queue, choose):
+    user = choose(context)
     host = X.copy()
     memory = cl.Buffer(queue.context, cl.mem_flags.USE_HOST_PTR, hostbuf=host)
     buffer, alive = from_pyopencl(cl.array.Array(queue, X.shape, X.dtype, data=memory)), weakref.ref(host)
     gate = cl.UserEvent(queue.context)
-    cl.enqueue_barrier(queue, wait_for=[gate])
+    cl.enqueue_barrier(to_pyopencl(user), wait_for=[gate])
     try:
-        buffer.fill(0)
+        buffer.on(user).fill(0)
         del host, memory, buffer
         assert alive() is not None
     finally:

@@ -179,6 +179,6 @@ def test_a_group_shares_a_function_and_redoes_what_a_device_failed_at():
             try:
                 group.share(40, work)
             except type(fault) as error:
-                print(error.args == ("mine",))
+                print(error is fault)
     """
     assert output_of(script, POCL_DEVICES="pthread pthread") == ["True"] * 5

@@ -17,6 +17,7 @@ def test_the_manual_shows_it_whole():
     assert f"```python\n{EXAMPLE.read_text()}```" in (ROOT / "docs/python-queues.md").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif("CLARION" not in os.environ, reason="the command is not built")
 def test_the_profiler_has_no_advice(tmp_path):
     profile = [os.environ["CLARION"], "profile", "--json", tmp_path / "report.json"]
