@@ -57,10 +57,11 @@ TEST_F(Capture, KeepsTheRelationsOfBuffers) {
     const auto pointer = [&](std::size_t launch, std::size_t argument) {
         return std::get<Pointer>(launches[launch].arguments[argument].given);
     };
-    EXPECT_EQ(pointer(0, 0), (Pointer{0, 4096, 8192}));
-    EXPECT_EQ(pointer(0, 1), (Pointer{0, 0, 8192}));
-    EXPECT_EQ(held(launches[0], 0, before), series(2048, 1, 2048));
-    EXPECT_EQ(held(launches[0], 1, before), series(1024, 1, 2048));
+    EXPECT_EQ(pointer(0, 1), (Pointer{0, 4096, 8192}));
+    EXPECT_EQ(pointer(0, 0), (Pointer{0, 0, 8192}));
+    EXPECT_EQ(held(launches[0], 1, before), series(2048, 1, 2048));
+    EXPECT_EQ(held(launches[0], 0, before), series(1024, 1, 2048));
+    EXPECT_EQ(held(launches[0], 0, after).front(), 1024 + 3 * 2048);
     EXPECT_THAT(launches[1].storages, testing::Each(testing::Field(&captured::Storage::size, 256)));
     EXPECT_EQ(held(launches[1], 0, after), series(3 * 31744, 4));
     EXPECT_EQ(pointer(2, 0), pointer(2, 1));

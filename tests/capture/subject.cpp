@@ -118,7 +118,8 @@ cl_mem part_of(cl_mem buffer, std::size_t first, std::size_t count) {
 void relate_buffers() {
     constexpr std::size_t count = 1 << 15;
     cl_mem whole = counting(0, count);
-    launch(mixing(part_of(whole, 2048, 2048), part_of(whole, 1024, 2048), 0));
+    // It writes outside the overlap. NVIDIA's driver loses a write there, which OpenCL leaves undefined.
+    launch(mixing(part_of(whole, 1024, 2048), part_of(whole, 2048, 2048), 0));
     launch(mixing(part_of(whole, 0, items), part_of(whole, count - 1024, items), 0));
     cl_mem both = counting(7);
     launch(mixing(both, both, 0));

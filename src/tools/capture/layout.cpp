@@ -123,16 +123,6 @@ void check_aliases(std::span<const Claim> claims) {
     }
 }
 
-/// `held` is what the pieces cover so far. What an argument may write is read through that argument itself:
-/// through a sub-buffer that only overlaps it, NVIDIA's driver gives the bytes from before the launch.
-void add_piece(std::vector<Piece>& pieces, const Claim& claim, const Extent& held) {
-    const bool is_read_whole = claim.may_write && (pieces.empty() || pieces.back().object != claim.object);
-    const std::size_t begin = is_read_whole ? claim.extent.begin : held.end;
-    if (begin >= claim.extent.end) return;
-    const std::size_t start = claim.object == claim.root ? 0 : claim.extent.begin;
-    pieces.push_back({claim.object, begin - start, claim.extent.end - begin, begin - held.begin});
-}
-
 void add_storages(Layout& layout, std::vector<Claim> claims) {
     std::ranges::sort(
         claims, {}, [](const Claim& claim) { return std::pair(claim.root->created_at, claim.extent.begin); });
@@ -148,9 +138,12 @@ void add_storages(Layout& layout, std::vector<Claim> claims) {
                                 .is_unwritten = is_unwritten(*root)});
             layout.pieces.emplace_back();
         }
-        add_piece(layout.pieces.back(), claim, held);
-        held.end = std::max(held.end, claim.extent.end);
-        storages.back().size = held.end - held.begin;
+        if (claim.extent.end > held.end) {
+            const std::size_t start = claim.object == root ? 0 : claim.extent.begin;
+            layout.pieces.back().push_back({claim.object, held.end - start, claim.extent.end - held.end});
+            held.end = claim.extent.end;
+            storages.back().size = held.end - held.begin;
+        }
         const auto place = [&](auto* given) {
             if (given == nullptr) return;
             given->storage = storages.size() - 1;

@@ -15,12 +15,11 @@ struct Piece {
     const intercept::Object* object = nullptr;  ///< It lasts only for the program's call.
     std::size_t origin = 0;                     ///< In the object.
     std::size_t size = 0;
-    std::size_t offset = 0;  ///< In the storage.
 };
 
 struct Layout {
     captured::Launch launch;                     ///< Its storages have no contents yet.
-    std::vector<std::vector<Piece>> pieces;      ///< For each storage. Where they overlap, the later counts.
+    std::vector<std::vector<Piece>> pieces;      ///< For each storage, one behind another.
     std::vector<intercept::Extent> allocations;  ///< The addresses of all the context's SVM, in order.
 
     [[nodiscard]] std::uint64_t bytes() const;

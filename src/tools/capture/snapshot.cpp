@@ -89,9 +89,9 @@ void Snapshot::take(const Queue& queue, const Layout& layout, std::span<const cl
     for (const captured::Storage& storage : layout.launch.storages)
         contents_->storages.emplace_back(storage.size);
     for (std::size_t storage = 0; storage < contents_->storages.size(); ++storage) {
-        std::byte* start = contents_->storages[storage].data();
+        std::byte* next = contents_->storages[storage].data();
         for (const Piece& piece : layout.pieces[storage]) {
-            events_.push_back(Reader(queue, awaited).read(piece, start + piece.offset));
+            events_.push_back(Reader(queue, awaited).read(piece, std::exchange(next, next + piece.size)));
             awaited = {events_.back().get()};
         }
     }

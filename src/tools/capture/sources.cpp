@@ -54,17 +54,22 @@ std::optional<Sources> recall(std::string_view binary) try {
     return std::nullopt;  // Another release wrote it.
 }
 
-/// A driver's count only tells where to look: PoCL 3 gives 0 for any, and Intel counts constants too.
+/// A driver's count only tells where to look: PoCL 3 gives 0 for any, and Intel counts constants too. NVIDIA
+/// takes them in any version of the language.
 bool has_variables(const Build& build, cl_device_id device, const Code& code) try {
-    if (build.options.find("-cl-std=CL2") == std::string::npos &&
+    constexpr cl_uint nvidia = 0x10de;
+    if (ask_device<cl_uint>(device, CL_DEVICE_VENDOR_ID) != nvidia &&
+        build.options.find("-cl-std=CL2") == std::string::npos &&
         build.options.find("-cl-std=CL3") == std::string::npos &&
         ask<std::size_t>(driver.clGetProgramBuildInfo, build.program, device,
                          CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE) == 0)
         return false;
     instrumented::Context context(build.context);
     return instrumented::rewrite_source(context, device, code.source, build, {}).has_variables;
-} catch (const instrumented::Uncheckable&) {
-    return false;  // If it has, a replay says that the results differ.
+} catch (const instrumented::Uncheckable& reason) {
+    // If it has some and Clang stopped at something else, a replay says that the results differ.
+    return std::string_view(reason.what()).find("program scope variable must reside") !=
+           std::string_view::npos;
 }
 
 Sources compiled(const Build& build, cl_device_id device, const Code& code) {

@@ -34,8 +34,10 @@ std::uint64_t add_up(std::string_view name, std::uint64_t amount) {
 }
 
 [[noreturn]] void stop_at_limit() {
-    throw Error(fmt::format("the capture would outgrow its limit of {:g} MiB; --max-size sets another",
-                            static_cast<double>(destination().limit) / (1U << 20U)));
+    const double kibibytes = static_cast<double>(destination().limit) / 1024;
+    const bool is_small = kibibytes < 1024;
+    throw Error(fmt::format("the capture would outgrow its limit of {:g} {}; --max-size sets another",
+                            is_small ? kibibytes : kibibytes / 1024, is_small ? "KiB" : "MiB"));
 }
 
 void count_stored(std::uint64_t bytes) {
