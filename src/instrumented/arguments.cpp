@@ -8,19 +8,23 @@ namespace clarion::instrumented {
 
 namespace {
 
-bool is_null(std::string_view handle) {
-    return handle.find_first_not_of('\0') == std::string_view::npos;
-}
-
-std::size_t find_binding(const Setup& setup, const rewrite::HiddenParameter& parameter, std::size_t likely) {
-    const auto fits = [&](const Setup::Binding& binding) {
+const Setup::Binding& find_binding(const Setup& setup, const rewrite::HiddenParameter& parameter) {
+    const auto found = std::ranges::find_if(setup.bindings, [&](const Setup::Binding& binding) {
         return binding.pointer == parameter.pointer && binding.name == parameter.name;
-    };
-    if (likely < setup.bindings.size() && fits(setup.bindings[likely])) return likely;
-    const auto found = std::ranges::find_if(setup.bindings, fits);
+    });
     if (found == setup.bindings.end())
         throw Uncheckable("nothing gave a value to Clarion's own argument " + parameter.name);
-    return found - setup.bindings.begin();
+    return *found;
+}
+
+bool have_same_name(const Setup::Binding& one, const Setup::Binding& other) {
+    return one.pointer == other.pointer && one.name.data() == other.name.data() &&
+           one.name.size() == other.name.size();
+}
+
+bool have_same_value(const Setup::Binding& one, const Setup::Binding& other) {
+    return one.size == other.size && one.is_local_memory == other.is_local_memory &&
+           std::memcmp(one.bytes.data(), other.bytes.data(), one.bytes.size()) == 0;
 }
 
 }  // namespace
@@ -50,24 +54,35 @@ void HeldArguments::update_own(cl_kernel kernel, const Launch& launch, cl_uint p
     set(kernel, position, argument.bytes.size(), argument.bytes);
 }
 
+void HeldArguments::update_hidden(cl_kernel kernel, cl_uint position,
+                                  const rewrite::HiddenParameter& parameter, Hidden& held,
+                                  const Setup& setup) {
+    const bool is_in_place =
+        held.place < setup.bindings.size() && have_same_name(setup.bindings[held.place], held.binding);
+    const Setup::Binding& bound = is_in_place ? setup.bindings[held.place] : find_binding(setup, parameter);
+    if (is_in_place && !held.is_buffer && have_same_value(bound, held.binding)) return;
+    held = {};
+    require(driver.clSetKernelArg(kernel, position, bound.size,
+                                  bound.is_local_memory ? nullptr : bound.bytes.data()),
+            "clSetKernelArg");
+    held = {bound, static_cast<std::size_t>(&bound - setup.bindings.data()),
+            bound.bytes != decltype(bound.bytes){} && parameter.type.find('*') != std::string::npos};
+}
+
 void HeldArguments::update(cl_kernel kernel, const Launch& launch, const intercept::ExecInfo& exec_info,
                            const Setup& setup) {
-    held_.resize(launch.arguments.size() + launch.facts->hidden.size());
-    cl_uint position = 0;
-    while (position < launch.arguments.size()) update_own(kernel, launch, position++);
+    const auto count = static_cast<cl_uint>(launch.arguments.size());
+    if (!launch.arguments.has(own_)) {
+        own_.reset();
+        held_.resize(count);
+        for (cl_uint position = 0; position < count; ++position) update_own(kernel, launch, position);
+        own_ = launch.arguments.identity();
+    }
     require(intercept::apply_settings(kernel, {}, exec_info), "clSetKernelExecInfo");
 
-    for (const rewrite::HiddenParameter& parameter : launch.facts->hidden) {
-        Held& held = held_[position];
-        held.binding = find_binding(setup, parameter, held.binding);
-        const Setup::Binding& bound = setup.bindings[held.binding];
-        const std::string_view bytes(bound.bytes.data(), bound.is_local_memory ? 0 : bound.size);
-        // A new buffer of the checker's may have the handle of one that is gone.
-        if (bytes.size() == sizeof(cl_mem) && !is_null(bytes) &&
-            parameter.type.find('*') != std::string::npos)
-            held.size = 0;
-        set(kernel, position++, bound.size, bytes);
-    }
+    hidden_.resize(launch.facts->hidden.size());
+    for (cl_uint index = 0; index < hidden_.size(); ++index)
+        update_hidden(kernel, count + index, launch.facts->hidden[index], hidden_[index], setup);
 }
 
 }  // namespace clarion::instrumented

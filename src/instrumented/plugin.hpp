@@ -13,7 +13,7 @@ namespace clarion::instrumented {
 /// What plug-ins settle before a launch is queued.
 struct Setup {
     struct Binding {
-        std::string_view name;
+        std::string_view name;  ///< A literal.
         int pointer = 0;
         std::size_t size = 0;
         std::array<char, sizeof(cl_ulong4)> bytes{};

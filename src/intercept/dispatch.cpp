@@ -27,6 +27,27 @@ void announce_success(Call& call) {
     notify(&Tool::command_queued, call, *call.command);
 }
 
+const std::vector<Tool*>& followers_of_arguments() {
+    static const auto* const followers = [] {
+        auto* found = new std::vector<Tool*>;
+        for (const auto& tool : tools()) {
+            if (tool->follows_arguments()) found->push_back(tool.get());
+        }
+        return found;
+    }();
+    return *followers;
+}
+
+void run_setting(Call& call) {
+    const std::vector<Tool*>& followers = followers_of_arguments();
+    for (Tool* tool : followers) {
+        if (!call.has_ended) tool->before_call(call);
+    }
+    if (!call.has_ended) call.function.handle(call);
+    if (call.status != CL_SUCCESS) return notify(&Tool::after_call, call);
+    for (Tool* tool : followers) tool->after_call(call);
+}
+
 void run(Call& call) {
     if (is_rehearsal) return answer_in_rehearsal(call);
     if (const std::optional<BadHandle> bad = resolve_handles(call)) {
@@ -34,6 +55,7 @@ void run(Call& call) {
         if (call.forward() && call.reached_driver) channel::journal::count_missed_call();
         return notify(&Tool::after_call, call);
     }
+    if (call.function.api == Api::clSetKernelArg) return run_setting(call);
     if (call.function.command && call.objects[0]) call.command = decode_command(call, *call.function.command);
     give_tools_their_turn(call);
     if (!call.has_ended) call.function.handle(call);

@@ -26,6 +26,10 @@ public:
     /// The call has a handle that the driver may crash on. Only after_call() follows.
     virtual void bad_handle(Call& /*call*/, const BadHandle& /*handle*/) {}
 
+    /// Most of a program's calls are clSetKernelArg. A tool that does not follow arguments gets no hook for
+    /// one, unless it fails.
+    [[nodiscard]] virtual bool follows_arguments() const { return false; }
+
     /// These two may change what the driver gets, or end the call; later tools then get neither hook.
     virtual void before_call(Call& /*call*/) {}
     virtual void before_command(Call& /*call*/, const Command& /*command*/) {}

@@ -78,6 +78,8 @@ std::optional<CallFault> local_memory_fault(const Launch& launch, cl_device_id d
 }
 
 class ArgumentCheck final : public Tool {
+    [[nodiscard]] bool follows_arguments() const override { return true; }
+
     void before_call(Call& call) override {
         if (call.function.api == Api::clSetKernelArg && parameter_set_by(call) != nullptr)
             check_setting(call);

@@ -60,8 +60,13 @@ std::atomic<std::uint64_t> in_doubt_up_to = 0;
 std::atomic<std::uint64_t> latest_moment = 0;
 thread_local std::uint64_t moment_of_call = 0;
 
-/// Owned. Programs queue commands from static destructors, when a thread's own objects are gone.
-thread_local Stamp* queueing = nullptr;
+/// Never destroyed, and empty between calls. Programs queue commands from static destructors, when a thread's
+/// own objects are gone.
+thread_local union CurrentCommand {
+    ~CurrentCommand() {}  // NOLINT(modernize-use-equals-default): that would delete it.
+
+    Stamp stamp{};
+} queueing;
 
 void mark_seen(const Stamp& stamp) {
     Lane* lane = stamp.lane.get();
@@ -198,7 +203,7 @@ bool has_host_seen_end(const Stamp& command) {
 }
 
 Stamp current_command() {
-    return queueing != nullptr ? *queueing : Stamp{};
+    return queueing.stamp;
 }
 
 bool Clock::includes(const Stamp& command) const {
@@ -254,11 +259,11 @@ void command_queued(const intercept::Call& call, const intercept::Command& comma
     node->listener = std::move(listener);
     if (node->unmet == 0) announce(*node);
     if (command.is_blocking) see_end(*node);
-    delete std::exchange(queueing, new Stamp(node->stamp));
+    queueing.stamp = node->stamp;
 }
 
 void after_call(const intercept::Call& call) {
-    if (call.command) delete std::exchange(queueing, nullptr);
+    if (call.command) queueing.stamp = {};
     const auto* subject = call.objects[0].get();
     const Api api = call.function.api;
     if (api == Api::clWaitForEvents &&

@@ -43,6 +43,8 @@ public:
     HostMemoryCheck() { watch_frees(); }
 
 private:
+    [[nodiscard]] bool follows_arguments() const override { return true; }
+
     void before_call(Call& call) override {
         check_query(call);
         for (const HostSpan& span : host_spans_of(call)) {

@@ -20,8 +20,9 @@ namespace {
 /// just where the kernel may do nothing else. The check of order has the device tell for the rest, unless the
 /// rewriter has not read the kernel.
 std::optional<CallFault> mapped_fault(const Kernel& kernel, const MemoryUse& use, Memory& memory) {
-    std::optional<CallFault> fault;
     const auto lock = lock_objects();
+    if (memory.storage().mappings.empty()) return std::nullopt;
+    std::optional<CallFault> fault;
     for (const Mapping& mapping : memory.storage().mappings) {
         if (!mapping.extent.overlaps(memory.extent()) || !mapping.owner_is_alive()) continue;
         if (!mapping.for_writing && !use.writes) continue;

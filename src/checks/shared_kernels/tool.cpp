@@ -79,6 +79,8 @@ std::optional<LostSetting> note_launch(Settings& settings) {
 }
 
 class SharedKernelCheck final : public Tool {
+    [[nodiscard]] bool follows_arguments() const override { return true; }
+
     void after_call(Call& call) override {
         if (call.status != CL_SUCCESS || !call.has(Param::arg_value) || parameter_set_by(call) == nullptr)
             return;

@@ -152,6 +152,12 @@ public:
     explicit SharedArguments(std::shared_ptr<const std::vector<KernelArgument>> all)
         : span(*all), owner_(std::move(all)) {}
 
+    /// To know them again, without keeping their objects.
+    [[nodiscard]] std::weak_ptr<const void> identity() const { return owner_; }
+    [[nodiscard]] bool has(const std::weak_ptr<const void>& identity) const {
+        return !owner_.owner_before(identity) && !identity.owner_before(owner_);
+    }
+
 private:
     std::shared_ptr<const std::vector<KernelArgument>> owner_;
 };
