@@ -87,6 +87,8 @@ private:
         std::string before;
         std::string after;
     };
+    std::optional<std::string> fixed_slot(const clang::Expr* lvalue, const AccessPath& path,
+                                          std::uint64_t slot);
     Upkeep upkeep_of(const clang::Expr* expression, const AccessPath& path, const Place& place,
                      const std::string& value);
     std::string action_of(const clang::Expr* expression, const std::string& lvalue, Block& block);

@@ -76,37 +76,54 @@ std::string BodyRewriter::send(const clang::Expr* value, const std::string& text
     return block.giving(variable);
 }
 
+/// A pointer to the slot for the `slot`th pointer's worth of an lvalue, where the source tells which that is.
+/// A variable whose address is never taken can then stay in registers, and its slots too.
+std::optional<std::string> BodyRewriter::fixed_slot(const clang::Expr* lvalue, const AccessPath& path,
+                                                    std::uint64_t slot) {
+    const std::optional<std::uint64_t> offset = offset_in_variable(lvalue, tree_);
+    if (!offset || path.variable == nullptr) return std::nullopt;
+    const clang::QualType whole = path.variable->getType();
+    const std::uint64_t number = provenances_.slot_at(*offset) + slot;
+    if (number > provenances_.slots_in(whole).back()) return std::nullopt;
+    return fmt::format("{} + {}", provenances_.slots_for(path.variable, whole), number);
+}
+
 /// A pointer's provenance is left in the companion of its lvalue, and a struct's slots in those of its
 /// lvalue.
 BodyRewriter::Upkeep BodyRewriter::upkeep_of(const clang::Expr* expression, const AccessPath& path,
                                              const Place& place, const std::string& value) {
     using Form = AccessOperator::Form;
-    const auto [form, lvalue] = *access_by(expression);
+    const AccessOperator access = *access_by(expression);
     const clang::Expr* stored =
-        form == Form::store ? llvm::cast<clang::BinaryOperator>(expression)->getRHS() : nullptr;
-    const std::string where = fmt::format(
-        "{}, {}",
-        (path.pointer != nullptr ? provenances_.of(path.pointer) : provenances_.of(*path.variable)).text,
-        tree_.address_of("&" + place.lvalue, clang::LangAS::opencl_private));
-    const clang::QualType type = lvalue->getType();
+        access.form == Form::store ? llvm::cast<clang::BinaryOperator>(expression)->getRHS() : nullptr;
+    const auto slot_in_memory = [&](std::uint64_t slot) {
+        if (std::optional<std::string> fixed = fixed_slot(access.lvalue, path, slot)) return *fixed;
+        return fmt::format(
+            "__clarion_slot_at({}, {} + {} * sizeof(size_t))",
+            (path.pointer != nullptr ? provenances_.of(path.pointer) : provenances_.of(*path.variable)).text,
+            tree_.address_of("&" + place.lvalue, clang::LangAS::opencl_private), slot);
+    };
+    const clang::QualType type = access.lvalue->getType();
     if (type->isRecordType()) {
-        const std::string slots = provenances_.slots_of(stored != nullptr ? stored : lvalue);
+        const std::string slots = provenances_.slots_of(stored != nullptr ? stored : access.lvalue);
         if (slots.empty()) return {};
         std::string copying;
         for (const std::uint64_t slot : provenances_.slots_in(type))
-            copying += fmt::format("__clarion_{0}_slot({1} + {2}, {3} + {2} * sizeof(size_t)); ",
-                                   stored != nullptr ? "store" : "load", slots, slot, where);
+            copying += fmt::format("__clarion_{}_slot({} + {}, {}); ", stored != nullptr ? "store" : "load",
+                                   slots, slot, slot_in_memory(slot));
         return {copying};
     }
 
     const clang::LangAS space = type->getPointeeType().getAddressSpace();
-    const std::string companion = provenances_.variable_for(lvalue->IgnoreParens());
+    const std::string slot = slot_in_memory(0);
+    const std::string companion = provenances_.variable_for(access.lvalue->IgnoreParens());
     const std::string pointer = tree_.address_of(stored != nullptr ? value : place.lvalue, space);
-    return {
-        fmt::format("{} = {};", companion,
-                    stored != nullptr ? provenances_.of(stored).text
-                                      : fmt::format("__clarion_recall({}, {})", where, pointer)),
-        form == Form::load ? "" : fmt::format("__clarion_remember({}, {}, {});", where, pointer, companion)};
+    return {fmt::format("{} = {};", companion,
+                        stored != nullptr ? provenances_.of(stored).text
+                                          : fmt::format("__clarion_recall({}, {})", slot, pointer)),
+            access.form == Form::load
+                ? ""
+                : fmt::format("__clarion_remember({}, {}, {});", slot, pointer, companion)};
 }
 
 }  // namespace clarion::rewrite

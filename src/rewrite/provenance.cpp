@@ -113,8 +113,13 @@ std::string Provenances::declarations() const {
     std::vector<std::uint64_t> lengths(slots_.size());
     for (const auto& [number, length] : llvm::make_second_range(slots_)) lengths[number] = length;
     std::string text;
-    for (std::size_t i = 0; i < lengths.size(); ++i)
-        text += fmt::format("__clarion_slot __clarion_slots_{}[{}] = {{{{0}}}};\n", i, lengths[i]);
+    for (std::size_t i = 0; i < lengths.size(); ++i) {
+        text += fmt::format("__clarion_slot __clarion_slots_{}[{}];", i, lengths[i]);
+        // NVIDIA's compiler keeps an array in memory that is cleared as a whole.
+        for (std::uint64_t slot = 0; slot < lengths[i]; ++slot)
+            text += fmt::format(" __clarion_empty(__clarion_slots_{} + {});", i, slot);
+        text += '\n';
+    }
     for (std::size_t i = 0; i < companions_.size(); ++i)
         text += fmt::format("__clarion_provenance __clarion_provenance_{} = __clarion_null();\n", i);
     return text;

@@ -1,20 +1,20 @@
 // The bounds of the object that a pointer came from. The unit defines __CLARION_ANY_UNKNOWN, as 1 if it has a
 // pointer of unknown provenance.
 
+// It has no padding, which would keep NVIDIA's compiler from taking copies of it apart.
 struct __clarion_provenance {
     size_t start, size, writable_size;
     uint object;
+    uint alignment;  // That its declaration promises; 0 where there is none to go by.
+    uint is_write_only;
+    uint space;           // Only where pointers may be generic, since to_global() tells nothing on a CPU.
     __global uchar* map;  // Of a buffer, with shadow memory.
     ulong view;           // Of an argument, with shadow memory.
-    uint alignment;       // That its declaration promises; 0 where there is none to go by.
-    uint is_write_only;
     // The address of the slots of a private variable that holds pointers; see rewrite/provenance.hpp. Were it
     // a pointer, NVIDIA's compiler would never end.
     size_t slots;
-    uint slot_count;
-    uint space;    // Only where pointers may be generic, since to_global() tells nothing on a CPU.
     size_t marks;  // The address of an array that a check keeps beside a private variable.
-    uint mark_count;
+    uint slot_count, mark_count;
 };
 
 __CLARION_INLINE __clarion_provenance __clarion_variable(size_t start, size_t size, uint object) {
@@ -60,7 +60,7 @@ __CLARION_INLINE ulong4 __clarion_to_argument(__clarion_provenance provenance, s
                     (ulong)provenance.writable_size, upsample(provenance.is_write_only, provenance.object));
 }
 
-// The object's number is complemented, so that a slot of zeros is of unknown provenance.
+// One of unknown provenance is empty, and its other members need not be set.
 typedef struct {
     size_t pointer;
     __clarion_provenance provenance;
@@ -76,45 +76,42 @@ __CLARION_INLINE __clarion_provenance __clarion_with_slots(__clarion_provenance 
 #define __CLARION_WITH_SLOTS(provenance, slots) \
     __clarion_with_slots(provenance, slots, sizeof(slots) / sizeof(__clarion_slot))
 
+__CLARION_INLINE void __clarion_empty(__private __clarion_slot* slot) {
+    slot->provenance.object = __CLARION_UNKNOWN;
+}
+
 __CLARION_INLINE void __clarion_fill(__private __clarion_slot* slot, size_t pointer,
                                      __clarion_provenance provenance) {
-    provenance.object = ~provenance.object;
     slot->pointer = pointer;
     slot->provenance = provenance;
 }
 
-#define __CLARION_SLOTS(holder) ((__private __clarion_slot*)holder.slots)
-
-// The slot for an address within the object `holder`, which need not have one.
-#define __CLARION_SLOT_NUMBER(holder, address) ((address - holder.start) / sizeof(size_t))
-
-__CLARION_INLINE void __clarion_load_slot(__private __clarion_slot* slot, __clarion_provenance holder,
-                                          size_t address) {
-    const size_t number = __CLARION_SLOT_NUMBER(holder, address);
-    if (number < holder.slot_count) *slot = __CLARION_SLOTS(holder)[number];
+// The slot for an address within the object `holder`, or null. The functions below take either as `kept`.
+__CLARION_INLINE __private __clarion_slot* __clarion_slot_at(__clarion_provenance holder, size_t address) {
+    const size_t number = (address - holder.start) / sizeof(size_t);
+    return number < holder.slot_count ? (__private __clarion_slot*)holder.slots + number : 0;
 }
 
-__CLARION_INLINE void __clarion_store_slot(__private const __clarion_slot* slot, __clarion_provenance holder,
-                                           size_t address) {
-    const size_t number = __CLARION_SLOT_NUMBER(holder, address);
-    if (number < holder.slot_count) __CLARION_SLOTS(holder)[number] = *slot;
+__CLARION_INLINE void __clarion_load_slot(__private __clarion_slot* slot,
+                                          __private const __clarion_slot* kept) {
+    if (kept) *slot = *kept;
 }
 
-// That of the pointer which has been read at an address.
-__CLARION_INLINE __clarion_provenance __clarion_recall(__clarion_provenance holder, size_t address,
-                                                       size_t pointer) {
-    __clarion_slot slot = {0};
-    __clarion_load_slot(&slot, holder, address);
-    if (slot.pointer != pointer) return __clarion_unknown();
-    slot.provenance.object = ~slot.provenance.object;
-    return slot.provenance;
+__CLARION_INLINE void __clarion_store_slot(__private const __clarion_slot* slot,
+                                           __private __clarion_slot* kept) {
+    if (kept) *kept = *slot;
 }
 
-__CLARION_INLINE void __clarion_remember(__clarion_provenance holder, size_t address, size_t pointer,
+// That of the pointer which has just been read.
+__CLARION_INLINE __clarion_provenance __clarion_recall(__private const __clarion_slot* kept, size_t pointer) {
+    if (!kept || kept->provenance.object == __CLARION_UNKNOWN) return __clarion_unknown();
+    if (kept->pointer != pointer) return __clarion_unknown();
+    return kept->provenance;
+}
+
+__CLARION_INLINE void __clarion_remember(__private __clarion_slot* kept, size_t pointer,
                                          __clarion_provenance provenance) {
-    __clarion_slot slot;
-    __clarion_fill(&slot, pointer, provenance);
-    __clarion_store_slot(&slot, holder, address);
+    if (kept) __clarion_fill(kept, pointer, provenance);
 }
 
 #define __CLARION_ENTER_KNOWING(count)                                                        \
@@ -134,7 +131,7 @@ __CLARION_INLINE bool __clarion_fits(size_t offset, size_t size, size_t object_s
 __CLARION_INLINE __clarion_provenance __clarion_guess(__private const __clarion_state* state,
                                                       __clarion_provenance provenance, size_t base,
                                                       size_t address, size_t size, uint flags) {
-    if (provenance.object != __CLARION_UNKNOWN) return provenance;
+    if (__builtin_expect(provenance.object != __CLARION_UNKNOWN, 1)) return provenance;
     size_t least_distance = (size_t)-1;
     bool has_home = false;
     // PoCL 7 aborts on this loop within a branch that the whole group takes.

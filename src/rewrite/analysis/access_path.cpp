@@ -88,6 +88,28 @@ std::optional<AccessPath> path_of(const clang::Expr* lvalue, const Tree& tree) {
     return path;
 }
 
+std::optional<std::uint64_t> offset_in_variable(const clang::Expr* lvalue, const Tree& tree) {
+    std::uint64_t offset = 0;
+    while (lvalue != nullptr) {
+        lvalue = lvalue->IgnoreParens();
+        if (llvm::isa<clang::DeclRefExpr>(lvalue)) return offset;
+        const auto* member = llvm::dyn_cast<clang::MemberExpr>(lvalue);
+        const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(lvalue);
+        const std::int64_t index =
+            element != nullptr ? tree.constant_value(element->getIdx()).value_or(-1) : -1;
+        if (member != nullptr && !member->isArrow()) {
+            offset += tree.context().getFieldOffset(member->getMemberDecl()) / 8;
+            lvalue = member->getBase();
+        } else if (index >= 0) {
+            offset += static_cast<std::uint64_t>(index) * tree.size_of(element->getType());
+            lvalue = decayed_array(element->getBase());
+        } else {
+            break;
+        }
+    }
+    return std::nullopt;
+}
+
 std::optional<AccessOperator> access_by(const clang::Expr* expression) {
     using Form = AccessOperator::Form;
     if (const auto* cast = llvm::dyn_cast<clang::ImplicitCastExpr>(expression)) {

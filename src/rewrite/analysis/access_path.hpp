@@ -26,6 +26,9 @@ struct AccessPath {
 /// Nothing for an lvalue that is rooted in none of them, such as a compound literal.
 std::optional<AccessPath> path_of(const clang::Expr* lvalue, const Tree& tree);
 
+/// Where the lvalue lies in its variable. Nothing if it is reached through a pointer or an index that varies.
+std::optional<std::uint64_t> offset_in_variable(const clang::Expr* lvalue, const Tree& tree);
+
 /// An operator that reads or writes an lvalue.
 struct AccessOperator {
     enum class Form { load, store, update, step };  ///< x, x = y, x += y, x++
