@@ -97,9 +97,9 @@ public:
     std::string guard_index(const IndexAccess& access) override {
         return unless_proved(
             access.expression,
-            fmt::format("__clarion_allows_index(__clarion, {}, {}, {}, {}, {})",
-                        rewriting_.add_site(access.site), rewriting_.provenances.identify(access.array),
-                        access.index, access.length, access.array.element_size));
+            fmt::format("__CLARION_ALLOWS_INDEX({}, {}, {}, {}, {})", rewriting_.add_site(access.site),
+                        rewriting_.provenances.identify(access.array), access.index, access.length,
+                        access.array.element_size));
     }
 
 private:

@@ -94,11 +94,9 @@ typedef struct {
         __CLARION_HIDDEN(__CLARION_VALUE) known, count, {0, 0}, __CLARION_POSITION_VALUES}; \
     __private const __clarion_state* __clarion = &__clarion_own
 
-__CLARION_INLINE void __clarion_note_skip(__private const __clarion_state* state, uint site) {
-    __private __clarion_state* own = (__private __clarion_state*)state;
-    ++own->skips.count;
-    own->skips.last_site = site;
-}
+#define __CLARION_NOTE_SKIP(site)                            \
+    (++((__private __clarion_state*)__clarion)->skips.count, \
+     ((__private __clarion_state*)__clarion)->skips.last_site = site)
 
 #define __clarion_rank() \
     (get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)))

@@ -42,7 +42,8 @@ __CLARION_INLINE __clarion_provenance __clarion_with_marks(__clarion_provenance 
     return provenance;
 }
 
-#define __clarion_null() __clarion_variable(0, 0, __CLARION_NULL)
+// Every companion starts as this. Rusticl would keep one in memory that started as a function's result.
+#define __clarion_null() ((__clarion_provenance){.object = __CLARION_NULL})
 #define __clarion_unknown() __clarion_variable(0, 0, __CLARION_UNKNOWN)
 #define __clarion_unbounded() __clarion_variable(0, (size_t)-1, __CLARION_NULL)
 
@@ -160,5 +161,9 @@ __CLARION_INLINE __clarion_provenance __clarion_guess(__private const __clarion_
     return __clarion_unbounded();
 }
 
+#if __CLARION_ANY_UNKNOWN
 #define __CLARION_RESOLVE(provenance, base, address, size, flags) \
-    (__CLARION_ANY_UNKNOWN ? __clarion_guess(__clarion, provenance, base, address, size, flags) : provenance)
+    __clarion_guess(__clarion, provenance, base, address, size, flags)
+#else
+#define __CLARION_RESOLVE(provenance, base, address, size, flags) (provenance)
+#endif
