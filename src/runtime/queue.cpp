@@ -35,7 +35,9 @@ Queue::Queue(Device device, cl::Context context, cl::CommandQueue queue, bool ad
       queue_(std::move(queue)),
       adopted_(adopted),
       finish_at_exit_(queue_()),
-      staging_(staging) {}
+      staging_(staging) {
+    logged_->handle = queue_;
+}
 
 Queue::Queue(std::shared_ptr<Queue> first, cl::CommandQueue queue)
     : Queue(first->device_, first->context_, std::move(queue), false, first->staging_) {
@@ -49,6 +51,7 @@ Queue::Queue(std::shared_ptr<Queue> first, cl::CommandQueue queue)
 Queue::~Queue() {
     // Nothing could finish this work later. An adopted queue's owner still can.
     if (!adopted_) clFinish(handle());
+    logged_->has_ended = !adopted_;
     if (first_) --further_queues;
 }
 

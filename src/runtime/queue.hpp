@@ -64,8 +64,7 @@ public:
     [[nodiscard]] Queue& first() noexcept { return first_ ? *first_ : *this; }
     [[nodiscard]] const Queue& first() const noexcept { return first_ ? *first_ : *this; }
 
-    /// Never given to another Queue of this process.
-    [[nodiscard]] std::uint64_t id() const noexcept { return id_; }
+    [[nodiscard]] const std::shared_ptr<LoggedQueue>& logged() const noexcept { return logged_; }
 
     /// Two adoptions of one queue do. Any other queue of their OpenCL context would be in no order with them.
     [[nodiscard]] bool shares_memory_with(const Queue& other) const noexcept {
@@ -195,15 +194,14 @@ private:
     [[noreturn]] void fail_late(cl_int status, std::string_view call, std::string_view object) const;
 
     static inline std::atomic<std::size_t> further_queues = 0;
-    static inline std::atomic<std::uint64_t> queues_made = 0;
 
     std::shared_ptr<Queue> first_;  // Null in the first itself.
-    std::uint64_t id_ = queues_made++;
-    std::size_t number_ = 0;  // Timing::queue.
+    std::size_t number_ = 0;        // Timing::queue.
     std::atomic<std::size_t> further_made_ = 0;
     Device device_;
     cl::Context context_;
     cl::CommandQueue queue_;
+    std::shared_ptr<LoggedQueue> logged_ = std::make_shared<LoggedQueue>();
     bool adopted_;
     FinishAtExit finish_at_exit_;
     Staging staging_;

@@ -278,6 +278,23 @@ TEST(Queues, TakeLaunchesFromManyThreads) {
     EXPECT_THAT(sums.slice(1, 32).download(), Each(50));
 }
 
+// PoCL compiles a kernel apart for narrow ranges, and counts the uses of each form.
+TEST(Queues, RunOneKernelOverANarrowAndAWideRangeAtOnce) {
+    const Context context;
+    const Context other = context.new_queue();
+    const Kernel churn = queue_program(context).kernel("churn");
+    const auto narrow = context.upload(Words{0});
+    const auto wide = context.upload(Words(70'000, 1));
+    const cl_uint turns =
+        context.device().platform_name == "Portable Computing Language" ? 100'000'000 : 1000;
+    churn(each_of(1), narrow, narrow, 0U).wait();
+    churn(each_of(1), narrow, narrow, turns);
+    context.flush();
+    churn.on(other)(each_of(wide.size()), wide, wide, 0U).wait();
+    EXPECT_EQ(narrow.download()[0], churned(0, 0, turns));
+    EXPECT_EQ(wide.download(), Words(70'000, 2));
+}
+
 TEST(Queues, MayDoTheWorkOfPipelinesAndStreams) {
     const Context context = Context::isolated(default_device(), {.forced = true, .block_bytes = 200});
     const Kernel churn = queue_program(context.new_queue()).kernel("churn");

@@ -21,10 +21,11 @@ bool AccessLog::is_kept() const noexcept {
 }
 
 const cl::Event& AccessLog::flushed_event(const Queue& asker, Entry& entry) {
-    cl_int status =
-        entry.event() == nullptr ? entry.queue.enqueueMarkerWithWaitList(nullptr, &entry.event) : CL_SUCCESS;
+    cl_int status = entry.event() == nullptr
+                        ? entry.queue->handle.enqueueMarkerWithWaitList(nullptr, &entry.event)
+                        : CL_SUCCESS;
     if (status != CL_SUCCESS) asker.fail(status, "clEnqueueMarkerWithWaitList", "another queue");
-    status = entry.queue.flush();
+    status = entry.queue->handle.flush();
     if (status != CL_SUCCESS) asker.fail(status, "clFlush", "another queue");
     return entry.event;
 }
@@ -32,13 +33,12 @@ const cl::Event& AccessLog::flushed_event(const Queue& asker, Entry& entry) {
 void AccessLog::order(const Queue& queue, const Use& use) {
     const std::scoped_lock lock(mutex_);
     for (Entry& entry : entries_) {
-        if (entry.queue_id == queue.id() || !use.overlaps(entry.use) || !(use.writes || entry.use.writes) ||
-            std::ranges::count(entry.followers, queue.id()) != 0)
+        if (entry.queue == queue.logged() || entry.queue->has_ended || !use.overlaps(entry.use) ||
+            !(use.writes || entry.use.writes) || std::ranges::count(entry.followers, queue.logged()) != 0)
             continue;
         queue.queue_behind(flushed_event(queue, entry)());
-        // A table that is written once may outlive any number of queues.
-        if (entry.followers.size() == longest_log) entry.followers.clear();
-        entry.followers.push_back(queue.id());
+        std::erase_if(entry.followers, [](const QueuePointer& one) { return one->has_ended.load(); });
+        entry.followers.push_back(queue.logged());
     }
 }
 
@@ -46,12 +46,12 @@ void AccessLog::note(const Queue& queue, const Use& use, Ticket ticket, cl_event
     const std::scoped_lock lock(mutex_);
     // This command stands for those that it follows. What another thread logged meanwhile may come after it.
     std::erase_if(entries_, [&](const Entry& entry) {
+        if (entry.queue->has_ended) return true;
         return entry.noted <= ticket && use.covers(entry.use) &&
-               (use.writes || (!entry.use.writes && entry.queue_id == queue.id()));
+               (use.writes || (!entry.use.writes && entry.queue == queue.logged()));
     });
     if (entries_.size() >= longest_log) shorten();
-    entries_.push_back(
-        {use, ++entries_noted, queue.id(), cl::CommandQueue(queue.handle(), true), cl::Event(event, true)});
+    entries_.push_back({use, ++entries_noted, queue.logged(), cl::Event(event, true)});
 }
 
 void AccessLog::shorten() {
@@ -61,14 +61,14 @@ void AccessLog::shorten() {
     // One entry for each queue, over all its bytes, orders too much but never too little.
     std::vector<Entry> merged;
     for (const Entry& entry : entries_) {
-        const auto same = std::ranges::find(merged, entry.queue_id, &Entry::queue_id);
+        const auto same = std::ranges::find(merged, entry.queue, &Entry::queue);
         if (same == merged.end()) {
             merged.push_back(entry);
             continue;
         }
         const Use both{this, std::min(same->use.begin, entry.use.begin),
                        std::max(same->use.end, entry.use.end), same->use.writes || entry.use.writes};
-        *same = {both, entry.noted, entry.queue_id, entry.queue, {}};
+        *same = {both, entry.noted, entry.queue, {}};
     }
     entries_ = std::move(merged);
 }
@@ -85,7 +85,7 @@ std::vector<cl::Event> AccessLog::events(const Queue& asker, const Use& use) {
 void AccessLog::finish() noexcept {
     const std::scoped_lock lock(mutex_);
     for (const Entry& entry : entries_) {
-        if (entry.event() == nullptr || entry.event.wait() != CL_SUCCESS) entry.queue.finish();
+        if (entry.event() == nullptr || entry.event.wait() != CL_SUCCESS) entry.queue->handle.finish();
     }
 }
 

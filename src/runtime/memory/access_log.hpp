@@ -7,7 +7,9 @@
 //     clEnqueue...(queue, ..., &event);
 //     note(queue, uses, ticket, event);
 
+#include <atomic>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <span>
 #include <vector>
@@ -21,6 +23,12 @@ class Queue;
 
 /// A moment, on a clock that counts the entries of all logs.
 using Ticket = std::uint64_t;
+
+/// What logs keep of a Queue, which they must not keep alive.
+struct LoggedQueue {
+    cl::CommandQueue handle;
+    std::atomic<bool> has_ended = false;  ///< It was dropped, and has done all its work.
+};
 
 /// Bytes that a command touches.
 struct Use {
@@ -53,13 +61,14 @@ public:
     void finish() noexcept;
 
 private:
+    using QueuePointer = std::shared_ptr<const LoggedQueue>;
+
     struct Entry {
         Use use;
         Ticket noted;
-        std::uint64_t queue_id;
-        cl::CommandQueue queue;
-        cl::Event event;                         // Null for a command that has none.
-        std::vector<std::uint64_t> followers{};  // The other queues that wait for it already.
+        QueuePointer queue;
+        cl::Event event;                        // Null for a command that has none.
+        std::vector<QueuePointer> followers{};  // The other queues that wait for it already.
     };
 
     static const cl::Event& flushed_event(const Queue& asker, Entry& entry);
