@@ -135,7 +135,15 @@ public:
         return Buffer<T>(lend_on_device(name, count, sizeof(T)));
     }
 
-    /// The same in host memory, whose first use costs more than a copy into it. Over 1 GiB is not kept.
+    /// As allocate(), for what a loop makes and drops at each turn: it takes the memory of an earlier call of
+    /// the same size, once that has no other owner. A GPU's driver needs 10 to 200 µs to make and free a
+    /// buffer. Each queue keeps its latest 16 such blocks, within 1/64 of the device's memory.
+    template <Element T>
+    [[nodiscard]] Buffer<T> recycled(std::size_t count) const {
+        return Buffer<T>(recycle(count, sizeof(T)));
+    }
+
+    /// As scratch(), in host memory, whose first use costs more than a copy into it. Over 1 GiB is not kept.
     template <Element T>
     [[nodiscard]] std::shared_ptr<T> host_scratch(std::string_view name, std::size_t count) const {
         static_assert(alignof(T) <= alignof(std::max_align_t));
@@ -258,6 +266,7 @@ private:
     Event copy(DType dtype, const Texture& from, const detail::Memory& to) const;
     [[nodiscard]] detail::Memory lend_on_device(std::string_view name, std::size_t count,
                                                 std::size_t size) const;
+    [[nodiscard]] detail::Memory recycle(std::size_t count, std::size_t size) const;
     [[nodiscard]] std::shared_ptr<void> lend_on_host(std::string_view name, std::size_t count,
                                                      std::size_t size) const;
     void* find_workspace(std::type_index type, std::shared_ptr<void> (*make)()) const;

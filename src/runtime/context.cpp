@@ -51,6 +51,7 @@ struct detail::ContextState {
 
     std::mutex mutex;  // For the scratch memory.
     std::map<std::string, Scratch> scratch;
+    std::vector<Memory> recyclable;  // The oldest first.
 };
 
 using detail::check;
@@ -70,6 +71,13 @@ std::shared_ptr<ContextState> open(const Device& device, const Staging& staging 
     check(status, "clCreateContext", device.label());
     return std::make_shared<ContextState>(device, context, detail::open_queue(context, device, Timed::yes),
                                           false, staging);
+}
+
+/// By another library, or in some drivers by a command that has not ended.
+bool is_retained(cl_mem buffer) {
+    cl_uint owners = 0;
+    clGetMemObjectInfo(buffer, CL_MEM_REFERENCE_COUNT, sizeof owners, &owners, nullptr);
+    return owners != 1;
 }
 
 std::shared_ptr<ContextState> shared_state(const Device& device) {
@@ -245,6 +253,26 @@ detail::Memory Context::lend_on_device(std::string_view name, std::size_t count,
         kept = detail::Memory::allocate(queue(), count, size);
     }
     return kept.first(count * size);
+}
+
+detail::Memory Context::recycle(std::size_t count, std::size_t size) const {
+    constexpr std::size_t most_blocks = 16;
+    const std::size_t most_bytes = device().global_memory / 64;
+    if (count == 0 || count > most_bytes / size) return detail::Memory::allocate(queue(), count, size);
+    detail::require_unforked();
+    const std::scoped_lock lock(state_->mutex);
+    std::vector<detail::Memory>& kept = state_->recyclable;
+    std::size_t bytes = count * size;
+    for (const detail::Memory& block : kept) {
+        if (block.size() == count * size && block.is_only_copy() && !is_retained(block.handle()))
+            return block;
+        bytes += block.size();
+    }
+    while (kept.size() >= most_blocks || bytes > most_bytes) {
+        bytes -= kept.front().size();
+        kept.erase(kept.begin());
+    }
+    return kept.emplace_back(detail::Memory::allocate(queue(), count, size));
 }
 
 std::shared_ptr<void> Context::lend_on_host(std::string_view name, std::size_t count,

@@ -26,6 +26,21 @@ TEST_F(Scratch, IsAllocatedOnlyToGrow) {
     EXPECT_THROW(static_cast<void>(context.scratch<int>("a", SIZE_MAX / 4 + 2)), ArgumentError);
 }
 
+TEST_F(Scratch, RecyclesOnlyWhatHasNoOtherOwner) {
+    const Buffer<int> slice = context.recycled<int>(4).slice(1, 1);
+    cl_mem retained = context.recycled<int>(4).handle();
+    clRetainMemObject(retained);
+    for (int turn = 0; turn < 3; ++turn) EXPECT_NE(context.recycled<int>(4).handle(), retained);
+    EXPECT_EQ(allocated(), 3);
+    clReleaseMemObject(retained);
+    EXPECT_EQ(context.recycled<char>(16).handle(), retained);
+
+    for (std::size_t other = 101; other <= 116; ++other)
+        EXPECT_EQ(context.recycled<int>(other).size(), other);
+    EXPECT_EQ(context.recycled<int>(4).size(), 4);
+    EXPECT_EQ(allocated(), 20);
+}
+
 TEST_F(Scratch, IsNotLentTwiceAtOnce) {
     const Buffer<char> held = context.scratch<int>("a", 10).as<char>();
     EXPECT_NE(context.scratch<int>("a", 10).handle(), held.handle());
