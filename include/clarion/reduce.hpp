@@ -82,7 +82,7 @@ auto reduce_to_new(const Context& context, std::string_view expression, const Re
         }(MapInput<Inputs>::on_host(inputs)...);
         return results;
     } else {
-        auto results = context.allocate<Result>(count);
+        auto results = context.recycled<Result>(count);
         launch_reduce(context, results, expression, device_inputs(context, inputs...), options);
         if constexpr ((HostArray<Inputs> || ...)) {
             return results.download();

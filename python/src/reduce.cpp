@@ -90,8 +90,15 @@ private:
         return result.object();
     }
 
+    [[nodiscard]] BoundArray recycled(const Context& context, const Dtype& dtype) const {
+        const std::size_t count = options_.along ? options_.along->results() : 1;
+        return {context, {context.recycled<std::byte>(count * dtype.type.size), dtype.type, shape_}, dtype};
+    }
+
     nb::object on_device(const DeviceChoice& device, const Context& context, const Dtype& dtype) {
-        DeviceResult result(reduced_role, out_, context, shape_, dtype);
+        const bool stays = out_.is_none() && !inputs_.has_host_array();
+        const nb::object out = stays ? nb::cast(recycled(context, dtype)) : nb::borrow(out_);
+        DeviceResult result(reduced_role, out, context, shape_, dtype);
         const std::vector<Argument> arguments = inputs_.on_device(context);
         without_gil([&] {
             launch_reduce(device.require_includes(context), result.buffer().array, expression_, arguments,

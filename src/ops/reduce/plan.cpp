@@ -27,10 +27,11 @@ void cut_columns(ReducePass& pass, std::uint64_t most) {
 
 void shape_for_gpu(ReducePass& pass, const ReduceLimits& limits) {
     const auto [slabs, length, inner] = pass.extents;
-    // Merging lanes takes barriers, so each should have two blocks; or fewer, to let neighbours share a
-    // sector.
-    const std::uint64_t wanted = std::bit_floor(
-        std::max({length / (2 * reduce_block), std::min(length / 4, 8 / inner), std::uint64_t{1}}));
+    // Merging lanes takes barriers, so each should have 16 rows. It has fewer where neighbours would not
+    // share a sector, or the device would be idle.
+    const std::uint64_t needed = std::max(8 / inner, limits.wanted_groups * limits.states / (slabs * inner));
+    const std::uint64_t wanted =
+        std::bit_floor(std::max({length / 16, std::min(length / 4, needed), std::uint64_t{1}}));
     cut_columns(pass,
                 std::min<std::uint64_t>(limits.states, std::max<std::uint64_t>(64, limits.states / wanted)));
     pass.lanes = narrow(std::min<std::uint64_t>(wanted, limits.states / pass.columns));
@@ -40,11 +41,11 @@ void shape_for_gpu(ReducePass& pass, const ReduceLimits& limits) {
 void shape_for_cpu(ReducePass& pass, const ReduceLimits& limits) {
     const auto [slabs, length, inner] = pass.extents;
     cut_columns(pass, limits.states);
-    // Many lanes take longer to merge, but make a block's loads eight long streams, which memory serves best.
-    // Those of several arrays would be too many for the cache's ways.
+    // Many lanes take longer to merge, but make a block's loads long streams, which memory serves best. A
+    // short block means several arrays, whose streams would be too many for the cache's ways.
     const std::uint64_t size = length * inner;
     std::uint64_t states = size >= 512 ? 32 : size >= 32 ? 8 : 1;
-    if (size >= 32 * limits.states && (inner > 1 || !limits.has_several_arrays)) states = limits.states;
+    if (size >= 32 * limits.states && (inner > 1 || limits.block >= 8)) states = limits.states;
     if (pass.source != ReducePass::Source::partials)
         pass.lanes = narrow(std::max<std::uint64_t>(1, states / inner));
     const std::uint64_t worthwhile = limits.least_tile / std::max<std::uint64_t>(1, length * pass.columns);
@@ -63,7 +64,7 @@ ReducePass plan_pass(const ReduceExtents& extents, ReducePass::Source source, co
     ReducePass pass{.extents = extents, .source = source};
     (limits.is_for_cpu ? shape_for_cpu : shape_for_gpu)(pass, limits);
 
-    const std::uint64_t step = std::uint64_t{pass.lanes} * reduce_block;
+    const std::uint64_t step = std::uint64_t{pass.lanes} * limits.block;
     // At least four blocks, so that the next pass has little to do.
     const std::uint64_t shortest = std::max<std::uint64_t>(4 * step, limits.least_tile / pass.columns);
     const std::uint64_t longest =

@@ -23,16 +23,13 @@ struct ReduceExtents {
     [[nodiscard]] std::size_t results() const { return slabs * inner; }
 };
 
-/// BLOCK of the kernels.
-inline constexpr std::size_t reduce_block = 8;
-
 /// What a kernel and its device ask of a plan.
 struct ReduceLimits {
     bool is_for_cpu;
+    std::size_t block;          ///< The values that a lane loads at once.
     std::size_t states;         ///< Lanes times columns times, on a GPU, slabs that a group has room for.
     std::size_t wanted_groups;  ///< Enough to keep the device busy to the end.
     std::size_t least_tile;     ///< The elements that are worth another group.
-    bool has_several_arrays = false;
 };
 
 /// The kernels' Pass.

@@ -14,7 +14,12 @@ INLINE void take_across(States* all, size_t width, bool is_block, size_t at, ulo
                         SOURCE_PARAMETERS) {
     for (size_t k = 0; k < width; ++k) {
         State state = {all->values[k], all->extras[k]};
-        take(&state, is_block, at + k, row, source, SOURCE_NAMES);
+        if (is_block) {
+            take(&state, WHOLE_BLOCK, at + k, row, source, SOURCE_NAMES);
+        } else {
+            merge(&state, value_at(at + k, source, SOURCE_NAMES),
+                  HAS_POSITION ? pass->first_position + row : 0);
+        }
         all->values[k] = state.value;
         all->extras[k] = state.extra;
     }
@@ -66,7 +71,7 @@ kernel void reduce(OUTPUT_PARAMETERS, Pass plan, global const State* partials IN
         for (ulong slab = tile.first_slab; slab < end_slab; ++slab) {
             for (ulong column = tile.first_column; column < tile.first_column + columns; ++column) {
                 State state = {NEUTRAL, NEUTRAL_EXTRA};
-                walk(&state, slab, column, tile.begin, tile.end, SOURCE_NAMES);
+                walk(&state, &tile, slab, column, 0, partials, SOURCE_NAMES);
                 store(&state, slab, tile.part, column, pass, OUTPUT_NAMES);
             }
         }

@@ -19,7 +19,7 @@ kernel void reduce(OUTPUT_PARAMETERS, Pass plan, global const State* partials IN
     const bool has_work = own_slab < plan.slabs_per_group && slab < plan.slabs && column < plan.inner;
 
     State state = {NEUTRAL, NEUTRAL_EXTRA};
-    if (has_work) walk(&state, slab, column, tile.begin + lane, tile.end, SOURCE_NAMES);
+    if (has_work) walk(&state, &tile, slab, column, lane, partials, SOURCE_NAMES);
 
     // The upper half of the lanes merges into the lower, until one is left.
     for (uint left = plan.lanes; left > 1; left = (left + 1) / 2) {

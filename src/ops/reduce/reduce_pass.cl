@@ -17,8 +17,8 @@ typedef struct {
 #define FROM_STAND_IN 1
 #define FROM_PARTIALS 2
 
-#define SOURCE_PARAMETERS const Pass *pass, global const State *partials INPUT_PARAMETERS
-#define SOURCE_NAMES pass, partials INPUT_NAMES
+#define SOURCE_PARAMETERS const Pass* pass INPUT_PARAMETERS
+#define SOURCE_NAMES pass INPUT_NAMES
 
 /// One group's share of a pass.
 typedef struct {
@@ -42,43 +42,57 @@ INLINE VALUE value_at(size_t at, int source, SOURCE_PARAMETERS) {
     return source == FROM_STAND_IN ? (VALUE)STAND_IN(at) : (VALUE)evaluate(pass->origin + at INPUTS_AT(at));
 }
 
-/// Merges element `at`, which lies in `row`, and for a block those that follow it in its lane.
-INLINE void take(State* state, bool is_block, size_t at, ulong row, int source, SOURCE_PARAMETERS) {
+#define WHOLE_BLOCK 0
+
+/// Merges the block of one lane that starts with element `at`, in `row`, as far as it lies within `rows`
+/// rows. A short block is padded, so that its loads too are all in flight at once.
+INLINE void take(State* state, int rows, size_t at, ulong row, int source, SOURCE_PARAMETERS) {
     const size_t stride = pass->lanes * pass->inner;
-    const long position = pass->first_position + row;
-    if (source == FROM_PARTIALS) {
+    VALUE values[BLOCK];
 #pragma unroll
-        for (int k = 0; k < BLOCK; ++k) {
-            if (k == 0 || is_block)
-                merge(state, partials[at + k * stride].value, partials[at + k * stride].extra);
+    for (int k = 0; k < BLOCK; ++k) {
+        const bool is_inside = rows == WHOLE_BLOCK || k * (int)pass->lanes < rows;
+        values[k] = is_inside ? value_at(at + k * stride, source, SOURCE_NAMES) : (VALUE)(NEUTRAL);
+    }
+    merge_block(state, values, pass->first_position + row, pass->lanes);
+}
+
+INLINE void walk_values(State* state, size_t at, ulong row, int rows, int source, SOURCE_PARAMETERS) {
+    const int step = BLOCK * pass->lanes;
+    for (; rows > step - (int)pass->lanes; rows -= step, row += step, at += step * pass->inner)
+        take(state, WHOLE_BLOCK, at, row, source, SOURCE_NAMES);
+    if (rows > 0) take(state, rows, at, row, source, SOURCE_NAMES);
+}
+
+/// Four at a time: more would take registers, and so work-items, from the first pass.
+INLINE void walk_partials(State* state, size_t at, int rows, const Pass* pass, global const State* partials) {
+    const int lanes = pass->lanes;
+    const size_t stride = lanes * pass->inner;
+    for (; rows > 0; rows -= 4 * lanes, at += 4 * stride) {
+        VALUE values[4];
+        Extra extras[4];
+#pragma unroll
+        for (int k = 0; k < 4; ++k) {
+            values[k] = k * lanes < rows ? partials[at + k * stride].value : (VALUE)(NEUTRAL);
+            extras[k] = k * lanes < rows ? partials[at + k * stride].extra : NEUTRAL_EXTRA;
         }
-    } else if (is_block) {
-        VALUE values[BLOCK];
 #pragma unroll
-        for (int k = 0; k < BLOCK; ++k) values[k] = value_at(at + k * stride, source, SOURCE_NAMES);
-        merge_block(state, values, position, pass->lanes);
-    } else {
-        merge(state, value_at(at, source, SOURCE_NAMES), HAS_POSITION ? position : 0);
+        for (int k = 0; k < 4; ++k) merge(state, values[k], extras[k]);
     }
 }
 
-INLINE void walk_from(State* state, size_t at, ulong row, ulong end, int source, SOURCE_PARAMETERS) {
-    const uint lanes = pass->lanes;
-    const size_t stride = lanes * pass->inner;
-    for (; row + (BLOCK - 1) * lanes < end; row += BLOCK * lanes, at += BLOCK * stride)
-        take(state, true, at, row, source, SOURCE_NAMES);
-    for (; row < end; row += lanes, at += stride) take(state, false, at, row, source, SOURCE_NAMES);
-}
-
-/// Merges one lane of one column, from `row` to before `end`.
-INLINE void walk(State* state, ulong slab, ulong column, ulong row, ulong end, SOURCE_PARAMETERS) {
+/// Merges one lane of one column of a tile.
+INLINE void walk(State* state, const Tile* tile, ulong slab, ulong column, uint lane,
+                 global const State* partials, SOURCE_PARAMETERS) {
+    const ulong row = tile->begin + lane;
+    const int rows = (int)(tile->end - tile->begin) - (int)lane;
     const size_t at = (slab * pass->length + row) * pass->inner + column;
     if (pass->source == FROM_EXPRESSION) {
-        walk_from(state, at, row, end, FROM_EXPRESSION, SOURCE_NAMES);
+        walk_values(state, at, row, rows, FROM_EXPRESSION, SOURCE_NAMES);
     } else if (pass->source == FROM_STAND_IN) {
-        walk_from(state, at, row, end, FROM_STAND_IN, SOURCE_NAMES);
+        walk_values(state, at, row, rows, FROM_STAND_IN, SOURCE_NAMES);
     } else {
-        walk_from(state, at, row, end, FROM_PARTIALS, SOURCE_NAMES);
+        walk_partials(state, at, rows, pass, partials);
     }
 }
 

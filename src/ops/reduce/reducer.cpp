@@ -22,6 +22,13 @@ std::size_t most_cpu_states(const Device& device) {
     return device.type == DeviceType::cpu && !is_llvmpipe(device) ? 2048 : 32;
 }
 
+/// About 32 bytes for each lane keep memory busy; more would only take registers.
+std::size_t block_for(std::span<const Argument> inputs) {
+    std::size_t bytes = 0;
+    for (const Argument& input : inputs) bytes += is_array(input) ? input.dtype().size : 0;
+    return bytes >= 8 ? 4 : 8;
+}
+
 std::string neutral_value(Reduction op, DType type) {
     if (op == Reduction::sum) return "0";
     const bool is_greatest = op == Reduction::min || op == Reduction::argmin;
@@ -32,19 +39,18 @@ std::string neutral_value(Reduction op, DType type) {
     return is_signed ? fmt::format("-1-{}L", greatest) : "0";
 }
 
-KernelText reduce_text(const Device& device, const ReduceCall& call, bool is_for_cpu,
+KernelText reduce_text(const Device& device, const ReduceCall& call, std::size_t block, bool is_for_cpu,
                        std::size_t group_size) {
     const bool wraps = call.op == Reduction::sum && !call.value.is_floating();
     const DType value = wraps ? dtype_of<cl_ulong> : as_computed(call.value);
     // The probe would be a second build, to check the size of the structs, as the self-test does.
-    return {
-        fmt::format("{}{}{}", kernels::reduce_state, kernels::reduce_pass,
-                    is_for_cpu ? kernels::reduce_cpu : kernels::reduce_gpu),
-        fmt::format("-DOPERATION={} -DVALUE={} -DIS_FLOATING={:d} -DNEUTRAL={} -DBLOCK={} -D{}={} "
-                    "-DCLARION_NO_TYPE_PROBE",
-                    static_cast<int>(call.op), value.kernel_name(), value.is_floating(),
-                    neutral_value(call.op, value), reduce_block, is_for_cpu ? "MOST_STATES" : "GROUP_SIZE",
-                    is_for_cpu ? most_cpu_states(device) : group_size)};
+    return {fmt::format("{}{}{}", kernels::reduce_state, kernels::reduce_pass,
+                        is_for_cpu ? kernels::reduce_cpu : kernels::reduce_gpu),
+            fmt::format("-DOPERATION={} -DVALUE={} -DIS_FLOATING={:d} -DNEUTRAL={} -DBLOCK={} -D{}={} "
+                        "-DCLARION_NO_TYPE_PROBE",
+                        static_cast<int>(call.op), value.kernel_name(), value.is_floating(),
+                        neutral_value(call.op, value), block, is_for_cpu ? "MOST_STATES" : "GROUP_SIZE",
+                        is_for_cpu ? most_cpu_states(device) : group_size)};
 }
 
 SizedKernel reduce_kernel(const Context& context, const ReduceCall& call, std::span<const Argument> inputs,
@@ -52,7 +58,9 @@ SizedKernel reduce_kernel(const Context& context, const ReduceCall& call, std::s
     const TypedExpression expression{call.call, inputs, call.value, call.result,
                                      call.op == Reduction::sum ? Integers::of_64_bits : Integers::as_in_c};
     return build_within_group_limit(context.device(), "reduce", is_for_cpu ? 1 : 256, [&](std::size_t size) {
-        const auto text = [&] { return reduce_text(context.device(), call, is_for_cpu, size); };
+        const auto text = [&] {
+            return reduce_text(context.device(), call, block_for(inputs), is_for_cpu, size);
+        };
         return expression_program(context, expression, job_key(call.op, is_for_cpu, size), std::cref(text));
     });
 }
@@ -66,9 +74,9 @@ ReduceLimits reduce_limits(const Device& device, std::span<const Argument> input
                            std::size_t group_size) {
     const std::size_t units = std::max(device.compute_units, 1U);
     if (is_for_cpu)
-        return {true, most_cpu_states(device), 4 * units, std::size_t{1} << 17U,
-                std::ranges::count_if(inputs, is_array) > 1};
-    return {false, group_size, 32 * units, 0};
+        return {true, block_for(inputs), most_cpu_states(device), 4 * units, std::size_t{1} << 17U};
+    // Several waves, yet on the largest GPUs no more parts than the next pass takes in one block.
+    return {false, block_for(inputs), group_size, 15 * units, 0};
 }
 
 Argument pointer_to(const Buffer<std::byte>& bytes, DType type) {
