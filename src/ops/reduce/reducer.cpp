@@ -65,11 +65,6 @@ SizedKernel reduce_kernel(const Context& context, const ReduceCall& call, std::s
     });
 }
 
-bool takes_cpu_shape(KernelShape shape, const Device& device) {
-    if (shape == KernelShape::automatic && is_llvmpipe(device)) return false;
-    return resolve(shape, device) == KernelShape::cpu;
-}
-
 ReduceLimits reduce_limits(const Device& device, std::span<const Argument> inputs, bool is_for_cpu,
                            std::size_t group_size) {
     const std::size_t units = std::max(device.compute_units, 1U);
