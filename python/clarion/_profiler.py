@@ -45,8 +45,6 @@ class Profiler:
             return list(self._timings)
         if not self._recordings:
             raise ArgumentError("this Profiler has recorded no block; use it as `with clarion.Profiler() as profiler:`")
-        for context in self._contexts:
-            context.finish()
         return [timing for recording in self._recordings for timing in recording.timings()]
 
     def total(self, kind: Literal["kernel", "transfer"] | None = None) -> float:

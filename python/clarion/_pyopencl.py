@@ -6,6 +6,7 @@ Both libraries use one queue for the shared memory, which is what keeps their co
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import threading
 import weakref
 from typing import TYPE_CHECKING, Any, overload
@@ -22,6 +23,8 @@ _MOST_QUEUES = 16
 _contexts: dict[int, Context] = {}
 _lock = threading.Lock()
 
+_ICD2_TAG = int.from_bytes(b"OPENCL31"[-ctypes.sizeof(ctypes.c_size_t) :], "big")
+
 
 @overload
 def to_pyopencl(shared: Buffer) -> Array: ...
@@ -35,6 +38,11 @@ def to_pyopencl(shared: Buffer | Context) -> Array | CommandQueue:
     import pyopencl.array
 
     if isinstance(shared, Context):
+        if _dispatch_data(shared.queue_handle) == 0 and any(_dispatch_data(p.int_ptr) for p in cl.get_platforms()):
+            raise Error(
+                "to_pyopencl(): PyOpenCL has an OpenCL loader of its own, which would crash on this driver's objects "
+                "that are older than its start; call pyopencl.get_platforms() before Clarion first uses a device"
+            )
         return cl.CommandQueue.from_int_ptr(_remembered(shared.queue_handle, shared).queue_handle)
     queue = to_pyopencl(shared.context)
     if shared.size == 0:
@@ -100,6 +108,13 @@ def _require_shareable(array: Array) -> None:
                 f"{array.strides}; pass {'array.T' if array.flags.f_contiguous else 'the array that it is a view of'}"
             )
         packed *= size
+
+
+def _dispatch_data(handle: int) -> int | None:
+    """What a loader calls an object through, if its driver has cl_khr_icd 2.0. It is set when the object is made."""
+    words = ctypes.POINTER(ctypes.c_size_t)
+    fields = ctypes.cast(handle, words)
+    return int(fields[1]) if ctypes.cast(fields[0], words)[0] == _ICD2_TAG else None
 
 
 def _remembered(queue_handle: int, context: Context | None = None) -> Context:

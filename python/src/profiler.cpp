@@ -29,7 +29,8 @@ void bind_profiler(nb::module_& module) {
 
     nb::class_<Profiler>(module, "_Recording")
         .def(nb::init<const Context&>(), "context"_a)
-        .def("timings", [](const Profiler& self) { return without_gil([&] { return self.timings(); }); })
+        .def("timings",
+             [](const Profiler& self) { return without_gil([&] { return self.timings(check_signals); }); })
         .def_static(
             "table", [](const std::vector<Timing>& timings) { return profile_table(timings); }, "timings"_a)
         .def_static(

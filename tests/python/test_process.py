@@ -53,9 +53,11 @@ def test_ctrl_c_ends_every_wait_and_frees_nothing_that_the_kernel_uses():
         print(interrupted(lambda: hold(1, view)))
         del view
         behind = hold(1, buffer)
+        profiler = clarion.Profiler(context).__enter__()
         other.copy(buffer, pinned)
         stream.push(flags)
         for wait in (
+            profiler.total,
             pinned.host,
             buffer.on(other).download,
             stream.pop,
@@ -80,7 +82,7 @@ def test_ctrl_c_ends_every_wait_and_frees_nothing_that_the_kernel_uses():
         context.finish()
         print(lent() is None, flags[2] == 1)
     """
-    assert output_of(HOLD + script) == ["True"] * 16
+    assert output_of(HOLD + script) == ["True"] * 17
 
 
 def test_ctrl_c_ends_a_program_whose_kernel_never_would():

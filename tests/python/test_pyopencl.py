@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from clarion import from_pyopencl, to_pyopencl
 from numpy.testing import assert_array_equal
-from support import refused
+from support import output_of, refused
 
 cl = pytest.importorskip("pyopencl")
 pytest.importorskip("pyopencl.array")
 pytest.importorskip("pyopencl.tools")
+cl.get_platforms()  # Before any test opens a device: see test_a_loader_that_starts_late_is_no_crash.
 
 X = np.arange(240, dtype=np.int32).reshape(6, 40)
 ROW = clarion.Range(40).in_groups_of(1)
@@ -23,7 +24,8 @@ def queue(context):
 
 @pytest.fixture
 def foreign_queue(queue):
-    return cl.CommandQueue(cl.Context([queue.device]))
+    foreign = cl.Context([queue.device])  # Intel's queues do not keep theirs valid.
+    yield cl.CommandQueue(foreign)
 
 
 def test_both_libraries_see_one_memory_in_the_order_of_their_calls(context, queue, add):
@@ -154,3 +156,16 @@ def test_what_cannot_be_shared_is_explained(queue, foreign_queue):
         clarion.map("x", array)
     with refused("a Buffer or a Context"):
         to_pyopencl(X)
+
+
+@pytest.mark.slow
+def test_a_loader_that_starts_late_is_no_crash():
+    """PyPI's PyOpenCL is refused beside PoCL 7 and ocl-icd 2.3.1; most others work."""
+    script = """
+        import clarion
+        try:
+            print(clarion.to_pyopencl(clarion.Context().upload([7])).get()[0] == 7)
+        except clarion.Error as error:
+            print("pyopencl.get_platforms()" in str(error))
+    """
+    assert output_of(script) == ["True"]
