@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "expression.hpp"
 #include "gil.hpp"
 #include "operand.hpp"
 
@@ -42,7 +43,7 @@ std::vector<PlainNumber> numbers_of(const Array& edges, const Dtype& elements) {
 
 Edges given_edges(nb::handle bins, const Dtype& elements) {
     const Array edges = Array::input(bins_role, bins);
-    require_numbers(bins_role, edges.dtype());
+    require_real(bins_role, edges.dtype());
     if (edges.shape().size() != 1) bins_role.refuse_type("a count, or edges in one dimension", bins);
     return {edges.object(), numbers_of(edges, elements)};
 }

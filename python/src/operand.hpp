@@ -23,7 +23,4 @@ struct Operand {
     AnySpan host{};  ///< The elements of `array`.
 };
 
-/// Refuses complex numbers and structures.
-void require_numbers(const Role& role, const Dtype& dtype);
-
 }  // namespace clarion::python

@@ -2,6 +2,7 @@
 
 #include <clarion/scan.hpp>
 
+#include "expression.hpp"
 #include "gil.hpp"
 #include "operand.hpp"
 
@@ -19,7 +20,7 @@ Dtype scanned_type(const Dtype& input, nb::handle dtype, nb::handle out) {
     Dtype named = !dtype.is_none()    ? Dtype::from(role, dtype)
                   : buffer != nullptr ? buffer->dtype
                                       : Array::output(role, out).dtype();
-    require_numbers(role, named);
+    require_real(role, named);
     if (named.kind == 'b') role.refuse("is bool, which cannot hold a sum");
     return named;
 }

@@ -11,6 +11,7 @@
 #include "kernels/vectors.hpp"
 #include "ops/common/embedded_program.hpp"
 #include "ops/common/rounding.hpp"
+#include "ops/common/vendor.hpp"
 #include "ops/histogram/keys.hpp"
 
 namespace clarion::detail {
@@ -59,7 +60,6 @@ SizedKernel build_counter(const Context& context, DType dtype, bool is_cpu, bool
                                                     {"CAN_GUESS", can_guess(context.device(), dtype)},
                                                     {"LANES", is_cpu ? 8 : 4},
                                                     {"GROUP_SIZE", static_cast<std::int64_t>(group_size)},
-                                                    {"VECTORS", dtype.size == 8 ? 2 : 4},
                                                     {"IS_CACHE", is_cache}});
         return embedded_program(context, sources, defines);
     };
@@ -84,12 +84,12 @@ DeviceBinning::DeviceBinning(const Context& context, DType dtype, std::span<cons
 Counter::Counter(Context context, DType dtype, KernelShape shape, std::size_t bins)
     : context_(std::move(context)),
       dtype_(dtype),
-      is_cpu_(resolve(shape, context_.device()) == KernelShape::cpu),
+      is_cpu_(takes_cpu_shape(shape, context_.device())),
       is_cache_(!is_cpu_ && bins >= gpu_counters(context_.device())),
       count_(build_counter(context_, dtype, is_cpu_, is_cache_)) {}
 
 std::size_t Counter::most_groups() const {
-    return 4 * std::max<std::size_t>(1, context_.device().compute_units);
+    return (is_cpu_ ? 4 : 8) * std::max<std::size_t>(1, context_.device().compute_units);
 }
 
 Counter::Tally Counter::cpu_tally(std::size_t count, std::size_t bins) const {
@@ -110,7 +110,7 @@ Counter::Tally Counter::gpu_tally(std::size_t count, std::size_t bins) const {
         const std::size_t size = std::bit_floor(room / 2);
         return {groups, Local<cl_uint>{2 * size}, size};
     }
-    const std::size_t copies = std::min<std::size_t>(std::bit_floor(room / (bins + 1)), 32);
+    const std::size_t copies = std::min<std::size_t>(std::bit_floor(room / (bins + 1)), 8);
     const std::size_t size = (bins + 1) * copies;
     return {groups, Local<cl_uint>{size}, size};
 }

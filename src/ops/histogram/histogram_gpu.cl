@@ -2,10 +2,10 @@
 // result.
 //
 // GROUP_SIZE
-// VECTORS     how many a work-item loads at a time
 // IS_CACHE    whether there are more bins than counters
 
 #define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+#define VECTORS 2  // That a work-item loads at a time.
 #define TILE (GROUP_SIZE * VECTORS * LANES)
 #define UNCLAIMED UINT_MAX
 

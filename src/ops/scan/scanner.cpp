@@ -85,7 +85,7 @@ SizedKernel build_scan(const Context& context, ScanMethod method, DType input, D
 }  // namespace
 
 ScanMethod scan_method(const Device& device, KernelShape shape) {
-    if (resolve(shape, device) == KernelShape::cpu) return ScanMethod::cpu;
+    if (takes_cpu_shape(shape, device)) return ScanMethod::cpu;
     // NVIDIA's own scans rely on it too that a group which has started will end.
     const bool may_wait = is_nvidia_gpu(device) && device.has_extension("cl_khr_int64_base_atomics");
     return may_wait ? ScanMethod::look_back : ScanMethod::gpu;
