@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on the C++ sources, or on those under the paths given. It needs a finished build/.
 
-Most of clang-tidy's time goes on system headers, so each target's files are checked as one translation unit,
-and so are all the GoogleTest programs of one folder under tests/.
+Most of clang-tidy's time goes on system headers, so each target's files are checked as one translation unit. So are
+all the GoogleTest programs of one folder under tests/, and the one-file programs of examples/, bench/ or tests/.
 """
 
+import argparse
 import functools
 import json
 import os
@@ -21,6 +22,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 UNITS = BUILD / "tidy"
 FOLDERS = ["src", "python", "tests", "examples", "bench"]
+# The analyser's steps in one function. Unbounded, the few functions with very many paths take nearly all its time.
+USUAL_STEPS, DEEP_STEPS = 4000, 25000
 
 
 @dataclass
@@ -28,6 +31,7 @@ class Unit:
     name: str
     flags: list[str] = field(default_factory=list)
     sources: list[Path] = field(default_factory=list)
+    programs: bool = False  # Each source has a main().
 
 
 def files_under(paths: list[Path], pattern: str) -> set[Path]:
@@ -46,11 +50,21 @@ def flags_in(command: str) -> list[str]:
     return [word for word in words if word.startswith(("-D", "-I", "-isystem", "-std", "-W", "-f", "-pthread"))]
 
 
-def unit_name(target: str, source: Path) -> str:
+def is_plain_program(source: Path) -> bool:
+    """Whether it means the same inside a namespace, after other programs' headers."""
+    text = source.read_text()
+    special = r"(?m)^(#(?!include|define CL_USE_DEPRECATED)|namespace \w|extern )"
+    return "\nint main(" in text and not re.search(special, text)
+
+
+def unit_for(target: str, sources: list[Path]) -> Unit:
+    top, folder, *_ = sources[0].relative_to(ROOT).parts
     # The adopt test sets the OpenCL headers to another version than its neighbours use.
     if target.startswith("test_") and target != "test_adopt":
-        return "tests_" + source.relative_to(ROOT).parts[1]
-    return target
+        return Unit(f"tests_{folder}")
+    if top != "src" and len(sources) == 1 and is_plain_program(sources[0]):
+        return Unit(f"{top}_programs", programs=True)
+    return Unit(target)
 
 
 def read_units(sources: set[Path]) -> list[Unit]:
@@ -58,12 +72,13 @@ def read_units(sources: set[Path]) -> list[Unit]:
     units: dict[str, Unit] = {}
     left = set(sources)
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        own = [source for source in sources_in(Path(entry["file"])) if source in left]
+        compiled = sources_in(Path(entry["file"]))
+        own = [source for source in compiled if source in left]
         if not own:
             continue
         left.difference_update(own)
-        name = unit_name(re.findall(r"CMakeFiles/([^/]+)\.dir/[^ ]+\.o\b", entry["command"])[0], own[0])
-        unit = units.setdefault(name, Unit(name))
+        unit = unit_for(re.findall(r"CMakeFiles/([^/]+)\.dir/[^ ]+\.o\b", entry["command"])[0], compiled)
+        unit = units.setdefault(unit.name, unit)
         unit.flags += [flag for flag in flags_in(entry["command"]) if flag not in unit.flags]
         unit.sources += own
     if left:
@@ -71,12 +86,25 @@ def read_units(sources: set[Path]) -> list[Unit]:
     return list(units.values())
 
 
+def join_programs(sources: list[Path]) -> list[str]:
+    """Their macros and headers, and then each in a namespace of its own."""
+    macros, headers, bodies = [], [], []
+    for number, source in enumerate(sources):
+        macros += re.findall(r"(?m)^#define .*", source.read_text())
+        for header in re.findall(r'(?m)^#include ([<"].+?[>"])', source.read_text()):
+            beside = source.parent / header[1:-1]
+            headers.append(f'#include "{beside}"' if beside.is_file() else f"#include {header}")
+        bodies += [f"namespace program{number} {{", f'#include "{source}"', "}"]
+    return macros + headers + bodies
+
+
 def write_unit(unit: Unit) -> Path:
     """The analyser takes what a file of this name includes for main code."""
     folder = UNITS / unit.sources[0].parent.relative_to(ROOT)
     folder.mkdir(parents=True, exist_ok=True)
     file = folder / f"UnifiedSource-{unit.name}.cpp"
-    file.write_text("".join(f'#include "{source}"  // NOLINT\n' for source in unit.sources))
+    lines = join_programs(unit.sources) if unit.programs else [f'#include "{source}"' for source in unit.sources]
+    file.write_text("".join(f"{line}  // NOLINT\n" for line in lines))
     return file
 
 
@@ -97,17 +125,26 @@ def check(unit: Unit) -> bool:
     if len(unit.sources) == 1:
         passed, output = tidy(unit.sources[0], unit.flags)
     else:
-        # A local may share its name with a constant of another file.
-        passed, output = tidy(write_unit(unit), [*unit.flags, "-Wno-shadow"])
+        # A local may share its name with a constant of another file, and a main() need not return.
+        passed, output = tidy(write_unit(unit), [*unit.flags, "-Wno-shadow", *["-Wno-return-type"] * unit.programs])
         if "[clang-diagnostic-error]" in output:
+            if unit.programs:  # Nothing obliges them to compile together.
+                return all([check(Unit(unit.name, unit.flags, [source])) for source in unit.sources])
             output += f"The files of {unit.name} are checked as one, so their private names must differ.\n"
     print(output, end="", flush=True)
     return passed
 
 
 def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path)
+    parser.add_argument("--deep", action="store_true", help="let the analyser follow more paths")
+    arguments = parser.parse_args()
     folders = [ROOT / folder for folder in FOLDERS]
-    units = read_units(files_under([Path(path).resolve() for path in sys.argv[1:]] or folders, "*.cpp"))
+    units = read_units(files_under([path.resolve() for path in arguments.paths] or folders, "*.cpp"))
+    steps = DEEP_STEPS if arguments.deep else USUAL_STEPS
+    for unit in units:
+        unit.flags += ["-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={steps}"]
     os.environ.setdefault("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")  # Walking a syntax tree misses the TLB.
     shutil.rmtree(UNITS, ignore_errors=True)
     # A unit lies in a mirror of its sources' folder, under the same settings.
