@@ -12,4 +12,10 @@ constexpr std::uint64_t checksum(std::string_view bytes) {
     return hash;
 }
 
+/// Adds a number to a hash that is never stored.
+constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t more) {
+    hash = (hash ^ more) * 0x9e3779b97f4a7c15 + 1;
+    return hash ^ (hash >> 32);
+}
+
 }  // namespace clarion::base

@@ -4,6 +4,7 @@
 
 #include <clarion/error.hpp>
 
+#include "base/build_options.hpp"
 #include "base/inert_text.hpp"
 #include "base/text.hpp"
 
@@ -20,22 +21,6 @@ bool is_made_of(std::string_view text, std::string_view besides_letters_and_digi
 
 bool starts_with_any(std::string_view word, std::initializer_list<std::string_view> starts) {
     return std::ranges::any_of(starts, [&](std::string_view start) { return word.starts_with(start); });
-}
-
-/// Split at blanks outside double quotes. The quotes stay.
-std::vector<std::string> split_options(std::string_view options) {
-    std::vector<std::string> words(1);
-    bool is_quoted = false;
-    for (const char c : options) {
-        if (c == '"' && !words.back().ends_with('\\')) is_quoted = !is_quoted;
-        if (is_quoted || std::isspace(static_cast<unsigned char>(c)) == 0) {
-            words.back() += c;
-        } else {
-            words.emplace_back();
-        }
-    }
-    std::erase(words, "");
-    return words;
 }
 
 std::string without_quotes(std::string text) {
@@ -82,20 +67,17 @@ void undefine(SortedOptions& sorted, const std::string& name) {
 
 SortedOptions sort_options(std::string_view options) {
     SortedOptions sorted;
-    const std::vector<std::string> words = split_options(options);
+    const std::vector<std::string> words = base::split_build_options(options);
     for (std::size_t i = 0; i < words.size(); ++i) {
         const std::string& word = words[i];
-        const auto operand = [&] {
-            return word.size() == 2 && i + 1 < words.size() ? words[++i] : word.substr(2);
-        };
         if (word.starts_with("-D")) {
-            define(sorted, operand());
+            define(sorted, word.substr(2));
         } else if (word.starts_with("-I")) {
-            std::string folder = operand();
+            std::string folder = word.substr(2);
             std::erase(folder, '"');
             sorted.folders.emplace_back(folder);
         } else if (word.starts_with("-U")) {
-            undefine(sorted, operand());
+            undefine(sorted, word.substr(2));
         } else if (word == "-s") {
             ++i;  // The source's path, for Intel's debugger.
         } else if (is_portable_option(word)) {

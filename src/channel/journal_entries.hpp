@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "base/checksum.hpp"
 #include "channel/journal.hpp"
 #include "channel/journal_layout.hpp"
 
@@ -15,8 +16,7 @@ Header* mapped();
 class SiteHash {
 public:
     SiteHash& add(std::uint64_t number) {
-        value_ = (value_ ^ number) * 0x9e3779b97f4a7c15;
-        value_ ^= value_ >> 32;
+        value_ = base::mix(value_, number);
         return *this;
     }
     SiteHash& add(std::string_view text) { return add(std::hash<std::string_view>{}(text)); }

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/shell_word.hpp"
 #include "io/table/points/axis_name.hpp"
-#include "io/table/text.hpp"
 
 namespace clarion::geo {
 
@@ -297,8 +297,8 @@ void check_order_is_known(const io::Points& known, std::string_view reason) {
         throw Error(
             fmt::format("{0}: nothing tells which coordinate is the easting or longitude, and {1}; name it "
                         "first, with --coords {2} or --coords {3}",
-                        known.file, reason, io::shell_word(source.spelled[0] + ',' + source.spelled[1]),
-                        io::shell_word(source.spelled[1] + ',' + source.spelled[0])));
+                        known.file, reason, base::shell_word(source.spelled[0] + ',' + source.spelled[1]),
+                        base::shell_word(source.spelled[1] + ',' + source.spelled[0])));
     }
     const std::optional<io::AxisPair> axes = io::axes_among(known.coordinates.names);
     if (axes && (axes->x != 0 || axes->y != 1)) {

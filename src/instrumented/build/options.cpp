@@ -2,28 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
+#include "base/build_options.hpp"
 
 namespace clarion::instrumented {
 
 namespace {
-
-/// Split at blanks outside double quotes. The quotes stay.
-std::vector<std::string> words_of(std::string_view options) {
-    std::vector<std::string> words;
-    bool quoted = false;
-    char previous = ' ';
-    bool within_word = false;
-    for (const char c : options) {
-        if (c == '"' && previous != '\\') quoted = !quoted;
-        const bool separates = !quoted && std::isspace(static_cast<unsigned char>(c)) != 0;
-        if (!separates && !within_word) words.emplace_back();
-        if (!separates) words.back() += c;
-        within_word = !separates;
-        previous = c;
-    }
-    return words;
-}
 
 void add_definition(BuildOptions& options, const std::string& definition) {
     const std::size_t equals = definition.find('=');
@@ -42,18 +25,13 @@ void add_definition(BuildOptions& options, const std::string& definition) {
 
 BuildOptions sort_options(std::string_view options) {
     BuildOptions sorted;
-    const std::vector<std::string> words = words_of(options);
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        const std::string& word = words[i];
-        const auto operand = [&] {
-            return word.size() == 2 && i + 1 < words.size() ? words[++i] : word.substr(2);
-        };
+    for (const std::string& word : base::split_build_options(options)) {
         if (word.starts_with("-D")) {
-            add_definition(sorted, operand());
+            add_definition(sorted, word.substr(2));
         } else if (word.starts_with("-U")) {
-            sorted.directives += fmt::format("#undef {}\n", operand());
+            sorted.directives += fmt::format("#undef {}\n", word.substr(2));
         } else if (word.starts_with("-I")) {
-            std::erase(sorted.include_folders.emplace_back(operand()), '"');
+            std::erase(sorted.include_folders.emplace_back(word.substr(2)), '"');
         } else if (word != "-Werror" && word != "-cl-kernel-arg-info" && word != "-create-library" &&
                    word != "-enable-link-options") {
             sorted.for_compiler += " " + word;

@@ -33,7 +33,4 @@ constexpr std::string_view trim(std::string_view text) {
 /// A file's text as messages show it: in quotes, escaped, and cut short if it is long.
 std::string excerpt(std::string_view text);
 
-/// Text as one word that a shell passes on unchanged, for options that a message suggests.
-std::string shell_word(std::string_view text);
-
 }  // namespace clarion::io

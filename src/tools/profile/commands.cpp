@@ -48,6 +48,7 @@ struct Work {
     const Site* site = nullptr;
     std::uint64_t shape = 0;
     Pace* pace = nullptr;
+    std::optional<Transfer> transfer;
     std::uint32_t assumed_time = 0;
 };
 
@@ -67,7 +68,9 @@ void prepare_work(Call& call, const Command& command) {
                          runs_kernel(command) ? Category::kernels : Category::transfers,
                          name_of_work(command), command.queue->device);
     work.shape = hash_of_shape(command);
-    contents::inspect_target(call, command);
+    work.transfer = contents::transfer_of(call, command);
+    if (work.transfer && command.type == CommandType::write)
+        contents::inspect_target(call, command, *work.transfer);
 
     // Only an event tells when a wait list let a command start, or when a download's bytes have come.
     const bool needs_event = call.event_out() != nullptr || !command.wait_list.empty() ||
@@ -84,7 +87,7 @@ void prepare_work(Call& call, const Command& command) {
 }
 
 void log_work(Call& call, const Command& command) {
-    const Work& work = call.state<Work>();
+    Work& work = call.state<Work>();
     const Site& site = *work.site;
     if (command.launch) log_shape_if_new(site, *command.launch, command.queue->device, work.shape);
     const bool is_mapping = command.type == CommandType::map || command.type == CommandType::unmap;
@@ -101,7 +104,7 @@ void log_work(Call& call, const Command& command) {
                      .is_pinned = call.has(Param::ptr) && pinned::holds(call.get(Param::ptr)),
                      .concerns_host = concerns_host(command)};
     const LoggedCommand logged = log_command(queued, *command.queue);
-    backlog::AtEnd at_end = contents::follow(call, command, site, logged.call);
+    backlog::AtEnd at_end = contents::follow(call, command, std::move(work.transfer), site, logged.call);
     cl_event event = call.event_out() != nullptr ? *call.event_out() : nullptr;
     const bool is_programs = call.get(Param::event) != 0;
     command.queue->state<QueueUse>().last_event = is_programs ? event : nullptr;

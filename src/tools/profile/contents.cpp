@@ -34,16 +34,6 @@ bool is_followed(const MemoryUse& use) {
     return use.memory() != nullptr && (use.memory()->storage().flags & CL_MEM_USE_HOST_PTR) == 0;
 }
 
-/// For an upload or a download. It has no site and number yet.
-std::optional<Transfer> transfer_of(const Call& call, const Command& command) {
-    const bool is_one = command.type == CommandType::read || command.type == CommandType::write;
-    if (!is_one || command.uses.empty() || !is_followed(command.uses.front())) return std::nullopt;
-    const std::vector<HostSpan> spans = host_spans_of(call);
-    if (spans.empty()) return std::nullopt;
-    return Transfer{std::static_pointer_cast<Memory>(call.objects[1]), footing_of(command.uses.front()),
-                    spans.front()};
-}
-
 bool is_suspect(const History& history, const Region* earlier, const Transfer& upload, const Sample& sample) {
     return earlier != nullptr && earlier->sample == sample.hash &&
            (!sample.is_uniform || bytes_in(upload.span) > largest_flags ||
@@ -111,27 +101,35 @@ void mark_used(Object* object, bool is_written) {
 
 }  // namespace
 
-void inspect_target(const Call& call, const Command& command) {
-    const auto upload = command.type == CommandType::write ? transfer_of(call, command) : std::nullopt;
-    if (!upload) return;
+std::optional<Transfer> transfer_of(const Call& call, const Command& command) {
+    const bool is_one = command.type == CommandType::read || command.type == CommandType::write;
+    if (!is_one || command.uses.empty() || !is_followed(command.uses.front())) return std::nullopt;
+    const std::vector<HostSpan> spans = host_spans_of(call);
+    if (spans.empty()) return std::nullopt;
+    return Transfer{std::static_pointer_cast<Memory>(call.objects[1]), footing_of(command.uses.front()),
+                    spans.front()};
+}
+
+void inspect_target(const Call& call, const Command& command, const Transfer& upload) {
     std::unique_lock lock(per_process<Histories>().mutex);
-    History& history = history_of(*upload->memory);
+    History& history = history_of(*upload.memory);
     // Only a size that the driver has taken before is safe to read by.
-    const Region* earlier = history.region_at(upload->footing);
-    if (earlier == nullptr || !history.repeats.wants_comparison() || unfinished::under(*upload)) return;
+    const Region* earlier = history.region_at(upload.footing);
+    if (earlier == nullptr || !history.repeats.wants_comparison() || unfinished::under(upload)) return;
     const Overhead overhead;
-    const Sample sample = sample_of(upload->span).value_or(Sample{});
-    if (!is_suspect(history, earlier, *upload, sample) || is_proof(history, *earlier, sample) ||
-        !per_process<Allowance>().take(bytes_in(upload->span), true))
+    const Sample sample = sample_of(upload.span).value_or(Sample{});
+    if (!is_suspect(history, earlier, upload, sample) || is_proof(history, *earlier, sample) ||
+        !per_process<Allowance>().take(bytes_in(upload.span), true))
         return;
     lock.unlock();
-    const std::optional<bool> is_held = target_holds(call, command, upload->span);
+    const std::optional<bool> is_held = target_holds(call, command, upload.span);
     lock.lock();
     if (is_held) history.repeats.compared(*is_held);
 }
 
-backlog::AtEnd follow(const Call& call, const Command& command, const Site& site, Index number) {
-    if (std::optional<Transfer> transfer = transfer_of(call, command)) {
+backlog::AtEnd follow(const Call& call, const Command& command, std::optional<Transfer> transfer,
+                      const Site& site, Index number) {
+    if (transfer) {
         transfer->site = &site;
         transfer->call = number;
         per_process<Allowance>().add_moved(bytes_in(transfer->span));

@@ -4,17 +4,14 @@
 
 #include <optional>
 
+#include "base/checksum.hpp"
 #include "intercept/gatherer.hpp"
 #include "intercept/host_spans.hpp"
 
 namespace clarion::tools::profile {
 
+using base::mix;
 using intercept::Validity;
-
-constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t more) {
-    hash = (hash ^ more) * 0x9e3779b97f4a7c15 + 1;
-    return hash ^ (hash >> 32);
-}
 
 constexpr std::size_t bytes_in(const intercept::HostSpan& span) {
     return span.region[0] * span.region[1] * span.region[2];

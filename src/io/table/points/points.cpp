@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/files.hpp"
+#include "base/shell_word.hpp"
 #include "io/table/bad_rows.hpp"
 #include "io/table/csv/csv.hpp"
 #include "io/table/points/point_format.hpp"
@@ -92,11 +93,11 @@ void check_no_third_is_ignored(const Table& targets, const SampleCoordinates& sa
     });
     if (third == targets.columns().end()) return;
     const std::string plane = samples.spelled[0] + ',' + samples.spelled[1];
-    throw Error(
-        fmt::format("{} looks like a third coordinate, as does the samples' {}; pass --coords {} to "
-                    "interpolate in three dimensions, or --coords {} to ignore it",
-                    excerpt(third->name), excerpt(*samples.unused_third),
-                    shell_word(plane + ',' + csv_cell(*samples.unused_third)), shell_word(plane)));
+    throw Error(fmt::format(
+        "{} looks like a third coordinate, as does the samples' {}; pass --coords {} to "
+        "interpolate in three dimensions, or --coords {} to ignore it",
+        excerpt(third->name), excerpt(*samples.unused_third),
+        base::shell_word(plane + ',' + csv_cell(*samples.unused_third)), base::shell_word(plane)));
 }
 
 }  // namespace

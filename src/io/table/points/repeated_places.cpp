@@ -9,9 +9,9 @@
 #include <compare>
 #include <unordered_set>
 
+#include "base/shell_word.hpp"
 #include "base/text.hpp"
 #include "io/table/points/axis_name.hpp"
-#include "io/table/text.hpp"
 
 namespace clarion::io {
 
@@ -164,9 +164,9 @@ void check_repeated_places(const Table& table, const ColumnRoles& roles) {
             fmt::format("most places repeat, as on {} and {}, and {} tells the repeats apart; choose some "
                         "with --where {}{}, or average them all with --where {}",
                         table.places().of(rows[0]), table.places().of(rows[1]), table.label(index),
-                        shell_word(name + '=' + column.text(rows[0])),
+                        base::shell_word(name + '=' + column.text(rows[0])),
                         names_third_axis(name) ? ", make it a third coordinate with --coords" : "",
-                        shell_word(name + "=*")));
+                        base::shell_word(name + "=*")));
     }
 }
 
