@@ -1,1 +1,1 @@
-clarion_add_test(base store_test.cpp)
+clarion_add_test(base build_options_test.cpp store_test.cpp)
