@@ -15,7 +15,7 @@ option(CLARION_BUILD_BENCH "Build the benchmarks" OFF)
 option(CLARION_INSTALL "Add Clarion's install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CLARION_WERROR "Treat compiler warnings as errors" OFF)
 option(CLARION_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
-option(CLARION_PRECOMPILE "Precompile system headers, for a build without unity" OFF)
+option(CLARION_PRECOMPILE "Precompile system headers" OFF)
 
 # Most of the compiler's time goes on headers, so each target's files are compiled as one. A compiler cache
 # does better with single files.
@@ -78,6 +78,10 @@ elseif(PROJECT_IS_TOP_LEVEL)
 endif()
 if(CLARION_BUILD_BENCH)
     add_subdirectory(bench)
+elseif(CLARION_BUILD_TESTS)
+    add_subdirectory(bench EXCLUDE_FROM_ALL)
+    # clang-tidy reads the benchmarks all the same, and needs the header of this one's kernels.
+    set_target_properties(bench_check PROPERTIES EXCLUDE_FROM_ALL OFF)
 endif()
 if(CLARION_PRECOMPILE)
     include(cmake/Precompile.cmake)

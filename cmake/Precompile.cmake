@@ -2,18 +2,19 @@
 # own headers is among them, so a file that forgets one still fails. Include this once all targets exist.
 
 function(clarion_precompile target)
-    set(headers <algorithm> <chrono> <cmath> <filesystem> <functional> <future> <map> <numeric> <ranges> <set>
-        <span> <sstream> <unordered_map> <fmt/format.h>)
+    set(headers <algorithm> <chrono> <cmath> <filesystem> <fstream> <functional> <future> <map> <numeric> <ranges>
+        <set> <span> <sstream> <unordered_map> <fmt/format.h>)
     set(libraries fmt::fmt)
     set(holder precompiled)
     get_target_property(linked ${target} LINK_LIBRARIES)
-    if(clarion_clang IN_LIST linked OR clarion_rewrite IN_LIST linked)
+    # A unity build has too few files with Clang's headers to repay precompiling them.
+    if(NOT CMAKE_UNITY_BUILD AND (clarion_clang IN_LIST linked OR clarion_rewrite IN_LIST linked))
         list(APPEND headers <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/Frontend/ASTUnit.h>)
         list(APPEND libraries clarion_clang)
         string(APPEND holder _clang)
     endif()
 
-    # Headers serve only files that are compiled with the same visibility, -fPIC and -pthread.
+    # Headers serve only files that are compiled with the same visibility, macros, -fPIC and -pthread.
     get_property(visibility TARGET ${target} PROPERTY CXX_VISIBILITY_PRESET)
     string(JOIN _ holder ${holder} ${visibility})
     if(NOT TARGET ${holder})
@@ -25,6 +26,7 @@ function(clarion_precompile target)
     endif()
     target_precompile_headers(${target} REUSE_FROM ${holder})
     target_compile_options(${target} PRIVATE -fPIC -pthread -Wno-error=invalid-pch)
+    target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:fmt::fmt,INTERFACE_COMPILE_DEFINITIONS>)
 endfunction()
 
 function(clarion_precompile_under folder)
@@ -44,6 +46,6 @@ endfunction()
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 # The tests have a precompiled header of their own.
 clarion_precompile_under(${PROJECT_SOURCE_DIR}/src)
-if(CLARION_BUILD_PYTHON)
+if(CLARION_BUILD_PYTHON AND NOT CMAKE_BUILD_TYPE STREQUAL Release)  # There, nanobind adds -Os.
     clarion_precompile_under(${PROJECT_SOURCE_DIR}/python)
 endif()

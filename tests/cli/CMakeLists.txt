@@ -2,7 +2,7 @@ find_package(nlohmann_json REQUIRED)
 
 clarion_add_test(cli demo_test.cpp devices_test.cpp idw_test.cpp idw_cross_validation_test.cpp
     idw_doubts_test.cpp idw_terminal_test.cpp main_test.cpp
-    SLOW *.FailsWhenAKernelComputes* *.AgreesWithGstatAndChooses* *.TheChosenPowerIsSaid*)
+    SLOW *.FailsWhenAKernelComputes* *.AgreesWithGstatAndChooses* *.TheChosenPowerIsSaid* *.DemosShareTheirWork)
 target_link_libraries(test_cli PRIVATE clarion_io nlohmann_json::nlohmann_json)
 add_dependencies(test_cli clarion_cli)
 set_source_files_properties(idw_test.cpp PROPERTIES

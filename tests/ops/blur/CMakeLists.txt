@@ -4,4 +4,5 @@ clarion_add_test(blur
     # Each compiles 6 to 12 programs.
     SLOW *.Is16BitExact/* *.IsExactForSigned* *.KeepsDoubles* *.LeavesOutMissingIntegers/* *.LeavesOutMissingSamplesOf*
         *.TakesWindowsLarger* Specialisation.*Other* Specialisation.NoRadius* Specialisation.KeepsEveryBit*
-        *.HoldsAtTheLimitsOfItsSums/ForGpu *.KeepsAFlatFloatImageFlat/ForGpu *.LeavesOutMissingFloats/ForGpu)
+        *.HoldsAtTheLimitsOfItsSums/ForGpu *.KeepsAFlatFloatImageFlat/ForGpu *.LeavesOutMissingFloats/ForGpu
+        *.Is8BitExact/ForGpu)

@@ -1,6 +1,7 @@
 # The operators on drivers that are made to be wrong, or mean.
 clarion_add_test(faulty blur_test.cpp idw_test.cpp map_test.cpp scan_test.cpp self_test_test.cpp ../idw/scene.cpp
-    SLOW Reduce* Blur*GroupLimit *TwoPasses* *TallWindow* */near_samples */no_value_at_all */own_place)
+    SLOW Reduce* Blur*GroupLimit *TheGpuKernelsGoWrong *TwoPasses* *TallWindow*
+        */near_samples */no_value_at_all */own_place)
 target_link_libraries(test_faulty PRIVATE faulty_driver)
 
 # Again where the device's own limit is as low.
