@@ -1,5 +1,5 @@
 # Its users bring clarion_base's objects, as the layer and the library do.
 clarion_add_tool_part(captured
     blake2b.cpp directives.cpp files.cpp flatten.cpp folder.cpp gather.cpp manifest.cpp manifest_reader.cpp options.cpp
-    pixels.cpp writer.cpp)
+    writer.cpp)
 target_link_libraries(clarion_captured PRIVATE nlohmann_json::nlohmann_json)

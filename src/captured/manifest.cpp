@@ -54,8 +54,8 @@ Json json_of(const Pointer& pointer) {
 Json json_of(const Image& image) {
     return {{"storage", image.storage},
             {"image_type", name_in(image_types, image.type)},
-            {"order", name_in(channel_orders(), image.order)},
-            {"channel_type", name_in(channel_types(), image.channel_type)},
+            {"order", name_in(base::channel_orders, image.order)},
+            {"channel_type", name_in(base::channel_types, image.channel_type)},
             {"region", image.region},
             {"access", name_in(accesses, image.access)},
             {"offset", image.offset},

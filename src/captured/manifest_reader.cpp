@@ -95,8 +95,8 @@ std::size_t axes_of(cl_mem_object_type type) {
 Image read_image(const Field& field, const std::vector<Storage>& storages) {
     Image image{.storage = field["storage"].index(storages.size()),
                 .type = field["image_type"].choice(image_types),
-                .order = field["order"].choice(channel_orders()),
-                .channel_type = field["channel_type"].choice(channel_types()),
+                .order = field["order"].choice(base::channel_orders),
+                .channel_type = field["channel_type"].choice(base::channel_types),
                 .region = field["region"].list([](const Field& side) { return side.number(1, most_bytes); }),
                 .access = read_access(field["access"]),
                 .offset = field["offset"].number_or_zero(most_bytes),

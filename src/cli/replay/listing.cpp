@@ -55,8 +55,8 @@ std::string argument_text(const captured::Launch& launch, const captured::Argume
                            storage_text(launch, pointer->storage));
     if (const auto* image = std::get_if<captured::Image>(&argument.given))
         return fmt::format("{} pixels of {} and {} in {}", fmt::join(image->region, "x"),
-                           name_in(channel_orders(), image->order),
-                           name_in(channel_types(), image->channel_type),
+                           name_in(base::channel_orders, image->order),
+                           name_in(base::channel_types, image->channel_type),
                            storage_text(launch, image->storage));
     if (const auto* sampler = std::get_if<captured::Sampler>(&argument.given))
         return fmt::format("{}, {}{}", name_in(addressing_modes, sampler->addressing),
