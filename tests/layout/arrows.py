@@ -10,7 +10,7 @@ from fnmatch import fnmatch
 # subfolder of cli/ on its own, so one command cannot include another unless a row says so.
 ANYWHERE = "base public/error.hpp"
 ARROWS = {
-    "base": "public/dtype.hpp",  # For the host array that io and replay share.
+    "base": "public/dtype.hpp public/opencl.hpp",  # For host arrays and pixel formats.
     "captured": "public/dtype.hpp public/opencl.hpp",  # A stored format, which the layer writes and replay reads.
     # The library, and its clients.
     "public": "detail",
