@@ -46,6 +46,9 @@ endfunction()
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 # The tests have a precompiled header of their own.
 clarion_precompile_under(${PROJECT_SOURCE_DIR}/src)
+if(CLARION_BUILD_TESTS)
+    clarion_precompile_under(${PROJECT_SOURCE_DIR}/examples)
+endif()
 if(CLARION_BUILD_PYTHON AND NOT CMAKE_BUILD_TYPE STREQUAL Release)  # There, nanobind adds -Os.
     clarion_precompile_under(${PROJECT_SOURCE_DIR}/python)
 endif()
