@@ -13,12 +13,14 @@ clarion_add_part(runtime
         launch/kernel.cpp
         launch/range.cpp
         launch/stand_ins.cpp
+        launch/texture_check.cpp
         lifetime.cpp
         memory/access_log.cpp
         memory/copies.cpp
         memory/memory.cpp
         memory/pinned_memory.cpp
         memory/pixel_format.cpp
+        memory/scratch.cpp
         memory/texture.cpp
         memory/transfers.cpp
         polled_wait.cpp

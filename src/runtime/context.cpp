@@ -4,55 +4,13 @@
 
 #include <map>
 #include <mutex>
-#include <new>
 
 #include "base/files.hpp"
+#include "runtime/context_state.hpp"
 #include "runtime/khronos.hpp"
 #include "runtime/program/background.hpp"
-#include "runtime/program/builder.hpp"
 
 namespace clarion {
-
-namespace detail {
-
-/// What the queues of one context have in common.
-struct CommonState {
-    explicit CommonState(const std::shared_ptr<Queue>& first) : builder(first) {}
-
-    Builder builder;
-
-    std::mutex mutex;  // For all below.
-    std::map<std::string, Program, std::less<>> programs;
-    std::map<std::type_index, std::shared_ptr<void>> workspaces;
-};
-
-}  // namespace detail
-
-/// Nothing in here holds a Context, so an isolated or adopted one is freed when its users are.
-struct detail::ContextState {
-    ContextState(const Device& device, const cl::Context& context, const cl::CommandQueue& commands,
-                 bool adopted, const Staging& staging = {})
-        : queue(make_handle_owner<Queue>(device, context, commands, adopted, staging)),
-          common(std::make_shared<CommonState>(queue)) {}
-
-    ContextState(const ContextState& sibling, const cl::CommandQueue& commands)
-        : queue(make_handle_owner<Queue>(sibling.queue->first().shared_from_this(), commands)),
-          common(sibling.common) {}
-
-    std::shared_ptr<Queue> queue;
-    std::shared_ptr<CommonState> common;
-
-    /// The memory that is lent under one name.
-    struct Scratch {
-        Memory on_device;
-        std::shared_ptr<void> on_host;
-        std::size_t host_size = 0;
-    };
-
-    std::mutex mutex;  // For the scratch memory.
-    std::map<std::string, Scratch> scratch;
-    std::vector<Memory> recyclable;  // The oldest first.
-};
 
 using detail::check;
 using detail::ContextState;
@@ -71,13 +29,6 @@ std::shared_ptr<ContextState> open(const Device& device, const Staging& staging 
     check(status, "clCreateContext", device.label());
     return std::make_shared<ContextState>(device, context, detail::open_queue(context, device, Timed::yes),
                                           false, staging);
-}
-
-/// By another library, or in some drivers by a command that has not ended.
-bool is_retained(cl_mem buffer) {
-    cl_uint owners = 0;
-    clGetMemObjectInfo(buffer, CL_MEM_REFERENCE_COUNT, sizeof owners, &owners, nullptr);
-    return owners != 1;
 }
 
 std::shared_ptr<ContextState> shared_state(const Device& device) {
@@ -241,56 +192,6 @@ cl_sampler Context::sampler_handle(const Sampler& sampler) const {
 
 const std::shared_ptr<detail::Queue>& Context::queue() const noexcept {
     return state_->queue;
-}
-
-detail::Memory Context::lend_on_device(std::string_view name, std::size_t count, std::size_t size) const {
-    detail::require_unforked();
-    const std::scoped_lock lock(state_->mutex);
-    detail::Memory& kept = state_->scratch[std::string(name)].on_device;
-    if (count == 0 || !kept.is_only_copy()) return detail::Memory::allocate(queue(), count, size);
-    if (kept.size() / size < count) {
-        kept = {};  // The device may not have room for both.
-        kept = detail::Memory::allocate(queue(), count, size);
-    }
-    return kept.first(count * size);
-}
-
-detail::Memory Context::recycle(std::size_t count, std::size_t size) const {
-    constexpr std::size_t most_blocks = 16;
-    const std::size_t most_bytes = device().global_memory / 64;
-    if (count == 0 || count > most_bytes / size) return detail::Memory::allocate(queue(), count, size);
-    detail::require_unforked();
-    const std::scoped_lock lock(state_->mutex);
-    std::vector<detail::Memory>& kept = state_->recyclable;
-    std::size_t bytes = count * size;
-    for (const detail::Memory& block : kept) {
-        if (block.size() == count * size && block.is_only_copy() && !is_retained(block.handle()))
-            return block;
-        bytes += block.size();
-    }
-    while (kept.size() >= most_blocks || bytes > most_bytes) {
-        bytes -= kept.front().size();
-        kept.erase(kept.begin());
-    }
-    return kept.emplace_back(detail::Memory::allocate(queue(), count, size));
-}
-
-std::shared_ptr<void> Context::lend_on_host(std::string_view name, std::size_t count,
-                                            std::size_t size) const {
-    constexpr std::size_t most_kept = std::size_t{1} << 30U;
-    if (count > SIZE_MAX / size) throw std::bad_array_new_length();
-    const auto fresh = [&] {
-        return std::shared_ptr<void>(operator new(count* size), [](void* block) { operator delete(block); });
-    };
-    detail::require_unforked();
-    const std::scoped_lock lock(state_->mutex);
-    ContextState::Scratch& kept = state_->scratch[std::string(name)];
-    if (count * size > most_kept || kept.on_host.use_count() > 1) return fresh();
-    if (kept.host_size < count * size) {
-        kept.on_host = fresh();
-        kept.host_size = count * size;
-    }
-    return kept.on_host;
 }
 
 void* Context::find_workspace(std::type_index type, std::shared_ptr<void> (*make)()) const {

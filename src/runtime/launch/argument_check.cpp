@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "runtime/launch/kernel_state.hpp"
 #include "runtime/memory/memory_state.hpp"
-#include "runtime/memory/texture_state.hpp"
 
 namespace clarion::detail {
 
@@ -178,57 +177,10 @@ void check_buffer(const Signature& signature, std::size_t index, const Queue& qu
     }
 }
 
-void check_texture(const Signature& signature, std::size_t index, const Queue& queue,
-                   std::span<const Argument> arguments) {
-    const Parameter& parameter = signature.parameters[index];
-    TextureState* texture = TextureState::of(arguments[index].texture());
-    if (texture == nullptr)
-        refuse(signature, index, "got a Texture that was never made; use Context::texture()");
-    if (!texture->queue->shares_memory_with(queue)) {
-        refuse(signature, index,
-               fmt::format("got a texture of another Context, on {}", texture->queue->device().label()),
-               CL_INVALID_CONTEXT);
-    }
-    if (names_image_type(parameter) && parameter.type_name != texture->shape.kernel_type())
-        refuse(signature, index, "got " + describe_texture(texture->shape, texture->format));
-    if (!parameter.access) return;
-    if (texture->access != Access::read_write && texture->access != parameter.access) {
-        refuse(
-            signature, index,
-            fmt::format("got a texture that was made {}; make it without that", to_string(texture->access)));
-    }
-    if (parameter.access == Access::read_write && !texture->suits_read_write()) {
-        refuse(signature, index,
-               fmt::format("{} cannot both read and write {} in one kernel; use two textures",
-                           queue.device().label(), to_string(texture->format)));
-    }
-    for (std::size_t other = 0; other < index; ++other) {
-        const Parameter& earlier = signature.parameters[other];
-        if (TextureState::of(arguments[other].texture()) != texture ||
-            (earlier.access == parameter.access && parameter.access != Access::read_write))
-            continue;
-        refuse(
-            signature, index,
-            fmt::format("got the same texture as '{}', which is {}; what a kernel reads of an image that it "
-                        "writes is undefined, so use two textures",
-                        earlier.name, earlier.declared_type()));
-    }
-}
-
-void check_sampler(const Signature& signature, std::size_t index, const Sampler& sampler) {
-    using enum Sampler::Addressing;
-    if (!sampler.normalised_coordinates &&
-        (sampler.addressing == repeat || sampler.addressing == mirrored_repeat))
-        refuse(signature, index,
-               "got a sampler that repeats without normalised coordinates, which is undefined");
-}
-
 }  // namespace
 
-bool names_image_type(const Parameter& parameter) {
-    const std::string& name = parameter.type_name;
-    return name.ends_with("_t") &&
-           (name.starts_with("image1d_") || name.starts_with("image2d_") || name.starts_with("image3d_"));
+void KernelState::refuse_argument(std::size_t index, const std::string& complaint, cl_int status) const {
+    refuse(signature, index, complaint, status);
 }
 
 bool KernelState::check_arguments(std::span<const Argument> arguments) const {
@@ -251,9 +203,8 @@ bool KernelState::check_arguments(std::span<const Argument> arguments) const {
             check_buffer(signature, index, *queue, memory_of(argument));
             are_aligned &= memory_of(argument).state()->is_aligned;
         }
-        if (argument.kind() == Kind::texture) check_texture(signature, index, *queue, arguments);
-        if (argument.kind() == Kind::sampler)
-            check_sampler(signature, index, argument.sampler().value_or(Sampler{}));
+        if (argument.kind() == Kind::texture) check_texture(index, arguments);
+        if (argument.kind() == Kind::sampler) check_sampler(index, argument.sampler().value_or(Sampler{}));
         if (argument.kind() != Kind::local) continue;
         const std::uint64_t left = device.local_memory - std::min(local_memory, device.local_memory);
         const std::size_t least = std::max<std::size_t>(1, parameter.type.size / argument.dtype().size);

@@ -43,6 +43,10 @@ private:
     [[nodiscard]] bool may_write(std::size_t index, const Argument& argument) const;
     [[nodiscard]] std::vector<Use> uses_of(std::span<const Argument> arguments) const;
     [[nodiscard]] cl_int set_argument(cl_uint index, const Argument& argument) const;
+    [[noreturn]] void refuse_argument(std::size_t index, const std::string& complaint,
+                                      cl_int status = CL_INVALID_ARG_VALUE) const;
+    void check_texture(std::size_t index, std::span<const Argument> arguments) const;
+    void check_sampler(std::size_t index, const Sampler& sampler) const;
     void check_stand_in(std::span<const Argument> arguments, std::size_t index) const;
 };
 
