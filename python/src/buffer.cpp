@@ -41,8 +41,12 @@ void overwrite(const BoundArray& self, nb::handle given) {
     self.write(Array::input_like({"write", "array"}, given, self.array.shape(), self.dtype));
 }
 
-Event fill(const BoundArray& self, nb::handle value) {
-    if (is_ndarray(value)) Array::input({"fill", "value"}, value);  // Refuses a masked one.
+Event fill(const BoundArray& self, nb::handle given) {
+    // The number in an array is checked like any other, where NumPy's assignment would truncate it.
+    const bool is_array = is_ndarray(given) || BoundArray::in(given) != nullptr;
+    const nb::object value = is_array
+                                 ? nb::object(Array::input({"fill", "value"}, given).object()[nb::tuple()])
+                                 : nb::borrow(given);
     const bool holds_numbers = self.dtype.kind == 'i' || self.dtype.kind == 'u' || self.dtype.kind == 'f';
     if (const auto number = number_from(value); number && holds_numbers) {
         const Argument element = number_as({"fill", "value"}, self.dtype.type, *number);

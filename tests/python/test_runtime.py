@@ -79,8 +79,9 @@ def test_buffers_fill_reshape_and_turn_into_arrays(context):
     buffer.reshape(-1).fill(-7)
     with refused("'value' is uchar", "300", "outside its range"):
         context.allocate(4, np.uint8).fill(np.int64(300))
-    with refused("2.5", "pass an integer"):
-        context.allocate(4, np.int32).fill(2.5)
+    for fraction in (2.5, np.array(2.5), context.upload(2.5)):
+        with refused("2.5", "pass an integer"):
+            context.allocate(4, np.int32).fill(fraction)
     assert_array_equal(np.asarray(buffer), np.full((2, 3), -7, np.int16), strict=True)
     assert buffer.reshape(3, 2).shape == buffer.reshape((3, -1)).shape == (3, 2)
     assert len(buffer) == 2 and buffer.context == context
