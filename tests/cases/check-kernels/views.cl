@@ -102,24 +102,29 @@ kernel void holders(global int* out, global const int* in, global int* other) {
     out[16 + i] = sizeof(Scene) + sizeof(by_value(image, 0)) + sizeof(image_of(other, 0));
 }
 
-// NVIDIA's compiler takes this as it is, but would never finish it once `scene` stayed in memory.
+// NVIDIA's compiler keeps `pair` in registers, and would never finish this kernel if it were in memory.
 #if defined(__opencl_c_generic_address_space) || defined(__NV_CL_C_VERSION)
+typedef struct {
+    global const int* far;
+    local int* near;
+} Pair;
+
 int total(const int* first, int count) {
     int sum = 0;
     for (const int* each = first; each < first + count; ++each) sum += *each;
     return sum;
 }
 
-int totals(const Scene* scene, int count) {
-    return total(scene->planes[0].pixels, count) + total((const int*)scene->tile, count);
+int totals(const Pair* pair, int count) {
+    return total(pair->far, count) + total((const int*)pair->near, count);
 }
 
-kernel void made_generic(global int* out, global const int* in, local int* scratch, int n) {
+kernel void made_generic(global int* out, global const int* in, local int* scratch) {
     const int i = get_global_id(0);
     const int own[4] = {1, 2, 3, 4};
-    const Scene scene = {0.5f, {{n, in}}, scratch};
+    const Pair pair = {in, scratch};
     scratch[i] = i;
     barrier(CLK_LOCAL_MEM_FENCE);
-    out[i] = totals(&scene, in[i] & 7) + total(own, in[i] & 3);
+    out[i] = totals(&pair, in[i] & 7) + total(own, in[i] & 3);
 }
 #endif
