@@ -109,9 +109,11 @@ void Queue::record(const Lock& /*held*/, const Event& event, Timing::Kind kind, 
 Event Queue::note_launch(const Lock& held, cl_event event, const std::shared_ptr<const std::string>& kernel,
                          const Range& range) {
     Launch& slot = recent_launches_[launches_ % recent_launches_.size()];
-    slot.kernel = kernel;
+    if (slot.kernel != kernel) slot.kernel = kernel;
     slot.range = range;
-    Event launch = own(event, ++launches_);
+    ++launches_;
+    if (event == nullptr) return {};
+    Event launch = own(event, launches_);
     record(held, launch, Timing::Kind::kernel, *kernel, 0);
     return launch;
 }

@@ -171,6 +171,8 @@ public:
 
     std::atomic<std::size_t> buffers_allocated = 0;  ///< The first queue counts for all.
 
+    AccessLog launch_log;  ///< The first queue's, for a driver that must run one kernel at a time.
+
     struct Spare {
         cl::Buffer buffer;
         std::size_t size = 0;

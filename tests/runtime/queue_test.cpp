@@ -278,7 +278,7 @@ TEST(Queues, TakeLaunchesFromManyThreads) {
     EXPECT_THAT(sums.slice(1, 32).download(), Each(50));
 }
 
-// PoCL compiles a kernel apart for narrow ranges, and counts the uses of each form.
+// PoCL 5 aborts at this unless the launches take turns.
 TEST(Queues, RunOneKernelOverANarrowAndAWideRangeAtOnce) {
     const Context context;
     const Context other = context.new_queue();

@@ -149,13 +149,14 @@ void check_buffer(const Signature& signature, std::size_t index, const Queue& qu
         refuse(signature, index,
                "got a Buffer that was never allocated; make it with allocate() or upload()");
     }
-    if (const Queue& owner = *memory.state()->queue; !owner.shares_memory_with(queue)) {
+    const Allocation& whole = *memory.state()->whole;
+    if (const Queue& owner = *whole.queue; &owner != &queue && !owner.shares_memory_with(queue)) {
         refuse(signature, index,
                fmt::format("got a buffer of another Context, on {}; upload it to the kernel's, on {}",
                            owner.device().label(), queue.device().label()),
                CL_INVALID_CONTEXT);
     }
-    if (!memory.writable() && parameter.space == Space::global && !parameter.is_const) {
+    if (!whole.is_writable && parameter.space == Space::global && !parameter.is_const) {
         refuse(signature, index, "got a buffer that borrows const memory; declare the parameter const");
     }
     if (memory.size() != 0 && memory.size() < parameter.type.size) {
@@ -163,7 +164,8 @@ void check_buffer(const Signature& signature, std::size_t index, const Queue& qu
                fmt::format("got a buffer of {}, less than one element", bytes(memory.size())));
     }
     // A CPU crashes on a vector that is not aligned to its size.
-    if (parameter.type.lanes() != 0 && memory.host_address() % parameter.type.size != 0) {
+    if (whole.host != nullptr && parameter.type.lanes() != 0 &&
+        memory.host_address() % parameter.type.size != 0) {
         refuse(
             signature, index,
             fmt::format(

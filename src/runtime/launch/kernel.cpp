@@ -6,9 +6,23 @@
 #include "runtime/launch/kernel_state.hpp"
 #include "runtime/memory/memory_state.hpp"
 #include "runtime/memory/texture_state.hpp"
+#include "runtime/program/drivers_cache.hpp"
 #include "runtime/program/reflection.hpp"
 
 namespace clarion {
+
+namespace {
+
+/// PoCL 5 miscounts the uses of a kernel's code, and aborts, if two queues run it at once over a narrow and a
+/// wide range, or with and without an offset. 3.1 and 7 do not; those between are taken to.
+bool runs_one_kernel_at_a_time(const Device& device) {
+    if (device.type != DeviceType::cpu || !detail::is_pocl(device)) return false;
+    return std::ranges::any_of(std::array{"PoCL 4.", "PoCL 5.", "PoCL 6."}, [&](const char* version) {
+        return device.platform_version.find(version) != std::string::npos;
+    });
+}
+
+}  // namespace
 
 detail::KernelState::KernelState(std::shared_ptr<Queue> owner, const cl::Program& program, Signature declared)
     : queue(std::move(owner)),
@@ -45,6 +59,8 @@ bool detail::KernelState::may_write(std::size_t index, const Argument& argument)
 
 std::vector<detail::Use> detail::KernelState::uses_of(std::span<const Argument> arguments) const {
     std::vector<Use> uses;
+    uses.reserve(arguments.size() + 1);
+    if (runs_one_kernel_at_a_time(queue->device())) uses.push_back({&queue->launch_log, 0, 1, true});
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const Argument& argument = arguments[index];
         if (TextureState* texture = TextureState::of(argument.texture())) {

@@ -68,6 +68,11 @@ bool is_at_start(const Memory& memory) {
     return memory.offset() == 0;
 }
 
+/// NVIDIA 580 copies only the first layer of a 1D array to or from a buffer, and refuses the others.
+bool goes_through_host(const TextureShape& shape) {
+    return shape.height == 0 && shape.layers > 1;
+}
+
 }  // namespace
 
 Event Context::copy(const PinnedMemory& from, const Memory& to) const {
@@ -111,6 +116,11 @@ Event Context::copy(DType dtype, const Texture& from, const PinnedMemory& to) co
 
 Event Context::copy(DType dtype, const Memory& from, const Texture& to) const {
     TextureState& texture = check_ends(*queue(), to, dtype, from);
+    if (goes_through_host(texture.shape)) {
+        const PinnedMemory between(queue(), from.size(), 1);
+        const Event first = copy(from, between);
+        return first.through(copy(dtype, between, to));
+    }
     const auto copy_from = [&](const Memory& source) {
         const detail::Place place = source.state()->place();
         return start_copy(*queue(), "copy", "clEnqueueCopyBufferToImage", from.size(),
@@ -129,6 +139,11 @@ Event Context::copy(DType dtype, const Memory& from, const Texture& to) const {
 Event Context::copy(DType dtype, const Texture& from, const Memory& to) const {
     to.require_writable(copy_call);
     TextureState& texture = check_ends(*queue(), from, dtype, to);
+    if (goes_through_host(texture.shape)) {
+        const PinnedMemory between(queue(), to.size(), 1);
+        const Event first = copy(dtype, from, between);
+        return first.through(copy(between, to));
+    }
     const auto copy_to = [&](const Memory& target) {
         const detail::Place place = target.state()->place();
         return start_copy(*queue(), "copy", "clEnqueueCopyImageToBuffer", to.size(),

@@ -99,7 +99,7 @@ Event FrameSlots::map(Side& side) {
 
 cl_int FrameSlots::unmap(Side& side) noexcept {
     if (side.host == nullptr) return CL_SUCCESS;
-    return clEnqueueUnmapMemObject(queue_->handle(), side.mappable.handle(),
+    return clEnqueueUnmapMemObject(queue_->handle(), side.mappable.state()->place().buffer,
                                    std::exchange(side.host, nullptr), 0, nullptr, nullptr);
 }
 
