@@ -78,7 +78,10 @@ fs::path shim_file() {
 }
 
 std::vector<std::string> environment_with_layer(Variables changes) {
+    // Recent loaders would refuse a layer that cannot be unloaded, and unload drivers before the tools' last
+    // calls.
     changes.insert({{"OPENCL_LAYERS", layers()},
+                    {"OCL_ICD_FORCE_LEGACY_TERMINATION", "1"},
                     {"LD_LIBRARY_PATH", library_path()},
                     {channel::variable::usual_loader, usual_loader()}});
     if (changes[channel::variable::tool] == "check") changes.merge(heap_library_variables());
