@@ -125,7 +125,8 @@ def test_images_stay_on_the_device(context):
 
 @pytest.mark.parametrize("axis", [0, 1, -1])
 @pytest.mark.parametrize(
-    ("channels", "alpha"), [(2, "independent"), (6, "independent"), (2, "weighted"), (5, "weighted")]
+    ("channels", "alpha"),
+    [(2, "independent"), pytest.param(6, "independent", marks=pytest.mark.slow), (2, "weighted"), (5, "weighted")],
 )
 def test_any_axis_may_hold_any_number_of_channels(axis, channels, alpha):
     pixels = np.random.default_rng(channels).integers(0, 256, (4, 3, channels), np.uint8)

@@ -20,7 +20,9 @@ def plain_rmse(power):
     return np.sqrt(np.mean((plain_leave_one_out(POINTS, VALUES, power=power) - VALUES) ** 2))
 
 
-@pytest.mark.parametrize("options", [{}, {"neighbors": 3, "radius": 0.15, "min_points": 2}])
+@pytest.mark.parametrize(
+    "options", [{}, pytest.param({"neighbors": 3, "radius": 0.15, "min_points": 2}, marks=pytest.mark.slow)]
+)
 def test_each_sample_is_predicted_from_the_others(options):
     expected = plain_leave_one_out(POINTS, VALUES, **options)
     assert_allclose(clarion.idw_leave_one_out(POINTS, VALUES, **options), expected, rtol=0, atol=1e-4)
@@ -32,6 +34,7 @@ def test_each_sample_is_predicted_from_the_others(options):
     )
 
 
+@pytest.mark.slow
 def test_each_column_has_errors_of_its_own(context):
     columns = np.column_stack([VALUES, 10 * VALUES])
     found = clarion.idw_cross_validate(context.upload(POINTS), context.upload(columns))
@@ -61,6 +64,7 @@ def test_a_power_at_the_end_of_the_range_is_told():
         clarion.idw(line, zigzag, TARGETS, power="auto")
 
 
+@pytest.mark.slow
 def test_the_longitude_is_found_by_name():
     places = pd.DataFrame(80 * POINTS, columns=["lon", "lat"])
     assert_array_equal(
