@@ -14,7 +14,7 @@ function(clarion_precompile target)
         string(APPEND holder _clang)
     endif()
 
-    # Headers serve only files that are compiled with the same visibility, macros, -fPIC and -pthread.
+    # Headers serve only files that are compiled with the same visibility, macros, -g, -fPIC and -pthread.
     get_property(visibility TARGET ${target} PROPERTY CXX_VISIBILITY_PRESET)
     string(JOIN _ holder ${holder} ${visibility})
     if(NOT TARGET ${holder})
@@ -33,7 +33,8 @@ function(clarion_precompile_under folder)
     get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
     foreach(target IN LISTS targets)
         get_target_property(type ${target} TYPE)
-        if(NOT type MATCHES "INTERFACE|UTILITY")
+        get_target_property(options ${target} COMPILE_OPTIONS)
+        if(NOT type MATCHES "INTERFACE|UTILITY" AND NOT -g IN_LIST options)
             clarion_precompile(${target})
         endif()
     endforeach()
@@ -44,10 +45,11 @@ function(clarion_precompile_under folder)
 endfunction()
 
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-# The tests have a precompiled header of their own.
 clarion_precompile_under(${PROJECT_SOURCE_DIR}/src)
 if(CLARION_BUILD_TESTS)
     clarion_precompile_under(${PROJECT_SOURCE_DIR}/examples)
+    # The tests have a precompiled header of their own.
+    target_precompile_headers(clarion_test_support PRIVATE <chrono> <future> <random> <ranges> <span> <fmt/format.h>)
 endif()
 if(CLARION_BUILD_PYTHON AND NOT CMAKE_BUILD_TYPE STREQUAL Release)  # There, nanobind adds -Os.
     clarion_precompile_under(${PROJECT_SOURCE_DIR}/python)
