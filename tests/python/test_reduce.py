@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import clarion
 import clarion.dask
 import dask.array as da
@@ -59,6 +61,13 @@ def test_mistakes_are_explained(context):
         clarion.reduce("x ** 2 +", X)
 
 
+def test_the_manual_shows_the_solver_whole():
+    """And the manual's test runs it."""
+    root = Path(__file__).resolve().parents[2]
+    solver = (root / "examples/conjugate_gradients.py").read_text()
+    assert f"```python\n{solver}```" in (root / "docs/reduce.md").read_text()
+
+
 def with_nans(array):
     return np.where(np.random.default_rng(2).random(array.shape) < 0.01, np.float32("nan"), array)
 
@@ -79,6 +88,8 @@ def test_dask_gives_numpys_answers(op):
 def test_dask_takes_a_result_as_a_number_and_checks_at_once():
     chunked = da.from_array(X, chunks=4)
     assert clarion.dask.reduce("x * y", chunked, clarion.dask.reduce("x * y", X, 1)).compute() == X.sum() ** 2
+    names = {clarion.dask.reduce(text, chunked, op=op).name for text in ("x", "-x") for op in ("sum", "argmin")}
+    assert len(names) == 4
     with refused("the index i"):
         clarion.dask.reduce("x * i", chunked)
     with refused("'y' has the shape (37, 3)"):

@@ -39,7 +39,7 @@ typedef struct {
 
 #if OPERATION == SUM
 
-/// Knuth's two-sum. Without the pragma, Mesa's compiler takes (a + b) - a for b.
+/// Knuth's two-sum, which needs each operation done as it is written. The self-test sees to that.
 INLINE void merge(State* state, VALUE value, Extra extra) {
 #pragma OPENCL FP_CONTRACT OFF
     const VALUE sum = state->value + value;

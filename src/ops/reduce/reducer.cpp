@@ -70,8 +70,8 @@ ReduceLimits reduce_limits(const Device& device, std::span<const Argument> input
     const std::size_t units = std::max(device.compute_units, 1U);
     if (is_for_cpu)
         return {true, block_for(inputs), most_cpu_states(device), 4 * units, std::size_t{1} << 17U};
-    // Several waves, yet on the largest GPUs no more parts than the next pass takes in one block.
-    return {false, block_for(inputs), group_size, 15 * units, 0};
+    // Two whole waves on an H100. More would leave more to the next pass than they gain.
+    return {false, block_for(inputs), group_size, 12 * units, 0};
 }
 
 Argument pointer_to(const Buffer<std::byte>& bytes, DType type) {

@@ -243,7 +243,10 @@ TEST(Reduce, ExplainsMistakes) {
         mentions("the number y needs a wider type"));
 }
 
-TEST(WholeReduce, EachOperationAndTypeInBothShapes) {
+class WholeReduceBy : public testing::TestWithParam<std::size_t> {};
+INSTANTIATE_TEST_SUITE_P(WholeReduce, WholeReduceBy, testing::Range<std::size_t>(0, 5));
+
+TEST_P(WholeReduceBy, EachOperationAndTypeInBothShapes) {
     const std::array<std::vector<DType>, 5> types_of_op{{
         {dtype_of<float>, dtype_of<double>, dtype_of<std::int8_t>, dtype_of<std::uint32_t>,
          dtype_of<std::uint64_t>},
@@ -252,12 +255,10 @@ TEST(WholeReduce, EachOperationAndTypeInBothShapes) {
         {dtype_of<float>, dtype_of<double>, dtype_of<std::uint64_t>},
         {dtype_of<float>, dtype_of<std::uint16_t>, dtype_of<std::int32_t>},
     }};
-    for (std::size_t op = 0; op < types_of_op.size(); ++op) {
-        for (const DType type : types_of_op[op]) {
-            if (type == dtype_of<double> && !default_device().fp64) continue;
-            for (const KernelShape shape : both_shapes)
-                check_random(Context(), {static_cast<Reduction>(op), type, {}, shape}, 30, 19);
-        }
+    for (const DType type : types_of_op[GetParam()]) {
+        if (type == dtype_of<double> && !default_device().fp64) continue;
+        for (const KernelShape shape : both_shapes)
+            check_random(Context(), {static_cast<Reduction>(GetParam()), type, {}, shape}, 30, 18);
     }
 }
 

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-EXAMPLE = ROOT / "examples/conjugate_gradients.py"
+EXAMPLE = Path(__file__).resolve().parents[3] / "examples/conjugate_gradients.py"
 
 # Infinities and NaNs come from the inputs, so the kernels make and store none.
 KERNELS = """
@@ -21,8 +20,6 @@ for shape, axis in [(-1, None), ((-1, 3), 0), ((-1, 3), 1), ((3, -1), 0), ((11, 
     result = clarion.reduce("x", matrix, op=sys.argv[1], axis=axis, kernel_shape=sys.argv[2])
     np.testing.assert_array_equal(result, getattr(matrix, sys.argv[1])(axis))
 """
-
-needs_the_command = pytest.mark.skipif("CLARION" not in os.environ, reason="the command is not built")
 
 
 @pytest.fixture(params=["python", "c++"])
@@ -38,26 +35,16 @@ def run_tool(*words):
     return done.stderr
 
 
-def test_the_manual_shows_the_solver_whole():
-    assert f"```python\n{EXAMPLE.read_text()}```" in (ROOT / "docs/reduce.md").read_text()
-
-
-@pytest.mark.slow
-@needs_the_command
 @pytest.mark.parametrize("kernel_shape", ["cpu", "gpu"])
 @pytest.mark.parametrize("op", ["sum", "argmax"])
 def test_the_checker_finds_nothing_in_the_kernels(op, kernel_shape):
     assert "no findings" in run_tool("check", "--all", "--", sys.executable, "-c", KERNELS, op, kernel_shape)
 
 
-@pytest.mark.slow
-@needs_the_command
 def test_the_checker_finds_nothing_in_the_solver(solver):
     assert "no findings" in run_tool("check", "--all", "--", *solver)
 
 
-@pytest.mark.slow
-@needs_the_command
 def test_the_profiler_has_no_advice_for_the_solver(solver, tmp_path):
     run_tool("profile", "--json", tmp_path / "report.json", "--", *solver)
     report = json.loads((tmp_path / "report.json").read_text())
