@@ -19,7 +19,7 @@
 
 namespace compute = boost::compute;
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
     if (argc != 5) return 2;
     const std::vector<compute::device> devices = compute::system::devices();
     const auto device = std::ranges::find_if(devices, [&](const compute::device& each) {
@@ -63,4 +63,7 @@ int main(int argc, char** argv) {
                                   compute::plus<float>(), queue);
     });
     report("Scan", sum, [&] { compute::inclusive_scan(x.begin(), x.end(), out.begin(), queue); });
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
 }

@@ -68,12 +68,19 @@ Edges numpys_edges(std::size_t bins, const nb::tuple& range, const Dtype& elemen
     }
 }
 
+/// An array or a Buffer without dimensions, such as reduce() gives, stands for its NumPy scalar.
+nb::object bound_from(nb::handle given) {
+    if (!is_ndarray(given) && BoundArray::in(given) == nullptr) return nb::borrow(given);
+    return Array::input(range_role, given).object()[nb::tuple()];
+}
+
 Edges edges_over(std::size_t bins, nb::handle given, const Dtype& elements) {
     if (!(is_tuple_or_list(given) || is_ndarray(given)) || PyObject_Length(given.ptr()) != 2) {
         PyErr_Clear();
         range_role.refuse_type("two numbers", given);
     }
-    const nb::tuple range(given);
+    const nb::tuple bounds(given);
+    const nb::tuple range = nb::make_tuple(bound_from(bounds[0]), bound_from(bounds[1]));
     const std::optional<PlainNumber> low = number_from(range[0]);
     const std::optional<PlainNumber> high = number_from(range[1]);
     if (!low || !high)

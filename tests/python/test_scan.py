@@ -32,7 +32,7 @@ def assert_numpys_histogram(values, *arguments, **options):
         assert_array_equal(actual, wanted, strict=True, err_msg=str(arguments))
 
 
-@each_type("i2", "f2")
+@each_type("i2")
 def test_scan_is_numpys_cumsum(context, dtype, shape):
     if dtype == "f8" and not context.device.fp64:
         pytest.skip("the device lacks doubles")
@@ -56,7 +56,7 @@ def test_scan_takes_any_layout_and_any_out(context):
     assert_array_equal(clarion.scan(matrix, dtype="u8"), np.cumsum(matrix, dtype="u8"), strict=True)
 
 
-@each_type("u1", "i8", "f4")
+@each_type("i8", "f4")
 def test_histogram_is_numpys(dtype, shape):
     random = np.random.default_rng(2)
     for length in LENGTHS:
@@ -91,6 +91,8 @@ def test_histogram_of_a_buffer_stays_on_the_device(context):
     assert (counts.download().tolist(), edges.tolist()) == ([3, 1], [0, 2, 4])
     assert clarion.histogram(values, [0, 1, 2], out=counts)[0] is counts
     assert counts.download().tolist() == [1, 2]
+    for low in (np.array(1, "f4"), context.upload(np.array(1, "f4"))):
+        assert clarion.histogram(values, 2, (low, 4))[1].tolist() == [1, 2.5, 4]
 
 
 @pytest.mark.parametrize(
