@@ -24,13 +24,12 @@ struct Batch {
     Progress progress;
 };
 
-/// Waits for the launches if they have not ended, records what they found, and counts them. Their series have
-/// been closed.
+/// Waits for the launches if they have not ended, records what they found, and counts them.
 void finish(Batch& batch);
 
 /// The same, but sets the batch aside if it outlasts `patience`: it may be waiting for the program. That time
 /// doubles for each batch that is still aside for this reason, so slow launches do not pile up.
-void finish_unless_slow(std::unique_ptr<Batch> batch, std::chrono::seconds patience);
+void finish_unless_slow(std::unique_ptr<Batch> owned, std::chrono::seconds patience);
 
 /// Leaves the batch to collect_finished_launches(), or to be extended. A thread watches its progress.
 void set_aside(std::unique_ptr<Batch> batch);

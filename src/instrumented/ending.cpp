@@ -42,6 +42,8 @@ void Ending::hasten() const {
 }
 
 void Ending::wait() const {
+    if (const std::shared_ptr<Series> series = state_ == CL_QUEUED ? series_.lock() : nullptr)
+        series->close();
     // Seeing that an event has ended is no point of synchronisation, so that does not spare the wait.
     if (state_ == CL_QUEUED || !event_) return;
     cl_event event = event_.get();

@@ -31,7 +31,6 @@ public:
     /// Has a marker sent to the device if there is none yet, unless another thread is busy with the queue.
     void hasten() const;
 
-    /// Returns at once if there is no marker yet.
     void wait() const;
 
 private:

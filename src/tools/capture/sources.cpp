@@ -54,12 +54,14 @@ std::optional<Sources> recall(std::string_view binary) try {
     return std::nullopt;  // Another release wrote it.
 }
 
+bool is_nvidias(cl_device_id device) {
+    return ask_device<cl_uint>(device, CL_DEVICE_VENDOR_ID) == 0x10de;
+}
+
 /// A driver's count only tells where to look: PoCL 3 gives 0 for any, and Intel counts constants too. NVIDIA
 /// takes them in any version of the language.
 bool has_variables(const Build& build, cl_device_id device, const Code& code) try {
-    constexpr cl_uint nvidia = 0x10de;
-    if (ask_device<cl_uint>(device, CL_DEVICE_VENDOR_ID) != nvidia &&
-        build.options.find("-cl-std=CL2") == std::string::npos &&
+    if (!is_nvidias(device) && build.options.find("-cl-std=CL2") == std::string::npos &&
         build.options.find("-cl-std=CL3") == std::string::npos &&
         ask<std::size_t>(driver.clGetProgramBuildInfo, build.program, device,
                          CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE) == 0)
@@ -113,8 +115,11 @@ Sources sources_for(const Build& build, std::size_t index, const Code& code) try
 
 /// Without it, drivers keep the parameters' names and types to themselves.
 void ask_for_argument_info(Call& call) {
-    if (!call.objects[0] || !std::ranges::all_of(devices_of(call.objects[0]->context), has_argument_info))
-        return;
+    if (!call.objects[0]) return;
+    const std::vector<cl_device_id> devices = devices_of(call.objects[0]->context);
+    if (!std::ranges::all_of(devices, has_argument_info)) return;
+    // The failure below would come only with the link, when it is too late to try again.
+    if (call.function.api == Api::clCompileProgram && std::ranges::any_of(devices, is_nvidias)) return;
     const char* given = call.get<const char*>(Param::options);
     std::string& options = call.state<GivenOptions>().text;
     options = std::string("-cl-kernel-arg-info ") + (given != nullptr ? given : "");
