@@ -171,7 +171,9 @@ public:
 
     std::atomic<std::size_t> buffers_allocated = 0;  ///< The first queue counts for all.
 
-    AccessLog launch_log;  ///< The first queue's, for a driver that must run one kernel at a time.
+    /// The first queue's, for a driver that must run one kernel at a time.
+    AccessLog launch_log;
+    std::mutex launch_turn;
 
     struct Spare {
         cl::Buffer buffer;

@@ -27,7 +27,8 @@ bool runs_one_kernel_at_a_time(const Device& device) {
 detail::KernelState::KernelState(std::shared_ptr<Queue> owner, const cl::Program& program, Signature declared)
     : queue(std::move(owner)),
       signature(std::move(declared)),
-      name(std::make_shared<std::string>(signature.name)) {
+      name(std::make_shared<std::string>(signature.name)),
+      takes_turns_(runs_one_kernel_at_a_time(queue->device())) {
     cl_int status = CL_SUCCESS;
     kernel = cl::Kernel(program, name->c_str(), &status);
     if (status != CL_SUCCESS) queue->fail(status, "clCreateKernel", *name + "()");
@@ -60,7 +61,7 @@ bool detail::KernelState::may_write(std::size_t index, const Argument& argument)
 std::vector<detail::Use> detail::KernelState::uses_of(std::span<const Argument> arguments) const {
     std::vector<Use> uses;
     uses.reserve(arguments.size() + 1);
-    if (runs_one_kernel_at_a_time(queue->device())) uses.push_back({&queue->launch_log, 0, 1, true});
+    if (takes_turns_) uses.push_back({&queue->launch_log, 0, 1, true});
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const Argument& argument = arguments[index];
         if (TextureState* texture = TextureState::of(argument.texture())) {
@@ -88,8 +89,9 @@ cl_int detail::KernelState::set_argument(cl_uint index, const Argument& argument
 
 Event detail::KernelState::enqueue(Queue& target, const Range& range, std::span<const Argument> arguments,
                                    Timed timed) const {
-    const Ticket ticket = Queue::any_is_further() ? order(target, uses_of(arguments)) : 0;
     const auto admitted = target.admission();
+    const Queue::Lock turn = takes_turns_ ? Queue::Lock(queue->launch_turn) : Queue::Lock();
+    const Ticket ticket = Queue::any_is_further() ? order(target, uses_of(arguments)) : 0;
     Queue::Lock lock = target.lock();
     for (cl_uint index = 0; index < arguments.size(); ++index) {
         const cl_int status = set_argument(index, arguments[index]);

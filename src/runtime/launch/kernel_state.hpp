@@ -48,6 +48,8 @@ private:
     void check_texture(std::size_t index, std::span<const Argument> arguments) const;
     void check_sampler(std::size_t index, const Sampler& sampler) const;
     void check_stand_in(std::span<const Argument> arguments, std::size_t index) const;
+
+    bool takes_turns_;  // With the launches of the other queues.
 };
 
 /// Whether a parameter's type is one of OpenCL's images by its own name, and not by a typedef.
