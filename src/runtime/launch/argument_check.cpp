@@ -39,7 +39,8 @@ bool top_bit_set(const Argument& argument) {
 }
 
 bool value_fits(DType wanted, const Argument& argument) {
-    return wanted.scalar == Scalar::unknown || same_layout(wanted, argument.dtype()) ||
+    return wanted == argument.dtype() || wanted.scalar == Scalar::unknown ||
+           same_layout(wanted, argument.dtype()) ||
            (differ_in_sign(wanted, argument.dtype()) && !top_bit_set(argument));
 }
 
@@ -65,7 +66,8 @@ bool fits(const Parameter& parameter, const Argument& argument) {
         case Space::global:
         case Space::constant:
             return argument.kind() == Kind::null || argument.kind() == Kind::raw_memory ||
-                   (argument.kind() == Kind::buffer && elements_fit(parameter, argument.dtype()));
+                   (argument.kind() == Kind::buffer &&
+                    (parameter.type == argument.dtype() || elements_fit(parameter, argument.dtype())));
         case Space::local: return argument.kind() == Kind::local && elements_fit(parameter, argument.dtype());
         case Space::image: return argument.kind() == Kind::raw_memory || argument.kind() == Kind::texture;
         case Space::sampler: return is_sampler(argument);

@@ -3,7 +3,6 @@
 #include <clarion/error.hpp>
 #include <clarion/range.hpp>
 
-#include <algorithm>
 #include <limits>
 #include <span>
 
@@ -32,7 +31,7 @@ Range Range::of(std::span<const std::int64_t> items, std::span<const std::int64_
 }
 
 bool Range::empty() const noexcept {
-    return std::find(items_.begin(), items_.begin() + dimensions_, 0) != items_.begin() + dimensions_;
+    return items_[0] == 0 || (dimensions_ > 1 && items_[1] == 0) || (dimensions_ > 2 && items_[2] == 0);
 }
 
 void Range::refuse_negative(long long size) {
