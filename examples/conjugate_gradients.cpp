@@ -42,11 +42,11 @@ int main() {
     while (steps % 50 != 0 || rr.download() > goal) {  // Only this waits for the device.
         laplacian.submit(grid, q, p, side);
         clarion::reduce_into(context, pq, "x * y", p, q);
-        clarion::map_into(context, u, "x + y / z * w", u, rr, pq, p);
-        clarion::map_into(context, r, "x - y / z * w", r, rr, pq, q);
+        clarion::map_into(context, u, "z > 0 ? x + y / z * w : x", u, rr, pq, p);
+        clarion::map_into(context, r, "z > 0 ? x - y / z * w : x", r, rr, pq, q);
         std::swap(rr, previous);
         clarion::reduce_into(context, rr, "x * x", r);
-        clarion::map_into(context, p, "x + y / z * w", r, rr, previous, p);
+        clarion::map_into(context, p, "z > 0 ? x + y / z * w : x", r, rr, previous, p);
         ++steps;
     }
 

@@ -27,10 +27,10 @@ steps = 0
 while steps % 50 != 0 or float(rr) > goal:  # Only this waits for the device.
     laplacian((side, side), q, p, side)
     pq = clarion.reduce("x * y", p, q)
-    clarion.map("x + y / z * w", u, rr, pq, p, out=u)
-    clarion.map("x - y / z * w", r, rr, pq, q, out=r)
+    clarion.map("z > 0 ? x + y / z * w : x", u, rr, pq, p, out=u)
+    clarion.map("z > 0 ? x - y / z * w : x", r, rr, pq, q, out=r)
     previous, rr = rr, clarion.reduce("x * x", r)
-    clarion.map("x + y / z * w", r, rr, previous, p, out=p)
+    clarion.map("z > 0 ? x + y / z * w : x", r, rr, previous, p, out=p)
     steps += 1
 
 np.testing.assert_allclose(u.download(), answer, atol=1e-3)

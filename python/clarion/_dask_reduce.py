@@ -52,13 +52,15 @@ def reduce_graph(
     if op == "sum":
         wide = np.float64 if value_type.kind == "f" else value_type
         return each_chunk(job.reduce, value_type).sum(axes, dtype=wide).astype(value_type)
+    extreme = np.min if op in ("min", "argmin") else np.max
+    kept = (0,) * (len(shape) - len(axes))
     if op in ("min", "max"):
-        return getattr(each_chunk(job.reduce, value_type), op)(axes)
+        extremes = each_chunk(job.reduce, value_type)
+        return da.reduction(extremes, extreme, extreme, axes, dtype=value_type, meta=np.empty(kept, value_type))
     candidate = np.dtype([("value", value_type), ("position", np.int64)])
     candidates = each_chunk(partial(_candidates, job, shape, candidate), candidate)
-    best = partial(_best, np.min if op == "argmin" else np.max)
-    meta = np.empty((0,) * (len(shape) - len(axes)), candidate)
-    return da.reduction(candidates, best, best, axes, dtype=candidate, meta=meta)["position"]
+    best = partial(_best, extreme)
+    return da.reduction(candidates, best, best, axes, dtype=candidate, meta=np.empty(kept, candidate))["position"]
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 
 #include <clarion/reduce.hpp>
 
+#include <cctype>
+
 #include "device_choice.hpp"
 #include "expression.hpp"
 #include "gil.hpp"
@@ -114,11 +116,49 @@ private:
     Shape shape_;  // Of the result.
 };
 
+/// Errs towards true, as for an i in a comment.
+bool uses_index(std::string_view expression) {
+    const auto is_in_name = [&](std::size_t at) {
+        return at < expression.size() && std::isalnum(static_cast<unsigned char>(expression[at])) != 0;
+    };
+    for (std::size_t at = 0; at < expression.size(); ++at) {
+        if (expression[at] == 'i' && !is_in_name(at - 1) && !is_in_name(at + 1)) return true;
+    }
+    return false;
+}
+
+/// The arrays' shape, if they have the same and all are in Fortran's order alone.
+std::optional<Shape> fortran_shape(const nb::args& inputs) {
+    std::optional<Shape> shape;
+    for (const nb::handle input : inputs) {
+        const BoundArray* buffer = BoundArray::in(input);
+        if (buffer != nullptr ? buffer->array.shape().empty() : !is_ndarray(input) && number_from(input))
+            continue;
+        if (!is_ndarray(input) || !input.attr("flags").attr("fnc").is(Py_True)) return std::nullopt;
+        Shape own;
+        for (const nb::handle size : input.attr("shape")) own.push_back(nb::cast<std::size_t>(size));
+        if (shape.value_or(own) != own) return std::nullopt;
+        shape = std::move(own);
+    }
+    return shape;
+}
+
 nb::object call_reduce(std::string_view expression, const nb::args& inputs, std::string_view op,
                        nb::handle axis, nb::handle dtype, nb::handle out, std::string_view kernel_shape,
                        nb::handle device) {
-    return ReduceCall(expression, inputs, op, axis, dtype, out, kernel_shape)
-        .run(DeviceChoice({"reduce", "device"}, device));
+    const DeviceChoice choice({"reduce", "device"}, device);
+    const std::optional<Shape> shape = out.is_none() ? fortran_shape(inputs) : std::nullopt;
+    if (!shape || uses_index(expression) || (axis.is_none() && op.starts_with("arg")))
+        return ReduceCall(expression, inputs, op, axis, dtype, out, kernel_shape).run(choice);
+
+    // Their transposes are in C order, and so need no copy.
+    nb::list transposes;
+    for (const nb::handle input : inputs)
+        transposes.append(is_ndarray(input) ? nb::object(input.attr("T")) : nb::borrow(input));
+    const nb::object mirrored =
+        axis.is_none() ? nb::none() : nb::cast(shape->size() - 1 - reduced_axis(axis, *shape));
+    const auto arguments = nb::borrow<nb::args>(nb::tuple(transposes));
+    return ReduceCall(expression, arguments, op, mirrored, dtype, out, kernel_shape).run(choice).attr("T");
 }
 
 nb::object reduce_value_type(std::string_view expression, const nb::args& inputs, std::string_view op,

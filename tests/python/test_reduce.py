@@ -1,3 +1,4 @@
+import tracemalloc
 from pathlib import Path
 
 import clarion
@@ -18,6 +19,24 @@ def test_any_layout_along_any_axis(layout):
     for axis in AXES:
         assert_array_equal(clarion.reduce("x * y", LAYOUTS[layout](X), 2, axis=axis), 2 * X.sum(axis), strict=True)
     assert isinstance(clarion.reduce("x * y", X[0, 0], 2, axis=0), np.float32)
+
+
+def test_fortrans_order_needs_no_copy():
+    ones = np.ones((500, 600), np.float32, order="F")
+    clarion.reduce("x * y", ones, 2)
+    tracemalloc.start()
+    assert_array_equal(clarion.reduce("x * y", ones, 2, axis=0), np.full(600, 1000))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < ones.nbytes / 4
+
+
+@pytest.mark.slow
+def test_positions_count_in_c_order_in_any_layout():
+    other = np.asfortranarray(X)
+    assert clarion.reduce("x * i", other) == (X.ravel() * np.arange(X.size)).sum()
+    for axis in AXES:
+        assert_array_equal(clarion.reduce("x * y", other, 1, op="argmin", axis=axis), X.argmin(axis))
 
 
 def test_results_go_where_they_are_asked_for(context):
@@ -83,6 +102,7 @@ def test_dask_gives_numpys_answers(op):
             expected = getattr(2 * values, op)(axis)
             assert (result.shape, result.dtype) == (expected.shape, expected.dtype)
             assert_array_equal(result.compute(), expected, strict=True)
+    assert clarion.dask.reduce("x * y", X[:0], 2, op=op, axis=1).compute().shape == (0, 3)
 
 
 def test_dask_takes_a_result_as_a_number_and_checks_at_once():
@@ -112,6 +132,8 @@ def test_types(kernel_shape):
     halves[77] = 31
     assert_array_equal(reduce("x", halves), np.float32(152_500.5), strict=True)
     assert_array_equal(reduce("x", halves, op="max"), np.float16(31), strict=True)
+    assert reduce("x + y", np.float16([1, 1]), np.float16([0, 1e-4]), op="argmax") == 0
+    assert reduce("clamp(x, -1, 100) + min(y, x)", np.uint8([1, 200]), np.int64([-5, 1000])) == 101 + 195
     assert_array_equal(reduce("x", X > 0), np.int64((X > 0).sum()), strict=True)
     assert_array_equal(reduce("x > 0", X, dtype=np.int64), np.int64((X > 0).sum()), strict=True)
     assert reduce("x - y + z", np.uint32([1, 2]), np.int32([7, 7]), 2**40) == 2**41 - 11

@@ -124,6 +124,22 @@ private:
     std::set<const Expression*> parts_;
 };
 
+/// Whether these are inputs and decimal literals whose types differ and fit a long, as in max(x, 0) of bytes.
+/// No overload takes those.
+bool mixes_integer_types(std::span<const Expression> arguments, std::span<const MapOperand> inputs) {
+    std::set<Scalar> scalars;
+    for (const Expression& argument : arguments) {
+        const std::string_view text = argument.text;
+        const std::size_t n = text.size() == 1 ? input_names.find(text) : text.npos;
+        const bool is_number =
+            text.find_first_not_of("0123456789", text.starts_with('-') ? 1 : 0) == text.npos;
+        const DType type = n < inputs.size() ? inputs[n].type : is_number ? dtype_of<std::int32_t> : DType{};
+        if (!type.is_integer() || type.lanes() != 1 || type.scalar == Scalar::uint64) return false;
+        scalars.insert(type.scalar);
+    }
+    return scalars.size() > 1;
+}
+
 /// The least precision of floating arithmetic: the result's, and enough for every number of every array.
 std::size_t least_precision(std::span<const MapOperand> inputs, DType result) {
     const NumberType wanted = number_type(result);
@@ -265,6 +281,9 @@ private:
         const std::size_t least = std::exchange(least_, family == Family::reading ? 0 : least_);
         const std::vector<Value> arguments = visit_each(node.operands, false);
         least_ = least;
+        if (is_among(node.symbol, " clamp max min ") && mixes_integer_types(node.operands, inputs_)) {
+            for (const Expression& argument : node.operands) cast_to("long", argument);
+        }
         if (const auto type = stated_type(node); type || arguments.empty())
             return {type.value_or(NumberType{})};
         const bool shuffles = node.symbol.starts_with("shuffle");

@@ -30,7 +30,7 @@ std::string prelude(const TypedExpression& typed, const std::optional<Expression
     std::string parameters;
     std::string names;
     std::string at_index;
-    bool has_halves = result.scalar == Scalar::float16;
+    bool has_halves = value.scalar == Scalar::float16;
     for (std::size_t n = 0; n < inputs.size(); ++n) {
         const char name = input_names[n];
         const DType type = operands[n].type;
@@ -50,14 +50,17 @@ std::string prelude(const TypedExpression& typed, const std::optional<Expression
     const std::string converted =
         tree ? with_conversions(call.expression, *tree, operands, as_computed(value), device.fp64, integers)
              : std::string(call.expression);
+    // A half that is not stored as one is rounded here.
+    const bool rounds = value.scalar == Scalar::float16 && result != value;
     // The expression stands alone on its line, so that a build error quotes nothing else.
     return fmt::format(
-        "{} evaluate(long i{}) {{ return (\n{}\n); }}\n"
+        "{}{} evaluate(long i{}) {{ return {}(\n{}\n){}; }}\n"
         "#define INPUT_PARAMETERS {}\n#define INPUT_NAMES {}\n#define INPUTS_AT(at) {}\n"
-        "#define STAND_IN(at) ({})\n#define RESULT {}\n#define AS_RESULT {}\n{}",
-        as_computed(value).kernel_name(), values, converted, parameters, names, at_index,
+        "#define STAND_IN(at) ({})\n#define RESULT {}\n#define AS_RESULT {}\n",
+        has_halves ? kernels::halves : "", as_computed(value).kernel_name(), values,
+        rounds ? "from_half(to_half(" : "", converted, rounds ? "))" : "", parameters, names, at_index,
         stand_in_source(inputs), as_stored(result).kernel_name(),
-        result.scalar == Scalar::float16 ? "to_half" : "", has_halves ? kernels::halves : "");
+        result.scalar == Scalar::float16 ? "to_half" : "");
 }
 
 }  // namespace
