@@ -50,6 +50,7 @@ clarion_add_check(races FLAG "Also check for data races and divergent barriers" 
     DEVICE device/clocks.cl device/global_cells.cl device/local_cells.cl device/logging.cl device/order_log.h
     device/race_state.cl device/races.cl device/same_value.cl device/stamps.h device/wide_cells.cl
     HOST happens_before.cpp host.cpp layout.cpp order_graph.cpp suspects.cpp)
+# After races, which may tell it that the same access found its granule marked.
 clarion_add_check(uninit FLAG "Also check for reads of memory that nothing wrote" KINDS uninitialized
     NEEDS provenance accesses shadow votes
     REWRITER private/apart.cpp private/doubts.cpp private/fills.cpp private/marks.cpp private/plugin.cpp private/tracking.cpp rewriter.cpp

@@ -157,7 +157,7 @@ std::string BodyRewriter::hook_operator(const AccessOperator& access, const Acce
         for (const unsigned lane : lanes) add_run(runs, {lane * lane_size, lane_size});
     } else if (!place.lane.empty()) {
         whole.address += fmt::format(" + {} * {}", place.lane, lane_size);
-    } else if (whole.use == Use::write) {
+    } else if (whole.use == Use::write && !runs.empty()) {
         runs = {{0, tree_.size_of(type)}};
     }
     return hook_runs(std::move(whole), site, runs);

@@ -12,7 +12,7 @@ clarion_add_check_test(kernel kernel_test.cpp misuse_test.cpp numeric_test.cpp p
     ExtraDimension.IsNone* RunawayLoop.IsEndedAmongVotes RunawayLoop.IsEndedInEachOfManyGroups
     RunawayLoop.IsEndedWhere* NumericCheck.FindsNansThat* WriteOnly.ReadsAreTold* ShadowCheck.Says*
     ShadowCheck.FindsTheSame* ShadowCheck.FindsARaceExactly* ShadowCheck.Leaves* ShadowCheck.Tells*
-    ShadowCheck.Judges* ShadowCheck.FindsEachDivergent* ShadowCheck.FallsBack*
+    ShadowCheck.JudgesOrders* ShadowCheck.FindsEachDivergent* ShadowCheck.FallsBack*
     ShadowCheck.ChecksAKernelThatHasNoLocal* KernelCheck.TakesOpenClC2* KernelCheck.TakesTheDevicesOwn*
     KernelCheck.Dumps* KernelCheck.NamesTheHeader* KernelCheck.AMissingDimension* KernelCheck.SaysWhichAccess*)
 set(prover interval.cpp prover.cpp prover_flow.cpp slice.cpp state.cpp)

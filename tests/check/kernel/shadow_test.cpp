@@ -83,6 +83,22 @@ TEST(ShadowCheck, FindsEachUninitialisedReadOnItsLine) {
     expect_marks_of("uninitialized.cl", {"--uninit"});
 }
 
+TEST(ShadowCheck, JudgesEachReadByItsOwnMark) {
+    const TempDir folder;
+    const std::string file = folder.write("a.cl", R"(typedef struct {} Empty;
+        kernel void k(global int* out) {
+            local int tile[32];
+            const int l = get_local_id(0);
+            tile[l] = l;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            int sum = tile[15 - l];
+            sum += tile[l + 16];  //! uninitialized 32 of 'tile'
+            out[get_global_id(0)] = sum + tile[l];
+            *(global Empty*)out = (Empty){};
+        })");
+    expect_marked_findings(file, run_checked(runner({"--global", "32", file}), {}, both_checks));
+}
+
 TEST(ShadowCheck, FindsEachDivergentBarrierOnItsLine) {
     expect_marks_of("divergence.cl", {"--races"});
 }
