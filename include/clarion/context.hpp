@@ -237,8 +237,13 @@ public:
     /// between calls, for all its queues. T does its own locking, and must not hold a Context.
     template <std::default_initializable T>
     [[nodiscard]] T& workspace() const {
-        return *static_cast<T*>(
-            find_workspace(typeid(T), [] { return std::shared_ptr<void>(std::make_shared<T>()); }));
+        return *static_cast<T*>(find_workspace(typeid(T), make_workspace<T>, false));
+    }
+
+    /// The same for this queue alone. This one may hold the queue's Buffers, which keep it alive.
+    template <std::default_initializable T>
+    [[nodiscard]] T& queue_workspace() const {
+        return *static_cast<T*>(find_workspace(typeid(T), make_workspace<T>, true));
     }
 
     /// Valid while a copy of this Context lives.
@@ -269,7 +274,11 @@ private:
     [[nodiscard]] detail::Memory recycle(std::size_t count, std::size_t size) const;
     [[nodiscard]] std::shared_ptr<void> lend_on_host(std::string_view name, std::size_t count,
                                                      std::size_t size) const;
-    void* find_workspace(std::type_index type, std::shared_ptr<void> (*make)()) const;
+    template <class T>
+    static std::shared_ptr<void> make_workspace() {
+        return std::make_shared<T>();
+    }
+    void* find_workspace(std::type_index type, std::shared_ptr<void> (*make)(), bool of_queue) const;
 
     std::shared_ptr<detail::ContextState> state_;
 };

@@ -194,10 +194,10 @@ const std::shared_ptr<detail::Queue>& Context::queue() const noexcept {
     return state_->queue;
 }
 
-void* Context::find_workspace(std::type_index type, std::shared_ptr<void> (*make)()) const {
+void* Context::find_workspace(std::type_index type, std::shared_ptr<void> (*make)(), bool of_queue) const {
     detail::require_unforked();
-    const std::scoped_lock lock(state_->common->mutex);
-    std::shared_ptr<void>& workspace = state_->common->workspaces[type];
+    const std::scoped_lock lock(of_queue ? state_->mutex : state_->common->mutex);
+    std::shared_ptr<void>& workspace = (of_queue ? state_->workspaces : state_->common->workspaces)[type];
     if (!workspace) workspace = make();
     return workspace.get();
 }

@@ -42,9 +42,10 @@ struct ContextState {
         std::size_t host_size = 0;
     };
 
-    std::mutex mutex;  // For the scratch memory.
+    std::mutex mutex;  // For all below.
     std::map<std::string, Scratch> scratch;
     std::vector<Memory> recyclable;  // The oldest first.
+    std::map<std::type_index, std::shared_ptr<void>> workspaces;
 };
 
 }  // namespace clarion::detail
