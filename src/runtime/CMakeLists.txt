@@ -21,6 +21,7 @@ clarion_add_part(runtime
         memory/pinned_memory.cpp
         memory/pixel_format.cpp
         memory/scratch.cpp
+        memory/sub_buffers.cpp
         memory/texture.cpp
         memory/transfers.cpp
         polled_wait.cpp

@@ -16,6 +16,7 @@
 #include "runtime/khronos.hpp"
 #include "runtime/lifetime.hpp"
 #include "runtime/memory/access_log.hpp"
+#include "runtime/memory/sub_buffers.hpp"
 #include "runtime/staging/copy_queues.hpp"
 #include "runtime/staging/pinned_pool.hpp"
 
@@ -178,6 +179,7 @@ public:
     struct Spare {
         cl::Buffer buffer;
         std::size_t size = 0;
+        std::shared_ptr<SubBuffers> sub_buffers = std::make_shared<SubBuffers>();
     };
     std::vector<Spare> spares;  ///< See spare_memory().
 

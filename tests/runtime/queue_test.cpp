@@ -357,6 +357,22 @@ TEST(Slices, OutliveTheirBufferAndBorrowedMemoryOutlivesItsCommands) {
     EXPECT_EQ(tail.download()[2], churned(8, 9, 500'000));
 }
 
+// PoCL 7 aborts if the end of a launch frees its sub-buffer.
+TEST(Slices, MayBeDroppedWhileTheirLaunchIsPending) {
+    const Context context;
+    const Kernel churn = queue_program(context).kernel("churn");
+    const std::size_t grain = context.device().buffer_alignment / sizeof(cl_uint);
+    const auto one = context.upload(Words{1});
+    const auto words = context.upload(Words(100 * grain));
+    for (std::size_t turn = 0; turn < 3000; ++turn) {
+        churn.submit(each_of(1), words.slice(turn % 100 * grain, 1), one, 0U);
+        words.slice(1, 1).fill(0);
+        if (turn % 20 == 0) context.finish();
+    }
+    const Words sums = words.download();
+    EXPECT_EQ(std::ranges::count(sums, 30), 100);
+}
+
 TEST(Slices, OfBytesArraysAndSubBuffers) {
     const Context context;
     const auto bytes = context.upload(std::vector<cl_uchar>(6));

@@ -70,12 +70,17 @@ Memory spare_memory(Queue& queue, std::size_t number, std::size_t bytes) {
     Queue::Spare& spare = queue.spares[number];
     if (spare.size < bytes)
         spare = {cl::Buffer(create_buffer(queue, CL_MEM_READ_WRITE, bytes, 1, nullptr)), bytes};
-    return Memory::adopt(queue.shared_from_this(), spare.buffer()).slice(0, bytes, 1);
+    const Memory all = Memory::adopt(queue.shared_from_this(), spare.buffer());
+    Allocation& whole = *all.state()->whole;
+    whole.is_adopted = false;
+    whole.sub_buffers = spare.sub_buffers;
+    return all.slice(0, bytes, 1);  // The checker sees a sub-buffer's bounds.
 }
 
 Allocation::~Allocation() {
-    if (!is_borrowed) return;
-    // The lender may free the memory next, as when an exception unwinds.
+    // A lender may free the memory next, as when an exception unwinds. An adopted buffer goes on being used
+    // without its SubBuffers.
+    if (!is_borrowed && !(is_adopted && sub_buffers->any_is_retained())) return;
     clFinish(queue->handle());
     log.finish();
 }
@@ -139,6 +144,7 @@ Memory Memory::adopt(std::shared_ptr<Queue> queue, cl_mem handle) {
     // It stays writable: CL_MEM_READ_ONLY binds kernels only, and most of those that honour it never say
     // const.
     const auto whole = std::make_shared<Allocation>(queue, root(), root_size);
+    whole->is_adopted = true;
     whole->host = static_cast<const std::byte*>(info<CL_MEM_HOST_PTR>(whole->buffer, call, what));
     return {make_handle_owner<State>(whole, std::move(queue), offset, size, handle), size};
 }
@@ -157,12 +163,7 @@ cl_mem Memory::handle() const {
                 state_->offset, queue.device().label(), queue.device().buffer_alignment),
             CL_MISALIGNED_SUB_BUFFER_OFFSET);
     }
-    const cl_buffer_region region{state_->offset, state_->size};
-    cl_int status = CL_SUCCESS;
-    cl_mem made =
-        clCreateSubBuffer(state_->whole->buffer(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
-    // Not Queue::fail(), since a launch asks with the queue's lock held.
-    check(status, "clCreateSubBuffer", fmt::format("{} bytes at {}", region.size, region.origin));
+    cl_mem made = state_->whole->sub_buffers->retained(state_->whole->buffer(), state_->offset, state_->size);
     if (state_->handle.compare_exchange_strong(known, made)) return made;
     clReleaseMemObject(made);  // Another thread was first.
     return known;

@@ -22,7 +22,9 @@ struct Allocation {
     std::size_t size;
     const std::byte* host = nullptr;  ///< Null unless it lies over host memory.
     bool is_borrowed = false;
+    bool is_adopted = false;
     bool is_writable = true;
+    std::shared_ptr<SubBuffers> sub_buffers = std::make_shared<SubBuffers>();
     AccessLog log;
 };
 

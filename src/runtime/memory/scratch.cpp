@@ -6,17 +6,6 @@
 
 namespace clarion {
 
-namespace {
-
-/// By another library, or in some drivers by a command that has not ended.
-bool is_retained(cl_mem buffer) {
-    cl_uint owners = 0;
-    clGetMemObjectInfo(buffer, CL_MEM_REFERENCE_COUNT, sizeof owners, &owners, nullptr);
-    return owners != 1;
-}
-
-}  // namespace
-
 detail::Memory Context::lend_on_device(std::string_view name, std::size_t count, std::size_t size) const {
     detail::require_unforked();
     const std::scoped_lock lock(state_->mutex);
@@ -38,7 +27,7 @@ detail::Memory Context::recycle(std::size_t count, std::size_t size) const {
     std::vector<detail::Memory>& kept = state_->recyclable;
     std::size_t bytes = count * size;
     for (const detail::Memory& block : kept) {
-        if (block.size() == count * size && block.is_only_copy() && !is_retained(block.handle()))
+        if (block.size() == count * size && block.is_only_copy() && !detail::is_retained(block.handle()))
             return block;
         bytes += block.size();
     }
