@@ -61,7 +61,7 @@ struct Histogram {
                                                   KernelShape shape = KernelShape::automatic);
 
 /// Overwrites `counts`, which has one element fewer than `edges`. With an input on the device it waits only
-/// for a self-test, and to send edges that are not the context's last.
+/// for a self-test, and to send edges that are not the queue's last.
 void histogram_into(const Context& context, const Buffer<std::int64_t>& counts, const HistogramInput& input,
                     std::span<const double> edges, KernelShape shape = KernelShape::automatic);
 

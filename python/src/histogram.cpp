@@ -101,7 +101,9 @@ Edges edges_over(std::size_t bins, nb::handle given, const Dtype& elements) {
 
 nb::tuple call_histogram(nb::handle array, nb::handle bins, nb::handle range, std::string_view kernel_shape,
                          nb::handle out, nb::handle device) {
-    const Operand operand({"histogram", "array"}, array);
+    // The order does not matter, so a transposed array needs no copy.
+    const nb::object flat = is_ndarray(array) ? array.attr("ravel")("K") : nb::borrow(array);
+    const Operand operand({"histogram", "array"}, flat);
     const HistogramInput input = operand.array ? HistogramInput(operand.host) : operand.buffer->array;
     const KernelShape shape = kernel_shape_from("histogram", kernel_shape);
     const Context context = operand.context(DeviceChoice({"histogram", "device"}, device), out);

@@ -84,6 +84,12 @@ def test_histogram_of_integers_that_doubles_cannot_tell_apart():
     assert_numpys_histogram(times, start + np.array([0, 10, 11, 5000]))
 
 
+def test_histogram_takes_any_layout():
+    cube = np.arange(24, dtype="f4").reshape(2, 3, 4)
+    for values in (cube.T, cube[::-1, 1:, ::2], cube.astype(">f4"), cube[1, 1, 1, ...]):
+        assert_array_equal(clarion.histogram(values, 5, (0, 20))[0], np.histogram(values, 5, (0, 20))[0])
+
+
 def test_histogram_of_a_buffer_stays_on_the_device(context):
     values = np.float32([[0, 1], [1, 4]])
     counts, edges = clarion.histogram(context.upload(values), 2)
@@ -102,6 +108,7 @@ def test_histogram_of_a_buffer_stays_on_the_device(context):
         (lambda: clarion.scan(np.ma.masked_equal([1, 2], 2)), "masked"),
         (lambda: clarion.scan([1], dtype=bool), "'dtype' is bool"),
         (lambda: clarion.scan([1, 2], out=np.zeros(3, "i8")), "'out' must be int64 of shape"),
+        (lambda: clarion.histogram(np.ma.masked_equal([1, 2], 2)), "masked"),
         (lambda: clarion.histogram([1], 0), "1 to 268435456 bins"),
         (lambda: clarion.histogram([1], []), "1 to 268435456 bins"),
         (lambda: clarion.histogram([1], 2.5), "'bins' must be a count, or edges"),

@@ -45,8 +45,7 @@ void for_each_part(const Context& context, const HistogramInput& input,
     }
 }
 
-/// Sending thresholds waits for the queue, which a loop over like histograms is spared. Nothing writes to
-/// them again, so they serve every queue of the context.
+/// Sending thresholds waits for the queue, which a loop over like histograms is spared.
 class LastBinning {
 public:
     std::shared_ptr<const detail::DeviceBinning> get(const Context& context, DType dtype,
@@ -132,7 +131,7 @@ void histogram_into(const Context& context, const Buffer<std::int64_t>& counts, 
 void histogram_into(const Context& context, const Buffer<std::int64_t>& counts, const HistogramInput& input,
                     std::span<const PlainNumber> edges, KernelShape shape) {
     const DType dtype = element_type(input);
-    const auto bins = context.workspace<LastBinning>().get(context, dtype, edges);
+    const auto bins = context.queue_workspace<LastBinning>().get(context, dtype, edges);
     if (counts.size() + 1 != edges.size()) {
         throw ArgumentError(fmt::format("histogram(): there are {} bins, but the result has {} elements",
                                         edges.size() - 1, counts.size()));
