@@ -1,5 +1,6 @@
 #include "rewrite/body.hpp"
 
+#include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 #include <llvm/Support/SaveAndRestore.h>
 
