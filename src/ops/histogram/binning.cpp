@@ -60,7 +60,9 @@ void fit_guess(Binning& binning, DType dtype, double bins_per_unit) {
                                    : static_cast<double>(offset);
     };
     // Within these, a device's floats do not overflow, and lose nothing that matters by flushing to zero.
-    if (!(bins_per_unit > 0x1p-100 && bins_per_unit < 0x1p100 && distance(binning.span) < 0x1p120)) return;
+    const bool is_tame =
+        bins_per_unit > 0x1p-100 && bins_per_unit < 0x1p100 && distance(binning.span) < 0x1p120;
+    if (!is_tame) return;
     const auto scale = static_cast<float>(bins_per_unit);
 
     double ahead = 0;
