@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -30,7 +31,7 @@ class FrameStream:
 
     One frame's upload, another's kernels and a third's download run at once. `work(input, output)` gets two Buffers,
     and queues what fills the second. It should not wait, and must not use them after it returns. The output has the
-    input's shape and dtype unless others are given. One thread may produce while another consumes.
+    input's shape and dtype unless others are given. Any threads may push and pop at once.
     """
 
     def __init__(
@@ -50,6 +51,8 @@ class FrameStream:
                 f"FrameStream(): 'work' must be a function of two Buffers, but is of type {type(work).__name__}"
             )
         self._work = work
+        # The stream itself takes one producer and one consumer at a time.
+        self._producing, self._consuming = threading.RLock(), threading.RLock()
         self._ends: deque[Event] = deque()  # Of each frame's work. Unlike the stream's own waits, these heed Ctrl-C.
         self._memory: _FrameMemory | None = _FrameMemory(
             Context(device),
@@ -88,7 +91,8 @@ class FrameStream:
 
     def next_input(self) -> NDArray[Any]:
         """The stream's own memory for the next frame, to fill in place. It is valid until push()."""
-        return self._open().next_input()
+        with self._producing:
+            return self._open().next_input()
 
     def push(self, frame: ArrayLike | None = None) -> None:
         """Sends a copy of `frame`, or else what next_input() gave, without waiting. If the work raises, none goes."""
@@ -100,22 +104,26 @@ class FrameStream:
                 raise ArgumentError("FrameStream: 'work' gave a new Buffer, but must fill its second one, as with out=")
             self._ends.append(input.context._keep(memory))
 
-        memory.push(work, frame)
+        with self._producing:
+            memory.push(work, frame)
 
     def front(self) -> Frame:
         """Waits for the oldest frame in flight, and shows it without a copy."""
-        return Frame(*self._finished().front())
+        with self._consuming:
+            return Frame(*self._finished().front())
 
     def pop(self) -> NDArray[Any]:
         """Waits for the oldest frame in flight, takes it out, and gives its result as a new array."""
-        result = self.front().output.copy()
-        self.discard()
+        with self._consuming:
+            result = self.front().output.copy()
+            self.discard()
         return result
 
     def discard(self) -> None:
         """As pop(), without the copy."""
-        self._finished().pop()
-        self._ends.popleft()
+        with self._consuming:
+            self._finished().pop()
+            self._ends.popleft()
 
     @property
     def in_flight(self) -> int:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # latest are kept.
 _MOST_QUEUES = 16
 _contexts: dict[int, Context] = {}
+_loans: weakref.WeakValueDictionary[tuple[int, int], _Loan] = weakref.WeakValueDictionary()  # By queue and memory.
 _lock = threading.Lock()
 
 _ICD2_TAG = int.from_bytes(b"OPENCL31"[-ctypes.sizeof(ctypes.c_size_t) :], "big")
@@ -80,9 +81,16 @@ def from_pyopencl(shared: Array | CommandQueue) -> Buffer | Context:
         raise ArgumentError(f"from_pyopencl(): the array lies in {type(data).__name__}, which is not an OpenCL buffer")
     if data.context != shared.queue.context:
         raise ArgumentError("from_pyopencl(): the array's memory and its queue belong to different OpenCL contexts")
-    buffer = context._adopt_buffer(data.int_ptr, shared.offset, shared.shape, shared.dtype)
-    if not isinstance(data, cl.Buffer) or data.flags & cl.mem_flags.USE_HOST_PTR:
-        buffer = buffer._with_loan(_Loan(buffer, data))
+    if not 0 <= shared.offset <= data.size - shared.nbytes:
+        raise ArgumentError(
+            f"from_pyopencl(): the array's {shared.nbytes} bytes from {shared.offset} on do not fit in its memory of "
+            f"{data.size}"
+        )
+    key = context.queue_handle, data.int_ptr
+    with _lock:
+        loan = _loans.get(key) or _loans.setdefault(key, _Loan(context, data))
+    part = loan.whole[shared.offset : shared.offset + shared.nbytes]
+    buffer = part.view(shared.dtype).reshape(shared.shape)._with_loan(loan)
 
     # with_queue() brings an array along with what other queues still do to it.
     elsewhere = [event for event in shared.events if event.command_queue != shared.queue]
@@ -127,17 +135,26 @@ def _remembered(queue_handle: int, context: Context | None = None) -> Context:
 
 
 class _Loan:
-    """Memory that a retained handle does not keep: a pool's, or a host array's.
+    """One adoption of PyOpenCL's memory, for all the Buffers over it: further queues keep no order between two.
 
-    PyOpenCL's object lives as long as any Buffer over it, and then until the queues are done with it.
+    When the last of them goes, the shared queue is held back behind what further queues still do to the memory.
     """
 
-    def __init__(self, buffer: Buffer, data: Any) -> None:  # noqa: ANN401
+    def __init__(self, context: Context, data: Any) -> None:  # noqa: ANN401
         self.data = data
-        weakref.finalize(self, self._end, buffer, data).atexit = False
+        self.whole = context._adopt_buffer(data.int_ptr)
+        weakref.finalize(self, self._end, self.whole, data, _needs_its_owner(data)).atexit = False
 
     @staticmethod
-    def _end(buffer: Buffer, data: object) -> None:
+    def _end(whole: Buffer, data: object, needs_its_owner: bool) -> None:
         with contextlib.suppress(Error):  # A device that has failed, or a forked child, runs nothing more.
-            buffer.context.wait_for(buffer)
-            buffer.context._keep(data)
+            whole.context.wait_for(whole)
+            if needs_its_owner:
+                whole.context._keep(data)
+
+
+def _needs_its_owner(data: Any) -> bool:  # noqa: ANN401
+    """A retained handle does not keep a pool's memory, or a host array's."""
+    import pyopencl as cl
+
+    return not isinstance(data, cl.Buffer) or bool(data.flags & cl.mem_flags.USE_HOST_PTR)

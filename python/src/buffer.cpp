@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <nanobind/stl/string.h>
 
+#include <algorithm>
+
 #include "gil.hpp"
 #include "transfers.hpp"
 
@@ -37,23 +39,24 @@ nb::object format_number(const BoundArray& self, const nb::str& spec) {
     return only_element(self).attr("__format__")(spec);
 }
 
+/// With a number, or of two Buffers that have no axes. Any others are equal only if they are one object.
+template <int Operation>
+nb::object compare_element(const BoundArray& self, nb::handle other) {
+    const BoundArray* buffer = BoundArray::in(other);
+    const bool are_scalars = buffer != nullptr && buffer->array.shape().empty() && self.array.shape().empty();
+    if (!are_scalars && !is_scalar(other)) return nb::not_implemented();
+    const nb::object theirs = are_scalars ? only_element(*buffer) : nb::borrow(other);
+    const int holds = PyObject_RichCompareBool(only_element(self).ptr(), theirs.ptr(), Operation);
+    if (holds < 0) throw nb::python_error();
+    return nb::bool_(holds != 0);
+}
+
 void overwrite(const BoundArray& self, nb::handle given) {
     self.write(Array::input_like({"write", "array"}, given, self.array.shape(), self.dtype));
 }
 
-Event fill(const BoundArray& self, nb::handle given) {
-    // The number in an array is checked like any other, where NumPy's assignment would truncate it.
-    const bool is_array = is_ndarray(given) || BoundArray::in(given) != nullptr;
-    const nb::object value = is_array
-                                 ? nb::object(Array::input({"fill", "value"}, given).object()[nb::tuple()])
-                                 : nb::borrow(given);
-    const bool holds_numbers = self.dtype.kind == 'i' || self.dtype.kind == 'u' || self.dtype.kind == 'f';
-    if (const auto number = number_from(value); number && holds_numbers) {
-        const Argument element = number_as({"fill", "value"}, self.dtype.type, *number);
-        return without_gil([&] { return self.array.fill(element.value()); });
-    }
-    const Array element = Array::empty({}, self.dtype);
-    element.object()[nb::tuple()] = value;
+Event fill(const BoundArray& self, nb::handle value) {
+    const Array element = element_from({"fill", "value"}, self.dtype, value);
     return without_gil([&] { return self.array.fill(element.bytes()); });
 }
 
@@ -69,6 +72,8 @@ BoundArray reshape(const BoundArray& self, const nb::args& shape) {
 BoundArray view_as(const BoundArray& self, nb::handle given) {
     const Role role{"view", "dtype"};
     const Dtype dtype = Dtype::from(role, given);
+    if (!nb::module_::import_("numpy").attr("dtype")(given).equal(dtype.object))
+        role.refuse("is not in the device's byte order; download() the Buffer and view that");
     Shape shape = self.array.shape();
     const std::size_t row = (shape.empty() ? 1 : shape.back()) * self.dtype.type.size;
     if (shape.empty() ? row != dtype.type.size : row % dtype.type.size != 0)
@@ -86,7 +91,7 @@ void assign_part(const BoundArray& self, nb::handle key, nb::handle value) {
     const BoundArray part = buffer_part(self, key);
     if (BoundArray::in(value) != nullptr) {
         start_copy("__setitem__", self.context, value, nb::cast(part));
-    } else if (is_numpy_scalar(value) || number_from(value) || PyComplex_Check(value.ptr())) {
+    } else if (is_scalar(value)) {
         fill(part, value);
     } else {
         part.write(Array::input_like({"__setitem__", "value"}, value, part.array.shape(), part.dtype));
@@ -191,6 +196,26 @@ Block block_at(Sizes shape, const Dtype& dtype, nb::handle key) {
     return {size_from({}, block[0]) * dtype.type.size, size_in_bytes({}, picked, dtype), picked};
 }
 
+bool is_scalar(nb::handle given) {
+    return is_numpy_scalar(given) || nb::isinstance(given, nb::module_::import_("numbers").attr("Number"));
+}
+
+Array element_from(const Role& role, const Dtype& dtype, nb::handle given) {
+    // The number in an array is checked like any other, where NumPy's assignment would truncate it.
+    const bool is_array = is_ndarray(given) || BoundArray::in(given) != nullptr;
+    const nb::object value =
+        is_array ? nb::object(Array::input(role, given).object()[nb::tuple()]) : nb::borrow(given);
+    Array element = Array::empty({}, dtype);
+    const bool holds_numbers = dtype.kind == 'i' || dtype.kind == 'u' || dtype.kind == 'f';
+    if (const auto number = number_from(value); number && holds_numbers) {
+        const Argument checked = number_as(role, dtype.type, *number);
+        std::ranges::copy(checked.value(), element.bytes().begin());
+    } else {
+        element.object()[nb::tuple()] = value;
+    }
+    return element;
+}
+
 std::size_t length_of(Sizes shape) {
     if (shape.empty()) throw nb::type_error("len() of an array with no dimensions");
     return shape.front();
@@ -261,6 +286,12 @@ void bind_buffer(nb::module_& module) {
         .def("__float__", [](const BoundArray& self) { return nb::float_(only_element(self)); })
         .def("__int__", [](const BoundArray& self) { return nb::int_(only_element(self)); })
         .def("__bool__", [](const BoundArray& self) { return nb::bool_(only_element(self)); })
+        .def("__eq__", compare_element<Py_EQ>, nb::is_operator())
+        .def("__ne__", compare_element<Py_NE>, nb::is_operator())
+        .def("__lt__", compare_element<Py_LT>, nb::is_operator())
+        .def("__le__", compare_element<Py_LE>, nb::is_operator())
+        .def("__gt__", compare_element<Py_GT>, nb::is_operator())
+        .def("__ge__", compare_element<Py_GE>, nb::is_operator())
         .def("__format__", format_number, "spec"_a)
         .def("__iter__", rows_of)
         .def("__len__", [](const BoundArray& self) { return length_of(self.array.shape()); })

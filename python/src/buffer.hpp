@@ -65,6 +65,12 @@ struct Block {
 /// What `array[key]` picks.
 Block block_at(Sizes shape, const Dtype& dtype, nb::handle key);
 
+/// One of Python's numbers or of NumPy's scalars.
+bool is_scalar(nb::handle given);
+
+/// An array with no axes. Refuses a number that the dtype cannot hold.
+Array element_from(const Role& role, const Dtype& dtype, nb::handle given);
+
 std::size_t length_of(Sizes shape);
 
 /// __iter__ for an object with a length and indices.

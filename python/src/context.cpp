@@ -55,11 +55,14 @@ void finish_queue(const Context& self) {
 void queue_behind(const Context& self, nb::handle earlier) {
     if (const BoundArray* buffer = BoundArray::in(earlier)) {
         without_gil([&] { self.wait_for(buffer->array.bytes()); });
+    } else if (nb::isinstance<BoundTexture>(earlier)) {
+        const Texture& texture = nb::cast<const BoundTexture&>(earlier).texture;
+        without_gil([&] { self.wait_for(texture); });
     } else if (nb::isinstance<Event>(earlier)) {
         const auto& event = nb::cast<const Event&>(earlier);
         without_gil([&] { self.wait_for(event); });
     } else {
-        Role{"wait_for", "earlier"}.refuse_type("an Event or a Buffer", earlier);
+        Role{"wait_for", "earlier"}.refuse_type("an Event, a Buffer or a Texture", earlier);
     }
 }
 
@@ -80,14 +83,9 @@ Context adopt_queue(std::uintptr_t queue) {
     return without_gil([&] { return Context::adopt(reinterpret_cast<cl_command_queue>(queue)); });
 }
 
-BoundArray adopt_buffer(const Context& self, std::uintptr_t handle, nb::handle offset, nb::handle given_shape,
-                        nb::handle given_dtype) {
-    const Role role{"from_pyopencl", "shared"};
-    const Shape shape = shape_from(role, given_shape);
-    const Dtype dtype = Dtype::from(role, given_dtype);
-    const Buffer<std::byte> bytes = self.adopt_buffer<std::byte>(reinterpret_cast<cl_mem>(handle));
-    const BoundArray whole{self, bytes, Dtype::of_number(Scalar::uint8)};
-    return whole.part(size_from(role, offset), size_in_bytes(role, shape, dtype), shape, dtype);
+BoundArray adopt_buffer(const Context& self, std::uintptr_t handle) {
+    return {self, DeviceArray(self.adopt_buffer<std::uint8_t>(reinterpret_cast<cl_mem>(handle))),
+            Dtype::of_number(Scalar::uint8)};
 }
 
 // NOLINTEND(performance-no-int-to-ptr)
@@ -138,7 +136,7 @@ void bind_context(nb::module_& module) {
         .def("mark", mark_queue, "An Event that ends once all that is now in this queue has.")
         .def("wait_for", queue_behind, "earlier"_a,
              "Holds back this queue, and not the host, until an Event has ended or other queues are done "
-             "with a Buffer.")
+             "with a Buffer or a Texture.")
         .def("__enter__", [](nb::handle self) { return nb::borrow(self); })
         .def(
             "__exit__",
@@ -149,7 +147,7 @@ void bind_context(nb::module_& module) {
         .def_prop_ro("handle", [](const Context& self) { return address_of(self.handle()); })
         .def_prop_ro("queue_handle", [](const Context& self) { return address_of(self.queue_handle()); })
         .def_static("_adopt", adopt_queue, "queue"_a)
-        .def("_adopt_buffer", adopt_buffer, "handle"_a, "offset"_a, "shape"_a, "dtype"_a)
+        .def("_adopt_buffer", adopt_buffer, "handle"_a)
         .def("_keep", keep_object, "kept"_a)
         .def("setup_counts", &Context::setup_counts)
         .def(

@@ -43,10 +43,10 @@ BoundPinned pinned_part(const BoundPinned& self, nb::handle key) {
 
 void assign_pinned_part(const BoundPinned& self, nb::handle key, nb::handle value) {
     const BoundPinned part = pinned_part(self, key);
-    nb::cast(part).attr("host")()[nb::ellipsis()] =
-        number_from(value)
-            ? nb::borrow(value)
-            : Array::input_like({"__setitem__", "value"}, value, part.shape, part.dtype).object();
+    const Role role{"__setitem__", "value"};
+    const Array values = is_scalar(value) ? element_from(role, part.dtype, value)
+                                          : Array::input_like(role, value, part.shape, part.dtype);
+    nb::cast(part).attr("host")()[nb::ellipsis()] = values.object();
 }
 
 /// One end of a copy.
@@ -87,8 +87,11 @@ BoundPinned make_pinned(const Context& context, nb::handle given_shape, nb::hand
     const Dtype dtype = Dtype::from({"pinned", "dtype"}, given_dtype);
     const std::size_t size = size_in_bytes(role, shape, dtype);
     drop_finished();
-    return {context, held_for_python(without_gil([&] { return context.pinned<std::byte>(size); })), shape,
-            dtype};
+    Pinned<std::byte> memory = without_gil([&] {
+        context.finish(check_signals);  // Mapping would queue behind kernels.
+        return context.pinned<std::byte>(size);
+    });
+    return {context, held_for_python(std::move(memory)), shape, dtype};
 }
 
 Event start_copy(std::string_view call, const Context& queue, nb::handle source, nb::handle destination) {

@@ -54,6 +54,30 @@ def test_wrong_indices_are_explained(context):
         buffer[0] = X[0].astype(np.int64)
 
 
+def test_an_element_compares_by_its_value(context):
+    buffer = context.upload(np.float32([1.5, 1.5, 3]))
+    assert buffer[0] == 1.5 != buffer[2] and buffer[0] == buffer[1] and 3 in buffer and 1 not in buffer
+    assert 1 < buffer[0] <= 1.5 <= buffer[1] < buffer[2] and buffer[2] >= 3 > buffer[0] > 1
+    assert buffer not in (None, buffer[:]) and buffer in {buffer}
+    with refused("only a Buffer of one element"):
+        assert buffer == 3
+
+
+def test_a_view_in_another_byte_order_is_refused(context):
+    with refused("byte order"):
+        context.upload(X).view(X.dtype.newbyteorder())
+
+
+def test_pinned_memory_takes_the_numbers_that_a_buffer_takes(context):
+    for make in (context.allocate, context.pinned):
+        waves, counts = make(2, np.complex64), make(2, np.int32)
+        waves[:], counts[:] = 1j, 7
+        for fraction in (1.5, np.float32(1.5)):
+            with refused("pass an integer"):
+                counts[0] = fraction
+        assert np.asarray(waves).tolist() == [1j, 1j] and np.asarray(counts).tolist() == [7, 7]
+
+
 def test_a_slice_at_any_offset_is_an_argument_and_outlives_its_buffer(context, add):
     buffer, expected = context.upload(X.ravel()), X.ravel().copy()
     for first in (1, context.device.buffer_alignment // 4):
@@ -140,7 +164,7 @@ def test_wrong_copies_are_explained(context):
         context.copy(pinned, pinned)
     with refused("larger than any memory"):
         context.pinned((2**40, 2**40), np.uint8)
-    with refused("an Event or a Buffer"):
+    with refused("an Event, a Buffer or a Texture"):
         context.wait_for(context)
 
 

@@ -57,6 +57,13 @@ def test_one_thread_produces_while_another_consumes(stream):
     assert_array_equal(results, FRAMES[:, -1] + 7)
 
 
+def test_many_threads_push_and_pop_at_once():
+    with clarion.FrameStream(clarion.Buffer.copy_to, 4096, np.int32, depth=64) as stream, ThreadPoolExecutor(4) as pool:
+        for _ in range(5):
+            list(pool.map(lambda n: stream.push(np.full(4096, n, np.int32)), range(64)))
+            assert sorted(pool.map(lambda _: stream.pop().mean(), range(64))) == list(range(64))
+
+
 def test_a_frame_whose_work_raises_is_not_sent():
     outcomes = iter([lambda x, y: 1 / 0, lambda x, y: x.copy(), lambda x, y: x.view(np.uint32).copy_to(y)])
     stream = clarion.FrameStream(lambda x, y: next(outcomes)(x, y), (3, 4), np.int32, output_dtype=np.uint32)

@@ -67,6 +67,7 @@ def test_ctrl_c_ends_every_wait_and_frees_nothing_that_the_kernel_uses():
             behind.elapsed,
             buffer.download,
             lambda: context.upload(flags),
+            lambda: context.pinned(4, np.int32),
             lambda: hold(1, np.ones(4, np.int32)),
             lambda: clarion.map("x", flags, device=context),
             lambda: clarion.blur(np.ones((2, 2), np.uint8), device=context),
@@ -82,7 +83,7 @@ def test_ctrl_c_ends_every_wait_and_frees_nothing_that_the_kernel_uses():
         context.finish()
         print(lent() is None, flags[2] == 1)
     """
-    assert output_of(HOLD + script) == ["True"] * 17
+    assert output_of(HOLD + script) == ["True"] * 18
 
 
 def test_ctrl_c_ends_a_program_whose_kernel_never_would():

@@ -118,6 +118,19 @@ def test_what_other_queues_still_do_comes_first(context, queue):
         cl.enqueue_copy(queue, to_pyopencl(target).data, to_pyopencl(source).data)
         ours.copy(target, pinned)
 
+    def after_another_buffer_over_the_array(target):
+        array = to_pyopencl(target)
+        first = from_pyopencl(array)
+        ours.copy(source, first)
+        from_pyopencl(array).copy_to(pinned)
+
+    def after_a_buffer_that_has_gone(target):
+        array = to_pyopencl(target)
+        ours.copy(source, from_pyopencl(array))
+        from_pyopencl(array).copy_to(pinned)
+
+    gated(to_pyopencl(ours), after_another_buffer_over_the_array)
+    gated(to_pyopencl(ours), after_a_buffer_that_has_gone)
     gated(theirs, after_their_queue)
     gated(to_pyopencl(ours), after_our_further_queue)
     gated(queue, our_further_queue_after_theirs)

@@ -128,3 +128,11 @@ def test_a_wrong_argument_is_explained(context, program):
         texture.write(PIXELS[1:])
     with refused("needs normalised_coordinates=True"):
         Sampler(addressing="repeat")
+
+
+def test_a_queue_waits_for_what_others_do_to_a_texture(context):
+    texture, queue = context.texture((4, 4), np.float32), context.new_queue()
+    written = queue.copy(context.upload(np.ones((4, 4), np.float32)), texture)
+    context.wait_for(texture)
+    context.finish()
+    assert written.is_done()
