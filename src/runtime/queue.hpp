@@ -16,7 +16,6 @@
 #include "runtime/khronos.hpp"
 #include "runtime/lifetime.hpp"
 #include "runtime/memory/access_log.hpp"
-#include "runtime/memory/sub_buffers.hpp"
 #include "runtime/staging/copy_queues.hpp"
 #include "runtime/staging/pinned_pool.hpp"
 
@@ -177,11 +176,11 @@ public:
     std::mutex launch_turn;
 
     struct Spare {
+        std::size_t number;
+        std::size_t size;
         cl::Buffer buffer;
-        std::size_t size = 0;
-        std::shared_ptr<SubBuffers> sub_buffers = std::make_shared<SubBuffers>();
     };
-    std::vector<Spare> spares;  ///< See spare_memory().
+    std::vector<Spare> spares;  ///< See spare_memory(). The oldest first.
 
 private:
     struct Launch {

@@ -63,24 +63,30 @@ void require_same_context(std::string_view call, std::string_view what, const Qu
 }
 
 Memory spare_memory(Queue& queue, std::size_t number, std::size_t bytes) {
-    constexpr std::size_t most_kept = std::size_t{256} << 20U;
-    if (bytes > most_kept) return Memory::allocate(queue.shared_from_this(), bytes, 1);
-    // As a bare handle, since a Memory would keep its own queue alive.
-    if (queue.spares.size() <= number) queue.spares.resize(number + 1);
-    Queue::Spare& spare = queue.spares[number];
-    if (spare.size < bytes)
-        spare = {cl::Buffer(create_buffer(queue, CL_MEM_READ_WRITE, bytes, 1, nullptr)), bytes};
-    const Memory all = Memory::adopt(queue.shared_from_this(), spare.buffer());
-    Allocation& whole = *all.state()->whole;
-    whole.is_adopted = false;
-    whole.sub_buffers = spare.sub_buffers;
-    return all.slice(0, bytes, 1);  // The checker sees a sub-buffer's bounds.
+    constexpr std::size_t most_bytes = std::size_t{256} << 20U;
+    constexpr std::size_t most_spares = 8;
+    if (bytes > most_bytes) return Memory::allocate(queue.shared_from_this(), bytes, 1);
+    // Of exactly this size, so that the checker sees the bounds. As bare handles, since a Memory would keep
+    // its own queue alive.
+    std::vector<Queue::Spare>& kept = queue.spares;
+    std::size_t total = bytes;
+    for (const Queue::Spare& spare : kept) {
+        if (spare.number == number && spare.size == bytes)
+            return Memory::adopt(queue.shared_from_this(), spare.buffer());
+        total += spare.size;
+    }
+    while (kept.size() >= most_spares || total > most_bytes) {
+        total -= kept.front().size;
+        kept.erase(kept.begin());
+    }
+    kept.push_back({number, bytes, cl::Buffer(create_buffer(queue, CL_MEM_READ_WRITE, bytes, 1, nullptr))});
+    return Memory::adopt(queue.shared_from_this(), kept.back().buffer());
 }
 
 Allocation::~Allocation() {
     // A lender may free the memory next, as when an exception unwinds. An adopted buffer goes on being used
     // without its SubBuffers.
-    if (!is_borrowed && !(is_adopted && sub_buffers->any_is_retained())) return;
+    if (!is_borrowed && !(is_adopted && sub_buffers.any_is_retained())) return;
     clFinish(queue->handle());
     log.finish();
 }
@@ -163,7 +169,7 @@ cl_mem Memory::handle() const {
                 state_->offset, queue.device().label(), queue.device().buffer_alignment),
             CL_MISALIGNED_SUB_BUFFER_OFFSET);
     }
-    cl_mem made = state_->whole->sub_buffers->retained(state_->whole->buffer(), state_->offset, state_->size);
+    cl_mem made = state_->whole->sub_buffers.retained(state_->whole->buffer(), state_->offset, state_->size);
     if (state_->handle.compare_exchange_strong(known, made)) return made;
     clReleaseMemObject(made);  // Another thread was first.
     return known;

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "runtime/memory/access_log.hpp"
+#include "runtime/memory/sub_buffers.hpp"
 #include "runtime/queue.hpp"
 
 namespace clarion::detail {
@@ -24,7 +25,7 @@ struct Allocation {
     bool is_borrowed = false;
     bool is_adopted = false;
     bool is_writable = true;
-    std::shared_ptr<SubBuffers> sub_buffers = std::make_shared<SubBuffers>();
+    SubBuffers sub_buffers;
     AccessLog log;
 };
 
@@ -66,7 +67,8 @@ void require_allocatable(const Device& device, std::size_t count, std::size_t el
 void require_same_context(std::string_view call, std::string_view what, const Queue& owner,
                           const Queue& queue);
 
-/// Aligned memory for data on its way, which the queue keeps under a number. For Queue::exclusively().
+/// Aligned memory for data on its way, which the queue keeps. Different numbers get different memory. For
+/// Queue::exclusively().
 Memory spare_memory(Queue& queue, std::size_t number, std::size_t bytes);
 
 /// To the start of `to`, which is large enough and may overlap it.

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "runtime/context_state.hpp"
+#include "runtime/memory/sub_buffers.hpp"
 
 namespace clarion {
 

@@ -20,7 +20,7 @@ public:
     [[nodiscard]] bool any_is_retained();
 
 private:
-    static constexpr std::size_t least_limit = 32;  // PoCL 7 visits them all for each command.
+    static constexpr std::size_t least_limit = 16;  // PoCL 7 visits them all for each command.
 
     std::mutex mutex_;
     std::map<std::pair<std::size_t, std::size_t>, cl::Buffer> made_;
