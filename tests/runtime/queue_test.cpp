@@ -373,6 +373,21 @@ TEST(Slices, MayBeDroppedWhileTheirLaunchIsPending) {
     EXPECT_EQ(std::ranges::count(sums, 30), 100);
 }
 
+// NVIDIA 580 crashes at this order of releases, unless the parent was on the device first.
+TEST(Slices, MayOverlapInOneLaunch) {
+    const Context context;
+    const std::size_t grain = context.device().buffer_alignment / sizeof(cl_uint);
+    const auto words = context.allocate<cl_uint>(3 * grain);
+    Buffer<cl_uint> low = words.slice(0, 2 * grain);
+    const Buffer<cl_uint> high = words.slice(grain, 2 * grain);
+    cl_mem first = low.handle();
+    ASSERT_NE(high.handle(), first);
+    words.write(counting(3 * grain));
+    queue_program(context).kernel("churn")(each_of(2), low, high, 0U);
+    EXPECT_EQ(words.download()[1], grain + 2);
+    low = {};
+}
+
 TEST(Slices, OfBytesArraysAndSubBuffers) {
     const Context context;
     const auto bytes = context.upload(std::vector<cl_uchar>(6));

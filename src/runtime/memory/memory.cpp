@@ -169,7 +169,8 @@ cl_mem Memory::handle() const {
                 state_->offset, queue.device().label(), queue.device().buffer_alignment),
             CL_MISALIGNED_SUB_BUFFER_OFFSET);
     }
-    cl_mem made = state_->whole->sub_buffers.retained(state_->whole->buffer(), state_->offset, state_->size);
+    cl_mem made =
+        state_->whole->sub_buffers.retained(queue, state_->whole->buffer(), state_->offset, state_->size);
     if (state_->handle.compare_exchange_strong(known, made)) return made;
     clReleaseMemObject(made);  // Another thread was first.
     return known;
