@@ -1,6 +1,6 @@
 // bench_check SIDE RUNS [NAME...]: times the kernels of check_kernels.cl and a tiny `launch`, or only what is
 // named, on SIDE x SIDE floats, for check.py to run with and without a checker. SIDE is a multiple of 64.
-// `blur`, `memory`, `build` and `build_indirect` run only when they are named.
+// `sweep`, `blur`, `memory`, `build` and `build_indirect` run only when they are named.
 
 #include <unistd.h>
 
@@ -113,6 +113,26 @@ public:
         bench::report("launch", bench::host_ms(burst, runs_) / launches);
     }
 
+    /// A tight loop whose bounds come from memory, so that no proof takes out its guard.
+    void sweep() {
+        const Program program = context_.build(R"(
+            kernel void sweep(global const float* in, global const int* ends, global float* out) {
+                const int i = get_global_id(0), n = get_global_size(0);
+                float sum = 0;
+                for (int j = ends[0], end = ends[1]; j < end; ++j) sum += in[j * n + i];
+                out[i] = sum;
+            })");
+        constexpr int turns = 16;
+        const int n = count_ / turns;
+        time(program.kernel("sweep"), Range(n).in_groups_of(group), in_,
+             context_.upload(std::vector{0, turns}), out_);
+        expect(n, [&](int i) {
+            double sum = 0;
+            for (int j = 0; j < turns; ++j) sum += values_[j * n + i];
+            return sum;
+        });
+    }
+
     /// The mean filter of 8-bit RGB at radius 5, on 8K for a GPU.
     void mean_filter() {
         const std::size_t scale = context_.device().type == DeviceType::gpu ? 4 : 1;
@@ -218,6 +238,7 @@ constexpr std::array named_runs{NamedRun{"saxpy", &Benchmark::saxpy},
                                 NamedRun{"histogram", &Benchmark::histogram},
                                 NamedRun{"n_body", &Benchmark::n_body},
                                 NamedRun{"launch", &Benchmark::launch},
+                                NamedRun{"sweep", &Benchmark::sweep},
                                 NamedRun{"blur", &Benchmark::mean_filter},
                                 NamedRun{"memory", &Benchmark::memory},
                                 NamedRun{"build", &Benchmark::build},

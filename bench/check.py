@@ -11,9 +11,9 @@ CPU_SIDE, GPU_SIDE = 2048, 8192
 MEMORY_SIDE = 8192
 
 
-def blur_cell(folder: Path) -> str:
-    plain = run_clarion(folder / "bench_check", 64, RUNS, "blur")
-    return cell(float(run_checked(folder, 64, names=["blur"])["blur"]) / float(plain["blur"]))
+def cost_cell(folder: Path, side: int, name: str) -> str:
+    plain = run_clarion(folder / "bench_check", side, RUNS, name)
+    return cell(float(run_checked(folder, side, names=[name])[name]) / float(plain[name]))
 
 
 def shadow_cell(folder: Path) -> str:
@@ -47,7 +47,8 @@ def main() -> None:
     launches = (f"{1000 * float(times['launch']):.1f} µs" for times in (plain, checked, shadowed))
     rows = [
         ("The worst kernel with both flags", cell(max(ratios(shadowed, plain)))),
-        ("The mean filter at radius 5", blur_cell(folder)),
+        ("The mean filter at radius 5", cost_cell(folder, 64, "blur")),
+        ("A tight loop whose bounds come from memory", cost_cell(folder, side, "sweep")),
         ("A tiny launch: unchecked, checked, both flags", ", ".join(launches)),
         ("The shadow of a float buffer, with both flags", shadow_cell(folder)),
         *build_rows(folder),

@@ -30,8 +30,8 @@ endfunction()
 
 # An access meets these in this order.
 clarion_add_check(bounds KINDS out-of-bounds misaligned read-only-write write-only-read
-    NEEDS provenance DEVICE bounds.cl
-    REWRITER reads.cpp rewriter.cpp proof/flow_facts.cpp proof/slice.cpp proof/slicer.cpp proof/slicer_calls.cpp
+    NEEDS provenance DEVICE bounds.cl sweeps.cl
+    REWRITER hoisting.cpp reads.cpp rewriter.cpp sweeps.cpp proof/flow_facts.cpp proof/slice.cpp proof/slicer.cpp proof/slicer_calls.cpp
         proof/slicer_places.cpp proof/slicer_values.cpp
     HOST host.cpp proof/interval.cpp proof/prover.cpp proof/prover_flow.cpp proof/slice.cpp proof/state.cpp
         proof/variants.cpp)

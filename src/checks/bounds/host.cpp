@@ -4,6 +4,7 @@
 #include "instrumented/plugin.hpp"
 #include "instrumented/provenance.hpp"
 #include "kernels/bounds.hpp"
+#include "kernels/sweeps.hpp"
 
 namespace clarion::checks::bounds {
 
@@ -125,7 +126,7 @@ void say_what_has_no_guard(Launch& launch, Setup& /*setup*/) {
 
 instrumented::Plugin make_host_plugin() {
     return {.subject = "bounds",
-            .device_code = std::string(kernels::bounds),
+            .device_code = fmt::format("{}{}", kernels::bounds, kernels::sweeps),
             .faults = {{"__CLARION_OUT_OF_BOUNDS", out_of_bounds},
                        {"__CLARION_MISALIGNED", misaligned},
                        {"__CLARION_ALIGNED_BY_CHANCE", aligned_by_chance},

@@ -1,3 +1,4 @@
+#include "checks/bounds/hoisting.hpp"
 #include "checks/bounds/proof/slicer.hpp"
 #include "checks/bounds/reads.hpp"
 #include "rewrite/plugin.hpp"
@@ -27,13 +28,17 @@ public:
 
     void enter(const clang::FunctionDecl& function, const Copier& /*copier*/) override {
         function_ = &function;
+        hoister_.enter(function);
     }
 
-    /// A variant with few guards gives loops their pragmas back.
+    /// A variant with few guards gives loops their pragmas back. Guards leave other loops where they can.
     std::optional<Wrapping> around(const clang::Stmt& statement) override {
         const std::string pragma =
             may_unroll_ && slicer_.covers(statement) ? tree_.unroll_pragma_of(statement) : "";
-        if (pragma.empty()) return std::nullopt;
+        if (pragma.empty()) {
+            const auto* loop = llvm::dyn_cast<clang::ForStmt>(&statement);
+            return loop != nullptr && has_guards_alone_ ? hoister_.hoist_from(*loop) : std::nullopt;
+        }
         Wrapping restored =
             wrap(tree_.extent_of(statement), "\n#ifdef __CLARION_UNROLLS\n" + pragma + "\n#endif\n", "");
         restored.is_innermost = true;
@@ -89,7 +94,9 @@ public:
         Site site = access.site;
         site.constant = static_cast<std::int64_t>(access.alignment);
         return unless_proved(access.pointer,
-                             fmt::format("__CLARION_ALLOWS({}, {}, {}, {}, {}, {}, {})",
+                             fmt::format("{}({}, {}, {}, {}, {}, {}, {})",
+                                         hoister_.has_hoisted(access.pointer) ? "__CLARION_ALLOWS_IN_SWEEP"
+                                                                              : "__CLARION_ALLOWS",
                                          rewriting_.add_site(std::move(site)), access.provenance.text,
                                          access.base, access.address, access.size, misalignment, flags));
     }
@@ -133,9 +140,11 @@ private:
 
     const Tree& tree_ = rewriting_.tree;
     const Slicer slicer_{rewriting_};
-    /// Unrolling would also multiply what other checks add, and no proof takes that out.
-    bool may_unroll_ = rewriting_.instrumentation.needs == Need::provenance &&
-                       !rewriting_.instrumentation.includes("numeric");
+    Hoister hoister_{rewriting_, slicer_};
+    /// Copies of a loop's body would also multiply what other checks add, and no proof takes that out.
+    const bool has_guards_alone_ = rewriting_.instrumentation.needs == Need::provenance &&
+                                   !rewriting_.instrumentation.includes("numeric");
+    bool may_unroll_ = has_guards_alone_;
     const clang::FunctionDecl* function_ = nullptr;
     std::set<const clang::FunctionDecl*> inspecting_;  ///< Only their actual addresses are judged.
 };

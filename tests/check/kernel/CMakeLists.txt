@@ -8,6 +8,7 @@ add_executable(check_random_writes random_writes.cpp)
 target_link_libraries(check_random_writes PRIVATE clarion)
 target_compile_options(check_random_writes PRIVATE -O0)
 clarion_add_check_test(kernel kernel_test.cpp misuse_test.cpp numeric_test.cpp provenance_test.cpp shadow_test.cpp
+    sweep_test.cpp
     SLOW NumericCheck.Follows* NumericCheck.Leaves* PointerInStruct.Is* PointerInStruct.Leaves*
     ExtraDimension.IsNone* RunawayLoop.IsEndedAmongVotes RunawayLoop.IsEndedInEachOfManyGroups
     RunawayLoop.IsEndedWhere* NumericCheck.FindsNansThat* WriteOnly.ReadsAreTold* ShadowCheck.Says*

@@ -1,0 +1,84 @@
+#include "checks/bounds/hoisting.hpp"
+
+namespace clarion::checks::bounds {
+
+using namespace rewrite;
+
+namespace {
+
+/// Just past the first semicolon.
+std::size_t end_of_empty_init(const clang::ForStmt& loop, const Tree& tree) {
+    const std::size_t open = tree.extent_of(loop.getLParenLoc()).begin;
+    return open + tree.text_of({open, tree.extent_of(loop.getRParenLoc()).begin}).find(';') + 1;
+}
+
+}  // namespace
+
+Hoister::Hoister(Rewriting& rewriting, const Slicer& slicer) : rewriting_(rewriting), slicer_(slicer) {
+    has_barriers_ =
+        tree_.is_linked_later() || llvm::any_of(tree_.functions(), [&](const clang::FunctionDecl* function) {
+            return rewriting.barriers.may_be_met_in(*function);
+        });
+}
+
+std::string Hoister::text_of(const clang::Expr* expression) const {
+    return expression == nullptr ? "1"
+                                 : "(" + tree_.text_of(tree_.extent_of(expression->getSourceRange())) + ")";
+}
+
+/// The program's own arithmetic, with another variable of the same name.
+std::string Hoister::address_at(const Sweep& sweep, const char* turn) const {
+    std::string pointer = text_of(sweep.path.pointer);
+    if (sweep.path.pointer_index != nullptr) pointer += " + " + text_of(sweep.path.pointer_index);
+    std::string address =
+        tree_.address_of(pointer, sweep.path.pointer->getType()->getPointeeType().getAddressSpace());
+    if (!sweep.induction) return address;
+    return fmt::format("__CLARION_AT_TURN({0}, {0} {1} (long){2} * {3}, {4})",
+                       sweep.induction->variable->getNameAsString(), sweep.induction->sign, turn,
+                       text_of(sweep.induction->amount), address);
+}
+
+std::string Hoister::last_turn_of(const SweepingLoop& loop) const {
+    return fmt::format("__clarion_last_turn({}, {}, {}, {:d}, {:d})",
+                       loop.counter.variable->getNameAsString(), text_of(loop.test->getRHS()),
+                       text_of(loop.counter.amount), loop.test->getOpcode() == clang::BO_LT,
+                       loop.test->getLHS()->getType()->isSignedIntegerType());
+}
+
+std::optional<Wrapping> Hoister::hoist_from(const clang::ForStmt& loop) {
+    const std::optional<SweepingLoop> found = finder_ ? finder_->find_in(loop) : std::nullopt;
+    if (!found) return std::nullopt;
+    std::string are_inside;
+    std::string are_proved = "1";
+    for (const Sweep& sweep : found->sweeps) {
+        const clang::Expr* pointer = sweep.path.pointer;
+        const clang::QualType pointee = pointer->getType()->getPointeeType();
+        if (rewriting_.survey.may_be_misaligned(pointee.getAddressSpace(), tree_.alignment_of(pointee)))
+            continue;
+        const std::string test = fmt::format(
+            "__CLARION_SWEEPS_INSIDE({}, {}, {}, {}, {}, {})", rewriting_.provenances.of(pointer).text,
+            sweep.writes ? "writable_size" : "size", tree_.size_of(pointee), address_at(sweep, "0"),
+            address_at(sweep, "1"), address_at(sweep, "__clarion_final_turn"));
+        const std::optional<std::int64_t> guard = slicer_.guard_of(pointer);
+        are_inside += guard ? fmt::format(" & __CLARION_GUARD_{}({})", *guard, test) : " & " + test;
+        are_proved += guard ? fmt::format(" && __CLARION_GUARD_{}(0)", *guard) : " && 0";
+        hoisted_.insert(pointer);
+    }
+    if (are_inside.empty()) return std::nullopt;
+
+    // Further branches near a barrier mislead PoCL; see rewrite/spacers.hpp.
+    const std::string if_hoisted = fmt::format("\n#if !({}) && !__CLARION_HAS_WRITE_ONLY{}\n", are_proved,
+                                               has_barriers_ ? " && !__CLARION_POCL_CPU" : "");
+    const std::size_t after_init =
+        loop.getInit() != nullptr ? tree_.extent_of(*loop.getInit()).end : end_of_empty_init(loop, tree_);
+    Wrapping copies =
+        wrap({after_init, tree_.extent_of(loop).end},
+             fmt::format("{};) {{ const int __clarion_final_turn = "
+                         "{};\n__CLARION_FOR_BOTH_COPIES((__clarion_final_turn >= 0){}) for (;\n#endif\n",
+                         if_hoisted, last_turn_of(*found), are_inside),
+             if_hoisted + "break; }\n#endif\n");
+    copies.is_innermost = true;
+    return copies;
+}
+
+}  // namespace clarion::checks::bounds
