@@ -4,10 +4,10 @@
 // that each *column* gives a result. Summing a vector is one slab of one column; summing each row of a matrix
 // is a slab of one column for each.
 //
-// A *pass* is one launch. It cuts the rows into *parts*, and leaves a state for each part of each column,
-// which the next pass takes as its rows. A group takes a *tile*: one part of some columns of some slabs. It
-// deals the rows out to *lanes* in turn, and merges those at the end. No group waits for another, and the
-// order of all merges depends only on the sizes and the device.
+// A *pass* cuts the rows into *parts*, and leaves a state for each part of each column, which the next pass
+// takes as its rows. A group takes a *tile*: one part of some columns of some slabs. It deals the rows out to
+// *lanes* in turn, and merges those at the end. No group waits for another, and the order of all merges
+// depends only on the sizes and the device.
 
 #include <cstddef>
 #include <cstdint>
@@ -46,6 +46,8 @@ struct ReducePass {
     std::uint32_t lanes = 1;
     std::uint32_t slabs_per_group = 1;
     Source source = Source::expression;
+    std::uint32_t next_lanes = 0;  ///< Those of the next pass, where this one's last group makes it.
+    std::uint32_t padding = 0;
 
     [[nodiscard]] std::size_t groups() const;
 };

@@ -59,7 +59,8 @@ INLINE void store_across(const States* all, const Tile* tile, ulong slab, uint c
     }
 }
 
-kernel void reduce(OUTPUT_PARAMETERS, Pass plan, global const State* partials INPUT_PARAMETERS) {
+kernel void reduce(OUTPUT_PARAMETERS, Pass plan, global const State* partials,
+                   global uint* tickets INPUT_PARAMETERS) {
     const Pass* pass = &plan;
     Tile tile;
     find_tile(&tile, pass);

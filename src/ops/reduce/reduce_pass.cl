@@ -10,6 +10,7 @@ typedef struct {
     uint parts, column_blocks;
     uint columns, lanes, slabs_per_group;
     uint source;
+    uint next_lanes, padding;
 } Pass;
 
 /// Where the values come from. Each is passed as a constant, so that no loop has to ask.

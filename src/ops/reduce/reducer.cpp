@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <mutex>
+
 #include "kernels/reduce_cpu.hpp"
 #include "kernels/reduce_gpu.hpp"
 #include "kernels/reduce_pass.hpp"
@@ -15,7 +17,7 @@ namespace clarion::detail {
 
 namespace {
 
-static_assert(sizeof(ReducePass) == 72, "it must match Pass of reduce_pass.cl");
+static_assert(sizeof(ReducePass) == 80, "it must match Pass of reduce_pass.cl");
 
 /// A GPU would set that much private memory aside for every work-item that it can run.
 std::size_t most_cpu_states(const Device& device) {
@@ -39,29 +41,32 @@ std::string neutral_value(Reduction op, DType type) {
     return is_signed ? fmt::format("-1-{}L", greatest) : "0";
 }
 
-KernelText reduce_text(const Device& device, const ReduceCall& call, std::size_t block, bool is_for_cpu,
+KernelText reduce_text(const Device& device, const ReduceCall& call, std::size_t block, ReduceMethod method,
                        std::size_t group_size) {
+    const bool is_for_cpu = method == ReduceMethod::cpu;
     const bool wraps = call.op == Reduction::sum && !call.value.is_floating();
     const DType value = wraps ? dtype_of<cl_ulong> : as_computed(call.value);
     // The probe would be a second build, to check the size of the structs, as the self-test does.
-    return {fmt::format("{}{}{}", kernels::reduce_state, kernels::reduce_pass,
-                        is_for_cpu ? kernels::reduce_cpu : kernels::reduce_gpu),
-            fmt::format("-DOPERATION={} -DVALUE={} -DIS_FLOATING={:d} -DNEUTRAL={} -DBLOCK={} -D{}={} "
-                        "-DCLARION_NO_TYPE_PROBE",
-                        static_cast<int>(call.op), value.kernel_name(), value.is_floating(),
-                        neutral_value(call.op, value), block, is_for_cpu ? "MOST_STATES" : "GROUP_SIZE",
-                        is_for_cpu ? most_cpu_states(device) : group_size)};
+    return {
+        fmt::format("{}{}{}", kernels::reduce_state, kernels::reduce_pass,
+                    is_for_cpu ? kernels::reduce_cpu : kernels::reduce_gpu),
+        fmt::format("-DOPERATION={} -DVALUE={} -DIS_FLOATING={:d} -DNEUTRAL={} -DBLOCK={} -D{}={} "
+                    "-DHAS_TICKETS={:d} -DCLARION_NO_TYPE_PROBE",
+                    static_cast<int>(call.op), value.kernel_name(), value.is_floating(),
+                    neutral_value(call.op, value), block, is_for_cpu ? "MOST_STATES" : "GROUP_SIZE",
+                    is_for_cpu ? most_cpu_states(device) : group_size, method == ReduceMethod::last_group)};
 }
 
 SizedKernel reduce_kernel(const Context& context, const ReduceCall& call, std::span<const Argument> inputs,
-                          bool is_for_cpu) {
+                          ReduceMethod method) {
     const TypedExpression expression{call.call, inputs, call.value, call.result,
                                      call.op == Reduction::sum ? Integers::of_64_bits : Integers::as_in_c};
-    return build_within_group_limit(context.device(), "reduce", is_for_cpu ? 1 : 256, [&](std::size_t size) {
+    const std::size_t wanted = method == ReduceMethod::cpu ? 1 : 256;
+    return build_within_group_limit(context.device(), "reduce", wanted, [&](std::size_t size) {
         const auto text = [&] {
-            return reduce_text(context.device(), call, block_for(inputs), is_for_cpu, size);
+            return reduce_text(context.device(), call, block_for(inputs), method, size);
         };
-        return expression_program(context, expression, job_key(call.op, is_for_cpu, size), std::cref(text));
+        return expression_program(context, expression, job_key(call.op, method, size), std::cref(text));
     });
 }
 
@@ -78,23 +83,54 @@ Argument pointer_to(const Buffer<std::byte>& bytes, DType type) {
     return bytes.empty() ? Argument(nullptr) : Argument(bytes, type);
 }
 
+Buffer<cl_uint> new_tickets(const Context& context) {
+    auto tickets = context.allocate<cl_uint>(1);
+    tickets.fill(0);
+    return tickets;
+}
+
+/// A queue's count of the groups that have ended. Launches run in turn, whichever threads they come from, and
+/// each leaves 0. One that is refused takes no ticket, and NVIDIA's driver runs no more after one that fails.
+class QueueTickets {
+public:
+    Buffer<cl_uint> get(const Context& context) {
+        const std::scoped_lock lock(mutex_);
+        if (tickets_.empty()) tickets_ = new_tickets(context);
+        return tickets_;
+    }
+
+private:
+    std::mutex mutex_;
+    Buffer<cl_uint> tickets_;
+};
+
 }  // namespace
 
-Reducer::Reducer(const Context& context, const ReduceCall& call, std::span<const Argument> inputs)
+ReduceMethod reduce_method(const Device& device, KernelShape shape) {
+    if (takes_cpu_shape(shape, device)) return ReduceMethod::cpu;
+    return is_nvidia_gpu(device) ? ReduceMethod::last_group : ReduceMethod::gpu;
+}
+
+Reducer::Reducer(const Context& context, const ReduceCall& call, std::span<const Argument> inputs,
+                 ReduceMethod method)
     : context_(context),
       call_(call),
-      is_for_cpu_(takes_cpu_shape(call.kernel_shape, context.device())),
-      kernel_(reduce_kernel(context, call, inputs, is_for_cpu_)),
-      limits_(reduce_limits(context.device(), inputs, is_for_cpu_, kernel_.group_size)) {
-    if (is_for_cpu_) require_long_loops(context, "reduce");
-    const auto test = [&] { self_test(inputs); };
+      kernel_(reduce_kernel(context, call, inputs, method)),
+      limits_(reduce_limits(context.device(), inputs, method == ReduceMethod::cpu, kernel_.group_size)) {
+    if (limits_.is_for_cpu) require_long_loops(context, "reduce");
+    const bool has_tickets = method == ReduceMethod::last_group;
+    const auto test = [&] {
+        if (has_tickets) tickets_ = new_tickets(context);  // A miscompiled kernel must not spoil the queue's.
+        self_test(inputs);
+    };
     self_test_once(context, kernel_.program, "reduce", std::cref(test));
+    if (has_tickets) tickets_ = context.queue_workspace<QueueTickets>().get(context);
 }
 
 void Reducer::run(const ReducePiece& piece, std::span<const Argument> inputs, ReducePass::Source source,
                   const ReduceLimits& limits) const {
     if (piece.extents.results() == 0) return;
-    enum Parameter : std::uint8_t { results, states, earlier, plan, partials, count };
+    enum Parameter : std::uint8_t { results, states, earlier, plan, partials, tickets, count };
     std::vector<Argument> arguments;
     arguments.reserve(count + 2 * inputs.size());
     arguments.assign(count, nullptr);
@@ -110,17 +146,25 @@ void Reducer::run(const ReducePiece& piece, std::span<const Argument> inputs, Re
                               arguments, Timed::no);
     };
     for (bool is_odd = false; pass.parts > 1; is_odd = !is_odd) {
-        const ReduceExtents next{pass.extents.slabs, pass.parts, pass.extents.inner};
+        const ReducePass next = plan_pass({pass.extents.slabs, pass.parts, pass.extents.inner},
+                                          ReducePass::Source::partials, limits);
         arguments[states] = {context_.scratch<std::byte>(is_odd ? "reduce odd" : "reduce even",
-                                                         next.elements() * reduce_state_size),
+                                                         next.extents.elements() * reduce_state_size),
                              state};
+        // The last group can make the next pass, unless this one needs `partials` for its own rows.
+        if (!tickets_.empty() && pass.source == source && next.extents.results() == 1 && next.parts == 1) {
+            arguments[partials] = arguments[states];
+            arguments[tickets] = tickets_;
+            pass.next_lanes = next.lanes;
+            break;
+        }
         launch();
         // Later passes read no input, so other queues need not wait for them, and no slice is copied again.
         for (Argument& input : std::span(arguments).subspan(count)) {
             if (input.kind() == Argument::Kind::buffer) input = nullptr;
         }
         arguments[partials] = arguments[states];
-        pass = plan_pass(next, ReducePass::Source::partials, limits);
+        pass = next;
     }
     arguments[results] = pointer_to(piece.results, as_stored(call_.result));
     arguments[states] = pointer_to(piece.states, state);

@@ -36,11 +36,20 @@ struct ReducePiece {
     Buffer<std::byte> earlier{};  ///< What the rows before these left in `states`.
 };
 
+/// With `last_group`, the GPU's kernel merges the parts of a single result without a further launch. That
+/// needs a fence that holds between groups, which OpenCL 1.2 does not promise.
+enum class ReduceMethod { cpu, gpu, last_group };
+
+ReduceMethod reduce_method(const Device& device, KernelShape shape);
+
 /// The kernel of one call. It has passed its self-test.
 class Reducer {
 public:
     /// `inputs` are from checked_inputs(); only their kinds and types count.
-    Reducer(const Context& context, const ReduceCall& call, std::span<const Argument> inputs);
+    Reducer(const Context& context, const ReduceCall& call, std::span<const Argument> inputs)
+        : Reducer(context, call, inputs, reduce_method(context.device(), call.kernel_shape)) {}
+    Reducer(const Context& context, const ReduceCall& call, std::span<const Argument> inputs,
+            ReduceMethod method);
 
     /// Queues the passes over one piece.
     void run(const ReducePiece& piece, std::span<const Argument> inputs) const {
@@ -59,9 +68,9 @@ private:
 
     const Context& context_;
     const ReduceCall& call_;
-    bool is_for_cpu_;
     SizedKernel kernel_;
     ReduceLimits limits_;
+    Buffer<cl_uint> tickets_;  // Empty but for `last_group`.
 };
 
 }  // namespace clarion::detail

@@ -43,7 +43,8 @@ void Reducer::test_extents(const ReduceExtents& extents, std::span<const Argumen
         if (stored != call_.result) expected[at] = half_bits(expected[at]);
     }
     // With few states in a group, a tiny job has many parts and tiles.
-    const ReduceLimits lowered{is_for_cpu_, limits_.block, std::min<std::size_t>(limits_.states, 16), 64, 0};
+    const ReduceLimits lowered{limits_.is_for_cpu, limits_.block, std::min<std::size_t>(limits_.states, 16),
+                               64, 0};
     for (const ReduceLimits& limits : {limits_, lowered}) {
         results.write(elements_of(stored, std::vector<std::size_t>(extents.results(), 127)));
         run({.extents = extents, .results = results}, stand_in.inputs, ReducePass::Source::stand_in, limits);

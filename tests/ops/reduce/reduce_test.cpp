@@ -4,7 +4,9 @@
 #include <cstring>
 #include <numeric>
 #include <random>
+#include <thread>
 
+#include "ops/reduce/reducer.hpp"
 #include "support/support.hpp"
 
 namespace clarion::test {
@@ -184,6 +186,35 @@ TEST(Reduce, GivesTheSameBitsWhereverTheArrayLies) {
     for (std::size_t shift = 1; shift <= 3; ++shift) {
         values.insert(values.begin(), 0);
         EXPECT_EQ(reduce(Context(), "x", std::span(values).subspan(shift)), first);
+    }
+}
+
+/// Only NVIDIA's GPUs choose this method, but a CPU's fences hold between groups too.
+TEST(Reduce, OneLaunchGivesTheBitsOfTwoInAnyThread) {
+    const Context context;
+    std::mt19937 random(1);
+    std::vector<float> values(100'003);
+    for (float& value : values) value = std::normal_distribution<float>()(random);
+    const Buffer<float> buffer = context.upload(values);
+    // With what the sum has rounded off, which any other order would change.
+    const auto state_of = [&](detail::ReduceMethod method, std::size_t length) {
+        const detail::ReduceCall call("x", {Reduction::sum, dtype_of<float>}, 1, length, sizeof(float));
+        const auto inputs = detail::checked_inputs(call.call, std::array{Argument(buffer.slice(0, length))},
+                                                   length, context.device());
+        const auto state = context.allocate<std::byte>(detail::reduce_state_size);
+        detail::Reducer(context, call, inputs, method)
+            .run({.extents = call.extents, .states = state}, inputs);
+        return state.as<cl_uint>().slice(0, 2).download();
+    };
+    for (const std::size_t length : {100'003, 5, 16'384, 70'001}) {
+        const std::vector<cl_uint> expected = state_of(detail::ReduceMethod::gpu, length);
+        const auto repeat = [&] {
+            for (int turn = 0; turn < 3; ++turn)
+                EXPECT_EQ(state_of(detail::ReduceMethod::last_group, length), expected) << length;
+        };
+        repeat();
+        const std::jthread other(repeat);
+        repeat();
     }
 }
 
