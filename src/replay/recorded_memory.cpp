@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "captured/names.hpp"
 #include "captured/pixels.hpp"
@@ -160,7 +161,9 @@ private:
                             "multiples of {}",
                             region.origin, device.label(), device.buffer_alignment));
         if (extent.access == piece.access) return piece.buffer.slice(region.origin, region.size);
-        // A slice has its buffer's flags, and the checker must see the program's.
+        // A slice has its buffer's flags, and the checker must see the program's. One is made all the same,
+        // since that readies the buffer for sub-buffers, whose release can otherwise crash NVIDIA's driver.
+        std::ignore = piece.buffer.slice(0, 1).handle();
         cl_int status = CL_SUCCESS;
         cl_mem made = clCreateSubBuffer(piece.buffer.handle(), flags_for(extent.access),
                                         CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
