@@ -20,7 +20,11 @@ class Profiler:
     """
 
     def __init__(self, device: _Devices = None) -> None:
-        self._contexts = DeviceGroup(device).contexts
+        self._contexts: list[_core.Context] = []
+        for context in DeviceGroup(device).contexts:
+            # A recording covers all the queues of its context.
+            if not any(map(context._shares_memory_with, self._contexts)):
+                self._contexts.append(context)
         self._recordings: list[_core._Recording] = []
         self._timings: list[Timing] | None = None
 

@@ -148,6 +148,7 @@ void bind_context(nb::module_& module) {
         .def_prop_ro("queue_handle", [](const Context& self) { return address_of(self.queue_handle()); })
         .def_static("_adopt", adopt_queue, "queue"_a)
         .def("_adopt_buffer", adopt_buffer, "handle"_a)
+        .def("_shares_memory_with", &Context::shares_memory_with, "other"_a)
         .def("_keep", keep_object, "kept"_a)
         .def("setup_counts", &Context::setup_counts)
         .def(

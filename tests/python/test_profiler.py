@@ -30,6 +30,14 @@ def test_a_block_is_recorded_and_nothing_after_it(context, tmp_path):
     assert [event["name"] for event in events if event["ph"] == "X"] == ["upload", kernel.name, "download"]
 
 
+def test_two_queues_of_one_context_are_recorded_once(context):
+    queue = context.new_queue()
+    with clarion.Profiler(clarion.DeviceGroup([context, queue])) as profiler:
+        context.upload(X)
+        queue.upload(X[:1])
+    assert [timing.nbytes for timing in profiler.timings] == [48, 4]
+
+
 def test_an_error_leaves_what_came_before_it(context):
     with pytest.raises(KeyError), clarion.Profiler() as profiler:
         context.upload(X)
