@@ -9,6 +9,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsIndex
 
+import numpy as np
+
 from ._core import ArgumentError, Buffer, Context, Event, _FrameMemory
 
 if TYPE_CHECKING:
@@ -102,6 +104,10 @@ class FrameStream:
             result = self._work(input, output)
             if isinstance(result, Buffer) and not result._overlaps(output):
                 raise ArgumentError("FrameStream: 'work' gave a new Buffer, but must fill its second one, as with out=")
+            if isinstance(result, np.ndarray):
+                raise ArgumentError(
+                    "FrameStream: 'work' gave a NumPy array, but must fill its second Buffer, as with out= or write()"
+                )
             self._ends.append(input.context._keep(memory))
 
         with self._producing:

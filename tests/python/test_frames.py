@@ -79,6 +79,13 @@ def test_a_frame_whose_work_raises_is_not_sent():
         stream.push(FRAMES[0, 0])
 
 
+def test_work_that_gives_an_array_is_refused():
+    with clarion.FrameStream(lambda x, y: x.download() + 1, (3, 4), np.int32) as stream:
+        with refused("gave a NumPy array"):
+            stream.push(FRAMES[0])
+        assert stream.in_flight == 0
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
