@@ -48,27 +48,37 @@ std::string Hoister::last_turn_of(const SweepingLoop& loop) const {
 std::optional<Wrapping> Hoister::hoist_from(const clang::ForStmt& loop) {
     const std::optional<SweepingLoop> found = finder_ ? finder_->find_in(loop) : std::nullopt;
     if (!found) return std::nullopt;
+    const auto is_proved = [&](const clang::Expr* pointer) {
+        const std::optional<std::int64_t> guard = slicer_.guard_of(pointer);
+        return guard ? fmt::format(" && __CLARION_GUARD_{}(0)", *guard) : " && 0";
+    };
     std::string are_inside;
-    std::string are_proved = "1";
+    std::string sweeps_are_proved;
+    std::string others_are_proved;
+    for (const clang::Expr* pointer : found->other_pointers) others_are_proved += is_proved(pointer);
     for (const Sweep& sweep : found->sweeps) {
         const clang::Expr* pointer = sweep.path.pointer;
         const clang::QualType pointee = pointer->getType()->getPointeeType();
-        if (rewriting_.survey.may_be_misaligned(pointee.getAddressSpace(), tree_.alignment_of(pointee)))
+        if (rewriting_.survey.may_be_misaligned(pointee.getAddressSpace(), tree_.alignment_of(pointee))) {
+            others_are_proved += is_proved(pointer);
             continue;
+        }
         const std::string test = fmt::format(
             "__CLARION_SWEEPS_INSIDE({}, {}, {}, {}, {}, {})", rewriting_.provenances.of(pointer).text,
             sweep.writes ? "writable_size" : "size", tree_.size_of(pointee), address_at(sweep, "0"),
             address_at(sweep, "1"), address_at(sweep, "__clarion_final_turn"));
         const std::optional<std::int64_t> guard = slicer_.guard_of(pointer);
         are_inside += guard ? fmt::format(" & __CLARION_GUARD_{}({})", *guard, test) : " & " + test;
-        are_proved += guard ? fmt::format(" && __CLARION_GUARD_{}(0)", *guard) : " && 0";
+        sweeps_are_proved += is_proved(pointer);
         hoisted_.insert(pointer);
     }
     if (are_inside.empty()) return std::nullopt;
 
-    // Further branches near a barrier mislead PoCL; see rewrite/spacers.hpp.
-    const std::string if_hoisted = fmt::format("\n#if !({}) && !__CLARION_HAS_WRITE_ONLY{}\n", are_proved,
-                                               has_barriers_ ? " && !__CLARION_POCL_CPU" : "");
+    // A loop that keeps a guard gains nothing. Further branches near a barrier mislead PoCL; see
+    // rewrite/spacers.hpp.
+    const std::string if_hoisted =
+        fmt::format("\n#if !(1{}){} && !__CLARION_HAS_WRITE_ONLY{}\n", sweeps_are_proved, others_are_proved,
+                    has_barriers_ ? " && !__CLARION_POCL_CPU" : "");
     const std::size_t after_init =
         loop.getInit() != nullptr ? tree_.extent_of(*loop.getInit()).end : end_of_empty_init(loop, tree_);
     Wrapping copies =

@@ -154,19 +154,21 @@ private:
     std::map<const clang::VarDecl*, Induction> inductions_;
 };
 
-std::optional<Sweep> sweep_by(const clang::Stmt* part, const Turns& turns, const Tree& tree) {
+void note_access(const clang::Stmt* part, const Turns& turns, const Tree& tree, SweepingLoop& loop) {
     const auto* expression = llvm::dyn_cast<clang::Expr>(part);
     const auto access = expression != nullptr ? access_by(expression) : std::nullopt;
-    if (!access) return std::nullopt;
+    if (!access) return;
     const std::optional<AccessPath> path = path_of(access->lvalue, tree);
-    if (!path || path->pointer == nullptr ||
-        llvm::any_of(path->steps, [](const AccessPath::Step& step) { return step.index != nullptr; }))
-        return std::nullopt;
-    Sweep sweep{*path, access->form != AccessOperator::Form::load,
-                turns.line_of_pair(path->pointer, path->pointer_index)};
+    if (!path || path->pointer == nullptr) return;
+    const std::optional<Induction> induction = turns.line_of_pair(path->pointer, path->pointer_index);
     const bool stays = turns.is_invariant(path->pointer) &&
                        (path->pointer_index == nullptr || turns.is_invariant(path->pointer_index));
-    return sweep.induction || stays ? std::optional(std::move(sweep)) : std::nullopt;
+    const auto is_index = [](const AccessPath::Step& step) { return step.index != nullptr; };
+    if ((induction || stays) && llvm::none_of(path->steps, is_index)) {
+        loop.sweeps.push_back({*path, access->form != AccessOperator::Form::load, induction});
+    } else {
+        loop.other_pointers.push_back(path->pointer);
+    }
 }
 
 /// Whether it declares a name that the text of a sweep could use, but that means nothing before the loop.
@@ -205,11 +207,8 @@ std::optional<SweepingLoop> SweepFinder::find_in(const clang::ForStmt& loop) con
     const Turns turns(loop, addressed_, tree_);
     const std::optional<Induction> counter = turns.induction_named_by(test->getLHS());
     if (!counter || counter->sign != '+' || !turns.is_invariant(test->getRHS())) return std::nullopt;
-    SweepingLoop found{*counter, test, {}};
-    walk(loop.getBody(), [&](const clang::Stmt* part) {
-        if (std::optional<Sweep> sweep = sweep_by(part, turns, tree_))
-            found.sweeps.push_back(std::move(*sweep));
-    });
+    SweepingLoop found{*counter, test, {}, {}};
+    walk(loop.getBody(), [&](const clang::Stmt* part) { note_access(part, turns, tree_, found); });
     return found;
 }
 

@@ -28,6 +28,7 @@ struct SweepingLoop {
     Induction counter;
     const clang::BinaryOperator* test = nullptr;
     std::vector<Sweep> sweeps;
+    std::vector<const clang::Expr*> other_pointers;  ///< Of the accesses that are no sweeps.
 };
 
 /// The loops of one function. Nothing that their results name can fault, or has a side effect.
