@@ -136,14 +136,7 @@ void exit_while_building(const clarion::Context& context) {
     std::exit(0);
 }
 
-int run(const std::string& scenario, const std::string& argument) {
-    if (scenario == "list") {
-        for (const clarion::Device& device : clarion::devices()) std::cout << device.label() << '\n';
-        return 0;
-    }
-    if (scenario == "fork-threads") return fork_with_threads();
-    const clarion::Context context;
-    if (scenario == "default") std::cout << context.device().index;
+int exit_with_work(const std::string& scenario, const clarion::Context& context) {
     if (scenario == "exit") leave_work_pending(context);
     if (scenario == "exit-isolated") leave_work_pending(clarion::Context::isolated(context.device()));
     if (scenario == "exit-staged") {
@@ -157,9 +150,20 @@ int run(const std::string& scenario, const std::string& argument) {
     if (scenario == "exit-queues") leave_queues_busy(context);
     if (scenario == "exit-copying") leave_frames_in_flight(context, clarion::FrameTransfer::copy);
     if (scenario == "exit-mapping") leave_frames_in_flight(context, clarion::FrameTransfer::map);
+    return std::atexit(report_pending_work);
+}
+
+int run(const std::string& scenario, const std::string& argument) {
+    if (scenario == "list") {
+        for (const clarion::Device& device : clarion::devices()) std::cout << device.label() << '\n';
+        return 0;
+    }
+    if (scenario == "fork-threads") return fork_with_threads();
+    const clarion::Context context;
+    if (scenario == "default") std::cout << context.device().index;
     if (scenario == "pipeline-fault") pipe_a_fault(context);
     if (scenario == "stream-fault") stream_a_fault(context);
-    if (scenario.starts_with("exit")) return std::atexit(report_pending_work);
+    if (scenario.starts_with("exit")) return exit_with_work(scenario, context);
     if (scenario == "fork") {
         leave_frames_in_flight(context, clarion::FrameTransfer::copy);
         const pid_t child = fork();

@@ -74,15 +74,14 @@ std::vector<detail::Use> detail::KernelState::uses_of(std::span<const Argument> 
 }
 
 cl_int detail::KernelState::set_argument(cl_uint index, const Argument& argument) const {
-    using Kind = Argument::Kind;
     const auto set = [&](auto handle) { return clSetKernelArg(kernel(), index, sizeof(void*), &handle); };
     switch (argument.kind()) {
-        case Kind::local:
+        case Argument::Kind::local:
             return clSetKernelArg(kernel(), index, argument.local_count() * argument.dtype().size, nullptr);
-        case Kind::buffer:
-        case Kind::null: return set(argument.buffer().handle());
-        case Kind::texture: return set(argument.texture().handle());
-        case Kind::sampler: return set(queue->sampler(argument.sampler().value_or(Sampler{})));
+        case Argument::Kind::buffer:
+        case Argument::Kind::null: return set(argument.buffer().handle());
+        case Argument::Kind::texture: return set(argument.texture().handle());
+        case Argument::Kind::sampler: return set(queue->sampler(argument.sampler().value_or(Sampler{})));
         default: return clSetKernelArg(kernel(), index, argument.value().size(), argument.value().data());
     }
 }

@@ -19,7 +19,6 @@ constexpr std::array both_shapes{KernelShape::cpu, KernelShape::gpu};
 /// It holds every value of every type.
 using Exact = long double;
 static_assert(std::numeric_limits<Exact>::digits >= 64);
-constexpr Exact infinity = std::numeric_limits<Exact>::infinity();
 
 std::vector<std::byte> stored(DType type, const std::vector<Exact>& values) {
     std::vector<std::byte> bytes(values.size() * type.size);
@@ -40,7 +39,7 @@ std::vector<Exact> random_values(std::mt19937& random, Reduction op, DType type,
                                   Exact(std::numeric_limits<T>::max())};
     });
     if (op == Reduction::sum && type.size == 8) rare = {1e12};
-    if (type.is_floating()) rare = {infinity, std::copysign(infinity, -1.0L), std::nanl("")};
+    if (type.is_floating()) rare = {HUGE_VALL, -HUGE_VALL, std::nanl("")};
     const std::size_t rarity = std::array<std::size_t, 4>{1, 300, count + 1, SIZE_MAX}[random() % 4];
     rare.resize(1 + random() % rare.size());
     std::vector<Exact> values(count);

@@ -15,7 +15,7 @@ namespace {
 
 using testing::ElementsAre;
 
-std::vector<float> noise(std::size_t length, float mean) {
+std::vector<float> random_floats(std::size_t length, float mean) {
     std::mt19937 random(length);
     std::vector<float> values(length);
     for (float& value : values) value = mean + static_cast<float>(random()) * 0x1p-31F - 1;
@@ -49,7 +49,7 @@ INSTANTIATE_TEST_SUITE_P(Shapes, Scan, testing::Values(KernelShape::cpu, KernelS
 
 TEST_P(Scan, MatchesPlainSumsAtAwkwardLengths) {
     for (const std::size_t length : {0, 1, 3, 4, 15, 17, 129, 4095, 8192, 8193, 16384, 16385, 100'003}) {
-        const std::vector<float> values = noise(length, 0.25F);
+        const std::vector<float> values = random_floats(length, 0.25F);
         for (const bool exclusive : {false, true}) {
             options.exclusive = exclusive;
             const std::vector<float> sums = scan(context, context.upload(values), options).download();
@@ -81,7 +81,7 @@ TEST_P(Scan, InfinitiesAndNaNsReachOnlyWhatFollows) {
 }
 
 TEST_P(Scan, TakesOverlappingAndUnalignedArrays) {
-    const std::vector<float> values = noise(40'001, 1);
+    const std::vector<float> values = random_floats(40'001, 1);
     const std::size_t count = values.size() - 1;
     for (const auto& [from, to] : {std::pair{0, 0}, {1, 1}, {0, 1}, {1, 0}}) {
         const auto original = std::span(values).subspan(from, count);
@@ -105,7 +105,7 @@ TEST_P(Scan, FollowsWorkInAnotherQueue) {
 
 TEST_P(Scan, CarriesFromPieceToPieceOfAHostArray) {
     const Context staged = Context::isolated(default_device(), {.forced = true, .block_bytes = 4000});
-    const std::vector<float> values = noise(100'003, 1);
+    const std::vector<float> values = random_floats(100'003, 1);
     std::vector<float> sums = values;
     scan_into(staged, sums, sums, options);
     EXPECT_TRUE(is_scan_of(values, sums));
@@ -125,7 +125,7 @@ TEST(ScanInOnePass, MatchesPlainSumsOverSeveralBlocksAndRounds) {
         GTEST_SKIP() << "the device cannot wait for another group";
     detail::ScanPlan plan(context, detail::ScanMethod::look_back, dtype_of<float>, dtype_of<float>);
     plan.round_length = plan.tile * (plan.scan.group_size + 3);
-    const std::vector<float> values = noise(plan.round_length + 3 * plan.tile + 5, 1);
+    const std::vector<float> values = random_floats(plan.round_length + 3 * plan.tile + 5, 1);
     const auto sums = context.upload(values);
     detail::Scanner(context, plan, false).next(sums, sums);
     EXPECT_TRUE(is_scan_of(values, sums.download()));
