@@ -30,7 +30,8 @@ void require_built(cl_int status, std::string_view call, cl_program program, con
                      base::trim(log));
 }
 
-ProgramHandle compile_unit(const Context& context, const ProgramSpec& unit, Macros macros) {
+ProgramHandle compile_unit(const Context& context, const ProgramSpec& unit, Macros macros,
+                           bool asks_argument_info) {
     macros.insert(unit.macros.begin(), unit.macros.end());
     const std::string source = with_macros(macros, unit.source);
     const char* text = source.c_str();
@@ -38,24 +39,29 @@ ProgramHandle compile_unit(const Context& context, const ProgramSpec& unit, Macr
     cl_program made = clCreateProgramWithSource(context.handle(), 1, &text, nullptr, &status);
     require_success(status, "clCreateProgramWithSource", "a unit");
     ProgramHandle program(made, clReleaseProgram);
-    const std::string options = unit.options + " -cl-kernel-arg-info";
+    const std::string options = unit.options + (asks_argument_info ? " -cl-kernel-arg-info" : "");
     require_built(clCompileProgram(made, 1, &context.device().handle, options.c_str(), 0, nullptr, nullptr,
                                    nullptr, nullptr),
                   "clCompileProgram", made, context.device());
     return program;
 }
 
-Program link_units(const Context& context, const ProgramSpec& program) {
+Program link_units(const Context& context, const ProgramSpec& program, bool asks_argument_info = true) {
     std::vector<ProgramHandle> units;
     std::vector<cl_program> handles;
     handles.reserve(program.units.size());
     for (const ProgramSpec& unit : program.units)
-        handles.push_back(units.emplace_back(compile_unit(context, unit, program.macros)).get());
+        handles.push_back(
+            units.emplace_back(compile_unit(context, unit, program.macros, asks_argument_info)).get());
     cl_int status = CL_SUCCESS;
     cl_program linked =
         clLinkProgram(context.handle(), 1, &context.device().handle, program.options.c_str(),
                       static_cast<cl_uint>(handles.size()), handles.data(), nullptr, nullptr, &status);
     if (linked != nullptr) units.emplace_back(linked, clReleaseProgram);
+    // NVIDIA's assembler, which runs only now, rejects the argument information of a kernel with no
+    // parameter.
+    if (status != CL_SUCCESS && asks_argument_info && context.device().platform_name == "NVIDIA CUDA")
+        return link_units(context, program, false);
     require_built(status, "clLinkProgram", linked, context.device());
     return context.adopt_program(linked);
 }
