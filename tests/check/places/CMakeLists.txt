@@ -3,7 +3,7 @@ if(NOT CLARION_WITH_CLANG)
 endif()
 
 clarion_add_check_test(places places_test.cpp origin_test.cpp python_test.cpp
-    SLOW Heartbeat.ReachesTheUser* *.IsNamedThoughTheProgramDiesAtOnce *.IsToldFromOneThatEnded*)
+    SLOW Heartbeat.ReachesTheUser* *.IsNamedThoughTheProgramDiesAtOnce *.IsToldFromOneThatEnded* *.InASeries*)
 target_link_libraries(test_check_places PRIVATE clarion_session nlohmann_json::nlohmann_json)
 target_compile_definitions(test_check_places PRIVATE
     PLACES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")

@@ -107,14 +107,35 @@ TEST(UnfinishedLaunch, LeavesNoTraceOnceItHasEnded) {
     EXPECT_EQ(run.launches_unchecked, 0U);
 }
 
+CheckedRun run_as_on_gpu(const std::string& name, const std::string& argument = "") {
+    return run_checked({built_program("check_places_subject"), name, argument},
+                       {"OPENCL_LAYERS=" + built_program("libgpu_layer.so")});
+}
+
 TEST(ShortLaunches, ShareMarkersOnAGpuAndAreExaminedAtAnyWait) {
-    const CheckedRun run = run_checked({built_program("check_places_subject"), "short", ""},
-                                       {"OPENCL_LAYERS=" + built_program("libgpu_layer.so")});
+    const CheckedRun run = run_as_on_gpu("short");
     EXPECT_THAT(run.findings, ElementsAre(AllOf(fault_in("brief", "", 6), Field(&Reported::count, 5))));
     EXPECT_THAT(unfinished_in(run), IsEmpty());
     EXPECT_EQ(run.launches_checked, 16 + 5 * 42 + 1);
     EXPECT_EQ(run.launches_unchecked, 0U);
     EXPECT_GT(std::ranges::count(run.out, '-'), 100);
+}
+
+TEST_F(RunningLaunch, InASeriesIsNamedAndHidesNoEarlierFault) {
+    for (const char* how : {"finish", "sleep"}) {
+        const CheckedRun run = run_as_on_gpu("series", how);
+        EXPECT_THAT(run.findings, ElementsAre(fault_in("brief", "", 6)));
+        EXPECT_THAT(unfinished_in(run), Contains(launch_of("stall")));
+        EXPECT_EQ(run.launches_checked + run.launches_unchecked, 16U + 9U);
+        EXPECT_THAT(run.out, HasSubstr("-"));
+    }
+}
+
+TEST(ShortLaunches, InASeriesThatIsOpenAtExitKeepTheirFaults) {
+    const CheckedRun run = run_as_on_gpu("exit");
+    EXPECT_THAT(run.findings, ElementsAre(AllOf(fault_in("brief", "", 6), Field(&Reported::count, 1))));
+    EXPECT_EQ(run.launches_checked + run.launches_unchecked, 16U + 8U);
+    EXPECT_THAT(run.out, HasSubstr("-"));
 }
 
 TEST(Heartbeat, ComesLessAndLessOften) {

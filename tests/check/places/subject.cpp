@@ -70,7 +70,8 @@ void join_strings(const char* file) {
     std::printf("%d\n", line);
 }
 
-/// 'spin' never ends if `i` is 5, and else takes `i` turns.
+/// 'spin' never ends if `i` is 5, and else takes `i` turns. 'stall' never ends if `i` is 3: with no
+/// fault, for which the checker could make another build and wait for its first launches.
 Device with_spinning_kernel() {
     Device device;
     device.build({R"(kernel void spin(volatile global int* p, int i) {
@@ -78,7 +79,8 @@ Device with_spinning_kernel() {
         while (i == 5 && p[0] == 0) {}
         for (int turn = 0; turn < i; ++turn) p[1] += 1;
     }
-    kernel void brief(global int* p, int i) { p[i] = 0; })"});
+    kernel void brief(global int* p, int i) { p[i] = 0; }
+    kernel void stall(volatile global int* p, int i) { while (i == 3 && p[0] == 0) {} })"});
     return device;
 }
 
@@ -101,10 +103,10 @@ bool journal_mentions(std::string_view words) {
 }
 
 /// Stands for a user who has waited long enough.
-void signal_once_seen(int signal) {
+void signal_once_seen(int signal, std::string_view words = "element 5") {
     const pid_t program = getpid();
     if (fork() != 0) return;
-    for (int attempt = 0; attempt < 3000 && !journal_mentions("element 5"); ++attempt) usleep(20'000);
+    for (int attempt = 0; attempt < 3000 && !journal_mentions(words); ++attempt) usleep(20'000);
     usleep(200'000);
     kill(program, signal);
     _exit(0);
@@ -155,21 +157,51 @@ void outlast_slow_launches(const char*) {
     std::raise(SIGKILL);
 }
 
-/// Waits for short launches in each of several ways, each on a queue of its own, and dies.
-void await_short_launches(const char*) {
-    Device device = with_spinning_kernel();
+void launch_both(const Device& device, int times, int index) {
+    for (int launch = 0; launch < times; ++launch) {
+        device.launch("stall", 0);
+        device.launch("brief", index);
+    }
+}
+
+/// After 16 launches. Further ones may share a marker.
+Device with_short_kernels() {
+    const Device device = with_spinning_kernel();
     // The checker cannot wait for the first launches then, and so does not find the kernels slow.
     cl_event unset = clCreateUserEvent(device.context, nullptr);
-    const auto launch_both = [&](int times, int index) {
-        for (int launch = 0; launch < times; ++launch) {
-            device.launch("spin", 0);
-            device.launch("brief", index);
-        }
-    };
-    launch_both(8, 0);
+    launch_both(device, 8, 0);
     clSetUserEventStatus(unset, CL_COMPLETE);
     clFinish(device.queue);
+    return device;
+}
 
+/// `how` is "finish" to wait for the queue.
+void kill_in_series(const char* how) {
+    const Device device = with_short_kernels();
+    launch_both(device, 3, 0);
+    device.launch("brief", 4);
+    device.launch("stall", 3);
+    device.launch("brief", 0);
+    signal_once_seen(SIGKILL, "element 4");
+    if (std::string_view(how) == "finish") clFinish(device.queue);
+    pause();
+}
+
+/// It learns that the launches have ended in a way that the checker cannot see.
+void exit_in_series(const char*) {
+    Device device = with_short_kernels();
+    alignas(4096) static volatile int words[4] = {1, 1, 1, 1};
+    device.buffer =
+        clCreateBuffer(device.context, CL_MEM_USE_HOST_PTR, sizeof words, const_cast<int*>(words), nullptr);
+    launch_both(device, 3, 0);
+    device.launch("brief", 4);
+    device.launch("brief", 3);
+    for (int attempt = 0; attempt < 100'000 && words[3] != 0; ++attempt) usleep(100);
+}
+
+/// Waits for short launches in each of several ways, each on a queue of its own, and dies.
+void await_short_launches(const char*) {
+    Device device = with_short_kernels();
     int word = 0;
     cl_event event = nullptr;
     const std::vector<std::function<void()>> waits{
@@ -189,8 +221,8 @@ void await_short_launches(const char*) {
         [&] { clReleaseCommandQueue(device.queue); }};
     for (const auto& wait : waits) {
         device.queue = clCreateCommandQueue(device.context, device.device, 0, nullptr);
-        launch_both(20, 0);
-        launch_both(1, 4);
+        launch_both(device, 20, 0);
+        launch_both(device, 1, 4);
         wait();
     }
     std::raise(SIGKILL);
@@ -212,6 +244,7 @@ int main(int /*argc*/, char** argv) {
     const std::map<std::string_view, void (*)(const char*)> programs{
         {"strings", join_strings},    {"first", interrupt_first_launch}, {"later", kill_later_launch},
         {"release", kill_in_release}, {"at-once", end_at_once},          {"slow", outlast_slow_launches},
-        {"busy", keep_busy},          {"short", await_short_launches}};
+        {"busy", keep_busy},          {"short", await_short_launches},   {"series", kill_in_series},
+        {"exit", exit_in_series}};
     programs.at(argv[1])(argv[2]);
 }
