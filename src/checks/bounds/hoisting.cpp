@@ -14,13 +14,6 @@ std::size_t end_of_empty_init(const clang::ForStmt& loop, const Tree& tree) {
 
 }  // namespace
 
-Hoister::Hoister(Rewriting& rewriting, const Slicer& slicer) : rewriting_(rewriting), slicer_(slicer) {
-    has_barriers_ =
-        tree_.is_linked_later() || llvm::any_of(tree_.functions(), [&](const clang::FunctionDecl* function) {
-            return rewriting.barriers.may_be_met_in(*function);
-        });
-}
-
 std::string Hoister::text_of(const clang::Expr* expression) const {
     return expression == nullptr ? "1"
                                  : "(" + tree_.text_of(tree_.extent_of(expression->getSourceRange())) + ")";
@@ -74,11 +67,10 @@ std::optional<Wrapping> Hoister::hoist_from(const clang::ForStmt& loop) {
     }
     if (are_inside.empty()) return std::nullopt;
 
-    // A loop that keeps a guard gains nothing. Further branches near a barrier mislead PoCL; see
-    // rewrite/spacers.hpp.
+    // A loop that keeps a guard gains nothing, and on PoCL's CPU a short one loses.
     const std::string if_hoisted =
-        fmt::format("\n#if !(1{}){} && !__CLARION_HAS_WRITE_ONLY{}\n", sweeps_are_proved, others_are_proved,
-                    has_barriers_ ? " && !__CLARION_POCL_CPU" : "");
+        fmt::format("\n#if !(1{}){} && !__CLARION_HAS_WRITE_ONLY && !__CLARION_POCL_CPU\n", sweeps_are_proved,
+                    others_are_proved);
     const std::size_t after_init =
         loop.getInit() != nullptr ? tree_.extent_of(*loop.getInit()).end : end_of_empty_init(loop, tree_);
     Wrapping copies =

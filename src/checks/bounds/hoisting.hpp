@@ -17,7 +17,7 @@ namespace clarion::checks::bounds {
 
 class Hoister {
 public:
-    Hoister(rewrite::Rewriting& rewriting, const Slicer& slicer);
+    Hoister(rewrite::Rewriting& rewriting, const Slicer& slicer) : rewriting_(rewriting), slicer_(slicer) {}
 
     void enter(const clang::FunctionDecl& function) { finder_.emplace(function, tree_); }
 
@@ -35,7 +35,6 @@ private:
     rewrite::Rewriting& rewriting_;
     const rewrite::Tree& tree_ = rewriting_.tree;
     const Slicer& slicer_;
-    bool has_barriers_ = false;
     std::optional<SweepFinder> finder_;
     std::set<const clang::Expr*> hoisted_;
 };

@@ -24,7 +24,7 @@ add_dependencies(test_check_proof check_kernel_runner)
 target_include_directories(test_check_proof PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_check_proof PRIVATE clarion_check_rows clarion_process clarion_unit fmt::fmt)
 target_compile_definitions(test_check_proof PRIVATE CLARION_PARTS_FROM_BIN="${bin_to_lib}/clarion")
-add_dependencies(test_check_kernel check_kernel_runner check_random_writes)
+add_dependencies(test_check_kernel check_kernel_runner check_random_writes gpu_layer)
 target_link_libraries(test_check_kernel PRIVATE clarion_process clarion_unit)
 target_compile_definitions(test_check_kernel PRIVATE CLARION_PARTS_FROM_BIN="${bin_to_lib}/clarion")
 

@@ -76,7 +76,9 @@ TEST(Sweep, LosesNoBadReadAndAddsNone) {
     }
     const TempDir folder;
     const std::string file = folder.write("a.cl", source + "out[0] = sum; }\n");
-    expect_marked_findings(file, run_checked(runner({"--global", "1", file})));
+    // Guards stay in their loops on what is known to be PoCL's CPU.
+    const Words as_gpu{"OPENCL_LAYERS=" + built_program("libgpu_layer.so")};
+    expect_marked_findings(file, run_checked(runner({"--global", "1", file}), as_gpu));
 }
 
 }  // namespace
