@@ -106,8 +106,8 @@ __CLARION_INLINE void __clarion_next_local_epoch(__CLARION_STATES) {
 #else
     const uint epoch = self->local_epoch + 1;
     if ((epoch & 15) == 15)
-        __clarion_drop_stale(state->local_shadow, 2 * __clarion_local_granules(state), epoch, __clarion_rank(),
-                        __clarion_ranks());
+        __clarion_drop_stale(state->local_shadow, 2 * __clarion_local_granules(state), epoch,
+                             __clarion_rank(), __clarion_ranks());
     self->local_epoch = epoch == __CLARION_LOCAL_EPOCHS ? 0 : epoch;
 #endif
 }

@@ -154,7 +154,7 @@ __CLARION_INLINE bool __clarion_try_local(volatile __local uint* writers, uint o
 
 // Empties the words of other epochs, before those epochs' numbers come round again. Others still stamp.
 __CLARION_NOINLINE void __clarion_drop_stale(volatile __local uint* words, uint count, uint epoch, uint rank,
-                                        uint ranks) {
+                                             uint ranks) {
     for (uint index = rank; index < count; index += ranks) {
         const uint word = words[index];
         if (word != 0 && word >> __CLARION_LOCAL_EPOCH_SHIFT != epoch)
