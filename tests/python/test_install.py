@@ -58,4 +58,5 @@ def test_pip_installs_a_package_that_stands_alone(tmp_path):
     assert results.split() == [clarion.__version__, clarion.__version__, "9.0"]
     assert re.fullmatch(r"packages/clarion/libclarion\.so\.[\d.]+", libraries)
     names = [re.sub(r"\.cpython.*|\.so\..*", "", Path(file).name) for file in files.split()]
-    assert names == ["__init__.py", "_core", "_core.pyi", "_inputs.py", "dask.py", "libclarion", "py.typed"]
+    sources = [file.name for file in (ROOT / "python/clarion").iterdir() if file.is_file()]
+    assert sorted(names) == sorted([*sources, "_core", "libclarion"])
