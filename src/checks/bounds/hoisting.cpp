@@ -42,8 +42,7 @@ std::optional<Wrapping> Hoister::hoist_from(const clang::ForStmt& loop) {
     const std::optional<SweepingLoop> found = finder_ ? finder_->find_in(loop) : std::nullopt;
     if (!found) return std::nullopt;
     const auto is_proved = [&](const clang::Expr* pointer) {
-        const std::optional<std::int64_t> guard = slicer_.guard_of(pointer);
-        return guard ? fmt::format(" && __CLARION_GUARD_{}(0)", *guard) : " && 0";
+        return " && " + slicer_.unless_proved(pointer, "0");
     };
     std::string are_inside;
     std::string sweeps_are_proved;
@@ -60,8 +59,7 @@ std::optional<Wrapping> Hoister::hoist_from(const clang::ForStmt& loop) {
             "__CLARION_SWEEPS_INSIDE({}, {}, {}, {}, {}, {})", rewriting_.provenances.of(pointer).text,
             sweep.writes ? "writable_size" : "size", tree_.size_of(pointee), address_at(sweep, "0"),
             address_at(sweep, "1"), address_at(sweep, "__clarion_final_turn"));
-        const std::optional<std::int64_t> guard = slicer_.guard_of(pointer);
-        are_inside += guard ? fmt::format(" & __CLARION_GUARD_{}({})", *guard, test) : " & " + test;
+        are_inside += " & " + slicer_.unless_proved(pointer, test);
         sweeps_are_proved += is_proved(pointer);
         hoisted_.insert(pointer);
     }

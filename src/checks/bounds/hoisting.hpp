@@ -3,8 +3,12 @@
 // Takes the guards of a loop's sweeps out of it. `for (init; test; step) body` becomes, in effect,
 //
 //     for (init;;) {
-//         if (the first and last address of each sweep are inside) for (; test; step) body without their
-//         guards else for (; test; step) body break;
+//         if (the first and last address of each sweep are inside) {
+//             for (; test; step) body without their guards
+//         } else {
+//             for (; test; step) body
+//         }
+//         break;
 //     }
 //
 // The driver's compiler makes the two copies, so their other guards keep one site each.

@@ -93,16 +93,16 @@ public:
         }
         Site site = access.site;
         site.constant = static_cast<std::int64_t>(access.alignment);
-        return unless_proved(access.pointer,
-                             fmt::format("{}({}, {}, {}, {}, {}, {}, {})",
-                                         hoister_.has_hoisted(access.pointer) ? "__CLARION_ALLOWS_IN_SWEEP"
-                                                                              : "__CLARION_ALLOWS",
-                                         rewriting_.add_site(std::move(site)), access.provenance.text,
-                                         access.base, access.address, access.size, misalignment, flags));
+        return slicer_.unless_proved(
+            access.pointer, fmt::format("{}({}, {}, {}, {}, {}, {}, {})",
+                                        hoister_.has_hoisted(access.pointer) ? "__CLARION_ALLOWS_IN_SWEEP"
+                                                                             : "__CLARION_ALLOWS",
+                                        rewriting_.add_site(std::move(site)), access.provenance.text,
+                                        access.base, access.address, access.size, misalignment, flags));
     }
 
     std::string guard_index(const IndexAccess& access) override {
-        return unless_proved(
+        return slicer_.unless_proved(
             access.expression,
             fmt::format("__CLARION_ALLOWS_INDEX({}, {}, {}, {}, {})", rewriting_.add_site(access.site),
                         rewriting_.provenances.identify(access.array), access.index, access.length,
@@ -110,11 +110,6 @@ public:
     }
 
 private:
-    [[nodiscard]] std::string unless_proved(const clang::Expr* guarded, const std::string& test) const {
-        const std::optional<std::int64_t> guard = slicer_.guard_of(guarded);
-        return guard ? fmt::format("__CLARION_GUARD_{}({})", *guard, test) : test;
-    }
-
     /// Buffers have none, and are aligned for every type.
     [[nodiscard]] bool has_declarations(clang::LangAS space) const {
         return space == clang::LangAS::opencl_local || !rewriting_.survey.knows_all_of(space);

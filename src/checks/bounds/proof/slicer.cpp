@@ -68,9 +68,9 @@ std::optional<std::int64_t> Slicer::start_of(const clang::FunctionDecl& kernel) 
     return found != starts_.end() ? std::optional(found->second) : std::nullopt;
 }
 
-std::optional<std::int64_t> Slicer::guard_of(const clang::Expr* guarded) const {
+std::string Slicer::unless_proved(const clang::Expr* guarded, const std::string& test) const {
     const auto found = guards_.find(guarded);
-    return found != guards_.end() ? std::optional(found->second) : std::nullopt;
+    return found != guards_.end() ? fmt::format("__CLARION_GUARD_{}({})", found->second, test) : test;
 }
 
 Node Slicer::with(Node node, std::int64_t a, std::int64_t b) {

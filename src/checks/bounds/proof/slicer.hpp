@@ -20,10 +20,11 @@ public:
     /// The function that a launch starts with.
     [[nodiscard]] std::optional<std::int64_t> start_of(const clang::FunctionDecl& kernel) const;
 
-    /// The guard of a pointer or an index, if every kernel that may come to it is in the slice.
-    [[nodiscard]] std::optional<std::int64_t> guard_of(const clang::Expr* guarded) const;
+    /// The test of a pointer or an index, in a macro that drops it once it is proved. It stays bare unless
+    /// every kernel that may come to it is in the slice.
+    [[nodiscard]] std::string unless_proved(const clang::Expr* guarded, const std::string& test) const;
 
-    /// Likewise for a loop.
+    /// Whether every kernel that may come to the loop is in the slice.
     [[nodiscard]] bool covers(const clang::Stmt& loop) const { return loops_.contains(&loop); }
 
 private:
