@@ -17,8 +17,7 @@ std::uint64_t pointer_size(const Tree& tree) {
 }
 
 const clang::VarDecl* variable_named_by(const clang::Expr* expression) {
-    const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(expression->IgnoreParens());
-    return name != nullptr ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+    return variable_at(expression->IgnoreParens());
 }
 
 int pointers_cast_within(const clang::Expr* integer) {

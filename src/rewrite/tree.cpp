@@ -198,6 +198,11 @@ bool is_global_or_local(clang::LangAS space) {
     return space == clang::LangAS::opencl_global || space == clang::LangAS::opencl_local;
 }
 
+const clang::VarDecl* variable_at(const clang::Stmt* part) {
+    const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(part);
+    return name != nullptr ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+}
+
 bool declares_shared(const clang::DeclStmt& group) {
     return llvm::any_of(group.decls(), [](const clang::Decl* declaration) {
         const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);

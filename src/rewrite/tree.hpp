@@ -108,6 +108,9 @@ bool is_shared(clang::LangAS space);
 
 bool is_global_or_local(clang::LangAS space);
 
+/// Null unless that very node is a variable's name: it looks through no parentheses and no casts.
+const clang::VarDecl* variable_at(const clang::Stmt* part);
+
 /// Whether it declares something that is not private, and so must exist only once.
 bool declares_shared(const clang::DeclStmt& group);
 

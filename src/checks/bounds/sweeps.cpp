@@ -10,8 +10,7 @@ namespace {
 using namespace rewrite;
 
 const clang::VarDecl* variable_named_by(const clang::Expr* expression) {
-    const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(expression->IgnoreParenImpCasts());
-    return name != nullptr ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+    return variable_at(expression->IgnoreParenImpCasts());
 }
 
 std::string builtin_called_by(const clang::CallExpr& call, const Tree& tree) {

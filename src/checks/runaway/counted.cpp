@@ -12,11 +12,6 @@ using namespace rewrite;
 /// A constant bound above this stands for none.
 constexpr std::int64_t most_turns = 1 << 24;
 
-const clang::VarDecl* variable_at(const clang::Stmt* part) {
-    const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(part);
-    return name != nullptr ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
-}
-
 /// Whether it, or the first value of a variable in it, is a difference such as `n - 1`.
 bool has_difference(const clang::Expr* value, const Tree& tree, int depth = 2) {
     bool found = false;
