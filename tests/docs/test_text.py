@@ -28,6 +28,12 @@ def test_cpp_fragments_are_quoted_from_an_example_that_is_run(page):
             assert "".join(block.text.split()) in "".join((ROOT / example[0]).read_text().split())
 
 
-def test_the_readme_lists_every_page():
-    listed = set(re.findall(r"\]\(docs/([\w-]+\.md)\)", prose_of(PAGES[0])))
-    assert listed == {page.name for page in PAGES[1:]}
+def test_the_sites_navigation_lists_every_page():
+    listed = re.findall(r"^ +- (?:.+: )?([\w-]+\.md)$", (ROOT / "mkdocs.yml").read_text(), re.MULTILINE)
+    pages = [page.name for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")) if page.name != "README.md"]
+    assert sorted(listed) == sorted(pages)
+
+
+def test_the_cpp_reference_lists_every_header():
+    listed = re.findall(r"\.\./include/clarion/(\w+\.hpp)", prose_of(ROOT / "docs/cpp-api.md"))
+    assert sorted(listed) == sorted(header.name for header in ROOT.glob("include/clarion/*.hpp"))

@@ -1,0 +1,131 @@
+# scripts/docs builds this site. Its hooks and style sheets are in docs/site.
+site_name: Clarion
+site_description: OpenCL, loud and clear
+site_dir: build/site
+use_directory_urls: false
+exclude_docs: |
+  /site/*
+  !/site/style.css
+  !/site/logo.svg
+not_in_nav: /source/
+watch: [CHANGELOG.md, include, python/clarion]
+
+nav:
+  - Start:
+      - index.md
+  - Tutorials:
+      - getting-started.md
+  - Tools:
+      - commands.md
+      - Check:
+          - check.md
+          - check-places.md
+          - check-kernels.md
+          - check-images.md
+          - check-races.md
+          - check-uninit.md
+          - check-barriers.md
+          - check-numeric.md
+          - check-host.md
+          - check-host-memory.md
+          - check-order.md
+          - check-reach.md
+      - Profile and replay:
+          - profile.md
+          - profile-lines.md
+          - capture.md
+          - replay.md
+      - Other commands:
+          - build-run.md
+          - blur-command.md
+          - idw-command.md
+  - Library:
+      - C++:
+          - cmake.md
+          - runtime.md
+          - kernels.md
+          - host-memory.md
+          - textures.md
+          - queues.md
+          - frames.md
+          - devices.md
+          - other-libraries.md
+      - Python:
+          - python.md
+          - python-kernels.md
+          - python-queues.md
+          - python-pyopencl.md
+      - Operators:
+          - map.md
+          - reduce.md
+          - scan.md
+          - histogram.md
+          - blur.md
+          - idw.md
+          - idw-neighbours.md
+          - idw-fast.md
+          - idw-power.md
+  - API:
+      - cpp-api.md
+      - python-api.md
+  - Performance: performance.md
+  - Platforms:
+      - drivers.md
+  - Contributing:
+      - building.md
+      - architecture.md
+      - formats.md
+  - Changelog: CHANGELOG.md
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+theme:
+  name: material
+  font: false  # The default fonts come from another host.
+  logo: site/logo.svg
+  favicon: site/logo.svg
+  features: [content.code.copy, navigation.footer, navigation.sections, navigation.tabs, search.highlight, toc.follow]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+extra_css: [site/style.css]
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+      slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}  # The anchors that GitHub makes.
+
+hooks: [docs/site/cpp_reference.py, docs/site/repository_links.py]
+
+plugins:
+  - search:
+      separator: '[\s\-,:!=\[\]()"`/]+|\.(?!\d)|&[lg]t;'
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [python]
+          options:
+            extensions: [docs/site/python_reference.py]
+            allow_inspection: false
+            docstring_options: {warn_missing_types: false}
+            docstring_section_style: list
+            filters: ["!^_", "^__call__$"]
+            heading_level: 3
+            line_length: 88
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_labels: false
+            show_overloads: false
+            show_root_full_path: false
+            show_root_heading: true
+            show_source: false
+            show_symbol_type_heading: true
