@@ -33,6 +33,11 @@ nanobind_add_module(clarion_python NB_SUPPRESS_WARNINGS PROTECT_STACK
 target_include_directories(clarion_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clarion_python PRIVATE clarion::clarion fmt::fmt Python::NumPy)
 target_compile_definitions(clarion_python PRIVATE CLARION_VERSION="${PROJECT_VERSION}")
+add_custom_command(OUTPUT docstrings.hpp DEPENDS docstrings.py clarion/_core.pyi VERBATIM
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND Python::Interpreter docstrings.py clarion/_core.pyi ${CMAKE_CURRENT_BINARY_DIR}/docstrings.hpp)
+target_sources(clarion_python PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/docstrings.hpp)
+target_include_directories(clarion_python PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 if(TARGET clarion_captured)
     target_sources(clarion_python PRIVATE src/captures.cpp)
     target_link_libraries(clarion_python PRIVATE clarion_captured)

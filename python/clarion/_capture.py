@@ -23,7 +23,14 @@ _IMAGE_AXES = {
 
 
 class CapturedArgument:
-    """One argument of a captured launch. `details` is its entry in the manifest."""
+    """One argument of a captured launch.
+
+    Attributes:
+        name: The parameter's name, if it was known.
+        type: The parameter's type, if it was known.
+        kind: `"value"`, `"pointer"`, `"image"`, `"sampler"`, `"local"` or `"null"`.
+        details: The argument's entry in the capture's manifest.
+    """
 
     def __init__(self, folder: _core._CaptureFolder, launch: int, index: int, entry: dict[str, Any]) -> None:
         self.details: dict[str, Any] = entry["arguments"][index]
@@ -38,19 +45,19 @@ class CapturedArgument:
 
     @property
     def value(self) -> Any:  # noqa: ANN401
-        """A NumPy scalar, or an array of a vector's lanes or a struct's bytes."""
+        """An argument passed by value: a NumPy scalar, or an array of a vector's components or a struct's bytes."""
         self._require("value", "value")
         lanes = self._typed(np.frombuffer(bytes.fromhex(self.details["bytes"]), np.uint8)).ravel()
         return lanes[0] if lanes.size == 1 else lanes
 
     @property
     def before(self) -> NDArray[Any]:
-        """What a pointer or an image held before the launch. Each use reads a new array."""
+        """The contents of a pointer or an image before the launch. Each use reads a new array from disk."""
         return self._read("before")
 
     @property
     def after(self) -> NDArray[Any]:
-        """What it held after the launch."""
+        """The contents after the launch."""
         return self._read("after")
 
     def _require(self, member: str, *kinds: str) -> None:
@@ -80,7 +87,12 @@ class CapturedArgument:
 
 @dataclass(frozen=True)
 class CapturedUnit:
-    """What one compilation was given."""
+    """The input of one compilation.
+
+    Attributes:
+        macros: The name and the text of each `-D` option.
+        options: The other build options.
+    """
 
     macros: dict[str, str]
     options: list[str]
@@ -89,14 +101,25 @@ class CapturedUnit:
 
     @property
     def source(self) -> str:
-        """With the macros before it and the headers in place, so that it builds with `options` alone."""
+        """The source with its macros defined and its headers inlined, so that it builds with `options` alone."""
         macros = "".join(f"#define {name} {text}\n" for name, text in self.macros.items())
         return macros + self._folder.source(*self._place)
 
 
 @dataclass(frozen=True)
 class CapturedLaunch:
-    """`launch["x"]` and `launch[0]` give an argument. Sizes start with x."""
+    """One launch of a Capture. `launch["x"]` and `launch[0]` return an argument.
+
+    Attributes:
+        kernel: The kernel's name.
+        number: Which launch of that kernel it was, from 1.
+        device: The name of the device that it ran on.
+        global_size: The number of work-items in each dimension, x first.
+        local_size: The work-group size, or `None` if the driver chose it.
+        offset: The global offset.
+        arguments: The arguments, in order.
+        units: The compilations that made the kernel's program.
+    """
 
     kernel: str
     number: int
@@ -117,7 +140,12 @@ class CapturedLaunch:
 
 
 class Capture:
-    """A folder that `clarion capture` wrote. Opening it starts no driver, and a damaged one raises an Error."""
+    """A folder that `clarion capture` wrote. Opening it starts no driver, and a damaged one raises an Error.
+
+    Attributes:
+        launches: A CapturedLaunch for each launch, in the order in which they ran.
+        omissions: A sentence on each thing that was asked for and not captured.
+    """
 
     def __init__(self, path: str | PathLike[str]) -> None:
         if not hasattr(_core, "_CaptureFolder"):

@@ -10,15 +10,27 @@ import numpy as np
 
 @dataclass(frozen=True, eq=False)
 class CrossValidation:
-    """Leave-one-out errors, in the values' units: each a number, or an array with one for each column of values."""
+    """Leave-one-out errors in the values' units, from `idw_cross_validate()`.
+
+    Each error and count is a number, or an array with one for each column of the values.
+
+    Attributes:
+        power: The power that was used.
+        at_limit: The power was chosen automatically, and is an end of the range tried.
+        rmse: The root mean square error.
+        mae: The mean absolute error.
+        bias: The mean of predicted minus observed.
+        count: The number of samples with a value and a prediction. If it is 0, the errors are NaN.
+        skipped: The number of samples with a value but no prediction.
+    """
 
     power: float
-    at_limit: bool  # The power was chosen, and is an end of the range tried.
+    at_limit: bool
     rmse: Any
     mae: Any
-    bias: Any  # The mean of predicted minus observed.
-    count: Any  # Samples with a value and a prediction. Without any, the errors are NaN.
-    skipped: Any  # Samples with a value but no prediction.
+    bias: Any
+    count: Any
+    skipped: Any
 
 
 def from_columns(

@@ -22,18 +22,34 @@ _POLL_SECONDS = 0.02
 
 
 class Frame(NamedTuple):
-    """Read-only views of a stream's own memory, valid until the frame is popped or discarded."""
+    """Read-only views of a FrameStream's memory, valid until the frame is popped or discarded.
+
+    Attributes:
+        input: The frame as it was pushed.
+        output: Its result.
+    """
 
     input: NDArray[Any]
     output: NDArray[Any]
 
 
 class FrameStream:
-    """Sends frames through `work`, and gives the results in order.
+    """Sends frames of one shape through a device, and returns the results in order.
 
-    One frame's upload, another's kernels and a third's download run at once. `work(input, output)` gets two Buffers,
-    and queues what fills the second. It should not wait, and must not use them after it returns. The output has the
-    input's shape and dtype unless others are given. Any threads may push and pop at once.
+    One frame's upload, another's kernels and a third's download run at once. Any threads may push and pop at the same
+    time. Leaving a `with` block calls `close()`.
+
+    Args:
+        work: Called as `work(input, output)` with two Buffers for each frame, to queue the commands that fill the
+            second. It should not wait, and must not use the Buffers after it returns.
+        shape: The shape of a frame.
+        dtype: The type of its elements.
+        output_shape: The shape of a result, if it differs.
+        output_dtype: The type of a result, if it differs.
+        depth: The most frames in flight, up to 64.
+        transfer: `"copy"` goes through pinned memory, and `"map"` maps the device's buffers. `"auto"` maps on a CPU
+            and copies elsewhere.
+        device: One device, as `Context` takes it.
     """
 
     def __init__(
@@ -75,13 +91,13 @@ class FrameStream:
         self.close()
 
     def close(self) -> None:
-        """Waits for the frames in flight, and discards them. The memory goes with its last view."""
+        """Waits for the frames in flight, and discards them. The memory is freed with its last view."""
         self._memory = None
         while self._ends:
             self._ends.popleft().wait()
 
     def map(self, frames: Iterable[ArrayLike]) -> Iterator[NDArray[Any]]:
-        """The result of each frame, as a new array. It takes up to `depth` frames ahead."""
+        """Yields the result of each frame as a new array. It reads up to `depth` frames ahead."""
         if self.in_flight:
             raise ArgumentError("map(): earlier frames are still in flight; pop() or discard() them first")
         for frame in frames:
@@ -92,12 +108,12 @@ class FrameStream:
             yield self.pop()
 
     def next_input(self) -> NDArray[Any]:
-        """The stream's own memory for the next frame, to fill in place. It is valid until push()."""
+        """Returns the stream's own memory for the next frame, to fill in place. It is valid until `push()`."""
         with self._producing:
             return self._open().next_input()
 
     def push(self, frame: ArrayLike | None = None) -> None:
-        """Sends a copy of `frame`, or else what next_input() gave, without waiting. If the work raises, none goes."""
+        """Sends a copy of `frame`, or else `next_input()`, without waiting. If `work` raises, nothing is sent."""
         memory = self._open()
 
         def work(input: Buffer, output: Buffer) -> None:
@@ -114,38 +130,39 @@ class FrameStream:
             memory.push(work, frame)
 
     def front(self) -> Frame:
-        """Waits for the oldest frame in flight, and shows it without a copy."""
+        """Waits for the oldest frame in flight, and returns it as a Frame, without copying."""
         with self._consuming:
             return Frame(*self._finished().front())
 
     def pop(self) -> NDArray[Any]:
-        """Waits for the oldest frame in flight, takes it out, and gives its result as a new array."""
+        """Waits for the oldest frame in flight, removes it, and returns its result as a new array."""
         with self._consuming:
             result = self.front().output.copy()
             self.discard()
         return result
 
     def discard(self) -> None:
-        """As pop(), without the copy."""
+        """Like `pop()`, without copying the result."""
         with self._consuming:
             self._finished().pop()
             self._ends.popleft()
 
     @property
     def in_flight(self) -> int:
-        """The frames that are pushed and not yet taken out."""
+        """The number of frames that are pushed and not yet removed."""
         return self._open().in_flight()
 
     @property
     def full(self) -> bool:
+        """Whether `depth` frames are in flight, so that `push()` would raise an error."""
         return self._open().full()
 
     def wait_for_room(self, timeout: float | None = None) -> bool:
-        """For a producer with a thread of its own. False if `timeout` seconds pass first."""
+        """Waits until another thread has made room for a frame. Returns False if `timeout` seconds pass first."""
         return self._wait(True, timeout)
 
     def wait_for_frame(self, timeout: float | None = None) -> bool:
-        """For a consumer with a thread of its own. False if `timeout` seconds pass first."""
+        """Waits until another thread has pushed a frame. Returns False if `timeout` seconds pass first."""
         return self._wait(False, timeout)
 
     def _wait(self, for_room: bool, timeout: float | None) -> bool:

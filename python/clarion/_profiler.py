@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Profiler:
     """Records every kernel and transfer on `device`, from any thread, while its `with` block runs.
 
-    Leaving the block waits for that work. Printed, a Profiler is a table with a row for each device and name.
+    Leaving the block waits for that work. Printing a Profiler gives a table with a row for each device and name.
     """
 
     def __init__(self, device: _Devices = None) -> None:
@@ -44,7 +44,7 @@ class Profiler:
 
     @property
     def timings(self) -> list[Timing]:
-        """Each device's commands in order. Inside the block, this waits for those so far."""
+        """A Timing for each command, in order for each device. Inside the block, this waits for the commands so far."""
         if self._timings is not None:
             return list(self._timings)
         if not self._recordings:
@@ -52,7 +52,7 @@ class Profiler:
         return [timing for recording in self._recordings for timing in recording.timings()]
 
     def total(self, kind: Literal["kernel", "transfer"] | None = None) -> float:
-        """The milliseconds of all commands, or of those of one kind."""
+        """Returns the milliseconds of all commands, or of those of one kind: `"kernel"` or `"transfer"`."""
         if kind not in (None, "kernel", "transfer"):
             raise ArgumentError(f"total(): 'kind' must be 'kernel', 'transfer' or None, but is {kind!r}")
         return sum(timing.duration for timing in self.timings if kind in (None, timing.kind))

@@ -32,7 +32,7 @@ def to_pyopencl(shared: Buffer) -> Array: ...
 @overload
 def to_pyopencl(shared: Context) -> CommandQueue: ...
 def to_pyopencl(shared: Buffer | Context) -> Array | CommandQueue:
-    """A Buffer's memory as a `pyopencl.array.Array` in the Buffer's queue, or a Context's queue as PyOpenCL's."""
+    """Returns a Buffer as a `pyopencl.array.Array` in the same memory and queue, or a Context as a `CommandQueue`."""
     if not isinstance(shared, Buffer | Context):
         raise ArgumentError(f"to_pyopencl() takes a Buffer or a Context, but got {type(shared).__name__}")
     import pyopencl as cl
@@ -60,7 +60,7 @@ def from_pyopencl(shared: Array) -> Buffer: ...
 @overload
 def from_pyopencl(shared: CommandQueue) -> Context: ...  # type: ignore[overload-cannot-match]
 def from_pyopencl(shared: Array | CommandQueue) -> Buffer | Context:
-    """The memory of a `pyopencl.array.Array` as a Buffer in the array's queue, or an in-order queue as a Context."""
+    """Returns a `pyopencl.array.Array` as a Buffer in the same memory and queue, or an in-order queue as a Context."""
     import pyopencl as cl
     import pyopencl.array
 

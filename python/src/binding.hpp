@@ -2,6 +2,8 @@
 
 #include <nanobind/nanobind.h>
 
+#include "docstrings.hpp"  // Made from clarion/_core.pyi.
+
 namespace clarion::python {
 
 namespace nb = nanobind;

@@ -187,17 +187,7 @@ void bind_blur(nb::module_& module) {
     module.def("blur", call_blur, "image"_a, "radius"_a = 1, nb::kw_only(), "border"_a = "mirror",
                "alpha"_a = "independent", "rounding"_a = "nearest", "radius_x"_a = nb::none(),
                "radius_y"_a = nb::none(), "nodata"_a = nb::none(), "channel_axis"_a = nb::none(),
-               "kernel_shape"_a = "auto", "out"_a = nb::none(), "device"_a = nb::none(),
-               R"(The mean of the (2 * radius + 1) squared pixels around each one.
-
-`image` is (height, width) or (height, width, 1 to 4 channels), of integers of up to 32 bits, float32 or float64.
-Integers are exact. An array gives an array, and a masked array a masked array; a Buffer gives a Buffer, without
-waiting. `out` may be `image`. A sample that is masked, or equals `nodata`, keeps its value and counts in no mean.
-
-`channel_axis`: the axis that holds the channels, of which there may then be any number.
-`border`: "mirror" (cb|abcd), "reflect" (ba|abcd), "replicate", "wrap", "zero" or "shrink".
-`alpha`: "independent", or "weighted" to weight colours by the last of 2 or 4 channels.
-`rounding`: "nearest" or "down". `radius_x` and `radius_y` replace `radius` along rows and along columns.)");
+               "kernel_shape"_a = "auto", "out"_a = nb::none(), "device"_a = nb::none(), doc::blur);
 }
 
 }  // namespace clarion::python

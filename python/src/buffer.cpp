@@ -240,30 +240,36 @@ nb::str array_text(nb::handle self, const Context& context, Sizes shape, const D
 
 void bind_buffer(nb::module_& module) {
     using namespace nb::literals;
-    nb::class_<BoundArray>(module, "Buffer", "An array on a device, from Context.upload() or allocate().")
-        .def_prop_ro("context", [](const BoundArray& self) { return self.context; })
-        .def_prop_ro("shape",
-                     [](const BoundArray& self) { return tuple_of<std::size_t>(self.array.shape()); })
-        .def_prop_ro("dtype", [](const BoundArray& self) { return self.dtype.object; })
-        .def_prop_ro("ndim", [](const BoundArray& self) { return self.array.shape().size(); })
-        .def_prop_ro("size", [](const BoundArray& self) { return self.array.size(); })
-        .def_prop_ro("nbytes", [](const BoundArray& self) { return self.array.bytes().size(); })
-        .def("download", download, "out"_a = nb::none(), "Waits for the device, and gives the values.")
-        .def("write", overwrite, "array"_a,
-             "Overwrites the values with an array of the same shape and dtype.")
-        .def("fill", fill, "value"_a, "Sets every element, without waiting.")
-        .def("reshape", reshape, "shape"_a, "The same memory in another shape.")
-        .def("view", view_as, "dtype"_a,
-             "The same memory as another dtype, with the last axis scaled to fit.")
-        .def("on", in_queue, "queue"_a, "The same memory, with its work in another queue of its context.")
-        .def("copy", duplicate, "A new Buffer with the same values, made without waiting.")
+    nb::class_<BoundArray>(module, "Buffer", doc::Buffer)
+        .def_prop_ro(
+            "context", [](const BoundArray& self) { return self.context; }, doc::Buffer_context)
+        .def_prop_ro(
+            "shape", [](const BoundArray& self) { return tuple_of<std::size_t>(self.array.shape()); },
+            doc::Buffer_shape)
+        .def_prop_ro(
+            "dtype", [](const BoundArray& self) { return self.dtype.object; }, doc::Buffer_dtype)
+        .def_prop_ro(
+            "ndim", [](const BoundArray& self) { return self.array.shape().size(); }, doc::Buffer_ndim)
+        .def_prop_ro(
+            "size", [](const BoundArray& self) { return self.array.size(); }, doc::Buffer_size)
+        .def_prop_ro(
+            "nbytes", [](const BoundArray& self) { return self.array.bytes().size(); }, doc::Buffer_nbytes)
+        .def("download", download, "out"_a = nb::none(), doc::Buffer_download)
+        .def("write", overwrite, "array"_a, doc::Buffer_write)
+        .def("fill", fill, "value"_a, doc::Buffer_fill)
+        .def("reshape", reshape, "shape"_a, doc::Buffer_reshape)
+        .def("view", view_as, "dtype"_a, doc::Buffer_view)
+        .def("on", in_queue, "queue"_a, doc::Buffer_on)
+        .def("copy", duplicate, doc::Buffer_copy)
         .def(
             "copy_to",
             [](nb::pointer_and_handle<BoundArray> self, nb::handle destination) {
                 return start_copy("copy_to", self.p->context, self.h, destination);
             },
-            "destination"_a, "Context.copy() from this Buffer, in its own queue.")
-        .def_prop_ro("handle", [](const BoundArray& self) { return address_of(self.array.bytes().handle()); })
+            "destination"_a, doc::Buffer_copy_to)
+        .def_prop_ro(
+            "handle", [](const BoundArray& self) { return address_of(self.array.bytes().handle()); },
+            doc::Buffer_handle)
         .def(
             "_with_loan",
             [](const BoundArray& self, const nb::object& loan) {
@@ -282,7 +288,7 @@ void bind_buffer(nb::module_& module) {
         .def("__array__", download_as_array, "dtype"_a = nb::none(), "copy"_a = nb::none())
         .def(
             "item", [](const BoundArray& self) { return only_element(self).attr("item")(); },
-            "Waits for the device, and gives the only element as one of Python's numbers.")
+            doc::Buffer_item)
         .def("__float__", [](const BoundArray& self) { return nb::float_(only_element(self)); })
         .def("__int__", [](const BoundArray& self) { return nb::int_(only_element(self)); })
         .def("__bool__", [](const BoundArray& self) { return nb::bool_(only_element(self)); })

@@ -84,10 +84,15 @@ nb::str array_text(nb::handle self, const Context& context, Sizes shape, const D
 
 template <class Bound>
 void define_array_members(nb::class_<Bound>& type) {
-    type.def_prop_ro("context", [](const Bound& self) { return self.context; })
-        .def_prop_ro("shape", [](const Bound& self) { return tuple_of<std::size_t>(self.shape); })
-        .def_prop_ro("dtype", [](const Bound& self) { return self.dtype.object; })
-        .def_prop_ro("nbytes", [](const Bound& self) { return size_in_bytes({}, self.shape, self.dtype); })
+    type.def_prop_ro(
+            "context", [](const Bound& self) { return self.context; }, doc::Buffer_context)
+        .def_prop_ro(
+            "shape", [](const Bound& self) { return tuple_of<std::size_t>(self.shape); }, doc::Buffer_shape)
+        .def_prop_ro(
+            "dtype", [](const Bound& self) { return self.dtype.object; }, doc::Buffer_dtype)
+        .def_prop_ro(
+            "nbytes", [](const Bound& self) { return size_in_bytes({}, self.shape, self.dtype); },
+            doc::Buffer_nbytes)
         .def("__repr__", [](nb::pointer_and_handle<Bound> self) {
             return array_text(self.h, self.p->context, self.p->shape, self.p->dtype);
         });

@@ -94,49 +94,38 @@ BoundArray adopt_buffer(const Context& self, std::uintptr_t handle) {
 
 void bind_context(nb::module_& module) {
     using namespace nb::literals;
-    nb::class_<SetupCounts>(module, "SetupCounts", "How much set-up a Context has done so far.")
-        .def_ro("programs_compiled", &SetupCounts::programs_compiled)
-        .def_ro("programs_loaded", &SetupCounts::programs_loaded)
-        .def_ro("buffers_allocated", &SetupCounts::buffers_allocated);
+    nb::class_<SetupCounts>(module, "SetupCounts", doc::SetupCounts)
+        .def_ro("programs_compiled", &SetupCounts::programs_compiled, doc::SetupCounts_programs_compiled)
+        .def_ro("programs_loaded", &SetupCounts::programs_loaded, doc::SetupCounts_programs_loaded)
+        .def_ro("buffers_allocated", &SetupCounts::buffers_allocated, doc::SetupCounts_buffers_allocated);
 
-    nb::class_<Context>(
-        module, "Context",
-        "A device with its queue and built programs. All Contexts for one device share those.")
+    nb::class_<Context>(module, "Context", doc::Context)
         .def("__init__", make_context, "device"_a = nb::none())
-        .def_prop_ro("device", &Context::device)
-        .def("build", build, "source"_a, "options"_a = "", "Compiles OpenCL C, or finds it in the cache.")
-        .def("build_file", build_file, "path"_a, "options"_a = "", "As build(), from a file.")
-        .def("load", load, "binary"_a,
-             "Opens what Program.binary() gave on the same device model and driver.")
-        .def("load_file", load_file, "path"_a, "Opens what Program.save() wrote.")
-        .def("allocate", allocate, "shape"_a, "dtype"_a, "A Buffer with unspecified contents.")
-        .def("upload", upload, "array"_a, "A Buffer with the array's shape, dtype and values.")
+        .def_prop_ro("device", &Context::device, doc::Context_device)
+        .def("build", build, "source"_a, "options"_a = "", doc::Context_build)
+        .def("build_file", build_file, "path"_a, "options"_a = "", doc::Context_build_file)
+        .def("load", load, "binary"_a, doc::Context_load)
+        .def("load_file", load_file, "path"_a, doc::Context_load_file)
+        .def("allocate", allocate, "shape"_a, "dtype"_a, doc::Context_allocate)
+        .def("upload", upload, "array"_a, doc::Context_upload)
         .def(
-            "flush", [](const Context& self) { without_gil([&] { self.flush(); }); },
-            "Has the device start on queued work now.")
-        .def("finish", finish_queue, "Waits for all work in this queue; raises if any of it failed.")
+            "flush", [](const Context& self) { without_gil([&] { self.flush(); }); }, doc::Context_flush)
+        .def("finish", finish_queue, doc::Context_finish)
         .def("texture", make_texture, "shape"_a, "dtype"_a, nb::kw_only(), "kind"_a = "2d",
              "normalised"_a = nb::none(), "order"_a = nb::none(), "access"_a = "read_write",
-             "An image with unspecified contents, for arrays of this shape and dtype. Channels are the last "
-             "axis.")
-        .def("pinned", make_pinned, "shape"_a, "dtype"_a,
-             "Host memory for copy(), with unspecified contents. Pinning is slow, so keep it.")
+             doc::Context_texture)
+        .def("pinned", make_pinned, "shape"_a, "dtype"_a, doc::Context_pinned)
         .def(
             "copy",
             [](const Context& self, nb::handle source, nb::handle destination) {
                 return start_copy("copy", self, source, destination);
             },
-            "source"_a, "destination"_a,
-            "Starts a copy between Buffers, Textures and Pinned memory of one shape and dtype, and does not "
-            "wait.")
+            "source"_a, "destination"_a, doc::Context_copy)
         .def(
             "new_queue", [](const Context& self) { return without_gil([&] { return self.new_queue(); }); },
-            "This context with a further queue. Commands that share memory still run in the order of their "
-            "calls.")
-        .def("mark", mark_queue, "An Event that ends once all that is now in this queue has.")
-        .def("wait_for", queue_behind, "earlier"_a,
-             "Holds back this queue, and not the host, until an Event has ended or other queues are done "
-             "with a Buffer or a Texture.")
+            doc::Context_new_queue)
+        .def("mark", mark_queue, doc::Context_mark)
+        .def("wait_for", queue_behind, "earlier"_a, doc::Context_wait_for)
         .def("__enter__", [](nb::handle self) { return nb::borrow(self); })
         .def(
             "__exit__",
@@ -144,13 +133,16 @@ void bind_context(nb::module_& module) {
                 if (error[0].is_none()) finish_queue(self);
             },
             "error"_a)
-        .def_prop_ro("handle", [](const Context& self) { return address_of(self.handle()); })
-        .def_prop_ro("queue_handle", [](const Context& self) { return address_of(self.queue_handle()); })
+        .def_prop_ro(
+            "handle", [](const Context& self) { return address_of(self.handle()); }, doc::Context_handle)
+        .def_prop_ro(
+            "queue_handle", [](const Context& self) { return address_of(self.queue_handle()); },
+            doc::Context_queue_handle)
         .def_static("_adopt", adopt_queue, "queue"_a)
         .def("_adopt_buffer", adopt_buffer, "handle"_a)
         .def("_shares_memory_with", &Context::shares_memory_with, "other"_a)
         .def("_keep", keep_object, "kept"_a)
-        .def("setup_counts", &Context::setup_counts)
+        .def("setup_counts", &Context::setup_counts, doc::Context_setup_counts)
         .def(
             "__eq__",
             [](const Context& self, const Context& other) {

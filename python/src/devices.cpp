@@ -62,31 +62,34 @@ void share(const DeviceGroup& self, nb::handle count, const nb::callable& work, 
 
 void bind_devices(nb::module_& module) {
     using namespace nb::literals;
-    nb::class_<Device>(module, "Device", "What a driver says of one device. Sizes are in bytes.")
-        .def_ro("index", &Device::index)
-        .def_prop_ro("type", [](const Device& self) { return to_string(self.type); })
-        .def_ro("name", &Device::name)
-        .def_ro("vendor", &Device::vendor)
-        .def_ro("version", &Device::version)
-        .def_ro("driver_version", &Device::driver_version)
-        .def_ro("platform_name", &Device::platform_name)
-        .def_ro("platform_version", &Device::platform_version)
-        .def_ro("pci_address", &Device::pci_address)
-        .def_ro("extensions", &Device::extensions)
-        .def_ro("available", &Device::available)
-        .def_ro("fp64", &Device::fp64)
-        .def_ro("images", &Device::images)
-        .def_ro("shares_host_memory", &Device::shares_host_memory)
-        .def_ro("global_memory", &Device::global_memory)
-        .def_ro("local_memory", &Device::local_memory)
-        .def_ro("constant_memory", &Device::constant_memory)
-        .def_ro("max_allocation", &Device::max_allocation)
-        .def_ro("buffer_alignment", &Device::buffer_alignment)
-        .def_ro("clock_mhz", &Device::clock_mhz)
-        .def_ro("compute_units", &Device::compute_units)
-        .def_ro("max_group_size", &Device::max_group_size)
-        .def_prop_ro("max_group_extent",
-                     [](const Device& self) { return tuple_of<std::size_t>(self.max_group_extent); })
+    nb::class_<Device>(module, "Device", doc::Device)
+        .def_ro("index", &Device::index, doc::Device_index)
+        .def_prop_ro(
+            "type", [](const Device& self) { return to_string(self.type); }, doc::Device_type)
+        .def_ro("name", &Device::name, doc::Device_name)
+        .def_ro("vendor", &Device::vendor, doc::Device_vendor)
+        .def_ro("version", &Device::version, doc::Device_version)
+        .def_ro("driver_version", &Device::driver_version, doc::Device_driver_version)
+        .def_ro("platform_name", &Device::platform_name, doc::Device_platform_name)
+        .def_ro("platform_version", &Device::platform_version, doc::Device_platform_version)
+        .def_ro("pci_address", &Device::pci_address, doc::Device_pci_address)
+        .def_ro("extensions", &Device::extensions, doc::Device_extensions)
+        .def_ro("available", &Device::available, doc::Device_available)
+        .def_ro("fp64", &Device::fp64, doc::Device_fp64)
+        .def_ro("images", &Device::images, doc::Device_images)
+        .def_ro("shares_host_memory", &Device::shares_host_memory, doc::Device_shares_host_memory)
+        .def_ro("global_memory", &Device::global_memory, doc::Device_global_memory)
+        .def_ro("local_memory", &Device::local_memory, doc::Device_local_memory)
+        .def_ro("constant_memory", &Device::constant_memory, doc::Device_constant_memory)
+        .def_ro("max_allocation", &Device::max_allocation, doc::Device_max_allocation)
+        .def_ro("buffer_alignment", &Device::buffer_alignment, doc::Device_buffer_alignment)
+        .def_ro("clock_mhz", &Device::clock_mhz, doc::Device_clock_mhz)
+        .def_ro("compute_units", &Device::compute_units, doc::Device_compute_units)
+        .def_ro("max_group_size", &Device::max_group_size, doc::Device_max_group_size)
+        .def_prop_ro(
+            "max_group_extent",
+            [](const Device& self) { return tuple_of<std::size_t>(self.max_group_extent); },
+            doc::Device_max_group_extent)
         .def(
             "__eq__", [](const Device& self, const Device& other) { return self.handle == other.handle; },
             nb::is_operator())
@@ -96,21 +99,17 @@ void bind_devices(nb::module_& module) {
         });
 
     module.def(
-        "devices", [] { return without_gil(devices); }, "The devices of every platform.");
+        "devices", [] { return without_gil(devices); }, doc::devices);
     module.def(
-        "driver_problems", [] { return without_gil(driver_problems); },
-        "One sentence, with the cure, for each driver that is installed but unregistered or fails to load.");
+        "driver_problems", [] { return without_gil(driver_problems); }, doc::driver_problems);
 
-    nb::class_<DeviceGroup>(
-        module, "DeviceGroup",
-        "Devices that share an operator's work by their measured speed. Keep it: it learns.")
+    nb::class_<DeviceGroup>(module, "DeviceGroup", doc::DeviceGroup)
         .def("__init__", make_group, "devices"_a.none() = "all")
-        .def_prop_ro("contexts", [](const DeviceGroup& self) { return self.contexts(); })
-        .def("with_shares", &DeviceGroup::with_shares, "shares"_a,
-             "The same devices, which cut every job in these proportions and measure nothing.")
+        .def_prop_ro(
+            "contexts", [](const DeviceGroup& self) { return self.contexts(); }, doc::DeviceGroup_contexts)
+        .def("with_shares", &DeviceGroup::with_shares, "shares"_a, doc::DeviceGroup_with_shares)
         .def("share", share, "count"_a, "work"_a, nb::kw_only(), "key"_a = "", "granularity"_a = 1,
-             "overhead"_a = 0, "progress"_a = nb::none(),
-             "Calls work(context, slice) on parts of range(count), on a thread for each device, and waits.");
+             "overhead"_a = 0, "progress"_a = nb::none(), doc::DeviceGroup_share);
 }
 
 }  // namespace clarion::python

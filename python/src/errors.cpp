@@ -53,15 +53,13 @@ void throw_as_own_error(const nb::python_error& raised) {
 }
 
 void bind_errors(nb::module_& module) {
-    error_type = define_error(module, "Error", PyExc_RuntimeError,
-                              "Base of everything Clarion raises. `status` is OpenCL's code, or 0.");
+    error_type = define_error(module, "Error", PyExc_RuntimeError, doc::Error);
     error_type.attr("status") = CL_SUCCESS;
     argument_error_type =
         define_error(module, "ArgumentError",
                      nb::make_tuple(error_type, nb::handle(PyExc_TypeError), nb::handle(PyExc_ValueError)),
-                     "A call was refused before it did anything: a wrong type, size, range or option.");
-    build_error_type = define_error(module, "BuildError", error_type,
-                                    "A program did not compile. `log` is what the compiler said.");
+                     doc::ArgumentError);
+    build_error_type = define_error(module, "BuildError", error_type, doc::BuildError);
     build_error_type.attr("log") = "";
     nb::register_exception_translator(translate);
 }

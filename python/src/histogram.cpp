@@ -137,11 +137,7 @@ nb::tuple call_histogram(nb::handle array, nb::handle bins, nb::handle range, st
 void bind_histogram(nb::module_& module) {
     using namespace nb::literals;
     module.def("histogram", call_histogram, "array"_a, "bins"_a = 10, "range"_a = nb::none(), nb::kw_only(),
-               "kernel_shape"_a = "auto", "out"_a = nb::none(), "device"_a = nb::none(),
-               R"(The counts and the edges that numpy.histogram() gives.
-
-`bins` is a number of equal bins over `range`, which is otherwise from the least element to the greatest; or it is
-the edges. The counts of a Buffer are a Buffer, and go to `out` if that is given.)");
+               "kernel_shape"_a = "auto", "out"_a = nb::none(), "device"_a = nb::none(), doc::histogram);
 }
 
 }  // namespace clarion::python

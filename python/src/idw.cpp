@@ -214,16 +214,15 @@ nb::object centres_of(const Grid& self) {
 
 void bind_idw(nb::module_& module) {
     using namespace nb::literals;
-    nb::class_<Grid>(module, "Grid",
-                     "A north-up raster over an extent, evaluated at its cell centres, top row first.")
+    nb::class_<Grid>(module, "Grid", doc::Grid)
         .def("__init__", make_grid, "x_min"_a, "y_min"_a, "x_max"_a, "y_max"_a, "width"_a, "height"_a)
-        .def_ro("x_min", &Grid::x_min)
-        .def_ro("y_min", &Grid::y_min)
-        .def_ro("x_max", &Grid::x_max)
-        .def_ro("y_max", &Grid::y_max)
-        .def_ro("width", &Grid::width)
-        .def_ro("height", &Grid::height)
-        .def("cell_centres", centres_of, "The x and y of every cell, in the shape (height, width, 2).")
+        .def_ro("x_min", &Grid::x_min, doc::Grid_x_min)
+        .def_ro("y_min", &Grid::y_min, doc::Grid_y_min)
+        .def_ro("x_max", &Grid::x_max, doc::Grid_x_max)
+        .def_ro("y_max", &Grid::y_max, doc::Grid_y_max)
+        .def_ro("width", &Grid::width, doc::Grid_width)
+        .def_ro("height", &Grid::height, doc::Grid_height)
+        .def("cell_centres", centres_of, doc::Grid_cell_centres)
         .def(
             "__eq__",
             [](const Grid& self, const Grid& other) { return fields_of(self).equal(fields_of(other)); },
@@ -238,18 +237,7 @@ void bind_idw(nb::module_& module) {
                "smoothing"_a = 0.0, "neighbors"_a = nb::none(), "radius"_a = nb::none(), "min_points"_a = 1,
                "lonlat"_a = false, "precision"_a = "single", "method"_a = "auto", "kernel_shape"_a = "auto",
                "progress"_a = nb::none(), "dtype"_a = nb::none(), "out"_a = nb::none(),
-               "device"_a = nb::none(),
-               R"(Shepard interpolation, with the weight (distance**2 + smoothing**2) ** (-power / 2).
-
-`points` is (n, 2) or (n, 3). `values` is (n,) or (n, columns), NaN or masked where one is missing. `targets` is
-(..., 2), (..., 3) or a Grid. The result has the shape (...) or (height, width), then the columns. It is float64
-unless `dtype` or `out` is float32, and a Buffer if an input is one. The columns of DataFrames are paired by name.
-
-`power` may be "auto", for the one that cross-validates best.
-Only the `neighbors` nearest samples count, and only those within `radius`; fewer than `min_points` give NaN.
-With `lonlat`, x and y are degrees and distances are great-circle metres.
-`precision`: "single" (within 1e-5 of a column's range) or "double" (1e-12). `method`: "auto", "direct" or "fast".
-`progress` is called with the share that is done, and may raise to stop the call.)");
+               "device"_a = nb::none(), doc::idw);
 }
 
 }  // namespace clarion::python

@@ -130,13 +130,8 @@ bool is_data_frame(nb::handle given) {
 }
 
 void bind_cross_validation(nb::module_& module) {
-    define_on_samples(
-        module, "idw_leave_one_out", leave_one_out,
-        "What idw() gives at each sample from those at all other places, in the shape of `values`.");
-    define_on_samples(module, "idw_cross_validate", cross_validate,
-                      R"(How far idw_leave_one_out() is from `values`, as a CrossValidation.
-
-With power="auto" it is that of the best power from 0.5 to 16, which the result names.)");
+    define_on_samples(module, "idw_leave_one_out", leave_one_out, doc::idw_leave_one_out);
+    define_on_samples(module, "idw_cross_validate", cross_validate, doc::idw_cross_validate);
 }
 
 }  // namespace clarion::python

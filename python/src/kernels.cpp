@@ -94,29 +94,31 @@ nb::dict parameters_of(const BoundKernel& self) {
 
 void bind_range(nb::module_& module) {
     using namespace nb::literals;
-    nb::class_<Range>(module, "Range", "The work-items of a launch, in 1 to 3 dimensions, x first.")
+    nb::class_<Range>(module, "Range", doc::Range)
         .def(
             "__init__",
             [](Range* self, const nb::args& sizes) {
                 new (self) Range(Range::of(sizes_from("Range", sizes)));
             },
             "sizes"_a)
-        .def("in_groups_of", grouped<false>, "sizes"_a,
-             "The same work-items in groups of this size, which must divide them.")
-        .def("rounded_up_to", grouped<true>, "sizes"_a,
-             "Whole groups of this size. The kernel must guard its index.")
-        .def("starting_at", starting_at, "sizes"_a, "As many work-items, whose get_global_id() starts here.")
+        .def("in_groups_of", grouped<false>, "sizes"_a, doc::Range_in_groups_of)
+        .def("rounded_up_to", grouped<true>, "sizes"_a, doc::Range_rounded_up_to)
+        .def("starting_at", starting_at, "sizes"_a, doc::Range_starting_at)
         .def_prop_ro(
             "items",
-            [](const Range& self) { return tuple_of(std::span(self.items().data(), self.dimensions())); })
+            [](const Range& self) { return tuple_of(std::span(self.items().data(), self.dimensions())); },
+            doc::Range_items)
         .def_prop_ro(
             "offset",
-            [](const Range& self) { return tuple_of(std::span(self.offset().data(), self.dimensions())); })
-        .def_prop_ro("group",
-                     [](const Range& self) -> nb::object {
-                         if (!self.has_group()) return nb::none();
-                         return tuple_of(std::span(self.group().data(), self.dimensions()));
-                     })
+            [](const Range& self) { return tuple_of(std::span(self.offset().data(), self.dimensions())); },
+            doc::Range_offset)
+        .def_prop_ro(
+            "group",
+            [](const Range& self) -> nb::object {
+                if (!self.has_group()) return nb::none();
+                return tuple_of(std::span(self.group().data(), self.dimensions()));
+            },
+            doc::Range_group)
         .def("__repr__",
              [](const Range& self) { return fmt::format("<clarion.Range {}>", to_string(self)); });
 }
@@ -153,54 +155,61 @@ void bind_kernels(nb::module_& module) {
     using namespace nb::literals;
     bind_range(module);
 
-    nb::class_<LocalMemory>(
-        module, "Local",
-        "For a `local T*` parameter: `count` elements for each work-group, of T or of `dtype`.")
+    nb::class_<LocalMemory>(module, "Local", doc::Local)
         .def("__init__", make_local, "count"_a, "dtype"_a = nb::none());
 
-    nb::class_<Event>(module, "Event", "Work that was sent to a device.")
-        .def("wait", wait_for_event,
-             "Blocks until the work is done; raises if it, or work before it, failed.")
+    nb::class_<Event>(module, "Event", doc::Event)
+        .def("wait", wait_for_event, doc::Event_wait)
         .def(
             "is_done", [](const Event& self) { return without_gil([&] { return self.is_done(); }); },
-            "Whether wait() would end at once.")
-        .def_prop_ro("handle", [](const Event& self) { return address_of(self.handle()); })
-        .def("elapsed", elapsed,
-             "Waits, then gives the milliseconds from start to end on the device's clock.")
-        .def("through", &Event::through, "last"_a,
-             "One Event from the start of this one to the end of `last`.");
+            doc::Event_is_done)
+        .def_prop_ro(
+            "handle", [](const Event& self) { return address_of(self.handle()); }, doc::Event_handle)
+        .def("elapsed", elapsed, doc::Event_elapsed)
+        .def("through", &Event::through, "last"_a, doc::Event_through);
 
-    nb::class_<BoundKernel>(module, "Kernel", "A kernel of a Program. Any number of threads may launch it.")
+    nb::class_<BoundKernel>(module, "Kernel", doc::Kernel)
         .def("__call__", call_kernel, nb::sig("def __call__(self, range, /, *arguments, **named) -> Event"),
-             "Checks the arguments and queues the kernel. With a NumPy array among them it also waits.")
+             doc::Kernel_call)
         .def("submit", submit_kernel, nb::sig("def submit(self, range, /, *arguments, **named) -> None"),
-             "The same launch without an Event, which can cost a driver more than a short kernel does.")
+             doc::Kernel_submit)
         .def(
             "on",
             [](const BoundKernel& self, const Context& queue) {
                 return BoundKernel{queue, self.kernel.on(queue), self.alignment};
             },
-            "queue"_a, "The same kernel, launched in another queue of its context.")
-        .def_prop_ro("parameters", parameters_of, "Each parameter's name, with its type as declared.")
-        .def_prop_ro("name", [](const BoundKernel& self) { return self.kernel.name(); })
-        .def_prop_ro("signature", [](const BoundKernel& self) { return self.kernel.signature(); })
-        .def_prop_ro("fully_checked", [](const BoundKernel& self) { return self.kernel.fully_checked(); })
-        .def_prop_ro("max_group_size", [](const BoundKernel& self) { return self.kernel.max_group_size(); })
+            "queue"_a, doc::Kernel_on)
+        .def_prop_ro("parameters", parameters_of, doc::Kernel_parameters)
+        .def_prop_ro(
+            "name", [](const BoundKernel& self) { return self.kernel.name(); }, doc::Kernel_name)
+        .def_prop_ro(
+            "signature", [](const BoundKernel& self) { return self.kernel.signature(); },
+            doc::Kernel_signature)
+        .def_prop_ro(
+            "fully_checked", [](const BoundKernel& self) { return self.kernel.fully_checked(); },
+            doc::Kernel_fully_checked)
+        .def_prop_ro(
+            "max_group_size", [](const BoundKernel& self) { return self.kernel.max_group_size(); },
+            doc::Kernel_max_group_size)
         .def("__repr__", [](const BoundKernel& self) {
             return fmt::format("<clarion.Kernel {}>", self.kernel.signature());
         });
 
-    nb::class_<BoundProgram>(module, "Program", "Built kernels, from Context.build() or load().")
-        .def("kernel", kernel_named, "name"_a)
-        .def_prop_ro("kernel_names", [](const BoundProgram& self) { return self.program.kernel_names(); })
-        .def_prop_ro("log", [](const BoundProgram& self) { return lenient_text(self.program.log()); })
-        .def("binary", binary_of, "The device's code with the kernels' signatures, for Context.load().")
+    nb::class_<BoundProgram>(module, "Program", doc::Program)
+        .def("kernel", kernel_named, "name"_a, doc::Program_kernel)
+        .def_prop_ro(
+            "kernel_names", [](const BoundProgram& self) { return self.program.kernel_names(); },
+            doc::Program_kernel_names)
+        .def_prop_ro(
+            "log", [](const BoundProgram& self) { return lenient_text(self.program.log()); },
+            doc::Program_log)
+        .def("binary", binary_of, doc::Program_binary)
         .def(
             "save",
             [](const BoundProgram& self, const std::filesystem::path& path) {
                 without_gil([&] { self.program.save(path); });
             },
-            "path"_a, "Writes binary(), for Context.load_file().");
+            "path"_a, doc::Program_save);
 }
 
 }  // namespace clarion::python

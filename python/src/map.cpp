@@ -63,13 +63,7 @@ nb::object call_map(std::string_view expression, const nb::args& given, nb::hand
 void bind_map(nb::module_& module) {
     using namespace nb::literals;
     module.def("map", call_map, "expression"_a, "inputs"_a, "dtype"_a = nb::none(), "out"_a = nb::none(),
-               "device"_a = nb::none(),
-               R"(Applies an OpenCL C expression to every element.
-
-The expression calls the inputs x, y, z and w, and the element's index in C order i. Inputs are arrays or Buffers of
-one shape, and numbers; a Buffer with no dimensions is a number. The result has the dtype that NumPy's arithmetic would
-give, or float64 for a floating expression of integers, unless `dtype` or `out` names one. With a floating result, the
-arithmetic is floating. It is a Buffer, given without waiting, if all the arrays are Buffers.)");
+               "device"_a = nb::none(), doc::map);
 }
 
 }  // namespace clarion::python

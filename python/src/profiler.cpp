@@ -12,17 +12,19 @@ namespace clarion::python {
 
 void bind_profiler(nb::module_& module) {
     using namespace nb::literals;
-    nb::class_<Timing>(module, "Timing",
-                       "One kernel or transfer. Times are in milliseconds, from the start of the first.")
+    nb::class_<Timing>(module, "Timing", doc::Timing)
         .def_prop_ro(
             "kind",
-            [](const Timing& self) { return self.kind == Timing::Kind::kernel ? "kernel" : "transfer"; })
-        .def_ro("name", &Timing::name)
-        .def_ro("device", &Timing::device)
-        .def_ro("queue", &Timing::queue)
-        .def_ro("nbytes", &Timing::bytes)
-        .def_prop_ro("start", [](const Timing& self) { return self.start.count(); })
-        .def_prop_ro("duration", [](const Timing& self) { return self.duration.count(); })
+            [](const Timing& self) { return self.kind == Timing::Kind::kernel ? "kernel" : "transfer"; },
+            doc::Timing_kind)
+        .def_ro("name", &Timing::name, doc::Timing_name)
+        .def_ro("device", &Timing::device, doc::Timing_device)
+        .def_ro("queue", &Timing::queue, doc::Timing_queue)
+        .def_ro("nbytes", &Timing::bytes, doc::Timing_nbytes)
+        .def_prop_ro(
+            "start", [](const Timing& self) { return self.start.count(); }, doc::Timing_start)
+        .def_prop_ro(
+            "duration", [](const Timing& self) { return self.duration.count(); }, doc::Timing_duration)
         .def("__repr__", [](const Timing& self) {
             return fmt::format("<clarion.Timing of {}: {:.3f} ms>", self.name, self.duration.count());
         });

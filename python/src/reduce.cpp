@@ -172,12 +172,7 @@ void bind_reduce(nb::module_& module) {
     using namespace nb::literals;
     module.def("reduce", call_reduce, "expression"_a, "inputs"_a, "op"_a = "sum", "axis"_a = nb::none(),
                "dtype"_a = nb::none(), "out"_a = nb::none(), "kernel_shape"_a = "auto",
-               "device"_a = nb::none(),
-               R"(The sum, min, max, argmin or argmax of what map() would give, in one pass.
-
-It takes all elements, or those along `axis`. A sum of integers has 64 bits, a floating sum is compensated, and a NaN
-is never lost. `dtype` names the type of the expression's values. If all the arrays are Buffers, the result is a Buffer,
-given without waiting; with no dimensions, map() and reduce() take it as a single number.)");
+               "device"_a = nb::none(), doc::reduce);
     module.def(
         "_reduce_value_type", reduce_value_type, "expression"_a, "inputs"_a, "op"_a, "axis"_a.none(),
         "dtype"_a.none(), "kernel_shape"_a,

@@ -52,11 +52,7 @@ nb::object call_scan(nb::handle array, bool exclusive, nb::handle dtype, std::st
 void bind_scan(nb::module_& module) {
     using namespace nb::literals;
     module.def("scan", call_scan, "array"_a, nb::kw_only(), "exclusive"_a = false, "dtype"_a = nb::none(),
-               "kernel_shape"_a = "auto", "out"_a = nb::none(), "device"_a = nb::none(),
-               R"(The running sums of an array in C order, in one dimension, as from numpy.cumsum().
-
-With `exclusive`, each sum leaves out its own element. Integers widen to 64 bits, unless `dtype` or `out` names
-another type. A Buffer gives a Buffer, without waiting.)");
+               "kernel_shape"_a = "auto", "out"_a = nb::none(), "device"_a = nb::none(), doc::scan);
 }
 
 }  // namespace clarion::python

@@ -141,18 +141,21 @@ BoundTexture make_texture(const Context& context, nb::handle given_shape, nb::ha
 
 void bind_textures(nb::module_& module) {
     using namespace nb::literals;
-    nb::class_<BoundTexture> texture(module, "Texture", "An OpenCL image, from Context.texture().");
+    nb::class_<BoundTexture> texture(module, "Texture", doc::Texture);
     define_array_members(texture);
-    texture.def_prop_ro("kind", &BoundTexture::kind)
-        .def_ro("normalised", &BoundTexture::normalised)
-        .def_prop_ro("access", [](const BoundTexture& self) { return to_string(self.texture.access()); })
-        .def_prop_ro("handle", [](const BoundTexture& self) { return address_of(self.texture.handle()); })
-        .def("download", download_pixels, "out"_a = nb::none(), "Waits for the device, and gives the pixels.")
-        .def("write", write_pixels, "array"_a,
-             "Overwrites the pixels with an array of the same shape and dtype.")
+    texture.def_prop_ro("kind", &BoundTexture::kind, doc::Texture_kind)
+        .def_ro("normalised", &BoundTexture::normalised, doc::Texture_normalised)
+        .def_prop_ro(
+            "access", [](const BoundTexture& self) { return to_string(self.texture.access()); },
+            doc::Texture_access)
+        .def_prop_ro(
+            "handle", [](const BoundTexture& self) { return address_of(self.texture.handle()); },
+            doc::Texture_handle)
+        .def("download", download_pixels, "out"_a = nb::none(), doc::Texture_download)
+        .def("write", write_pixels, "array"_a, doc::Texture_write)
         .def("__array__", download_as_array, "dtype"_a = nb::none(), "copy"_a = nb::none());
 
-    nb::class_<Sampler>(module, "Sampler", "For a `sampler_t` parameter. It belongs to no Context.")
+    nb::class_<Sampler>(module, "Sampler", doc::Sampler)
         .def("__init__", make_sampler, "filter"_a = "nearest", "addressing"_a = "clamp_to_edge",
              nb::kw_only(), "normalised_coordinates"_a = false)
         .def("__repr__", sampler_text);

@@ -116,13 +116,9 @@ Event start_copy(std::string_view call, const Context& queue, nb::handle source,
 
 void bind_transfers(nb::module_& module) {
     using namespace nb::literals;
-    nb::class_<BoundPinned> pinned(module, "Pinned",
-                                   "Host memory that a device reaches by itself, from Context.pinned().");
+    nb::class_<BoundPinned> pinned(module, "Pinned", doc::Pinned);
     define_array_members(pinned);
-    pinned
-        .def("host", host_view,
-             "Waits for the copies that use this memory, and gives it as an array. Ask again after each "
-             "copy().")
+    pinned.def("host", host_view, doc::Pinned_host)
         .def("__array__", pinned_as_array, "dtype"_a = nb::none(), "copy"_a = nb::none())
         .def("__iter__", rows_of)
         .def("__len__", [](const BoundPinned& self) { return length_of(self.shape); })

@@ -37,3 +37,9 @@ def test_the_sites_navigation_lists_every_page():
 def test_the_cpp_reference_lists_every_header():
     listed = re.findall(r"\.\./include/clarion/(\w+\.hpp)", prose_of(ROOT / "docs/cpp-api.md"))
     assert sorted(listed) == sorted(header.name for header in ROOT.glob("include/clarion/*.hpp"))
+
+
+def test_the_python_reference_lists_every_name():
+    listed = re.findall(r"^::: clarion\.(\w+)", prose_of(ROOT / "docs/python-api.md"), re.MULTILINE)
+    exported = re.findall(r'^    "([a-zA-Z]\w+)",', (ROOT / "python/clarion/__init__.py").read_text(), re.MULTILINE)
+    assert sorted(listed) == sorted([*exported, "dask"])
