@@ -11,7 +11,7 @@ void count_in(const clarion::Context& context, const char* type_name) {
     const clarion::DeviceArray array = context.allocate(dtype, {2, 3});
     const clarion::Kernel kernel = context.build(source, "-DT=" + dtype.kernel_name()).kernel("count_from");
 
-    // The 10 takes the type of parameter 1, or is refused if that cannot hold it.
+    // Converts 10 to the type of parameter 1, and throws if it does not fit.
     const std::array<clarion::PlainNumber, 1> start{10};
     const std::vector<clarion::Argument> arguments{array, kernel.argument(1, start)};
     kernel.launch(clarion::Range{array.size()}, arguments);

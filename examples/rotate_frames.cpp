@@ -65,7 +65,7 @@ int main() {
     const auto frame = [&](std::size_t n) { return film.slice(n * frame_size, frame_size); };
     for (std::size_t n = 0; n < frames; ++n) paint(frame(n).host(), n, 0);
 
-    // Nothing here waits. Each command follows just those whose memory it needs.
+    // The host never waits here. A command waits only for earlier ones that use its memory.
     for (std::size_t n = 0; n < frames; ++n) {
         uploads.copy(frame(n), inputs[n % 2]);
         turn(clarion::Range{side, side}, inputs[n % 2], bilinear, angle_of(n), outputs[n % 2]);
