@@ -15,6 +15,7 @@ nav:
       - index.md
   - Tutorials:
       - getting-started.md
+      - write-an-application.md
   - Tools:
       - commands.md
       - Check:
@@ -55,6 +56,7 @@ nav:
           - python-kernels.md
           - python-queues.md
           - python-pyopencl.md
+          - python-dask.md
       - Operators:
           - map.md
           - reduce.md
@@ -62,9 +64,7 @@ nav:
           - histogram.md
           - blur.md
           - idw.md
-          - idw-neighbours.md
-          - idw-fast.md
-          - idw-power.md
+          - idw-algorithms.md
   - API:
       - cpp-api.md
       - python-api.md
