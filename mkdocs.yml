@@ -14,13 +14,13 @@ nav:
   - Start:
       - index.md
   - Tutorials:
-      - getting-started.md
+      - find-a-bug.md
+      - make-it-faster.md
       - write-an-application.md
   - Tools:
       - commands.md
       - Check:
           - check.md
-          - check-places.md
           - check-kernels.md
           - check-images.md
           - check-races.md
@@ -31,6 +31,7 @@ nav:
           - check-host-memory.md
           - check-order.md
           - check-reach.md
+          - check-places.md
       - Profile and replay:
           - profile.md
           - profile-lines.md

@@ -1,5 +1,5 @@
-// Correlates every pair of many series. docs/profile.md follows the profiler's advice from slow() to quick(),
-// which runs if the program is given any argument.
+// Correlates every pair of many series. Following the advice of `clarion profile --lines` turns slow() into
+// quick(), which runs if the program is given any argument.
 
 #include <clarion/clarion.hpp>
 
