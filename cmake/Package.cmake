@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 # The build tree gets the CMake package too, so that it serves as a prefix.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clarion)
 set(built_package_folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cmake/clarion)
-foreach(name IN ITEMS clarionConfig EmbedKernels InlineIncludes WriteKernelHeader)
+foreach(name IN ITEMS clarionConfig CheckTests EmbedKernels InlineIncludes WrapTests WriteKernelHeader)
     configure_file(${CMAKE_CURRENT_LIST_DIR}/${name}.cmake ${built_package_folder}/${name}.cmake COPYONLY)
     install(FILES ${CMAKE_CURRENT_LIST_DIR}/${name}.cmake DESTINATION ${package_folder})
 endforeach()

@@ -80,6 +80,7 @@ struct Report {
     std::vector<std::string> checks_off;  ///< Their flags, without dashes.
 
     int program_status = 0;
+    int program_signal = 0;             ///< That ended the program, or 0.
     std::vector<std::string> failures;  ///< Why the run cannot count as clean, even with no finding.
     std::vector<std::string> warnings;  ///< These leave the exit status as it is.
 

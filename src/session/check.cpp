@@ -50,10 +50,15 @@ void add_blind_spots(report::Report& report, const CheckRequest& request) {
             "libclang-cppN-dev and llvm-N-dev for an N from 16 to 22, and configure with "
             "-DCLARION_WITH_CLANG=ON");
     }
-    if (!report.saw_opencl) {
-        report.failures.push_back("no OpenCL call was seen, so nothing was checked. " +
-                                  hint_for_unseen_calls());
-    } else if (!request.kernels.empty() && report.launches_checked + report.launches_unchecked == 0) {
+    const bool has_no_match =
+        !request.kernels.empty() && report.launches_checked + report.launches_unchecked == 0;
+    if (!report.saw_opencl && request.allows_empty) {
+        report.warnings.emplace_back("no OpenCL call was seen, so nothing was checked");
+    } else if (!report.saw_opencl) {
+        report.failures.push_back(
+            "no OpenCL call was seen, so nothing was checked; --allow-empty accepts that. " +
+            hint_for_unseen_calls());
+    } else if (has_no_match && !request.allows_empty) {
         report.failures.push_back(
             fmt::format("no launch matched --kernel '{}'", fmt::join(request.kernels, "' or '")));
     } else if (!request.allows_unchecked && (report.launches_unchecked > 0 || report.calls_unchecked > 0)) {
@@ -80,6 +85,7 @@ report::Report check(const CheckRequest& request) {
          .tool = "check",
          .variables = [&](const std::filesystem::path& folder) { return variables_for(request, folder); },
          .tell = request.tell});
+    report.program_signal = ending.signal;
     if (ending.left_children) add_children_left(report, request.allows_unchecked);
     if (report.failures.empty()) add_blind_spots(report, request);
     add_debug_info(report, base::parts_folder() / "check_lines");

@@ -14,6 +14,7 @@ struct CheckRequest {
     std::vector<std::string> kernels;   ///< Patterns for those to check; none for all.
     std::filesystem::path dump_folder;  ///< For copies of the instrumented programs; empty for none.
     bool allows_unchecked = false;
+    bool allows_empty = false;      ///< A run in which there was nothing to check.
     bool suggests_capture = false;  ///< Of no use where the program is the command itself, with one launch.
     std::vector<report::Suppression> suppressions;
     Tell tell;

@@ -62,14 +62,16 @@ def write(folder, files):
 
 
 class Project:
-    def __init__(self, folder, generator="Ninja"):
+    def __init__(self, folder, generator="Ninja", language="CXX"):
         self.source = folder / "my source"
         self.binary = folder / "my build"
         self.generator = generator
+        self.language = language
 
     def configure(self, rules, *options, status=0):
         """Gives CMake's output as one line, since it wraps its messages."""
-        write(self.source, {"CMakeLists.txt": f"cmake_minimum_required(VERSION 3.16)\nproject(user CXX)\n{rules}\n"})
+        head = f"cmake_minimum_required(VERSION 3.16)\nproject(user {self.language})"
+        write(self.source, {"CMakeLists.txt": f"{head}\n{rules}\n"})
         command = [CMAKE, "-S", self.source, "-B", self.binary, "-G", self.generator, "-Werror=dev", *options]
         return " ".join(run(*command, status=status, env=os.environ | {"CXX": CXX}).split())
 

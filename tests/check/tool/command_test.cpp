@@ -47,6 +47,15 @@ TEST(CheckCommand, AnythingLeftOutFailsTheRunUnlessItIsAllowed) {
     EXPECT_THAT(partly.json, mentions(R"("checks": "races")"));
 }
 
+TEST(CheckCommand, AnEmptyRunMayBeAllowed) {
+    const CheckedRun empty = run_checked({"true"}, {}, {"--allow-empty"});
+    EXPECT_EQ(empty.status, 0);
+    EXPECT_THAT(empty.err, mentions("no OpenCL call was seen"));
+    EXPECT_EQ(run_reporter({}, {"--kernel", "fft"}).status, 1);
+    EXPECT_EQ(run_reporter({}, {"--kernel", "fft", "--allow-empty"}).status, 0);
+    EXPECT_EQ(run_reporter({"unchecked"}, {"--allow-empty"}).status, 1);
+}
+
 TEST(CheckCommand, TheLastLineNamesTheChecksThatWereOff) {
     const CheckedRun some = run_reporter({"checked"}, {"--races"});
     EXPECT_THAT(some.err, testing::EndsWith("1 launch checked, 0 unchecked; off: --numeric --uninit\n"));
