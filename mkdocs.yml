@@ -32,6 +32,7 @@ nav:
           - check-order.md
           - check-reach.md
           - check-places.md
+          - ci.md
       - Profile and replay:
           - profile.md
           - profile-lines.md
@@ -73,6 +74,7 @@ nav:
   - Platforms:
       - drivers.md
   - Contributing:
+      - CONTRIBUTING.md
       - building.md
       - architecture.md
       - formats.md

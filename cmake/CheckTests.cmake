@@ -2,7 +2,7 @@
 #
 # CMake cannot change a test's command, and does not yet know the tests that are discovered after the build. So this
 # file only has CTest read WrapTests.cmake first, with a script of settings for each directory.
-cmake_policy(VERSION 3.22...3.25)
+cmake_policy(VERSION 3.22...3.31)
 
 function(clarion_check_tests)
     cmake_parse_arguments(PARSE_ARGV 0 arg "" "INCLUDE;EXCLUDE" OPTIONS)
@@ -19,12 +19,12 @@ function(clarion_check_tests)
     endif()
     set_property(DIRECTORY PROPERTY _clarion_checks_tests ON)
 
-    # A bad option gives the status 2, which a test with WILL_FAIL would take for a pass.
+    # A trial, since a bad option gives the status 2, which a test with WILL_FAIL would take for a pass.
     get_target_property(clarion clarion::cli LOCATION)
     set(checker "${clarion}" check --ctest ${arg_OPTIONS})
-    execute_process(COMMAND ${checker} --allow-empty -- "${CMAKE_COMMAND}" -E true
+    execute_process(COMMAND ${checker} --allow-empty -- sh -c "exit 42"
         WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" RESULT_VARIABLE status ERROR_VARIABLE errors)
-    if(NOT status EQUAL 0)
+    if(NOT status EQUAL 42)
         message(FATAL_ERROR "clarion_check_tests() cannot run the checker (${status}):\n${errors}")
     endif()
 
@@ -38,7 +38,6 @@ set(_clarion_exclude [==[@arg_EXCLUDE@]==])
 set(_clarion_caller [==[@CMAKE_CURRENT_BINARY_DIR@]==])
 ]===] script @ONLY)
     file(WRITE "${settings}" "${script}")
-    _clarion_read_first("${CMAKE_CURRENT_BINARY_DIR}" "${settings}")
 
     # CTest may start in any directory. Above this one, the wrapper keeps the settings from reaching its siblings.
     get_directory_property(parent PARENT_DIRECTORY)
@@ -46,7 +45,7 @@ set(_clarion_caller [==[@CMAKE_CURRENT_BINARY_DIR@]==])
         _clarion_read_first("${parent}" "${wrapper}")
         get_directory_property(parent DIRECTORY "${parent}" PARENT_DIRECTORY)
     endwhile()
-    cmake_language(EVAL CODE "cmake_language(DEFER CALL _clarion_cover_subdirectories
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL _clarion_cover_directories
         [==[${settings}]==] [==[${arg_INCLUDE}]==] [==[${arg_EXCLUDE}]==])")
 endfunction()
 
@@ -72,11 +71,12 @@ function(_clarion_covered_below directory result)
     set(${result} "${covered}" PARENT_SCOPE)
 endfunction()
 
-function(_clarion_cover_subdirectories settings include exclude)
+# Runs when the calling directory has been read to its end.
+function(_clarion_cover_directories settings include exclude)
     _clarion_covered_below("${CMAKE_CURRENT_BINARY_DIR}" directories)
-    get_property(tests DIRECTORY PROPERTY TESTS)
+    set(tests "")
     set(last_to_discover "${CMAKE_CURRENT_BINARY_DIR}")
-    foreach(directory IN LISTS directories)
+    foreach(directory IN LISTS CMAKE_CURRENT_BINARY_DIR directories)
         get_property(scripts DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILES)
         if(scripts)
             set(last_to_discover "${directory}")

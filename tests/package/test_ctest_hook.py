@@ -153,7 +153,7 @@ def test_the_nearest_call_covers_a_directory(project):
     folder("on/early", "add_subdirectory(deep)")
     folder("on/early/deep", "add_subdirectory(off)")
     folder("on/early/deep/off", "clarion_check_tests(EXCLUDE .)")
-    folder("on/own", "clarion_check_tests(OPTIONS --races)")
+    folder("on/own", "clarion_check_tests(OPTIONS --races)", "set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES)")
     folder("on/late", "set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILE ${CMAKE_CURRENT_SOURCE_DIR}/more.cmake)")
     write(project.source, {"on/late/more.cmake": "add_test(included true)"})
     folder("after")
@@ -212,6 +212,7 @@ def test_bad_calls(project):
         "clarion_check_tests(--races)": "but got '--races'",
         "clarion_check_tests(INCLUDE)": "but got 'INCLUDE'",
         "clarion_check_tests(OPTIONS --race-s)": "--race-s",
+        "clarion_check_tests(OPTIONS --help)": "cannot run the checker",
         "clarion_check_tests(OPTIONS --sarif all.sarif)": "each test would replace the file",
         "clarion_check_tests(OPTIONS --suppress lost)": "lost",
         "clarion_check_tests()\nclarion_check_tests()": "already called",
