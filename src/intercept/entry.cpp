@@ -10,7 +10,9 @@
 #include <cstdlib>
 #include <cstring>
 #include <exception>
+#include <mutex>
 #include <new>
+#include <vector>
 
 #include "channel/environment.hpp"
 #include "channel/journal.hpp"
@@ -25,9 +27,26 @@ namespace {
 
 constexpr cl_uint table_entries = sizeof(cl_icd_dispatch) / sizeof(void*);
 
-std::atomic<bool> is_initialised = false;
 std::atomic<bool> is_intercepting = false;
 cl_icd_dispatch layer_table{};
+
+/// The loaders that have added the layer, each by an address inside it. Calls come during exit too.
+struct Loaders {
+    std::mutex mutex;
+    std::vector<const void*> callers;
+};
+
+Loaders& loaders() {
+    static auto* all = new Loaders;
+    return *all;
+}
+
+/// Gives whether it is the first.
+bool add_loader(const void* caller) {
+    const std::scoped_lock lock(loaders().mutex);
+    loaders().callers.push_back(caller);
+    return loaders().callers.size() == 1;
+}
 
 void start_intercepting() {
     tools();
@@ -102,7 +121,7 @@ extern "C" [[gnu::visibility("default")]] cl_int clInitLayer(cl_uint num_entries
         return CL_INVALID_VALUE;
     }
     *num_entries_ret = std::min(num_entries, table_entries);
-    if (is_initialised.exchange(true)) {
+    if (!add_loader(__builtin_return_address(0))) {
         *layer_dispatch_ret = table_for_further_loader(target_dispatch, __builtin_return_address(0));
         return CL_SUCCESS;
     }
@@ -125,6 +144,9 @@ extern "C" [[gnu::visibility("default")]] void clarion_drivers_loaded(std::int64
     }
 }
 
-extern "C" [[gnu::visibility("default")]] int clarion_layer_is_active() {
-    return is_initialised ? 1 : 0;
+/// Whether the loader that has this function has added the layer. That another has says nothing of it.
+extern "C" [[gnu::visibility("default")]] bool clarion_layer_is_in_loader(const void* function) {
+    const std::scoped_lock lock(loaders().mutex);
+    return std::ranges::any_of(loaders().callers,
+                               [function](const void* caller) { return is_same_library(caller, function); });
 }

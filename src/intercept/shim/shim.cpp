@@ -76,8 +76,9 @@ cl_icd_dispatch with_layer(const std::filesystem::path& file) {
     const std::int64_t since = channel::now();
     cl_uint platforms = 0;
     loader_functions.clGetPlatformIDs(0, nullptr, &platforms);
-    const bool is_active = function_of<int()>(layer, "clarion_layer_is_active")() != 0;
-    const cl_icd_dispatch functions = is_active ? loader_functions : initialise(layer);
+    const bool has_layer = function_of<bool(const void*)>(layer, "clarion_layer_is_in_loader")(
+        reinterpret_cast<const void*>(loader_functions.clGetPlatformIDs));
+    const cl_icd_dispatch functions = has_layer ? loader_functions : initialise(layer);
     function_of<void(std::int64_t)>(layer, "clarion_drivers_loaded")(since);
     return functions;
 }

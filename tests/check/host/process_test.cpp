@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "channel/environment.hpp"
 #include "check/host/scenario.hpp"
 #include "support/support.hpp"
 
@@ -142,7 +143,13 @@ LONE_SCENARIO(Loader, OutsideARunTheLayerIsIdle, silence()) {
     const std::string layers = std::getenv("OPENCL_LAYERS");
     void* layer = dlopen(layers.c_str(), RTLD_NOW | RTLD_NOLOAD);
     if (layer == nullptr) return;  // The CUDA toolkit's loader has no layers.
-    EXPECT_NE(reinterpret_cast<int (*)()>(dlsym(layer, "clarion_layer_is_active"))(), 0);
+    const auto is_in_loader =
+        reinterpret_cast<bool (*)(const void*)>(dlsym(layer, "clarion_layer_is_in_loader"));
+    const auto is_in = [&](const char* library) {
+        return is_in_loader(dlsym(dlopen(library, RTLD_NOW | RTLD_NOLOAD), "clFinish"));
+    };
+    // The shim adds the layer only where the loader has not.
+    EXPECT_NE(is_in(std::getenv(channel::variable::usual_loader)), is_in("libOpenCL.so.1"));
 }
 
 }  // namespace
