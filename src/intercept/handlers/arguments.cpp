@@ -10,11 +10,7 @@ using Form = KernelArgument::Form;
 
 void keep_argument(const Call& call, KernelArgument argument) {
     argument.object = call.objects[call.index_of(Param::arg_value)];
-    Kernel& kernel = *call.object<Kernel>(Param::kernel);
-    SharedArguments outdated;  // It is destroyed after the lock, since a tool's state may call the driver.
-    const auto lock = lock_objects();
-    std::swap(kernel.arguments[call.get(Param::arg_index)], argument);
-    std::swap(kernel.launched_with, outdated);
+    call.object<Kernel>(Param::kernel)->set_argument(call.get(Param::arg_index), std::move(argument));
 }
 
 /// Most programs set every argument for every launch, and change few.

@@ -50,14 +50,11 @@ void account_for_setting(const ExtensionCall& call) {
     const auto kernel = succeeded(call) ? kernel_at(call, 0) : nullptr;
     if (!kernel) return;
     const auto index = static_cast<cl_uint>(call.arguments[1]);
-    KernelArgument argument{.form = KernelArgument::Form::set_by_extension,
-                            .extension = std::string(call.name)};
-    SharedArguments outdated;
-    const auto lock = lock_objects();
-    if (mentions_any(call.name, {"SetKernelArg"}) && index < kernel->arguments.size()) {
-        std::swap(kernel->arguments[index], argument);
-        std::swap(kernel->launched_with, outdated);
+    if (mentions_any(call.name, {"SetKernelArg"}) && index < kernel->parameters.size()) {
+        kernel->set_argument(
+            index, {.form = KernelArgument::Form::set_by_extension, .extension = std::string(call.name)});
     } else {
+        const auto lock = lock_objects();
         kernel->extension = call.name;
     }
 }

@@ -24,11 +24,13 @@ void set_kernel_usm_argument(Call& call) {
     set_kernel_svm_argument(call);
     if (call.status != CL_SUCCESS || parameter_set_by(call) == nullptr) return;
     Kernel& kernel = *call.object<Kernel>(Param::kernel);
-    SharedArguments outdated;
-    const auto lock = lock_objects();
-    std::swap(kernel.launched_with, outdated);
-    auto& setter = kernel.arguments[call.get(Param::arg_index)].usm_setter;
-    setter = from_word<decltype(KernelArgument::usm_setter)>(call.function.address);
+    const std::size_t index = call.get(Param::arg_index);
+    KernelArgument argument = [&] {
+        const auto lock = lock_objects();
+        return kernel.arguments[index];
+    }();
+    argument.usm_setter = from_word<decltype(argument.usm_setter)>(call.function.address);
+    kernel.set_argument(index, std::move(argument));
 }
 
 }  // namespace clarion::intercept

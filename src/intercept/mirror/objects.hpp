@@ -169,9 +169,12 @@ struct Kernel : Object {
     std::shared_ptr<const Code> code = std::make_shared<Code>();
     channel::Signature parameters;          ///< One for each, nameless where nothing is known of it.
     std::vector<KernelArgument> arguments;  ///< Guarded.
-    SharedArguments launched_with;          ///< Guarded. A copy of those, which whoever changes them empties.
+    SharedArguments launched_with;          ///< Guarded. A copy of those, which set_argument() empties.
     ExecInfo exec_info;                     ///< Guarded.
     std::string extension;  ///< Guarded. A function, not OpenCL's own, that changed anything but an argument.
+
+    /// Takes the lock itself.
+    void set_argument(std::size_t index, KernelArgument argument);
 };
 
 struct Event : Object {

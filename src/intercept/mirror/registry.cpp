@@ -100,6 +100,13 @@ std::unique_lock<std::mutex> lock_objects() {
     return std::unique_lock(registry().mutex);
 }
 
+void Kernel::set_argument(std::size_t index, KernelArgument argument) {
+    SharedArguments outdated;  // It is destroyed after the lock, since a tool's state may call the driver.
+    const auto lock = lock_objects();
+    std::swap(arguments[index], argument);
+    std::swap(launched_with, outdated);
+}
+
 std::shared_ptr<Object> find_object(const void* handle) {
     const auto lock = lock_objects();
     const auto entry = registry().by_handle.find(handle);

@@ -5,6 +5,7 @@
 #include <clarion/map.hpp>
 #include <clarion/pipeline.hpp>
 
+#include <algorithm>
 #include <functional>
 
 namespace clarion::detail {
@@ -34,6 +35,11 @@ struct HostRoute {
 
     bool borrows;  ///< Whether the device works in the arrays themselves. If not, it takes a Pipeline.
     std::size_t per_piece;  ///< The most elements at a time.
+
+    /// One of the pieces of a job of `count` elements.
+    [[nodiscard]] Elements piece_of(std::size_t count, std::size_t piece) const {
+        return {piece * per_piece, std::min(per_piece, count - piece * per_piece)};
+    }
 };
 
 /// The inputs as arguments, where `buffer_of(input)` gives each array's buffer, in order.

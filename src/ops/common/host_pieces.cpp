@@ -1,7 +1,5 @@
 #include "ops/common/host_pieces.hpp"
 
-#include <algorithm>
-
 #include "ops/common/host_inputs.hpp"
 #include "ops/common/input_copy.hpp"
 #include "ops/common/overlap.hpp"
@@ -23,10 +21,7 @@ void for_each_piece(const Context& context, AnySpan input, DType result, std::sp
     const std::size_t result_size = output.empty() ? 0 : result.size;
     const HostRoute route(context, {&source, 1}, input.size, result_size, result_size);
     const std::size_t pieces = divide_up(input.size, route.per_piece);
-    const ElementsOfPiece read = [&](std::size_t piece) {
-        const std::size_t first = piece * route.per_piece;
-        return Elements{first, std::min(route.per_piece, input.size - first)};
-    };
+    const ElementsOfPiece read = [&](std::size_t piece) { return route.piece_of(input.size, piece); };
     const ElementsOfPiece written = [&](std::size_t piece) {
         return output.empty() ? Elements{} : read(piece);
     };

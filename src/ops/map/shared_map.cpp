@@ -35,8 +35,7 @@ public:
         const detail::HostRoute route(context_, inputs_, count, type_.size, type_.size);
         const std::size_t pieces = std::max<std::size_t>(1, detail::divide_up(count, route.per_piece));
         const detail::ElementsOfPiece within_part = [&](std::size_t piece) {
-            const std::size_t done = piece * route.per_piece;
-            return detail::Elements{done, std::min(route.per_piece, count - done)};
+            return route.piece_of(count, piece);
         };
         const detail::ElementsOfPiece elements = [&](std::size_t piece) {
             return detail::Elements{first + piece * route.per_piece, within_part(piece).count};
