@@ -25,10 +25,11 @@ bool is_built(const Module& module) {
 
 void check_built(const Module& module) {
     if (!is_built(module)) {
-        throw Error(
-            fmt::format("this needs {0}, and Clarion was built without it (there is no '{1}'); install "
-                        "{2} and configure with -D{3}=ON",
-                        module.library, module_file(module).string(), module.package, module.option));
+        throw Error(fmt::format(
+            "this needs {}, which this build of Clarion lacks (there is no '{}'); install Clarion's "
+            "Debian package, or install {} and then build Clarion from its source, with pip or "
+            "with CMake's -D{}=ON",
+            module.library, module_file(module).string(), module.package, module.option));
     }
 }
 
@@ -38,7 +39,10 @@ const void* load_module(const Module& module) {
     void* handle = dlopen(module_file(module).c_str(), RTLD_LAZY | RTLD_LOCAL);
     void* entry = handle != nullptr ? dlsym(handle, "clarion_module") : nullptr;
     if (entry == nullptr) {
-        throw Error(fmt::format("cannot load {}: {}; install {}", module.library, dlerror(), module.package));
+        throw Error(fmt::format(
+            "this needs {}, which cannot be loaded ({}); on Debian or Ubuntu: sudo apt install {}",
+            module.library, dlerror(),
+            module.runtime_packages.empty() ? module.package : module.runtime_packages));
     }
     return reinterpret_cast<const void* (*)()>(entry)();
 }

@@ -11,6 +11,9 @@ struct Module {
     std::string_view library;
     std::string_view package;  ///< Debian's and Ubuntu's, to build it.
     std::string_view option;   ///< CMake's.
+    /// What to install to run the module of a wheel or an archive. Empty for a library whose file changes its
+    /// name with each release, and whose module those therefore lack.
+    std::string_view runtime_packages{};
 };
 
 /// Whether this build of Clarion has the module.

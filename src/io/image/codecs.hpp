@@ -59,7 +59,7 @@ public:
 
 /// Pictures of one page: PNG, JPEG, plain TIFF and many more.
 struct PictureCodecs {
-    static constexpr Module module{"vips", "libvips", "libvips-dev", "CLARION_WITH_VIPS"};
+    static constexpr Module module{"vips", "libvips", "libvips-dev", "CLARION_WITH_VIPS", "libvips42"};
 
     /// Whether a file that starts so is in one of the common formats.
     bool (*recognises)(std::string_view start);
@@ -83,7 +83,7 @@ struct TiffPage {
 
 /// The structure and tags of TIFF files, which the other libraries pass on only in part.
 struct TiffCodecs {
-    static constexpr Module module{"tiff", "libtiff", "libtiff-dev", "CLARION_WITH_VIPS"};
+    static constexpr Module module{"tiff", "libtiff", "libtiff-dev", "CLARION_WITH_VIPS", "libtiff6"};
 
     std::vector<TiffPage> (*pages)(const ImageSource& source);
     std::unique_ptr<Decoder> (*open_slice)(const ImageSource& source, const TiffPage& page);

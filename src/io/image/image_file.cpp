@@ -95,9 +95,13 @@ void ImageFile::open_other(std::string_view start) {
     if (!decoder_ && !start.empty()) decoder_ = pictures.open(source_);
     if (!decoder_) fail_as_no_image(source_.name, start);
     pages_.push_back(decoder_->facts());
+    if (raster_) return;
     // JPEG 2000 may hold georeferencing itself.
-    if (!raster_ && (has_sidecars_ || (starts_as_jp2(start) && is_built(RasterCodecs::module))))
+    if (has_sidecars_ || (starts_as_jp2(start) && is_built(RasterCodecs::module))) {
         add_raster_facts();
+    } else if (starts_as_jp2(start)) {
+        pages_.front().metadata.parts.push_back({"georeferencing (if any: reading it needs GDAL)"});
+    }
 }
 
 void ImageFile::add_raster_facts() {
@@ -115,7 +119,7 @@ void ImageFile::add_raster_facts() {
 void ImageFile::check_sidecars_were_read() {
     ImageFacts& page = pages_.front();
     if (has_mask_file(source_.path) && page.mask != Mask::stored)
-        base::fail_to("use", name(), "GDAL cannot apply its .msk file; mend or remove that");
+        base::fail_to("use", name(), "GDAL cannot apply its .msk file; fix or remove that");
     if (has_world_file(source_.path) &&
         std::ranges::count(page.metadata.parts, "georeferencing", &ImagePart::name) == 0)
         page.metadata.parts.push_back({"world file"});

@@ -98,7 +98,8 @@ struct MapSheet {
 };
 
 struct MapPainter {
-    static constexpr Module module{"pango", "Pango", "libpango1.0-dev", "CLARION_WITH_PANGO"};
+    static constexpr Module module{"pango", "Pango", "libpango1.0-dev", "CLARION_WITH_PANGO",
+                                   "libpangocairo-1.0-0 fonts-dejavu-core"};
 
     /// Whether the installed fonts have all of its characters.
     bool (*can_write)(const std::string& text);

@@ -362,12 +362,12 @@ def test_the_result_of_idw(clarion, blur):
 def test_a_broken_sidecar_is_not_passed_over(refused):
     create("in.tif", noise((9, 11)))
     Path("in.tif.aux.xml").write_text('<PAMDataset><PAMRasterBand band="1"><NoDataValue>0')
-    refused("in.tif -o out.tif", "in.tif.aux.xml", "mend or remove")
+    refused("in.tif -o out.tif", "in.tif.aux.xml", "fix or remove")
     write_png("in.png", noise((9, 11)))
     Path("in.pgw").write_text("30\n0\n")
     refused("in.png -o in.png", "would lose its world file")
     Path("in.png.msk").write_text("no raster")
-    refused("in.png -o out.png", ".msk", "mend or remove")
+    refused("in.png -o out.png", ".msk", "fix or remove")
 
 
 def test_no_file_leads_to_the_network(blur, refused):

@@ -16,7 +16,7 @@ void check_aux_xml(const ImageSource& source) {
     if (std::error_code absent; fs::file_size(file, absent) == 0 || absent) return;
     const Log log;
     const CPLXMLTreeCloser tree(CPLParseXMLFile(local_name(file).c_str()));
-    if (!tree) fail_to("read", file, fmt::format("{}; mend or remove it", log.fault()));
+    if (!tree) fail_to("read", file, fmt::format("{}; fix or remove it", log.fault()));
 }
 
 /// JPEG 2000 holds satellites' measurements too, which libvips takes for a picture's colours and alpha.
