@@ -19,6 +19,12 @@ CallFault null_result_fault(const Call& call) {
             .is_note = true};
 }
 
+/// PyOpenCL asks every device for CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, to learn whether it is NVIDIA's.
+bool asks_if_device_is_nvidias(const Call& call) {
+    return call.function.api == Api::clGetDeviceInfo && call.status == CL_INVALID_VALUE &&
+           call.get(Param::param_name) == 0x4000 && call.get(Param::param_value_size) >= sizeof(cl_uint);
+}
+
 class ErrorCheck final : public Tool {
     void after_call(Call& call) override {
         if (call.is_explained || (call.has_status() ? call.status == CL_SUCCESS : call.result != 0)) return;
@@ -28,7 +34,7 @@ class ErrorCheck final : public Tool {
             // Clean-up code does this on purpose, as it would free(NULL).
             report_failure(
                 call, {.title = "release of a null handle", .cause = "it does nothing", .is_note = true});
-        } else {
+        } else if (!asks_if_device_is_nvidias(call)) {
             report_failure(call, explain_failure(call));
         }
     }

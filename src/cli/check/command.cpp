@@ -16,7 +16,7 @@ namespace {
 class Check : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {"Run any OpenCL program and report its faults, in kernels and on the host",
+        return {"Run any OpenCL program and report its bugs, in kernels and on the host",
                 {"clarion check --json report.json -- ./app", "clarion check --all -- ./app"}};
     }
 

@@ -90,7 +90,7 @@ std::vector<Option> Tuning::options() {
         }
     };
     return {
-        flag("--tune", "Find the quickest work-group size that gives the right result", is_wanted_),
+        flag("--tune", "Find the fastest work-group size that gives the right result", is_wanted_),
         repeatable({"--vary", "NAME=A,B,C", "Have --tune try these values of a macro too", read_variation}),
         repeatable({"--where", "CONDITION", "Only those that meet this, such as 'TILE % STEP == 0'",
                     read_constraint}),

@@ -145,7 +145,7 @@ void add_advice(TerminalText& text, const Advice& advice, const Profile& profile
                           gives_share ? share : ""),
               TerminalText::bold);
     text.line("  " + advice.message);
-    text.line("  mend: " + advice.mend, TerminalText::green);
+    text.line("  fix: " + advice.mend, TerminalText::green);
     std::vector<std::string> places;
     for (const Index index : std::span(advice.places).first(std::min(advice.places.size(), most_places)))
         places.push_back(

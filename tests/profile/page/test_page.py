@@ -115,7 +115,7 @@ def test_names_and_source_stay_text(tab, write):
         "summary b": f"add{SHOWN}",
         ".listing th": SHOWN.split("/")[-1],
         ".listing .code": f"kernel void add() {{  // {SHOWN}",
-        ".listing .note": f"global store: cause{SHOWN}. Mend: mend{SHOWN}.",
+        ".listing .note": f"global store: cause{SHOWN}. Fix: mend{SHOWN}.",
         "#source .empty": f"Not counted: reason{SHOWN}.",
         "#selection dd": f"program{SHOWN}, process 7",
         "#selection p": f"function{SHOWN} at file{SHOWN}:7",

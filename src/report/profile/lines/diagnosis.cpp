@@ -86,7 +86,7 @@ Advice advice_for(const Kernel& kernel, const LineCounts& worst, std::size_t oth
         message += fmt::format("; {} like it", counted(other_lines, "more line is", "more lines are"));
     if (!is_on_gpu) {
         message += fmt::format(
-            ". The saving is what a GPU would gain, {:.0f}% of the kernel's time; on a CPU the mend "
+            ". The saving is what a GPU would gain, {:.0f}% of the kernel's time; on a CPU the fix "
             "may gain nothing, or lose",
             100 * share);
     }
@@ -97,7 +97,7 @@ Advice advice_for(const Kernel& kernel, const LineCounts& worst, std::size_t oth
 
 std::pair<std::string, std::string> cause_and_mend(const LineCounts& line) {
     if (line.action == Action::loop) {
-        return {"neighbouring work-items take different numbers of turns",
+        return {"neighbouring work-items run different numbers of iterations",
                 "give neighbouring work-items equal shares of the work, or have a whole group share each "
                 "long job"};
     }

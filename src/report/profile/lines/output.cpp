@@ -84,7 +84,7 @@ void add_rows(TerminalText& text, const Kernel& kernel) {
             if (times < 1.5) continue;
             text.line(fmt::format("      {:.1f} times the ideal: {}", times, line.cause),
                       TerminalText::yellow);
-            text.line("      mend: " + line.mend, TerminalText::faint);
+            text.line("      fix: " + line.mend, TerminalText::faint);
         }
     }
     if (left_out > 0)

@@ -9,7 +9,7 @@ function adviceItem(profile, advice, links) {
     element("b", "", formatTime(advice.saving)), meter(share), element("span", "muted", formatShare(share)));
   const words = element("div", "",
     element("p", "", element("span", "kind", advice.kind), " ", advice.message, "."),
-    element("p", "", element("span", "muted", "Mend: "), advice.mend, "."));
+    element("p", "", element("span", "muted", "Fix: "), advice.mend, "."));
   const places = element("div", "places");
   const item = element("li", "", saving, words, places);
 
@@ -37,10 +37,10 @@ function adviceItem(profile, advice, links) {
 /** @param {Profile} profile @param {Links} links */
 function showAdvice(profile, links) {
   if (profile.advice.length === 0) {
-    fillSection("advice", "", emptyPanel("None: the profiler found no waste that is worth mending."));
+    fillSection("advice", "", emptyPanel("None: the profiler found no waste that is worth fixing."));
     return;
   }
   const list = element("ol", "panel");
   for (const advice of profile.advice) list.append(adviceItem(profile, advice, links));
-  fillSection("advice", "by the time that each mend would save", list);
+  fillSection("advice", "by the time that each fix would save", list);
 }

@@ -60,7 +60,7 @@ function sourceLine(number, text, accesses) {
   rows[0].prepend(...cells);
 
   for (const { space, access, cause, mend } of accesses.filter((each) => each.cause)) {
-    const note = element("p", "note", element("b", "", `${space} ${access}:`), ` ${cause}.`, mend && ` Mend: ${mend}.`);
+    const note = element("p", "note", element("b", "", `${space} ${access}:`), ` ${cause}.`, mend && ` Fix: ${mend}.`);
     const cell = element("td", "", note);
     cell.colSpan = countColumns.length + 1;
     rows.push(element("tr", "", element("td"), cell));
