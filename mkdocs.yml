@@ -13,6 +13,7 @@ watch: [CHANGELOG.md, include, python/clarion]
 nav:
   - Start:
       - index.md
+      - install.md
   - Tutorials:
       - find-a-bug.md
       - make-it-faster.md

@@ -5,6 +5,6 @@ if(CPACK_GENERATOR STREQUAL "DEB")
     if(NOT shlibdeps)
         message(FATAL_ERROR "There is no dpkg-shlibdeps; install dpkg-dev")
     endif()
-    # Folders have the umask of whoever makes the package.
-    execute_process(COMMAND chmod -R go=rX "${CPACK_TEMPORARY_DIRECTORY}" COMMAND_ERROR_IS_FATAL ANY)
 endif()
+# Folders have the umask of whoever makes the package.
+execute_process(COMMAND chmod -R go=rX "${CPACK_TEMPORARY_DIRECTORY}" COMMAND_ERROR_IS_FATAL ANY)

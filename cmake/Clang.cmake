@@ -20,6 +20,14 @@ function(clarion_find_clang version)
         return()
     endif()
 
+    if(CLARION_PORTABLE)
+        # The linker takes only what is used, which is a sixth of the shared libraries.
+        cmake_path(GET llvm_library PARENT_PATH folder)
+        file(GLOB archives ${folder}/libclang[A-Z]*.a ${folder}/libLLVM*.a)
+        set(clang_library "")
+        set(llvm_library -Wl,--gc-sections,--start-group ${archives} -Wl,--end-group -l:libz.a -l:libzstd.a -l:libtinfo.a)
+    endif()
+
     add_library(clarion_llvm INTERFACE IMPORTED GLOBAL)
     target_include_directories(clarion_llvm INTERFACE ${llvm_headers})
     target_link_libraries(clarion_llvm INTERFACE ${llvm_library})

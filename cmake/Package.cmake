@@ -1,4 +1,4 @@
-# What lets other projects find Clarion: a CMake package, a pkg-config file and a Debian package.
+# What lets other projects find Clarion: a CMake package, a pkg-config file, and what `cpack` makes.
 include(CMakePackageConfigHelpers)
 
 # The build tree gets the CMake package too, so that it serves as a prefix.
@@ -22,7 +22,10 @@ configure_file(${CMAKE_CURRENT_LIST_DIR}/clarion.pc.in clarion.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/clarion.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/clarion RENAME copyright)
+if(CLARION_NOTICES)  # A folder with the licences of what a portable build holds.
+    install(DIRECTORY ${CLARION_NOTICES}/ DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/clarion/third-party)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
-    include(${CMAKE_CURRENT_LIST_DIR}/Debian.cmake)
+    include(${CMAKE_CURRENT_LIST_DIR}/Packing.cmake)
 endif()

@@ -3,7 +3,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
     OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind 3.1 CONFIG REQUIRED)
 
-nanobind_add_module(clarion_python NB_SUPPRESS_WARNINGS PROTECT_STACK
+# With nanobind's own code in the package nanobind-backend, one module serves every Python from 3.10 on.
+nanobind_add_module(clarion_python BACKEND_MODULE nanobind_backend NB_SUPPRESS_WARNINGS PROTECT_STACK
     src/array.cpp
     src/blur.cpp
     src/buffer.cpp
@@ -43,21 +44,18 @@ if(TARGET clarion_captured)
     target_link_libraries(clarion_python PRIVATE clarion_captured)
     target_compile_definitions(clarion_python PRIVATE CLARION_WITH_CAPTURES)
 endif()
-# nanobind's own sources are not held to this project's warnings.
-target_compile_options(nanobind-static-ps PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-w>)
 
 # With this folder of the build tree on PYTHONPATH, `import clarion` works.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/clarion)
 set_target_properties(clarion_python PROPERTIES
-    OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN")
+    OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN/${CMAKE_INSTALL_LIBDIR}")
 foreach(file __init__.py _capture.py _channels.py _core.pyi _cross_validation.py _dask_reduce.py _frames.py
         _indexing.py _inputs.py _profiler.py _pyopencl.py dask.py py.typed)
     configure_file(clarion/${file} ${package}/${file} COPYONLY)
 endforeach()
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/clarion_tools ${CMAKE_CURRENT_BINARY_DIR}/clarion_tools SYMBOLIC)
+file(CREATE_LINK ../../${CMAKE_INSTALL_BINDIR} ${package}/bin SYMBOLIC)
 
-# A wheel holds no links, so its copy of the library has the name that the module asks for.
 if(SKBUILD)
-    install(TARGETS clarion_python LIBRARY DESTINATION clarion COMPONENT python)
-    install(PROGRAMS $<TARGET_FILE:clarion> RENAME $<TARGET_SONAME_FILE_NAME:clarion>
-        DESTINATION clarion COMPONENT python)
+    install(TARGETS clarion_python LIBRARY DESTINATION .)
 endif()

@@ -24,4 +24,4 @@ def main() -> NoReturn:
     for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored, signal.SIG_DFL)
     entries = (entry.partition(b"=") for entry in Path("/proc/self/environ").read_bytes().split(b"\0"))
-    os.execve(command, [command, *sys.argv[1:]], {name: value for name, _, value in entries if name})
+    os.execve(command, [str(command), *sys.argv[1:]], {name: value for name, _, value in entries if name})

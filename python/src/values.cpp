@@ -35,7 +35,7 @@ std::vector<std::int64_t> counts_from(const Role& role, nb::handle given) {
 }
 
 std::optional<PlainNumber> number_from(nb::handle given) {
-    if (PyFloat_Check(given.ptr())) return PyFloat_AS_DOUBLE(given.ptr());
+    if (PyFloat_Check(given.ptr())) return PyFloat_AsDouble(given.ptr());
     if (std::int64_t integer = 0; nb::try_cast(given, integer)) return integer;
     if (std::uint64_t large = 0; nb::try_cast(given, large)) return large;
     if (PyLong_Check(given.ptr())) {

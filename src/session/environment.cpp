@@ -43,8 +43,9 @@ std::string library_path() {
     return usual.empty() ? shim : shim + ":" + usual;
 }
 
+/// The system's, which is not the one that a wheel's command runs on.
 std::string usual_loader() {
-    void* handle = dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    void* handle = dlopen("libOpenCL.so.1", RTLD_LAZY);
     link_map* loader = nullptr;
     const bool is_real = handle != nullptr && dlinfo(handle, RTLD_DI_LINKMAP, &loader) == 0 &&
                          !channel::is_shim(loader->l_name);

@@ -13,6 +13,9 @@ clarion_add_pytest(python . SLOW PYTHON ${Python_EXECUTABLE} ENVIRONMENT ${envir
 execute_process(COMMAND /usr/bin/python3 -c "import pyopencl, sys; print(*sys.version_info[:2], sep='.', end='')"
     OUTPUT_VARIABLE system_python ERROR_QUIET)
 if(system_python STREQUAL "${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}")
+    execute_process(COMMAND ${Python_EXECUTABLE} -c "import nanobind_backend as b; print(*b.__path__, end='')"
+        OUTPUT_VARIABLE backend COMMAND_ERROR_IS_FATAL ANY)
+    file(CREATE_LINK ${backend} ${PROJECT_BINARY_DIR}/python/nanobind_backend SYMBOLIC)
     add_test(NAME slow_python_of_the_system CONFIGURATIONS Whole WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
         COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider test_buffers.py test_pyopencl.py test_runtime.py)
     set_tests_properties(slow_python_of_the_system PROPERTIES ENVIRONMENT "${environment}")

@@ -1,5 +1,7 @@
-# `cpack` makes one package of the library, its headers and the command.
+# `cpack` makes one Debian package of the library, its headers and the command; `cpack -G TXZ` makes an archive.
 set(CPACK_GENERATOR DEB)
+set(CPACK_SYSTEM_NAME ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+string(TOLOWER ${CPACK_SYSTEM_NAME} CPACK_SYSTEM_NAME)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_SOURCE_IGNORE_FILES "/\\.git" "^${PROJECT_BINARY_DIR}/")
