@@ -107,7 +107,7 @@ markdown_extensions:
       permalink: true
       slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}  # The anchors that GitHub makes.
 
-hooks: [docs/site/cpp_reference.py, docs/site/repository_links.py]
+hooks: [docs/site/cpp_reference.py, docs/site/github_markdown.py]
 
 plugins:
   - search:

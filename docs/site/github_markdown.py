@@ -1,7 +1,7 @@
-"""A MkDocs hook: makes links that leave docs/ work on the site as they do on GitHub.
+"""A MkDocs hook: makes pages that are written for GitHub work on the site.
 
-A Markdown file in the repository's root becomes a page, a public header leads to its reference, and any other file
-is shown as a listing under source/. A folder has no page, so a link to one becomes plain text.
+Links may leave docs/. A Markdown file in the repository's root becomes a page, a public header leads to its reference,
+and any other file is shown as a listing under source/. A folder has no page, so a link to one becomes plain text.
 """
 
 import re
@@ -60,3 +60,8 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     for page in files.documentation_pages():
         folder = Path(page.abs_src_path).parent
         page.content_string = LINK.sub(partial(site_link, folder, files, config), page.content_string)
+
+
+def on_page_content(html: str, **_: object) -> str:
+    """GitHub needs a bar in a table's cell escaped even within code, where Python-Markdown keeps the backslash."""
+    return re.sub(r"<td.*</td>", lambda cell: cell[0].replace("\\|", "|"), html)
