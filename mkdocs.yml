@@ -12,16 +12,19 @@ watch: [CHANGELOG.md, include, python/clarion]
 
 nav:
   - Start:
-      - index.md
+      - Overview: index.md
       - install.md
+      - Changelog: CHANGELOG.md
   - Tutorials:
       - find-a-bug.md
       - make-it-faster.md
       - write-an-application.md
+      - kernels.md
   - Tools:
       - commands.md
       - Check:
           - check.md
+          - ci.md
           - check-kernels.md
           - check-images.md
           - check-races.md
@@ -33,7 +36,6 @@ nav:
           - check-order.md
           - check-reach.md
           - check-places.md
-          - ci.md
       - Profile and replay:
           - profile.md
           - profile-lines.md
@@ -45,19 +47,18 @@ nav:
           - idw-command.md
   - Library:
       - C++:
-          - cmake.md
           - runtime.md
-          - kernels.md
-          - host-memory.md
+          - cmake.md
           - textures.md
           - queues.md
+          - host-memory.md
           - frames.md
           - devices.md
           - other-libraries.md
       - Python:
-          - python.md
-          - python-kernels.md
-          - python-queues.md
+          - Overview: python.md
+          - Buffers and kernels: python-kernels.md
+          - Queues and frames: python-queues.md
           - python-pyopencl.md
           - python-dask.md
       - Operators:
@@ -79,7 +80,6 @@ nav:
       - building.md
       - architecture.md
       - formats.md
-  - Changelog: CHANGELOG.md
 
 validation:
   omitted_files: warn

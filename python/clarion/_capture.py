@@ -157,7 +157,7 @@ class Capture:
             for i, program in enumerate(manifest["programs"])
         ]
         self.omissions: list[str] = manifest["omissions"]
-        self.launches = [
+        self.launches: list[CapturedLaunch] = [
             CapturedLaunch(
                 kernel=entry["kernel"],
                 number=entry["number"],
