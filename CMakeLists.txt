@@ -18,6 +18,9 @@ option(CLARION_WERROR "Treat compiler warnings as errors" OFF)
 option(CLARION_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(CLARION_PRECOMPILE "Precompile system headers" OFF)
 
+# The checker, the profiler and capture need Linux.
+string(COMPARE EQUAL "${CMAKE_SYSTEM_NAME}" Linux clarion_has_tools)
+
 # Most of the compiler's time goes on headers, so each target's files are compiled as one. A compiler cache
 # does better with single files.
 if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_UNITY_BUILD AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
@@ -48,6 +51,12 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                         -Wno-missing-field-initializers $<$<BOOL:${CLARION_WERROR}>:-Werror>)
+endif()
+if(MSVC)
+    add_compile_options(/utf-8 /Zc:preprocessor /bigobj)
+elseif(MINGW)
+    add_compile_options(-Wa,-mbig-obj)
+    enable_language(RC)
 endif()
 if(CLARION_SANITIZE)
     include(cmake/Sanitizers.cmake)
@@ -83,7 +92,7 @@ elseif(PROJECT_IS_TOP_LEVEL)
 endif()
 if(CLARION_BUILD_BENCH)
     add_subdirectory(bench)
-elseif(CLARION_BUILD_TESTS)
+elseif(CLARION_BUILD_TESTS AND clarion_has_tools)
     add_subdirectory(bench EXCLUDE_FROM_ALL)
     # clang-tidy reads the benchmarks all the same, and needs the header of this one's kernels.
     set_target_properties(bench_check PROPERTIES EXCLUDE_FROM_ALL OFF)

@@ -7,8 +7,10 @@ target_link_libraries(clarion
 # A minor release keeps programs' source working, but may add members to the structs that they pass.
 set_target_properties(clarion PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux OR MINGW)
     target_link_options(clarion PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+elseif(MSVC)
+    set_target_properties(clarion PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)  # The headers declare no data.
 endif()
 
 # One part of the library, named clarion_NAME: its C++ sources and its kernels.
@@ -57,11 +59,15 @@ if(nlohmann_json_FOUND AND (CLARION_BUILD_CLI OR CLARION_BUILD_PYTHON))
 endif()
 
 if(CLARION_BUILD_CLI)
-    include(${PROJECT_SOURCE_DIR}/cmake/Clang.cmake)
     set(parts_folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/clarion)
     set(parts_install_folder ${CMAKE_INSTALL_LIBDIR}/clarion)
     add_compile_definitions(CLARION_PARTS_FROM_BIN="${bin_to_lib}/clarion")
+    add_subdirectory(io)
+    add_subdirectory(replay)
+endif()
 
+if(CLARION_BUILD_CLI AND clarion_has_tools)
+    include(${PROJECT_SOURCE_DIR}/cmake/Clang.cmake)
     add_subdirectory(channel)
     add_subdirectory(rewrite)
     add_subdirectory(instrumented)
@@ -71,12 +77,13 @@ if(CLARION_BUILD_CLI)
     add_subdirectory(report)
     add_subdirectory(session)
     add_subdirectory(geo)
-    add_subdirectory(io)
-    add_subdirectory(replay)
-    add_subdirectory(cli)
 
     # These run once for a command or a build, and full optimisation would double their time to compile.
     foreach(part IN ITEMS report session unit)
         target_compile_options(clarion_${part} PRIVATE $<$<CONFIG:Release>:-O1>)
     endforeach()
+endif()
+
+if(CLARION_BUILD_CLI)
+    add_subdirectory(cli)
 endif()

@@ -1,5 +1,16 @@
+if(WIN32)
+    set(os system/windows)
+else()
+    set(os system/posix)
+endif()
+
 # It needs nothing of the runtime, so code that runs in a user's process takes these objects too.
-clarion_add_part(base SOURCES files.cpp status.cpp store.cpp)
+clarion_add_part(base SOURCES files.cpp status.cpp store.cpp ${os}/paths.cpp ${os}/special_files.cpp)
+clarion_add_part(system SOURCES ${os}/drivers.cpp ${os}/libraries.cpp ${os}/memory.cpp ${os}/threads.cpp)
 if(CLARION_BUILD_CLI)
+    clarion_add_tool_part(command_system ${os}/signals.cpp ${os}/terminal.cpp ${os}/workers.cpp)
+    target_link_libraries(clarion_command_system PRIVATE clarion)
+endif()
+if(CLARION_BUILD_CLI AND clarion_has_tools)
     clarion_add_tool_part(process process.cpp)
 endif()

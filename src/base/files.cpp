@@ -24,8 +24,8 @@ StagedFile::StagedFile(const fs::path& destination) : destination_(destination),
         if (!std::ofstream(destination_, std::ios::app)) fail_to("write", destination);
     }
     std::random_device random;
-    path_ = destination_.parent_path() /
-            fmt::format(".clarion-{:08x}{:08x}{}", random(), random(), destination.extension().string());
+    path_ = destination_.parent_path() / fmt::format(".clarion-{:08x}{:08x}", random(), random());
+    path_ += destination.extension();
     if (!std::ofstream(path_)) fail_to("write", destination);
     if (fs::exists(status)) fs::permissions(path_, status.permissions(), error);
 }

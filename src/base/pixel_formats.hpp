@@ -67,8 +67,8 @@ inline constexpr auto channel_types = std::to_array<ChannelType>({
 
 /// RGBA floats are {float32, 16}, and a packed pixel is one integer. The size is 0 for an unknown format.
 constexpr DType pixel_of(cl_channel_order order, cl_channel_type type) noexcept {
-    const auto* layout = std::ranges::find(channel_orders, order, &ChannelOrder::value);
-    const auto* channel = std::ranges::find(channel_types, type, &ChannelType::value);
+    const auto layout = std::ranges::find(channel_orders, order, &ChannelOrder::value);
+    const auto channel = std::ranges::find(channel_types, type, &ChannelType::value);
     if (layout == channel_orders.end() || channel == channel_types.end()) return {};
     return {channel->sample.scalar, channel->sample.size * (channel->is_packed ? 1 : layout->channels)};
 }

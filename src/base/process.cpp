@@ -1,15 +1,11 @@
 #include "base/process.hpp"
 
-#include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <system_error>
-#include <thread>
 
 namespace clarion::base {
 
@@ -47,19 +43,6 @@ private:
     int descriptor_;
 };
 
-[[noreturn]] void be_worker(const std::function<void()>& work) try {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    const rlimit no_core{};
-    setrlimit(RLIMIT_CORE, &no_core);
-    const int nowhere = open("/dev/null", O_WRONLY);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
-    work();
-    _exit(0);
-} catch (...) {
-    _exit(1);
-}
-
 }  // namespace
 
 pid_t spawn(const Child& child) {
@@ -93,26 +76,6 @@ ChildOutput output_of(Child child, std::string_view input) {
     const pid_t id = spawn(child);
     while (waitpid(id, nullptr, 0) < 0 && errno == EINTR) continue;
     return {out.contents(), err.contents()};
-}
-
-int run_forked(std::string_view purpose, const std::function<void()>& work,
-               const std::function<void()>& meanwhile) {
-    std::signal(SIGCHLD, SIG_DFL);  // While it is ignored, a child leaves no status.
-    const pid_t id = fork();
-    if (id < 0)
-        throw std::system_error(errno, std::generic_category(),
-                                "cannot start a process to " + std::string(purpose));
-    if (id == 0) be_worker(work);
-    int status = 0;
-    try {
-        for (; waitpid(id, &status, WNOHANG) == 0; std::this_thread::sleep_for(std::chrono::milliseconds(20)))
-            meanwhile();
-    } catch (...) {
-        kill(id, SIGKILL);
-        waitpid(id, nullptr, 0);
-        throw;
-    }
-    return status;
 }
 
 }  // namespace clarion::base

@@ -1,12 +1,12 @@
 #pragma once
 
-// Child processes. A command's first word is looked for on the PATH, and no shell reads the others.
+// Child processes of the tools, which need Linux.
+// A command's first word is looked for on the PATH, and no shell reads the others.
 
 #include <sys/types.h>
 
 #include <array>
 #include <csignal>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,11 +34,5 @@ struct ChildOutput {
 /// Runs it to its end. There is no exit status: inside another program, that may reap the child first.
 /// Throws as spawn() does.
 ChildOutput output_of(Child child, std::string_view input = {});
-
-/// Runs `work` in a silent copy of this process, which leaves no core dump and does not outlive the call.
-/// Calls `meanwhile` every 20 ms, and gives the status as waitpid does. An exception in `work` gives exit
-/// status 1.
-int run_forked(std::string_view purpose, const std::function<void()>& work,
-               const std::function<void()>& meanwhile);
 
 }  // namespace clarion::base

@@ -98,8 +98,8 @@ constexpr std::array statuses{
 };
 
 const Status* find_status(cl_int code) {
-    const auto* found = std::ranges::find(statuses, code, &Status::code);
-    return found != statuses.end() ? found : nullptr;
+    const auto found = std::ranges::find(statuses, code, &Status::code);
+    return found != statuses.end() ? &*found : nullptr;
 }
 
 }  // namespace

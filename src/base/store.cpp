@@ -1,7 +1,6 @@
 #include "base/store.hpp"
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <fstream>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "base/checksum.hpp"
+#include "base/system/paths.hpp"
 #include "base/text.hpp"
 
 namespace clarion::base {
@@ -30,24 +30,28 @@ std::string entry_heading(std::string_view kind, std::string_view key) {
     return fmt::format("clarion-store 1 {} {}\n{}", kind, key.size(), key);
 }
 
+bool is_hash(std::string_view text) {
+    return text.size() == 16 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+/// As "unit-0123456789abcdef-1f-bc3" is.
+bool is_unversioned_check_entry(const fs::path& file) {
+    const std::vector<std::string> parts = fields(text_of(file.filename()), '-');
+    if (parts.size() < 4 || (parts[0] != "unit" && parts[0] != "macros" && !parts[0].starts_with("binary")))
+        return false;
+    return is_hash(parts[parts.size() - 3]);
+}
+
 /// Release 0.3 had two caches in this folder, and nothing else would remove their files.
 void remove_unversioned_entries(const fs::path& folder) {
     std::error_code ignored;
-    const auto remove = [&](const fs::path& parent, std::string_view before, std::string_view after) {
-        std::string pattern(before);
-        for (int digit = 0; digit < 16; ++digit) pattern += "[0-9a-f]";
-        pattern += after;
-        bool removed = false;
-        for (const fs::directory_entry& file : fs::directory_iterator(parent, ignored)) {
-            if (fnmatch(pattern.c_str(), file.path().filename().c_str(), 0) == 0)
-                removed |= fs::remove(file, ignored);
-        }
-        return removed;
-    };
-    remove(folder, "", ".clarion-cache");
+    for (const fs::path& file : fs::directory_iterator(folder, ignored)) {
+        if (file.extension() == ".clarion-cache" && is_hash(text_of(file.stem()))) fs::remove(file, ignored);
+    }
     bool emptied = false;
-    for (const char* kind : {"unit-", "macros-", "binary*-"})
-        emptied |= remove(folder / "check", kind, "-*-*");
+    for (const fs::path& file : fs::directory_iterator(folder / "check", ignored)) {
+        if (is_unversioned_check_entry(file)) emptied |= fs::remove(file, ignored);
+    }
     // This fails, as it should, if the folder holds anything else.
     if (emptied && !fs::is_symlink(folder / "check")) fs::remove(folder / "check", ignored);
 }
@@ -57,10 +61,9 @@ void remove_unversioned_entries(const fs::path& folder) {
 std::optional<Store> Store::from_environment() {
     if (const std::string off = environment("CLARION_NO_CACHE"); !off.empty() && off != "0")
         return std::nullopt;
-    if (const fs::path chosen = environment("CLARION_CACHE_DIR"); !chosen.empty()) return Store(chosen);
-    if (const fs::path caches = environment("XDG_CACHE_HOME"); !caches.empty())
-        return Store(caches / "clarion");
-    if (const fs::path home = environment("HOME"); !home.empty()) return Store(home / ".cache/clarion");
+    if (const std::string chosen = environment("CLARION_CACHE_DIR"); !chosen.empty())
+        return Store(path_from(chosen));
+    if (const fs::path caches = user_cache_folder(); !caches.empty()) return Store(caches / "clarion");
     return std::nullopt;
 }
 
@@ -122,7 +125,7 @@ void Store::prune() const {
     for (const fs::directory_entry& file : fs::directory_iterator(folder_)) {
         if (file.path().extension() != entry_extension) continue;
         const std::uintmax_t size = file.file_size(gone);
-        if (!gone) entries.emplace_back(file.last_write_time(gone), size, file);
+        if (!gone) entries.emplace_back(file.last_write_time(gone), size, file.path());
     }
     std::ranges::sort(entries, std::greater{});
     std::uintmax_t bytes = 0;

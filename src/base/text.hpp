@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cstdint>
-#include <cstdlib>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/from_chars.hpp"
+#include "base/system/environment.hpp"
 
 namespace clarion::base {
 
@@ -57,7 +58,8 @@ constexpr std::string_view without_byte_order_mark(std::string_view text) {
 template <class T, class... Base>
 std::optional<T> whole_text_as(std::string_view text, Base... base) {
     T number{};
-    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
+    const auto [stop, error] =
+        clarion::base::from_chars(text.data(), text.data() + text.size(), number, base...);
     if (error != std::errc{} || stop != text.data() + text.size()) return std::nullopt;
     return number;
 }
@@ -72,12 +74,6 @@ inline std::string shape_text(std::span<const std::size_t> shape) {
     std::string text;
     for (const std::size_t length : shape) text += (text.empty() ? "" : ", ") + std::to_string(length);
     return '(' + text + (shape.size() == 1 ? ",)" : ")");
-}
-
-/// An environment variable; empty where it is not set.
-inline std::string environment(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
 }
 
 }  // namespace clarion::base

@@ -1,13 +1,11 @@
 #include "captured/folder.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <set>
 #include <utility>
 
+#include "base/system/special_files.hpp"
 #include "captured/files.hpp"
 
 namespace clarion::captured {
@@ -16,43 +14,32 @@ namespace fs = std::filesystem;
 
 namespace {
 
-struct Descriptor {
-    explicit Descriptor(int opened) : number(opened) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor() { close(number); }
-
-    int number;
-};
-
 /// A regular file within the folder.
 class Member {
 public:
     Member(const fs::path& folder, std::string name)
-        : folder_(folder), name_(std::move(name)), file_(open(folder.c_str(), O_PATH | O_CLOEXEC)) {
-        const fs::path path = name_;
-        if (path.has_parent_path()) descend(path.parent_path(), S_IFDIR);
-        descend(path.filename(), S_IFREG);
+        : folder_(folder), name_(std::move(name)), file_(folder, name_) {
+        using Fault = base::FileBeneath::Fault;
+        if (file_.fault == Fault::link) refuse("is reached by a symbolic link");
+        if (file_.fault == Fault::not_regular) refuse("is not a regular file");
+        if (file_.fault == Fault::see_errno) refuse_for_errno();
     }
 
-    [[nodiscard]] std::uint64_t size() const { return size_; }
+    [[nodiscard]] std::uint64_t size() const { return file_.size; }
 
     void require_at_most(std::size_t limit) const {
-        if (size_ > limit) refuse(fmt::format("is over the limit of {} MiB", limit >> 20U));
+        if (file_.size > limit) refuse(fmt::format("is over the limit of {} MiB", limit >> 20U));
     }
 
     void require_contents(std::uint64_t size) const {
         const std::uint64_t wanted = contents_header(size).size() + size;
-        if (size_ != wanted) refuse(fmt::format("has {} bytes, but should have {}", size_, wanted));
+        if (file_.size != wanted) refuse(fmt::format("has {} bytes, but should have {}", file_.size, wanted));
     }
 
     void read_into(char* data, std::size_t count) const {
-        for (std::size_t done = 0; done < count;) {
-            const ssize_t got = ::read(file_.number, data + done, count - done);
-            if (got == 0) refuse("is cut short");
-            if (got < 0 && errno != EINTR) refuse_for_errno();
-            done += std::max<ssize_t>(got, 0);
-        }
+        if (count == 0 || std::fread(data, count, 1, file_.stream.get()) == 1) return;
+        if (std::feof(file_.stream.get()) != 0) refuse("is cut short");
+        refuse_for_errno();
     }
 
     [[nodiscard]] std::string text(std::size_t count) const {
@@ -66,25 +53,13 @@ public:
     }
 
 private:
-    void descend(const fs::path& entry, mode_t kind) {
-        struct stat status {};
-        if (fstatat(file_.number, entry.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) refuse_for_errno();
-        if (S_ISLNK(status.st_mode)) refuse("is reached by a symbolic link");
-        if ((status.st_mode & S_IFMT) != kind) refuse("is not a regular file");
-        const int inner = openat(file_.number, entry.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-        if (inner < 0) refuse_for_errno();
-        close(std::exchange(file_.number, inner));
-        size_ = status.st_size;
-    }
-
     [[noreturn]] void refuse_for_errno() const {
         refuse(errno == ENOENT ? "is missing" : "cannot be read: " + std::generic_category().message(errno));
     }
 
     fs::path folder_;
     std::string name_;
-    Descriptor file_;
-    std::uint64_t size_ = 0;
+    base::FileBeneath file_;
 };
 
 Manifest read_manifest(const fs::path& folder) {

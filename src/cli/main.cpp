@@ -87,6 +87,9 @@ int run(int argc, char** argv) {
         return done;
     }
 
+    if (argc > 1 && std::ranges::count(base::split(CLARION_ABSENT_COMMANDS, " "), argv[1]) != 0)
+        throw Error(fmt::format("'clarion {}' needs Linux", argv[1]));
+
     CLI::App parser("Clarion: OpenCL, loud and clear", "clarion");
     parser.set_version_flag("--version", "clarion " CLARION_VERSION);
     parser.require_subcommand(0, 1);
@@ -135,7 +138,7 @@ int main(int argc, char** argv) {
     using namespace clarion::cli;
     remove_outputs_on_signals();
     try {
-        route_library_messages();
+        prepare_console();
         return run(argc, argv);
     } catch (const UsageError& error) {
         tell(error.what());

@@ -1,8 +1,5 @@
 add_library(clarion_io STATIC
     array/array_file.cpp
-    blur/frames.cpp
-    blur/pages.cpp
-    raw/raw_file.cpp
     image/conversions.cpp
     image/image_file.cpp
     image/image_output.cpp
@@ -14,7 +11,15 @@ add_library(clarion_io STATIC
     array/npy.cpp
     array/python_literal.cpp)
 target_include_directories(clarion_io PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(clarion_io PUBLIC clarion PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(clarion_io PUBLIC clarion PRIVATE fmt::fmt Threads::Threads)
+
+add_subdirectory(table)
+
+# The rest serves only the commands that need Linux.
+if(NOT clarion_has_tools)
+    return()
+endif()
+target_sources(clarion_io PRIVATE blur/frames.cpp blur/pages.cpp raw/raw_file.cpp)
 
 find_package(PkgConfig QUIET)
 
@@ -71,4 +76,3 @@ clarion_add_module(raster "" WITH gdal
     NEEDS "libtiff-dev"
     SOURCES image/raster/module.cpp image/raster/annotations.cpp image/raster/decoder.cpp image/raster/later_page.cpp image/raster/offline.cpp image/raster/samples.cpp)
 add_subdirectory(plot)
-add_subdirectory(table)

@@ -1,11 +1,11 @@
 #include "io/module.hpp"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <clarion/error.hpp>
 
 #include "base/installation.hpp"
+#include "base/system/libraries.hpp"
 
 namespace clarion::io {
 
@@ -36,12 +36,12 @@ void check_built(const Module& module) {
 const void* load_module(const Module& module) {
     check_built(module);
     // Never closed: these libraries start threads and register exit handlers.
-    void* handle = dlopen(module_file(module).c_str(), RTLD_LAZY | RTLD_LOCAL);
-    void* entry = handle != nullptr ? dlsym(handle, "clarion_module") : nullptr;
+    std::string reason;
+    void* entry = base::load_symbol(module_file(module), "clarion_module", reason);
     if (entry == nullptr) {
         throw Error(fmt::format(
             "this needs {}, which cannot be loaded ({}); on Debian or Ubuntu: sudo apt install {}",
-            module.library, dlerror(),
+            module.library, reason,
             module.runtime_packages.empty() ? module.package : module.runtime_packages));
     }
     return reinterpret_cast<const void* (*)()>(entry)();

@@ -1,10 +1,8 @@
 #include "replay/trial_worker.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <csignal>
-
+#include "base/system/workers.hpp"
 #include "replay/group_sizes.hpp"
 #include "replay/resources.hpp"
 #include "replay/search/search.hpp"
@@ -104,7 +102,7 @@ struct TrialWorker {
                                                   : Outcome::crashed,
                    error.what());
         }
-        alarm(0);
+        base::Workers::set_alarm(0);
         return trial.was_harmless() && (reference || !spec.expectations.empty());
     }
 
@@ -130,7 +128,7 @@ struct TrialWorker {
             throw ArgumentError("the kernel writes no buffer, so nothing can be validated");
         trial.outcome = Outcome::crashed;
         const auto run = [&] {
-            alarm(ledger.patience);
+            base::Workers::set_alarm(ledger.patience);
             return launch.run();
         };
         const Clock::time_point start = Clock::now();
@@ -175,7 +173,6 @@ struct TrialWorker {
 
 void continue_trials(const LaunchSpec& spec, const TuningSpace& space, const TuningCallbacks& callbacks,
                      Ledger& ledger) {
-    std::signal(SIGALRM, SIG_DFL);
     TrialWorker{spec, space, callbacks, ledger}.work();
 }
 

@@ -43,8 +43,8 @@ struct TuningCallbacks {
 /// Times each candidate whose results match their expectations, or else those of the first right one. With no
 /// expectation at all the untuned launch must be right, or it is the only trial.
 ///
-/// Candidates run in forked workers, since a wrong one may crash, hang, or spoil the driver for the rest. So
-/// the caller must not have started a driver.
+/// Candidates run in base::Workers, since a wrong one may crash, hang, or spoil the driver for the rest.
+/// Those may be forked, so the caller must not have started a driver.
 std::vector<Trial> tune(const LaunchSpec& spec, const TuningSpace& space,
                         const TuningCallbacks& callbacks = {});
 

@@ -3,7 +3,6 @@ clarion_add_part(runtime
         context.cpp
         device/device.cpp
         device/device_choice.cpp
-        device/drivers.cpp
         device_array.cpp
         dtype.cpp
         event.cpp

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "base/files.hpp"
+#include "base/system/paths.hpp"
 #include "runtime/context_state.hpp"
 #include "runtime/khronos.hpp"
 #include "runtime/program/background.hpp"
@@ -145,7 +146,7 @@ Program Context::load(std::span<const std::byte> binary) const {
 
 Program Context::load_file(const std::filesystem::path& path) const {
     return in_this_queue(state_->common->builder.load(base::read_file(path, detail::max_program_file_size),
-                                                      fmt::format("'{}'", path.string())));
+                                                      fmt::format("'{}'", base::text_of(path))));
 }
 
 Program Context::adopt_program(cl_program program) const {

@@ -20,6 +20,8 @@ struct ScalarNames {
     std::string_view on_host;
 };
 
+constexpr bool long_has_64_bits = sizeof(long) == 8;  // Not on Windows.
+
 constexpr std::array scalars{
     ScalarNames{Scalar::int8, 1, "int8", "char", "signed char"},
     ScalarNames{Scalar::uint8, 1, "uint8", "uchar", "unsigned char"},
@@ -27,8 +29,9 @@ constexpr std::array scalars{
     ScalarNames{Scalar::uint16, 2, "uint16", "ushort", "unsigned short"},
     ScalarNames{Scalar::int32, 4, "int32", "int", "int"},
     ScalarNames{Scalar::uint32, 4, "uint32", "uint", "unsigned int"},
-    ScalarNames{Scalar::int64, 8, "int64", "long", "long"},
-    ScalarNames{Scalar::uint64, 8, "uint64", "ulong", "unsigned long"},
+    ScalarNames{Scalar::int64, 8, "int64", "long", long_has_64_bits ? "long" : "long long"},
+    ScalarNames{Scalar::uint64, 8, "uint64", "ulong",
+                long_has_64_bits ? "unsigned long" : "unsigned long long"},
     ScalarNames{Scalar::float16, 2, "float16", "half", "cl_half"},
     ScalarNames{Scalar::float32, 4, "float32", "float", "float"},
     ScalarNames{Scalar::float64, 8, "float64", "double", "double"},
@@ -36,8 +39,8 @@ constexpr std::array scalars{
 };
 
 const ScalarNames* find_names(Scalar scalar) {
-    const auto* found = std::ranges::find(scalars, scalar, &ScalarNames::scalar);
-    return found != scalars.end() ? found : nullptr;
+    const auto found = std::ranges::find(scalars, scalar, &ScalarNames::scalar);
+    return found != scalars.end() ? &*found : nullptr;
 }
 
 }  // namespace

@@ -1,13 +1,13 @@
 #include "runtime/lifetime.hpp"
 
-#include <pthread.h>
-
 #include <clarion/error.hpp>
 
 #include <atomic>
-#include <cstdlib>
 #include <mutex>
 #include <set>
+
+#include "base/system/threads.hpp"
+#include "runtime/program/background.hpp"
 
 namespace clarion::detail {
 
@@ -26,29 +26,26 @@ LiveQueues& live_queues() {
     return *queues;
 }
 
-/// A thread's own objects are destroyed before any global one, which no atexit() call can promise.
-struct ExitWatch {
-    ~ExitWatch() {
-        LiveQueues& queues = live_queues();
-        if (!driver_was_forked()) {
-            const std::scoped_lock lock(queues.mutex);
-            for (cl_command_queue handle : queues.handles) clFinish(handle);
-        }
-        // The handler registered last runs first. If only a thread is ending, it just runs later.
-        static_cast<void>(std::atexit([] { exiting = true; }));
+void finish_work() {
+    wait_for_builds();
+    LiveQueues& queues = live_queues();
+    if (!driver_was_forked()) {
+        const std::scoped_lock lock(queues.mutex);
+        for (cl_command_queue handle : queues.handles) clFinish(handle);
     }
-};
+    base::call_before_drivers_end([] { exiting = true; });
+}
 
 /// Watches the thread that loads the library, which is the one that returns from main().
 [[maybe_unused]] const bool watching = [] {
-    thread_local const ExitWatch watch;
+    base::call_before_exit(finish_work);
     return true;
 }();
 
 }  // namespace
 
 void watch_for_forks() {
-    pthread_atfork(nullptr, nullptr, [] { forked = true; });
+    base::call_after_fork([] { forked = true; });
 }
 
 bool driver_was_forked() noexcept {

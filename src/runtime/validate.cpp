@@ -11,8 +11,29 @@ namespace clarion {
 
 namespace {
 
-/// Holds every double, and on the tested systems every 64-bit integer, exactly.
-using Exact = long double;
+/// Any double or 64-bit integer. A long double holds those on x86, but is a mere double to MSVC and on
+/// Apple's processors.
+struct Exact {
+    long double nearest = 0;
+    long double rest = 0;
+
+    template <class T>
+    static Exact of(T value) {
+        if constexpr (std::numeric_limits<T>::digits > std::numeric_limits<long double>::digits) {
+            const auto high = static_cast<long double>(value / 2048 * 2048);
+            const auto low = static_cast<long double>(value % 2048);
+            return {high + low, low - (high + low - high)};
+        } else {
+            return {static_cast<long double>(value)};
+        }
+    }
+
+    bool operator==(const Exact&) const = default;
+};
+
+long double distance(Exact a, Exact b) {
+    return std::abs(a.nearest - b.nearest + (a.rest - b.rest));
+}
 
 /// A plain char counts with the sign that it has on the host.
 AnySpan checked_numbers(AnySpan numbers) {
@@ -30,8 +51,7 @@ T element(const AnySpan& numbers, std::size_t index) {
 }
 
 Exact exact(const AnySpan& numbers, std::size_t index) {
-    return dispatch(numbers.dtype,
-                    [&]<class T>(T) { return static_cast<Exact>(element<T>(numbers, index)); });
+    return dispatch(numbers.dtype, [&]<class T>(T) { return Exact::of(element<T>(numbers, index)); });
 }
 
 std::string spelt(const AnySpan& numbers, std::size_t index) {
@@ -41,25 +61,27 @@ std::string spelt(const AnySpan& numbers, std::size_t index) {
 
 /// The position of a value among all those of type Float, with both zeros at 0.
 template <class Float, class Bits>
-Exact rank(Exact value) {
+Exact rank(long double value) {
     if (std::abs(value) > std::numeric_limits<Float>::max())
-        return value * std::numeric_limits<Exact>::infinity();
-    const auto magnitude = static_cast<Exact>(std::bit_cast<Bits>(std::abs(static_cast<Float>(value))));
-    return value < 0 ? -magnitude : magnitude;
+        return {value * std::numeric_limits<long double>::infinity()};
+    const auto magnitude =
+        static_cast<std::int64_t>(std::bit_cast<Bits>(std::abs(static_cast<Float>(value))));
+    return Exact::of(value < 0 ? -magnitude : magnitude);
 }
 
-Exact ulps_apart(Scalar scalar, Exact a, Exact b) {
+long double ulps_apart(Scalar scalar, Exact a, Exact b) {
     if (scalar == Scalar::float32)
-        return std::abs(rank<float, std::uint32_t>(a) - rank<float, std::uint32_t>(b));
+        return distance(rank<float, std::uint32_t>(a.nearest), rank<float, std::uint32_t>(b.nearest));
     if (scalar == Scalar::float64)
-        return std::abs(rank<double, std::uint64_t>(a) - rank<double, std::uint64_t>(b));
-    return std::abs(a - b);
+        return distance(rank<double, std::uint64_t>(a.nearest), rank<double, std::uint64_t>(b.nearest));
+    return distance(a, b);
 }
 
 bool within(const Tolerance& tolerance, Scalar scalar, Exact actual, Exact expected) {
-    const Exact error = std::abs(actual - expected);
-    return error <= tolerance.absolute || error <= tolerance.relative * std::abs(expected) ||
-           (tolerance.ulps > 0 && ulps_apart(scalar, actual, expected) <= static_cast<Exact>(tolerance.ulps));
+    const long double error = distance(actual, expected);
+    return error <= tolerance.absolute || error <= tolerance.relative * std::abs(expected.nearest) ||
+           (tolerance.ulps > 0 &&
+            ulps_apart(scalar, actual, expected) <= static_cast<long double>(tolerance.ulps));
 }
 
 std::string summarise(const Comparison& result, const AnySpan& actual, const AnySpan& expected) {
@@ -71,8 +93,8 @@ std::string summarise(const Comparison& result, const AnySpan& actual, const Any
         if (got != wanted) return fmt::format("at index {}: got {}, expected {}", index, got, wanted);
         // The float and the double that are nearest to 0.1 differ.
         return fmt::format("at index {}: got {}, expected {}", index,
-                           static_cast<double>(exact(actual, index)),
-                           static_cast<double>(exact(expected, index)));
+                           static_cast<double>(exact(actual, index).nearest),
+                           static_cast<double>(exact(expected, index).nearest));
     };
     return fmt::format("{} of {} values differ; first {}; worst error {:.3g} {}", result.mismatches,
                        result.count, place(result.first_mismatch), result.worst_error,
@@ -98,11 +120,13 @@ Comparison compare(AnySpan actual, AnySpan expected, const Tolerance& tolerance)
     for (std::size_t index = 0; index < actual.size; ++index) {
         const Exact got = exact(actual, index);
         const Exact wanted = exact(expected, index);
-        if (got == wanted || (tolerance.nan_matches_nan && std::isnan(got) && std::isnan(wanted))) continue;
+        if (got == wanted ||
+            (tolerance.nan_matches_nan && std::isnan(got.nearest) && std::isnan(wanted.nearest)))
+            continue;
 
-        const bool finite = std::isfinite(got) && std::isfinite(wanted);
+        const bool finite = std::isfinite(got.nearest) && std::isfinite(wanted.nearest);
         const double error =
-            finite ? static_cast<double>(std::abs(got - wanted)) : std::numeric_limits<double>::infinity();
+            finite ? static_cast<double>(distance(got, wanted)) : std::numeric_limits<double>::infinity();
         if (error > result.worst_error) {
             result.worst_error = error;
             result.worst_index = index;

@@ -1,10 +1,15 @@
 find_package(nlohmann_json REQUIRED)
 
-clarion_add_test(cli demo_test.cpp devices_test.cpp idw_test.cpp idw_cross_validation_test.cpp
-    idw_doubts_test.cpp idw_terminal_test.cpp main_test.cpp
+clarion_add_test(cli compiler_log_test.cpp demo_test.cpp devices_test.cpp main_test.cpp
+    ${PROJECT_SOURCE_DIR}/src/cli/common/compiler_log.cpp
     SLOW *.FailsWhenAKernelComputes* *.AgreesWithGstatAndChooses* *.TheChosenPowerIsSaid* *.DemosShareTheirWork)
 target_link_libraries(test_cli PRIVATE clarion_io nlohmann_json::nlohmann_json)
 add_dependencies(test_cli clarion_cli)
+if(NOT clarion_has_tools)
+    return()
+endif()
+
+target_sources(test_cli PRIVATE idw_test.cpp idw_cross_validation_test.cpp idw_doubts_test.cpp idw_terminal_test.cpp)
 set_source_files_properties(idw_test.cpp PROPERTIES
     COMPILE_DEFINITIONS CLARION_LIBRARY_FROM_BIN="${bin_to_lib}/$<TARGET_SONAME_FILE_NAME:clarion>")
 
@@ -40,7 +45,6 @@ if(CLARION_WITH_GDAL)
     add_dependencies(test_cli_geotiff clarion_cli)
 endif()
 
-target_sources(test_cli PRIVATE compiler_log_test.cpp ${PROJECT_SOURCE_DIR}/src/cli/common/compiler_log.cpp)
 clarion_add_pytest(cli_shell shell SLOW ENVIRONMENT CLARION_PROGRAM=$<TARGET_FILE:clarion_cli>
     CLARION_WITH_GDAL=$<IF:$<BOOL:${CLARION_WITH_GDAL}>,ON,OFF>
     CLARION_WITH_VIPS=$<IF:$<BOOL:${CLARION_WITH_VIPS}>,ON,OFF> CLARION_WITH_CLANG=$<IF:$<BOOL:${CLARION_WITH_CLANG}>,ON,OFF>)

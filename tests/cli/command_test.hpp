@@ -43,7 +43,7 @@ inline std::vector<Words> rows_of(const std::string& text, char separator) {
 inline Words files_in(const TempDir& folder) {
     Words names;
     for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
-        names.push_back(entry.path().filename());
+        names.push_back(entry.path().filename().string());
     }
     return names;
 }
@@ -54,7 +54,7 @@ inline void expect_refusal(const Words& arguments, const std::string& output_nam
     SCOPED_TRACE(testing::PrintToString(arguments));
     const TempDir folder;
     const auto output = folder.write(output_name, "earlier result");
-    const Outcome outcome = run_clarion(arguments + Words{"-o", output});
+    const Outcome outcome = run_clarion(arguments + Words{"-o", output.string()});
     EXPECT_EQ(outcome.status, status);
     EXPECT_THAT(outcome.err, testing::StartsWith("clarion: "));
     EXPECT_THAT(outcome.err, message);

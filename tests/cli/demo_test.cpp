@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cli/command_test.hpp"
+#include "support/system.hpp"
 
 namespace clarion::test {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 TEST(DemoCommand, RunsAllFourWithAProfileAndATrace) {
     const TempDir folder;
     const Outcome outcome =
-        run_clarion({"demo", "--rounding", "down", "--profile", "--trace", folder / "trace.json"});
+        run_clarion({"demo", "--rounding", "down", "--profile", "--trace", (folder / "trace.json").string()});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_THAT(outcome.out,
                 mentions("Hello world!", "all 1000000 values match", "rounding down",
@@ -35,6 +36,8 @@ TEST(DemoCommand, GreetsFromEveryDeviceUnlessOneIsChosen) {
 TEST(DemoCommand, FailsWhenAKernelComputesTheWrongThing) {
     const auto pocl = std::ranges::find(devices(), "Portable Computing Language", &Device::platform_name);
     if (pocl == devices().end()) GTEST_SKIP() << "it takes PoCL to spoil a kernel from outside";
+    if (is_under_wine())
+        GTEST_SKIP() << "a Windows parent cannot set the Unix driver's POCL_EXTRA_BUILD_FLAGS";
     const Outcome outcome = run_clarion({"demo", "square", "--device", std::to_string(pocl->index)},
                                         {"POCL_EXTRA_BUILD_FLAGS=-Dget_group_id=get_global_offset"});
     EXPECT_EQ(outcome.status, 1);

@@ -32,6 +32,7 @@ TEST(DevicesCommand, StillListsWhenTheChosenDeviceIsMissing) {
     EXPECT_THAT(outcome.err, mentions("warning", "'abacus'"));
 }
 
+#ifndef _WIN32  // There, drivers are in the registry: see tests/windows.
 TEST(DevicesCommand, ExplainsBrokenDrivers) {
     const TempDir vendors;
     vendors.write("gone.icd", "libclarion-no-such-driver.so\n");
@@ -49,6 +50,7 @@ TEST(DevicesCommand, ExplainsBrokenDrivers) {
         EXPECT_THAT(some.err, mentions("warning", "gone.icd) fails to load"));
     }
 }
+#endif
 
 }  // namespace
 }  // namespace clarion::test

@@ -1,5 +1,5 @@
 add_library(faulty_driver SHARED faulty_driver.cpp)
-target_include_directories(faulty_driver PRIVATE ..)
+target_include_directories(faulty_driver PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(faulty_driver PRIVATE clarion ${CMAKE_DL_LIBS})
 
 # PoCL 3 knows its CPU device only as pthread, and later versions still take that name.

@@ -1,7 +1,5 @@
 #include "group/faulty_driver.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
@@ -9,6 +7,8 @@
 #include <map>
 #include <mutex>
 #include <numeric>
+
+#include "support/interpose.hpp"
 
 namespace clarion::test {
 
@@ -114,8 +114,6 @@ std::size_t finish_calls() {
     return finishes;
 }
 
-#define REAL(function) reinterpret_cast<decltype(&::function)>(dlsym(RTLD_NEXT, #function))
-
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" {
 
@@ -203,5 +201,16 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void* mapp
 }
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+INTERPOSE(clCreateContext);
+INTERPOSE(clCreateProgramWithSource);
+INTERPOSE(clGetKernelWorkGroupInfo);
+INTERPOSE(clCreateProgramWithBinary);
+INTERPOSE(clCreateBuffer);
+INTERPOSE(clEnqueueNDRangeKernel);
+INTERPOSE(clEnqueueReadBuffer);
+INTERPOSE(clFinish);
+INTERPOSE(clEnqueueMapBuffer);
+INTERPOSE(clEnqueueUnmapMemObject);
 
 }  // namespace clarion::test

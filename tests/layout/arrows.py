@@ -46,8 +46,19 @@ ARROWS = {
 USES_ONLY_THE_PUBLIC_LIBRARY = ("cli", "geo", "io", "python", "replay")
 MOST_FILES = 45
 
+# Only these may include a header of the operating system, or ask which one it is: the interface to it, and the parts
+# that need Linux. The modules also include the C headers of their libraries.
+SYSTEM_INTERFACE = "base/system/*"
+NEEDS_LINUX = (
+    "base/process.* channel/* checks/* instrumented/* intercept/* python/* report/* rewrite/* session/* tools/* "
+    "cli/check/* io/raw/* io/gis/* io/image/*/* io/plot/*"
+)
+SYSTEM_HEADER = re.compile(r"^\s*#\s*include\s*<((?!CL/|fmt/).+\.h)>", re.MULTILINE)
+SYSTEM_MACRO = re.compile(r"\b(_WIN32|_MSC_VER|__linux__|__APPLE__|__GNUC__|__builtin_\w+|__attribute__|__int128)\b")
+
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"](.+?)[>"]', re.MULTILINE)
 DETAIL = re.compile(r"(?<![\w:])(::)?(clarion::)?detail::|\bnamespace\s+(clarion::)?detail\b")
+CPP_STRING = re.compile(r'R"\(.*?\)"|"(?:\\.|[^"\\\n])*"', re.DOTALL)
 PLACES = {"include/clarion/detail/": "detail/", "include/clarion/": "public/", "src/": "", "python/": "python/"}
 
 
@@ -76,7 +87,8 @@ def included_by(file, text, root):
 
 
 def faults_of(file, root):
-    folder, row = folder_of(name_of(str(file.relative_to(root))))
+    name = name_of(str(file.relative_to(root)))
+    folder, row = folder_of(name)
     if row not in ARROWS:
         yield f"{folder} has no row"
         return
@@ -86,6 +98,10 @@ def faults_of(file, root):
         other = folder_of(header)[0]
         if header not in allowed and not any(fnmatch(other, pattern) for pattern in allowed):
             yield f"{folder} includes {header}"
+    may_use_system = any(fnmatch(name, pattern) for pattern in f"{SYSTEM_INTERFACE} {NEEDS_LINUX}".split())
+    if file.suffix in (".cpp", ".hpp") and not may_use_system:
+        for word in SYSTEM_HEADER.findall(text) + SYSTEM_MACRO.findall(CPP_STRING.sub("", text)):
+            yield f"{folder} uses {word}, outside base/system"
     if folder.split("/")[0] in USES_ONLY_THE_PUBLIC_LIBRARY and DETAIL.search(text):
         yield f"{folder} names clarion::detail"
 

@@ -58,6 +58,15 @@ def test_other_strays_are_found(tmp_path):
     ]
 
 
+def test_only_the_interface_and_the_tools_know_the_system(tmp_path):
+    text = '#include <CL/cl.h>\n#include <unistd.h>\n#ifdef _WIN32\nauto kernel = "__attribute__((packed))";'
+    files = dict.fromkeys(["src/base/system/posix/a.cpp", "src/runtime/a.cpp", "src/session/a.cpp"], text)
+    assert faults_of_tree(tmp_path, files) == [
+        "runtime uses unistd.h, outside base/system",
+        "runtime uses _WIN32, outside base/system",
+    ]
+
+
 def needed_by(file):
     dynamic = subprocess.check_output(["readelf", "--dynamic", file], text=True, env=os.environ | {"LC_ALL": "C"})
     return re.findall(r"\(NEEDED\).*\[(lib\w+)", dynamic)

@@ -13,7 +13,11 @@ clarion_add_test(runtime
     process_test.cpp
     profiler_test.cpp
     scratch_test.cpp
+    unicode_test.cpp
     validate_test.cpp)
+if(NOT WIN32)
+    target_sources(test_runtime PRIVATE posix_test.cpp)
+endif()
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(test_runtime PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
@@ -30,7 +34,7 @@ target_link_libraries(runtime_scenarios PRIVATE clarion)
 add_dependencies(test_runtime runtime_scenarios)
 
 # The manual says that the tools find nothing to say of this example.
-if(CLARION_BUILD_CLI)
+if(CLARION_BUILD_CLI AND clarion_has_tools)
     set(example $<TARGET_FILE:example_rotate_frames>)
     add_test(NAME profiled_rotate_frames COMMAND clarion_cli profile -- ${example})
     set_tests_properties(profiled_rotate_frames PROPERTIES PASS_REGULAR_EXPRESSION "rotated 8 frames.*no advice"

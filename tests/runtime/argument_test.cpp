@@ -20,15 +20,15 @@ T as_parameter(const std::string& type, const std::vector<PlainNumber>& numbers)
 }
 
 TEST(PlainNumbers, TakeTheTypeOfTheirParameter) {
-    EXPECT_EQ(as_parameter<std::int8_t>("char", {-128L}), -128);
-    EXPECT_EQ(as_parameter<std::uint64_t>("ulong", {~0UL}), ~0UL);
-    EXPECT_EQ(as_parameter<float>("float", {3L}), 3.0F);
+    EXPECT_EQ(as_parameter<std::int8_t>("char", {-128}), -128);
+    EXPECT_EQ(as_parameter<std::uint64_t>("ulong", {~std::uint64_t{0}}), ~std::uint64_t{0});
+    EXPECT_EQ(as_parameter<float>("float", {3}), 3.0F);
     EXPECT_EQ(as_parameter<float>("float", {0.1}), 0.1F);
     EXPECT_EQ(as_parameter<float>("float", {HUGE_VAL}), HUGE_VALF);
     EXPECT_EQ(as_parameter<cl_half>("half", {-2.0}), 0xc000);
     using Four = std::array<int, 4>;
-    EXPECT_EQ(as_parameter<Four>("int3", {1L, 2L, 3L}), (Four{1, 2, 3, 0}));
-    EXPECT_EQ(as_parameter<Four>("int4", {7L}), (Four{7, 7, 7, 7}));
+    EXPECT_EQ(as_parameter<Four>("int3", {1, 2, 3}), (Four{1, 2, 3, 0}));
+    EXPECT_EQ(as_parameter<Four>("int4", {7}), (Four{7, 7, 7, 7}));
 }
 
 TEST(PlainNumbers, AreRefusedWhereTheyWouldChange) {
@@ -37,14 +37,14 @@ TEST(PlainNumbers, AreRefusedWhereTheyWouldChange) {
         EXPECT_THAT([&] { as_parameter<char>(type, numbers); },
                     testing::ThrowsMessage<ArgumentError>(mentions("'p' is " + type, reason)));
     };
-    expect_refused("uchar", {256L}, "outside its range");
-    expect_refused("uint", {-1L}, "outside its range");
-    expect_refused("long", {~0UL}, "outside its range");
+    expect_refused("uchar", {256}, "outside its range");
+    expect_refused("uint", {-1}, "outside its range");
+    expect_refused("long", {~std::uint64_t{0}}, "outside its range");
     expect_refused("float", {1e39}, "outside its range");
-    expect_refused("half", {70000L}, "outside its range");
+    expect_refused("half", {70000}, "outside its range");
     expect_refused("int", {2.5}, "pass an integer");
-    expect_refused("int4", {1L, 2L, 3L}, "3 numbers");
-    expect_refused("Table", {1L}, "a number");
+    expect_refused("int4", {1, 2, 3}, "3 numbers");
+    expect_refused("Table", {1}, "a number");
 }
 
 TEST(RangeOf, TakesOneToThreeSizes) {

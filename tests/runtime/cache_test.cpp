@@ -5,6 +5,7 @@
 #include "runtime/program/includes.hpp"
 #include "runtime/program/program_file.hpp"
 #include "support/support.hpp"
+#include "support/system.hpp"
 
 namespace clarion::test {
 namespace {
@@ -13,8 +14,8 @@ namespace fs = std::filesystem;
 
 class Cache : public testing::Test {
 protected:
-    void SetUp() override { setenv("CLARION_CACHE_DIR", (folder / "cache").c_str(), 1); }
-    void TearDown() override { setenv("CLARION_CACHE_DIR", usual_cache.c_str(), 1); }
+    void SetUp() override { set_variable("CLARION_CACHE_DIR", (folder / "cache").string()); }
+    void TearDown() override { set_variable("CLARION_CACHE_DIR", usual_cache); }
 
     /// The kernel's answer, and where its program came from.
     std::string build(const Context& context = Context::isolated(default_device())) const {

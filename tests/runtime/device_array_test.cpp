@@ -51,7 +51,7 @@ TEST(DeviceArray, RefusesWhatDoesNotFit) {
     EXPECT_THROW(array.fill(std::array<std::byte, 2>{}), ArgumentError);
     EXPECT_THROW(static_cast<void>(context.allocate(DType{}, {1})), ArgumentError);
     EXPECT_THAT(message_of<ArgumentError>([&] {
-                    return context.allocate(dtype_of<char>, {1UL << 32U, 1UL << 32U});
+                    return context.allocate(dtype_of<char>, {std::size_t{1} << 32U, std::size_t{1} << 32U});
                 }),
                 mentions("larger than any memory"));
 }

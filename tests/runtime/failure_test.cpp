@@ -1,7 +1,6 @@
-#include <dlfcn.h>
-
 #include <clarion/context.hpp>
 
+#include "support/interpose.hpp"
 #include "support/support.hpp"
 
 namespace {
@@ -11,10 +10,10 @@ cl_int next_finish_status = CL_SUCCESS;
 // On a CPU device a faulting kernel ends the process, so the driver's late report is put in from here.
 extern "C" cl_int clFinish(
     cl_command_queue queue) {  // NOLINT(readability-inconsistent-declaration-parameter-name)
-    static auto* const real = reinterpret_cast<decltype(&clFinish)>(dlsym(RTLD_NEXT, "clFinish"));
-    const cl_int status = real(queue);
+    const cl_int status = REAL(clFinish)(queue);
     return status != CL_SUCCESS ? status : std::exchange(next_finish_status, CL_SUCCESS);
 }
+INTERPOSE(clFinish);
 
 namespace clarion::test {
 namespace {

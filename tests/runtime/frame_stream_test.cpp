@@ -1,5 +1,3 @@
-#include <dlfcn.h>
-
 #include <clarion/blur.hpp>
 #include <clarion/frame_stream.hpp>
 #include <clarion/profiler.hpp>
@@ -8,6 +6,7 @@
 #include <numeric>
 #include <random>
 
+#include "support/interpose.hpp"
 #include "support/support.hpp"
 
 namespace {
@@ -17,11 +16,10 @@ std::atomic<cl_int> next_wait_status = CL_SUCCESS;
 // On a CPU device a faulting kernel ends the process, so the driver's late report is put in from here.
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
-    static auto* const real =
-        reinterpret_cast<decltype(&clWaitForEvents)>(dlsym(RTLD_NEXT, "clWaitForEvents"));
-    const cl_int status = real(count, events);
+    const cl_int status = REAL(clWaitForEvents)(count, events);
     return status != CL_SUCCESS ? status : next_wait_status.exchange(CL_SUCCESS);
 }
+INTERPOSE(clWaitForEvents);
 
 namespace clarion::test {
 namespace {

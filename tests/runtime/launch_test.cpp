@@ -94,7 +94,8 @@ TEST_P(Launch, RefusesTheWrongCount) {
 
 TEST_P(Launch, RefusesTheWrongScalar) {
     EXPECT_EQ(refusal("scale", floats, 1.0F, floats.size()),
-              "scale(): argument 2 'width' is int (4 bytes), but got unsigned long (8 bytes); pass an int");
+              "scale(): argument 2 'width' is int (4 bytes), but got unsigned " +
+                  std::string(sizeof(long) == 8 ? "long" : "long long") + " (8 bytes); pass an int");
     EXPECT_THAT(refusal("scale", floats, 1, 1), mentions("'factor' is float", "got int"));
     EXPECT_THAT(refusal("scale", floats, 1.0, 1), mentions("'factor' is float", "got double"));
     EXPECT_THAT(refusal("scale", floats, 1.0F, 1.0F), mentions("'width' is int", "got float"));
@@ -171,7 +172,8 @@ TEST_P(Launch, RefusesTheWrongAddressSpace) {
     EXPECT_THAT(refusal("spaces", ints, Local<int>{1}, Local<int>{1}),
                 mentions("'g' is global int*", "local memory"));
     EXPECT_THAT(refusal("spaces", ints, Local<float>{1}, ints), mentions("local memory of float"));
-    EXPECT_THAT(refusal("spaces", 0L, Local<int>{1}, ints), mentions("'c' is constant int*", "got long"));
+    EXPECT_THAT(refusal("spaces", std::int64_t{0}, Local<int>{1}, ints),
+                mentions("'c' is constant int*", "got long"));
     EXPECT_THAT(refusal("scale", floats, floats, 1), mentions("'factor'", "a buffer of float"));
 }
 

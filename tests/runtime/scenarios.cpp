@@ -1,7 +1,9 @@
 // What can only be seen in a process of its own. The tests run it with one scenario's name.
 
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <clarion/clarion.hpp>
 #include <clarion/detail/threads.hpp>
@@ -75,6 +77,8 @@ void pipe_a_fault(const clarion::Context& context) {
     std::cout << "all pieces";
 }
 
+#ifndef _WIN32
+
 /// Prints an x for each use that is refused, and for the right reason.
 void use_after_fork(const clarion::Context& context) {
     std::vector<float> host(64);
@@ -114,13 +118,6 @@ int fork_with_threads() {
     return 0;
 }
 
-/// Registered last, this runs before every global destructor, and so while the driver still answers.
-void report_pending_work() {
-    cl_int state = CL_QUEUED;
-    clGetEventInfo(globals.event.handle(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
-    std::cout << (state == CL_COMPLETE ? "finished" : "pending");
-}
-
 int fork_while_building(const clarion::Context& context) {
     static_cast<void>(context.build_async("kernel void one(global int* x) { *x = 1; }"));
     const pid_t child = fork();
@@ -128,6 +125,30 @@ int fork_while_building(const clarion::Context& context) {
     if (child != 0) waitpid(child, &status, 0);
     if (child == 0 && context.device().platform_name == "Intel(R) OpenCL") _exit(0);
     return status;
+}
+
+int fork_with_work(const clarion::Context& context) {
+    leave_frames_in_flight(context, clarion::FrameTransfer::copy);
+    const pid_t child = fork();
+    if (child == 0) {
+        use_after_fork(context);
+        std::cout.flush();
+        // Intel's own destructors would wait for the parent's work.
+        if (context.device().platform_name == "Intel(R) OpenCL") _exit(0);
+        return 0;
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    return status;
+}
+
+#endif
+
+/// Registered last, this runs before every global destructor, and so while the driver still answers.
+void report_pending_work() {
+    cl_int state = CL_QUEUED;
+    clGetEventInfo(globals.event.handle(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
+    std::cout << (state == CL_COMPLETE ? "finished" : "pending");
 }
 
 void exit_while_building(const clarion::Context& context) {
@@ -158,27 +179,18 @@ int run(const std::string& scenario, const std::string& argument) {
         for (const clarion::Device& device : clarion::devices()) std::cout << device.label() << '\n';
         return 0;
     }
+#ifndef _WIN32
     if (scenario == "fork-threads") return fork_with_threads();
+#endif
     const clarion::Context context;
     if (scenario == "default") std::cout << context.device().index;
     if (scenario == "pipeline-fault") pipe_a_fault(context);
     if (scenario == "stream-fault") stream_a_fault(context);
     if (scenario.starts_with("exit")) return exit_with_work(scenario, context);
-    if (scenario == "fork") {
-        leave_frames_in_flight(context, clarion::FrameTransfer::copy);
-        const pid_t child = fork();
-        if (child == 0) {
-            use_after_fork(context);
-            std::cout.flush();
-            // Intel's own destructors would wait for the parent's work.
-            if (context.device().platform_name == "Intel(R) OpenCL") _exit(0);
-            return 0;
-        }
-        int status = 0;
-        waitpid(child, &status, 0);
-        return status;
-    }
+#ifndef _WIN32
+    if (scenario == "fork") return fork_with_work(context);
     if (scenario == "background") return fork_while_building(context);
+#endif
     if (scenario == "background-in-thread") std::thread(exit_while_building, context).join();
     if (scenario == "build") {
         const auto answer = context.allocate<int>(1);
@@ -201,6 +213,9 @@ int run(const std::string& scenario, const std::string& argument) {
 }  // namespace
 
 int main(int argc, char** argv) try {
+#ifndef _WIN32
+    alarm(120);  // A hang is then a failure of its own test.
+#endif
     return run(argc > 1 ? argv[1] : "", argc > 2 ? argv[2] : "");
 } catch (const std::exception& error) {
     std::cerr << error.what();

@@ -46,7 +46,7 @@ protected:
     /// Often next to a multiple of a block.
     std::size_t awkward(std::size_t most) {
         return random() % 2 == 0 ? random() % most
-                                 : std::min(most, (1 + random() % 12) * 250 - 1 + random() % 3);
+                                 : std::min<std::size_t>(most, (1 + random() % 12) * 250 - 1 + random() % 3);
     }
 
     /// Adds up triples and terms in pieces that end at `ends`, in place of the terms.

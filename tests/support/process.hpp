@@ -16,7 +16,7 @@ struct Outcome {
 Outcome run_process(const std::vector<std::string>& command,
                     const std::vector<std::string>& environment = {});
 
-/// An environment that hides every driver but those registered in the folder.
+/// An environment that hides every driver but those registered in the folder. Not on Windows.
 std::vector<std::string> only_drivers_in(const std::filesystem::path& folder);
 
 /// A program of this build, such as "clarion", found beside the running test.

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 namespace clarion::test {
@@ -30,9 +31,11 @@ std::string read_text(const fs::path& path) {
 }
 
 TempDir::TempDir() {
-    std::string pattern = fs::temp_directory_path() / "clarion-test-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot create " + pattern);
-    path_ = pattern;
+    std::random_device random;
+    do {
+        path_ = fs::temp_directory_path() / ("clarion-test-" + std::to_string(random()));
+    } while (!fs::create_directory(path_));
+    fs::permissions(path_, fs::perms::owner_all);
 }
 
 TempDir::~TempDir() {

@@ -1,20 +1,16 @@
 #include "cli/common/console.hpp"
 
 #include <fmt/core.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <clarion/error.hpp>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cerrno>
-#include <cstdio>
-#include <limits>
 #include <system_error>
 
 #include "base/inert_text.hpp"
+#include "base/system/terminal.hpp"
 #include "base/text.hpp"
 
 namespace clarion::cli {
@@ -24,39 +20,23 @@ namespace {
 constexpr std::size_t longest_status = 79;
 std::atomic<std::size_t> status_length = 0;
 
-void write_to_standard_error(std::string_view text) {
-    while (!text.empty()) {
-        const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
-        if (written < 0 && errno != EINTR) return;
-        text.remove_prefix(std::max<ssize_t>(written, 0));
-    }
-}
-
 }  // namespace
 
-void route_library_messages() {
-    const auto pass_on = [](void* /*cookie*/, const char* text, std::size_t size) {
-        print_aside({text, size});
-        return static_cast<ssize_t>(size);
-    };
-    FILE* stream = fopencookie(nullptr, "w", {.write = pass_on});
-    if (stream == nullptr) throw std::bad_alloc();
-    std::setvbuf(stream, nullptr, _IONBF, 0);
-    // GLib drops its messages to a stream without a descriptor, and with a terminal's they would have
-    // colours.
-    stream->_fileno = std::numeric_limits<int>::max();
-    stderr = stream;
+void prepare_console() {
+    base::prepare_streams(print_aside);
 }
 
 void print(std::string_view text) {
-    static const bool shares_the_terminal = isatty(STDOUT_FILENO) != 0;
+    static const bool shares_the_terminal = base::is_terminal(base::Stream::output);
     std::string shown;
     if (shares_the_terminal) {
         clear_status();
         text = shown = base::inert_lines(text);
     }
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-        throw Error("cannot write to standard output: " + std::generic_category().message(errno));
+    try {
+        base::write_output(text);
+    } catch (const std::system_error& error) {
+        throw Error("cannot write to standard output: " + error.code().message());
     }
 }
 
@@ -65,13 +45,12 @@ void print_aside(std::string_view text) {
 }
 
 bool wants_colour() {
-    return isatty(STDERR_FILENO) == 1 && base::environment("NO_COLOR").empty() &&
-           base::environment("TERM") != "dumb";
+    return base::shows_colours() && base::environment("NO_COLOR").empty();
 }
 
 void print_painted(std::string_view text) {
     clear_status();
-    write_to_standard_error(text);
+    base::write_error(text);
 }
 
 void tell(std::string_view message) {
@@ -79,13 +58,12 @@ void tell(std::string_view message) {
 }
 
 void show_status(std::string_view line) {
-    winsize terminal{};
-    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) != 0) return;
+    const std::optional<std::size_t> width = base::terminal_width();
+    if (!width) return;
     // A line that wraps cannot be written over.
-    line = line.substr(0, std::min<std::size_t>(longest_status,
-                                                terminal.ws_col == 0 ? longest_status : terminal.ws_col - 1));
+    line = line.substr(0, *width == 0 ? longest_status : std::min(longest_status, *width - 1));
     status_length = std::max(status_length.load(), line.size());
-    write_to_standard_error(fmt::format("\r{:<{}}", line, status_length.load()));
+    base::write_error(fmt::format("\r{:<{}}", line, status_length.load()));
 }
 
 void clear_status() {
@@ -94,7 +72,7 @@ void clear_status() {
     std::array<char, longest_status + 2> blank{};
     blank.fill(' ');
     blank.front() = blank[length + 1] = '\r';
-    write_to_standard_error({blank.data(), length + 2});
+    base::write_error({blank.data(), length + 2});
 }
 
 }  // namespace clarion::cli

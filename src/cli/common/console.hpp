@@ -7,7 +7,7 @@
 namespace clarion::cli {
 
 /// Has what libraries write to `stderr` go through print_aside(). Call it before any thread starts.
-void route_library_messages();
+void prepare_console();
 
 /// Writes a result to standard output, as it is unless that is a terminal. Throws an Error if it does not get
 /// there.

@@ -1,9 +1,9 @@
 #include "cli/common/kernel_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include "base/files.hpp"
+#include "base/system/paths.hpp"
 #include "base/text.hpp"
 #include "cli/common/console.hpp"
 #include "replay/bound_launch.hpp"
@@ -49,21 +49,15 @@ void KernelFile::open() {
                                      path_.string()));
     }
     spec_.source = source_for_file(path_);
-    for (const std::string& folder : folders_) spec_.options += fmt::format(" -I{}", name_for_driver(folder));
-
-    const std::string whole = std::filesystem::absolute(path_).string();
-    const bool is_included = spec_.source == fmt::format("#include \"{}\"", whole);
+    const bool is_included = spec_.source == fmt::format("#include \"{}\"", base::path_for_driver(path_));
     spellings_.emplace_back("source:", is_included ? "<command line>:" : path_.string() + ':');
-    if (path_.is_relative()) spellings_.emplace_back((std::filesystem::current_path() / "").string(), "");
-}
-
-/// Drivers split their options at blanks, quoted or not. An open folder has a second name with none.
-std::string KernelFile::name_for_driver(const std::string& folder) {
-    if (folder.find_first_of(" \t\r\n\"'\\") == std::string::npos) return folder;
-    // Never closed, and inherited: the checker's rewriter reads the headers too.
-    const std::string name = fmt::format("/proc/self/fd/{}/", ::open(folder.c_str(), O_PATH | O_DIRECTORY));
-    spellings_.emplace_back(name, (std::filesystem::path(folder) / "").string());
-    return name.substr(0, name.size() - 1);
+    if (path_.is_relative())
+        spellings_.emplace_back(base::path_for_driver(std::filesystem::current_path() / ""), "");
+    for (const std::string& folder : folders_) {
+        const auto [operand, logged] = base::include_folder(folder);
+        spec_.options += fmt::format(" -I{}", operand);
+        spellings_.emplace_back(logged, (std::filesystem::path(folder) / "").generic_string());
+    }
 }
 
 Program KernelFile::program(const Context& context, const replay::ProgramSpec& variant) const {

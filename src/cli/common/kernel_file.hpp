@@ -43,8 +43,6 @@ public:
     [[nodiscard]] const replay::ProgramSpec& spec() const { return spec_; }
 
 private:
-    std::string name_for_driver(const std::string& folder);
-
     std::filesystem::path path_;
     std::vector<std::string> folders_;
     replay::ProgramSpec spec_;

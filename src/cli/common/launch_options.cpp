@@ -1,50 +1,15 @@
 #include "cli/common/launch_options.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <atomic>
 #include <cmath>
-#include <csignal>
 
+#include "base/system/signals.hpp"
+#include "base/system/terminal.hpp"
 #include "base/text.hpp"
-#include "channel/environment.hpp"
-#include "cli/common/console.hpp"
-#include "session/profile.hpp"
+#include "cli/common/output_file.hpp"
 
 namespace clarion::cli {
-
-namespace {
-
-/// Whether this process is the program of that command, such as "check".
-bool is_under(std::string_view tool) {
-    return base::environment(channel::variable::tool) == tool;
-}
-
-/// This command line, to run again under a tool.
-std::vector<std::string> own_command() {
-    const std::string line = base::read_file("/proc/self/cmdline", std::size_t{1} << 30U);
-    std::vector<std::string> command{std::filesystem::canonical("/proc/self/exe")};
-    for (std::size_t end = line.find('\0'); end + 1 < line.size(); end = line.find('\0', end + 1))
-        command.emplace_back(&line[end + 1]);
-    return command;
-}
-
-bool are_lines_counted() {
-    return is_under("profile") && !base::environment(channel::variable::warp).empty();
-}
-
-/// The rest of the profile would be about this command's own host code.
-int run_and_count_lines(const session::LinesRequest& request) {
-    const report::profile::Profile profile =
-        session::profile({.command = own_command(), .lines = request, .tell = tell});
-    print_painted(to_lines_text(profile, wants_colour()));
-    // The launch has explained a failure of its own.
-    if (profile.program_status == 0) std::ranges::for_each(profile.warnings, tell);
-    return profile.program_status;
-}
-
-}  // namespace
 
 std::vector<Option> LaunchOptions::options() {
     std::vector<Option> all{
@@ -55,56 +20,34 @@ std::vector<Option> LaunchOptions::options() {
          number_into(tolerance_.relative, 0, 1e300)},
         {"--ulps", "N", "Or so many steps of the result's type (default: 0)",
          [this](const std::string& text) { tolerance_.ulps = to_integer(text, 0, 1LL << 48U); }},
-        flag("--check", "Launch under 'clarion check'; a finding gives exit status 66", is_checked_),
     };
-    for (const auto& group : {tuning.options(), check_options(checks_), line_options(lines_)})
+    for (const auto& group : {tuning.options(), tools->options()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }
 
 void LaunchOptions::check() {
     tuning.check_options();
-    is_checked_ |= !checks_.flags.empty();
-    if (checks_.allows_unchecked && !is_checked_) throw UsageError("--allow-unchecked is for --check");
-    if (is_checked_ && tuning.is_wanted())
-        throw UsageError("--check would spoil the times of --tune; check the best flags afterwards");
-    check_line_options(lines_);
-    if (lines_.is_wanted && (is_checked_ || tuning.is_wanted()))
-        throw UsageError(fmt::format("--lines needs a run of its own, without {}",
-                                     tuning.is_wanted() ? "--tune" : "checks"));
-}
-
-std::optional<int> LaunchOptions::run_under_tool() {
-    if (is_checked_ && !is_under("check")) {
-        checks_.command = own_command();
-        return check_and_report(checks_);
-    }
-    if (lines_.is_wanted && !are_lines_counted()) return run_and_count_lines(lines_);
-    return std::nullopt;
+    tools->check(tuning.is_wanted());
 }
 
 bool LaunchOptions::is_watched() const {
-    return lines_.is_wanted || is_under("check");
+    return tools->counts_lines() || tools->is_under_checker();
 }
 
 void LaunchOptions::apply_to(replay::LaunchSpec& spec) const {
     spec.tolerance = tolerance_;
-    spec.has_margins = !is_under("check");
+    spec.has_margins = !tools->is_under_checker();
 }
 
 void explain_crashes(std::string_view subject) {
     static std::string& message = *new std::string;  // A crash may come after the destructors.
-    message = fmt::format(
-        "clarion: {} crashed, most likely on an access out of bounds; add --check to find it\n", subject);
-    const auto explain = [](int /*signal*/) {
-        // Several of the driver's threads may crash at once, and the first ends the process.
-        static constinit std::atomic<bool> has_crashed = false;
-        if (has_crashed.exchange(true)) pause();
+    message = fmt::format("clarion: {} crashed, most likely on an access out of bounds; {} to find it\n",
+                          subject, check_advice());
+    base::call_when_crashed([] {
         remove_staged_outputs();
-        [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
-        _exit(1);
-    };
-    for (const int signal : {SIGSEGV, SIGBUS, SIGABRT}) std::signal(signal, explain);
+        base::write_error(message);
+    });
 }
 
 std::string statistics_of(const std::vector<Milliseconds>& times) {
@@ -122,7 +65,7 @@ std::string statistics_of(const std::vector<Milliseconds>& times) {
 std::string in_command_terms(std::string message) {
     for (const auto& [phrase, flag] :
          {std::pair<std::string_view, std::string_view>{"rounded_up_to()", "--round-up"},
-          {"use the checker", "add --check"},
+          {"use the checker", check_advice()},
           {"another type, name that", "another type, give that to --as"},
           {"expectation: ", "--expect: "}}) {
         if (const std::size_t at = message.find(phrase); at != std::string::npos)

@@ -2,8 +2,7 @@
 
 // What `clarion run` and `clarion replay` share.
 
-#include "cli/common/checking.hpp"
-#include "cli/common/line_options.hpp"
+#include "cli/common/launch_tools.hpp"
 #include "cli/common/tuning.hpp"
 
 namespace clarion::cli {
@@ -16,26 +15,18 @@ public:
     /// Throws a UsageError if they do not fit together.
     void check();
 
-    /// Where a check or --lines is asked for, runs this same command line under that tool, and gives the exit
-    /// status. It gives nothing in the process that is to launch.
-    [[nodiscard]] std::optional<int> run_under_tool();
-
     /// Whether a tool watches the launches, and slows them.
     [[nodiscard]] bool is_watched() const;
-
-    [[nodiscard]] bool has_check(const std::string& flag) const { return checks_.flags.contains(flag); }
 
     /// Gives the spec its tolerance, and margins unless the checker is there.
     void apply_to(replay::LaunchSpec& spec) const;
 
     std::size_t repeats = 0;
     Tuning tuning;
+    std::unique_ptr<LaunchTools> tools = LaunchTools::make();
 
 private:
     Tolerance tolerance_{.nan_matches_nan = true};
-    bool is_checked_ = false;
-    session::CheckRequest checks_;
-    session::LinesRequest lines_;
 };
 
 /// On a CPU device a kernel runs in this process, and its wild access would end that without a word. From now

@@ -1,14 +1,13 @@
 #include "cli/common/output_file.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <csignal>
 #include <stdexcept>
 
 #include "base/file_error.hpp"
+#include "base/system/signals.hpp"
 #include "cli/common/console.hpp"
 #include "cli/common/option.hpp"
 #include "io/image/image_format.hpp"
@@ -19,23 +18,16 @@ namespace clarion::cli {
 namespace {
 
 // Atomics in a fixed array, since a signal handler may neither lock nor allocate.
-std::array<std::atomic<const char*>, 256> staged_names{};
-
-void remove_staged_and_end(int signal) {
-    remove_staged_outputs();
-    clear_status();
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
-}
+std::array<std::atomic<const OutputFile::Character*>, 256> staged_names{};
 
 }  // namespace
 
 OutputFile::OutputFile(const std::filesystem::path& destination)
-    : StagedFile(destination), name_(destination), staged_name_(path().string()) {
+    : StagedFile(destination), name_(destination), staged_name_(path()) {
     const bool is_pipe_or_device = path() == destination;
     if (is_pipe_or_device) return;
     for (auto& slot : staged_names) {
-        const char* vacant = nullptr;
+        const Character* vacant = nullptr;
         if (slot.compare_exchange_strong(vacant, staged_name_.c_str())) {
             slot_ = &slot;
             return;
@@ -66,15 +58,15 @@ void OutputFile::commit() {
 
 void remove_staged_outputs() {
     for (const auto& slot : staged_names) {
-        if (const char* name = slot.load()) unlink(name);
+        if (const auto* name = slot.load()) base::remove_file(name);
     }
 }
 
 void remove_outputs_on_signals() {
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ}) {
-        // A signal that the caller ignores, as nohup does, stays ignored.
-        if (std::signal(signal, remove_staged_and_end) == SIG_IGN) std::signal(signal, SIG_IGN);
-    }
+    base::call_when_interrupted([] {
+        remove_staged_outputs();
+        clear_status();
+    });
 }
 
 bool would_replace(const std::filesystem::path& output, const std::filesystem::path& other) {

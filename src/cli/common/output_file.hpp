@@ -12,6 +12,8 @@ namespace clarion::cli {
 /// A StagedFile that is also removed when a signal such as Ctrl-C ends the process.
 class OutputFile : public base::StagedFile {
 public:
+    using Character = std::filesystem::path::value_type;
+
     explicit OutputFile(const std::filesystem::path& destination);
     ~OutputFile();
 
@@ -20,8 +22,8 @@ public:
 
 private:
     std::filesystem::path name_;
-    std::string staged_name_;
-    std::atomic<const char*>* slot_ = nullptr;
+    std::filesystem::path staged_name_;
+    std::atomic<const Character*>* slot_ = nullptr;
 };
 
 /// For a process that is about to end. Safe in a signal handler.

@@ -37,7 +37,7 @@ public:
         request_.open();
         if (shows_source_) return show_source();
         if (lists_) return list();
-        if (const std::optional<int> status = launching_.run_under_tool()) {
+        if (const std::optional<int> status = launching_.tools->run_under_tool()) {
             exit_status = *status;
             return;
         }

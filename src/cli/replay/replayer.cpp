@@ -73,7 +73,7 @@ bool Replayer::compare(std::size_t index, const std::string& label) {
                     context_for(spec).device().label());
     if (std::exchange(devices_told_, devices) != devices) tell(devices);
 
-    if (options_.has_check("uninit")) run_unwritten(spec, label);
+    if (options_.tools->has_check("uninit")) run_unwritten(spec, label);
     replay::BoundLaunch launch = bind(spec, !request_.has_changes());
     explain_crashes(label);
     launch.run();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/system/paths.hpp"
 #include "base/text.hpp"
 #include "cli/common/option.hpp"
 #include "io/image/image_format.hpp"
@@ -36,15 +37,15 @@ std::vector<PlainNumber> plain_numbers(const std::string& text) {
     return numbers;
 }
 
-bool file_exists(const std::string& name) {
+bool file_exists(const std::filesystem::path& name) {
     std::error_code ignored;
     return std::filesystem::exists(name, ignored);
 }
 
 /// A shell expands a tilde only at the start of a word.
 std::filesystem::path with_home(const std::string& name) {
-    const char* home = std::getenv("HOME");
-    return home != nullptr && name.starts_with("~/") ? home + name.substr(1) : name;
+    const std::filesystem::path home = base::home_folder();
+    return !home.empty() && name.starts_with("~/") ? home.string() + name.substr(1) : name;
 }
 
 /// Splits at the first colon that follows a whole file name, so that names may hold colons.
@@ -96,7 +97,7 @@ ArgumentWord::ArgumentWord(const std::string& word) {
     } else {
         source = with_home(text);
     }
-    if (is_saved() && !is_destination(destination)) {
+    if (is_saved() && !is_destination(destination.string())) {
         throw UsageError(fmt::format("'{}': a result goes to - or to a name that ends in .npy, {}", word,
                                      io::image_extensions));
     }

@@ -57,7 +57,7 @@ public:
 
     void run() override {
         launching_.check();
-        if (const std::optional<int> status = launching_.run_under_tool()) {
+        if (const std::optional<int> status = launching_.tools->run_under_tool()) {
             exit_status = *status;
             return;
         }

@@ -30,7 +30,7 @@ Argument to_sampler(const std::string& words) {
     const auto take = [&left](std::string_view word) { return std::erase(left, word) > 0; };
     Sampler sampler{.normalised_coordinates = take("normalized")};
     if (!take("nearest") && take("linear")) sampler.filter = Sampler::Filter::linear;
-    const auto* border = std::ranges::find_if(borders, [&](const auto& known) { return take(known.first); });
+    const auto border = std::ranges::find_if(borders, [&](const auto& known) { return take(known.first); });
     if (border != borders.end()) sampler.addressing = border->second;
     if (!left.empty() || (sampler.addressing >= repeat && !sampler.normalised_coordinates)) {
         reject(

@@ -94,7 +94,7 @@ DType item_in(const PythonLiteral& description) {
         return {Scalar::record, size};
     }
     if (!description.is_string()) refuse_npy_header();
-    if (const auto* known = std::ranges::find(npy_types, code, &NpyType::code); known != npy_types.end())
+    if (const auto known = std::ranges::find(npy_types, code, &NpyType::code); known != npy_types.end())
         return known->type;
     throw Error(fmt::format(
         "it holds {}, which no kernel takes; save an array of numbers, such as float32",

@@ -1,7 +1,5 @@
 #include "io/image/spool.hpp"
 
-#include <sys/mman.h>
-
 #include <fstream>
 
 #include "base/file_error.hpp"
@@ -32,9 +30,8 @@ std::string start_of_file(const std::filesystem::path& path) {
     return next_block(stream, path);
 }
 
-Spool::Spool(const std::filesystem::path& pipe, const std::function<void(std::string_view)>& check_start)
-    : file_(fdopen(memfd_create("clarion-pipe", MFD_CLOEXEC), "w"), std::fclose) {
-    if (!file_) base::fail_to("read", pipe);
+Spool::Spool(const std::filesystem::path& pipe, const std::function<void(std::string_view)>& check_start) {
+    if (!file_.stream) base::fail_to("read", pipe);
     std::ifstream stream = open_bytes(pipe);
     std::string block = next_block(stream, pipe);
     check_start(block);
@@ -45,13 +42,9 @@ Spool::Spool(const std::filesystem::path& pipe, const std::function<void(std::st
                 "read", pipe,
                 fmt::format("it is over the limit of {} GiB for a pipe; give a file", max_piped_gibibytes));
         }
-        if (std::fwrite(block.data(), block.size(), 1, file_.get()) != 1) base::fail_to("read", pipe);
+        if (std::fwrite(block.data(), block.size(), 1, file_.stream.get()) != 1) base::fail_to("read", pipe);
     }
-    if (std::fflush(file_.get()) != 0) base::fail_to("read", pipe);
-}
-
-std::filesystem::path Spool::path() const {
-    return fmt::format("/proc/self/fd/{}", fileno(file_.get()));
+    if (std::fflush(file_.stream.get()) != 0) base::fail_to("read", pipe);
 }
 
 }  // namespace clarion::io

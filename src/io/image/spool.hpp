@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
 #include <functional>
-#include <memory>
 #include <string>
+
+#include "base/system/special_files.hpp"
 
 namespace clarion::io {
 
@@ -17,10 +17,10 @@ public:
     /// `check_start` may throw before the rest is read, since a pipe of something else may never end.
     Spool(const std::filesystem::path& pipe, const std::function<void(std::string_view)>& check_start);
 
-    [[nodiscard]] std::filesystem::path path() const;
+    [[nodiscard]] std::filesystem::path path() const { return file_.path; }
 
 private:
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+    base::ScratchFile file_;
 };
 
 }  // namespace clarion::io

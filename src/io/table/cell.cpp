@@ -9,6 +9,7 @@
 #include <sstream>
 #include <string>
 
+#include "base/from_chars.hpp"
 #include "base/text.hpp"
 #include "io/table/text.hpp"
 
@@ -72,7 +73,7 @@ bool read_plain_number(std::string_view text, Cell& cell) {
         text = {copy.data(), text.size()};
     }
     double value = 0;
-    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto [stop, error] = base::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc{} || stop != text.data() + text.size()) return false;
 
     if (!has_comma) cell.with_point = value;
@@ -88,7 +89,7 @@ bool read_plain_number(std::string_view text, Cell& cell) {
 std::optional<double> parse_number(std::string_view text) {
     double value = 0;
     const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    const auto [stop, error] = base::from_chars(text.data(), end, value);
     if (stop != end) return std::nullopt;
     if (error == std::errc::result_out_of_range) {
         // from_chars does not tell too small from too large; a stream does.

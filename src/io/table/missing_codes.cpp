@@ -34,7 +34,7 @@ bool is_usual_code(double number) {
     const double size = std::abs(number);
     // 99 and 888 are ordinary readings, where their negatives are not.
     if (std::isnan(number) || (number > -99 && number < 999)) return false;
-    const auto* near = std::ranges::lower_bound(sizes, size * (1 - 1e-5));
+    auto near = std::ranges::lower_bound(sizes, size * (1 - 1e-5));
     for (; near != sizes.end() && *near * (1 - 1e-5) <= size; ++near) {
         if (is_code(size, *near)) return true;
     }

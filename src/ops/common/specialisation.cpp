@@ -4,9 +4,10 @@
 
 #include <clarion/error.hpp>
 
-#include <cstdlib>
 #include <map>
 #include <mutex>
+
+#include "base/system/environment.hpp"
 
 namespace clarion::detail {
 
@@ -62,8 +63,7 @@ void go_on_building(Specialisation& state, const Context& context, const Recipe&
 std::optional<Program> specialised_program(const Context& context, const Recipe& special,
                                            const std::function<std::vector<Recipe>()>& general,
                                            std::uint64_t samples) {
-    const char* chosen = std::getenv("CLARION_SPECIALISE");
-    const std::string_view policy = chosen != nullptr ? chosen : "";
+    const std::string policy = base::environment("CLARION_SPECIALISE");
     if (policy == "always") return special.build(context);
     if (policy == "never") return std::nullopt;
     if (!policy.empty())

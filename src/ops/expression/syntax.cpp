@@ -70,7 +70,7 @@ std::vector<std::string_view> tokens_of(std::string_view text) {
 int binding_of(std::string_view token) {
     constexpr std::array levels{" , ", " ? ",     " || ",        " && ",    " | ",   " ^ ",
                                 " & ", " == != ", " < > <= >= ", " << >> ", " + - ", " * / % "};
-    const auto* level = std::ranges::find_if(levels, [&](const char* list) { return is_among(token, list); });
+    const auto level = std::ranges::find_if(levels, [&](const char* list) { return is_among(token, list); });
     return level == levels.end() ? 0 : static_cast<int>(level - levels.begin()) + 1;
 }
 

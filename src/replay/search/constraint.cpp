@@ -59,22 +59,23 @@ constexpr std::array<BinaryOperator, 13> binary_operators{{
     {"%", 5, Operation::remainder},
 }};
 
+bool overflows(Operation operation, std::int64_t a, std::int64_t b) {
+    constexpr std::int64_t least = std::numeric_limits<std::int64_t>::min();
+    constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
+    if (operation == Operation::add) return b > 0 ? a > most - b : a < least - b;
+    if (operation == Operation::subtract) return b > 0 ? a < least + b : a > most + b;
+    if (b == -1) return a == least;
+    if (operation != Operation::multiply || b == 0) return false;
+    return b > 0 ? a > most / b || a < least / b : a < most / b || a > least / b;
+}
+
 std::int64_t arithmetic(Operation operation, std::int64_t a, std::int64_t b) {
-    std::int64_t result = 0;
-    bool overflows = false;
-    if (operation == Operation::add) {
-        overflows = __builtin_add_overflow(a, b, &result);
-    } else if (operation == Operation::subtract) {
-        overflows = __builtin_sub_overflow(a, b, &result);
-    } else if (operation == Operation::multiply) {
-        overflows = __builtin_mul_overflow(a, b, &result);
-    } else {
-        if (b == 0) throw std::domain_error("divides by zero");
-        overflows = a == std::numeric_limits<std::int64_t>::min() && b == -1;
-        if (!overflows) result = operation == Operation::divide ? a / b : a % b;
-    }
-    if (overflows) throw std::domain_error("overflows");
-    return result;
+    if (overflows(operation, a, b)) throw std::domain_error("overflows");
+    if (operation == Operation::add) return a + b;
+    if (operation == Operation::subtract) return a - b;
+    if (operation == Operation::multiply) return a * b;
+    if (b == 0) throw std::domain_error("divides by zero");
+    return operation == Operation::divide ? a / b : a % b;
 }
 
 Formula combined(Operation operation, Formula left, Formula right) {
@@ -119,7 +120,7 @@ struct ConstraintParser {
     Formula expression(int least) {
         Formula left = operand();
         for (int previous = unary;;) {
-            const auto* next = std::ranges::find_if(binary_operators, [&](const BinaryOperator& known) {
+            const auto next = std::ranges::find_if(binary_operators, [&](const BinaryOperator& known) {
                 return known.precedence >= least && take(known.symbol);
             });
             if (next == binary_operators.end()) return left;

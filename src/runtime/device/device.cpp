@@ -2,6 +2,7 @@
 
 #include <clarion/device.hpp>
 
+#include "base/system/drivers.hpp"
 #include "base/text.hpp"
 #include "runtime/khronos.hpp"
 #include "runtime/lifetime.hpp"
@@ -54,7 +55,7 @@ Device describe(const cl::Device& device, std::size_t index) {
         .driver_version = base::trim(device_info<CL_DRIVER_VERSION>(device)),
         .platform_name = platform_info<CL_PLATFORM_NAME>(platform),
         .platform_version = platform_info<CL_PLATFORM_VERSION>(platform),
-        .extensions = base::split(device_info<CL_DEVICE_EXTENSIONS>(device), " "),
+        .extensions = base::split(base::trim(device_info<CL_DEVICE_EXTENSIONS>(device)), " "),
         .available = device_info<CL_DEVICE_AVAILABLE>(device) != CL_FALSE,
         .images = device_info<CL_DEVICE_IMAGE_SUPPORT>(device) != CL_FALSE,
         .shares_host_memory = shares_host_memory != CL_FALSE,
@@ -76,10 +77,9 @@ Device describe(const cl::Device& device, std::size_t index) {
 
 [[noreturn]] void explain_missing_platform() {
     const std::vector<std::string>& problems = driver_problems();
-    const std::string cause =
-        problems.empty() ? "no driver is installed; install your GPU vendor's, or PoCL to run on the CPU "
-                           "(Debian and Ubuntu: apt install pocl-opencl-icd)"
-                         : fmt::format("{}", fmt::join(problems, "\n  also, "));
+    const std::string cause = problems.empty()
+                                  ? fmt::format("no driver is installed; {}", base::how_to_get_a_driver())
+                                  : fmt::format("{}", fmt::join(problems, "\n  also, "));
     throw Error(base::describe_failure(CL_PLATFORM_NOT_FOUND_KHR, "clGetPlatformIDs", "this machine", cause),
                 CL_PLATFORM_NOT_FOUND_KHR);
 }
@@ -159,6 +159,16 @@ const std::vector<Device>& devices() {
         return new std::vector(std::move(list));
     }();
     return *all;
+}
+
+const std::vector<std::string>& driver_problems() {
+    static const auto* const problems = [] {
+        // The loader goes first, so that a driver that is loaded is one that it found by some means.
+        cl_uint platform_count = 0;
+        clGetPlatformIDs(0, nullptr, &platform_count);
+        return new std::vector(base::find_driver_problems(platform_count != 0));
+    }();
+    return *problems;
 }
 
 }  // namespace clarion

@@ -49,7 +49,7 @@ PixelFormat format_for(DType pixel, bool normalised) {
 
 template <class Table>
 std::string name_of_constant(const Table& table, cl_uint value) {
-    const auto* found = std::ranges::find(table, value, &Table::value_type::value);
+    const auto found = std::ranges::find(table, value, &Table::value_type::value);
     return found != table.end() ? std::string(found->name) : fmt::format("{:#x}", value);
 }
 

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/system/threads.hpp"
 #include "runtime/lifetime.hpp"
 
 namespace clarion::detail {
@@ -21,6 +22,8 @@ RunningBuilds& running_builds() {
     return *builds;
 }
 
+}  // namespace
+
 void wait_for_builds() {
     if (driver_was_forked()) return;  // A child has the count, but not the threads.
     RunningBuilds& builds = running_builds();
@@ -28,22 +31,8 @@ void wait_for_builds() {
     builds.ended.wait(lock, [&] { return builds.count == 0; });
 }
 
-/// As in lifetime.cpp: a thread's own objects go before any global one, and so before the compiler's. A
-/// handler from atexit() would come after those that the build itself makes.
-bool wait_at_end_of_thread() {
-    struct Watch {
-        ~Watch() { wait_for_builds(); }
-    };
-    thread_local const Watch watch;
-    return true;
-}
-
-[[maybe_unused]] const bool loading_thread_waits = wait_at_end_of_thread();
-
-}  // namespace
-
 void build_in_background(std::function<void()> build) {
-    wait_at_end_of_thread();
+    base::call_before_exit(wait_for_builds);  // This thread may be the one that calls exit().
     RunningBuilds& builds = running_builds();
     const std::scoped_lock lock(builds.mutex);
     std::thread([&builds, work = std::move(build)]() mutable {

@@ -9,4 +9,6 @@ namespace clarion::detail {
 /// is no thread.
 void build_in_background(std::function<void()> build);
 
+void wait_for_builds();
+
 }  // namespace clarion::detail

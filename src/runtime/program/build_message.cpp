@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/quote.hpp"
+#include "base/system/paths.hpp"
 #include "base/text.hpp"
 
 namespace clarion::detail {
@@ -44,9 +45,10 @@ std::string quote_offending_line(const std::string& log, const std::string& text
             continue;
         const int number = std::stoi(location[2]);
         const int column = std::stoi(location[3]);
-        const std::string quote = location[1] == source_name
-                                      ? base::quote_line(std::istringstream(text), number, column)
-                                      : base::quote_line(std::ifstream(location[1]), number, column);
+        const std::string quote =
+            location[1] == source_name
+                ? base::quote_line(std::istringstream(text), number, column)
+                : base::quote_line(std::ifstream(base::path_from(location.str(1))), number, column);
         return quote.empty() ? "" : fmt::format("\n{}{}", entry, quote);
     }
     return {};

@@ -5,6 +5,7 @@
 #include <clarion/program.hpp>
 
 #include "base/files.hpp"
+#include "base/system/paths.hpp"
 #include "base/text.hpp"
 #include "runtime/khronos.hpp"
 #include "runtime/program/build_message.hpp"
@@ -38,8 +39,8 @@ Source Source::from_text(std::string name, std::string_view text, std::string_vi
 
 Source Source::from_file(const std::filesystem::path& path, std::string_view options) {
     Source source =
-        from_text(fmt::format("'{}'", path.string()), base::read_file(path, max_source_size), options);
-    const std::string whole = std::filesystem::absolute(path).string();
+        from_text(fmt::format("'{}'", base::text_of(path)), base::read_file(path, max_source_size), options);
+    const std::string whole = base::path_for_driver(path);
     if (!std::filesystem::is_regular_file(path) || whole.find_first_of("\"\n") != std::string::npos)
         return source;
     // A compiler looks beside an included file first. With -I, a header in the working directory would win,

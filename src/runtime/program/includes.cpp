@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/files.hpp"
+#include "base/system/paths.hpp"
 
 namespace clarion::detail {
 
@@ -111,7 +112,7 @@ public:
         folders.push_back(home);
         for (const std::string& name : *names) {
             for (const fs::path& folder : folders) {
-                if (!visit_file(folder / name)) return false;
+                if (!visit_file(folder / base::path_from(name))) return false;
             }
         }
         return true;
@@ -127,7 +128,7 @@ private:
         const fs::path home = fs::weakly_canonical(path.parent_path(), ignored);
         if (!seen_.insert(home / path.filename()).second) return true;
         const std::string contents = base::read_file(path, max_source_size);
-        text += fmt::format("{}\n{}\n{}", path.string(), contents.size(), contents);
+        text += fmt::format("{}\n{}\n{}", base::text_of(path), contents.size(), contents);
         return visit(contents, home);
     }
 
@@ -147,7 +148,8 @@ std::optional<std::string> included_text(std::string_view source, std::string_vi
             return std::nullopt;
         }
         if (!words[i].starts_with("-I")) continue;
-        folders.emplace_back(words[i] == "-I" && i + 1 < words.size() ? words[++i] : words[i].substr(2));
+        folders.push_back(
+            base::path_from(words[i] == "-I" && i + 1 < words.size() ? words[++i] : words[i].substr(2)));
     }
     folders.emplace_back(".");
     IncludeWalk walk(std::move(folders));

@@ -4,6 +4,7 @@
 #include <clarion/program.hpp>
 
 #include "base/files.hpp"
+#include "base/system/paths.hpp"
 #include "runtime/launch/kernel_state.hpp"
 #include "runtime/program/compile.hpp"
 #include "runtime/program/program_state.hpp"
@@ -96,7 +97,7 @@ std::string source_for_file(const std::filesystem::path& path) {
 
 std::vector<std::string> kernels_in_program_file(const std::filesystem::path& path) {
     return names_of(
-        detail::decode(base::read_file(path, detail::max_program_file_size), path.string()).signatures);
+        detail::decode(base::read_file(path, detail::max_program_file_size), base::text_of(path)).signatures);
 }
 
 }  // namespace clarion

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/system/memory.hpp"
 #include "runtime/staging/memory_hints.hpp"
 
 namespace clarion::detail {
@@ -17,7 +18,7 @@ void PageFaults::start_through(std::size_t piece) {
             const std::size_t first = end_of(started_);
             batches_.emplace_back(started_, end_of(started_ + 1) - first, [pages, first](std::size_t page) {
                 // One byte, since without huge pages the copies do as well at faulting in the rest.
-                populate(pages.subspan((first + page) * huge_page_bytes, 1));
+                base::populate(pages.subspan((first + page) * huge_page_bytes, 1));
             });
         }
     }

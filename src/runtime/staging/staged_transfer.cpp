@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/system/memory.hpp"
 #include "runtime/polled_wait.hpp"
 #include "runtime/staging/block_ring.hpp"
 #include "runtime/staging/memory_hints.hpp"
@@ -96,7 +97,7 @@ private:
         const std::size_t bytes = std::clamp(block.stretch.bytes() / host_threads(), most / 4, most);
         const auto copy = [&block, bytes, demotes](std::size_t part) {
             const std::span memory = block.stretch.visit_part(part, bytes, block.pinned);
-            if (demotes) demote_from_core(memory);
+            if (demotes) base::demote_from_core(memory);
         };
         const std::size_t parts = block.stretch.parts(bytes);
         // Waking a thread would take longer than all of a tiny job.

@@ -1,8 +1,5 @@
 #include "runtime/staging/thread_pool.hpp"
 
-#include <pthread.h>
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -11,6 +8,8 @@
 #include <mutex>
 #include <thread>
 #include <utility>
+
+#include "base/system/threads.hpp"
 
 namespace clarion::detail {
 
@@ -70,8 +69,10 @@ public:
     static ThreadPool& instance() {
         static std::atomic<ThreadPool*> current = nullptr;
         // A forked child has none of the threads, and the mutex may be held.
-        [[maybe_unused]] static const int registered =
-            pthread_atfork(nullptr, nullptr, [] { current = nullptr; });
+        [[maybe_unused]] static const bool registered = [] {
+            base::call_after_fork([] { current = nullptr; });
+            return true;
+        }();
         ThreadPool* pool = current;
         if (pool != nullptr) return *pool;
         auto made = std::make_unique<ThreadPool>();
@@ -190,14 +191,7 @@ void TaskBatch::wait() {
 }
 
 std::size_t host_threads() {
-    static const std::size_t count = [] {
-        std::size_t cores = std::thread::hardware_concurrency();
-#ifdef __linux__
-        if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-            cores = CPU_COUNT(&allowed);
-#endif
-        return std::clamp<std::size_t>(cores, 1, 16);
-    }();
+    static const std::size_t count = std::clamp<std::size_t>(base::usable_cores(), 1, 16);
     return count;
 }
 

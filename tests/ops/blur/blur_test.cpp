@@ -1,11 +1,9 @@
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <cfloat>
 #include <thread>
 
 #include "ops/blur/blur_fixture.hpp"
 #include "ops/common/vendor.hpp"
+#include "support/system.hpp"
 
 namespace clarion::test {
 namespace {
@@ -65,14 +63,14 @@ TEST_P(Blur, KeepsToACropOfALargerImage) {
 
 TEST_P(Blur, ReadsNothingBetweenRows) {
     if (context.device().type != DeviceType::cpu) GTEST_SKIP() << "only a CPU reads memory where it lies";
-    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    const std::size_t page = Pages::page_size();
     const Bytes image = noise(random, {101, 12, 3});
     const std::size_t size = 2 * page * (image.shape.height + 1);
-    auto* pages =
-        static_cast<std::uint8_t*>(mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    const Pages memory(size);
+    std::uint8_t* const pages = memory.data();
     for (const std::size_t first : {page, 2 * page - 303}) {
         for (std::size_t y = 0; y < image.shape.height; ++y) {
-            ASSERT_EQ(mprotect(pages + (2 * y + 1) * page, page, PROT_READ | PROT_WRITE), 0);
+            memory.open((2 * y + 1) * page, page, /*to_write=*/true);
             std::copy_n(&image.samples[y * 303], 303, pages + first + 2 * y * page);
         }
         const DeviceImage<std::uint8_t> input{image.shape, context.borrow(std::span(pages, size)), 2 * page,
@@ -85,7 +83,6 @@ TEST_P(Blur, ReadsNothingBetweenRows) {
                            {.radius = 9, .border = border});
         }
     }
-    munmap(pages, size);
 }
 
 TEST_P(Blur, WorksInPlace) {

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "ops/blur/blur_fixture.hpp"
 #include "ops/common/vendor.hpp"
+#include "support/system.hpp"
 
 namespace clarion::test {
 namespace {
@@ -15,18 +16,21 @@ namespace {
 constexpr const char* policy = "CLARION_SPECIALISE";
 
 // The other tests are of the kernels that a long job ends up with.
-[[maybe_unused]] const int specialised_by_default = setenv(policy, "always", 0);
+[[maybe_unused]] const bool specialised_by_default = [] {
+    if (base::environment(policy).empty()) set_variable(policy, "always");
+    return true;
+}();
 
 class Specialisation : public testing::Test {
 protected:
     void SetUp() override {
-        unsetenv(policy);
-        setenv("CLARION_NO_CACHE", "1", 1);
+        set_variable(policy, "");
+        set_variable("CLARION_NO_CACHE", "1");
     }
 
     void TearDown() override {
-        setenv(policy, usual_policy.c_str(), 1);
-        setenv("CLARION_NO_CACHE", usual_caching.c_str(), 1);
+        set_variable(policy, usual_policy);
+        set_variable("CLARION_NO_CACHE", usual_caching);
     }
 
     [[nodiscard]] std::size_t builds() const { return context.setup_counts().programs_compiled; }
@@ -58,9 +62,9 @@ protected:
         for (const int radius : radii) {
             options.radius = radius;
             options.radius_y = (radius + 6) % 32;
-            setenv(policy, "never", 1);
+            set_variable(policy, "never");
             const Image<T> general = blurred(image, options);
-            setenv(policy, "always", 1);
+            set_variable(policy, "always");
             const Image<T> special = blurred(image, options);
             EXPECT_EQ(
                 std::memcmp(general.samples.data(), special.samples.data(), image.shape.size() * sizeof(T)),
@@ -116,7 +120,7 @@ TEST_F(Specialisation, IsBuiltInTheBackgroundOnceItIsWorthIt) {
     while (!ask(2, 1)) std::this_thread::sleep_for(std::chrono::milliseconds(5));
     EXPECT_EQ(builds(), 3);
 
-    setenv(policy, "sometimes", 1);
+    set_variable(policy, "sometimes");
     EXPECT_THAT(message_of([&] { return ask(1, 1); }), mentions(policy, "sometimes", "always or never"));
 }
 

@@ -5,12 +5,14 @@
 
 #include <cstdlib>
 
+#include "support/system.hpp"
+
 namespace clarion::test {
 
 /// A fresh context and no disk cache, so that every program is compiled and none is kept.
 class OnAFaultyDriver : public testing::Test {
 protected:
-    OnAFaultyDriver() { setenv("CLARION_NO_CACHE", "1", 1); }
+    OnAFaultyDriver() { set_variable("CLARION_NO_CACHE", "1"); }
 
     /// Matches the refusal of a driver that failed the self-test of `operation`.
     [[nodiscard]] auto refuses(const std::string& operation) const {

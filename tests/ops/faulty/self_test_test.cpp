@@ -7,6 +7,7 @@
 
 #include "ops/faulty/faulty_test.hpp"
 #include "runtime/program/drivers_cache.hpp"
+#include "support/system.hpp"
 
 namespace clarion::test {
 namespace {
@@ -26,8 +27,8 @@ protected:
     }
 
     void use_disk_cache() const {
-        unsetenv("CLARION_NO_CACHE");
-        setenv("CLARION_CACHE_DIR", cache.path().c_str(), 1);
+        set_variable("CLARION_NO_CACHE", "");
+        set_variable("CLARION_CACHE_DIR", cache.path().string());
     }
 
     [[nodiscard]] Context fresh() const { return Context::isolated(context.device()); }

@@ -1,5 +1,3 @@
-#include <sys/mman.h>
-
 #include <clarion/histogram.hpp>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <random>
 
 #include "support/support.hpp"
+#include "support/system.hpp"
 
 namespace clarion::test {
 namespace {
@@ -30,7 +29,7 @@ Counts plain_counts(std::span<const float> values, const std::vector<double>& ed
 std::vector<float> around(const std::vector<double>& edges, std::size_t length) {
     const std::array odd{float_infinity, -float_infinity, std::nanf(""), -std::nanf(""),
                          -0.0F,          1e-42F,          -3e38F};
-    std::mt19937 random(length);
+    std::mt19937 random(static_cast<unsigned>(length));
     std::vector<float> values(length);
     for (float& value : values) {
         value = static_cast<float>(edges[random() % edges.size()]);
@@ -117,13 +116,11 @@ TEST_P(Histograms, TakeSlicesPiecesAndOtherQueues) {
 }
 
 TEST(HistogramOfManyBytes, SlowCountsPastTwoToThe32) {
-    // Pages that are only read take no memory.
     constexpr std::size_t length = (std::size_t{1} << 32U) + 5;
-    void* zeros = mmap(nullptr, length, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    ASSERT_NE(zeros, MAP_FAILED);
-    EXPECT_THAT(histogram(Context(), AnySpan{dtype_of<std::uint8_t>, zeros, length}, 2, {0, 2}).counts,
+    const Pages zeros(length);
+    zeros.open(0, length, /*to_write=*/false);
+    EXPECT_THAT(histogram(Context(), AnySpan{dtype_of<std::uint8_t>, zeros.data(), length}, 2, {0, 2}).counts,
                 ElementsAre(length, 0));
-    munmap(zeros, length);
 }
 
 TEST(HistogramArguments, AreChecked) {

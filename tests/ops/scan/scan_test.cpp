@@ -16,7 +16,7 @@ namespace {
 using testing::ElementsAre;
 
 std::vector<float> random_floats(std::size_t length, float mean) {
-    std::mt19937 random(length);
+    std::mt19937 random(static_cast<unsigned>(length));
     std::vector<float> values(length);
     for (float& value : values) value = mean + static_cast<float>(random()) * 0x1p-31F - 1;
     return values;

@@ -66,7 +66,7 @@ constexpr auto affixes = std::to_array<Affix>({
 void take_affixes(std::string_view& text, Unit& unit) {
     const auto is_next = [&text](const Affix& affix) { return text.starts_with(affix.text); };
     for (;;) {
-        const auto* affix = std::ranges::find_if(affixes, is_next);
+        const auto affix = std::ranges::find_if(affixes, is_next);
         if (affix == affixes.end()) return;
         text.remove_prefix(affix->text.size());
         unit = std::max(unit, affix->unit);
@@ -86,7 +86,7 @@ std::vector<std::string> words_of(std::string_view name) {
 Unit unit_among(NameSpan words) {
     Unit unit = Unit::unknown;
     for (const std::string& word : words) {
-        const auto* affix = std::ranges::find(affixes, word, &Affix::text);
+        const auto affix = std::ranges::find(affixes, word, &Affix::text);
         if (affix != affixes.end()) unit = std::max(unit, affix->unit);
     }
     return unit;

@@ -11,7 +11,7 @@ namespace clarion::io {
 /// `extensions` are in lower case, with spaces between them.
 inline bool has_extension(const std::filesystem::path& path, std::string_view extensions) {
     const std::vector<std::string> listed = base::split(extensions, " ");
-    return std::ranges::count(listed, base::lowercase(path.extension())) != 0;
+    return std::ranges::count(listed, base::lowercase(path.extension().string())) != 0;
 }
 
 /// Whether a file is for GDAL and not for the CSV reader, by its first bytes.

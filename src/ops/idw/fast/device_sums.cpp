@@ -18,6 +18,8 @@
 #include <cmath>
 #include <optional>
 
+#include "base/system/memory.hpp"
+
 namespace clarion::detail::shepard::fast {
 namespace {
 
@@ -76,7 +78,7 @@ void write_samples(const Setting& setting, std::span<const ValueScale> scales, s
         // The rows are in no order, and waiting for each one's values would take most of the time.
         constexpr std::size_t ahead = 16;
         if (position + ahead < samples.size())
-            __builtin_prefetch(&job.samples.values[samples[position + ahead].index * job.samples.columns]);
+            base::prefetch(&job.samples.values[samples[position + ahead].index * job.samples.columns]);
         const auto& [place, row] = samples[position];
         Real* const end = next + size;
         const auto put = [&](TwoParts<Real> parts) {

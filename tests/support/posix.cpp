@@ -1,11 +1,12 @@
-#include "support/process.hpp"
-
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "support/process.hpp"
 #include "support/support.hpp"
+#include "support/system.hpp"
 
 namespace clarion::test {
 
@@ -58,6 +59,29 @@ Outcome run_process(const std::vector<std::string>& command, const std::vector<s
 
 std::string built_program(const std::string& name) {
     return std::filesystem::canonical("/proc/self/exe").parent_path() / name;
+}
+
+void set_variable(const char* name, const std::string& value) {
+    value.empty() ? unsetenv(name) : setenv(name, value.c_str(), 1);
+}
+
+bool is_under_wine() {
+    return false;
+}
+
+Pages::Pages(std::size_t bytes) {
+    void* start = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) throw std::bad_alloc();
+    start_.reset(static_cast<std::uint8_t*>(start), [bytes](void* held) { munmap(held, bytes); });
+}
+
+std::size_t Pages::page_size() {
+    return sysconf(_SC_PAGESIZE);
+}
+
+void Pages::open(std::size_t first, std::size_t bytes, bool to_write) const {
+    if (mprotect(data() + first, bytes, to_write ? PROT_READ | PROT_WRITE : PROT_READ) != 0)
+        throw std::bad_alloc();
 }
 
 }  // namespace clarion::test

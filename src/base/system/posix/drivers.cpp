@@ -1,9 +1,7 @@
-// Explains why a driver is missing from the loader's list. The loader itself says nothing.
+#include "base/system/drivers.hpp"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
-
-#include <clarion/device.hpp>
 
 #include <array>
 #include <filesystem>
@@ -11,7 +9,7 @@
 
 #include "base/text.hpp"
 
-namespace clarion {
+namespace clarion::base {
 
 namespace fs = std::filesystem;
 
@@ -37,9 +35,9 @@ struct Registration {
 
 /// Where the loader looks: OCL_ICD_VENDORS may name a folder, one .icd file or a library.
 fs::path vendors_location() {
-    fs::path folder = base::environment("OPENCL_VENDOR_PATH");
+    fs::path folder = environment("OPENCL_VENDOR_PATH");
     if (folder.empty()) folder = "/etc/OpenCL/vendors";
-    const fs::path chosen = base::environment("OCL_ICD_VENDORS");
+    const fs::path chosen = environment("OCL_ICD_VENDORS");
     if (chosen.empty()) return folder;
     std::error_code ignored;
     const bool in_folder = !chosen.has_parent_path() && fs::is_regular_file(folder / chosen, ignored);
@@ -50,7 +48,7 @@ Registration read_registration(const fs::path& icd_file) {
     std::ifstream file(icd_file);
     std::string line;
     std::getline(file, line);
-    return {icd_file, base::trim(line)};
+    return {icd_file, trim(line)};
 }
 
 std::vector<Registration> registrations(const fs::path& location) {
@@ -70,15 +68,13 @@ bool is_registered(const KnownDriver& driver, const std::vector<Registration>& r
         registered, [&](const Registration& entry) { return entry.library.find(stem) != std::string::npos; });
 }
 
-std::vector<std::string> find_problems() {
-    // The loader goes first, so that "loaded" means that it found the driver by some means.
-    cl_uint platform_count = 0;
-    clGetPlatformIDs(0, nullptr, &platform_count);
+}  // namespace
 
+std::vector<std::string> find_driver_problems(bool has_platform) {
     const fs::path location = vendors_location();
     const std::vector<Registration> registered = registrations(location);
     // The CUDA toolkit's loader joins the folder and the file's name with nothing between.
-    const std::string chosen = base::environment("OCL_ICD_VENDORS");
+    const std::string chosen = environment("OCL_ICD_VENDORS");
     std::error_code ignored;
     const bool lacks_slash = fs::is_directory(chosen, ignored) && !chosen.ends_with('/');
     std::vector<std::string> problems;
@@ -90,7 +86,7 @@ std::vector<std::string> find_problems() {
             problems.push_back(fmt::format(
                 "the driver {} (from {}) fails to load: {}; reinstall it, or supply what that message misses",
                 library, source.string(), dlerror()));
-        } else if (platform_count == 0) {
+        } else if (!has_platform) {
             problems.push_back(fmt::format(
                 "the driver {} (from {}) loads but offers no platform; {}check that its hardware is present, "
                 "its kernel module is loaded, and you may open its files in /dev",
@@ -110,11 +106,9 @@ std::vector<std::string> find_problems() {
     return problems;
 }
 
-}  // namespace
-
-const std::vector<std::string>& driver_problems() {
-    static const auto* const problems = new std::vector(find_problems());
-    return *problems;
+std::string_view how_to_get_a_driver() {
+    return "install your GPU vendor's, or PoCL to run on the CPU (Debian and Ubuntu: apt install "
+           "pocl-opencl-icd)";
 }
 
-}  // namespace clarion
+}  // namespace clarion::base
