@@ -21,7 +21,7 @@ function(clarion_find_clang version)
     endif()
 
     if(CLARION_PORTABLE)
-        # The linker takes only what is used, which is a sixth of the shared libraries.
+        # The linker takes only what is used, which is a fifth of the shared libraries.
         cmake_path(GET llvm_library PARENT_PATH folder)
         file(GLOB archives ${folder}/libclang[A-Z]*.a ${folder}/libLLVM*.a)
         set(clang_library "")

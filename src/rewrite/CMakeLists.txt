@@ -10,6 +10,9 @@ clarion_add_tool_part(rewrite
     analysis/survey.cpp analysis/uniformity.cpp parse/parse.cpp parse/preprocess.cpp
     body.cpp body_accesses.cpp body_calls.cpp body_slots.cpp functions.cpp provenance.cpp serve.cpp spacers.cpp tree.cpp)
 target_link_libraries(clarion_rewrite PUBLIC clarion_unit clarion_clang Threads::Threads)
+if(CLARION_PORTABLE)
+    target_sources(clarion_rewrite INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/arc4random.cpp)
+endif()
 # Its time is spent in Clang's libraries, so more optimisation would only lengthen the build.
 target_compile_options(clarion_rewrite PUBLIC $<$<CONFIG:Release>:-O1>)
 

@@ -16,10 +16,10 @@ x, y = (cl.array.to_device(queue, np.arange(4, dtype=np.int32)) for _ in "xy")
 program.shift(queue, (int(sys.argv[1]),), None, x.data, y.data)
 print(y.get())
 ''',
-    "test_app.py": "import sys\ndef test_shift():\n    sys.argv[1:] = ['4']\n    exec(open('app.py').read())\n",
+    "test_app.py": "import runpy, sys\ndef test_shift():\n    sys.argv[1:] = ['4']\n    runpy.run_path('app.py')\n",
     "count.cl": "kernel void count(global int* x) { x[get_global_id(0)] = 2 * get_global_id(0); }\n",
-    "points.csv": "x,y,v\n0,0,10\n4,0,20\n",
-    "middle.csv": "x,y\n2,0\n",
+    "points.csv": "x,y,v\n0,0,10\n4,3,20\n",
+    "middle.csv": "x,y\n2,1.5\n",
 }
 
 
@@ -63,7 +63,7 @@ def test_profile_counts_lines(run):
 
 def test_capture_and_replay(run):
     run("clarion capture -o saved --kernel shift -- python3 app.py 3; clarion replay saved --check")
-    assert "shift" in run("""python3 -c 'import clarion; print(clarion.open_capture("saved").launches)'""")
+    assert "shift" in run("""python3 -c 'import clarion; print(clarion.Capture("saved").launches[0].kernel)'""")
 
 
 def test_pytest_names_the_test_behind_a_finding(run):
@@ -78,7 +78,7 @@ def test_build_and_run(run):
 
 
 def test_interpolation_of_a_table(run):
-    assert "2,0,15\n" in run("clarion idw points.csv --at middle.csv -o -")
+    assert "2,1.5,15\n" in run("clarion idw points.csv --at middle.csv -o -")
 
 
 def test_the_package_passes_its_own_tests(run):
@@ -87,7 +87,7 @@ def test_the_package_passes_its_own_tests(run):
 
 
 def test_a_program_inherits_nothing_from_the_launcher(run):
-    probe = "sh -c 'echo ${LC_CTYPE-unset}; grep SigIgn /proc/self/status'"
+    probe = "bash -c 'echo ${LC_CTYPE-unset}; trap -p PIPE XFSZ'"
     assert run(f"clarion profile -- {probe} 2> /dev/null") == run(probe)
 
 
