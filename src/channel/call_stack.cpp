@@ -59,7 +59,7 @@ _Unwind_Reason_Code take_frame(_Unwind_Context* frame, void* state) {
     walk.trail.add(frame, address);
     if (walk.depth == 0) {
         const std::string_view module = locate(address).module;
-        if (!module.empty() && (module == walk.layer || is_library(module, "libOpenCL.so")))
+        if (!module.empty() && (module == walk.layer || is_library(module, "libOpenCL")))
             return _URC_NO_REASON;
         if (is_library(module, "libclarion.so")) {
             walk.stack.is_from_library = true;

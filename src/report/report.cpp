@@ -31,8 +31,9 @@ bool is_pythons_plumbing(const std::string& file) {
 }
 
 bool is_plumbing(const Frame& frame) {
-    return holds_any(frame.module, {"/libOpenCL.so", "/libclarion.so", "/libc.so", "/libstdc++.so",
-                                    "/libc++.so", "/libpthread.so", "/libffi.so", "/ld-linux"}) ||
+    return holds_any(frame.module,
+                     {"/libOpenCL.so", "/libOpenCL-", "/libpython3", "/libclarion.so", "/libc.so",
+                      "/libstdc++.so", "/libc++.so", "/libpthread.so", "/libffi.so", "/ld-linux"}) ||
            holds_any(frame.file, {"/usr/include/", "/usr/local/include/", "/lib/gcc/", "/include/c++/",
                                   "/include/clarion/", "/CL/opencl.hpp", "/CL/cl2.hpp", "/CL/cl.hpp"}) ||
            frame.function.starts_with("cl::") ||
@@ -67,7 +68,10 @@ std::vector<Frame> Place::own_frames() const {
 
 std::optional<Frame> Place::own_caller() const {
     const auto own = std::ranges::find_if(stack, is_own_line);
-    const auto caller = own != stack.end() ? std::find_if(own + 1, stack.end(), is_own_line) : own;
+    // A lambda or a comprehension is called from its own line.
+    const auto caller = std::find_if(own, stack.end(), [own](const Frame& frame) {
+        return is_own_line(frame) && (frame.line != own->line || frame.file != own->file);
+    });
     return caller != stack.end() ? std::optional(*caller) : std::nullopt;
 }
 
