@@ -1,5 +1,6 @@
 #include "replay/build.hpp"
 
+#include "base/nvidia_log.hpp"
 #include "base/text.hpp"
 #include "replay/status.hpp"
 
@@ -17,7 +18,8 @@ std::string with_macros(const Macros& macros, const std::string& source) {
     return text.empty() ? source : text + "#line 1\n" + source;
 }
 
-void require_built(cl_int status, std::string_view call, cl_program program, const Device& device) {
+void require_built(cl_int status, std::string_view call, cl_program program, const Device& device,
+                   std::string_view source = {}) {
     if (status == CL_SUCCESS) return;
     std::string log;
     std::size_t size = 0;
@@ -27,7 +29,7 @@ void require_built(cl_int status, std::string_view call, cl_program program, con
         clGetProgramBuildInfo(program, device.handle, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
     }
     throw BuildError(fmt::format("{} gave {} on {}", call, status_name(status), device.label()), status,
-                     base::trim(log));
+                     base::with_line_directives_applied(base::trim(log), source));
 }
 
 ProgramHandle compile_unit(const Context& context, const ProgramSpec& unit, Macros macros,
@@ -42,7 +44,7 @@ ProgramHandle compile_unit(const Context& context, const ProgramSpec& unit, Macr
     const std::string options = unit.options + (asks_argument_info ? " -cl-kernel-arg-info" : "");
     require_built(clCompileProgram(made, 1, &context.device().handle, options.c_str(), 0, nullptr, nullptr,
                                    nullptr, nullptr),
-                  "clCompileProgram", made, context.device());
+                  "clCompileProgram", made, context.device(), source);
     return program;
 }
 

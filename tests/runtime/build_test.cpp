@@ -1,5 +1,6 @@
 #include <clarion/context.hpp>
 
+#include "base/nvidia_log.hpp"
 #include "runtime/program/build_message.hpp"
 #include "support/support.hpp"
 
@@ -56,10 +57,18 @@ TEST(Build, AFailureInAHeaderQuotesTheHeader) {
 }
 
 TEST(Build, ReadsNvidiasLog) {
-    const std::string log =
-        detail::with_source_locations("<kernel>:2:1: warning: odd\n<kernel>:3:3: error: bad\n");
-    EXPECT_EQ(detail::quote_offending_line(log, "one\n\ttwo\r\n"),
+    const std::string text = "one\n\ttwo\r\n";
+    const std::string log = base::with_line_directives_applied(
+        "<kernel>:2:1: warning: odd\n<kernel>:3:3: error: bad\n", detail::with_line_directive(text));
+    EXPECT_EQ(detail::quote_offending_line(log, text),
               "\nsource:2:3: error: bad\n    2 | \ttwo\n      | \t ^");
+}
+
+TEST(Build, AppliesEveryLineDirectiveToNvidiasLog) {
+    const std::string text =
+        detail::with_line_directive("#define N 4\n#line 1\na\n#line 7 \"edit.cl\"\nb\nc");
+    EXPECT_EQ(base::with_line_directives_applied("<kernel>:4:1 <kernel>:7:2 <kernel>:0:3 <kernel>:8:4", text),
+              "source:1:1 edit.cl:8:2 <kernel>:0:3 <kernel>:8:4");
 }
 
 TEST(Build, AFailureInAFileQuotesItsLine) {

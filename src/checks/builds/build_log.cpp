@@ -1,47 +1,25 @@
 #include "checks/builds/build_log.hpp"
 
-#include <charconv>
 #include <fstream>
 #include <optional>
 #include <sstream>
 
+#include "base/line_directives.hpp"
 #include "base/text.hpp"
 #include "channel/source_text.hpp"
 
 namespace clarion::checks::builds {
 
+using base::NumberedLine;
 using channel::SourceLine;
 
 namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-std::vector<std::string_view> lines_of(std::string_view text) {
-    std::vector<std::string_view> lines;
-    while (!text.empty()) {
-        const std::size_t end = std::min(text.find('\n'), text.size());
-        lines.push_back(text.substr(0, end > 0 && text[end - 1] == '\r' ? end - 1 : end));
-        text.remove_prefix(std::min(end + 1, text.size()));
-    }
-    return lines;
-}
-
-bool take(std::string_view& text, std::string_view prefix) {
-    const std::size_t start = std::min(text.find_first_not_of(" \t"), text.size());
-    if (!text.substr(start).starts_with(prefix)) return false;
-    text.remove_prefix(start + prefix.size());
-    return true;
-}
-
-bool take_number(std::string_view& text, int& number) {
-    take(text, "");
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    text.remove_prefix(end - text.data());
-    return error == std::errc{};
-}
-
 /// Reads "error: FILE:4:18: WHAT", as PoCL writes it, and "FILE:4:18: error: WHAT", as the others do.
 std::optional<CompilerError> parse_error(std::string_view entry) {
+    using base::take, base::take_number;
     const bool is_marked_first = take(entry, "error:");
     for (std::size_t colon = entry.find(':'); colon != npos; colon = entry.find(':', colon + 1)) {
         std::string_view rest = entry.substr(colon + 1);
@@ -57,35 +35,19 @@ std::optional<CompilerError> parse_error(std::string_view entry) {
     return std::nullopt;
 }
 
-/// Each line of the text under the name and number that #line directives give it.
-std::vector<SourceLine> number_lines(std::string_view text, const std::string& file) {
-    std::vector<SourceLine> numbered;
-    SourceLine next{file, 1};
-    for (std::string_view line : lines_of(text)) {
-        numbered.push_back({next.file, next.number++, std::string(line)});
-        int number = 0;
-        if (!take(line, "#")) continue;
-        take(line, "line");
-        if (!take_number(line, number)) continue;
-        next.number = number;
-        if (take(line, "\"")) next.file = line.substr(0, line.find('"'));
-    }
-    return numbered;
-}
-
-const SourceLine* find_line(const std::vector<SourceLine>& lines, std::string_view file, int number) {
+const NumberedLine* find_line(const std::vector<NumberedLine>& lines, std::string_view file, int number) {
     // The last, since a directive that counts from 1 again usually follows a generated preamble.
-    const SourceLine* found = nullptr;
-    for (const SourceLine& line : lines) {
+    const NumberedLine* found = nullptr;
+    for (const NumberedLine& line : lines) {
         if (line.file == file && line.number == number) found = &line;
     }
     return found;
 }
 
 SourceLine line_of_header(std::string_view text, const std::string& name, int number) {
-    const std::vector<SourceLine> lines = number_lines(text, name);
-    const SourceLine* found = find_line(lines, name, number);
-    return found != nullptr ? *found : SourceLine{name, number};
+    const std::vector<NumberedLine> lines = base::number_lines(text, name);
+    const NumberedLine* found = find_line(lines, name, number);
+    return {name, number, std::string(found != nullptr ? found->text : "")};
 }
 
 /// Whether this is a driver's own name for the text that it was handed.
@@ -96,8 +58,8 @@ bool names_the_source(std::string_view file) {
 
 SourceLine look_up(const CompilerError& error, const intercept::Code& code, const intercept::Build& build) {
     const SourceLine& logged = error.line;
-    const std::vector<SourceLine> source = number_lines(code.source, "");
-    const auto in_its_string = [&](const SourceLine& numbered) {
+    const std::vector<NumberedLine> source = base::number_lines(code.source, "");
+    const auto in_its_string = [&](const NumberedLine& numbered) {
         const std::ptrdiff_t physical = &numbered - source.data() + 1;
         SourceLine line =
             channel::SourceText(code.source, code.string_starts).line_at(physical, error.column);
@@ -105,7 +67,7 @@ SourceLine look_up(const CompilerError& error, const intercept::Code& code, cons
         if (!numbered.file.empty() || numbered.number != physical) line.number = numbered.number;
         return line;
     };
-    if (const SourceLine* renamed = find_line(source, logged.file, logged.number))
+    if (const NumberedLine* renamed = find_line(source, logged.file, logged.number))
         return in_its_string(*renamed);
     for (const auto& [name, text] : build.headers) {
         if (logged.file == name || logged.file.ends_with('/' + name))
@@ -119,14 +81,14 @@ SourceLine look_up(const CompilerError& error, const intercept::Code& code, cons
     // NVIDIA's compiler, which calls the text <kernel>, counts lines with no regard to #line.
     if (logged.file == "<kernel>" && logged.number <= std::ssize(source))
         return in_its_string(source[logged.number - 1]);
-    const SourceLine* found = find_line(source, "", logged.number);
+    const NumberedLine* found = find_line(source, "", logged.number);
     return found != nullptr ? in_its_string(*found) : SourceLine{"", logged.number};
 }
 
 }  // namespace
 
 CompilerError first_error(std::string_view log, const intercept::Code& code, const intercept::Build& build) {
-    for (const std::string_view entry : lines_of(log)) {
+    for (const std::string_view entry : base::lines_of(log)) {
         auto error = parse_error(entry);
         if (!error) continue;
         if (error->line.number > 0) error->line = look_up(*error, code, build);

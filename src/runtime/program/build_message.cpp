@@ -22,16 +22,6 @@ std::string with_line_directive(const std::string& text) {
     return fmt::format("#line 1 \"{}\"\n{}\n", source_name, text);
 }
 
-std::string with_source_locations(const std::string& log) {
-    static const std::regex location(R"(<kernel>:(\d{1,9}))");
-    std::string result;
-    auto rest = log.begin();
-    for (std::smatch found; std::regex_search(rest, log.end(), found, location); rest = found[0].second) {
-        result += fmt::format("{}{}:{}", found.prefix().str(), source_name, std::stoi(found[1]) - 1);
-    }
-    return result.append(rest, log.end());
-}
-
 std::string quote_offending_line(const std::string& log, const std::string& text) {
     // Clang writes "FILE:3:5: error: why", and PoCL "error: FILE:3:5: why".
     static const std::regex clang_form(R"(^(.+?):(\d{1,9}):(\d{1,9}): (?:fatal )?error)");

@@ -5,6 +5,7 @@
 #include <clarion/program.hpp>
 
 #include "base/files.hpp"
+#include "base/nvidia_log.hpp"
 #include "base/system/paths.hpp"
 #include "base/text.hpp"
 #include "runtime/khronos.hpp"
@@ -55,10 +56,11 @@ std::string build_log(const Queue& queue, const cl::Program& program) {
 
 Compiled compile(const Queue& queue, const Source& source, const std::string& own_options) {
     cl_int status = CL_SUCCESS;
-    const cl::Program program(queue.context(), with_line_directive(source.text), false, &status);
+    const std::string text = with_line_directive(source.text);
+    const cl::Program program(queue.context(), text, false, &status);
     if (status != CL_SUCCESS) queue.fail(status, "clCreateProgramWithSource", source.name);
     status = build(queue, program, source.options + own_options);
-    std::string log = with_source_locations(build_log(queue, program));
+    std::string log = base::with_line_directives_applied(build_log(queue, program), text);
     if (status == CL_SUCCESS) return {program, std::move(log)};
 
     const std::string options =
