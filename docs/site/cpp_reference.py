@@ -61,7 +61,7 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     OUTPUT.mkdir(parents=True)
     doxygen = subprocess.run(["doxygen", "docs/site/Doxyfile"], cwd=ROOT, check=True, stderr=subprocess.PIPE, text=True)
     if doxygen.stderr:
-        log.info(doxygen.stderr)
+        log.warning(doxygen.stderr)
     for path in (OUTPUT / "html").rglob("*.*"):
         files.append(File.generated(config, f"cpp/{path.relative_to(OUTPUT / 'html')}", abs_src_path=str(path)))
 
@@ -71,5 +71,5 @@ def on_env(_: object, config: MkDocsConfig, files: Files) -> None:
     index = config.plugins["material/search"].search_index
     for name, entry in entries().items():
         if not entry.comment and entry.kind in ("class", "struct", "concept", "function"):
-            log.info(f"{name} has no comment")
+            log.warning(f"{name} has no comment")
         index.entries.append({"location": entry.url, "title": html.escape(name), "text": html.escape(entry.comment)})

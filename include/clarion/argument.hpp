@@ -16,8 +16,10 @@
 
 namespace clarion {
 
+/// A kernel's parameter, as Kernel::parameters() describes it.
 struct Parameter {
     // Saved binaries store these numbers: append, never renumber.
+    /// How the argument is passed: by value, through an address space, or as an image or a sampler.
     enum class Space : std::uint8_t {
         unknown = 0,
         value = 1,
@@ -35,7 +37,7 @@ struct Parameter {
     DType type;                      ///< The value's, or the elements', with typedefs resolved.
     std::optional<Access> access{};  ///< An image's, where it is known.
 
-    /// "global const float*".
+    /// The type as declared, such as "global const float*".
     [[nodiscard]] std::string declared_type() const;
 
     bool operator==(const Parameter&) const = default;
@@ -48,8 +50,10 @@ using PlainNumber = std::variant<std::int64_t, std::uint64_t, double>;
 /// and shares a buffer or a texture.
 class Argument {
 public:
+    /// What an Argument holds.
     enum class Kind { value, buffer, local, null, raw_memory, raw_sampler, texture, sampler };
 
+    /// A value, such as a number, a vector or a struct.
     template <class T>
     Argument(const T& value) : Argument(Kind::value, dtype_of<T>, &value, sizeof(T)) {
         static_assert(!std::is_pointer_v<T> && !std::is_array_v<T> &&
@@ -59,17 +63,25 @@ public:
         static_assert(Element<T>,
                       "a kernel argument must be a Buffer, a Local or a trivially copyable value");
     }
+    /// A buffer, for a `global` or `constant` pointer.
     template <class T>
     Argument(const Buffer<T>& buffer) : Argument(buffer.template as<std::byte>(), dtype_of<T>) {}
+    /// A buffer whose element type is known only at run time.
     Argument(const DeviceArray& array) : Argument(array.bytes(), array.dtype()) {
         is_device_scalar_ = array.shape().empty();
     }
+    /// Local memory.
     template <class T>
     Argument(const Local<T>& memory) : Argument(local(dtype_of<T>, memory.count)) {}
+    /// An image.
     Argument(const Texture& texture) : kind_(Kind::texture), texture_(texture) {}
+    /// A sampler.
     Argument(const Sampler& sampler) : Argument(Kind::sampler, {}, &sampler, sizeof sampler) {}
+    /// A null pointer.
     Argument(std::nullptr_t) : kind_(Kind::null) {}
+    /// A memory object that other code made.
     Argument(cl_mem handle) : Argument(Kind::raw_memory, {}, &handle, sizeof(cl_mem)) {}
+    /// A sampler that other code made.
     Argument(cl_sampler handle) : Argument(Kind::raw_sampler, {}, &handle, sizeof(cl_sampler)) {}
 
     /// A buffer whose bytes stand for elements of `dtype`.
@@ -88,21 +100,26 @@ public:
     static Argument from_numbers(std::string_view call, std::size_t index, const Parameter& parameter,
                                  std::span<const PlainNumber> numbers);
 
+    /// What this Argument holds.
     [[nodiscard]] Kind kind() const noexcept { return kind_; }
 
-    /// The value's own, or the elements'.
+    /// The type of the value, or of the elements.
     [[nodiscard]] DType dtype() const noexcept { return dtype_; }
 
     /// Whether it is a DeviceArray of no dimensions, which map() and reduce() take as a single number.
     [[nodiscard]] bool is_device_scalar() const noexcept { return is_device_scalar_; }
 
-    // Each of these is empty or 0 for the other kinds.
+    /// The bytes of a value; empty for a buffer, a texture or local memory.
     [[nodiscard]] std::span<const std::byte> value() const noexcept {
         return std::as_bytes(std::span(value_));
     }
+    /// The buffer; empty for the other kinds.
     [[nodiscard]] const Buffer<std::byte>& buffer() const noexcept { return buffer_; }
+    /// The texture; empty for the other kinds.
     [[nodiscard]] const Texture& texture() const noexcept { return texture_; }
+    /// The sampler; empty for the other kinds.
     [[nodiscard]] std::optional<Sampler> sampler() const noexcept;
+    /// The number of elements of local memory; 0 for the other kinds.
     [[nodiscard]] std::size_t local_count() const noexcept { return local_count_; }
 
 private:
@@ -118,17 +135,19 @@ private:
     bool is_device_scalar_ = false;
 };
 
-/// A launch's argument is not of its parameter's kind or type. A binding words the rest in its own language.
+/// A launch's argument is not of its parameter's kind or type. A binding can reword the message.
 class WrongArgument : public ArgumentError {
 public:
+    /// The message is `expectation` followed by `rest`.
     WrongArgument(std::size_t index, const std::string& expectation, const std::string& rest)
         : ArgumentError(expectation + rest, CL_INVALID_ARG_VALUE),
           index_(index),
           length_(expectation.size()) {}
 
+    /// The argument's position, from 0.
     [[nodiscard]] std::size_t index() const noexcept { return index_; }
 
-    /// "scale(): argument 2 'width' is int (4 bytes), but ".
+    /// The start of the message, such as "scale(): argument 2 'width' is int (4 bytes), but ".
     [[nodiscard]] std::string expectation() const { return {what(), length_}; }
 
 private:

@@ -11,6 +11,7 @@
 
 namespace clarion {
 
+/// How blur() treats an alpha channel.
 enum class Alpha {
     independent,  ///< Every channel is averaged alone.
     weighted,     ///< The last of 2 or 4 channels is alpha; colours are sum(colour * alpha) / sum(alpha).
@@ -32,8 +33,10 @@ enum class Border {
     shrink,     ///< Nothing: the mean is of the pixels inside.
 };
 
+/// The largest radius that blur() accepts.
 inline constexpr int max_blur_radius = 1'000'000;
 
+/// The options of blur().
 struct BlurOptions {
     int radius = 1;  ///< The window is 2 * radius + 1 pixels square.
     Alpha alpha = Alpha::independent;
@@ -45,7 +48,7 @@ struct BlurOptions {
     std::optional<double> nodata{};  ///< Samples of this value are missing. NaN stands for any NaN.
 };
 
-/// The types of sample, for a dispatch().
+/// The sample types that blur() accepts, for dispatch().
 using BlurSamples = TypeList<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
                              std::uint32_t, float, double>;
 
@@ -62,7 +65,7 @@ void blur(const DeviceGroup& group, InputImage input, OutputImage output, const 
 Event blur(const Context& context, const AnyDeviceImage& input, const AnyDeviceImage& output,
            const BlurOptions& options = {});
 
-/// Holds `result` to what blur() promises for `input`. It may be some of the rows only, from `top` on.
+/// Compares `result` with what blur() promises for `input`. It may be some of the rows only, from `top` on.
 [[nodiscard]] Comparison compare_blur(InputImage input, InputImage result, const BlurOptions& options,
                                       std::size_t top = 0);
 

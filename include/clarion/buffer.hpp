@@ -37,11 +37,14 @@ public:
     using value_type = T;
 
     Buffer() = default;
+    /// For the library's own use. Call Context::allocate() or Context::upload().
     explicit Buffer(detail::Memory memory) : memory_(std::move(memory)) {
         memory_.require_multiple_of(sizeof(T));
     }
 
+    /// The number of elements.
     [[nodiscard]] std::size_t size() const noexcept { return memory_.size() / sizeof(T); }
+    /// Whether there are no elements.
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }
 
     /// `count` of these elements from `first` on. It shares their memory, and keeps all of that alive.
@@ -52,9 +55,9 @@ public:
         return Buffer(memory_.slice(first, count, sizeof(T)));
     }
 
-    /// All the memory that this is a slice of, and the byte of it at which this starts: for a library or a
-    /// kernel that takes an offset.
+    /// All the memory that this is a slice of, for a library or a kernel that takes an offset.
     [[nodiscard]] Buffer<std::byte> whole() const { return Buffer<std::byte>(memory_.whole()); }
+    /// Where this slice starts in whole(), in bytes.
     [[nodiscard]] std::size_t offset_bytes() const noexcept { return memory_.offset(); }
 
     /// Whether they have a byte in common, be it through slices or through borrowed memory.
@@ -72,6 +75,7 @@ public:
     /// The same memory, with its transfers, fills and copies in another queue of its context.
     [[nodiscard]] Buffer on(const Context& queue) const { return Buffer(memory_.on(queue)); }
 
+    /// Waits for the device, and returns the elements.
     [[nodiscard]] std::vector<T> download() const {
         std::vector<T> values = detail::fresh_vector<T>(size());
         read(values);
@@ -114,6 +118,7 @@ public:
         return memory_.read(detail::Flow::whole<const T>(count, take, destination), 0);
     }
 
+    /// Sets every element to `value`, without waiting.
     Event fill(const T& value) const {
         static_assert(std::has_single_bit(sizeof(T)) && sizeof(T) <= 128,
                       "OpenCL fills only with elements of 1, 2, 4, ... 128 bytes");
@@ -138,8 +143,9 @@ public:
         return Buffer<U>(memory_);
     }
 
-    /// Valid while a copy of this Buffer lives; null when empty. A slice's is a sub-buffer, so it throws an
-    /// ArgumentError for one that does not start on a multiple of Device::buffer_alignment.
+    /// The OpenCL buffer, valid while a copy of this Buffer lives; null when empty. A slice's is a
+    /// sub-buffer, so it throws an ArgumentError for one that does not start on a multiple of
+    /// Device::buffer_alignment.
     [[nodiscard]] cl_mem handle() const { return memory_.handle(); }
 
 private:

@@ -44,12 +44,14 @@ struct Staging {
 /// the process ends. Every member may be called from any thread.
 class Context {
 public:
-    /// On default_device().
+    /// Uses default_device().
     Context();
-    /// On find_device(choice).
+    /// Uses the device that find_device() chooses: "gpu", "cpu", an index or part of a name.
     explicit Context(std::string_view choice);
+    /// Uses the device with this index in devices().
     template <std::integral Index>
     explicit Context(Index index) : Context(find_device(index)) {}
+    /// Uses `device`.
     explicit Context(const Device& device);
 
     /// A context that shares nothing but the disk cache, and is freed with the last object made from it.
@@ -59,7 +61,7 @@ public:
     /// Like every adopt, it retains the handle, so the caller keeps its own reference.
     static Context adopt(cl_command_queue queue);
 
-    /// This context with a further in-order queue, whose commands may run beside those of its others. It
+    /// This context with another in-order queue, whose commands may overlap those of its other queues. It
     /// shares the buffers, textures and programs. Its operators use its queue, and so do the buffers and
     /// kernels that come from it; on() moves others there.
     ///
@@ -70,6 +72,7 @@ public:
     /// Whether both are queues of one context, and so take each other's buffers.
     [[nodiscard]] bool shares_memory_with(const Context& other) const noexcept;
 
+    /// The device that this context uses.
     [[nodiscard]] const Device& device() const noexcept;
 
     /// Whether large transfers and Pipelines go through pinned memory.
@@ -96,21 +99,23 @@ public:
 
     /// Opens what Program::binary() gave on the same kind of device with the same driver.
     [[nodiscard]] Program load(std::span<const std::byte> binary) const;
+    /// As load(), for a file that Program::save() wrote.
     [[nodiscard]] Program load_file(const std::filesystem::path& path) const;
 
     /// Gives checked launches to a program that other code built in this context.
     [[nodiscard]] Program adopt_program(cl_program program) const;
 
-    /// Drivers miscompile. This runs `test`, which launches `program` on a tiny job and calls validate(),
-    /// once for each driver, program and `name`, and gives what validate() found wrong; a pass is empty, and
-    /// is remembered on disk. Any other exception passes through, and the next call tries again.
+    /// Guards against a driver that miscompiles. It runs `test`, which launches `program` on a tiny job and
+    /// calls validate(), once for each driver, program and `name`, and gives what validate() found wrong; a
+    /// pass is empty, and is remembered on disk. Any other exception passes through, and the next call tries
+    /// again.
     ///
     /// A `test` that does not launch this very program is an Error. No Profiler sees its commands. It runs on
     /// the caller's thread, and a nested call for the same program and name passes at once.
     [[nodiscard]] std::string self_test(const Program& program, std::string_view name,
                                         const std::function<void()>& test) const;
 
-    /// `count` elements with unspecified contents.
+    /// A new Buffer of `count` elements with unspecified contents.
     template <Element T>
     [[nodiscard]] Buffer<T> allocate(std::size_t count) const {
         return Buffer<T>(detail::Memory::allocate(queue(), count, sizeof(T)));
@@ -119,6 +124,7 @@ public:
     /// The same for a type and a shape that are known only at run time.
     [[nodiscard]] DeviceArray allocate(DType dtype, DeviceArray::Shape shape) const;
 
+    /// A new Buffer with a copy of `values`.
     template <HostArray R>
     [[nodiscard]] auto upload(const R& values) const {
         auto buffer = allocate<std::ranges::range_value_t<R>>(std::ranges::size(values));
@@ -135,7 +141,7 @@ public:
         return Buffer<T>(lend_on_device(name, count, sizeof(T)));
     }
 
-    /// As allocate(), for what a loop makes and drops at each turn: it takes the memory of an earlier call of
+    /// As allocate(), for what a loop makes in each iteration: it takes the memory of an earlier call of
     /// the same size, once that has no other owner. A GPU's driver needs 10 to 200 µs to make and free a
     /// buffer. Each queue keeps its latest 16 such blocks, within 1/64 of the device's memory.
     template <Element T>
@@ -159,6 +165,7 @@ public:
             detail::Memory::borrow(queue(), values.data(), values.size_bytes(), !std::is_const_v<T>));
     }
 
+    /// A Buffer over an OpenCL buffer that other code made in this context.
     template <Element T>
     [[nodiscard]] Buffer<T> adopt_buffer(cl_mem buffer) const {
         return Buffer<T>(detail::Memory::adopt(queue(), buffer));
@@ -169,7 +176,7 @@ public:
     [[nodiscard]] Texture texture(const TextureShape& shape, const PixelFormat& format,
                                   Access access = Access::read_write) const;
 
-    /// Those that the device has for images with the dimensions of `shape`.
+    /// The formats that the device supports for images with the dimensions of `shape`.
     [[nodiscard]] std::vector<PixelFormat> pixel_formats(const TextureShape& shape,
                                                          Access access = Access::read_write) const;
 
@@ -185,26 +192,32 @@ public:
     Event copy(const Pinned<T>& from, const Buffer<T>& to) const {
         return copy(from.memory_, to.memory_);
     }
+    /// Starts a download to pinned memory.
     template <Element T>
     Event copy(const Buffer<T>& from, const Pinned<T>& to) const {
         return copy(from.memory_, to.memory_);
     }
+    /// Starts a copy between buffers.
     template <Element T>
     Event copy(const Buffer<T>& from, const Buffer<T>& to) const {
         return copy(from.memory_, to.memory_);
     }
+    /// Starts an upload to a texture.
     template <Element T>
     Event copy(const Pinned<T>& from, const Texture& to) const {
         return copy(dtype_of<T>, from.memory_, to);
     }
+    /// Starts a download from a texture.
     template <Element T>
     Event copy(const Texture& from, const Pinned<T>& to) const {
         return copy(dtype_of<T>, from, to.memory_);
     }
+    /// Starts a copy from a buffer to a texture.
     template <Element T>
     Event copy(const Buffer<T>& from, const Texture& to) const {
         return copy(dtype_of<T>, from.memory_, to);
     }
+    /// Starts a copy from a texture to a buffer.
     template <Element T>
     Event copy(const Texture& from, const Buffer<T>& to) const {
         return copy(dtype_of<T>, from, to.memory_);
@@ -223,6 +236,7 @@ public:
     void wait_for(const Buffer<T>& buffer) const {
         wait_for(buffer.memory_);
     }
+    /// The same for a texture.
     void wait_for(const Texture& texture) const;
 
     /// Has the device start on queued work now, while the host does something else.
@@ -231,6 +245,7 @@ public:
     /// Waits for all work in this queue; throws if any of it failed.
     void finish(const Poll& poll = {}) const;
 
+    /// How much this context has compiled and allocated so far.
     [[nodiscard]] SetupCounts setup_counts() const;
 
     /// This context's one T, default-constructed on first use: where an operator keeps other state
@@ -246,9 +261,11 @@ public:
         return *static_cast<T*>(find_workspace(typeid(T), make_workspace<T>, true));
     }
 
-    /// Valid while a copy of this Context lives.
+    /// The OpenCL context, valid while a copy of this Context lives.
     [[nodiscard]] cl_context handle() const noexcept;
+    /// The OpenCL queue, valid while a copy of this Context lives.
     [[nodiscard]] cl_command_queue queue_handle() const noexcept;
+    /// The OpenCL sampler for these settings, valid while a copy of this Context lives.
     [[nodiscard]] cl_sampler sampler_handle(const Sampler& sampler) const;
 
 private:

@@ -12,11 +12,13 @@
 
 namespace clarion {
 
+/// The kind of a Device.
 enum class DeviceType { gpu, cpu, accelerator, other };
 
+/// "gpu", "cpu", "accelerator" or "other".
 std::string_view to_string(DeviceType type);
 
-/// What a driver says of one device. Sizes are in bytes.
+/// The properties of an OpenCL device. Sizes are in bytes.
 struct Device {
     /// Position in devices(), which tells identical devices apart. A sub-device has its parent's.
     std::size_t index = 0;
@@ -47,12 +49,14 @@ struct Device {
     /// Describes a device that other code found or made.
     static Device adopt(cl_device_id handle);
 
+    /// Whether the device has an extension, such as "cl_khr_fp16".
     [[nodiscard]] bool has_extension(std::string_view extension) const;
 
-    /// "device 0 (NVIDIA H100)", as messages name it.
+    /// The device as messages name it, such as "device 0 (NVIDIA H100)".
     [[nodiscard]] std::string label() const;
 };
 
+/// An OpenCL platform and its devices.
 struct Platform {
     std::string name;
     std::string vendor;
@@ -63,16 +67,17 @@ struct Platform {
     cl_platform_id handle = nullptr;
 };
 
-/// Every platform, asked for once. With none, throws an Error that names the cause and the cure.
+/// Every platform, asked for once. With none, throws an Error that names the cause and the fix.
 const std::vector<Platform>& platforms();
 
 /// The devices of every platform, in the platforms' order.
 const std::vector<Device>& devices();
 
-/// `choice` is "gpu" or "cpu" (the best of that type), an index, or part of a name in any letter case.
+/// Chooses a device by "gpu" or "cpu" (the best of that type), an index, or part of a name in any case.
 /// A choice that matches nothing throws an Error that lists the devices.
 const Device& find_device(std::string_view choice);
 
+/// The device with this index in devices().
 template <std::integral Index>
 const Device& find_device(Index index) {
     return find_device(std::to_string(index));
@@ -84,7 +89,7 @@ bool means_all_devices(std::string_view choice);
 /// The device that CLARION_DEVICE chooses; without it, or for "all", the best GPU, else the best CPU.
 const Device& default_device();
 
-/// One sentence, with the cure, for each driver that is installed but unregistered or fails to load.
+/// One sentence, with the fix, for each driver that is installed but unregistered or fails to load.
 const std::vector<std::string>& driver_problems();
 
 }  // namespace clarion

@@ -14,6 +14,7 @@ namespace clarion {
 /// NumPy array is to a std::vector, and is made by Context::allocate(dtype, shape). Copies share the memory.
 class DeviceArray {
 public:
+    /// The length of each axis.
     using Shape = std::vector<std::size_t>;
 
     DeviceArray() = default;
@@ -26,7 +27,9 @@ public:
     /// Throws an ArgumentError unless these elements take exactly these bytes.
     DeviceArray(Buffer<std::byte> bytes, DType dtype, Shape shape);
 
+    /// The type of the elements.
     [[nodiscard]] DType dtype() const noexcept { return dtype_; }
+    /// The length of each axis.
     [[nodiscard]] const Shape& shape() const noexcept { return shape_; }
 
     /// The number of elements.
@@ -44,7 +47,7 @@ public:
     /// `count` entries of the first axis from `first` on, such as rows of a matrix. See Buffer::slice().
     [[nodiscard]] DeviceArray slice(std::size_t first, std::size_t count) const;
 
-    /// See Buffer::on().
+    /// The same memory in another queue. See Buffer::on().
     [[nodiscard]] DeviceArray on(const Context& queue) const { return {bytes_.on(queue), dtype_, shape_}; }
 
     /// Sets every element to these bytes, of which OpenCL takes 1, 2, 4, ... 128.

@@ -17,6 +17,7 @@ struct GroupState;
 void require_items(std::size_t items, std::size_t per_item, std::size_t available);
 }  // namespace detail
 
+/// The most devices in a DeviceGroup.
 inline constexpr std::size_t max_group_devices = 64;
 
 /// The items of a shared job that one device takes at one time.
@@ -37,6 +38,7 @@ struct Part {
     }
 };
 
+/// The options of DeviceGroup::share().
 struct ShareOptions {
     /// Speeds are remembered for each `work` in the source, size of job and key. Put here whatever else
     /// changes the cost of an item.
@@ -67,12 +69,14 @@ using FailureHandler = std::function<void(const DeviceFailure&)>;
 /// Copies share what was learnt. Every member may be called from any thread.
 class DeviceGroup {
 public:
+    /// Does one part of a job on one device.
     using Work = std::function<void(const Context&, const Part&)>;
 
     /// Every device if CLARION_DEVICE is "all", else default_device() alone.
     DeviceGroup();
     /// For "all", every available device once, though two platforms list it; else find_device(choice) alone.
     explicit DeviceGroup(std::string_view choice, FailureHandler on_failure = {});
+    /// The devices of these contexts.
     explicit DeviceGroup(std::vector<Context> contexts, FailureHandler on_failure = {});
 
     /// One Context serves wherever a group is asked for.
@@ -80,6 +84,7 @@ public:
     DeviceGroup(One&& context)  // NOLINT(bugprone-forwarding-reference-overload): a group is no Context.
         : DeviceGroup(std::vector<Context>(1, std::forward<One>(context))) {}
 
+    /// The Context of each device.
     [[nodiscard]] const std::vector<Context>& contexts() const noexcept;
 
     /// Calls `work` on parts that cover the items 0 to `count`, on one host thread for each device in use,

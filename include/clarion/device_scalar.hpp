@@ -12,7 +12,7 @@ namespace clarion {
 template <KernelNumber T>
 class DeviceScalar {
 public:
-    /// With an unspecified value.
+    /// Allocates a number with an unspecified value.
     explicit DeviceScalar(const Context& context) : buffer_(context.allocate<T>(1)) {}
 
     /// The same memory. Throws an ArgumentError unless that is one element.
@@ -22,7 +22,7 @@ public:
                             std::to_string(buffer_.size()));
     }
 
-    /// Waits for the device.
+    /// Waits for the device, and returns the number.
     [[nodiscard]] T download() const {
         T value{};
         buffer_.read({&value, 1});

@@ -46,30 +46,34 @@ struct DType {
         return {is_signed ? Scalar::int64 : Scalar::uint64, size};
     }
 
-    /// Of "float", "uchar4", "atomic_int" or "void"; nothing for a typedef or a struct.
+    /// The DType of "float", "uchar4", "atomic_int" or "void"; nothing for a typedef or a struct.
     static std::optional<DType> from_kernel_name(std::string_view name);
 
-    /// 1 for a number, 4 for a `float4` or a `float3`, 0 for a struct or an unknown type.
+    /// The number of components: 1 for a number, 4 for a `float4` or a `float3`, 0 for a struct or an unknown
+    /// type.
     [[nodiscard]] std::size_t lanes() const noexcept;
 
+    /// Whether it is an integer, or a vector of them.
     [[nodiscard]] constexpr bool is_integer() const noexcept {
         return scalar >= Scalar::int8 && scalar <= Scalar::uint64;
     }
+    /// Whether it is a signed integer, or a vector of them.
     [[nodiscard]] constexpr bool is_signed_integer() const noexcept {
         return scalar == Scalar::int8 || scalar == Scalar::int16 || scalar == Scalar::int32 ||
                scalar == Scalar::int64;
     }
+    /// Whether it is a half, a float or a double, or a vector of them.
     [[nodiscard]] constexpr bool is_floating() const noexcept {
         return scalar >= Scalar::float16 && scalar <= Scalar::float64;
     }
 
-    /// As in NumPy: "uint32". A vector is "float32[4]", and the rest "a struct".
+    /// The name in NumPy: "uint32". A vector is "float32[4]", and the rest "a struct".
     [[nodiscard]] std::string name() const;
 
-    /// As in OpenCL C: "uint" or "float4". Empty for a struct or an unknown type.
+    /// The name in OpenCL C: "uint" or "float4". Empty for a struct or an unknown type.
     [[nodiscard]] std::string kernel_name() const;
 
-    /// As in C++: "unsigned int", "cl_float4" or "a struct".
+    /// The name in C++: "unsigned int", "cl_float4" or "a struct".
     [[nodiscard]] std::string host_name() const;
 
     bool operator==(const DType&) const = default;
@@ -111,6 +115,7 @@ constexpr Scalar scalar_of() {
 
 }  // namespace detail
 
+/// The DType of a C++ type: `dtype_of<float>`.
 template <class T>
 inline constexpr DType dtype_of{detail::scalar_of<std::remove_cv_t<T>>(), sizeof(T)};
 
@@ -119,6 +124,7 @@ template <class First, class... Rest>
 struct TypeList {
     static constexpr DType dtypes[]{dtype_of<First>, dtype_of<Rest>...};
 
+    /// Whether `dtype` is one of the listed types.
     static constexpr bool contains(DType dtype) noexcept {
         return dtype == dtype_of<First> || ((dtype == dtype_of<Rest>) || ...);
     }

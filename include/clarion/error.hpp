@@ -10,6 +10,7 @@ namespace clarion {
 /// Base of everything Clarion throws. The message says what was tried, on what, and what to do.
 class Error : public std::runtime_error {
 public:
+    /// An error with this message and OpenCL status.
     explicit Error(const std::string& message, cl_int status = CL_SUCCESS)
         : std::runtime_error(message), status_(status) {}
 
@@ -29,16 +30,18 @@ public:
 /// A program did not compile. The message quotes the offending line, then the log.
 class BuildError : public Error {
 public:
+    /// An error that also holds the compiler's log.
     BuildError(const std::string& message, cl_int status, std::string log)
         : Error(message, status), log_(std::move(log)) {}
 
+    /// The compiler's messages.
     [[nodiscard]] const std::string& log() const noexcept { return log_; }
 
 private:
     std::string log_;
 };
 
-/// "CL_INVALID_VALUE" for -30.
+/// The name of an OpenCL status, such as "CL_INVALID_VALUE" for -30.
 std::string status_name(cl_int status);
 
 }  // namespace clarion

@@ -13,6 +13,7 @@ namespace detail {
 class Queue;
 }
 
+/// The unit of all times.
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
 /// Called on a waiting thread, about every 20 ms. To stop waiting, throw: the exception passes through, and
@@ -24,8 +25,11 @@ class Event {
 public:
     /// No work: complete, and took no time.
     Event() = default;
+    /// Refers to the same work as `other`.
     Event(const Event& other);
+    /// Takes over the work of `other`.
     Event(Event&& other) noexcept;
+    /// Refers to the work of `other` instead.
     Event& operator=(Event other) noexcept;
     ~Event();
 

@@ -17,8 +17,10 @@ enum class FrameTransfer {
     map,        ///< The host and the kernels use the same buffers, which costs nothing if they share memory.
 };
 
+/// The largest FrameStreamOptions::depth.
 inline constexpr std::size_t max_frame_stream_depth = 64;
 
+/// The options of a FrameStream.
 struct FrameStreamOptions {
     std::size_t depth = 4;  ///< The most frames in flight. Each has an input and an output of its own.
     FrameTransfer transfer = FrameTransfer::automatic;
@@ -125,8 +127,11 @@ public:
     /// Waits as front() does, and gives that frame's memory back to the stream.
     void pop() { ring_.pop(); }
 
+    /// The number of frames that are pushed and not yet popped.
     [[nodiscard]] std::size_t in_flight() const { return ring_.in_flight(); }
+    /// Whether no frame is in flight.
     [[nodiscard]] bool empty() const { return in_flight() == 0; }
+    /// Whether there is no room for another frame.
     [[nodiscard]] bool full() const { return ring_.full(); }
 
     /// For a producer with a thread of its own: waits until not full(), and gives false if time runs out.

@@ -11,14 +11,19 @@
 
 namespace clarion {
 
+/// The most bins in a histogram.
 inline constexpr std::size_t max_histogram_bins = std::size_t{1} << 28U;
 
 /// What is counted: a Buffer, a DeviceArray, or a host array, which may be larger than the device's memory.
 struct HistogramInput {
+    /// A host array whose element type is known only at run time.
     HistogramInput(AnySpan elements) : array(elements) {}
+    /// A device array whose element type is known only at run time.
     HistogramInput(DeviceArray elements) : array(std::move(elements)) {}
+    /// A buffer.
     template <class T>
     HistogramInput(const Buffer<T>& elements) : array(DeviceArray(elements)) {}
+    /// A host array.
     template <HostArray R>
     HistogramInput(const R& elements)
         : array(AnySpan{dtype_of<std::ranges::range_value_t<R>>, std::ranges::data(elements),

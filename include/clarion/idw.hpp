@@ -17,6 +17,7 @@ namespace clarion {
 
 /// The largest size of a coordinate, a value or the smoothing.
 inline constexpr double max_idw_magnitude = 1e300;
+/// The largest IdwOptions::power.
 inline constexpr double max_idw_power = 1e6;
 /// The most targets times columns in one call.
 inline constexpr std::uint64_t max_idw_results = std::uint64_t{1} << 32;
@@ -66,6 +67,7 @@ enum class IdwMethod {
     fast        ///< Far samples through a tree, in about O(samples + targets).
 };
 
+/// The options of idw().
 struct IdwOptions {
     double power = 2;
     double smoothing = 0;
@@ -97,12 +99,14 @@ struct GridRows {
 /// `group` may be one Context; several devices share the targets.
 std::vector<double> idw(const DeviceGroup& group, const Samples& samples, const Targets& targets,
                         const IdwOptions& options = {});
+/// As above, at the cell centres of a grid.
 std::vector<double> idw(const DeviceGroup& group, const Samples& samples, const Grid& grid,
                         const IdwOptions& options = {});
 
-/// The same with a Progress, which can also stop them.
+/// The same with a Progress, which can also stop the call.
 std::vector<double> idw(const DeviceGroup& group, const Samples& samples, const Targets& targets,
                         const IdwOptions& options, const Progress& progress);
+/// For a grid, with a Progress.
 std::vector<double> idw(const DeviceGroup& group, const Samples& samples, const Grid& grid,
                         const IdwOptions& options, const Progress& progress);
 
@@ -122,13 +126,14 @@ Tolerance idw_tolerance(const Samples& samples, std::size_t column, Precision pr
 /// The coordinates of a grid's cells, in the order of idw()'s result.
 std::vector<double> cell_centres(const Grid& grid);
 
-/// One of those, to the bit. Rows count from the top.
+/// One of the cell_centres(), bit for bit. Rows count from the top.
 std::array<double, 2> cell_centre(const Grid& grid, std::size_t column, std::size_t row);
 
 namespace reference {
 
-/// The same result in plain C++ and extended precision, to validate against.
+/// The result of clarion::idw() in plain C++ and extended precision, to validate against.
 std::vector<double> idw(const Samples& samples, const Targets& targets, const IdwOptions& options = {});
+/// The result of clarion::idw_leave_one_out(), computed in the same way.
 std::vector<double> idw_leave_one_out(const Samples& samples, const IdwOptions& options = {});
 
 }  // namespace reference

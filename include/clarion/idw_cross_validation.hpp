@@ -8,8 +8,9 @@
 
 namespace clarion {
 
-/// The powers that idw_best_power() chooses from.
+/// The least power that idw_best_power() tries.
 inline constexpr double min_chosen_idw_power = 0.5;
+/// The greatest power that idw_best_power() tries.
 inline constexpr double max_chosen_idw_power = 16;
 
 /// How far one column's predictions are from its values, in its own units; NaN where `count` is 0.
@@ -25,6 +26,7 @@ struct ColumnErrors {
 std::vector<ColumnErrors> idw_cross_validate(const DeviceGroup& group, const Samples& samples,
                                              const IdwOptions& options = {}, const Progress& progress = {});
 
+/// The result of idw_best_power().
 struct PowerChoice {
     double power = 2;
     std::vector<ColumnErrors> errors;  ///< For each column, at that power.

@@ -21,11 +21,13 @@ struct IdwMatrixSize {
 template <std::floating_point Real>
 class IdwStages {
 public:
+    /// Builds the three kernels.
     explicit IdwStages(const Context& context);
 
     /// Runs the kernels of a program() from earlier, such as one back from Context::adopt_program().
     explicit IdwStages(Program program);
 
+    /// The program that holds the kernels.
     [[nodiscard]] const Program& program() const noexcept { return program_; }
 
     /// Fills `matrix` with the distance from each target to each sample, in 2 or 3 dimensions.

@@ -19,7 +19,9 @@ struct ImageShape {
     std::size_t height = 0;
     std::size_t channels = 1;
 
+    /// The number of samples in a row.
     [[nodiscard]] std::size_t row_length() const noexcept { return width * channels; }
+    /// The number of samples in the image.
     [[nodiscard]] std::size_t size() const noexcept { return row_length() * height; }
     bool operator==(const ImageShape&) const = default;
 };
@@ -53,6 +55,7 @@ struct ImageView {
     /// Empty, or a byte for each of `samples`, which is not 0 where that sample is missing.
     std::span<const std::uint8_t> mask{};
 
+    /// The number of elements from one row's start to the next, also for packed rows.
     [[nodiscard]] std::size_t row_stride() const noexcept {
         return stride != 0 ? stride : shape.row_length();
     }
@@ -67,10 +70,12 @@ struct ImageView {
                 mask.empty() ? mask : mask.subspan(start)};
     }
 
+    /// The same memory, as an image of `count` rows from `top` on.
     [[nodiscard]] ImageView rows(std::size_t top, std::size_t count) const {
         return crop({0, top, shape.width, count});
     }
 
+    /// A read-only view of the same pixels.
     operator ImageView<const T>() const { return {samples, shape, stride, mask}; }
 };
 
@@ -81,7 +86,9 @@ struct Image {
     std::vector<T> samples = std::vector<T>(shape.size());
     std::vector<std::uint8_t> mask{};  ///< As an ImageView's.
 
+    /// A view of these pixels.
     operator ImageView<T>() & { return {samples, shape, 0, mask}; }
+    /// A read-only view of these pixels.
     operator ImageView<const T>() const { return {samples, shape, 0, mask}; }
 };
 
@@ -94,6 +101,7 @@ struct DeviceImage {
     std::size_t first = 0;        ///< The element that the top row starts at.
     Buffer<std::uint8_t> mask{};  ///< As an ImageView's.
 
+    /// The number of elements from one row's start to the next, also for packed rows.
     [[nodiscard]] std::size_t row_stride() const noexcept {
         return stride != 0 ? stride : shape.row_length();
     }
@@ -118,6 +126,7 @@ struct AnyImageView {
     std::size_t stride;  ///< In samples, also for packed rows.
     std::span<const std::uint8_t> mask;
 
+    /// Views bytes that hold samples of `type`. A `row_stride` of 0 means packed rows.
     AnyImageView(DType type, std::span<Byte> memory, const ImageShape& size, std::size_t row_stride = 0,
                  std::span<const std::uint8_t> missing = {})
         : dtype(type),
@@ -126,6 +135,7 @@ struct AnyImageView {
           stride(row_stride != 0 ? row_stride : size.row_length()),
           mask(missing) {}
 
+    /// Views a contiguous array of samples.
     template <std::ranges::contiguous_range R>
     AnyImageView(R&& samples, const ImageShape& size, std::size_t row_stride = 0,
                  std::span<const std::uint8_t> missing = {})
@@ -133,10 +143,13 @@ struct AnyImageView {
                        {reinterpret_cast<Byte*>(std::ranges::data(samples)), std::span(samples).size_bytes()},
                        size, row_stride, missing) {}
 
+    /// Views the pixels of an ImageView.
     template <class T>
     AnyImageView(const ImageView<T>& view) : AnyImageView(view.samples, view.shape, view.stride, view.mask) {}
+    /// Views an Image, to read it.
     template <class T>
     AnyImageView(const Image<T>& image) : AnyImageView(image.samples, image.shape, 0, image.mask) {}
+    /// Views an Image, to read or write it.
     template <class T>
     AnyImageView(Image<T>& image) : AnyImageView(image.samples, image.shape, 0, image.mask) {}
 
@@ -145,6 +158,7 @@ struct AnyImageView {
         return dtype.size != 0 ? bytes.size() / dtype.size : 0;
     }
 
+    /// The same memory, as an image of `count` rows from `top` on.
     [[nodiscard]] AnyImageView rows(std::size_t top, std::size_t count) const {
         const std::size_t start =
             detail::start_of({0, top, shape.width, count}, shape, stride, sample_count());
@@ -157,10 +171,13 @@ struct AnyImageView {
     }
 };
 
+/// An image that blur() reads.
 using InputImage = AnyImageView<const std::byte>;
+/// An image that blur() writes.
 using OutputImage = AnyImageView<std::byte>;
 
-/// The same for a DeviceImage, which converts to one. The shape of `samples` is ignored.
+/// A DeviceImage whose type of sample is a value. A DeviceImage converts to one. The shape of `samples` is
+/// ignored.
 struct AnyDeviceImage {
     ImageShape shape;
     DeviceArray samples;
@@ -168,6 +185,7 @@ struct AnyDeviceImage {
     std::size_t first;
     Buffer<std::uint8_t> mask;
 
+    /// Views `array` from the element `start` on. A `row_stride` of 0 means packed rows.
     AnyDeviceImage(const ImageShape& size, DeviceArray array, std::size_t row_stride = 0,
                    std::size_t start = 0, Buffer<std::uint8_t> missing = {})
         : shape(size),
@@ -176,6 +194,7 @@ struct AnyDeviceImage {
           first(start),
           mask(std::move(missing)) {}
 
+    /// Views the pixels of a DeviceImage.
     template <class T>
     AnyDeviceImage(const DeviceImage<T>& image)
         : AnyDeviceImage(image.shape, image.samples, image.stride, image.first, image.mask) {}

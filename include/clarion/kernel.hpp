@@ -21,6 +21,7 @@ enum class Timed { no, yes };
 /// A kernel of a Program. Copies share it, and any number of threads may launch it at once.
 class Kernel {
 public:
+    /// For the library's own use. Call Program::kernel().
     explicit Kernel(std::shared_ptr<detail::KernelState> state) : state_(std::move(state)) {}
 
     /// Checks the range and the arguments against the kernel, queues it, and returns without waiting.
@@ -38,20 +39,22 @@ public:
         launch(range, std::array<Argument, sizeof...(Arguments)>{Argument(arguments)...}, Timed::no);
     }
 
-    /// Either of those, for arguments whose number or types are known only at run time.
+    /// Launches the kernel with arguments whose number or types are known only at run time.
     Event launch(const Range& range, std::span<const Argument> arguments, Timed timed = Timed::yes) const;
 
     /// The same kernel, launched in another queue of its context.
     [[nodiscard]] Kernel on(const Context& queue) const;
 
+    /// The kernel's parameters, in order.
     [[nodiscard]] std::span<const Parameter> parameters() const noexcept;
 
     /// Plain numbers in the type of parameter `index`: see Argument::from_numbers().
     [[nodiscard]] Argument argument(std::size_t index, std::span<const PlainNumber> numbers) const;
 
+    /// The kernel's name.
     [[nodiscard]] const std::string& name() const noexcept;
 
-    /// "square(global const float* x, global float* y)".
+    /// The declaration, such as "square(global const float* x, global float* y)".
     [[nodiscard]] std::string signature() const;
 
     /// False where a parameter's type is unknown and only the driver's own checks apply to it, as in
@@ -61,7 +64,7 @@ public:
     /// The most work-items in one group that the driver promises for this kernel.
     [[nodiscard]] std::size_t max_group_size() const noexcept;
 
-    /// Valid while a copy of this Kernel lives.
+    /// The OpenCL kernel, valid while a copy of this Kernel lives.
     [[nodiscard]] cl_kernel handle() const noexcept;
 
 private:

@@ -16,11 +16,14 @@ public:
     using value_type = T;
 
     Pinned() = default;
+    /// For the library's own use. Call Context::pinned().
     explicit Pinned(detail::PinnedMemory memory) : memory_(std::move(memory)) {
         memory_.require_elements(sizeof(T), alignof(T));
     }
 
+    /// The number of elements.
     [[nodiscard]] std::size_t size() const noexcept { return memory_.size() / sizeof(T); }
+    /// Whether there are no elements.
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }
 
     /// Waits for the transfers that use these elements, and gives them. Ask again after each copy().

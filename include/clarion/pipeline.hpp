@@ -9,7 +9,7 @@
 
 namespace clarion {
 
-/// All are called on the thread that runs the Pipeline.
+/// Optional callbacks of Pipeline::run(). All are called on the thread that runs it.
 struct PipelineHooks {
     /// For pieces that are planned in the background. While it is false, the piece's Length is not asked for
     /// until there is nothing else to do.
@@ -38,6 +38,7 @@ public:
     /// The best number of pieces for a job that moves this many bytes in its busier direction.
     [[nodiscard]] static std::size_t pieces_for(const Context& context, std::size_t bytes);
 
+    /// A job of so many pieces. Add its inputs and outputs, then call run().
     Pipeline(Context context, std::size_t pieces) : context_(std::move(context)), pieces_(pieces) {}
 
     /// `fill(piece, first, std::span<T> part)` writes the piece's elements from `first` on. Several threads

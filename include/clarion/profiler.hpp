@@ -16,6 +16,7 @@ class Recording;
 
 /// One kernel or transfer, timed by the device.
 struct Timing {
+    /// What was timed.
     enum class Kind { kernel, transfer };
 
     Kind kind = Kind::kernel;
@@ -30,9 +31,11 @@ struct Timing {
 /// Records every kernel and transfer of a context, in all its queues, for as long as it lives.
 class Profiler {
 public:
+    /// Starts recording.
     explicit Profiler(const Context& context);
     Profiler(const Profiler&) = delete;
     Profiler& operator=(const Profiler&) = delete;
+    /// Stops recording.
     ~Profiler();
 
     /// Waits for the recorded work, and gives it in order.

@@ -13,6 +13,7 @@ namespace clarion {
 /// The work-items of a launch, in 1 to 3 dimensions. A launch runs exactly these, no more.
 class Range {
 public:
+    /// A number for each dimension, x first.
     using Sizes = std::array<std::size_t, 3>;
 
     /// `Range{n}`, `Range{width, height}` or `Range{x, y, z}`. The driver picks the work-group size.
@@ -42,6 +43,7 @@ public:
         return with_offset(Range(ids...));
     }
 
+    /// The number of dimensions, from 1 to 3.
     [[nodiscard]] unsigned dimensions() const noexcept { return dimensions_; }
 
     /// Work-items along each dimension; 0 past dimensions().
@@ -50,10 +52,14 @@ public:
     /// The work-group size along each dimension; all 0 when it is left to the driver.
     [[nodiscard]] const Sizes& group() const noexcept { return group_; }
 
+    /// The global offset along each dimension.
     [[nodiscard]] const Sizes& offset() const noexcept { return offset_; }
 
+    /// Whether the offset is not all 0.
     [[nodiscard]] bool has_offset() const noexcept { return (offset_[0] | offset_[1] | offset_[2]) != 0; }
+    /// Whether a work-group size was given.
     [[nodiscard]] bool has_group() const noexcept { return group_[0] != 0; }
+    /// Whether there are no work-items.
     [[nodiscard]] bool empty() const noexcept;
 
 private:
@@ -75,7 +81,7 @@ private:
     Sizes offset_{};
 };
 
-/// "640x480 from (0, 480) in groups of 16x16".
+/// Describes a range, such as "640x480 from (0, 480) in groups of 16x16".
 std::string to_string(const Range& range);
 
 }  // namespace clarion

@@ -7,7 +7,8 @@
 
 namespace clarion {
 
-/// A NaN is the least and the greatest of values. `argmin` and `argmax` give the first of equal ones.
+/// What reduce() computes. A NaN counts as the least and the greatest value. `argmin` and `argmax` give the
+/// first of equal values.
 enum class Reduction { sum, min, max, argmin, argmax };
 
 /// The inputs' shape, in C order, and the axis to reduce: `Along{{rows, columns}, 0}` gives a result for each
@@ -20,6 +21,7 @@ struct Along {
     [[nodiscard]] std::size_t results() const;
 };
 
+/// The options of launch_reduce().
 struct ReduceOptions {
     Reduction op = Reduction::sum;
     DType type{};                  ///< Of the expression's values, as the result of a map() would be.
@@ -127,13 +129,14 @@ template <Reduction op = Reduction::sum, class Value = void, class... Inputs>
         context, expression, detail::reduce_options<op, Value>(expression, along, inputs...), inputs...);
 }
 
-/// As reduce(), into memory that is there. Unless it takes a position, its type is that of the values.
+/// As reduce(), into existing memory. Unless it takes a position, its type is that of the values.
 template <Reduction op = Reduction::sum, KernelNumber Result, class... Inputs>
 void reduce_into(const Context& context, const DeviceScalar<Result>& output, std::string_view expression,
                  const Inputs&... inputs) {
     detail::reduce_to_buffer<op>(context, output.buffer(), std::nullopt, expression, inputs...);
 }
 
+/// The same along one axis.
 template <Reduction op = Reduction::sum, KernelNumber Result, class... Inputs>
 void reduce_into(const Context& context, const Buffer<Result>& output, const Along& along,
                  std::string_view expression, const Inputs&... inputs) {

@@ -9,6 +9,7 @@
 
 namespace clarion {
 
+/// The options of scan().
 struct ScanOptions {
     bool exclusive = false;  ///< Each sum leaves out its own element, so the first is 0.
     KernelShape kernel_shape = KernelShape::automatic;
@@ -29,6 +30,7 @@ void scan_into(const Context& context, const DeviceArray& output, const DeviceAr
 void scan_into(const Context& context, DType dtype, std::span<std::byte> output, AnySpan input,
                const ScanOptions& options = {});
 
+/// The same for host arrays whose types are known at compile time.
 template <HostArray Output, HostArray Input>
 void scan_into(const Context& context, Output&& output, const Input& input, const ScanOptions& options = {}) {
     using Result = std::ranges::range_value_t<Output>;

@@ -22,6 +22,7 @@ class TextureState;
 /// What a kernel may do with an image. Saved binaries store these numbers: append, never renumber.
 enum class Access : std::uint8_t { read_write = 0, read_only = 1, write_only = 2 };
 
+/// "read_write", "read_only" or "write_only".
 std::string_view to_string(Access access);
 
 /// What a pixel holds. Any of OpenCL's pairs will do, such as `{CL_BGRA, CL_UNORM_INT8}`.
@@ -43,11 +44,11 @@ struct PixelFormat {
     bool operator==(const PixelFormat&) const = default;
 };
 
-/// "CL_RGBA of CL_UNORM_INT8".
+/// Describes a format, such as "CL_RGBA of CL_UNORM_INT8".
 std::string to_string(const PixelFormat& format);
 
-/// In pixels: `{width}`, `{width, height}`, `{width, height, depth}`, or `{.width = w, .layers = n}` for an
-/// array. What is left at 0 is a dimension that the image does not have.
+/// A Texture's size in pixels: `{width}`, `{width, height}`, `{width, height, depth}`, or
+/// `{.width = w, .layers = n}` for an array. A dimension that the image does not have is left at 0.
 struct TextureShape {
     std::size_t width = 0;
     std::size_t height = 0;
@@ -71,11 +72,16 @@ class Texture {
 public:
     Texture() = default;
 
+    /// The size in pixels.
     [[nodiscard]] TextureShape shape() const noexcept;
+    /// What each pixel holds.
     [[nodiscard]] PixelFormat format() const noexcept;
+    /// What kernels may do with it.
     [[nodiscard]] Access access() const noexcept;
+    /// The size of the packed pixels, in bytes.
     [[nodiscard]] std::size_t size_bytes() const noexcept;
 
+    /// Waits for the device, and returns the pixels.
     template <Element T>
     [[nodiscard]] std::vector<T> download() const {
         std::vector<T> values = detail::fresh_vector<T>(size_bytes() / sizeof(T));
@@ -83,21 +89,24 @@ public:
         return values;
     }
 
+    /// Copies the pixels into `values`.
     template <HostArray R>
     Event read(R&& values) const {
         return read(dtype_of<std::ranges::range_value_t<R>>, std::as_writable_bytes(std::span(values)));
     }
 
+    /// Overwrites the pixels with `values`.
     template <HostArray R>
     Event write(const R& values) const {
         return write(dtype_of<std::ranges::range_value_t<R>>, std::as_bytes(std::span(values)));
     }
 
-    /// The same for bytes that stand for elements of `dtype`.
+    /// As read(), for bytes that stand for elements of `dtype`.
     Event read(DType dtype, std::span<std::byte> bytes) const;
+    /// As write(), for bytes that stand for elements of `dtype`.
     Event write(DType dtype, std::span<const std::byte> bytes) const;
 
-    /// Valid while a copy of this Texture lives.
+    /// The OpenCL image, valid while a copy of this Texture lives.
     [[nodiscard]] cl_mem handle() const noexcept;
 
 private:
@@ -109,6 +118,7 @@ private:
 
 /// The argument for a `sampler_t`: `Sampler{.filter = Sampler::Filter::linear}`. It belongs to no Context.
 struct Sampler {
+    /// How a value between pixel centres is found.
     enum class Filter : cl_filter_mode { nearest = CL_FILTER_NEAREST, linear = CL_FILTER_LINEAR };
 
     /// What lies outside the image. `clamp` is zeros; the last two need normalised coordinates.

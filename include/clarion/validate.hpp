@@ -11,7 +11,7 @@
 
 namespace clarion {
 
-/// An element passes if it equals the expected one or meets any of the three bounds.
+/// The error that compare() allows. An element passes if it equals the expected one or meets any bound.
 struct Tolerance {
     double absolute = 0;
     double relative = 0;     ///< As a share of the expected value.
@@ -20,6 +20,7 @@ struct Tolerance {
     bool nan_matches_nan = false;
 };
 
+/// The result of compare().
 struct Comparison {
     std::size_t count = 0;
     std::size_t mismatches = 0;
@@ -28,20 +29,25 @@ struct Comparison {
     double worst_error = 0;  ///< Absolute, over all elements; infinite for a wrong NaN.
     std::string summary;     ///< The above as a sentence, with the values.
 
+    /// Whether every element passed.
     [[nodiscard]] bool passed() const noexcept { return mismatches == 0; }
 };
 
+/// What validate() throws on a mismatch.
 class ValidationError : public Error {
 public:
+    /// An error whose message has the comparison's summary.
     explicit ValidationError(Comparison comparison)
         : Error("validation failed: " + comparison.summary), comparison_(std::move(comparison)) {}
 
+    /// The comparison that failed.
     [[nodiscard]] const Comparison& comparison() const noexcept { return comparison_; }
 
 private:
     Comparison comparison_;
 };
 
+/// A contiguous host array of numbers.
 template <class R>
 concept NumberArray =
     std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
