@@ -1,4 +1,7 @@
-"""A MkDocs hook: puts Doxygen's pages under cpp/ in the site, and their entries into the site's search."""
+"""A MkDocs hook: puts Doxygen's pages under cpp/ in the site, and their entries into the site's search.
+
+It warns of a public class or function that has no comment.
+"""
 
 import html
 import logging
@@ -31,6 +34,14 @@ def comment_of(node: ElementTree.Element) -> str:
     return "".join("".join(paragraph.itertext()) for paragraph in paragraphs)
 
 
+def is_boilerplate(member: ElementTree.Element) -> bool:
+    return (
+        member.get("kind") == "friend"
+        or member.findtext("name", "").startswith("~")
+        or member.findtext("argsstring", "").endswith(("=default", "=delete"))
+    )
+
+
 def declarations() -> Iterator[tuple[str, str, ElementTree.Element]]:
     """The qualified name, the URL and the XML of each public declaration."""
     for compound in ElementTree.parse(OUTPUT / "xml/index.xml").iterfind("compound"):
@@ -42,9 +53,7 @@ def declarations() -> Iterator[tuple[str, str, ElementTree.Element]]:
             continue
         yield name, f"cpp/{page}.html", scope
         for member in scope.iterfind("sectiondef/memberdef[@prot='public']"):
-            if member.get("kind") != "friend" and not member.findtext("argsstring", "").endswith(
-                ("=default", "=delete")
-            ):
+            if not is_boilerplate(member):
                 anchor = member.attrib["id"].removeprefix(f"{page}_1")
                 yield f"{name}::{member.findtext('name')}", f"cpp/{page}.html#{anchor}", member
 
