@@ -21,9 +21,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 UNITS = BUILD / "tidy"
+MINGW = "x86_64-w64-mingw32"
 FOLDERS = ["src", "python", "tests", "examples", "bench"]
 # The analyser's steps in one function. Unbounded, the few functions with very many paths take nearly all its time.
 USUAL_STEPS, DEEP_STEPS = 4000, 25000
+# What only other configurations compile, beside the files for Windows.
+OF_OTHER_BUILDS = {ROOT / "src/cli/common/without_tools.cpp", ROOT / "src/rewrite/arc4random.cpp"}
+OUTSIDE_PROJECT = ROOT / "tests/windows/project/app.cpp"  # Only its own build makes its kernel's header.
 
 
 @dataclass
@@ -67,6 +71,24 @@ def unit_for(target: str, sources: list[Path]) -> Unit:
     return Unit(target)
 
 
+def is_for_windows(source: Path) -> bool:
+    return "windows" in source.relative_to(ROOT).with_suffix("").parts
+
+
+def units_of_other_builds(sources: set[Path]) -> list[Unit]:
+    """These have no compile command here, and need no generated header."""
+    flags = ["-std=c++20", *(f"-I{ROOT / folder}" for folder in ("include", "src", "tests"))]
+    library = Path(subprocess.check_output([f"{MINGW}-g++-posix", "-print-file-name=include/c++"], text=True).strip())
+    windows = [f"--target={MINGW}", f"-isystem{library}", f"-isystem{library / MINGW}", "-idirafter/usr/include"]
+    windows.append("-D__CPUID_H")  # Clang's cpuid.h conflicts with the intrin.h of MinGW-w64 10.
+    units: dict[str, Unit] = {}
+    for source in sorted(sources - {OUTSIDE_PROJECT}):
+        name = source.stem if "main(" in source.read_text() else source.relative_to(ROOT).parts[0]
+        unit = Unit(f"windows_{name}", flags + windows) if is_for_windows(source) else Unit(source.stem, flags[:])
+        units.setdefault(unit.name, unit).sources.append(source)
+    return list(units.values())
+
+
 def read_units(sources: set[Path]) -> list[Unit]:
     """Gives each source to the first target that compiles it."""
     units: dict[str, Unit] = {}
@@ -81,9 +103,9 @@ def read_units(sources: set[Path]) -> list[Unit]:
         unit = units.setdefault(unit.name, unit)
         unit.flags += [flag for flag in flags_in(entry["command"]) if flag not in unit.flags]
         unit.sources += own
-    if left:
-        sys.exit(f"build/ does not compile {', '.join(map(str, sorted(left)))}; configure it as .ci/run does")
-    return list(units.values())
+    if missing := sorted(source for source in left - OF_OTHER_BUILDS if not is_for_windows(source)):
+        sys.exit(f"build/ does not compile {', '.join(map(str, missing))}; configure it as .ci/run does")
+    return [*units.values(), *(units_of_other_builds(left) if left else [])]
 
 
 def join_programs(sources: list[Path]) -> list[str]:

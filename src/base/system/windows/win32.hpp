@@ -61,7 +61,7 @@ inline std::string last_error() {
 template <class Function>
 Function* function_in(const wchar_t* module, const char* name) {
     return reinterpret_cast<Function*>(
-        reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(module), name)));
+        reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(module), name)));
 }
 
 struct HandleCloser {
