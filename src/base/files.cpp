@@ -56,6 +56,8 @@ void write_file(const fs::path& path, std::string_view bytes) {
 }
 
 std::string read_file(const fs::path& path, std::size_t limit) {
+    if (std::error_code ignored; fs::is_directory(path, ignored))  // Windows would say "Permission denied".
+        fail_to("read", path, std::make_error_code(std::errc::is_a_directory).message());
     std::ifstream file(path, std::ios::binary);
     if (!file) fail_to("read", path);
     std::string bytes;

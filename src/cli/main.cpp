@@ -93,6 +93,7 @@ int run(int argc, char** argv) {
     CLI::App parser("Clarion: OpenCL, loud and clear", "clarion");
     parser.set_version_flag("--version", "clarion " CLARION_VERSION);
     parser.require_subcommand(0, 1);
+    parser.allow_windows_style_options(false);  // /kernels/scale.cl is a path.
     bool takes_numbers = false;
     for (const auto& [name, command] : commands) {
         CLI::App* subparser = parser.add_subcommand(name, command->help().summary);

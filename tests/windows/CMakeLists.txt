@@ -1,5 +1,5 @@
 clarion_add_test(windows system_test.cpp)
-add_executable(windows_exits exits.cpp)
+add_executable(windows_exits exits.cpp ${PROJECT_SOURCE_DIR}/src/base/system/windows/signals.cpp)
 target_include_directories(windows_exits PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(windows_exits PRIVATE clarion)
 add_dependencies(test_windows windows_exits)

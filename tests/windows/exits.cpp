@@ -1,10 +1,17 @@
-// Ends with a kernel queued on a context that is never destroyed. With an argument, it goes round exit().
+// Ways for a process to end. The tests run it with the name of one.
 
 #include <clarion/context.hpp>
 
+#include <cstdio>
+#include <thread>
+
+#include "base/system/signals.hpp"
 #include "base/system/windows/win32.hpp"
 
-int main(int argc, char** /*argv*/) {
+namespace {
+
+/// On a context that is never destroyed.
+void leave_work_queued() {
     const auto* context = new clarion::Context;
     const auto* x = new clarion::Buffer<float>(context->upload(std::vector<float>(1)));
     const clarion::Program program = context->build(R"(
@@ -15,5 +22,22 @@ int main(int argc, char** /*argv*/) {
     const clarion::Kernel spin = program.kernel("spin");
     spin(clarion::Range{1}, *x).wait();
     spin(clarion::Range{1}, *x);
-    if (argc > 1) ExitProcess(7);
+}
+
+void crash_in_a_thread() {
+    clarion::base::call_when_crashed([] {
+        std::puts("explained");
+        std::fflush(stdout);
+    });
+    std::thread([] {
+        *static_cast<volatile char*>(VirtualAlloc(nullptr, 1, MEM_RESERVE, PAGE_NOACCESS)) = 1;
+    }).join();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    const std::string_view way = argc > 1 ? argv[1] : "";
+    way == "crash" ? crash_in_a_thread() : leave_work_queued();
+    if (way == "ExitProcess") ExitProcess(7);
 }

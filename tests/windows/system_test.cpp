@@ -28,13 +28,19 @@ TEST(Windows, TheCacheIsInLocalAppData) {
 }
 
 TEST(Windows, QueuedWorkIsFinishedAtExit) {
-    const Outcome outcome = run_process({built_program("windows_exits")});
+    const Outcome outcome = run_process({built_program("windows_exits"), "return"});
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.out, testing::ContainsRegex("finished\\s+finished"));
 }
 
 TEST(Windows, ExitProcessDoesNotWaitForThreadsThatItKilled) {
-    EXPECT_EQ(run_process({built_program("windows_exits"), "at once"}).status, 7);
+    EXPECT_EQ(run_process({built_program("windows_exits"), "ExitProcess"}).status, 7);
+}
+
+TEST(Windows, ACrashInAnyThreadIsExplained) {
+    const Outcome outcome = run_process({built_program("windows_exits"), "crash"});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.out, testing::StartsWith("explained"));
 }
 
 TEST(Windows, ABrokenDriverInTheRegistryIsNamed) {

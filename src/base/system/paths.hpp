@@ -1,7 +1,8 @@
 #pragma once
 
 // Clarion's strings are UTF-8. On Windows a path is UTF-16, and its own conversions may use a code page that
-// lacks most characters, so the library uses these. The command's manifest makes its code page UTF-8.
+// lacks most characters. So make a path from text with path_from(). The library also needs text_of(); in the
+// command, whose manifest makes the code page UTF-8, path.string() does as well.
 
 #include <filesystem>
 #include <string>

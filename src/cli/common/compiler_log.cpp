@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/quote.hpp"
+#include "base/system/paths.hpp"
 #include "base/text.hpp"
 
 namespace clarion::cli {
@@ -43,8 +44,9 @@ std::string respelt(const std::string& text, const PathSpellings& spellings) {
 std::string diagnostic(const LoggedPlace& place, std::string_view level, std::string_view message,
                        const PathSpellings& spellings) {
     const std::string start = fmt::format("{}:{}:{}", place.file, place.line, place.column);
-    return fmt::format("{}: {}: {}{}\n", respelt(start, spellings), level, message,
-                       base::quote_line(std::ifstream(place.file), place.line, place.column));
+    return fmt::format(
+        "{}: {}: {}{}\n", respelt(start, spellings), level, message,
+        base::quote_line(std::ifstream(base::path_from(place.file)), place.line, place.column));
 }
 
 /// PoCL writes "error: FILE:3:5: why", and inside a macro "error: FILE:3:5 <Spelling=FILE:1:9>: why".

@@ -53,10 +53,10 @@ void KernelFile::open() {
     spellings_.emplace_back("source:", is_included ? "<command line>:" : path_.string() + ':');
     if (path_.is_relative())
         spellings_.emplace_back(base::path_for_driver(std::filesystem::current_path() / ""), "");
-    for (const std::string& folder : folders_) {
+    for (const std::filesystem::path& folder : folders_) {
         const auto [operand, logged] = base::include_folder(folder);
         spec_.options += fmt::format(" -I{}", operand);
-        spellings_.emplace_back(logged, (std::filesystem::path(folder) / "").generic_string());
+        spellings_.emplace_back(logged, (folder / "").generic_string());
     }
 }
 

@@ -44,7 +44,7 @@ public:
 
 private:
     std::filesystem::path path_;
-    std::vector<std::string> folders_;
+    std::vector<std::filesystem::path> folders_;
     replay::ProgramSpec spec_;
     PathSpellings spellings_;
 };

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/system/paths.hpp"
+
 namespace clarion::cli {
 
 /// The command line itself is wrong, whatever the files hold.
@@ -75,7 +77,11 @@ template <class Target>
 Reader text_into(Target& target) {
     return [&target](const std::string& text) {
         if (text.empty()) reject("a name", text);
-        target = text;
+        if constexpr (std::is_assignable_v<Target&, std::wstring>) {  // Only a path is.
+            target = base::path_from(text);
+        } else {
+            target = text;
+        }
     };
 }
 

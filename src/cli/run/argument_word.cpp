@@ -45,7 +45,7 @@ bool file_exists(const std::filesystem::path& name) {
 /// A shell expands a tilde only at the start of a word.
 std::filesystem::path with_home(const std::string& name) {
     const std::filesystem::path home = base::home_folder();
-    return !home.empty() && name.starts_with("~/") ? home.string() + name.substr(1) : name;
+    return base::path_from(!home.empty() && name.starts_with("~/") ? home.string() + name.substr(1) : name);
 }
 
 /// Splits at the first colon that follows a whole file name, so that names may hold colons.
@@ -58,14 +58,15 @@ std::pair<std::string, std::string> split_after_file(const std::string& text, co
 }
 
 bool is_destination(const std::string& name) {
-    return name == "-" || io::is_array_file_name(name);
+    return name == "-" || io::is_array_file_name(base::path_from(name));
 }
 
 }  // namespace
 
 std::pair<std::string, std::string> split_name(const std::string& word) {
     const std::size_t equals = word.find('=');
-    if (equals == std::string::npos || !is_identifier(word.substr(0, equals)) || file_exists(word))
+    if (equals == std::string::npos || !is_identifier(word.substr(0, equals)) ||
+        file_exists(base::path_from(word)))
         return {"", word};
     return {word.substr(0, equals), word.substr(equals + 1)};
 }
@@ -90,7 +91,7 @@ ArgumentWord::ArgumentWord(const std::string& word) {
     } else if (keyword == "inout") {
         role = Role::in_out;
         const auto [from, to] = split_after_file(rest, [](const std::string& start) {
-            return io::is_array_file_name(start) || file_exists(with_home(start));
+            return io::is_array_file_name(base::path_from(start)) || file_exists(with_home(start));
         });
         source = with_home(from);
         destination = with_home(to.empty() ? from : to);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/system/paths.hpp"
 #include "cli/common/command.hpp"
 #include "cli/common/compute.hpp"
 #include "cli/common/console.hpp"
@@ -65,7 +66,8 @@ public:
         for (const std::string& word : words_) request_.arguments.emplace_back(word);
         replay::LaunchSpec& spec = request_.spec;
         for (replay::Expectation& expectation : spec.expectations)
-            expectation.values = std::make_shared<base::Array>(io::read_array(expectation.name));
+            expectation.values =
+                std::make_shared<base::Array>(io::read_array(base::path_from(expectation.name)));
         spec.program = request_.file.spec();
         launching_.apply_to(spec);
         check_destinations(request_, compute_.trace);

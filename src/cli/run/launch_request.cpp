@@ -110,7 +110,7 @@ struct ArgumentReader {
         const Parameter& parameter = kernel.parameters()[index];
         const std::string name = words[index]->source.string();
         std::error_code error;
-        if (!std::filesystem::exists(name, error) && !error) {
+        if (!std::filesystem::exists(words[index]->source, error) && !error) {
             throw Error(fmt::format(
                 "there is no file '{0}' for '{1}'; a result is written as out:{0}\n  kernel void {2}", name,
                 parameter.name, kernel.signature()));

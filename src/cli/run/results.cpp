@@ -4,6 +4,7 @@
 
 #include <list>
 
+#include "base/system/paths.hpp"
 #include "cli/common/console.hpp"
 #include "cli/common/output_file.hpp"
 
@@ -15,7 +16,7 @@ void check_spares_others(const LaunchRequest& request, const std::filesystem::pa
                          const ArgumentWord* own) {
     check_spares(output, request.file.path(), "the kernel's file");
     for (const auto& expectation : request.spec.expectations)
-        check_spares(output, expectation.name, "a reference");
+        check_spares(output, base::path_from(expectation.name), "a reference");
     for (const ArgumentWord& word : request.arguments) {
         if (&word == own) continue;
         check_spares(output, word.source, "an input");

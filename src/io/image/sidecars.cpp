@@ -24,7 +24,7 @@ std::vector<fs::path> files_named(const fs::path& start, const Endings& endings)
             letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
         for (const std::string& ending : {small, capitals}) {
             std::error_code unreadable;
-            if (fs::path file = start.string() + ending; fs::is_regular_file(file, unreadable))
+            if (fs::path file = fs::path(start) += ending; fs::is_regular_file(file, unreadable))
                 files.push_back(std::move(file));
         }
     }

@@ -13,6 +13,11 @@ import pytest
 PROGRAM = Path(os.environ["CLARION_PROGRAM"])
 
 
+def pytest_runtest_setup(item):
+    if (mark := item.get_closest_marker("not_under_wine")) and "CLARION_UNDER_WINE" in os.environ:
+        pytest.skip(mark.args[0])
+
+
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     """Each test starts in a folder with kernels.cl, and x.npy of 64 floats."""

@@ -12,6 +12,7 @@ def test_lists_a_binary_with_types_and_resources(clarion, binary):
     assert "reverse(global float* x, local float* tile)\n  work-group:     exactly 8x1x1\n" in listing
 
 
+@pytest.mark.not_under_wine("PoCL takes no -I with a blank, and Wine gives it no 8.3 name")
 def test_errors_have_the_users_paths(clarion, on_pocl):
     Path("my headers").mkdir()
     Path("my headers/bad.h").write_text("#warning careful\n#define BAD nope\nint f(void) { return other; }\n")

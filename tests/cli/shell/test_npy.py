@@ -69,6 +69,7 @@ def test_records_with_fields_in_either_byte_order(run):
     assert_kept(run, [np.arange(1, 7).reshape(2, 3).astype(dtype) for dtype in types])
 
 
+@pytest.mark.not_under_wine("Windows has no /dev/stdin")
 def test_another_writers_header_through_a_pipe(run):
     values = np.arange(50_000, dtype="<f4")
     data = with_header('{"shape":(50000L,),"fortran_order":False,"descr":"<f4"}\n', values.tobytes())

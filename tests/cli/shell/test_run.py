@@ -20,6 +20,7 @@ def test_numbers_take_their_parameters_types_and_printf_arrives(run):
     assert done.stdout == "c is -128\n-128 4294967295 -0.5 -inf -1 2 3 1000 1000\n"
 
 
+@pytest.mark.not_under_wine("on Windows a name cannot hold a colon")
 def test_named_arguments_and_odd_file_names(run):
     os.rename("x.npy", "b=c: [1].npy")
     run("scale 'y=out:d:e f.npy:8,8' 'b=c: [1].npy' --global 128/N -D N=2 a=-2")

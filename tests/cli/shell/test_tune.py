@@ -95,6 +95,7 @@ def test_bad_tuning_options(tune, line, message):
 
 
 @pytest.mark.slow
+@pytest.mark.not_under_wine("the crash is in a Unix thread of the driver, and is no Windows exception")
 def test_a_crash_outside_tuning_is_explained(clarion, folder, on_pocl):
     Path("twice.cl").write_text(SOURCE)
     done = clarion("run twice.cl twice --global 64 --local 16 -D WAY=5 out:y.npy --trace t.json", status=1)

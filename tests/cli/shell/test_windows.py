@@ -1,6 +1,9 @@
 """What is particular to the command on Windows. Under Wine, Z: is the root of the Linux file system."""
 
 import os
+import shutil
+import signal
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -35,8 +38,15 @@ def test_every_name_may_be_unicode(clarion, monkeypatch):
     assert "best: " in clarion(f"{line} --tune --evaluations 1").stdout
     np.testing.assert_array_equal(np.load("выход出.npy"), 2 * np.arange(64) + 5)
 
+    shutil.copy("выход出.npy", "ожид待.npy")
+    clarion(line.replace("out:выход出.npy", "inout:выход出.npy --expect ожид待.npy"))
+    assert "'ожид待.npy' is a reference" in clarion(f"{line} --expect ожид待.npy --trace ожид待.npy", status=2).stderr
+
     Path("ядро 核/рядом.h").write_text("#error ошибка\n")
-    assert "ядро 核/рядом.h:1:2: error: ошибка\n    1 | #error ошибка" in clarion(line, status=1).stderr
+    Path("头文件/値.h").write_text("#error 错误\n")
+    log = clarion(line, status=1).stderr
+    assert "\nядро 核/рядом.h:1:2: error: ошибка\n    1 | #error ошибка" in f"\n{log}"
+    assert "\n头文件/値.h:1:2: error: 错误" in log
 
 
 def test_a_drive_letter_is_no_separator(run):
@@ -46,12 +56,30 @@ def test_a_drive_letter_is_no_separator(run):
     np.testing.assert_array_equal(np.load("y.npy"), 3 * np.arange(64).reshape(8, 8))
 
 
+def test_names_may_be_given_and_have_blanks(run):
+    os.rename("x.npy", "b=c [1].npy")
+    run("scale 'y=out:e f.npy:8,8' 'b=c [1].npy' --global 128/N -D N=2 a=-2")
+    np.testing.assert_array_equal(np.load("e f.npy"), -2 * np.arange(64).reshape(8, 8))
+
+
 def test_an_input_is_spared_in_any_case(refused):
     refused("scale --global 64 x.npy 2 out:X.NPY", 2, "is an input")
 
 
 def test_lines_end_as_on_linux(clarion):
     assert "\r" not in clarion("devices").stdout
+
+
+def test_ctrl_c_leaves_no_file(folder):
+    Path("k.cl").write_text("#warning built\nkernel void k(global volatile int* x) { for (;;) *x = 1; }")
+    before = set(folder.iterdir())
+    command = [os.environ["CLARION_PROGRAM"], "run", "k.cl", "k", "--global", "1", "zeros", "--trace", "t.json"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as running:
+        assert any("warning: built" in line for line in running.stderr)
+        staged = set(folder.iterdir()) - before
+        running.send_signal(signal.SIGINT)
+    assert len(staged) == 1
+    assert set(folder.iterdir()) == before
 
 
 def test_a_candidate_that_hangs_is_stopped(clarion):

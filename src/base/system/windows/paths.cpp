@@ -40,8 +40,15 @@ std::string path_for_driver(const fs::path& path) {
 
 IncludeFolder include_folder(const fs::path& folder) {
     std::string name = path_for_driver(folder);
+    if (name.find(' ') != std::string::npos) {
+        // The old 8.3 name has no blank, if the volume keeps one.
+        const std::wstring short_name = win32::string_from([&](wchar_t* text, DWORD size) {
+            return GetShortPathNameW(fs::absolute(folder).c_str(), text, size);
+        });
+        if (!short_name.empty()) name = path_for_driver(short_name);
+    }
     if (name.ends_with('/') && !name.ends_with(":/")) name.pop_back();
-    // A name may hold no quote here. OpenCL allows them around a folder.
+    // OpenCL allows quotes around a folder, though not every driver does.
     return {name.find(' ') == std::string::npos ? name : '"' + name + '"', name + '/'};
 }
 
