@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <tuple>
 
 namespace clarion::replay {
 
@@ -17,7 +18,10 @@ struct Candidate {
     std::size_t variant = 0;
     Group group{};
 
-    auto operator<=>(const Candidate&) const = default;
+    bool operator==(const Candidate&) const = default;
+    bool operator<(const Candidate& other) const {  // libc++ 16 has no <=> for arrays.
+        return std::tie(variant, group) < std::tie(other.variant, other.group);
+    }
 };
 
 struct Trial {

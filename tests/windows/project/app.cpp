@@ -1,3 +1,5 @@
+#include <windows.h>  // First, so that the headers meet its macros.
+
 #include <clarion/clarion.hpp>
 
 #include "kernels/twice.hpp"
