@@ -75,6 +75,7 @@ nav:
   - Performance: performance.md
   - Platforms:
       - drivers.md
+      - windows.md
   - Contributing:
       - CONTRIBUTING.md
       - building.md
