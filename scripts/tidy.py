@@ -51,6 +51,7 @@ def sources_in(file: Path) -> list[Path]:
 def flags_in(command: str) -> list[str]:
     """Each is one word, so that lists can be merged. Precompiled headers are left out: they are GCC's."""
     words = shlex.split(command.replace(" -isystem ", " -isystem"))
+    words = [word for word in words if not word.startswith("-DNB_BACKEND_PYPI=")]  # Its dash is taken for a minus.
     return [word for word in words if word.startswith(("-D", "-I", "-isystem", "-std", "-W", "-f", "-pthread"))]
 
 
