@@ -1,5 +1,6 @@
 """What is particular to the command on Windows. Under Wine, Z: is the root of the Linux file system."""
 
+import ctypes
 import os
 import shutil
 import signal
@@ -77,7 +78,8 @@ def test_ctrl_c_leaves_no_file(folder):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as running:
         assert any("warning: built" in line for line in running.stderr)
         staged = set(folder.iterdir()) - before
-        running.send_signal(signal.SIGINT)
+        # To the main thread: Wine's handler crashes in one of the driver's.
+        ctypes.CDLL(None).tgkill(running.pid, running.pid, signal.SIGINT)
     assert len(staged) == 1
     assert set(folder.iterdir()) == before
 
