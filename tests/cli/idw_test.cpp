@@ -299,10 +299,12 @@ TEST_F(IdwCommand, TheDeviceOptionWinsOverTheVariable) {
     EXPECT_EQ(run_clarion(job + Words{"-o", "-", "--device", "0"}, environment).status, 0);
 }
 
+#ifdef CLARION_WITH_GDAL
 TEST_F(IdwCommand, SaysThatCsvDoesNotStoreTheCrs) {
     EXPECT_THAT(run_clarion(job + Words{"-o", "-", "--crs", "EPSG:28992"}).err,
                 mentions("--crs is not stored"));
 }
+#endif
 
 TEST_F(IdwCommand, AFullDiskIsAnError) {
     for (const char* script : {R"("$0" "$@" -o - > /dev/full)", R"("$0" "$@" -o /dev/full)"}) {

@@ -47,6 +47,8 @@ def assert_inert(shown):
     ids=lambda words: words[0][:7].rstrip("\x1b]"),
 )
 def test_names_in_messages(words):
+    if words[0] == "blur" and os.environ.get("CLARION_WITH_VIPS") == "OFF":
+        pytest.skip("built without libvips")
     assert_inert(on_terminal(*words))
 
 
