@@ -11,8 +11,8 @@ namespace clarion::base {
 /// NVIDIA's compiler calls its input <kernel>, and counts lines with no regard to #line. This gives its log
 /// the locations that other compilers write for that `text`.
 inline std::string with_line_directives_applied(const std::string& log, std::string_view text) {
-    static const std::regex location(R"(<kernel>:(\d{1,9}))");
     if (log.find("<kernel>:") == std::string::npos) return log;
+    static const std::regex location(R"(<kernel>:(\d{1,9}))");
     const std::vector<NumberedLine> lines = number_lines(text, "<kernel>");
     std::string result;
     auto rest = log.begin();
