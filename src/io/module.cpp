@@ -27,9 +27,8 @@ void check_built(const Module& module) {
     if (!is_built(module)) {
         throw Error(
             fmt::format("this needs {}, which this build of Clarion lacks (there is no '{}'); on Linux, "
-                        "install Clarion's "
-                        "Debian package, or install {} and then build Clarion from its source, with pip or "
-                        "with CMake's -D{}=ON",
+                        "install Clarion's Debian package, or install {} and then build Clarion from its "
+                        "source, with pip or with CMake's -D{}=ON",
                         module.library, module_file(module).string(), module.package, module.option));
     }
 }

@@ -58,11 +58,7 @@ TEST(Exit, AForkedChildIsRefusedEveryUseAndDoesNotWaitForItsParentsWork) {
 }
 
 TEST(Exit, ABuildInTheBackgroundIsAwaitedByTheParentAlone) {
-    const TempDir cold;
-    const std::vector environment{"POCL_CACHE_DIR=" + (cold / "pocl").string(),
-                                  "CLARION_CACHE_DIR=" + (cold / "cache").string()};
-    EXPECT_EQ(scenario("background", environment).status, 0);
-    EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(cold / "cache")), 1);
+    expect_build_is_awaited_in("background");
 }
 
 TEST(Processes, AForkedChildGetsThreadsOfItsOwn) {

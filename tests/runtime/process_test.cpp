@@ -43,11 +43,7 @@ TEST(Exit, FramesInFlightAndStagingThreadsDoNotCrash) {
 }
 
 TEST(Exit, ABuildInTheBackgroundIsAwaitedByAThreadThatExits) {
-    const TempDir cold;
-    const std::vector environment{"POCL_CACHE_DIR=" + (cold / "pocl").string(),
-                                  "CLARION_CACHE_DIR=" + (cold / "cache").string()};
-    EXPECT_EQ(scenario("background-in-thread", environment).status, 0);
-    EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(cold / "cache")), 1);
+    expect_build_is_awaited_in("background-in-thread");
 }
 
 TEST(Processes, SeveralShareOneColdCache) {
