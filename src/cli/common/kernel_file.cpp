@@ -56,7 +56,10 @@ void KernelFile::open() {
     for (const std::filesystem::path& folder : folders_) {
         const auto [operand, logged] = base::include_folder(folder);
         spec_.options += fmt::format(" -I{}", operand);
-        spellings_.emplace_back(logged, (folder / "").generic_string());
+        // A second name, such as /proc/self/fd/3, may lie within the working directory too.
+        const bool is_own_name = logged.starts_with(base::path_for_driver(folder));
+        spellings_.emplace(is_own_name ? spellings_.end() : spellings_.begin(), logged,
+                           (folder / "").generic_string());
     }
 }
 

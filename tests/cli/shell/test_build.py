@@ -30,6 +30,16 @@ def test_errors_have_the_users_paths(clarion, on_pocl):
     assert (done.stdout, Path("k.bin").read_text()) == ("", "earlier")
 
 
+@pytest.mark.not_under_wine("its -I folder has a blank")
+def test_a_header_keeps_its_name_where_the_working_directory_is_the_root(clarion):
+    Path("my headers").mkdir()
+    Path("my headers/bad.h").write_text("#error bad\n")
+    Path("k.cl").write_text('#include "bad.h"\n')
+    here = Path.cwd().relative_to("/")
+    done = clarion(f"build -I '{here}/my headers' '{here}/k.cl'", status=1, cwd="/")
+    assert f"{here}/my headers/bad.h:1:2: error" in done.stderr
+
+
 def test_macros_keep_blanks_and_quotes_and_warnings_outlast_the_cache(clarion):
     Path("k.cl").write_text(
         "#warning mind\nkernel void k(global int* x) { local int t[SIZE];\n"
